@@ -7,6 +7,12 @@ import { coding } from "./migrations/004-coding.js";
 import { protocol } from "./migrations/005-protocol.js";
 import { dashboard } from "./migrations/006-dashboard.js";
 import { dispatch } from "./migrations/007-dispatch.js";
+import { asking } from "./migrations/008-asking.js";
+import { visits } from "./migrations/009-visits.js";
+import { imports } from "./migrations/010-imports.js";
+import { firstCodes } from "./migrations/011-first-codes.js";
+import { spending } from "./migrations/012-spending.js";
+import { wording } from "./migrations/013-wording.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -18,6 +24,12 @@ export const MIGRATIONS: Record<string, Migration> = {
   "005-protocol": protocol,
   "006-dashboard": dashboard,
   "007-dispatch": dispatch,
+  "008-asking": asking,
+  "009-visits": visits,
+  "010-imports": imports,
+  "011-first-codes": firstCodes,
+  "012-spending": spending,
+  "013-wording": wording,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {
