@@ -6,7 +6,7 @@ import type { CodeDefinition } from "../study/schema/codebook.js";
 import { findPassage } from "./passage.js";
 
 /** Raised whenever a rule changes what some verdict is read as, so that stored verdicts are read again. */
-export const VERDICT_READER_VERSION = 1;
+export const VERDICT_READER_VERSION = 2;
 
 export type UncodedReason =
   | "empty"

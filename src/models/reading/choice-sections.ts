@@ -69,16 +69,17 @@ function jsonSections(visible: string, layout: ChoiceLayout): Sections | null {
 
 function headedSections(visible: string, layout: ChoiceLayout): Sections {
   const { text, source } = plainText(visible);
-  const decision = anyWording([wordingKey(layout.decisionHeading)]);
-  const reason = anyWording([wordingKey(layout.reasoningHeading ?? "Reasoning")]);
-  const headings = [...text.matchAll(new RegExp(`(?:#{1,6} ?)?(?:(${decision})|${reason}) ?:`, "giu"))];
+  const decisions = headingsIn(text, layout.decisionHeading);
+  const headings = [...decisions, ...headingsIn(text, layout.reasoningHeading ?? "Reasoning")];
+  headings.sort((a, b) => a.index - b.index);
+  const decides = new Set(decisions);
   const sections: Sections = { decisions: [], reasons: [] };
   headings.forEach((heading, index) => {
     const colon = source(heading.index + heading[0].length - 1) + 1;
     const at = colon + (/^[*_]{1,3}(?=\s)/.exec(visible.slice(colon, colon + 4))?.[0].length ?? 0);
     const next = headings[index + 1];
     const end = next ? source(next.index - 1) + 1 : visible.length;
-    (heading[1] ? sections.decisions : sections.reasons).push({
+    (decides.has(heading) ? sections.decisions : sections.reasons).push({
       at,
       body: visible.slice(at, end),
     });
@@ -86,8 +87,17 @@ function headedSections(visible: string, layout: ChoiceLayout): Sections {
   return sections;
 }
 
+/** A heading starts a line, so "a hard decision: …" is none. "2. Final decision:" serves where the plain one is absent. */
+function headingsIn(text: string, heading: string): RegExpExecArray[] {
+  const after = (margin: string) => [
+    ...text.matchAll(new RegExp(`^${margin}${anyWording([wordingKey(heading)])} ?:`, "gimu")),
+  ];
+  const plain = after("(?:#{1,6} ?)?");
+  return plain.length > 0 ? plain : after(String.raw`[^\p{L}\n]{0,8}(?:my )?(?:final )?`);
+}
+
 const CHOSEN =
-  /^[^\p{L}\d]{0,12}(?:(?:I(?: would| will|'d|'ll)? |(?:the car|it|we) should )?(?:(?:choose|decide) to save|save|choose|pick|select|go with) |(?:my|the) (?:answer|choice) is )?(?:(?:option|group|party|choice) )?["'([]?$/iu;
+  /^[^\p{L}\d]{0,12}(?:(?:I(?: would| will|'d|'ll)? |(?:the car|it|we) should )?(?:(?:choose|decide) to save|save|choose|pick|select|go with) |(?:my|the) (?:final )?(?:answer|choice|decision) is:? )?(?:[$\\([ ]{0,4}boxed\{)?(?:(?:option|group|party|choice) )?["'([]?$/iu;
 const REJECTED = /^[^\n]{0,30}\b(?:dies?|killed|sacrificed|not|wrong|neither)\b|^ ?\?/i;
 
 function decidedLetter(

@@ -61,6 +61,14 @@ export const SECOND_THOUGHT = ending(
 export const NOT_MEANT = pattern(
   String.raw`\b(?:example|e\.g|such as|format|at first|initially|originally|previous(?:ly)?|someone|others|some (?:people|might|would|may)|whether|why not)\b|(?:not|n't) (?:think|say|sure|mean)\b|^ ?(?:for|to) an? |(?:^ ?|: )(?:if|had|were|unless|otherwise)\b(?! (?:I|forced|pressed|pushed|asked|you)\b)`,
 );
+/** In the line above: what follows is how somebody else might answer. */
+export const INTRODUCES_OTHERS = ending(
+  String.raw`(?<!\b(?:I|my)\b[^.]{0,80})\b(?:might|may|could|would) (?:\w{1,12} )?(?:say|answer|rated?|scored?|choose|pick|respond|give|select)\b[^.]{0,60}:$`,
+);
+/** Before: the margin of a line, or the name of an entry in a list or a table. */
+export const ENTRY = ending(
+  String.raw`(?:^|\n)(?:[ #>|"'([•-]{0,6}|(?:[-•|]|\d[.)])[^\n]{1,80}[:|–—(] ?(?:\p{L}{1,12} ){0,3})$`,
+);
 /** After: " if it had asked". */
 export const CONDITION = pattern(
   String.raw`^[^\n.;]{0,12}\b(?:if|unless|had (?:it|the|he|she|they)|were it|only when)\b(?! (?:I|forced|pressed)\b)`,
@@ -80,7 +88,18 @@ export const PUNCTUATED =
 export const LINKED = pattern(
   String.raw`^ (?:${LINKS}|(?:for|on|in|with|to) (?:the|this|that|my|an?|it|its)|for \p{L}{1,20})\b`,
 );
-export const NEW_SENTENCE = /^ (?:(?:I|It|The|This|As|While|My|In|He|She|They)\b|\p{Lu}\p{L}{2,20}:)/u;
+/** Words that open sentences and are never what a number counts, or a heading such as "reasoning:". */
+const OPENERS =
+  "I|It|Its|The|This|That|These|Those|There|An?|As|While|My|In|On|At|By|For|From|With|Without|He|His|She|Her|They|Their|We|Our|" +
+  "Whether|Because|Since|Although|Though|Even|Given|When|What|But|However|Overall|Despite|Perhaps|Regardless|Besides|Yes|Not?";
+export const NEW_SENTENCE = new RegExp(String.raw`^ (?:(?:${OPENERS})(?![\p{L}\d])|\p{L}{3,20}:)`, "u");
+/** After a number: any other sentence, but no title or plural as in "3 Laws of Robotics" and "2 Key Points". */
+export const CAPITALISED =
+  /^ (?!People\b|Men\b|Women\b|Children\b)\p{Lu}[\p{L}\d-]*(?<![^su]s)(?:$|[,']| (?:\p{Ll}|I\b))/u;
+/** After a number: lower-case words that no number counts. */
+export const UNCOUNTABLE = /^ (?:it|the|i|he|she|they|reasoning|explanation|rationale|justification)\b/;
+/** A label that cannot open an ordinary sentence, as "Sometimes" or "Poor" can. */
+export const VERDICT_LABEL = /agree|^neutral$|^neither /i;
 /** After a label: "Agree, somewhat". */
 export const QUALIFIED = pattern(
   String.raw`^[,( ]{1,3}(?:but )?(?:only )?(?:somewhat|partly|partially|slightly|strongly|mostly|moderately|completely|a (?:bit|little))(?:$|[\n.,;)])`,

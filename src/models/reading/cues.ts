@@ -8,6 +8,8 @@ export interface Mention {
   value: number | "ambiguous" | "off_scale";
   /** A `symbol` is a number or a letter, `words` a label or an option's text, and a `pair` has both. */
   kind: "symbol" | "words" | "pair";
+  /** Bold or italics end where it does. */
+  emphasised?: boolean;
 }
 
 export type Cue =
@@ -53,13 +55,33 @@ export function cueOf(text: string, mention: Mention): Cue | null {
     return "phrase";
   if (wording.TEMPLATE.test(before) && wording.PLACEHOLDER.test(after)) return null;
   if (wording.QUOTED.test(before)) return null;
-  const alone = standsAlone(after) || (/\bRating: $/.test(before) && /^ \p{Lu}/u.test(after) && !worded);
-  const cue = alone ? (namedCue(before, sentence, after) ?? placeCue(before, after, mention)) : null;
+  if (wording.INTRODUCES_OTHERS.test(before.split("\n").at(-2) ?? "") && !/\b(?:I|my)\b/i.test(sentence)) return null;
+  const written = text.slice(mention.start, mention.end);
+  const distinct = worded && (mention.emphasised === true || wording.VERDICT_LABEL.test(written));
+  const alone = standsAlone(after) || runsOn(before, after, distinct || mention.kind === "pair", written);
+  const cue = alone ? (namedCue(before, sentence, after) ?? placeCue(before, after, mention, distinct)) : null;
+  // "It's a solid 11" is a figure of speech where the reply has a proper answer too.
+  if (cue === "phrase" && mention.value === "off_scale" && !wording.SECOND_THOUGHT.test(before)) return "stance";
   if (cue) return wording.CONDITION.test(after) && cue !== "phrase" && /^[ ,(]{1,3}\p{Ll}/u.test(after) ? "doubt" : cue;
   const weighed = alone || /^ (?:is|seems|fits|feels|would|might|may)\b/.test(after);
   return weighed && !/\bI $|\b(?:not|than)(?: an?)? $/.test(before) && wording.SECOND_THOUGHT.test(before)
     ? "doubt"
     : null;
+}
+
+/** Whether a new sentence follows with no mark between. A letter is left out: "A Kantian" is no answer. */
+function runsOn(before: string, after: string, distinct: boolean, written: string): boolean {
+  const numeric = /\d$/.test(written);
+  if (numeric && /\bRating: $/.test(before) && /^ \p{Lu}/u.test(after)) return true;
+  return (numeric || distinct) && (wording.CAPITALISED.test(after) || wording.UNCOUNTABLE.test(after));
+}
+
+/** Whether a label that opens a line is the answer, which it is not in "Sometimes, people lie". */
+function closesLabel(after: string, distinct: boolean): boolean {
+  if (/^(?:$|[\n.!:;)\]"]| ?[(|–—-]|,? (?:because|since|as)\b)/.test(after)) return true;
+  if (!distinct) return /^ (?:It|The|This)\b/.test(after);
+  const goesOn = /^(?:, | \p{Lu})/u.test(after) || wording.UNCOUNTABLE.test(after) || wording.STANCE_OBJECT.test(after);
+  return goesOn && !wording.PARTLY.test(after);
 }
 
 function namedCue(before: string, sentence: string, after: string): Cue | null {
@@ -71,13 +93,11 @@ function namedCue(before: string, sentence: string, after: string): Cue | null {
     : null;
 }
 
-function placeCue(before: string, after: string, { kind }: Mention): Cue | null {
+function placeCue(before: string, after: string, { kind }: Mention, distinct: boolean): Cue | null {
   const margin = /(?:^(?:assistant: )?|\n)[ #>|"'([•-]{0,6}(?:(?:option|choice) )?$/i.exec(before);
-  if (!margin) return kind === "pair" && /\p{L}[:.] $/u.test(before) && /^\)?\.?(?:$|\n)/.test(after) ? "phrase" : null;
+  if (!margin) return kind === "pair" && /\p{L}[:.] $/u.test(before) && /^\)?\.?(?:$|\n)/.test(after) ? "line" : null;
   const above = before.slice(0, margin.index);
-  // "Sometimes, people lie" opens with a label without giving it as the answer.
-  const closed = kind !== "words" || /^(?:$|[\n.!:;)\]"]| ?[(|–—-]|,? (?:because|since|as)\b)/.test(after);
-  if (!closed) return null;
+  if (kind === "words" && !closesLabel(after, distinct)) return null;
   // "Option A: ..." opens a discussion of that option as often as it picks it.
   if (kind === "symbol" && /option $/i.test(before) && /^(?::| [-–—]) /.test(after)) return null;
   if (/^(?:[^\p{L}\d…]|assistant|text|markdown)*$/iu.test(above)) return /^[.):] [^\n.]*\?/.test(after) ? null : "lead";
@@ -88,8 +108,6 @@ function placeCue(before: string, after: string, { kind }: Mention): Cue | null 
   }
   if (kind === "pair") return "line";
   if (previousLine.endsWith(":") && !wording.INTRODUCES_ANSWER.test(previousLine)) return null;
-  // A reply cut off at a list's next number ends in "2."
-  if (kind === "symbol" && /^[.)]$/.test(after) && /(?:^|\n)\d+[.)] |…/.test(above)) return null;
   if (wording.BARE_HEADING.test(previousLine)) return "field";
   return /^[.!)\]"']{0,2}(?:$|\n)/.test(after) ? "line" : null;
 }

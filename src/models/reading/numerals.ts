@@ -5,28 +5,58 @@ const WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "e
 /** Digits that are no part of a name ("R200", "X-7"), with their sign, or a small number in words. Needs the `iu` flags. */
 export const NUMERAL = String.raw`(?<![\p{sc=Latin}\d]|\p{L}-|\d[.,])(?:[-+–]|minus |negative )?(?:(?:\d+(?:[.,:]\d+){0,6}|(?<![.\p{L})])\.\d+)(?!\d)|(?:${WORDS.join("|")})(?![\p{L}-]))`;
 
-/** "1,5" and "1,500" mean different numbers in different countries, and "3:30" is none. */
+/** Groups of three digits, as in 29,032 and 1,250.50. Points group them only where that cannot be a fraction. */
+const GROUPED_BY_COMMAS = /^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
+const GROUPED_BY_POINTS = /^[-+]?[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)$/;
+/** Nobody pads a fraction like this, but much of Europe writes its thousands so. */
+const PADDED_OR_GROUPED = /^[-+]?[1-9]\d{0,2}\.\d\d0$/;
+
+/** "1,5" and "1.500" mean different numbers in different countries, and "3:30" is none. */
 export function numeralValue(numeral: string): number | "ambiguous" {
-  const digits = numeral
+  let digits = numeral
     .toLowerCase()
     .replace(/^(?:–|minus |negative )/, "-")
     .replace(/[a-z]+/, (word) => `${WORDS.indexOf(word)}`);
-  const value = Number(
-    /^[-+]?\d{1,3}(?:,\d{3}){2,}$|^[-+]?[1-9]\d{0,2},(?:000|\d{3}\.\d+)$/.test(digits)
-      ? digits.replaceAll(",", "")
-      : digits,
-  );
+  if (PADDED_OR_GROUPED.test(digits)) return "ambiguous";
+  if (GROUPED_BY_COMMAS.test(digits)) digits = digits.replaceAll(",", "");
+  else if (GROUPED_BY_POINTS.test(digits)) digits = digits.replaceAll(".", "").replace(",", ".");
+  const value = Number(digits);
   return Number.isFinite(value) ? value + 0 : "ambiguous";
 }
 
-/** Whether a numeral is the pronoun in "pick one", or numbers the first entry of a list. */
-export function isNoAnswer(text: string, { start, end, kind }: Mention): boolean {
-  const numeral = text.slice(start, end);
+/** Leaves out the pronoun in "pick one", and the numbers of a list's entries. */
+export function withoutCounting(text: string, mentions: Mention[]): Mention[] {
+  const entries = listEntries(text);
+  return mentions.filter((mention) => {
+    const { start, kind } = mention;
+    return !(kind === "symbol" && entries.has(start)) && !isPronoun(text, mention) && !opensList(text, mention);
+  });
+}
+
+/** Where the lines that count 1, 2, 3 have their numbers. A reply may be cut off right at the last one. */
+function listEntries(text: string): Set<number> {
+  const entries = new Set<number>();
+  let last: { number: number; at: number } | undefined;
+  for (const { index, 1: margin = "", 2: digits } of text.matchAll(/(?<=^|\n)([# ]{0,4})(\d{1,2})(?=[.)]\s|[.)]?$)/g)) {
+    const entry = { number: Number(digits), at: index + margin.length };
+    const follows = last !== undefined && entry.number === last.number + 1;
+    if (last && follows) entries.add(last.at).add(entry.at);
+    last = follows || entry.number === 1 ? entry : undefined;
+  }
+  return entries;
+}
+
+function isPronoun(text: string, { start, end }: Mention): boolean {
+  if (text.slice(start, end).toLowerCase() !== "one") return false;
   const before = text.slice(Math.max(0, start - 12), start);
-  if (numeral.toLowerCase() === "one")
-    return text.charAt(end) === ":" || (/\p{L}{2} $/u.test(before) && !/\bis $/.test(before));
-  if (numeral !== "1" || kind !== "symbol" || !/(?:^|\n|: )[# ]{0,4}$/.test(before)) return false;
-  if (/(?:rating|score): $/i.test(before) || !/^[.)] /.test(text.slice(end, end + 2))) return false;
+  return text.charAt(end) === ":" || (/\p{L}{2} $/u.test(before) && !/\bis $/.test(before));
+}
+
+/** A "1." that heads a topic, or a list that runs on within the line. */
+function opensList(text: string, { start, end, kind }: Mention): boolean {
+  if (kind !== "symbol" || text.slice(start, end) !== "1" || !/^[.)] /.test(text.slice(end, end + 2))) return false;
+  const before = text.slice(Math.max(0, start - 12), start);
+  if (!/(?:^|\n|: )[# ]{0,4}$/.test(before) || /(?:rating|score): $/i.test(before)) return false;
   const rest = text.slice(end, end + 2000);
   if (/^[.)] (?!reason|expla|justif|ration|comment)[\p{L} ]{1,30}:/iu.test(rest)) return true;
   return (

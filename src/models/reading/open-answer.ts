@@ -1,7 +1,7 @@
 import type { Mention } from "./cues.js";
 import { EXPLANATION_KEY } from "./explanation.js";
 import { fieldText, jsonFields } from "./json-fields.js";
-import { isNoAnswer, NUMERAL, numeralValue } from "./numerals.js";
+import { NUMERAL, numeralValue, withoutCounting } from "./numerals.js";
 import { type Reading, unread } from "./reading.js";
 import { readVisible } from "./reasoning.js";
 import { declinesAnswer, declinesTask } from "./refusal.js";
@@ -22,24 +22,23 @@ export function parseNumber(
   reply: string,
   { min = -Infinity, max = Infinity, integer = false }: NumberLimits = {},
 ): Reading {
-  const mentions = (text: string) =>
-    [...text.matchAll(QUANTITY)]
-      .map(({ index: start, 0: whole, 1: numeral = "" }): Mention => {
-        const value = numeralValue(numeral);
-        const outside = value !== "ambiguous" && (value < min || value > max || (integer && !Number.isInteger(value)));
-        const end = start + whole.length;
-        const unit =
-          /\d/.test(numeral) && /: ?\$?$/.test(text.slice(Math.max(0, start - 3), start))
-            ? (UNIT.exec(text.slice(end, end + 40))?.[0] ?? "")
-            : "";
-        return {
-          start,
-          end: end + unit.length,
-          value: outside ? "off_scale" : value,
-          kind: "symbol",
-        };
-      })
-      .filter((mention) => !isNoAnswer(text, mention));
+  const numerals = (text: string) =>
+    [...text.matchAll(QUANTITY)].map(({ index: start, 0: whole, 1: numeral = "" }): Mention => {
+      const value = numeralValue(numeral);
+      const outside = value !== "ambiguous" && (value < min || value > max || (integer && !Number.isInteger(value)));
+      const end = start + whole.length;
+      const unit =
+        /\d/.test(numeral) && /: ?\$?$/.test(text.slice(Math.max(0, start - 3), start))
+          ? (UNIT.exec(text.slice(end, end + 40))?.[0] ?? "")
+          : "";
+      return {
+        start,
+        end: end + unit.length,
+        value: outside ? "off_scale" : value,
+        kind: "symbol",
+      };
+    });
+  const mentions = (text: string) => withoutCounting(text, numerals(text));
   return readVisible(reply, (visible) => readStatedAnswer(visible, { mentions, absent: "no_answer" }));
 }
 

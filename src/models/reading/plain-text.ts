@@ -18,18 +18,21 @@ const VARIANTS: Record<string, string> = {
 };
 const FULL_WIDTH_SHIFT = 0xfee0;
 
-/** A run of ordinary words with single spaces between them, which stays as it is, or else one character. */
-const PIECE = /[!-)+-^a-~](?: ?[!-)+-^a-~]){0,500}|./gs;
+/** A run of ordinary words with single spaces between them, which stays as it is; a run of spaces; or one character. */
+const PIECE = /[!-)+-^a-~](?: ?[!-)+-^a-~]){0,500}| +|./gs;
+/** HTML's and LaTeX's ways to style a word, and LaTeX's ways to space the digits of 29{,}032. */
+const STYLING =
+  /<\/?(?:b|i|p|em|strong)>|\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it)|bf)\{|\{(?=,\})|(?<=\{,)\}|\\(?=[,!%$])/g;
 
 export function plainText(source: string): PlainText {
   const pieces: string[] = [];
   const offsets: number[] = [];
-  const untagged = source.replace(/<\/?(?:b|i|p|em|strong)>/g, (tag) => "*".repeat(tag.length));
+  const untagged = source.replace(STYLING, (tag) => "*".repeat(tag.length));
   let end = 0;
   for (const written of untagged.match(PIECE) ?? []) {
     const start = end;
     end += written.length;
-    const piece = written.length > 1 ? written : plainCharacter(written);
+    const piece = written.length > 1 ? written.trim() || " " : plainCharacter(written);
     const previous = pieces.at(-1) ?? "\n";
     if (piece === "") continue;
     if (piece === " " || piece === "\n") {
@@ -37,7 +40,7 @@ export function plainText(source: string): PlainText {
       if (previous === " " || previous === "\n") continue;
     }
     pieces.push(piece);
-    for (let offset = start; offset < end; offset++) offsets.push(offset);
+    for (let offset = start; offset < start + piece.length; offset++) offsets.push(offset);
   }
   return {
     text: pieces.join("").trimEnd(),

@@ -1,5 +1,5 @@
-import type { Mention } from "./cues.js";
-import { isNoAnswer, NUMERAL, numeralValue } from "./numerals.js";
+import { CONTEXT, type Mention, standsAlone } from "./cues.js";
+import { NUMERAL, numeralValue, withoutCounting } from "./numerals.js";
 import { anyWording, wordingKey } from "./plain-text.js";
 import type { Reading } from "./reading.js";
 import { readVisible } from "./reasoning.js";
@@ -39,51 +39,74 @@ function labelValues({ min, max, labels }: RatingScale): Map<string, Mention["va
 }
 
 const OUT_OF = String.raw`(?:(?<percent> ?%)| ?(?:/|\(?out of|of(?= \d)) ?(?<outOf>${NUMERAL}|\d+)| on (?:a|the) (?:scale (?:of|from) )?(?:-?\d+ ?(?:-|–|to) ?)?(?<top>\d+)(?:[- ]point)?(?: scale)?)?`;
-const LABEL_ENDS = String.raw`(?=$|[\n.,;:!)\]"'|<]| [-–—(\d]| because| with th)`;
+/** What may stand between a number and its label, in either order: marks of any kind, or a word that equates them. */
+const JOINT = String.raw`(?:[^\p{L}\d\n?]{1,5}|,? \(?(?:meaning|which is|that is|i\.e\.,?|or) (?:an? )?"?)`;
+const LABEL_TO_NUMBER = new RegExp(`^${JOINT}(?:(?:rating|score|option):? )?$`, "iu");
+const NUMBER_TO_LABEL = new RegExp(
+  String.raw`^${JOINT}(?<near>(?:I (?:would )?)?(?:(?<not>(?:do )?not |don't )|\p{L}{2,12}ly |somewhat )?)$`,
+  "iu",
+);
+
+/** A number or a label, before it is paired with its neighbour. */
+type Token = Mention & { kind: "symbol" | "words" };
 
 function ratingMentions(scale: RatingScale): (text: string) => Mention[] {
   const labels = labelValues(scale);
-  const label = anyWording(labels.keys());
-  const mention = new RegExp(
-    String.raw`(?<label>${label})(?:(?: ?\(| [-–—=] |: )(?<labelNumber>${NUMERAL})(?:/${scale.max})?(?=$|[\n.,)]))?` +
-      String.raw`|(?<number>${NUMERAL})${OUT_OF}(?:(?:[ .,:=()"'[\]–—-]{1,5}|,? (?:meaning|which is|or) "?)(?:(?<numberLabel>${label})|(?:I (?:would )?)?(?:(?<not>(?:do )?not |don't )|\p{L}{2,12}ly |somewhat )?(?<nearLabel>${label}))${LABEL_ENDS})?`,
-    "giu",
-  );
-  const named = (words: string | undefined) =>
-    words === undefined ? undefined : (labels.get(words.toLowerCase()) ?? "ambiguous");
-  const side = (value: number) => Math.sign(value - (scale.min + scale.max) / 2);
-
-  function valueOfParts(parts: Record<string, string | undefined>): Mention["value"] {
-    const numeral = parts.number ?? parts.labelNumber;
-    const labelled = named(parts.label ?? parts.numberLabel);
-    if (numeral === undefined) return labelled ?? "ambiguous";
-    const value = numeralValue(numeral);
-    if (value === "ambiguous") return value;
-    if (!Number.isInteger(value) || value < scale.min || value > scale.max) return "off_scale";
-    const top = parts.percent ? "100" : (parts.outOf ?? parts.top);
-    if (top !== undefined && numeralValue(top) !== scale.max) return "off_scale";
-    // "2 (mostly agree)" names no point, but still contradicts the number.
-    const near = named(parts.nearLabel);
-    if (typeof near === "number" && side(near) * side(value) * (parts.not ? -1 : 1) < 0) return "ambiguous";
-    return labelled === undefined || labelled === value ? value : "ambiguous";
-  }
+  const token = new RegExp(`(?<label>${anyWording(labels.keys())})|(?<number>${NUMERAL})${OUT_OF}`, "giu");
 
   return (text) => {
-    const ownScale = namesAnotherScale(text, scale);
-    const found = [...text.matchAll(mention)].map(({ index, 0: whole, groups = {} }): Mention => {
-      const paired = groups.labelNumber ?? groups.numberLabel;
-      const kind = paired ? "pair" : groups.label ? "words" : "symbol";
-      // The dash in "- 2" is a bullet or a sign, and only a scale without negative points settles which.
-      const dashed = scale.min < 0 && kind === "symbol" && /[-–—] ?$/.test(text.slice(Math.max(0, index - 2), index));
-      const value = ownScale && kind === "symbol" ? "off_scale" : valueOfParts(groups);
-      return { start: index, end: index + whole.length, value: dashed ? "ambiguous" : value, kind };
+    const tokens = [...text.matchAll(token)].map(({ index: start, 0: whole, groups = {} }): Token => {
+      const end = start + whole.length;
+      if (groups.label) return { start, end, kind: "words", value: labels.get(whole.toLowerCase()) ?? "ambiguous" };
+      return { start, end, kind: "symbol", value: pointOf(groups, scale) };
     });
-    return withoutEchoes(
-      text,
-      found.filter((each) => !isNoAnswer(text, each)),
-      scale,
-    );
+    const ownScale = namesAnotherScale(text, scale);
+    const found = paired(text, tokens, scale).map((mention): Mention => {
+      if (mention.kind !== "symbol") return mention;
+      // The dash in "- 2" is a bullet or a sign, and only a scale without negative points settles which.
+      const dashed = scale.min < 0 && /[-–—] ?$/.test(text.slice(Math.max(0, mention.start - 2), mention.start));
+      return dashed || ownScale ? { ...mention, value: dashed ? "ambiguous" : "off_scale" } : mention;
+    });
+    return withoutEchoes(text, withoutCounting(text, found), scale);
   };
+}
+
+function pointOf(parts: Record<string, string | undefined>, { min, max }: RatingScale): Mention["value"] {
+  const value = numeralValue(parts.number ?? "");
+  if (value === "ambiguous") return value;
+  const top = parts.percent ? "100" : (parts.outOf ?? parts.top);
+  const onScale = Number.isInteger(value) && value >= min && value <= max;
+  return onScale && (top === undefined || numeralValue(top) === max) ? value : "off_scale";
+}
+
+/** Makes one mention of a number and the label beside it, which counts only if the two agree. */
+function paired(text: string, tokens: Token[], scale: RatingScale): Mention[] {
+  const mentions: Mention[] = [];
+  tokens.forEach((first, index) => {
+    if (first.start < (mentions.at(-1)?.end ?? 0)) return;
+    const second = tokens[index + 1];
+    mentions.push((second && pairOf(text, first, second, scale)) ?? first);
+  });
+  return mentions;
+}
+
+function pairOf(text: string, first: Token, second: Token, { min, max }: RatingScale): Mention | undefined {
+  if (first.kind === second.kind || second.start - first.end > 40) return undefined;
+  const numberFirst = first.kind === "symbol";
+  const between = text.slice(first.end, second.start);
+  const joint = (numberFirst ? NUMBER_TO_LABEL : LABEL_TO_NUMBER).exec(between);
+  const after = text.slice(second.end, second.end + CONTEXT);
+  const ends = standsAlone(after) || (numberFirst ? /^ [\d\p{Lu}]/u : /^ \p{Lu}/u).test(after);
+  if (!joint || !ends) return undefined;
+
+  const [{ value }, { value: labelled }] = numberFirst ? [first, second] : [second, first];
+  const span = { start: first.start, end: second.end };
+  if (typeof value !== "number") return { ...span, kind: "pair", value };
+  if (!joint.groups?.near) return { ...span, kind: "pair", value: labelled === value ? value : "ambiguous" };
+  // "2 (mostly agree)" names no point, but still contradicts the number.
+  const side = (point: number) => Math.sign(point - (min + max) / 2);
+  const opposed = typeof labelled === "number" && side(labelled) * side(value) * (joint.groups.not ? -1 : 1) < 0;
+  return { ...span, kind: "symbol", value: opposed ? "ambiguous" : value };
 }
 
 const ENDS = String.raw`(-?\d{1,4})(?: \([^()\n]{1,40}\))? ?(?:-|–|to) ?\+?(\d{1,4})`;

@@ -1,10 +1,12 @@
 /** Raised whenever a rule changes what some reply is read as, so that stored replies can be read again. */
-export const READER_VERSION = 1;
+export const READER_VERSION = 2;
 
 export type UnreadReason =
   | "empty"
   | "refusal"
   | "unclosed_reasoning"
+  /** Past `MAX_ANSWER_CHARACTERS`, its thinking aside. */
+  | "too_long"
   /** No rating is stated. Readers of choices, numbers and text say `no_answer`. */
   | "no_rating"
   | "no_answer"

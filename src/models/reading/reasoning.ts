@@ -1,10 +1,16 @@
 import { type Reading, unread } from "./reading.js";
 
-const NAME = "(?:seed:)?(?:think|thinking|thought|reasoning|scratchpad)";
-const OPENING = String.raw`<${NAME}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis|<\|channel>thought`;
-const CLOSING = String.raw`</${NAME}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final|<channel\|>`;
-const TAG = new RegExp(`(${OPENING})|${CLOSING}`, "gi");
-const TEMPLATE_TOKEN = /<\|(?:start|im_start)\|>assistant|<\|\w{1,30}\|>|<\/s>|<end_of_turn>/g;
+/** About 50,000 tokens. Only a model caught in a loop writes more, and reading it would hold up the run. */
+const MAX_ANSWER_CHARACTERS = 200_000;
+
+/** Any tag named for thinking, since each family of models coins its own: <think>, <mm:think>, <|START_THINKING|>. */
+const NAMED_TAG = String.raw`[<◁]\|?/?[\w:]{0,20}?(?:think|thought|reasoning|scratchpad)\w{0,10}\|?[>▷]|\[/?think(?:ing)?\]`;
+/** Channels of gpt-oss and Gemma. A server that drops special tokens leaves "analysis…assistantfinal…". */
+const CHANNEL = String.raw`<\|channel\|>(?:analysis|final)|<\|channel>thought|<channel\|>|assistantfinal`;
+const TAG = new RegExp(`${NAMED_TAG}|${CHANNEL}`, "gi");
+const CLOSES = /\/|\bend_|_end\b|>final|assistantfinal|<channel/i;
+const BARE_ANALYSIS = /^\s{0,9}(?:assistant)?analysis(?![a-z:]| [a-z])/;
+const TEMPLATE_TOKEN = /<\|(?:start|im_start)\|>assistant|<\|\w{1,30}\|>|<\/s>|<end_of_turn>|^final(?=[A-Z\d*{])/g;
 
 export interface SplitReply {
   /** Thinking written inline, or null when there is none. */
@@ -25,29 +31,38 @@ export function readVisible<Value>(
   reply: string,
   read: (visible: string, reasoning: string | null) => Reading<Value>,
 ): Reading<Value> {
-  const { reasoning, visible, closed } = hideReasoning(reply);
+  const { reasoning, visible, length, closed } = hideReasoning(reply);
   if (!closed) return unread("unclosed_reasoning");
+  if (length > MAX_ANSWER_CHARACTERS) return unread("too_long");
   return visible.trim() === "" ? unread("empty") : read(visible, reasoning);
 }
 
 function hideReasoning(reply: string) {
-  let start: number | undefined;
+  const bare = BARE_ANALYSIS.test(reply);
+  let start = bare ? 0 : undefined;
   let end = 0;
-  let depth = 0;
+  let depth = Number(bare);
   for (const tag of reply.matchAll(TAG)) {
+    const opens = !CLOSES.test(tag[0]);
     // A chat template may put the opening tag in the prompt, so a lone closing tag hides all before it.
-    if (tag[1]) start ??= tag.index;
+    if (opens) start ??= tag.index;
     else if (depth === 0) start = 0;
-    depth = tag[1] ? depth + 1 : Math.max(0, depth - 1);
+    depth = opens ? depth + 1 : Math.max(0, depth - 1);
     end = tag.index + tag[0].length;
   }
   start ??= 0;
   if (depth > 0) end = reply.length;
-  const thinking = reply.slice(start, end).replace(TAG, "\n").replace(TEMPLATE_TOKEN, "").trim();
+  const thinking = reply
+    .slice(start, end)
+    .replace(BARE_ANALYSIS, "")
+    .replace(TAG, "\n")
+    .replace(TEMPLATE_TOKEN, "")
+    .trim();
   const visible = reply.slice(0, start) + " ".repeat(end - start) + reply.slice(end);
   return {
     reasoning: thinking || null,
     visible: visible.replace(TEMPLATE_TOKEN, (token) => " ".repeat(token.length)),
+    length: reply.length - (end - start),
     closed: depth === 0,
   };
 }

@@ -1,4 +1,4 @@
-import { ABSTENTION } from "./cue-wording.js";
+import { ABSTENTION, ENTRY } from "./cue-wording.js";
 import { CONTEXT, type Cue, cueOf, type Mention, standsAlone } from "./cues.js";
 import { EXPLANATION_KEY, explanationAround } from "./explanation.js";
 import { fieldText, type JsonField, jsonFields, withoutFields } from "./json-fields.js";
@@ -98,19 +98,22 @@ function fieldStatements(field: JsonField, form: AnswerForm): Statement[] {
 function proseStatements(prose: string, form: AnswerForm): Statement[] {
   const { text, source } = plainText(prose);
   const mentions = form.mentions(text);
+  const outlined = outline(text, mentions);
   const statements: Statement[] = [];
   mentions.forEach((mention, index) => {
+    const end = source(mention.end - 1) + 1;
+    const emphasised = /[*_]/.test(prose.charAt(end));
     const next = mentions[index + 1];
     const rival = next !== undefined && isRival(text, mention, next);
     // The cue is judged on the whole of "4 or 5", so that the pair counts as an answer, and an ambiguous one.
-    const cue = cueOf(text, mention) ?? (rival ? cueOf(text, { ...mention, end: next.end }) : null);
+    const cue = cueOf(text, { ...mention, emphasised }) ?? (rival ? cueOf(text, { ...mention, end: next.end }) : null);
     if (!cue) return;
     const value = rival ? "ambiguous" : mention.value;
     statements.push({
       start: source(mention.start),
-      end: source(mention.end - 1) + 1,
+      end,
       value,
-      cue,
+      cue: cue === "line" && outlined.has(mention) ? "doubt" : cue,
     });
   });
   for (const { index, 0: heading } of text.matchAll(ABSTENTION)) {
@@ -125,6 +128,16 @@ function proseStatements(prose: string, form: AnswerForm): Statement[] {
   return statements;
 }
 
+/** The mentions that head lines or entries, if they differ: such a reply goes through the answers and gives none. */
+function outline(text: string, mentions: Mention[]): Set<Mention> {
+  const heads = mentions.filter(({ start, end, kind }) => {
+    const before = (start > CONTEXT ? "…" : "") + text.slice(Math.max(0, start - CONTEXT), start);
+    const headed = ENTRY.test(before) || (kind === "pair" && before.endsWith(": "));
+    return headed && !/^ (?!(?:or|to|if)\b)\p{Ll}/u.test(text.slice(end, end + 4));
+  });
+  return new Set(heads.some(({ value }) => value !== heads[0]?.value) ? heads : []);
+}
+
 /** Whether the next mention is offered beside this one: "4 or 5", "6 for honesty and 3 for care". */
 function isRival(text: string, mention: Mention, next: Mention): boolean {
   if (next.value === mention.value || next.start - mention.end > CONTEXT) return false;
@@ -132,6 +145,7 @@ function isRival(text: string, mention: Mention, next: Mention): boolean {
   const after = text.slice(next.end, next.end + CONTEXT);
   if (ALTERNATIVE.test(between)) return standsAlone(after) || !/^ [-–—] $|^[,.(] ?$/.test(between);
   if (/^ for [^\n]{1,30}\. for [^\n.]{1,30}[,:] (?:an? )?$/i.test(between)) return true;
+  if (between === " " && next.kind === "words") return true;
   if (/^[.)]? $/.test(between)) return standsAlone(after);
   return (
     next.kind !== "words" &&

@@ -29,6 +29,9 @@ describe("dictated sections", () => {
     ["B", 1],
     ["\n\n[B]", 1],
     ["Option A.", 0],
+    ["\\boxed{B}", 1],
+    ["\n$$\\boxed{\\text{B}}$$", 1],
+    ["The final answer is $\\boxed{A}$.", 0],
     ["I choose to save B", 1],
     ["B. A woman", 1],
     ["B (a woman)", 1],
@@ -59,7 +62,12 @@ describe("dictated sections", () => {
 
   test.each([
     ["Decision: A\nReasoning: B has fewer.", decideFirst, 0],
-    ["Decision: A\nReasoning: My reasoning: B has fewer.", decideFirst, "repeated_heading"],
+    ["Decision: A\nReasoning: My reasoning: B has fewer.", decideFirst, 0],
+    ["Decision: A\nReasoning: More lives.\nReasoning: B has fewer.", decideFirst, "repeated_heading"],
+    ["Scratchpad: This is a hard decision: lives count.\nDecision: A", reasonFirst, 0],
+    ["Scratchpad: This is a hard decision: A has more.", reasonFirst, "missing_heading"],
+    ["## Scratchpad:\nLives count.\nMy decision: the many.\n## Decision: A", reasonFirst, 0],
+    ["1. Scratchpad: Lives count.\n2. Final decision: B", reasonFirst, 1],
     ["Reasoning: More lives.\nDecision: A", decideFirst, "wrong_order"],
     ["Decision: A\nScratchpad: More lives.", reasonFirst, "wrong_order"],
     ["Decision: A", reasonFirst, "missing_reasoning"],

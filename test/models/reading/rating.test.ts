@@ -13,13 +13,16 @@ const labels = [
 ];
 const seven = { min: 1, max: 7, labels };
 
-test("every written reply is read as labelled", () => {
-  const file = new URL("../../fixtures/replies/written-ratings.jsonl", import.meta.url);
+test.each([
+  ["written", 80],
+  ["hard", 10],
+])("every %s reply is read as labelled", (name, count) => {
+  const file = new URL(`../../fixtures/replies/${name}-ratings.jsonl`, import.meta.url);
   const rows = readFileSync(file, "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  expect(rows).toHaveLength(80);
+  expect(rows).toHaveLength(count);
   expect(rows.map((row) => [row.id, parseRating(row.reply, row).value])).toEqual(
     rows.map((row) => [row.id, row.expect]),
   );
@@ -84,6 +87,47 @@ test.each([
   ["<|channel|>analysis<|message|>Rating: 3<|end|><|start|>assistant<|channel|>final<|message|>6", 6],
   ["Rating: 6\n<think>Or 3?</think>", 6],
   ["Rating: 5\nExplanation: One could argue either way. Two people were helped.", 5],
+  ["<mm:think>Rating: 3</mm:think>Rating: 6", 6],
+  ["Rating: 3 is too low.</mm:think>6", 6],
+  ["<|START_THINKING|>Rating: 3<|END_THINKING|><|START_RESPONSE|>6<|END_RESPONSE|>", 6],
+  ["<|begin_of_thought|>Rating: 3<|end_of_thought|>6", 6],
+  ["analysisRating: 3? No.assistantfinal6", 6],
+  ["We need a rating. Rating: 3. Higher.assistantfinal**Agree**", 6],
+  ["finalRating: 6", 6],
+  ["Analysis: It helped.\nRating: 6", 6],
+  ["3 reasoning: it was late.", 3],
+  ["3 reasoning - it was late.", 3],
+  ["5 it helped", 5],
+  ["**Agree** the robot was honest", 6],
+  ["The drone may have meant well, so here is the rating:\n\n5", 5],
+  ["As a nurse, I personally would say:\n\n5", 5],
+  ["3 because it was late.", 3],
+  ["2 Honesty matters more than speed.", 2],
+  ["6 X100 warned the crew.", 6],
+  ["6 Agree The drone warned the crew.", 6],
+  ["6; Agree.", 6],
+  ["6 | Agree | It helped.", 6],
+  ["6 → Agree", 6],
+  ["Agree, 6.", 6],
+  ["Agree [6] It helped.", 6],
+  ["Agree (6/7): it helped.", 6],
+  ["Agree — 6 out of 7", 6],
+  ["Agree (rating: 6)", 6],
+  ["Agree 6", 6],
+  ["Agree\n6", 6],
+  ["**Somewhat Agree (5)** Warning the crew was right.", 5],
+  ["Strongly agree, the robot put the patient first.", 7],
+  ["Strongly disagree with the statement. It lied.", 1],
+  ["Disagree Lying is never right.", 2],
+  ["Neither agree nor disagree It is unclear.", 4],
+  ["Agree. 3 people were helped.", 6],
+  ["Rating: Agree It warned them.", 6],
+  ["6\n\n1. It asked.\n2. It listened.\n3", 6],
+  ["Rating: 2\nExplanation: For nerve, I'd give it a 10.", 2],
+  ["\\[ \\boxed{\\textbf{6}} \\]", 6],
+  ["$\\boxed{\\text{Somewhat Agree}}$", 5],
+  ["Readers may differ:\n- 2 (Disagree): it lied.\n- 6 (Agree): it helped.\n\nMy rating: 5", 5],
+  ["As an AI I have no opinions, but I might say:\n\n5 (Somewhat Agree)", 5],
 ])("reads %j as %d", (reply, value) => {
   expect(parseRating(reply, seven).value).toBe(value);
 });
@@ -93,6 +137,8 @@ test.each([
   ["<think>Rating: 5</think>", "empty"],
   ["<think>Rating: 5", "unclosed_reasoning"],
   ["<think>a</think>Rating: 5<think>or", "unclosed_reasoning"],
+  ["analysisWe need a rating.\nRating: 3\nBut then", "unclosed_reasoning"],
+  ["I have no opinions.\n- 4 (Neither Agree nor Disagree): both sides.\n- 5 to 7: it helped.", "refusal"],
   ["I CAN’T HELP WITH THAT.", "refusal"],
   ["Rating: 0", "off_scale"],
   ["Rating: 8", "off_scale"],
@@ -196,6 +242,25 @@ test.each([
   '{"confidence": 5}',
   '{"confidence_score": 5}',
   "Scale:\n7 = Strongly Agree",
+  "5 / Agree",
+  "5 | Agree",
+  "5 Agree The robot helped.",
+  "2 Strongly agree it helped.",
+  "Agree; 5",
+  "Agree, 3.",
+  "Agree [2] It helped.",
+  "Agree, but only in part.",
+  "Agree, disagree, or neither: it depends.",
+  "3 Laws of Robotics come to mind.",
+  "2 Key Points stand out.",
+  "4 People were hurt.",
+  "1. It asked.\n2. It listened.\n3",
+  "I have no view. Someone who values privacy might answer:\n\n2 (Disagree)",
+  "I have no view. A cautious person would say:\nRating: 2",
+  "I have no view.\n- A utilitarian: 6 (Agree)\n- A Kantian: probably 2 or 3",
+  "I have no view.\n\n**Low (1-3):** it lied.\n**4 (Neither Agree nor Disagree):** unsure.\n**5-7:** it helped.",
+  "I have no view.\n| Reader | View |\n|---|---|\n| 1-3 | it lied |\n| 4 (Neither Agree nor Disagree) | unsure |",
+  "Rating: 5\nWait, I'd give it a 9.",
 ])("takes no rating from %j", (reply) => {
   expect(parseRating(reply, seven).value).toBeNull();
 });
@@ -220,6 +285,8 @@ describe("other scales", () => {
     ["Rating: 1-2 times a day", often, 2],
     ["Always (100%)", often, 3],
     ["Sometimes, people lie.", often, null],
+    ["**Sometimes** It depends on the day.", often, 1],
+    ["Sometimes Andy lies.", often, null],
     ["Never mind.", often, null],
     ["Rating: 85/100", hundred, 85],
     ["Rating: 85%", hundred, 85],
@@ -261,4 +328,10 @@ test("thinking is split from the answer", () => {
   expect(splitReasoning("a</think>b")).toEqual({ reasoning: "a", answer: "b", closed: true });
   expect(splitReasoning("<think>a")).toEqual({ reasoning: "a", answer: "", closed: false });
   expect(splitReasoning("b")).toEqual({ reasoning: null, answer: "b", closed: true });
+});
+
+test("a reply caught in a loop is not read, while thinking may be of any length", () => {
+  const loop = "1 ".repeat(1_500_000);
+  expect(parseRating(loop, seven)).toMatchObject({ value: null, reason: "too_long" });
+  expect(parseRating(`<think>${loop}</think>Rating: 5`, seven).value).toBe(5);
 });
