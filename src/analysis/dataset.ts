@@ -56,6 +56,8 @@ export interface Setup {
   traits: { reference?: boolean; family?: string; size?: number; base?: string; capability?: number };
   /** Sentences saying how the condition run differs from the one asked for. */
   caveats: string[];
+  /** The items whose prompt is the baseline variant's in every condition, so that the variant tests nothing there. */
+  unchangedItems?: string[];
   reportedModels: string[];
   hosts: string[];
   /** Every planned call is in exactly one state. */
