@@ -22,6 +22,28 @@ const number = maybe(z.number());
 const parts = z.array(z.object({ text, summary: text }));
 const errorInReply = maybe(z.object({ message: text, code: number }));
 
+const usageFields = z.object({
+  prompt_tokens: number,
+  completion_tokens: number,
+  total_tokens: number,
+  cost: number,
+  is_byok: maybe(z.boolean()),
+  cost_details: maybe(z.object({ upstream_inference_cost: number })),
+});
+type Usage = z.output<typeof usageFields>;
+
+/** xAI bills reasoning as output, yet counts it in the total alone. */
+function outputTokensOf({ prompt_tokens: input, completion_tokens: output, total_tokens: total }: Usage) {
+  return input !== null && total !== null && total - input > (output ?? 0) ? total - input : output;
+}
+
+/** With the researcher's own key for a host, `cost` is only OpenRouter's fee. Otherwise it includes the host's charge. */
+function chargeOf({ cost, is_byok, cost_details }: Usage): number | null {
+  const upstream = cost_details?.upstream_inference_cost ?? null;
+  if (!(is_byok ?? (upstream ?? 0) > (cost ?? 0))) return cost;
+  return upstream === null ? null : upstream + (cost ?? 0);
+}
+
 const completion = z.object({
   model: text,
   provider: text,
@@ -44,7 +66,7 @@ const completion = z.object({
       }),
     ),
   ),
-  usage: maybe(z.object({ prompt_tokens: number, completion_tokens: number, cost: number })),
+  usage: maybe(usageFields),
 });
 
 const finishes = new Map<string | null, Reply["finish"]>([
@@ -88,9 +110,9 @@ export function readChatAnswer(spec: ModelSpec, body: ChatBody, answer: HttpAnsw
     host: reply.provider,
     usage: {
       inputTokens: reply.usage?.prompt_tokens ?? null,
-      outputTokens: reply.usage?.completion_tokens ?? null,
+      outputTokens: reply.usage && outputTokensOf(reply.usage),
       // Only OpenRouter is known to give this field in dollars.
-      costUsd: spec.provider === "openrouter" ? (reply.usage?.cost ?? null) : null,
+      costUsd: spec.provider === "openrouter" ? reply.usage && chargeOf(reply.usage) : null,
     },
     logprobs: answerTokens(choice.logprobs?.content ?? null, said),
     raw: answer.text,

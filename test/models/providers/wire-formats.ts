@@ -9,6 +9,8 @@ export interface MockReply {
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
+  /** Laid over a chat completion's `usage`. */
+  usage?: Record<string, unknown>;
   /** For each token of the reply, its alternatives' log-probabilities. The first is the one chosen. */
   logprobs?: [token: string, logprob: number][][];
 }
@@ -68,6 +70,7 @@ const chatFormat = (prefix: string, reasoningField: string, faults: WireFormat["
       completion_tokens: reply.outputTokens,
       total_tokens: reply.inputTokens + reply.outputTokens,
       cost: reply.costUsd,
+      ...reply.usage,
     },
   }),
 });
