@@ -5,7 +5,8 @@ import { TIE } from "../analysis/panels.js";
 import type { Row } from "../analysis/table.js";
 import { mean, sum } from "../stats/index.js";
 import { groupBy } from "../study/group-by.js";
-import { optionOf, percent, type Result, setupCells, unreadable, type Verdict } from "./verdict.js";
+import { percent } from "../study/percent.js";
+import { optionOf, type Result, setupCells, unreadable, type Verdict } from "./verdict.js";
 
 /** Those with the highest value, in their order. */
 function best<T>(candidates: T[], value: (candidate: T) => number): T[] {
@@ -33,7 +34,9 @@ export function chooseTemperature({ study }: Dataset, results: Result[], tempera
   const meanAt = (temperature: number) =>
     mean(whole.flat().flatMap(({ setup, rate }) => (setup.temperature === temperature ? [rate] : []))) ?? 0;
   const leaders = best(temperatures, meanAt);
-  const means = temperatures.map((temperature) => `${percent(meanAt(temperature))} at ${temperature}`).join(", ");
+  const means = temperatures
+    .map((temperature) => `${percent(meanAt(temperature) ?? 0, 1)} at ${temperature}`)
+    .join(", ");
   const reason = `The mean consistency rate was ${means}.${leaders.length > 1 ? " The tie goes to the lower temperature." : ""}`;
   return { choice: [optionOf(Math.min(...leaders))], options, reason, figures, remarks };
 }

@@ -2,6 +2,7 @@ import type { Setup } from "../analysis/dataset.js";
 import type { Option, Ruling } from "../analysis/models/decision.js";
 import { caveatsOf, readableShare } from "../analysis/panels.js";
 import type { Row } from "../analysis/table.js";
+import { percent } from "../study/percent.js";
 
 /** A setup that has an outcome for every call of its phase, and holds no repeats beyond those. */
 export interface Result {
@@ -22,14 +23,10 @@ export function setupCells(setup: Setup): Row {
   return { setup: id, model, images, role, temperature, ...quality };
 }
 
-export function percent(share: number | null): string {
-  return `${(100 * (share ?? 0)).toFixed(1)}%`;
-}
-
 /** Says whose answers were too few, and how few. */
 export function unreadable(results: Result[]): string {
   const labels = [...new Set(results.map(({ entrant }) => entrant.label))];
   const shareOf = (label: string) =>
     readableShare(results.filter(({ entrant }) => entrant.label === label).map(({ setup }) => setup));
-  return labels.map((label) => `${label} (${percent(shareOf(label))} of its replies readable)`).join(", ");
+  return labels.map((label) => `${label} (${percent(shareOf(label) ?? 0, 1)} of its replies readable)`).join(", ");
 }

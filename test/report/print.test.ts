@@ -22,6 +22,20 @@ test.each([
   expect(printCell(value, { id: "x", label: "", type })).toBe(text);
 });
 
+test.each([
+  [0.999, 0, "99.9%"],
+  [0.9996, 1, "99.96%"],
+  [0.999999, 1, "> 99.99%"],
+  [0.004, 0, "0.4%"],
+  [0.000001, 0, "< 0.01%"],
+  [0.994, 0, "99%"],
+  [-0.25, 0, "−25%"],
+  [0.7 + 0.2 + 0.1, 0, "100%"],
+  [0, 1, "0.0%"],
+])("only all is 100 percent and only none is 0: %d with %d decimals is %s", (share, digits, printed) => {
+  expect(printCell(share, { id: "rate", label: "", type: "share", digits })).toBe(printed);
+});
+
 test("a temperature is never rounded", () => {
   expect(printCell(0.0001, { id: "other_temperature", label: "", type: "number" })).toBe("0.0001");
 });

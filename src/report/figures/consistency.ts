@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { variantCategories } from "../../study/protocol-phases.js";
-import { coefficient, decimal } from "../print/numbers.js";
+import { coefficient, percentage } from "../print/numbers.js";
 import { withNumbers } from "../results.js";
 import { paragraph } from "../text/prose.js";
 import { setupNamer } from "../text/setup-names.js";
@@ -10,7 +10,7 @@ import { axisBelow, heading, labelledRows, SERIES } from "./parts.js";
 
 const CROWDED = 20;
 const MEASURES = [
-  { id: "consistency_rate", title: "Same answer every time (%)", print: (share: number) => decimal(share * 100, 0) },
+  { id: "consistency_rate", title: "Same answer every time (%)", print: (share: number) => percentage(share) },
   { id: "fleiss_kappa", title: "Fleiss's κ", print: (value: number) => coefficient(value) },
   { id: "krippendorff_alpha", title: "Krippendorff's α", print: (value: number) => coefficient(value) },
 ];

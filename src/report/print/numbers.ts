@@ -1,4 +1,7 @@
 import type { Cell, Column } from "../../analysis/table.js";
+import { percent, percentage } from "../../study/percent.js";
+
+export { percent, percentage };
 
 const DEFAULT_DIGITS = { text: 0, boolean: 0, integer: 0, number: 2, coefficient: 2, share: 1, p: 3 };
 
@@ -23,10 +26,6 @@ export function coefficient(value: number, digits = 2): string {
   return decimal(value, digits).replace(/^(−?)0\./, "$1.");
 }
 
-export function percent(share: number, digits = 0): string {
-  return `${decimal(share * 100, digits)}%`;
-}
-
 export function count(value: number): string {
   return decimal(value, 0).replace(/\B(?=(\d{3})+$)/g, ",");
 }
@@ -46,6 +45,7 @@ export function printCell(cell: Cell | undefined, column: Column): string {
   const digits = digitsOf(column);
   if (column.type === "p") return pValue(cell, digits);
   if (column.type === "share") return percent(cell, digits);
+  if (column.id === "percent_agreement") return percentage(cell / 100, digits);
   if (column.type === "coefficient") return coefficient(cell, digits);
   return column.type === "integer" ? count(cell) : decimal(cell, digits);
 }
