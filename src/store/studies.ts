@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Picture, pictureOf } from "../study/picture.js";
 import { definitionSchema } from "../study/schema/definition.js";
-import { resolveInstrument, type Study, withPictures } from "../study/study.js";
+import { type Instrument, resolveInstrument, type Study, withPictures } from "../study/study.js";
 import type { Db } from "./tables.js";
 
 export interface StudyTables {
@@ -72,6 +72,16 @@ export async function listStudies(db: Db): Promise<string[]> {
   return rows.map(({ study }) => study).sort();
 }
 
+function instrumentOf({ definition }: { definition: string }): Instrument {
+  return resolveInstrument(definitionSchema.parse(JSON.parse(definition)), { problems: [], pictures: new Map() });
+}
+
+/** A revision's words, without its pictures. */
+export async function readInstrument(db: Db, revision: string): Promise<Instrument> {
+  const stored = db.selectFrom("revisions").select("definition").where("revision", "=", revision);
+  return instrumentOf(await stored.executeTakeFirstOrThrow());
+}
+
 export async function readStudy(db: Db, revision: string): Promise<Study> {
   const row = await db.selectFrom("revisions").selectAll().where("revision", "=", revision).executeTakeFirstOrThrow();
   const pictures = new Map<string, Picture>();
@@ -83,8 +93,6 @@ export async function readStudy(db: Db, revision: string): Promise<Study> {
       .executeTakeFirstOrThrow();
     pictures.set(file, pictureOf(bytes, file));
   }
-  const definition = definitionSchema.parse(JSON.parse(row.definition));
-  const instrument = resolveInstrument(definition, { problems: [], pictures: new Map() });
   // A later release may add defaults to the definition; the stored hashes remain its names.
-  return { ...withPictures(instrument, pictures), revision, version: row.version };
+  return { ...withPictures(instrumentOf(row), pictures), revision, version: row.version };
 }

@@ -14,14 +14,15 @@ export function instrumentVersion(questionnaires: Questionnaire[], pictures: Rea
     page.title,
     page.text,
     page.image && [pictures.get(page.image.file)?.digest, page.image.alt],
-    page.groups.map((group) => [group.leadIn, group.instruction, group.items.map(asked)]),
+    page.groups.map((group) => [group.leadIn, group.instruction, group.items.map(wordingOf)]),
   ];
   return versionOf(
     Object.fromEntries(questionnaires.map(({ condition, pages }) => [condition, [...pages.values()].map(shown)])),
   );
 }
 
-function asked(item: Item): unknown[] {
+/** All that a respondent reads of an item. */
+export function wordingOf(item: Item): unknown[] {
   const question = [item.id, item.type, item.text];
   switch (item.type) {
     case "likert":
