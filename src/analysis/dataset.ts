@@ -21,6 +21,8 @@ export interface Participant extends Omit<Respondent, "condition"> {
   source: "survey" | "import";
   stratum: string | null;
   demographics: Record<string, Value>;
+  /** The demographic items that were not put to this participant, or were put in other words. */
+  notAsked?: readonly string[];
   /** The quality rules that this participant broke. */
   flags: string[];
   /** Why a participant who finished is left out of the analyses: flags, or the researcher's decision. Else empty. */
@@ -75,6 +77,8 @@ export interface Similarities {
   embedder: string;
   /** The mean pairwise cosine, wherever two or more repeats gave an explanation. `setup` is `Setup.id`. */
   units: { setup: string; condition: string; item: string; explanations: number; similarity: number }[];
+  /** The setups whose explanations have changed since they were embedded, or never were. */
+  outdated?: string[];
 }
 
 /** All answers to one instrument version, as plain values. */
@@ -85,6 +89,8 @@ export interface Dataset {
   /** Everyone who consented, whether or not they finished. */
   participants: Participant[];
   setups: Setup[];
+  /** The items for which participants' reasons are stored, whatever the study file asks for now. */
+  explained?: string[];
   /** Absent until explanations have been embedded. */
   similarities?: Similarities;
   /** Simulated models and coders were left out, so the data files leave them out too. */
