@@ -29,12 +29,12 @@ async function runImport(name: string, path: string, { db, map, dryRun, simulate
   const { readBytes } = await import("../study/input-file.js");
   const { importFile } = await import("../humans/import/import-file.js");
   const { describeImport } = await import("../humans/import/report.js");
-  const { MAX_IMPORT_MEGABYTES } = await import("../humans/import/sheets.js");
+  const { MAX_TEXT_MEGABYTES } = await import("../tables/limits.js");
   const { MAX_YAML_MEGABYTES } = await import("../study/yaml-file.js");
 
   const request = {
     study: await loadStudy(name),
-    file: { name: path, bytes: await readBytes(path, MAX_IMPORT_MEGABYTES) },
+    file: { name: path, bytes: await readBytes(path, MAX_TEXT_MEGABYTES) },
     map: map === undefined ? undefined : { name: map, bytes: await readBytes(map, MAX_YAML_MEGABYTES) },
     dryRun,
     simulated,

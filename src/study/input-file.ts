@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { messageOf, UserError } from "./user-error.js";
 
 /** Reads a researcher's file, refusing one past the limit before it is loaded. */
@@ -14,11 +14,15 @@ export async function readBytes(path: string, maxMegabytes: number): Promise<Buf
   return readFile(path);
 }
 
-/** UTF-8, or what a byte order mark declares. Any other encoding is refused, since a guess could change a word. */
-export function decodeText(bytes: Uint8Array, path: string): string {
-  const text = legacyHookDecode(bytes, "utf-8");
+/** What a byte order mark declares, or else `encoding`. Nothing is guessed, since a guess could change a word. */
+export function decodeText(bytes: Uint8Array, path: string, encoding = "UTF-8"): string {
+  if ((normalizeEncoding(encoding) ?? "replacement") === "replacement")
+    throw new UserError(`${path}: no encoding is called ${JSON.stringify(encoding)}.`);
+  const text = legacyHookDecode(bytes, encoding);
   const fault = text.search(/[\0\uFFFD]/);
   if (fault < 0) return text;
-  const line = text.slice(0, fault).split("\n").length;
-  throw new UserError(`${path}:${line}: this line is not UTF-8 text. Save the file again with the UTF-8 encoding.`);
+  const line = text.slice(0, fault).replace(/[^\n]+/g, "").length + 1;
+  throw new UserError(
+    `${path}:${line}: this line is not ${encoding} text. Save the file again with the UTF-8 encoding.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { counted } from "../../study/counted.js";
+import type { SheetRow } from "../../tables/sheet.js";
 import type { Column } from "./layout.js";
-import type { SheetRow } from "./sheets.js";
 import { quoted } from "./wording.js";
 
 const MOST_SHOWN = 20;

@@ -5,6 +5,8 @@ import type { Db } from "../../store/tables.js";
 import { digest, versionOf } from "../../study/digest.js";
 import type { Study } from "../../study/study.js";
 import { UserError } from "../../study/user-error.js";
+import { readSheets } from "../../tables/read-sheets.js";
+import type { InputFile } from "../../tables/sheet.js";
 import { draftMap } from "./draft-map.js";
 import { Faults } from "./faults.js";
 import { fieldsOf } from "./fields.js";
@@ -14,7 +16,6 @@ import { findNewcomers } from "./newcomers.js";
 import { planImport } from "./plan.js";
 import { readRows } from "./read-rows.js";
 import { describeSetAside, type ImportReport, reportOn } from "./report.js";
-import { type InputFile, readSheets } from "./sheets.js";
 
 export interface ImportRequest {
   study: Study;

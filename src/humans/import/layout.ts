@@ -1,7 +1,7 @@
 import { counted } from "../../study/counted.js";
 import { groupBy } from "../../study/group-by.js";
 import { UserError } from "../../study/user-error.js";
-import { isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "./sheets.js";
+import { isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
 import { folded, listed, quoted, wordsOf } from "./wording.js";
 
 export type Platform = "plain" | "Qualtrics" | "LimeSurvey" | "Google Forms";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseYaml, type YamlFile } from "../../study/yaml-file.js";
-import type { InputFile } from "./sheets.js";
+import type { InputFile } from "../../tables/sheet.js";
 
 const text = z.union([z.string(), z.number(), z.boolean()], { error: "must be text or a number" }).transform(String);
 const columnPerCondition = z.record(z.string(), text);

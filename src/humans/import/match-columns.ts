@@ -1,12 +1,12 @@
 import { groupBy } from "../../study/group-by.js";
 import type { Study } from "../../study/study.js";
+import type { SheetRow } from "../../tables/sheet.js";
 import { codeOf } from "./cell-reader.js";
 import type { Field } from "./fields.js";
 import type { Column, Layout } from "./layout.js";
 import type { ImportMap } from "./map-file.js";
 import { conditionNames } from "./plan.js";
 import { holdsValue } from "./row-condition.js";
-import type { SheetRow } from "./sheets.js";
 import { wordsOf } from "./wording.js";
 
 const DISPLAY_ORDER = /_DO(_|$)|^DO-/;

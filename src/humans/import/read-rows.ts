@@ -3,6 +3,7 @@ import type { ImportedParticipant } from "../../store/participant-imports.js";
 import { digest } from "../../study/digest.js";
 import { storedValue, type Value } from "../../study/item.js";
 import type { Study } from "../../study/study.js";
+import { isFilled, type SheetRow } from "../../tables/sheet.js";
 import { exclusionsOf, flagsOf } from "../quality.js";
 import { stratumOf } from "../strata.js";
 import { type CellReading, unguarded } from "./cell-reader.js";
@@ -11,7 +12,6 @@ import type { KEEPABLE } from "./map-file.js";
 import type { Plan, PlannedField, Source } from "./plan.js";
 import { conditionsIn, holdsValue } from "./row-condition.js";
 import { standingReader } from "./row-standing.js";
-import { isFilled, type SheetRow } from "./sheets.js";
 import { listed } from "./wording.js";
 
 export type SetAside = Record<(typeof KEEPABLE)[number] | "empty" | "repeated", number>;

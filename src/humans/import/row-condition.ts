@@ -1,7 +1,7 @@
+import { isFilled, type SheetRow } from "../../tables/sheet.js";
 import { codeOf, meansNoValue, unguarded } from "./cell-reader.js";
 import type { Column, Layout } from "./layout.js";
 import type { ConditionSource } from "./plan.js";
-import { isFilled, type SheetRow } from "./sheets.js";
 
 /** The conditions that a row points to. Anything but one is a fault, unless the person left before assignment. */
 export function conditionsIn(row: SheetRow, source: ConditionSource, layout: Layout): string[] {

@@ -1,13 +1,13 @@
 import type { ParticipantStatus } from "../../store/participant-tables.js";
 import { ORIGINS, type Origin } from "../../study/origin.js";
 import type { Study } from "../../study/study.js";
+import type { SheetRow } from "../../tables/sheet.js";
 import { codeOf } from "./cell-reader.js";
 import type { Faults } from "./faults.js";
 import type { Column, Platform } from "./layout.js";
 import type { KEEPABLE } from "./map-file.js";
 import type { Plan } from "./plan.js";
 import { holdsValue } from "./row-condition.js";
-import type { SheetRow } from "./sheets.js";
 
 type Kind = (typeof KEEPABLE)[number];
 export type Standing =

@@ -1,0 +1,65 @@
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import { groupBy } from "../study/group-by.js";
+import { UserError } from "../study/user-error.js";
+import { MAX_CELLS, MAX_ROWS, pastLimit, SHEET_COLUMNS, SHEET_ROWS } from "./limits.js";
+import { isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "./sheet.js";
+
+const DELIMITERS = [",", ";", "\t"];
+/** Excel's way to name a file's delimiter. */
+const DELIMITER_LINE = /^"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])/i;
+const SAMPLE_LENGTH = 1_000_000;
+/** The parser is about a hundred times slower on a row whose width is not the first row's. */
+const MAX_UNEVEN_ROWS = 10_000;
+const PARSING: Options = {
+  relax_column_count: true,
+  record_delimiter: ["\r\n", "\n", "\r"],
+  skip_empty_lines: true,
+  // Whatever lies past the last column becomes one cell, so that a row of millions takes no memory.
+  ignore_last_delimiters: SHEET_COLUMNS + 1,
+};
+
+/** With `trim`, spaces around a cell are dropped, and may stand outside its quotes. */
+export function readDelimited(name: string, saved: string, trim: boolean): Sheet {
+  const text = saved.replace(DELIMITER_LINE, "");
+  const named = DELIMITER_LINE.exec(saved)?.[1];
+  const { delimiter, width } = findDelimiter(text, named ? [named] : DELIMITERS, trim);
+  const rows: SheetRow[] = [];
+  let size = -width;
+  const keep: Options["on_record"] = (cells, { records, empty_lines, invalid_field_length }) => {
+    const number = records + empty_lines - 1;
+    size += cells.length;
+    if (cells.length > SHEET_COLUMNS) throw pastLimit(name, SHEET_COLUMNS, "columns", "Leave some out.");
+    if (size > MAX_CELLS) throw pastLimit(name, MAX_CELLS, "cells, with the empty ones");
+    if (invalid_field_length > MAX_UNEVEN_ROWS)
+      throw pastLimit(name, MAX_UNEVEN_ROWS, "rows of uneven length", `By row ${number} there are more.`);
+    if (number > 0 && cells.some(isFilled)) rows.push({ number, cells });
+    if (rows.length > MAX_ROWS || records > SHEET_ROWS + 1) throw pastLimit(name, MAX_ROWS, "rows");
+    return null;
+  };
+  try {
+    // A made-up first row of the usual width keeps a title from making every later row uneven.
+    parse(`${new Array(width).fill("x").join(delimiter)}\n${text}`, { ...PARSING, delimiter, trim, on_record: keep });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause =
+      error.code === "CSV_QUOTE_NOT_CLOSED"
+        ? "a quotation mark opens a cell and nothing closes it. The file may have been cut short"
+        : "a quotation mark is out of place. A cell that holds one must be in quotes, with the mark doubled";
+    throw new UserError(`${name}: row ${Number(error.records) + Number(error.empty_lines)}: ${cause}.`);
+  }
+  return { name: null, delimiter, rows };
+}
+
+/** Free text holds commas too, so the delimiter is the one that splits the largest share of the rows alike. */
+function findDelimiter(text: string, delimiters: string[], trim: boolean) {
+  const start = Math.max(0, text.search(/[^\r\n]/));
+  const sample = text.slice(start, start + SAMPLE_LENGTH);
+  const lenient = { ...PARSING, trim, relax_quotes: true, skip_records_with_error: true, to: OPENING_ROWS };
+  const splits = delimiters.flatMap((delimiter) => {
+    const records = parse(sample, { ...lenient, delimiter });
+    return [...groupBy(records, ({ length }) => length)]
+      .filter(([width]) => width > 1)
+      .map(([width, { length }]) => ({ delimiter, width, share: length / records.length }));
+  });
+  return splits.sort((a, b) => b.share - a.share || b.width - a.width)[0] ?? { delimiter: ",", width: 1 };
+}

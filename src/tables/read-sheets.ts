@@ -1,0 +1,57 @@
+import { decodeText } from "../study/input-file.js";
+import { UserError } from "../study/user-error.js";
+import { readDelimited } from "./delimited.js";
+import { MAX_TEXT_MEGABYTES, MAX_WORKBOOK_MEGABYTES } from "./limits.js";
+import type { InputFile, Sheet } from "./sheet.js";
+
+/** What researchers hand in by mistake, each known by how its bytes begin. */
+const OTHER_FORMATS: [RegExp, string][] = [
+  [/^\xd0\xcf.\xe0/, "an old or password-protected workbook"],
+  [/^\$FL[23]/, "an SPSS file"],
+  [/^<stata_dta>/, "a Stata file"],
+  [/^\0{12}\xc2\xea\x81\x60/, "a SAS file"],
+  [/^(RD[XA][23]\n|X\n\0\0)/, "an R data file"],
+  [/^PK.{28}mimetypeapplication\/vnd\.oasis/s, "an OpenDocument file"],
+  [/^%PDF-/, "a PDF file"],
+  [/^(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)/i, "a web page or an XML file"],
+];
+
+export interface ReadOptions {
+  /** Of a text file without a byte order mark. The default is UTF-8. */
+  encoding?: string;
+  /** What else the researcher can do about text in another encoding. */
+  encodingAdvice?: string;
+  /** Drops the spaces around each cell of a text file. */
+  trim?: boolean;
+}
+
+/** Reads a CSV, TSV or Excel file as text cells. Sheets that hold nothing are left out. */
+export async function readSheets(file: InputFile, options: ReadOptions = {}): Promise<Sheet[]> {
+  const { name, bytes } = file;
+  const opening = Buffer.from(bytes.subarray(0, 100)).toString("latin1");
+  const other = OTHER_FORMATS.find(([pattern]) => pattern.test(opening))?.[1];
+  if (other) throw new UserError(`${name}: this is ${other}. Save its table as .xlsx or CSV.`);
+  if (opening.startsWith("\x1f\x8b"))
+    throw new UserError(`${name}: this is an R data file or a gzip archive. Unpack it, or save its table as CSV.`);
+
+  const zipped = opening.startsWith("PK\x03\x04");
+  const limit = zipped ? MAX_WORKBOOK_MEGABYTES : MAX_TEXT_MEGABYTES;
+  if (bytes.length > limit * 1e6)
+    throw new UserError(`${name}: the file has ${(bytes.length / 1e6).toFixed(1)} MB; the limit is ${limit} MB.`);
+  const sheets = zipped
+    ? await (await import("./workbook.js")).readWorkbook(file)
+    : [readDelimited(name, textOf(file, options), options.trim ?? false)];
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
+  if (filled.length === 0) throw new UserError(`${name}: the file is empty.`);
+  return filled;
+}
+
+function textOf({ name, bytes }: InputFile, { encoding, encodingAdvice }: ReadOptions): string {
+  try {
+    return decodeText(bytes, name, encoding);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (/\.xlsx$/i.test(name)) throw new UserError(`${name}: this workbook is damaged. Download or save it again.`);
+    throw new UserError(`${error.message} ${encodingAdvice ?? ""}`.trim());
+  }
+}

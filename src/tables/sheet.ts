@@ -1,0 +1,51 @@
+export interface InputFile {
+  /** Only for messages: the bytes decide how the file is read. */
+  name: string;
+  bytes: Uint8Array;
+}
+
+export interface SheetRow {
+  /** As a spreadsheet numbers it, from 1. */
+  number: number;
+  cells: string[];
+}
+
+export interface Sheet {
+  /** Null for a text file. */
+  name: string | null;
+  /** Null for a workbook. */
+  delimiter: string | null;
+  /** Without the blank ones. */
+  rows: SheetRow[];
+}
+
+/** How many rows are looked at to find the delimiter and the headings. */
+export const OPENING_ROWS = 30;
+const TOTAL = /^(grand )?(totals?|sum|summe|gesamt|totale|totaal|suma|somme):?$/i;
+const FIGURE = /^[-+\d.,%\s]*$/;
+
+export const isFilled = (cell: string | undefined): cell is string => cell !== undefined && cell.trim() !== "";
+
+/**
+ * Parts a table from the titles above it and the totals below it. It starts at the first row that `isHeadings`
+ * knows, or else at the first that is about as wide as the rest, since a title is narrower.
+ */
+export function findTable(rows: SheetRow[], isHeadings: (cells: string[]) => boolean) {
+  const opening = rows.slice(0, OPENING_ROWS);
+  const widths = opening.map(({ cells }) => cells.filter(isFilled).length);
+  const widest = Math.max(...widths);
+  const known = opening.findIndex(({ cells }) => isHeadings(cells));
+  const start = known >= 0 ? known : widths.findIndex((width) => width > widest / 2);
+  let end = rows.length;
+  while (end > start + 2 && end > rows.length - OPENING_ROWS && endsInTotals(rows.slice(start + 1, end))) end--;
+  return { titles: rows.slice(0, start), table: rows.slice(start, end), totals: rows.slice(end) };
+}
+
+function endsInTotals(rows: SheetRow[]): boolean {
+  const cells = rows.at(-1)?.cells ?? [];
+  const column = cells.findIndex(isFilled);
+  const label = cells[column]?.trim() ?? "";
+  if (!TOTAL.test(label) || !cells.slice(column + 1).every((cell) => FIGURE.test(cell))) return false;
+  // "Total" in other rows too is a value of that column, such as a condition's name.
+  return rows.findIndex((row) => row.cells[column]?.trim() === label) === rows.length - 1;
+}
