@@ -20,14 +20,14 @@ export async function readSession(db: Db, digest: string, now: Date): Promise<st
   return (await live.select("data").executeTakeFirst())?.data;
 }
 
-/** A session keeps the expiry that it began with. */
-export async function saveSession(db: Db, session: DashboardTables["sessions"], now: Date): Promise<void> {
-  await db
-    .insertInto("sessions")
-    .values(session)
-    .onConflict((conflict) => conflict.column("digest").doUpdateSet({ data: session.data }))
-    .execute();
+export async function addSession(db: Db, session: DashboardTables["sessions"], now: Date): Promise<void> {
   await db.deleteFrom("sessions").where("expires_at", "<=", now.toISOString()).execute();
+  await db.insertInto("sessions").values(session).execute();
+}
+
+/** A session keeps the expiry that it began with, and one that has ended stays ended. */
+export async function updateSession(db: Db, digest: string, data: string): Promise<void> {
+  await db.updateTable("sessions").set({ data }).where("digest", "=", digest).execute();
 }
 
 export async function deleteSession(db: Db, digest: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { request as httpRequest } from "node:http";
 import express from "express";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { replacePassword } from "../../../src/web/researcher/access/password.js";
 import { twinpanel } from "../../support/command.js";
 import { serve } from "../../support/served.js";
 import { scratchDatabase, scratchStore } from "../../support/store.js";
@@ -130,6 +131,39 @@ test("changing the chosen password ends every session", async () => {
   const changed = await startSurvey({}, { store, environment: { TWINPANEL_ADMIN_PASSWORD: "another one altogether" } });
   researcher.admin = `${changed.server.url}/admin`;
   expect((await researcher.open("")).text("h1")).toBe("Sign in");
+});
+
+test.each(["signing out", "a new password"])("a page that is still loading does not undo %s", async (ending) => {
+  const store = await scratchStore();
+  const password = await store.write(replacePassword);
+  const { server, rows } = await startSurvey({}, { store, environment: {} });
+  const researcher = await new Researcher(`${server.url}/admin`).signIn(password);
+  const token = researcher.valueOf("_csrf")!;
+  const send = (path: string, fields = {}) =>
+    researcher.request(path, { method: "POST", body: new URLSearchParams({ _csrf: token, ...fields }) });
+  // The session ends after a request has read it, and before that request saves what it has to say.
+  vi.spyOn(store, "write").mockImplementationOnce(async (work) => {
+    await (ending === "signing out" ? send("/sign-out") : store.write(replacePassword));
+    return store.write(work);
+  });
+
+  await (await send(`${HOME}/recruiting/state`, { state: "paused" })).text();
+
+  expect(await rows("recruitment")).toMatchObject([{ state: "paused" }]);
+  expect(await rows("sessions")).toEqual([]);
+  expect((await researcher.open(`${HOME}/downloads/backup`)).text("h1")).toBe("Sign in");
+});
+
+test("a password that is replaced during a sign-in does not sign in", async () => {
+  const store = await scratchStore();
+  const password = await store.write(replacePassword);
+  const { server } = await startSurvey({}, { store, environment: {} });
+  const { write } = store;
+  // The first write counts the attempt. The second follows the check of the password.
+  vi.spyOn(store, "write")
+    .mockImplementationOnce(write)
+    .mockImplementationOnce((work) => write(replacePassword).then(() => write(work)));
+  expect((await new Researcher(`${server.url}/admin`).signIn(password)).text("h1")).toBe("Sign in");
 });
 
 test("with no password made yet, nothing signs in", async () => {

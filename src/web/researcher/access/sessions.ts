@@ -1,10 +1,18 @@
 import { createHmac } from "node:crypto";
 import { callbackify } from "node:util";
-import type { RequestHandler } from "express";
+import type { Request, RequestHandler } from "express";
 import session, { type SessionData } from "express-session";
 import { newToken } from "../../../humans/tokens.js";
-import { deleteSession, readSecret, readSession, saveSecret, saveSession } from "../../../store/sign-ins.js";
+import {
+  addSession,
+  deleteSession,
+  readSecret,
+  readSession,
+  saveSecret,
+  updateSession,
+} from "../../../store/sign-ins.js";
 import type { Store } from "../../../store/store.js";
+import type { Db } from "../../../store/tables.js";
 import { versionOf } from "../../../study/digest.js";
 import type { WebContext } from "../../context.js";
 import { passwordDigest } from "./password.js";
@@ -45,17 +53,28 @@ export function sessions(context: WebContext, secret: string): RequestHandler {
   };
 }
 
+/** Keyed with the password, so that changing that ends every session. */
+async function sessionDigest(db: Db, { environment }: WebContext, id: string): Promise<string> {
+  return createHmac("sha256", (await passwordDigest(db, environment)) ?? "")
+    .update(id)
+    .digest("hex");
+}
+
+/** The only way in which a session comes to be stored. A request that outlasts its session cannot bring it back. */
+export async function beginSession(db: Db, context: WebContext, { sessionID, session }: Request): Promise<void> {
+  const now = context.now();
+  const expiry = new Date(now.getTime() + SESSION_MS).toISOString();
+  const digest = await sessionDigest(db, context, sessionID);
+  await addSession(db, { digest, data: JSON.stringify(session), expires_at: expiry }, now);
+}
+
 class StoredSessions extends session.Store {
   constructor(private readonly context: WebContext) {
     super();
   }
 
-  /** Keyed with the password, so that changing that ends every session. */
-  private async digestOf(id: string): Promise<string> {
-    const password = await passwordDigest(this.context.store.reader, this.context.environment);
-    return createHmac("sha256", password ?? "")
-      .update(id)
-      .digest("hex");
+  private digestOf(id: string): Promise<string> {
+    return sessionDigest(this.context.store.reader, this.context, id);
   }
 
   get = callbackify(async (id: string): Promise<SessionData | null> => {
@@ -64,10 +83,8 @@ class StoredSessions extends session.Store {
   });
 
   set = callbackify(async (id: string, data: SessionData) => {
-    const now = this.context.now();
-    const expiry = new Date(now.getTime() + SESSION_MS).toISOString();
-    const row = { digest: await this.digestOf(id), data: JSON.stringify(data), expires_at: expiry };
-    await this.context.store.write((db) => saveSession(db, row, now));
+    const digest = await this.digestOf(id);
+    await this.context.store.write((db) => updateSession(db, digest, JSON.stringify(data)));
   });
 
   destroy = callbackify(async (id: string) => {

@@ -2,12 +2,13 @@ import { promisify } from "node:util";
 import { csrfSync } from "csrf-sync";
 import express, { type Request, type RequestHandler, type Response, type Router } from "express";
 import { forgetAttempts } from "../../../store/sign-ins.js";
+import type { Db } from "../../../store/tables.js";
 import type { WebContext } from "../../context.js";
 import { field, formBody, refusal, uploadBody } from "../forms.js";
-import { saveSession, show } from "../pages.js";
+import { show } from "../pages.js";
 import { bucketOf, takeAttempt } from "./attempts.js";
 import { chosenPassword, isPassword } from "./password.js";
-import { sessions } from "./sessions.js";
+import { beginSession, sessions } from "./sessions.js";
 
 const STALE_FORM =
   "This form did not come from the dashboard, or from an earlier sign-in. Reload its page and try again.";
@@ -40,13 +41,17 @@ export function signInGate(context: WebContext, secret: string): Router {
       const fault = `Too many attempts. Try again in ${Math.ceil(wait / 60)} min.`;
       return ask(request, response.set("Retry-After", String(wait)), 429, fault);
     }
-    if (!(await isPassword(context.store.reader, context.environment, field(request.body, "password"))))
-      return ask(request, response, 401, "That is not the password.");
-    await context.store.write((db) => forgetAttempts(db, bucket));
+    const isRight = (db: Db) => isPassword(db, context.environment, field(request.body, "password"));
+    if (!(await isRight(context.store.reader))) return ask(request, response, 401, "That is not the password.");
     await promisify(request.session.regenerate).call(request.session);
     request.session.signedIn = true;
     generateToken(request);
-    await saveSession(request);
+    await context.store.write(async (db) => {
+      // The password may have been replaced since it was checked.
+      if (!(await isRight(db))) return;
+      await forgetAttempts(db, bucket);
+      await beginSession(db, context, request);
+    });
     response.redirect(303, home + destination(request));
   };
 
