@@ -1,7 +1,7 @@
-import { chmodSync, closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
 import Database from "better-sqlite3";
 import { messageOf, UserError } from "../study/user-error.js";
+import { PartialFile } from "./partial-file.js";
 
 /**
  * Copies one consistent state of a SQLite database while others write to it. The copy is checked before it gets its
@@ -9,24 +9,20 @@ import { messageOf, UserError } from "../study/user-error.js";
  */
 export function backUpSqlite(source: string, target: string): { participants: number } {
   if (!existsSync(source)) throw new UserError(`There is no database at ${source}. Name yours with --db.`);
-  const partial = `${target}.${process.pid}.partial`;
+  const partial = new PartialFile(target);
   try {
-    mkdirSync(dirname(target), { recursive: true });
+    partial.begin();
     // Unlike the backup API, this does not start again whenever another process writes.
-    reading(source, (database) => database.prepare("VACUUM INTO ?").run(partial));
-    const participants = reading(partial, (copy) => {
+    reading(source, (database) => database.prepare("VACUUM INTO ?").run(partial.path));
+    const participants = reading(partial.path, (copy) => {
       const verdict = copy.pragma("integrity_check", { simple: true });
       if (verdict !== "ok") throw new Error(`the copy is damaged (${verdict})`);
       return Number(copy.prepare("SELECT count(*) FROM participants").pluck().get());
     });
-    chmodSync(partial, 0o600);
-    const file = openSync(partial, "r+");
-    fsyncSync(file);
-    closeSync(file);
-    renameSync(partial, target);
+    partial.finish();
     return { participants };
   } catch (error) {
-    if (existsSync(partial)) rmSync(partial);
+    partial.discard();
     throw new UserError(`${source} could not be backed up to ${target}: ${messageOf(error)}`, { cause: error });
   }
 }

@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type Kysely, sql } from "kysely";
 import { messageOf, UserError } from "../study/user-error.js";
 import type { Engine } from "./engine.js";
 import { dialectOf, shownLocation } from "./location.js";
+import { PartialFile } from "./partial-file.js";
 import { openEngine } from "./store.js";
 import type { Db } from "./tables.js";
 
@@ -26,16 +27,15 @@ export async function copyDatabase(from: string, to: string): Promise<Copied> {
   if (dialectOf(from) === "postgres" && dialectOf(to) === "postgres")
     throw new UserError("Between two PostgreSQL databases, copy with pg_dump and pg_restore.");
   const source = await openEngine(from, { mustExist: true });
-  // A new file gets its name only when it is whole.
-  const partial = dialectOf(to) === "sqlite" && !existsSync(to) ? `${to}.${process.pid}.partial` : null;
+  const partial = dialectOf(to) === "sqlite" && !existsSync(to) ? new PartialFile(to) : null;
   try {
-    const target = await openEngine(partial ?? to);
-    if (partial) chmodSync(partial, 0o600);
+    partial?.begin();
+    const target = await openEngine(partial?.path ?? to);
     const copied = await copyTables(source, target).finally(() => target.close());
-    if (partial) renameSync(partial, to);
+    partial?.finish();
     return copied;
   } catch (error) {
-    if (partial && existsSync(partial)) rmSync(partial);
+    partial?.discard();
     const route = `from ${shownLocation(from)} to ${shownLocation(to)}`;
     throw new UserError(`Nothing was copied ${route}: ${messageOf(error)}`, { cause: error });
   } finally {

@@ -3,6 +3,8 @@ import type { Db } from "./tables.js";
 
 export type Dialect = "sqlite" | "postgres";
 
+export const SCRUB_DEADLINE_MS = 10_000;
+
 /** All that differs between the two databases: connecting, locking and erasing. */
 export interface Engine {
   dialect: Dialect;
@@ -14,11 +16,15 @@ export interface Engine {
   snapshot<T>(work: (db: Db) => Promise<T>): Promise<T>;
   /** The tables that an unqualified name reaches. SQLite gives them in the order in which they were made. */
   tableNames(db: Db): Promise<string[]>;
+  /** Called in a write that has erased personal data, so that `scrub` knows where to look. */
+  noteErasure(db: Db): Promise<void>;
   /**
-   * Removes the bytes of deleted rows from a SQLite database's files. False if a long read prevented it, so that it
-   * is worth trying again. A PostgreSQL server keeps such bytes whatever a client does: see docs/scaling.md.
+   * Removes the bytes of erased rows from the files of the tables. False while some are left, as when a long read
+   * prevented it, so that it is worth trying again.
    */
   scrub(): Promise<boolean>;
+  /** The places, in words, where erased bytes may stay until a server's administrator clears them. */
+  beyondReach(): Promise<string[]>;
   close(): Promise<void>;
 }
 

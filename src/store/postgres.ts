@@ -11,6 +11,7 @@ import {
 import { messageOf } from "../study/user-error.js";
 import { ConnectionLost, type Engine, portable } from "./engine.js";
 import { Connections, type Query } from "./postgres-connections.js";
+import { beyondReach, makeErasureNotes, noteErasure, scrubTables } from "./postgres-erasure.js";
 import type { Db, Tables } from "./tables.js";
 
 /**
@@ -25,8 +26,13 @@ const BEGIN_ALONE = `BEGIN ISOLATION LEVEL READ COMMITTED;
 
 export async function openPostgres(url: string): Promise<Engine> {
   // Apart, so that neither many reads nor long ones leave a write without a connection.
-  const pools = [new Connections(url, 4), new Connections(url, 4), new Connections(url, 1)] as const;
-  const [reads, snapshots, writes] = pools;
+  const pools = [
+    new Connections(url, 4),
+    new Connections(url, 4),
+    new Connections(url, 1),
+    new Connections(url, 1),
+  ] as const;
+  const [reads, snapshots, writes, rewrites] = pools;
   const close = async () => void (await Promise.all(pools.map((pool) => pool.close())));
   try {
     const [{ server_encoding }] = (await reads.session((query) => query("SHOW server_encoding"))).rows;
@@ -37,6 +43,7 @@ export async function openPostgres(url: string): Promise<Engine> {
   }
   for (const pool of pools) pool.reached = true;
   const writer = new Writer(writes);
+  let scrubbing = Promise.resolve(true);
 
   return {
     dialect: "postgres",
@@ -60,11 +67,18 @@ export async function openPostgres(url: string): Promise<Engine> {
 
     async tableNames(db) {
       const { rows } = await sql<{ name: string }>`SELECT tablename AS name FROM pg_tables
-        WHERE schemaname = current_schema() AND tablename != 'commit_receipts'`.execute(db);
+        WHERE schemaname = current_schema() AND tablename NOT IN ('commit_receipts', 'erased_tables')`.execute(db);
       return rows.map(({ name }) => name);
     },
 
-    scrub: async () => true,
+    noteErasure,
+    // One at a time, since a rewrite may outlast the time for which a pool lets a caller wait.
+    scrub() {
+      const scrub = () => rewrites.repeating(scrubTables);
+      scrubbing = scrubbing.then(scrub, scrub);
+      return scrubbing;
+    },
+    beyondReach: () => reads.repeating(beyondReach),
     close: () => writer.leave().then(close),
   };
 }
@@ -80,7 +94,7 @@ class Writer {
   constructor(private readonly connections: Connections) {}
 
   async exclusively(work: (db: Db) => Promise<void>): Promise<void> {
-    if (this.transactions === 0) await this.connections.repeating(makeReceipts);
+    if (this.transactions === 0) await this.connections.repeating(makeOwnTables);
     const number = ++this.transactions;
     const begin = `${BEGIN_ALONE}; INSERT INTO commit_receipts VALUES ('${this.id}', ${number})
       ON CONFLICT (writer) DO UPDATE SET number = excluded.number`;
@@ -120,11 +134,14 @@ class Writer {
   }
 }
 
-function makeReceipts(query: Query): Promise<void> {
+/** The two tables that only this engine needs, and that no copy takes along. */
+function makeOwnTables(query: Query): Promise<void> {
   return inTransaction(query, BEGIN_ALONE, async () => {
     // IF NOT EXISTS would ask every role for the right to create tables.
-    const known = "SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'commit_receipts'";
-    if ((await query(known)).rowCount === 0)
+    const { rows } = await query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()");
+    const tables: string[] = rows.map(({ tablename }) => tablename);
+    if (!tables.includes("erased_tables")) await makeErasureNotes(query, tables);
+    if (!tables.includes("commit_receipts"))
       await query("CREATE TABLE commit_receipts (writer uuid PRIMARY KEY, number bigint NOT NULL)");
   });
 }

@@ -1,25 +1,27 @@
-import { mkdirSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
-import { type Engine, portable } from "./engine.js";
+import { type Engine, portable, SCRUB_DEADLINE_MS } from "./engine.js";
 import type { Db, Tables } from "./tables.js";
 
 /** SQLite waits for a lock on the calling thread, so it gets only a moment and the rest is waited asynchronously. */
 const BUSY_TIMEOUT_MS = 5;
 const LOCK_DEADLINE_MS = 60_000;
-const SCRUB_DEADLINE_MS = 10_000;
 const MAX_PREPARED_STATEMENTS = 500;
 
 export async function openSqlite(path: string): Promise<Engine> {
   mkdirSync(dirname(path), { recursive: true });
+  // SQLite would make a file that everyone can read. Its -wal and -shm files take this one's permissions.
+  if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
   const writing = new Database(path, { timeout: BUSY_TIMEOUT_MS });
   try {
     await whenFree(() => writing.pragma("journal_mode = WAL"));
     await whenFree(() =>
       writing.exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"),
     );
+    for (const ending of ["", "-wal", "-shm"]) closeToOthers(path + ending);
   } catch (error) {
     writing.close();
     throw error;
@@ -60,6 +62,9 @@ export async function openSqlite(path: string): Promise<Engine> {
       return rows.map(({ name }) => name);
     },
 
+    noteErasure: async () => {},
+    beyondReach: async () => [],
+
     async scrub() {
       // secure_delete zeroes the main file, but old pages stay in the WAL until it is truncated.
       const connection = new Database(path, { timeout: BUSY_TIMEOUT_MS });
@@ -79,6 +84,15 @@ export async function openSqlite(path: string): Promise<Engine> {
       writing.close();
     },
   };
+}
+
+/** For a file from an earlier release or a restored copy. One that its owner shares with a group alone stays so. */
+function closeToOthers(path: string): void {
+  try {
+    if (statSync(path).mode & 0o007) chmodSync(path, 0o600);
+  } catch {
+    // It is absent, another user's, or on a disk that has no permissions.
+  }
 }
 
 async function whenFree<T>(attempt: () => T): Promise<T> {

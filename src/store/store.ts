@@ -7,7 +7,7 @@ import { SharedCommits } from "./shared-commit.js";
 import { openSqlite } from "./sqlite.js";
 import type { Db } from "./tables.js";
 
-export interface Store extends Pick<Engine, "dialect" | "reader" | "snapshot" | "scrub" | "close"> {
+export interface Store extends Pick<Engine, "dialect" | "reader" | "snapshot" | "scrub" | "beyondReach" | "close"> {
   /**
    * The path or URL it was opened with, for handing to another thread or process. A URL may hold a password, so a
    * child process gets it in its environment and a message gets `shownLocation`.
@@ -19,20 +19,29 @@ export interface Store extends Pick<Engine, "dialect" | "reader" | "snapshot" | 
    * PostgreSQL's connection broke before it took effect, so it must not use up an iterator or add to an outer count.
    */
   write<T>(work: (db: Db) => Promise<T>): Promise<T>;
+  /** A write that erases personal data. Call `scrub` afterwards, which removes the bytes too. */
+  erase<T>(work: (db: Db) => Promise<T>): Promise<T>;
 }
 
 /** Opens a database and brings it to the current format. With `mustExist`, a mistyped name makes no empty one. */
 export async function openStore(location: string, { mustExist = false } = {}): Promise<Store> {
   const engine = await openEngine(location, { mustExist });
   const commits = new SharedCommits(engine);
-  const { dialect, reader, snapshot, scrub, close } = engine;
+  const { dialect, reader, snapshot, scrub, beyondReach, close } = engine;
   return {
     location,
     dialect,
     reader,
     snapshot,
     scrub,
+    beyondReach,
     write: (work) => commits.write(work),
+    erase: (work) =>
+      commits.write(async (db) => {
+        const result = await work(db);
+        await engine.noteErasure(db);
+        return result;
+      }),
     close: () => commits.idle().then(close),
   };
 }

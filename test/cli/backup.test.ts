@@ -1,10 +1,11 @@
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
 import { serve } from "../support/served.js";
-import { scratchStore } from "../support/store.js";
+import { scratchSqlite, scratchStore } from "../support/store.js";
 import { studyFolder } from "../support/study.js";
 import { Visitor } from "../support/visitor.js";
 
@@ -35,6 +36,20 @@ test("a backup made while people answer restores to a survey that they can finis
   const answers = await reader.selectFrom("answers").select("participant").execute();
   expect(finishers.length).toBeGreaterThan(1);
   for (const { number } of finishers) expect(answers.filter((row) => row.participant === number)).toHaveLength(3);
+});
+
+test.each(["backup", "copy"])("%s clears what killed runs left, and nothing else", async (command) => {
+  const { location } = await scratchStore(scratchSqlite());
+  const { pid: ended } = spawnSync(process.execPath, ["--version"]);
+  const left = [`new.${ended}.partial`, `earlier.db.${ended}.partial`, `earlier.db.${ended}.partial-wal`];
+  const others = [`running.db.${process.pid}.partial`, `thesis.${ended}.partial`];
+  const cwd = scratchFolder(Object.fromEntries([...left, ...others].map((name) => [name, "answers"])));
+
+  const args = command === "copy" ? [location, "new"] : ["--db", location, "--out", "new"];
+  expect((await twinpanel([command, ...args], { cwd })).code).toBe(0);
+
+  expect(readdirSync(cwd).sort()).toEqual(["new", ...others]);
+  if (process.platform !== "win32") expect(statSync(join(cwd, "new")).mode & 0o777).toBe(0o600);
 });
 
 test.each([

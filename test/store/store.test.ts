@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -83,6 +83,20 @@ describe("a SQLite file", () => {
     writeFileSync(path, "id,condition\n".repeat(100));
     await expect(openStore(path)).rejects.toThrow(/answers.csv cannot be opened: file is not a database/);
     expect(readFileSync(path, "utf8")).toBe("id,condition\n".repeat(100));
+  });
+
+  test.skipIf(process.platform === "win32").each([
+    ["new", null, 0o600],
+    ["readable by everyone", 0o644, 0o600],
+    ["shared with a group", 0o660, 0o660],
+  ])("that is %s is closed to other users", async (_, before, after) => {
+    const path = join(scratchFolder(), "test.db");
+    if (before) {
+      await (await openStore(path)).close();
+      chmodSync(path, before);
+    }
+    await (await scratchStore(path)).write((db) => put(db, "a"));
+    expect(["", "-wal", "-shm"].map((ending) => statSync(path + ending).mode & 0o777)).toEqual([after, after, after]);
   });
 
   test("keeps no byte of a deleted row once scrubbed", async () => {
