@@ -45,7 +45,7 @@ export function addServe(program: Command): void {
 /** Prints where to go, and returns after SIGINT or SIGTERM, once the requests under way are answered. */
 async function serveUntilStopped(store: Store, studies: Study[], options: ServeOptions): Promise<void> {
   const { startServer } = await import("../web/server.js");
-  const { fieldingWarnings } = await import("../humans/readiness.js");
+  const { fieldingWarnings, isHeldBack } = await import("../humans/readiness.js");
   const { recruitingQuery } = await import("../humans/panels.js");
   const server = await startServer({ ...options, proxies: options.trustProxy, store, studies });
   const stopped = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
@@ -62,6 +62,11 @@ async function serveUntilStopped(store: Store, studies: Study[], options: ServeO
   for (const study of studies) {
     const warnings = fieldingWarnings(study);
     if (warnings.length > 0) console.error([`Before you recruit for ${study.id}:`, ...warnings].join("\n  "));
+    if (isHeldBack(study, server.context.isPublic))
+      console.error(
+        `${study.id} is not open yet: others can reach this server, and the consent text has placeholders. ` +
+          "Replace all that stands in [square brackets] and start again. Previews work meanwhile.",
+      );
   }
 
   await stopped;

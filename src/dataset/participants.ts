@@ -25,12 +25,10 @@ export async function readParticipants(db: Db, study: Study, origin: Origin): Pr
   const pages = fastPages || focusLoss ? await countPageConduct(db, sample, fastPages?.underSeconds ?? 0) : undefined;
 
   return rows.map((row) => {
-    // Answers that a withdrawal could not erase are not used either.
-    const withdrawn = row.status === "withdrawn";
     const given = {
       condition: row.condition,
-      demographics: withdrawn ? {} : demographics.parse(JSON.parse(row.demographics)),
-      answers: (withdrawn ? undefined : answers.get(row.number)) ?? new Map<string, Value>(),
+      demographics: demographics.parse(JSON.parse(row.demographics)),
+      answers: answers.get(row.number) ?? new Map<string, Value>(),
       pageOrder: pageOrderOf(row),
       seconds:
         row.started_at && row.finished_at ? (Date.parse(row.finished_at) - Date.parse(row.started_at)) / 1000 : null,

@@ -6,6 +6,7 @@ import {
   type ParticipantChanges,
   type ParticipantRow,
   readParticipant,
+  type Visit,
 } from "../store/participant-visits.js";
 import type { Store } from "../store/store.js";
 import { saveStudy } from "../store/studies.js";
@@ -15,25 +16,56 @@ import type { Origin } from "../study/origin.js";
 import { questionnaire, type Study } from "../study/study.js";
 import { admit } from "./assignment.js";
 import { type Arrival, DIRECT_ARRIVAL, lookupOf } from "./panels.js";
-import { doorOf } from "./recruitment.js";
+import { isHeldBack } from "./readiness.js";
+import { activeSince, doorOf } from "./recruitment.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type Survey } from "./survey.js";
-import { newCode, newToken, visitOf } from "./tokens.js";
+import { derivedToken, newCode, newToken, visitOf } from "./tokens.js";
 
-export type TurnedAway = "paused" | "closed" | "full" | "withdrawn";
+export type TurnedAway = "notOpen" | "paused" | "closed" | "full" | "withdrawn";
 
-export type Reception = { kind: "new" } | { kind: "returning"; participant: number } | { kind: TurnedAway };
+export type Reception =
+  | { kind: "new" }
+  | { kind: "returning"; participant: number }
+  | { kind: "withdrawn"; finished: boolean }
+  | { kind: Exclude<TurnedAway, "withdrawn"> };
 
 /** What a real visitor meets at the study's link. It stores nothing. */
-export async function receive(db: Db, { study, now }: Survey, arrival: Arrival): Promise<Reception> {
+export async function receive(db: Db, { study, now, isPublic }: Survey, arrival: Arrival): Promise<Reception> {
   const lookup = lookupOf(study, arrival);
   const known = lookup === null ? undefined : await findByLookup(db, lookup);
-  if (known !== undefined) return known === "withdrawn" ? { kind: known } : { kind: "returning", participant: known };
+  if (typeof known === "number") return { kind: "returning", participant: known };
+  if (known) return { kind: "withdrawn", finished: known.finished === 1 };
+  if (isHeldBack(study, isPublic)) return { kind: "notOpen" };
   const door = await doorOf(db, study, now());
   return { kind: door === "open" ? "new" : door };
 }
 
+/**
+ * The Back button brings up a consent form again, perhaps for the next person at that computer. Each visit that starts
+ * from a form has a token derived from the form's secret, so sending it twice enrols once, and no personal link
+ * betrays the next. `latest` is the last visit that started there, and `token` is where agreeing leads now.
+ */
+export async function visitsFrom(db: Db, { study, now }: Survey, arrival: Arrival, secret: string) {
+  let latest: { token: string; visit: Visit } | undefined;
+  for (let count = 0; ; count++) {
+    const token = derivedToken(secret, count);
+    const visit = await visitOf(db, token);
+    if (visit) {
+      latest = { token, visit };
+      continue;
+    }
+    // A panel ID says that it is the same person. Otherwise, going back must not undo a screen-out.
+    const samePerson = arrival.panelId !== null || (latest && isRecent(latest.visit, activeSince(study, now())));
+    return { latest, token: latest && samePerson ? latest.token : token };
+  }
+}
+
+function isRecent({ status, active_at }: Visit, since: Date): boolean {
+  return (status === "started" || status === "screened_out") && (active_at ?? "") > since.toISOString();
+}
+
 interface Entrant {
-  /** From `newToken`, made before consent so that sending the form twice enrols once. */
+  /** Made before consent so that sending the form twice enrols once. */
   token: string;
   arrival?: Arrival;
   origin?: Exclude<Origin, "preview">;

@@ -17,7 +17,7 @@ export interface FieldProblem {
   item: Item;
   field: string;
   message: InterfaceKey;
-  values?: Record<string, number>;
+  values?: Record<string, number | string>;
 }
 
 export interface FormReading {
@@ -43,14 +43,14 @@ export function readForm(items: Item[], form: URLSearchParams, language: string)
       reading.problems.push({ item, field, ...problem });
 
     const typed = fieldText(form, item.id);
-    const given = item.type === "number" ? plainNumber(typed, language) : typed;
+    const given = item.type === "number" ? plainNumber(typed, language, item.integer) : typed;
     const value = given === "" ? null : allowedValue(item, given);
     const explanation = item.explain === "no" ? "" : fieldText(form, reasons);
 
     if (form.getAll(item.id).length > 1) fault(item.id, { message: "answerInvalid" });
     // Reasons are stored with their answer, so without one they would be lost.
     else if (given === "" && (item.required || explanation !== "")) fault(item.id, { message: "answerMissing" });
-    else if (given !== "" && value === null) fault(item.id, whyRefused(item, given));
+    else if (given !== "" && value === null) fault(item.id, whyRefused(item, given, language));
 
     if (explanation.length > MAX_EXPLANATION_LENGTH)
       fault(reasons, { message: "textTooLong", values: { max: MAX_EXPLANATION_LENGTH } });
@@ -63,21 +63,34 @@ export function readForm(items: Item[], form: URLSearchParams, language: string)
   return reading;
 }
 
-function whyRefused(item: Item, given: string): Pick<FieldProblem, "message" | "values"> {
+function whyRefused(item: Item, given: string, language: string): Pick<FieldProblem, "message" | "values"> {
   if (item.type === "text") return { message: "textTooLong", values: { max: item.maxLength } };
   if (item.type !== "number") return { message: "answerInvalid" };
   const number = allowedValue({ ...item, min: null, max: null }, given);
-  if (typeof number !== "number") return { message: item.integer ? "wholeNumberInvalid" : "numberInvalid" };
+  if (typeof number !== "number" && item.integer) return { message: "wholeNumberInvalid" };
+  if (typeof number !== "number") return { message: "numberInvalid", values: { example: formWanted(given, language) } };
   return item.min !== null && number < item.min
     ? { message: "numberTooLow", values: { min: item.min } }
     : { message: "numberTooHigh", values: { max: item.max ?? number } };
+}
+
+const decimalMark = (language: string) => ((1.5).toLocaleString(language).includes(",") ? "," : ".");
+
+/** Made of the person's own digits, since a number of ours could anchor their answer. */
+function formWanted(given: string, language: string): string {
+  const mark = decimalMark(language);
+  const [, whole, decimals] = /^(-?\d[\d.,\s']*)[.,](\d+)$/.exec(given.slice(0, 40)) ?? [];
+  if (!whole || !decimals) return `###${mark}##`;
+  const digits = whole.replace(/[.,\s']/g, "");
+  const mayBeGrouped = decimals.length === 3 && /^-?[1-9]\d{0,2}$/.test(whole);
+  return `${mayBeGrouped ? `${digits}${decimals} / ` : ""}${digits}${mark}${decimals}`;
 }
 
 /** The zeros of the Arabic, Persian, Devanagari, Bengali, Thai and full-width digits, which phone keyboards type. */
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
 
 /** Reads a number as it is written in the study's language. What could mean two numbers is left unreadable. */
-function plainNumber(typed: string, language: string): string {
+function plainNumber(typed: string, language: string, integer: boolean): string {
   const text = typed
     .replace("\u2212", "-")
     .replace(/[\u066b\uff0e]/, ".")
@@ -86,9 +99,14 @@ function plainNumber(typed: string, language: string): string {
       const zero = ZEROS.find((start) => code >= start && code <= start + 9);
       return zero === undefined ? digit : String(code - zero);
     });
-  if (!/[.,]/.test(text) || !(1.5).toLocaleString(language).includes(",")) return text;
-  const mayGroupThousands = /\.\d{3}$/.test(text);
-  return mayGroupThousands ? text.replace(".", " ") : text.replace(",", ".");
+  const [, separator] = /^-?[1-9]\d{0,2}([.,\s'])\d{3}(?:\1\d{3})*$/.exec(text) ?? [];
+  if (separator && separator !== decimalMark(language)) {
+    // With a single point or comma, 1,500 may be one and a half to someone who learnt to count elsewhere.
+    const groups = text.split(separator);
+    // Given a comma, it is no number to `allowedValue`.
+    return groups.join(integer || groups.length > 2 || !/[.,]/.test(separator) ? "" : ",");
+  }
+  return decimalMark(language) === "," && !text.includes(".") ? text.replace(",", ".") : text;
 }
 
 /** Null where the script did not run. A count is never a reason to refuse a page. */

@@ -54,6 +54,8 @@ export function exitUrl({ panel, panelId }: Arrival, kind: ExitKind, environment
   const exit = panel?.exits[kind];
   const written = exit?.urlEnv ? environment[exit.urlEnv] : exit?.url;
   if (!written) return null;
+  // After erasure the ID may be unknown, and an address that needs it would credit nobody.
+  if (panelId === null && (written.includes("{panelId}") || panel?.type === "sona")) return null;
   const url = new URL(written.replaceAll("{panelId}", encodeURIComponent(panelId ?? "")));
   // SONA hands researchers its address with survey_code=XXXX.
   if (panel?.type === "sona" && url.searchParams.has("survey_code")) url.searchParams.set("survey_code", panelId ?? "");

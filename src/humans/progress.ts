@@ -1,14 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { changeFinishers } from "../store/participant-places.js";
 import {
   addSavedPage,
   changeParticipant,
   leavePage,
+  listOwnAnswers,
+  listSavedPages,
   type ParticipantRow,
   readParticipant,
   type Visit,
 } from "../store/participant-visits.js";
 import type { Db } from "../store/tables.js";
+import type { Value } from "../study/item.js";
 import { drawPageOrder } from "../study/page-order.js";
 import { itemsOf, type Page } from "../study/questionnaire.js";
 import { questionnaire, type Study } from "../study/study.js";
@@ -28,7 +32,8 @@ export interface Step {
   following: string | null;
 }
 
-export type Submission = { outcome: "saved" | "replayed" } | ({ outcome: "refused" } & FormReading);
+/** `replayed` repeats what is stored, as a double click does. `unchanged` brought other answers, which were not taken. */
+export type Submission = { outcome: "saved" | "replayed" | "unchanged" } | ({ outcome: "refused" } & FormReading);
 
 const pageOrder = z.array(z.string());
 
@@ -75,11 +80,13 @@ export async function savePage(
 ): Promise<Submission> {
   const { study, store } = survey;
   const step = stepOf(study, visit);
-  if (!step) return { outcome: "replayed" };
+  if (!step) return sentAgain(survey, visit, pageId, form);
   if (pageId !== step.page.id) {
     const journey = [CONSENT_PAGE, DEMOGRAPHICS_PAGE, ...(pageOrderOf(visit) ?? [])];
     const passed = journey.slice(0, journey.indexOf(step.page.id)).includes(pageId);
-    return passed ? { outcome: "replayed" } : { outcome: "refused", answers: [], problems: [], stray: true };
+    return passed
+      ? sentAgain(survey, visit, pageId, form)
+      : { outcome: "refused", answers: [], problems: [], stray: true };
   }
   const reading = readForm(itemsOf(step.page), form, study.definition.language);
   if (reading.stray || reading.problems.length > 0) return { outcome: "refused", ...reading };
@@ -103,18 +110,40 @@ export async function savePage(
     await addSavedPage(db, page, rows);
     return true;
   });
-  return { outcome: saved ? "saved" : "replayed" };
+  return saved ? { outcome: "saved" } : sentAgain(survey, visit, pageId, form);
 }
 
-async function leaveOpeningPage(db: Db, survey: Survey, visit: Visit, step: Step, answers: Answer[]) {
-  const participant = await readParticipant(db, visit.number);
-  if (participant.next_page !== step.page.id) return false;
-  const demographics = Object.fromEntries(
+async function sentAgain(survey: Survey, visit: Visit, pageId: string, form: URLSearchParams): Promise<Submission> {
+  const { study, store } = survey;
+  const { status, condition, demographics } = await readParticipant(store.reader, visit.number);
+  if (pageId === CONSENT_PAGE || status === "withdrawn") return { outcome: "replayed" };
+  const page = condition === null ? undefined : questionnaire(study, condition).pages.get(pageId);
+  const items = page ? itemsOf(page) : study.demographics;
+  if (items.length === 0) return { outcome: "replayed" };
+  // Only the link that saved a page learns whether it matches, or a panel ID would let anyone guess at the answers.
+  const saved = await listSavedPages(store.reader, visit.number);
+  if (!saved.some(({ page, token }) => page === pageId && token === visit.token)) return { outcome: "unchanged" };
+
+  const { answers, problems } = readForm(items, form, study.definition.language);
+  const ids = items.map(({ id }) => id);
+  const stored = page ? fieldsOf(await listOwnAnswers(store.reader, visit.number, ids)) : JSON.parse(demographics);
+  const sent = fieldsOf(page ? answers.map((answer) => ({ ...answer, value: String(answer.value) })) : answers);
+  return { outcome: problems.length === 0 && isDeepStrictEqual(sent, stored) ? "replayed" : "unchanged" };
+}
+
+function fieldsOf(answers: Answer[]): Record<string, Value> {
+  return Object.fromEntries(
     answers.flatMap(({ item, value, explanation }) => [
       [item, value],
       ...(explanation === null ? [] : [[`${item}_explanation`, explanation]]),
     ]),
   );
+}
+
+async function leaveOpeningPage(db: Db, survey: Survey, visit: Visit, step: Step, answers: Answer[]) {
+  const participant = await readParticipant(db, visit.number);
+  if (participant.next_page !== step.page.id) return false;
+  const demographics = fieldsOf(answers);
   const changes =
     step.page.id === CONSENT_PAGE
       ? await afterConsent(db, survey, participant)

@@ -10,6 +10,11 @@ export function placeholdersLeft({ definition }: Study): { in: "consent" | "debr
   );
 }
 
+/** Nobody can give informed consent to a draft, so it is shown only to someone who tries it at their own computer. */
+export function isHeldBack(study: Study, isPublic = false): boolean {
+  return isPublic && placeholdersLeft(study).some((left) => left.in === "consent");
+}
+
 /** What a researcher should mend before recruiting, as sentences. */
 export function fieldingWarnings(study: Study): string[] {
   const { language, fielding, interface: translated } = study.definition;

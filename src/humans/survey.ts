@@ -6,6 +6,8 @@ import type { Study } from "../study/study.js";
 export interface Survey {
   store: Store;
   study: Study;
+  /** Whether people at other computers can reach it. */
+  isPublic?: boolean;
   now(): Date;
   /** Breaks ties and orders pages. Tokens and codes never come from it. */
   random: Random;

@@ -1,4 +1,4 @@
-import { randomBytes, randomInt } from "node:crypto";
+import { createHmac, randomBytes, randomInt } from "node:crypto";
 import { findVisit, type Visit } from "../store/participant-visits.js";
 import type { Db } from "../store/tables.js";
 import { digest } from "../study/digest.js";
@@ -8,6 +8,11 @@ export const TOKEN_PATTERN = /^[\w-]{32}$/;
 /** 192 random bits: the secret in a participant's personal link. */
 export function newToken(): string {
   return randomBytes(24).toString("base64url");
+}
+
+/** The same for the same secret and count. It gives away neither the secret nor another count's token. */
+export function derivedToken(secret: string, count: number): string {
+  return createHmac("sha256", secret).update(String(count)).digest().subarray(0, 24).toString("base64url");
 }
 
 /** No 0, 1, I, L, O or U, which people misread when they copy a code. */

@@ -11,6 +11,7 @@ import {
   readParticipant,
   type Visit,
 } from "../store/participant-visits.js";
+import { ERASED, listUnerased } from "../store/participant-withdrawals.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import { itemsOf } from "../study/questionnaire.js";
@@ -33,18 +34,17 @@ export async function withdrawalReach(db: Db, visit: Visit): Promise<"all" | "ow
 }
 
 /** False after a returner's withdrawal, which leaves the earlier pages for the first link to erase. */
-export function isErased({ status, active_at }: ParticipantRow): boolean {
-  return status === "withdrawn" && active_at === null;
+export async function isErased(db: Db, { study, id, status }: ParticipantRow): Promise<boolean> {
+  return status === "withdrawn" && (await listUnerased(db, study, id)).length === 0;
 }
 
-/** A participant's own withdrawal. False if their link may erase nothing. */
-export async function withdraw({ store, study }: Survey, visit: Visit): Promise<boolean> {
-  const withdrawn = await store.write(async (db) => {
+/** A participant's own withdrawal. Any of their links takes them out of the study, and erases what it reaches. */
+export async function withdraw({ store, study }: Survey, visit: Visit): Promise<void> {
+  await store.write(async (db) => {
     const participant = await readParticipant(db, visit.number);
     const reach = await withdrawalReach(db, visit);
-    if (reach === "nothing") return false;
     await markWithdrawn(db, participant);
-    if (reach === "all") await eraseData(db, participant.number);
+    if (reach === "all") await eraseData(db, participant);
     else {
       const pages = participant.condition === null ? null : questionnaire(study, participant.condition).pages;
       for (const { page: id, token } of await listSavedPages(db, visit.number)) {
@@ -54,10 +54,8 @@ export async function withdraw({ store, study }: Survey, visit: Visit): Promise<
         if (id === DEMOGRAPHICS_PAGE) await changeParticipant(db, visit.number, { demographics: "{}", stratum: null });
       }
     }
-    return true;
   });
-  if (withdrawn) await scrubUntilDone(store);
-  return withdrawn;
+  await scrubUntilDone(store);
 }
 
 /**
@@ -68,7 +66,7 @@ export async function eraseParticipant(store: Store, study: string, id: string):
   await store.write(async (db) => {
     const participant = await requireParticipant(db, study, id);
     await markWithdrawn(db, participant);
-    await eraseData(db, participant.number);
+    await eraseData(db, participant);
   });
   return { scrubbed: await scrubUntilDone(store) };
 }
@@ -81,18 +79,18 @@ export async function requireParticipant(db: Db, study: string, id: string): Pro
 
 async function markWithdrawn(db: Db, participant: ParticipantRow): Promise<void> {
   if (participant.status === "complete" && participant.source === "survey") await changeFinishers(db, participant, -1);
-  await changeParticipant(db, participant.number, { status: "withdrawn", next_page: null, finished_at: null });
+  await changeParticipant(db, participant.number, { status: "withdrawn", next_page: null });
   await eraseCodedTexts(db, participant.study, participant.id);
 }
 
-async function eraseData(db: Db, participant: number): Promise<void> {
-  const link = await findPanelLink(db, participant);
-  if (link?.lookup) await addWithdrawnLookup(db, link.lookup);
-  await deleteParticipantData(db, participant);
-  // Someone who finished and then withdrew is still owed their pay, and their code is how they claim it.
-  if (link?.code) await addPanelLink(db, { ...link, lookup: null, panel_id: null, parameters: "{}" });
-  const cleared = { stratum: null, page_order: null, active_at: null, resumed_at: null };
-  await changeParticipant(db, participant, { demographics: "{}", ...cleared });
+async function eraseData(db: Db, { number, finished_at }: ParticipantRow): Promise<void> {
+  const link = await findPanelLink(db, number);
+  if (link?.lookup) await addWithdrawnLookup(db, { lookup: link.lookup, finished: finished_at ? 1 : 0 });
+  await deleteParticipantData(db, number);
+  // Someone who finished and then withdrew is still owed their pay, so they keep their line in the payment list.
+  if (link && (link.code || finished_at))
+    await addPanelLink(db, { ...link, lookup: null, panel_id: null, parameters: "{}" });
+  await changeParticipant(db, number, ERASED);
 }
 
 /** The erasure is committed by now, so a scrub that fails is tried again and not reported as a failed erasure. */

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import type { Sample } from "./participant-reads.js";
+import { inSample, type Sample } from "./participant-reads.js";
+import { contributors } from "./participant-withdrawals.js";
 import { cellsOf } from "./setups.js";
 import type { Db } from "./tables.js";
 
@@ -9,25 +10,21 @@ export interface Explanation {
 }
 
 export async function explanationsByParticipant(db: Db, study: string, id: string): Promise<Explanation[]> {
-  const rows = await db
-    .selectFrom("participants")
+  const rows = await contributors(db)
     .innerJoin("answers", "answers.participant", "participants.number")
     .select(["item", "explanation as text"])
     .where("study", "=", study)
     .where("id", "=", id)
-    .where("status", "!=", "withdrawn")
     .orderBy("item")
     .execute();
   return rows.flatMap(({ item, text }) => (text ? { item, text } : []));
 }
 
 /** Needs a snapshot's connection, which it holds until the last row is read. */
-export function streamExplanations(db: Db, { study, version, origin }: Sample) {
-  return db
-    .selectFrom("participants")
+export function streamExplanations(db: Db, sample: Sample) {
+  return inSample(db, sample)
     .innerJoin("answers", "answers.participant", "participants.number")
     .select(["id", "item", "explanation as text"])
-    .where((where) => where.and({ study, version, origin }))
     .where("explanation", "is not", null)
     .stream(5000);
 }

@@ -1,4 +1,5 @@
 import type { ParticipantTables } from "./participant-tables.js";
+import { withheldPayment } from "./participant-withdrawals.js";
 import type { Db } from "./tables.js";
 
 export type PanelLink = ParticipantTables["panel_links"];
@@ -11,25 +12,27 @@ export function findPanelLink(db: Db, participant: number): Promise<PanelLink | 
   return db.selectFrom("panel_links").selectAll().where("participant", "=", participant).executeTakeFirst();
 }
 
-/** The number of the participant who came with this panel ID before. */
-export async function findByLookup(db: Db, lookup: string): Promise<number | "withdrawn" | undefined> {
+export type WithdrawnLookup = ParticipantTables["withdrawn_lookups"];
+
+/** The number of the participant who came with this panel ID before, or what is known of them after erasure. */
+export async function findByLookup(db: Db, lookup: string): Promise<number | WithdrawnLookup | undefined> {
   const link = await db.selectFrom("panel_links").select("participant").where("lookup", "=", lookup).executeTakeFirst();
   if (link) return link.participant;
-  const left = await db.selectFrom("withdrawn_lookups").selectAll().where("lookup", "=", lookup).executeTakeFirst();
-  return left && "withdrawn";
+  return db.selectFrom("withdrawn_lookups").selectAll().where("lookup", "=", lookup).executeTakeFirst();
 }
 
-export async function addWithdrawnLookup(db: Db, lookup: string): Promise<void> {
-  await db.insertInto("withdrawn_lookups").values({ lookup }).execute();
+export async function addWithdrawnLookup(db: Db, withdrawn: WithdrawnLookup): Promise<void> {
+  await db.insertInto("withdrawn_lookups").values(withdrawn).execute();
 }
 
 /** Whom to pay. It links panel IDs to participants, so it belongs in no default export. */
-export function listPayments(db: Db, study: string) {
-  return db
+export async function listPayments(db: Db, study: string) {
+  const lines = await db
     .selectFrom("panel_links")
     .innerJoin("participants", "participants.number", "panel_links.participant")
     .select(["id", "panel", "panel_id", "parameters", "code", "status", "started_at", "finished_at"])
     .where("study", "=", study)
     .orderBy("participants.number")
     .execute();
+  return lines.map(withheldPayment);
 }

@@ -1,4 +1,5 @@
 import type { Origin } from "../study/origin.js";
+import { contributors, withheld } from "./participant-withdrawals.js";
 import type { Db } from "./tables.js";
 
 /** Participants who may be analysed together. */
@@ -8,16 +9,15 @@ export interface Sample {
   origin: Origin;
 }
 
-function inSample(db: Db, { study, version, origin }: Sample) {
-  return db
-    .selectFrom("participants")
-    .where("study", "=", study)
-    .where("version", "=", version)
-    .where("origin", "=", origin);
+/** The sample without those who withdrew. */
+export function inSample(db: Db, { study, version, origin }: Sample) {
+  return contributors(db).where((row) => row.and({ study, version, origin }));
 }
 
-export function listParticipants(db: Db, sample: Sample) {
-  return inSample(db, sample).selectAll().orderBy("number").execute();
+/** Everyone, so that attrition can be counted. */
+export async function listParticipants(db: Db, { study, version, origin }: Sample) {
+  const everyone = db.selectFrom("participants").where((row) => row.and({ study, version, origin }));
+  return (await everyone.selectAll().orderBy("number").execute()).map(withheld);
 }
 
 function answersIn(db: Db, sample: Sample) {

@@ -1,15 +1,23 @@
-import type { Sample } from "./participant-reads.js";
+import { inSample, type Sample } from "./participant-reads.js";
 import type { Db } from "./tables.js";
 
-/** The ids of those who have this as their own id, as their panel's id for them, or as their completion code. */
-export async function searchParticipants(db: Db, study: string, text: string): Promise<string[]> {
+/**
+ * The ids of those who have `text`, in either case, as their own id, their panel ID or their completion code, and of
+ * those whose id ends with one of `endings`.
+ */
+export async function searchParticipants(db: Db, study: string, text: string, endings: string[]): Promise<string[]> {
   const rows = await db
     .selectFrom("participants")
     .leftJoin("panel_links", "panel_links.participant", "participants.number")
     .select("id")
     .where("study", "=", study)
     .where("origin", "!=", "preview")
-    .where((row) => row.or([row("id", "=", text), row("panel_id", "=", text), row("code", "=", text)]))
+    .where(({ eb, fn, or, val }) =>
+      or([
+        ...(["id", "panel_id", "code"] as const).map((name) => eb(fn("lower", [name]), "=", fn("lower", [val(text)]))),
+        ...endings.map((ending) => eb("id", "like", `%${ending}`)),
+      ]),
+    )
     .orderBy("participants.number")
     .execute();
   return rows.map(({ id }) => id);
@@ -23,20 +31,11 @@ export interface ExplanationFilter {
   limit?: number;
 }
 
-/** The reasons that participants gave. Those of someone who withdrew are left out, erased or not. */
-export function listExplanations(
-  db: Db,
-  { study, version, origin }: Sample,
-  { offset = 0, limit = 10_000, ...filter }: ExplanationFilter,
-) {
-  let query = db
-    .selectFrom("answers")
-    .innerJoin("participants", "participants.number", "answers.participant")
+/** The reasons that participants gave. */
+export function listExplanations(db: Db, sample: Sample, { offset = 0, limit = 10_000, ...filter }: ExplanationFilter) {
+  let query = inSample(db, sample)
+    .innerJoin("answers", "answers.participant", "participants.number")
     .select(["id", "condition", "item", "value", "explanation"])
-    .where("study", "=", study)
-    .where("version", "=", version)
-    .where("origin", "=", origin)
-    .where("status", "!=", "withdrawn")
     .where("explanation", "!=", "");
   if (filter.participant) query = query.where("id", "=", filter.participant);
   if (filter.condition) query = query.where("condition", "=", filter.condition);

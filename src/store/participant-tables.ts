@@ -30,6 +30,7 @@ export interface ParticipantTables {
     /** The time of consent. */
     started_at: string | null;
     active_at: string | null;
+    /** It outlasts a withdrawal, as the record that pay is owed. */
     finished_at: string | null;
     /** The page to answer next. Null once the participant has left or finished. */
     next_page: string | null;
@@ -65,8 +66,8 @@ export interface ParticipantTables {
     parameters: string;
     code: string | null;
   };
-  /** The lookups of those who withdrew, tied to no participant, so that nobody starts twice. */
-  withdrawn_lookups: { lookup: string };
+  /** The lookups of those who withdrew, tied to no participant, so that nobody starts twice or goes unpaid. */
+  withdrawn_lookups: { lookup: string; finished: 0 | 1 };
   /** `counts` is JSON: the places taken in each condition just before this assignment. */
   assignments: { participant: number; assigned_at: string; counts: string };
   /** Running totals of the survey's finishers, so that assignment never counts them one by one. */

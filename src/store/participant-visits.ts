@@ -69,6 +69,12 @@ export function listSavedPages(db: Db, participant: number) {
   return db.selectFrom("saved_pages").selectAll().where("participant", "=", participant).orderBy("position").execute();
 }
 
+/** For telling a participant whether a page that they sent again is the one stored. */
+export function listOwnAnswers(db: Db, participant: number, items: string[]) {
+  const own = db.selectFrom("answers").where("participant", "=", participant).where("item", "in", items);
+  return own.select(["item", "value", "explanation"]).execute();
+}
+
 export async function addOverride(db: Db, override: Insertable<ParticipantTables["overrides"]>): Promise<void> {
   await db.insertInto("overrides").values(override).execute();
 }

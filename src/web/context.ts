@@ -12,6 +12,8 @@ export interface WebContext {
   base: string;
   /** The address at which people reach the server through a proxy, without a closing slash. */
   publicUrl: string | null;
+  /** Whether people at other computers can reach the server. */
+  isPublic: boolean;
   /** How many proxies stand in front, whose X-Forwarded headers are believed. */
   proxies: number;
   /** How often a minute one address may open the studies' links, and how often it may start. */

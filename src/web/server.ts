@@ -11,7 +11,7 @@ import { createApp } from "./app.js";
 import type { WebContext } from "./context.js";
 import { openDashboard } from "./researcher/dashboard.js";
 
-export interface ServerOptions extends Partial<Omit<WebContext, "store" | "studies" | "base">> {
+export interface ServerOptions extends Partial<Omit<WebContext, "store" | "studies" | "base" | "isPublic">> {
   store: Store;
   studies: Study[];
   port?: number;
@@ -26,12 +26,13 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|::1)$/i;
 const SHUTDOWN_GRACE_MS = 10_000;
 /** Longer than the minute for which common proxies keep a connection, so that they never reuse a closed one. */
 const KEEP_ALIVE_MS = 65_000;
 
 export async function startServer({ port = 0, host = "127.0.0.1", ...options }: ServerOptions): Promise<RunningServer> {
-  const context = contextOf(options);
+  const context = contextOf(options, host);
   for (const study of options.studies) requireExitUrls(study, context.environment);
 
   const dashboard = await openDashboard(context);
@@ -66,7 +67,7 @@ export async function startServer({ port = 0, host = "127.0.0.1", ...options }: 
   };
 }
 
-function contextOf(options: Omit<ServerOptions, "port" | "host">): WebContext {
+function contextOf(options: Omit<ServerOptions, "port" | "host">, host: string): WebContext {
   const studies = new Map<string, Study>();
   for (const study of options.studies) {
     if (studies.has(study.id)) throw new UserError(`Two of the studies have the id ${study.id}.`);
@@ -80,6 +81,7 @@ function contextOf(options: Omit<ServerOptions, "port" | "host">): WebContext {
     studies,
     publicUrl,
     base: publicUrl?.replace(/^https?:\/\/[^/]+/, "") ?? "",
+    isPublic: publicUrl !== null || Boolean(options.proxies) || !LOOPBACK.test(host),
     proxies: options.proxies ?? 0,
     rateLimit: options.rateLimit ?? 2000,
     environment: options.environment ?? process.env,

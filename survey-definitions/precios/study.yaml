@@ -124,12 +124,16 @@ interface:
   noAnswer: Prefiero no responder
   explain: Explique su respuesta.
   keepLink: Para hacer una pausa, guarde esta página en sus marcadores. Es su enlace personal; no lo comparta.
+  pagesFinal: Al continuar, las respuestas de esta página se guardan y no se pueden cambiar.
+  alreadySaved: >-
+    Ya había enviado esa página, quizá en otra pestaña. Las páginas guardadas son definitivas, así que conservamos sus
+    primeras respuestas.
   problemsTitle: Revise sus respuestas
   answerMissing: Responda a esta pregunta.
   explanationMissing: Indique sus motivos.
   answerInvalid: Esta no es una de las respuestas posibles.
-  numberInvalid: Escriba un número.
-  wholeNumberInvalid: Escriba un número entero.
+  numberInvalid: "Escriba un número de esta forma: {example}"
+  wholeNumberInvalid: Escriba un número entero, solo con cifras.
   numberTooLow: Escriba {min} o más.
   numberTooHigh: Escriba {max} o menos.
   textTooLong: No use más de {max} caracteres.
@@ -147,8 +151,13 @@ interface:
   closed: Ya no admite participantes. Gracias por su interés.
   pausedTitle: El estudio está en pausa
   paused: En este momento no admite participantes. Vuelva más tarde.
+  notOpenTitle: El estudio aún no está abierto
+  notOpen: Todavía se está preparando. Vuelva más tarde.
   withdrawnTitle: Se ha retirado
   withdrawn: Ha dejado el estudio y hemos borrado las respuestas que dio con este enlace.
+  withdrawnKeptTitle: Se ha retirado
+  withdrawnKept: Ha dejado el estudio y no se analizará ninguna de sus respuestas. Algunas siguen guardadas.
+  withdrawRest: Borrar las respuestas que quedan
   yourCode: Su código
   returnToPanel: Volver al sitio de reclutamiento
   returnForPayment: Siga este enlace para que conste su participación.
@@ -162,6 +171,11 @@ interface:
     Ha vuelto desde el sitio de reclutamiento, así que desde aquí no puede borrar las respuestas de su visita anterior.
     Use su primer enlace o escriba a la persona responsable.
   withdrawConfirm: Retirarme y borrar mis respuestas
+  withdrawOnlyWarning: No se analizará ninguna de sus respuestas y no podrá continuar.
+  withdrawOnly: Retirarme
+  withdrawDeclined: >-
+    Alguien ya aceptó participar en este navegador y lo que envió está guardado. Si fue usted, puede retirarse aquí. Si
+    no, cierre esta página.
   withdrawCancel: Volver
   withdrawConsent: Lo que usted aceptó
   incompleteLinkTitle: El enlace está incompleto

@@ -22,6 +22,8 @@ test.each([
   ["12.5", "de", 12.5],
   ["1.000", "de", "numberInvalid"],
   ["1,000", "en", "numberInvalid"],
+  ["1 000", "fr", 1000],
+  ["1,500", "de", 1.5],
   ["10²", "en", "numberInvalid"],
   ["1e3", "en", "numberInvalid"],
   ["-6", "en", "numberTooLow"],
@@ -29,6 +31,28 @@ test.each([
   ["  ", "en", "answerMissing"],
 ])("the number %j typed in %s reads as %j", (given, language, expected) => {
   expect(read(number, given, language)).toBe(expected);
+});
+
+test.each([
+  ["29,032", "en", 29032],
+  ["29,000", "en", 29000],
+  ["29.032", "de", 29032],
+  ["1,234,567", "en", 1234567],
+  ["29,03", "en", "wholeNumberInvalid"],
+  ["29,032", "de", "wholeNumberInvalid"],
+])("the whole number %j typed in %s reads as %j", (given, language, expected) => {
+  expect(read({ ...number, max: null, integer: true }, given, language)).toBe(expected);
+});
+
+test.each([
+  ["11,5", "en", "11.5"],
+  ["1.500,50", "de", "1500,50"],
+  ["1,500.50", "en", "1500.50"],
+  ["1.500", "de", "1500 / 1,500"],
+  ["a lot", "de", "###,##"],
+])("%j in %s is refused with the form wanted, %s", (x, language, example) => {
+  const { problems } = readForm([number as any], new URLSearchParams({ x }), language);
+  expect(problems).toMatchObject([{ message: "numberInvalid", values: { example } }]);
 });
 
 test("a line break counts as one character, as the browser's own limit counts it", () => {

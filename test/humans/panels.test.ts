@@ -55,8 +55,6 @@ test("the same panel ID in a new browser gets a new token with the same conditio
   expect(second.html.replaceAll(second.token, first.token)).toBe(first.html);
   expect(second.filledIn).toEqual({});
   await second.post({ trust_1: 1, trust_2: 1, trust_3: 1 }, answered);
-  await second.withdraw();
-  expect(second.status).toBe(403);
   expect(await survey.rows("answers")).toEqual(before);
   expect(await survey.participants()).toMatchObject([{ status: "started", flags: ["resumed"] }]);
 });

@@ -12,6 +12,8 @@ export interface Frame {
   preview?: boolean;
   progress?: { page: number; pages: number };
   withdrawPath?: string;
+  /** Said above the content. */
+  notice?: InterfaceKey;
   /** Loads the script that counts focus losses. */
   countsFocus?: boolean;
 }
@@ -25,7 +27,14 @@ export interface Parting {
   code?: string | null;
   participantId?: string;
   debriefing?: boolean;
+  /** They finished, so the link or code gets them their pay. */
+  paid?: boolean;
+  /** How they can erase what is still stored after their withdrawal. */
+  erasure?: "withdrawRest" | "withdrawEarlier";
 }
+
+/** Lets the Back button show a page as it was, from the visitor's own browser. */
+export const PRIVATE_CACHE = "private, max-age=0";
 
 /** Pages hold tokens and answers, so neither a proxy nor a shared computer may keep them. */
 export function sendPage(response: Response, status: number, html: string, caching = "no-store"): void {
@@ -50,7 +59,7 @@ export function framedPage(frame: Frame, title: string, view: string, data: obje
 export function messagePage(frame: Frame, message: Message, parting: Parting = {}): string {
   const debriefing = linkedParagraphsOf(parting.debriefing ? (frame.study?.definition.debriefing ?? null) : null);
   const title = languageOf(frame.study).say(`${message}Title`);
-  return framedPage(frame, title, "message", { message, parting, debriefing });
+  return framedPage(frame, title, "message", { message, parting, debriefing, withdrawPath: frame.withdrawPath });
 }
 
 export interface ConsentForm {

@@ -12,7 +12,16 @@ import { messageOf } from "../../study/user-error.js";
 import { participantPath, type WebContext } from "../context.js";
 import { partingOf } from "./entrance.js";
 import { languageOf } from "./language.js";
-import { consentPage, type Frame, framedPage, messagePage, seeOther, sendPage } from "./pages.js";
+import {
+  consentPage,
+  type Frame,
+  framedPage,
+  messagePage,
+  type Parting,
+  PRIVATE_CACHE,
+  seeOther,
+  sendPage,
+} from "./pages.js";
 import { linkedParagraphsOf } from "./prose.js";
 import { type Attempt, questionPage } from "./question-page.js";
 import { formOf, searchOf } from "./requests.js";
@@ -43,8 +52,9 @@ export function personalLink(context: WebContext, findRevision: FindRevision) {
       const study = await findRevision(visit.study, visit.revision);
       if (!study) return next();
       const path = participantPath(base, study.id, token);
-      const withdrawPath = isErased(visit) ? undefined : `${path}/withdraw`;
-      const frame = { base, study, preview: visit.origin === "preview", withdrawPath };
+      const withdrawPath = visit.status === "withdrawn" ? undefined : `${path}/withdraw`;
+      const notice = searchOf(request).has("unchanged") ? ("alreadySaved" as const) : undefined;
+      const frame = { base, study, preview: visit.origin === "preview", withdrawPath, notice };
       await respond({ context, survey: { store, study, now, random }, visit, path, frame, request, response });
     };
   return {
@@ -62,15 +72,24 @@ async function show(holder: Holder): Promise<void> {
   if (visit.status === "started") throw new Error("A participant under way has no page.");
 
   const kind = EXIT_OF[visit.status];
+  const finished = visit.finished_at !== null;
   const { arrival, personalCode } = await panelOf(holder);
+  const erasure = await erasureLeft(holder);
   const parting = {
-    ...partingOf(context, arrival, kind),
-    ...(kind === "complete" && personalCode && { code: personalCode }),
+    ...partingOf(context, arrival, finished ? "complete" : kind),
+    ...(finished && personalCode && { code: personalCode }),
     participantId: visit.id,
+    erasure,
     // Whoever saw a stimulus is owed the debriefing, even if they then withdrew.
     debriefing: kind === "complete" || (kind === "withdrawn" && visit.condition !== null),
   };
-  sendPage(response, 200, messagePage(frame, kind, parting));
+  const framed = erasure === "withdrawRest" ? { ...frame, withdrawPath: `${holder.path}/withdraw` } : frame;
+  sendPage(response, 200, messagePage(framed, erasure ? "withdrawnKept" : kind, parting));
+}
+
+async function erasureLeft({ context: { store }, visit }: Holder): Promise<Parting["erasure"]> {
+  if (visit.status !== "withdrawn" || (await isErased(store.reader, visit))) return undefined;
+  return (await withdrawalReach(store.reader, visit)) === "nothing" ? "withdrawEarlier" : "withdrawRest";
 }
 
 function showStep({ frame, path, response }: Holder, status: number, step: Step, attempt?: Attempt): void {
@@ -78,7 +97,8 @@ function showStep({ frame, path, response }: Holder, status: number, step: Step,
     step.page.id === CONSENT_PAGE
       ? consentPage(frame, { action: `${path}?page=${CONSENT_PAGE}`, declinePath: null, notice: attempt?.notice })
       : questionPage(frame, step, path, attempt);
-  sendPage(response, status, html);
+  // A refused page is the reply to a form. Unless the browser may keep it, going back to it gives an error page.
+  sendPage(response, status, html, attempt && PRIVATE_CACHE);
 }
 
 /** Exits come from the study as it is served now, so that a mended completion link reaches people under way. */
@@ -104,6 +124,7 @@ async function save(holder: Holder): Promise<void> {
   };
   try {
     const submission = await savePage(survey, visit, searchOf(request).get("page") ?? "", form);
+    if (submission.outcome === "unchanged") return seeOther(response, `${path}?unchanged`);
     if (submission.outcome !== "refused") return seeOther(response, path);
     showAgain(422, { problems: submission.problems, notice: submission.stray ? "wrongPage" : undefined });
   } catch (error) {
@@ -113,12 +134,13 @@ async function save(holder: Holder): Promise<void> {
 }
 
 async function askWithdrawal(holder: Holder, status: number, notice?: InterfaceKey): Promise<void> {
-  const { context, visit, frame, path, response } = holder;
+  const { context, visit, frame, path, request, response } = holder;
   const reach = await withdrawalReach(context.store.reader, visit);
+  if (visit.status === "withdrawn" && (await erasureLeft(holder)) !== "withdrawRest") return seeOther(response, path);
   const title = languageOf(frame.study).say("withdrawTitle");
   // The consent text says whom to write to, and what was promised about withdrawing.
   const consent = linkedParagraphsOf(frame.study.definition.consent);
-  const data = { reach, path, notice, consent, participantId: visit.id };
+  const data = { reach, path, notice, declined: searchOf(request).has("declined"), consent, participantId: visit.id };
   sendPage(response, status, framedPage({ ...frame, withdrawPath: undefined }, title, "withdraw", data));
 }
 
@@ -127,11 +149,12 @@ async function confirmWithdrawal(holder: Holder): Promise<void> {
   await formOf(survey.study, request, response);
   const { arrival } = await panelOf(holder);
   try {
-    if (!(await withdraw(survey, visit))) return await askWithdrawal(holder, 403);
+    await withdraw(survey, visit);
   } catch (error) {
     context.log(`A withdrawal could not be saved: ${messageOf(error)}`);
     return askWithdrawal(holder, 503, "notSaved");
   }
-  const query = new URLSearchParams(arrival.panel?.exits.withdrawn ? queryOf(arrival) : {}).toString();
+  const exit = arrival.panel?.exits[visit.finished_at ? "complete" : "withdrawn"];
+  const query = new URLSearchParams(exit ? queryOf(arrival) : {}).toString();
   seeOther(response, `${path}${query && `?${query}`}`);
 }

@@ -1,7 +1,7 @@
 import { explanationField, type FieldProblem, FOCUS_FIELD, MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
 import type { Step } from "../../humans/progress.js";
 import type { Picture } from "../../study/picture.js";
-import type { Page } from "../../study/questionnaire.js";
+import { itemsOf, type Page } from "../../study/questionnaire.js";
 import type { InterfaceKey } from "../../study/schema/interface.js";
 import type { Study } from "../../study/study.js";
 import { studyPath } from "../context.js";
@@ -27,6 +27,7 @@ export function questionPage(frame: Frame & { study: Study }, step: Step, path: 
   const before = study.demographics.length > 0 ? 1 : 0;
   const progress = { page: position + before, pages: pages + before };
   const heading = position === 0 ? say("demographicsTitle") : page.title;
+  const items = itemsOf(page);
   const countsFocus = study.definition.fielding.quality.focusLoss !== undefined;
 
   const questions = (!attempt && blankQuestions.get(page)) || questionsOf(study, page, attempt);
@@ -43,6 +44,8 @@ export function questionPage(frame: Frame & { study: Study }, step: Step, path: 
     notice: attempt?.notice,
     problems: attempt?.problems ?? [],
     focus: countsFocus && { field: FOCUS_FIELD, losses: attempt?.form.get(FOCUS_FIELD) ?? "" },
+    asks: items.length > 0,
+    holdsEnter: items.some(({ required, explain }, index) => explain === "optional" || (index > 0 && !required)),
     last: position === pages,
   });
 }

@@ -165,11 +165,13 @@ describe.skipIf(!CHROMIUM || onPostgres)("in Chromium", () => {
     await page.goto((await (await survey.join()).answer()).url);
 
     await press("Tab", "Space", "ArrowRight", "ArrowRight", "Tab", "Tab", "Tab", "Tab", "Space", "Tab", "x", "Tab");
-    await send(page, () => press("Enter"));
+    await send(page, () => press("Tab", "Tab", "Enter"));
     await page.waitForSelector(".problems:focus");
     await press("Tab", "Enter");
     await page.waitForSelector("#field-tip:focus");
-    await send(page, () => press("7", "Enter"));
+    await press("7", "Enter");
+    await page.waitForSelector("#field-remark:focus");
+    await send(page, () => press("Tab", "Enter"));
 
     expect(Object.fromEntries((await survey.participants())[0]!.answers)).toEqual({ rating: 3, pick: "short", tip: 7 });
   });

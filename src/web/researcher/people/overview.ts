@@ -1,7 +1,8 @@
 import express, { type RequestHandler, type Router } from "express";
-import { fieldingWarnings } from "../../../humans/readiness.js";
+import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
 import { countParticipants } from "../../../store/participant-reads.js";
+import { listUnerased } from "../../../store/participant-withdrawals.js";
 import { listSetups } from "../../../store/setups.js";
 import { listStudies } from "../../../store/studies.js";
 import type { WebContext } from "../../context.js";
@@ -9,7 +10,7 @@ import type { Lanes } from "../background/lane.js";
 import { show, studyOf } from "../pages.js";
 import { chooseSample } from "../samples.js";
 
-export function studiesPage({ store, studies, now }: WebContext): RequestHandler {
+export function studiesPage({ store, studies, now, isPublic }: WebContext): RequestHandler {
   return async (_request, response) => {
     const cards = [];
     for (const study of studies.values()) {
@@ -18,6 +19,7 @@ export function studiesPage({ store, studies, now }: WebContext): RequestHandler
       cards.push({
         ...study,
         recruitment: await recruitmentOf(store.reader, study, now()),
+        heldBack: isHeldBack(study, isPublic),
         warnings: fieldingWarnings(study).length,
         models: models("real"),
         simulatedModels: models("simulated"),
@@ -29,7 +31,7 @@ export function studiesPage({ store, studies, now }: WebContext): RequestHandler
   };
 }
 
-export function overviewRoutes({ store, now }: WebContext, { quick }: Lanes): Router {
+export function overviewRoutes({ store, now, isPublic }: WebContext, { quick }: Lanes): Router {
   return express.Router().get("/", async (_request, response) => {
     const study = studyOf(response);
     const chosen = await chooseSample(store.reader, response);
@@ -38,6 +40,8 @@ export function overviewRoutes({ store, now }: WebContext, { quick }: Lanes): Ro
       ...(await quick.run("progress", chosen.sample, { origin: chosen.sample.origin, now: now() })),
       recruitment: await recruitmentOf(store.reader, study, now()),
       warnings: fieldingWarnings(study),
+      heldBack: isHeldBack(study, isPublic),
+      unerased: await listUnerased(store.reader, study.id),
       previewed: (await countParticipants(store.reader, study.id, "preview")) > 0,
       modelsAsked: (await listSetups(store.reader, study.id)).length > 0,
     });

@@ -1,9 +1,10 @@
 import express, { type Response, type Router } from "express";
 import { z } from "zod";
 import { overrideExclusion } from "../../../humans/quality.js";
-import { eraseParticipant, isErased } from "../../../humans/withdrawal.js";
+import { findErased, findPeople } from "../../../humans/search.js";
+import { eraseParticipant } from "../../../humans/withdrawal.js";
 import { findParticipant } from "../../../store/participant-reads.js";
-import { searchParticipants } from "../../../store/participant-search.js";
+import { listUnerased } from "../../../store/participant-withdrawals.js";
 import { UserError } from "../../../study/user-error.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";
@@ -31,7 +32,8 @@ export function participantRoutes({ store }: WebContext, { quick }: Lanes): Rout
     const chosen = await chooseSample(store.reader, response);
     const filter = { group: field(query, "group"), condition: field(query, "condition"), page: field(query, "page") };
     const roster = await quick.run("roster", chosen.sample, { origin: chosen.sample.origin, ...filter });
-    show(response, "participants", "Participants", { ...chosen, ...roster, filter });
+    const unerased = await listUnerased(store.reader, studyOf(response).id);
+    show(response, "participants", "Participants", { ...chosen, ...roster, filter, unerased });
   });
 
   routes.get("/participants/assignments", async ({ query }, response) => {
@@ -43,9 +45,12 @@ export function participantRoutes({ store }: WebContext, { quick }: Lanes): Rout
 
   // By POST, so that a panel's id for someone gets into no address and no proxy's log.
   routes.post("/participants/find", async ({ body }, response) => {
-    const [id, ...others] = await searchParticipants(store.reader, studyOf(response).id, field(body, "who").trim());
+    const who = field(body, "who").trim();
+    const [id, ...others] = await findPeople(store.reader, studyOf(response), who);
     if (id !== undefined && others.length === 0) return response.redirect(303, homeOf(response) + recordPage(id));
     await act(response, "/participants", async () => {
+      const erased = id === undefined && (await findErased(store.reader, studyOf(response), who));
+      if (erased) return `That person withdrew${erased.finished ? " after finishing" : ""}, and their data is erased.`;
       if (id === undefined) throw new UserError("Nobody has that participant number, panel ID or completion code.");
       return `Several participants match: ${[id, ...others].join(", ")}. Look up each by this number.`;
     });
@@ -62,7 +67,7 @@ export function participantRoutes({ store }: WebContext, { quick }: Lanes): Rout
       banner: bannerFor(row.origin),
       person,
       row,
-      erased: isErased(row),
+      unerased: (await listUnerased(store.reader, study.id, row.id))[0],
       maxReasonLength: MAX_REASON_LENGTH,
     });
   });

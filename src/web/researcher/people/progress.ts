@@ -34,7 +34,7 @@ export async function readProgress(store: Store, study: Study, { origin, now }: 
   const order = (stratum: string) => stratum.replace(/(^|\/)under /g, "$10 ");
   return {
     total: tally(everyone),
-    imported: everyone.filter(({ source }) => source === "import").length,
+    imported: tally(everyone.filter(({ source }) => source === "import")),
     conditions: byCondition(everyone),
     strata: [...groupBy(stratified, ({ stratum }) => stratum ?? "")]
       .sort(([a], [b]) => compare(order(a), order(b)))

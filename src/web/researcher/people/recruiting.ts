@@ -1,7 +1,7 @@
 import express, { type Request, type Router } from "express";
 import { z } from "zod";
 import { recruitingQuery } from "../../../humans/panels.js";
-import { fieldingWarnings } from "../../../humans/readiness.js";
+import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf, setRecruitmentState, setTarget } from "../../../humans/recruitment.js";
 import { counted } from "../../../study/counted.js";
 import { bundledStudies } from "../../../study/load.js";
@@ -28,6 +28,7 @@ export function recruitingRoutes(context: WebContext): Router {
     show(response, "recruiting", "Recruiting", {
       recruitment: await recruitmentOf(store.reader, study, now()),
       warnings: fieldingWarnings(study),
+      heldBack: isHeldBack(study, context.isPublic),
       bundled: bundledStudies().includes(study.id),
       link,
       local: /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(link),

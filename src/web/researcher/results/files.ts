@@ -66,7 +66,7 @@ async function* zipped(folder: string, files: string[]): AsyncGenerator<Uint8Arr
 
 /** Everyone who came from a panel, over all versions, with none of their answers. */
 export async function writePayments(store: Store, study: Study, { folder }: { folder: string }): Promise<Download> {
-  const columns = ["panel", "panel_id", "code", "status", "started_at", "finished_at", "id"];
+  const columns = ["panel", "panel_id", "code", "status", "started_at", "finished_at", "id", "withdrew"];
   const path = join(folder, "payments.csv");
   await writeFile(path, csvText(columns, await listPayments(store.reader, study.id)));
   return { path, name: `${study.id}-payments.csv` };

@@ -1,0 +1,32 @@
+// Keeps what was entered on a page, in this tab only, until the page is saved. The survey also works without it.
+const DRAFT = "twinpanel-unsent";
+const form = document.querySelector("form[data-questions]");
+
+if (form) {
+  // Reloading or going back then asks for the current page, and never sends a refused form again.
+  history.replaceState(null, "", location.pathname);
+  const page = form.getAttribute("action");
+  const fields = [...form.querySelectorAll("input:not([type=hidden]), textarea")];
+
+  // Where Enter may not send the page, it leads to the next question.
+  form.addEventListener("keydown", (event) => {
+    const { key, target, isComposing } = event;
+    if (key !== "Enter" || isComposing || !target.matches("input") || !form.querySelector("button:disabled")) return;
+    event.preventDefault();
+    const next = fields.slice(fields.indexOf(target)).find(({ name }) => name !== target.name);
+    (next ?? form.querySelector("button:enabled")).focus();
+  });
+
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+  if (draft?.page === page) {
+    for (const field of fields) {
+      if (field.type === "radio") field.checked = draft.answers[field.name] === field.value;
+      else field.value = draft.answers[field.name] ?? "";
+    }
+  } else sessionStorage.removeItem(DRAFT);
+
+  const keep = () =>
+    sessionStorage.setItem(DRAFT, JSON.stringify({ page, answers: Object.fromEntries(new FormData(form)) }));
+  form.addEventListener("input", keep);
+  form.addEventListener("submit", keep);
+} else if (document.querySelector("[data-ended]")) sessionStorage.removeItem(DRAFT);

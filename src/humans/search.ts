@@ -1,0 +1,27 @@
+import { findByLookup, type WithdrawnLookup } from "../store/participant-panels.js";
+import { searchParticipants } from "../store/participant-search.js";
+import type { Db } from "../store/tables.js";
+import type { Study } from "../study/study.js";
+import { maskedId } from "./masked-id.js";
+import { lookupOf } from "./panels.js";
+
+/** A digest matches one spelling only. Prolific's IDs are in small letters, and Mechanical Turk's in capitals. */
+const spellingsOf = (text: string) => [...new Set([text, text.toLowerCase(), text.toUpperCase()])];
+
+/** The ids of those whom a participant number, a panel ID, an imported id or a completion code names. */
+export function findPeople(db: Db, study: Study, text: string): Promise<string[]> {
+  const masked = spellingsOf(text).map((spelling) => maskedId(study.id, spelling));
+  return searchParticipants(db, study.id, text, masked);
+}
+
+/** What is known of a panel ID that was erased. */
+export async function findErased(db: Db, study: Study, text: string): Promise<WithdrawnLookup | undefined> {
+  for (const panel of study.definition.fielding.panels) {
+    for (const panelId of spellingsOf(text)) {
+      const lookup = lookupOf(study, { panel, panelId, parameters: {} });
+      const known = lookup === null ? undefined : await findByLookup(db, lookup);
+      if (typeof known === "object") return known;
+    }
+  }
+  return undefined;
+}
