@@ -1,15 +1,17 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { ModelSpec } from "../models/providers/model-spec.js";
 import type { Store } from "../store/store.js";
 import type { Study } from "../study/study.js";
 import { UserError } from "../study/user-error.js";
-import { databaseOption, STUDY_ARGUMENT, withStore } from "./options.js";
+import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "./options.js";
 import { untilInterrupted } from "./run-watch.js";
 
 interface Flags {
   model: string;
   models?: string;
   baseUrl?: string;
+  embedderPrice?: number;
+  budget?: number;
   db: string;
 }
 
@@ -21,34 +23,49 @@ export function addEmbed(program: Command): void {
     .requiredOption("--model <provider:name>", "a local, ollama, openai or compatible embedding model")
     .option("--models <file>", "a models file that has its address and settings")
     .option("--base-url <url>", "the server's address")
+    .addOption(embedderPriceOption())
+    .option(
+      "--budget <usd>",
+      "the most that the study may spend, earlier runs included",
+      numberFrom(0, { whole: false }),
+    )
     .addOption(databaseOption())
-    .action(async (name: string, { model, models, baseUrl, db }: Flags) => {
+    .action(async (name: string, { model, models, baseUrl, embedderPrice, budget, db }: Flags) => {
       const { loadStudy } = await import("../study/load.js");
       const study = await loadStudy(name);
-      const spec = await embedderOf(model, baseUrl, models);
-      await withStore(db, (store) => embedAndShow(store, study, spec), { mustExist: true });
+      const spec = await embedderOf(model, { baseUrl, file: models, price: embedderPrice });
+      await withStore(db, (store) => embedAndShow(store, study, spec, budget), { mustExist: true });
     });
 }
 
-export async function embedderOf(id: string, baseUrl?: string, file?: string): Promise<ModelSpec> {
+export function embedderPriceOption(): Option {
+  const option = new Option("--embedder-price <usd>", "the embedding model's price for a million tokens");
+  return option.argParser(numberFrom(0, { whole: false }));
+}
+
+export async function embedderOf(
+  id: string,
+  { baseUrl, file, price }: { baseUrl?: string; file?: string; price?: number },
+): Promise<ModelSpec> {
   const { chooseModels } = await import("../models/providers/models-file.js");
   const [spec, other] = await chooseModels({ ids: [id], file, baseUrl });
   if (!spec || other) throw new UserError(`${file} lists ${id} more than once. Name one by its label.`);
-  return spec;
+  return price === undefined ? spec : { ...spec, price: { input: price, output: 0 } };
 }
 
-export async function embedAndShow(store: Store, study: Study, model: ModelSpec): Promise<void> {
+export async function embedAndShow(store: Store, study: Study, model: ModelSpec, budgetUsd?: number): Promise<void> {
   const { analyse } = await import("../analysis/analyse.js");
   const { readDataset } = await import("../dataset/read-dataset.js");
   const { embedExplanations } = await import("../protocol/semantic-consistency.js");
   const { tableText } = await import("./protocol-text.js");
   const onSetup = (done: number, all: number) => console.error(`Embedded ${done} of ${all} setups.`);
-  const { units, embedded, interrupted } = await untilInterrupted(({ signal }) =>
-    embedExplanations(store, study, model, { signal, onSetup }),
+  const { units, embedded, interrupted, stop } = await untilInterrupted(({ signal }) =>
+    embedExplanations(store, study, model, { signal, onSetup, budgetUsd }),
   );
-  if (interrupted) {
+  if (interrupted || stop) {
     process.exitCode = 2;
-    console.log("Embedding was interrupted. Finished setups are stored, and the next run does the rest.");
+    const cause = stop ? `${stop.message} ${stop.advice}` : "Embedding was interrupted.";
+    console.log(`${cause} Finished setups are stored, and the next run does the rest.`);
   } else if (units === 0) {
     console.log("No item has explanations from two or more repeats, so there is no semantic consistency to measure.");
   } else {

@@ -4,7 +4,7 @@ import type { ProtocolRequest } from "../protocol/run-protocol.js";
 import type { Phase } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 import { UserError } from "../study/user-error.js";
-import { embedAndShow, embedderOf } from "./embed.js";
+import { embedAndShow, embedderOf, embedderPriceOption } from "./embed.js";
 import { addModelOptions, type ModelFlags, modelsOf } from "./model-options.js";
 import { STUDY_ARGUMENT, withStore } from "./options.js";
 import { addRunOptions, type RunFlags } from "./run-options.js";
@@ -15,6 +15,7 @@ interface Flags extends ModelFlags, RunFlags {
   images: boolean;
   embedder?: string;
   embedderUrl?: string;
+  embedderPrice?: number;
   show?: boolean;
   override?: Question;
   to?: string[];
@@ -37,6 +38,7 @@ export function addProtocol(program: Command): void {
     .option("--no-images", "select among the models without pictures only")
     .option("--embedder <provider:name>", "an embedding model, to measure semantic consistency at the end")
     .option("--embedder-url <url>", "its server's address")
+    .addOption(embedderPriceOption())
     .addOption(new Option("--show", "print the stored decisions, and send nothing").conflicts(RUNNING))
     .addOption(
       question("--override <decision>", "replace a decision with --to and --reason").conflicts([...RUNNING, "show"]),
@@ -61,12 +63,15 @@ export function addProtocol(program: Command): void {
 async function run(study: Study, name: string, request: ProtocolRequest, flags: Flags): Promise<void> {
   const { runProtocol } = await import("../protocol/run-protocol.js");
   const { basisText, choiceText, decisionText, outcomeText, phaseHeading } = await import("./protocol-text.js");
-  const embedder = flags.embedder === undefined ? null : await embedderOf(flags.embedder, flags.embedderUrl);
-  if (embedder) {
-    const { checkEmbedder } = await import("../protocol/semantic-consistency.js");
-    await checkEmbedder(embedder);
-  }
+  const embedder =
+    flags.embedder === undefined
+      ? null
+      : await embedderOf(flags.embedder, { baseUrl: flags.embedderUrl, price: flags.embedderPrice });
   await withStore(flags.db, async (store) => {
+    if (embedder) {
+      const { checkEmbedder } = await import("../protocol/semantic-consistency.js");
+      await checkEmbedder(store, study, embedder, { budgetUsd: flags.budget });
+    }
     let interrupted = false;
     const outcome = await watchRun(flags, async (options) => {
       const ended = await runProtocol(store, study, request, {
@@ -86,7 +91,7 @@ async function run(study: Study, name: string, request: ProtocolRequest, flags: 
     try {
       if (embedder && outcome.kind !== "halted" && !interrupted && request.phase !== "selection") {
         console.log();
-        await embedAndShow(store, study, embedder);
+        await embedAndShow(store, study, embedder, flags.budget);
       }
     } finally {
       console.log(`\n${outcomeText(outcome, name, request.phase)}`);

@@ -31,7 +31,7 @@ export function addRun(program: Command): void {
 async function send(study: Study, planned: PlannedSetup[], flags: Flags): Promise<void> {
   const { runStudy } = await import("../models/run-study.js");
   const { setupStatuses } = await import("../models/status.js");
-  const { setupsText } = await import("./status-text.js");
+  const { setupsText, shortfallText } = await import("./status-text.js");
   await withStore(flags.db, async (store) => {
     const { setups, models } = await watchRun(flags, (options) => runStudy(store, study, planned, options));
     const statuses = await setupStatuses(store.reader, setups);
@@ -42,6 +42,8 @@ async function send(study: Study, planned: PlannedSetup[], flags: Flags): Promis
         ? `\nCalls that got their outcome in this run: ${settled}.`
         : "\nEvery call has its outcome already, so nothing was sent.",
     );
+    const shortfall = shortfallText(statuses);
+    if (shortfall) console.log(shortfall);
     if (statuses.some(({ calls }) => calls.failed > 0))
       console.log("The server rejected the failed calls. status says why, and --retry-failed sends them again.");
   });

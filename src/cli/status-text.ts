@@ -1,5 +1,6 @@
 import { dollars } from "../models/calls/cost.js";
 import type { SetupStatus, StudyStatus } from "../models/status.js";
+import { sumOf } from "../study/sum-of.js";
 
 /** Columns of numbers are set flush right. */
 export function textTable(headings: string[], rows: (string | number)[][]): string {
@@ -31,7 +32,18 @@ export function setupsText(setups: SetupStatus[]): string {
     : table;
 }
 
-export function studyText({ id, participants, setups, spending, runs }: StudyStatus): string {
+/** What is lost or still to do, to stand beside what is done. Null if every call has an answer. */
+export function shortfallText(setups: SetupStatus[]): string | null {
+  const states = ["unreadable", "cut_off", "refused", "blocked", "failed", "pending"] as const;
+  const counts = states.map((state) => ({ state, count: sumOf(setups, ({ calls }) => calls[state]) }));
+  const parts = counts
+    .filter(({ count }) => count > 0)
+    .map(({ state, count }) => `${count} ${state.replace("_", " ")}`);
+  const [lacking, planned] = [sumOf(counts, ({ count }) => count), sumOf(setups, (setup) => setup.planned)];
+  return lacking > 0 ? `Calls without an answer: ${lacking} of ${planned} (${parts.join(", ")}).` : null;
+}
+
+export function studyText({ id, participants, setups, spending, batches, runs }: StudyStatus): string {
   const lines = [`Study ${id}`];
   for (const version of new Set([...participants, ...setups].map((entry) => entry.version))) {
     lines.push("", `Version ${version}`);
@@ -50,6 +62,10 @@ export function studyText({ id, participants, setups, spending, runs }: StudySta
     const unknown = unknownCosts > 0 ? [`the cost of ${unknownCosts} replies is unknown`] : [];
     lines.push(`${model}: ${[...known, ...unknown].join(", and ")}.`);
   }
+  for (const { model, folder, requests, mostUsd } of batches)
+    lines.push(
+      `${model}: ${requests} requests in ${folder} are still out${mostUsd > 0 ? `, and hold ${dollars(mostUsd)}` : ""}.`,
+    );
   for (const { model, state, startedAt, message } of runs) {
     if (state === "running") lines.push(`${model} is being asked now, since ${startedAt}.`);
     if (state === "stopped") lines.push(`${model} stopped in its last run: ${message}`);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { listSpending } from "../store/attempts.js";
+import { openBatches } from "../store/batches.js";
 import { countParticipants, listRuns } from "../store/runs.js";
 import { listSetups, type StoredSetup, someErrors } from "../store/setups.js";
 import type { Store } from "../store/store.js";
@@ -35,6 +36,8 @@ export interface StudyStatus {
   setups: SetupStatus[];
   /** For each model, as respondent or as judge. `usd` leaves out the replies whose cost is unknown. */
   spending: { model: string; replies: number; usd: number; unknownCosts: number }[];
+  /** Batch requests whose results have not been read, and the most that they can cost (0 without a price). */
+  batches: { model: string; folder: string; requests: number; mostUsd: number }[];
   /** The latest run of each model. */
   runs: { model: string; state: "running" | "stopped" | "finished"; startedAt: string; message: string | null }[];
 }
@@ -63,6 +66,12 @@ async function studyStatus(db: Db, id: string): Promise<StudyStatus> {
       replies,
       usd,
       unknownCosts: unknown_costs,
+    })),
+    batches: (await openBatches(db, id)).map(({ model, folder, requests_out, held_usd }) => ({
+      model,
+      folder,
+      requests: requests_out,
+      mostUsd: held_usd,
     })),
     runs: latestRuns.map((run) => {
       const running = isRunning(run);

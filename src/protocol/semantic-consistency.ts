@@ -1,6 +1,6 @@
 import { modelKey } from "../models/calls/call.js";
-import { type Embedder, openEmbedder } from "../models/providers/embedder.js";
-import { readEnvironment } from "../models/providers/endpoint.js";
+import type { Stop } from "../models/calls/stop.js";
+import { isFree } from "../models/calls/tariff.js";
 import type { ModelSpec } from "../models/providers/model-spec.js";
 import { setupsOfVersion, streamReplies } from "../models/replies.js";
 import { rereadAnswers } from "../models/run-study.js";
@@ -9,6 +9,7 @@ import type { Store } from "../store/store.js";
 import { versionOf } from "../study/digest.js";
 import type { Study } from "../study/study.js";
 import { UserError } from "../study/user-error.js";
+import { type EmbedderOptions, OverBudget, type PaidEmbedder, withPaidEmbedder } from "./paid-embedder.js";
 
 /** Units embedded together. Their vectors are all that is held in memory. */
 const UNITS_AT_ONCE = 64;
@@ -55,23 +56,21 @@ export interface Embedding {
   /** Texts that were sent to the model in this run. */
   embedded: number;
   interrupted: boolean;
-}
-
-async function withEmbedder<T>(model: ModelSpec, work: (embedder: Embedder) => Promise<T>): Promise<T> {
-  const embedder = await openEmbedder(model, readEnvironment());
-  try {
-    return await work(embedder);
-  } finally {
-    await embedder.close();
-  }
+  /** Set if the budget left setups undone. */
+  stop?: Stop;
 }
 
 /** Finds a wrong name or address before a long run, and not after it. */
-export async function checkEmbedder(model: ModelSpec): Promise<void> {
-  await withEmbedder(model, (embedder) => embedder.embed(["A short test."]));
+export async function checkEmbedder(
+  store: Store,
+  study: Study,
+  model: ModelSpec,
+  options: EmbedderOptions,
+): Promise<void> {
+  await withPaidEmbedder(store, { study: study.id, model }, options, (embedder) => embedder.embed(["A short test."]));
 }
 
-interface Watch {
+interface Watch extends EmbedderOptions {
   signal?: AbortSignal;
   onSetup?(done: number, all: number): void;
 }
@@ -81,12 +80,27 @@ interface Watch {
  * saved whole, and a later run embeds only the units whose explanations have changed.
  */
 export function embedExplanations(store: Store, study: Study, model: ModelSpec, watch: Watch = {}): Promise<Embedding> {
-  return withEmbedder(model, (embedder) => embedAll(store, study, modelKey(model), embedder, watch));
+  return withPaidEmbedder(store, { study: study.id, model }, watch, async (embedder) => {
+    const tally: Embedding = { units: 0, embedded: 0, interrupted: false };
+    try {
+      await embedAll(store, study, { ...embedder, model }, tally, watch);
+    } catch (error) {
+      if (!(error instanceof OverBudget)) throw error;
+      tally.stop = error.stop;
+    }
+    return tally;
+  });
 }
 
-async function embedAll(store: Store, study: Study, name: string, embedder: Embedder, { signal, onSetup }: Watch) {
+async function embedAll(
+  store: Store,
+  study: Study,
+  embedder: PaidEmbedder & { model: ModelSpec },
+  tally: Embedding,
+  { signal, onSetup }: Watch,
+) {
   await rereadAnswers(store);
-  const tally: Embedding = { units: 0, embedded: 0, interrupted: false };
+  const name = modelKey(embedder.model);
   const repeated = (await setupsOfVersion(store.reader, study)).filter(({ repeats }) => repeats > 1);
   for (const [index, setup] of repeated.entries()) {
     const stored = await listSimilarities(store.reader, setup.number, name);
@@ -95,12 +109,18 @@ async function embedAll(store: Store, study: Study, name: string, embedder: Embe
       ...unit,
       digest: versionOf(unit.texts.toSorted()),
     }));
+    const textsToEmbed = (some: typeof units) => {
+      const varied = some.filter(({ digest, texts }) => !known.has(digest) && new Set(texts).size > 1);
+      return [...new Set(varied.flatMap(({ texts }) => texts))];
+    };
+    await embedder.requireRoom(textsToEmbed(units));
     const rows: StoredSimilarity[] = [];
     for (let at = 0; at < units.length; at += UNITS_AT_ONCE) {
-      if (signal?.aborted) return { ...tally, interrupted: true };
+      // A setup is saved whole, so one that has been paid for in part is finished.
+      tally.interrupted = signal?.aborted === true && (at === 0 || isFree(embedder.model));
+      if (tally.interrupted) return;
       const some = units.slice(at, at + UNITS_AT_ONCE);
-      const varied = some.filter(({ digest, texts }) => !known.has(digest) && new Set(texts).size > 1);
-      const wanted = [...new Set(varied.flatMap(({ texts }) => texts))];
+      const wanted = textsToEmbed(some);
       const vectors = new Map((await embedder.embed(wanted)).map((vector, place) => [wanted[place] ?? "", vector]));
       tally.embedded += wanted.length;
       for (const { condition, item, texts, digest } of some) {
@@ -112,5 +132,4 @@ async function embedAll(store: Store, study: Study, name: string, embedder: Embe
     tally.units += rows.length;
     onSetup?.(index + 1, repeated.length);
   }
-  return tally;
 }

@@ -27,6 +27,15 @@ export async function addAttempts<T extends Attempt>(db: Db, attempts: T[]): Pro
   return added;
 }
 
+/** Those whose draw has no stored attempt. An erased call's draws all have one. */
+export async function withoutAttempt<T extends Attempt>(db: Db, attempts: T[]): Promise<T[]> {
+  if (attempts.length === 0) return [];
+  const calls = attempts.map(({ facts }) => facts.call);
+  const stored = await db.selectFrom("attempts").select(["call", "attempt"]).where("call", "in", calls).execute();
+  const draws = new Set(stored.map(({ call, attempt }) => `${call}/${attempt}`));
+  return attempts.filter(({ facts }) => !draws.has(`${facts.call}/${facts.attempt}`));
+}
+
 /** Every attempt of these calls as it was sent and received, in order. */
 export function listAttempts(db: Db, calls: number[]) {
   return db
@@ -83,6 +92,12 @@ export async function addSpending(db: Db, spent: CallTables["spending"]): Promis
       })),
     )
     .execute();
+}
+
+/** Counts requests whose replies never came, though they may have been charged for, at the most that they could cost. */
+export function addUnknownSpending(db: Db, of: { study: string; model: string }, requests: number, mostUsd: number) {
+  const { study, model } = of;
+  return addSpending(db, { study, model, replies: requests, usd: 0, unknown_costs: requests, assumed_usd: mostUsd });
 }
 
 /** What counts against a budget. A reply of unknown cost counts as the most that it could have cost. */

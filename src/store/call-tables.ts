@@ -1,10 +1,13 @@
 import type { Generated } from "kysely";
 import type { Origin } from "../study/origin.js";
+import type { BatchTables } from "./batches.js";
+import type { KeptReplyTables } from "./kept-replies.js";
+import type { UsagePeakTables } from "./usage-peaks.js";
 
 export type ReplyState = "rated" | "refused" | "blocked" | "cut_off" | "unreadable";
 export type StoredCallState = ReplyState | "failed" | "pending";
 
-export interface CallTables {
+export interface CallTables extends BatchTables, KeptReplyTables, UsagePeakTables {
   /** Apart from the prompts, because a judge's holds a whole codebook and is the same for every text. */
   system_messages: { digest: string; text: string };
   /** Stored once, however many models, settings and repeats use them. */
@@ -117,8 +120,9 @@ export interface CallTables {
     /** Null in a direct run. */
     queue: string | null;
     part: "filler" | "worker" | null;
-    /** The most that a worker's unanswered calls can cost, under a budget. */
+    /** Under a budget: the most that its calls in flight can cost, and their number. */
     held_usd: number | null;
+    held_calls: number | null;
   };
   /** The names under which a model's server may answer. */
   reported_models: { model: string; reported: string };

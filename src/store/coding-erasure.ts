@@ -1,4 +1,6 @@
 import { groupBy } from "../study/group-by.js";
+import { addUnknownSpending } from "./attempts.js";
+import { closeRequests, listRequests } from "./batches.js";
 import type { Db } from "./tables.js";
 
 /**
@@ -55,6 +57,8 @@ export async function eraseCodedTexts(db: Db, study: string, respondent: string)
 async function blankCall(db: Db, { number, max_attempts }: { number: number; max_attempts: number }): Promise<void> {
   const erased = { id: `erased ${number}`, state: "failed", attempt: max_attempts, error: "Erased." } as const;
   await db.updateTable("calls").set(erased).where("number", "=", number).execute();
+  await writeOffRequests(db, number);
+  await db.deleteFrom("kept_replies").where("call", "=", number).execute();
   await db.deleteFrom("replies").where("call", "=", number).execute();
   await db.deleteFrom("attempts").where("call", "=", number).execute();
   const empty = { call: number, received_at: "", finish: "other", state: "unreadable", words: 0 } as const;
@@ -62,6 +66,20 @@ async function blankCall(db: Db, { number, max_attempts }: { number: number; max
     .insertInto("attempts")
     .values(Array.from({ length: max_attempts }, (_, index) => ({ ...empty, attempt: index + 1 })))
     .execute();
+}
+
+/** The result of an erased call's batch request can no longer be matched to it, and will be charged for all the same. */
+async function writeOffRequests(db: Db, call: number): Promise<void> {
+  const out = (await listRequests(db, [call])).filter(({ state }) => state === "out");
+  for (const request of out) {
+    const payer = await db
+      .selectFrom("batches")
+      .selectAll()
+      .where("number", "=", request.batch)
+      .executeTakeFirstOrThrow();
+    await addUnknownSpending(db, payer, 1, request.usd);
+  }
+  await closeRequests(db, out, "paid");
 }
 
 /** Those among these respondents who are participants and have withdrawn. */

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { acceptedReports } from "../../store/attempts.js";
+import { closeRequests } from "../../store/batches.js";
 import { countPendingCalls } from "../../store/dispatch.js";
 import type { Store } from "../../store/store.js";
 import { UserError } from "../../study/user-error.js";
@@ -68,7 +68,6 @@ class BatchReading {
   };
   private readonly draws: StoredDraws;
   private readonly terms = new Map<string, (Asking & { recorder: Recorder }) | null>();
-  private readonly reported = new Map<string, string[]>();
   /** Results of a draw whose forerunner has not been read yet. */
   private early: Result[] = [];
 
@@ -120,24 +119,26 @@ class BatchReading {
     if (this.terms.has(terms)) return;
     const asking = await readTerms(this.store.reader, terms, this.options.readers);
     this.terms.set(terms, asking && { ...asking, recorder: new Recorder(this.store, asking, this.options) });
-    const model = asking && modelKey(asking.model);
-    if (model && !this.reported.has(model)) this.reported.set(model, await acceptedReports(this.store.reader, model));
   }
 
   private async settle(result: Result, draw: StoredDraw | undefined): Promise<void> {
-    const { place, answer, attempt } = result;
+    const { place, answer, attempt, copy } = result;
     const { report } = this;
     const asking = this.terms.get(result.terms);
     if (!asking || !draw || draw.model !== modelKey(asking.model)) {
       const problem = "this database has no such call. Use the database (--db) from which the batch was written.";
       return this.refuse({ place, problem });
     }
-    if (attempt < draw.attempt || (draw.state !== "pending" && draw.state !== "failed")) return void report.repeated++;
-    if (attempt > draw.attempt) return void this.early.push(result);
+    const settled = attempt < draw.attempt || (draw.state !== "pending" && draw.state !== "failed");
+    if (!settled && attempt > draw.attempt) return void this.early.push(result);
 
     // The body only says which settings were sent, so its pictures need not be encoded.
     const body = chatBody(asking.model, { ...requestOf(draw), images: [] });
     const outcome = readChatAnswer(asking.model, body, answer);
+    if (outcome.kind !== "reply") {
+      await this.store.write((db) => closeRequests(db, [{ call: draw.number, attempt, copy }], "released"));
+      if (settled) return void report.repeated++;
+    }
     if (outcome.kind === "stop") return tally(report.faults, place, outcome.message);
     if (outcome.kind === "retry")
       return tally(report.faults, place, answer.status < 300 ? "The server gave no answer." : errorOf(answer).message);
@@ -146,10 +147,8 @@ class BatchReading {
       // Another line among those being read may say the same.
       draw.state = "failed";
     }
-    // The recorder would count the cost of another model's reply each time that its file is read.
-    const recorded =
-      (outcome.kind === "reply" && this.changeOf(draw.model, outcome.reportedModel)) ||
-      (await asking.recorder.record(draw, outcome));
+    // A reply that is no longer needed may still be a charge that has not been counted.
+    const recorded = await asking.recorder.record({ ...draw, attempt }, outcome, { copy, needless: settled });
     if (recorded.kind === "model_changed") {
       const { message, advice } = modelChanged(recorded);
       tally(report.faults, place, `${message} ${advice}`);
@@ -159,14 +158,6 @@ class BatchReading {
       report.stored++;
       if (recorded.state === "pending") report.redraws++;
     }
-  }
-
-  private changeOf(model: string, reported: string | null) {
-    const expected = this.reported.get(model) ?? [];
-    if (reported === null || expected.includes(reported) || this.options.acceptModelChange) return null;
-    if (expected.length > 0) return { kind: "model_changed" as const, expected, reported };
-    expected.push(reported);
-    return null;
   }
 
   private refuse({ place, problem, cutOff }: BadLine): void {

@@ -1,14 +1,28 @@
-import { budgetedUsd, listSpending } from "../../store/attempts.js";
+import { resolve } from "node:path";
+import {
+  addBatch,
+  addRequests,
+  type BatchRequest,
+  listRequests,
+  openBatches,
+  releaseBatch,
+} from "../../store/batches.js";
 import type { Store } from "../../store/store.js";
+import type { Db } from "../../store/tables.js";
 import { groupBy } from "../../study/group-by.js";
 import { UserError } from "../../study/user-error.js";
-import { modelKey, requestOf, type Work } from "../calls/call.js";
-import { mostCost } from "../calls/cost.js";
-import { pendingDraws } from "../calls/pending.js";
+import { fits, readCommitments } from "../calls/budget.js";
+import { type Draw, modelKey, requestOf, type Work } from "../calls/call.js";
+import { sizeOf } from "../calls/cost.js";
+import { HeldDraws } from "../calls/held-draws.js";
+import { withLease } from "../calls/lease.js";
+import { inBatches, pendingDraws } from "../calls/pending.js";
 import { requirePrices } from "../calls/run-calls.js";
+import type { Stop } from "../calls/stop.js";
+import { Tariff } from "../calls/tariff.js";
 import { saveTerms } from "../calls/terms.js";
 import { chatBody } from "../providers/chat-body.js";
-import type { ModelSpec } from "../providers/model-spec.js";
+import { type ModelSpec, priceOf } from "../providers/model-spec.js";
 import { customId } from "./custom-id.js";
 import { type FileLimits, OPENAI_LIMITS, type RequestFile, RequestFiles } from "./request-files.js";
 
@@ -28,6 +42,8 @@ export interface WrittenBatch {
   models: { model: string; files: RequestFile[]; mostUsd: number | null }[];
   /** Whether the budget left calls out. */
   overBudget: boolean;
+  /** Why calls that are bought already were left out. */
+  held: (Stop & { model: string })[];
 }
 
 export function requireBatchable(models: ModelSpec[]): void {
@@ -38,7 +54,7 @@ export function requireBatchable(models: ModelSpec[]): void {
   );
 }
 
-/** Writes the draw that each pending call is owed. The calls stay pending until `readBatch` has their results. */
+/** Writes the draw that each pending call is owed. A request holds its draw and its cost until it is read or cancelled. */
 export async function writeBatch(store: Store, works: Work[], options: BatchOptions): Promise<WrittenBatch> {
   const { out, limits, budgetUsd, retryFailed } = options;
   const models = works.map(({ model }) => model);
@@ -54,43 +70,100 @@ export async function writeBatch(store: Store, works: Work[], options: BatchOpti
     const name = `${own[0].study}-${model.slice(model.indexOf(":") + 1).replace(/[^\w.]+/g, "-")}`.toLowerCase();
     const stem = stems.has(name) ? `${name}_${stems.size + 1}` : name;
     stems.add(stem);
-    return { model, own, requests: new RequestFiles(out, stem, fileLimits), mostUsd: 0 as number | null };
+    return { model, own, requests: new RequestFiles(out, stem, fileLimits), mostUsd: priceOf(own[0].model) && 0 };
   });
-  const spending = works[0] ? await listSpending(store.reader, works[0].study) : [];
-  let usdLeft = (budgetUsd ?? Infinity) - budgetedUsd(spending);
   let callsLeft = options.limit ?? Infinity;
   let overBudget = false;
+  const batches: number[] = [];
+  const stops: WrittenBatch["held"] = [];
 
-  try {
-    for (const group of groups) {
-      for (const work of group.own) {
-        const model = atBatchPrice(work.model, options.priceFactor);
-        const terms = await store.write((db) => saveTerms(db, { ...work, model }));
-        for await (const draw of pendingDraws(store, work, { retryFailed })) {
-          if (callsLeft <= 0) break;
-          const most = mostCost(model, draw.call);
-          if (most && most > usdLeft + 1e-12) {
-            overBudget = true;
-            break;
-          }
-          callsLeft--;
-          usdLeft -= most ?? 0;
-          group.mostUsd = most === null || group.mostUsd === null ? null : group.mostUsd + most;
+  async function writeGroup(group: (typeof groups)[number]) {
+    const { study } = group.own[0];
+    const batch = await store.write((db) => addBatch(db, { study, model: group.model, folder: resolve(out) }));
+    batches.push(batch);
+    const held = new HeldDraws({ retryFailed });
+    for (const work of group.own) {
+      const model = atBatchPrice(work.model, options.priceFactor);
+      const terms = await store.write((db) => saveTerms(db, { ...work, model }));
+      for await (const owed of inBatches(pendingDraws(store, work, { retryFailed, held }))) {
+        const draws = owed.slice(0, callsLeft);
+        const reserved = await store.write((db) => reserve(db, { study, model, batch, budgetUsd }, draws));
+        callsLeft -= reserved.length;
+        overBudget ||= reserved.length < draws.length;
+        for (const { draw, request } of reserved) {
+          if (group.mostUsd !== null) group.mostUsd += request.usd;
           group.requests.add({
-            custom_id: customId({ id: draw.call.id, attempt: draw.attempt, terms }),
+            custom_id: customId({ id: draw.call.id, attempt: draw.attempt, copy: request.copy, terms }),
             method: "POST",
             url: "/v1/chat/completions",
             body: chatBody(model, requestOf(draw)),
           });
         }
+        if (reserved.length < owed.length) break;
       }
     }
+    for (const stop of await held.stops(store.reader, group.own[0])) stops.push({ ...stop, model: group.model });
+  }
+
+  try {
+    // The lease keeps a run from sending the calls that are being written.
+    for (const group of groups) await withLease(store, group.own[0], () => writeGroup(group));
     for (const { requests } of groups) requests.keep();
-  } finally {
+  } catch (error) {
     for (const { requests } of groups) requests.discard();
+    for (const batch of batches) await store.write((db) => releaseBatch(db, batch));
+    throw error;
   }
   const written = groups.map(({ model, requests, mostUsd }) => ({ model, files: requests.files, mostUsd }));
-  return { models: written.filter(({ files }) => files.length > 0), overBudget };
+  return { models: written.filter(({ files }) => files.length > 0), overBudget, held: stops };
+}
+
+/** Notes as out as many of the draws as the budget has room for. */
+async function reserve(
+  db: Db,
+  { study, model, batch, budgetUsd = Infinity }: { study: string; model: ModelSpec; batch: number; budgetUsd?: number },
+  draws: Draw[],
+) {
+  const { spent, inBatches, inFlight } = await readCommitments(db, study);
+  let left = budgetUsd - spent - inBatches - inFlight;
+  const tariff = await Tariff.read(
+    db,
+    model,
+    draws.map(({ call }) => sizeOf(call)),
+  );
+  const earlier = await listRequests(
+    db,
+    draws.map(({ number }) => number),
+  );
+  const copies = groupBy(earlier, ({ call, attempt }) => `${call}/${attempt}`);
+  const reserved: { draw: Draw; request: BatchRequest }[] = [];
+  for (const draw of draws) {
+    const { number: call, attempt } = draw;
+    const usd = tariff.mostUsd(sizeOf(draw.call)) ?? 0;
+    if (!fits(usd, left)) break;
+    left -= usd;
+    const copy = 1 + Math.max(0, ...(copies.get(`${call}/${attempt}`) ?? []).map((request) => request.copy));
+    reserved.push({ draw, request: { call, attempt, copy, batch, usd, state: "out" } });
+  }
+  await addRequests(
+    db,
+    reserved.map(({ request }) => request),
+  );
+  return reserved;
+}
+
+/** Frees the calls and the money that a study's unread requests hold, or those of one folder. Returns those batches. */
+export function cancelBatches(store: Store, study: string, folder?: string) {
+  return store.write(async (db) => {
+    const open = await openBatches(db, study);
+    const chosen = open.filter((batch) => folder === undefined || batch.folder === resolve(folder));
+    if (chosen.length === 0 && open.length > 0) {
+      const folders = [...new Set(open.map((batch) => batch.folder))].join(", ");
+      throw new UserError(`No request written to ${folder} is out. Those that are out were written to: ${folders}.`);
+    }
+    for (const { number } of chosen) await releaseBatch(db, number);
+    return chosen;
+  });
 }
 
 function atBatchPrice(model: ModelSpec, factor = model.provider === "openai" ? 0.5 : 1): ModelSpec {

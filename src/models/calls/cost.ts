@@ -1,24 +1,43 @@
-import { costOf, type ModelSpec } from "../providers/model-spec.js";
+import { sumOf } from "../../study/sum-of.js";
 import type { Reply } from "../providers/provider.js";
-import type { Call, Prompt } from "./call.js";
+import type { Call } from "./call.js";
 
 /** Providers count from about 250 to 1,600 tokens for a picture of ordinary size. */
-const TOKENS_PER_PICTURE = 1600;
+export const TOKENS_PER_PICTURE = 1600;
 const TOKENS_AROUND_MESSAGES = 12;
 
+/** All that a request's cost depends on. */
+export interface RequestSize {
+  textBytes: number;
+  /** Their digests. */
+  pictures: string[];
+  /** The most output tokens allowed. */
+  allowance: number;
+}
+
+export function sizeOf(call: Call): RequestSize {
+  const { system, user, images, constraint } = call.prompt;
+  // A provider that enforces a schema puts it into the prompt.
+  const schema = constraint && call.settings.constrained ? JSON.stringify(constraint) : "";
+  const pictures = images.map((image) => image.digest);
+  return { ...sizeOfTexts([system ?? "", user, schema]), pictures, allowance: tokenCap(call) };
+}
+
+export function sizeOfTexts(texts: string[]): RequestSize {
+  return { textBytes: sumOf(texts, (text) => Buffer.byteLength(text)), pictures: [], allowance: 0 };
+}
+
 /** English takes about four bytes a token. No tokenizer is loaded, since each model has its own. */
-export function promptTokens({ system, user, images }: Prompt, bytesPerToken = 4): number {
-  const bytes = Buffer.byteLength(user) + Buffer.byteLength(system ?? "");
-  return Math.ceil(bytes / bytesPerToken) + TOKENS_AROUND_MESSAGES + images.length * TOKENS_PER_PICTURE;
+export function textTokens({ textBytes }: RequestSize, bytesPerToken = 4): number {
+  return Math.ceil(textBytes / bytesPerToken) + TOKENS_AROUND_MESSAGES;
+}
+
+export function promptTokens({ system, user, images }: Call["prompt"]): number {
+  return textTokens(sizeOfTexts([system ?? "", user])) + images.length * TOKENS_PER_PICTURE;
 }
 
 export function tokenCap({ settings }: Call): number {
   return settings.maxTokens + (settings.reasoningTokens ?? 0);
-}
-
-/** What one draw costs if its prompt is dense and its reply uses every token allowed. Null without a price. */
-export function mostCost(model: ModelSpec, call: Call): number | null {
-  return costOf(model, { inputTokens: promptTokens(call.prompt, 2), outputTokens: tokenCap(call), costUsd: null });
 }
 
 /** A count or a charge that no call can have is unknown. It must neither refund the budget nor fail the write. */

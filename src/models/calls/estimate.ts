@@ -1,8 +1,10 @@
 import type { Db } from "../../store/tables.js";
 import { costOf, type ModelSpec } from "../providers/model-spec.js";
 import type { Call } from "./call.js";
-import { promptTokens, tokenCap } from "./cost.js";
+import { sizeOf, tokenCap } from "./cost.js";
+import { HeldDraws } from "./held-draws.js";
 import { inBatches, standingOf } from "./pending.js";
+import { Tariff } from "./tariff.js";
 
 export interface Estimate {
   planned: number;
@@ -27,16 +29,19 @@ export async function estimateCalls(
   const seen = new Set<number>();
   for await (const batch of inBatches(calls)) {
     const stored = db && (await standingOf(db, batch));
+    const draws = [...(stored?.values() ?? [])].map(({ number, attempt }) => ({ number, attempt: attempt + 1 }));
+    const held = db && (await new HeldDraws({ retryFailed }).among(db, draws));
+    const tariff = db ? await Tariff.read(db, model, batch.map(sizeOf)) : new Tariff(model);
     sum.planned += batch.length;
     for (const call of batch) {
       const row = stored?.get(call.id);
       const redrawn = row && row.state !== "rated" && row.state !== "failed" && row.attempt < call.maxAttempts;
       const owed = !row || redrawn || (retryFailed && row.state === "failed");
       const key = Number.parseInt(call.id.slice(0, 13), 16);
-      if (!owed || seen.has(key) || sum.calls >= limit) continue;
+      if (!owed || (row && held?.has(row.number)) || seen.has(key) || sum.calls >= limit) continue;
       seen.add(key);
       sum.calls++;
-      sum.inputTokens += promptTokens(call.prompt);
+      sum.inputTokens += tariff.likelyInputTokens(sizeOf(call));
       sum.mostOutputTokens += tokenCap(call);
     }
   }

@@ -1,6 +1,8 @@
 import { hostname } from "node:os";
+import { addUnknownSpending } from "../../store/attempts.js";
 import { addRun, type StoredRun, unfinishedRuns, updateRun } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
+import { UserError } from "../../study/user-error.js";
 import { type Asking, modelKey } from "./call.js";
 import type { Stop } from "./stop.js";
 
@@ -30,7 +32,11 @@ function shares(run: StoredRun, share: Share | undefined): boolean {
 }
 
 /** The number of the new run, or the stop that a run already under way imposes. */
-export function takeLease(store: Store, asking: Asking, share?: Share): Promise<number | Stop> {
+export function takeLease(
+  store: Store,
+  asking: Pick<Asking, "study" | "model">,
+  share?: Share,
+): Promise<number | Stop> {
   const model = modelKey(asking.model);
   return store.write(async (db) => {
     for (const run of await unfinishedRuns(db, model)) {
@@ -44,6 +50,7 @@ export function takeLease(store: Store, asking: Asking, share?: Share): Promise<
       }
       const lost = { stop_cause: "interrupted", stop_message: "Its process ended without finishing." };
       await updateRun(db, run.number, { finished_at: run.active_at, ...lost });
+      if (run.held_usd) await addUnknownSpending(db, run, run.held_calls ?? 1, run.held_usd);
     }
     const now = new Date().toISOString();
     const holder = { machine: hostname(), pid: process.pid, started_at: now, active_at: now };
@@ -54,6 +61,24 @@ export function takeLease(store: Store, asking: Asking, share?: Share): Promise<
 /** False if another run has taken over, as after this computer slept. */
 export function renewLease(store: Store, run: number): Promise<boolean> {
   return store.write((db) => updateRun(db, run, { active_at: new Date().toISOString() }));
+}
+
+/** Does `work` as the only run of a model, or refuses. */
+export async function withLease<T>(
+  store: Store,
+  asking: Pick<Asking, "study" | "model">,
+  work: (run: number) => Promise<T>,
+): Promise<T> {
+  const run = await takeLease(store, asking);
+  if (typeof run !== "number") throw new UserError(`${modelKey(asking.model)}: ${run.message} ${run.advice}`);
+  // A database that cannot be written fails the work too, which reports it.
+  const renewal = setInterval(() => renewLease(store, run).catch(() => {}), RENEWAL_MS);
+  try {
+    return await work(run);
+  } finally {
+    clearInterval(renewal);
+    await endLease(store, run, undefined);
+  }
 }
 
 export async function endLease(store: Store, run: number, stop: Stop | undefined): Promise<void> {

@@ -2,11 +2,12 @@ import { setMaxListeners } from "node:events";
 import type { StoredCallState } from "../../store/call-tables.js";
 import { findCalls } from "../../store/calls.js";
 import type { Store } from "../../store/store.js";
-import { concurrencyOf, costOf } from "../providers/model-spec.js";
+import { concurrencyOf } from "../providers/model-spec.js";
 import type { Failure, ModelRequest, Outcome } from "../providers/provider.js";
-import type { Budget } from "./budget.js";
+import { addLostReply, type Budget } from "./budget.js";
 import { type Call, type Draw, requestOf, type Work } from "./call.js";
-import { credible, mostCost } from "./cost.js";
+import { sizeOf } from "./cost.js";
+import { HeldDraws } from "./held-draws.js";
 import { Pace, pause } from "./pace.js";
 import { pendingDraws } from "./pending.js";
 import { MODEL_PILOT_SIZE, Pilot } from "./pilot.js";
@@ -17,9 +18,15 @@ import { modelChanged, RUN_AGAIN, type Stop } from "./stop.js";
 /** A call that fails this often is set aside, so that one bad call cannot hold up the rest. */
 const TRIES = 6;
 const FIRST_WAIT_MS = 250;
-const PATIENCE_SECONDS = 300;
+/** Rate limits are mostly by the minute, so a longer wait would gain nothing. */
+const LONGEST_WAIT_MS = 30_000;
+export const PATIENCE_SECONDS = 300;
 /** A model that has not answered once is given up after this many calls were set aside: its address is likely wrong. */
 const SET_ASIDE_UNANSWERED = 2;
+
+export function backOffMs(tries: number): number {
+  return Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (tries - 1)) * (0.75 + Math.random() / 2);
+}
 
 export type Send<C extends Call> = (request: ModelRequest, call: C) => Promise<Outcome>;
 
@@ -34,7 +41,6 @@ export interface DrawSource<C extends Call> {
 /** What the models of one run have in common. */
 export interface Shared {
   options: RunOptions;
-  budget: Budget | null;
   /** How many more calls the limit allows. */
   callsLeft: number;
   /** How many calls each model plans ahead. */
@@ -57,13 +63,13 @@ export class ModelRun<C extends Call> {
   private answered = false;
   private failingSince: number | null = null;
   private lastFailure = "";
-  private dearest = 0;
 
   constructor(
     private readonly store: Store,
     private readonly work: Work<C>,
     private readonly send: Send<C>,
     private readonly shared: Shared,
+    private readonly budget: Budget | null,
   ) {
     this.concurrency = shared.options.concurrency ?? concurrencyOf(work.model);
     this.pace = new Pace(this.concurrency, work.model.requestsPerMinute, this.stopping.signal);
@@ -80,17 +86,18 @@ export class ModelRun<C extends Call> {
 
   async run(source?: DrawSource<C>): Promise<void> {
     this.source = source;
-    const { retryFailed } = this.shared.options;
+    const { options, batchSize } = this.shared;
+    const held = new HeldDraws(options);
     const onRated = (call: C) => this.noteReading(call, "rated", null);
     await this.sendAll(
-      source?.draws(onRated) ??
-        pendingDraws(this.store, this.work, { retryFailed, onRated, batchSize: this.shared.batchSize }),
+      source?.draws(onRated) ?? pendingDraws(this.store, this.work, { ...options, onRated, batchSize, held }),
     );
     if (this.answered) {
       this.shared.callsLeft += this.setAside.length;
       await this.sendAll(this.setAside.splice(0));
     }
     if (this.setAside.length > 0) this.giveUp(`Calls left pending after ${TRIES} tries: ${this.setAside.length}.`);
+    if (!this.stopped) for (const stop of await held.stops(this.store.reader, this.work)) this.report(stop);
   }
 
   get stopped(): boolean {
@@ -147,6 +154,7 @@ export class ModelRun<C extends Call> {
             this.stopping.abort();
           })
           .then(() => {
+            this.budget?.release(draw.call);
             active--;
             pilot.inFlight--;
             wake();
@@ -164,8 +172,8 @@ export class ModelRun<C extends Call> {
       const outcome = await this.deliver(draw);
       if (!outcome) return;
       const recorded = await this.recorder.record(draw, outcome);
-      await this.shared.budget?.catchUp(this.store.reader);
       if (recorded.kind === "model_changed") return this.stop(modelChanged(recorded));
+      this.budget?.release(draw.call);
       if (recorded.kind === "duplicate") return this.source?.ended(draw, null);
       this.noteReading(draw.call, recorded.reading, recorded.reason);
       if (recorded.state !== "pending") {
@@ -180,12 +188,12 @@ export class ModelRun<C extends Call> {
   /** The reply or rejection of one draw, through any transport failures. Null leaves the call pending. */
   private async deliver(draw: Draw<C>) {
     const request = requestOf(draw);
-    for (let tries = 1; ; ) {
+    for (let tries = 1, failures = 0; ; tries++) {
       const sentAt = await this.pace.enter();
       let outcome: Outcome | null;
       let waitMs = 0;
       try {
-        outcome = (await this.isErased(draw.call)) ? null : await this.sendWithinBudget(request, draw.call);
+        outcome = await this.sendWithinBudget(request, draw.call);
         if (outcome?.kind === "retry") waitMs = this.noteFailure(outcome, sentAt, tries);
         else if (outcome?.kind === "stop") this.stop(outcome);
         else if (outcome) this.pace.answered();
@@ -198,7 +206,8 @@ export class ModelRun<C extends Call> {
         this.failingSince = null;
         return outcome;
       }
-      if (outcome.waitMs === null && ++tries > TRIES) {
+      // A rate limit says nothing against this call, so only the patience ends it.
+      if (outcome.waitMs === null && !outcome.rateLimited && ++failures >= TRIES) {
         const count = this.setAside.push(draw);
         if (!this.answered && count >= SET_ASIDE_UNANSWERED) this.giveUp("The server has not answered any call.");
         return null;
@@ -215,7 +224,7 @@ export class ModelRun<C extends Call> {
   /** Returns how long to wait before the next try. */
   private noteFailure(failure: Extract<Failure, { kind: "retry" }>, sentAt: number, tries: number): number {
     const patience = this.shared.options.patienceSeconds ?? PATIENCE_SECONDS;
-    const backOff = FIRST_WAIT_MS * 2 ** (tries - 1) * (0.75 + Math.random() / 2);
+    const backOff = Math.min(backOffMs(tries), Math.max(FIRST_WAIT_MS, patience * 1000));
     const waitMs = failure.waitMs === null ? backOff : Math.max(failure.waitMs, 10);
     this.lastFailure = failure.message;
     this.failingSince ??= performance.now();
@@ -229,24 +238,13 @@ export class ModelRun<C extends Call> {
     return waitMs;
   }
 
+  /** A reply's hold on the budget lasts until its charge is stored. */
   private async sendWithinBudget(request: ModelRequest, call: C): Promise<Outcome | null> {
-    const { budget } = this.shared;
-    if (this.stopped) return null;
-    if (!budget) return this.send(request, call);
-    // A provider may count more than our estimate, so no call is taken to be cheaper than the dearest so far.
-    const most = Math.max(mostCost(this.work.model, call) ?? 0, this.dearest);
-    if (!(await budget.hold(most))) {
-      this.stop(budget.stop());
-      return null;
-    }
-    let cost = 0;
-    try {
-      const outcome = this.stopped ? null : await this.send(request, call);
-      if (outcome?.kind === "reply") cost = costOf(this.work.model, credible(outcome.usage)) ?? most;
-      return outcome;
-    } finally {
-      this.dearest = Math.max(this.dearest, cost);
-      budget.release(most, cost);
-    }
+    const stop = await this.budget?.hold(call, [sizeOf(call)], this.stopping.signal);
+    if (stop) this.stop(stop);
+    const outcome = this.stopped || (await this.isErased(call)) ? null : await this.send(request, call);
+    if (outcome && "lost" in outcome && outcome.lost) await addLostReply(this.store, this.work, sizeOf(call));
+    if (outcome?.kind !== "reply") this.budget?.release(call);
+    return outcome;
   }
 }

@@ -2,6 +2,7 @@ import { addCalls, BATCH_SIZE, findCalls, savePrompts, updateCall } from "../../
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { type Call, type Draw, modelKey, type Prompt, type Work } from "./call.js";
+import { acceptModelChange, HeldDraws } from "./held-draws.js";
 import { rereadReplies } from "./reread.js";
 
 export async function* inBatches<T>(values: Iterable<T> | AsyncIterable<T>, size = BATCH_SIZE): AsyncGenerator<T[]> {
@@ -29,17 +30,23 @@ class NumberSet {
 
 /**
  * Stores the work's calls a batch at a time, and yields each one that is owed a draw, once.
- * `onRated` hears of those that have a readable reply already.
+ * A draw that is bought already is left out.
  */
 export async function* pendingDraws<C extends Call>(
   store: Store,
   work: Work<C>,
-  {
-    retryFailed = false,
-    onRated,
-    batchSize,
-  }: { retryFailed?: boolean; onRated?: (call: C) => void; batchSize?: number } = {},
+  options: {
+    retryFailed?: boolean;
+    acceptModelChange?: boolean;
+    /** Hears of the calls that have a readable reply already. */
+    onRated?: (call: C) => void;
+    /** Learns which draws were left out. */
+    held?: HeldDraws;
+    batchSize?: number;
+  } = {},
 ): AsyncGenerator<Draw<C>> {
+  const { retryFailed, onRated, batchSize, held = new HeldDraws(options) } = options;
+  if (options.acceptModelChange) await acceptModelChange(store, work);
   const yielded = new NumberSet();
   for await (const batch of inBatches(work.calls, batchSize)) {
     let { stored, changed } = await store.write((db) => register(db, work, batch));
@@ -48,11 +55,14 @@ export async function* pendingDraws<C extends Call>(
       stored = await standingOf(store.reader, batch);
     }
     for (const call of batch) if (stored.get(call.id)?.state === "rated") onRated?.(call);
+    const owed: Draw<C>[] = [];
     for (const call of batch) {
       const row = stored.get(call.id);
       if (!row || (row.state !== "pending" && !(retryFailed && row.state === "failed"))) continue;
-      if (yielded.add(row.number)) yield { call, number: row.number, attempt: row.attempt + 1 };
+      if (yielded.add(row.number)) owed.push({ call, number: row.number, attempt: row.attempt + 1 });
     }
+    const bought = await held.among(store.reader, owed);
+    yield* owed.filter(({ number }) => !bought.has(number));
   }
 }
 

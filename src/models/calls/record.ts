@@ -1,15 +1,17 @@
-import { type Attempt, acceptedReports, acceptReport, addAttempts, addSpending } from "../../store/attempts.js";
+import { type Attempt, acceptedReports, acceptReport, addAttempts, withoutAttempt } from "../../store/attempts.js";
+import { closeRequests, requestKey } from "../../store/batches.js";
 import type { ReplyState, StoredCallState } from "../../store/call-tables.js";
 import { BATCH_SIZE, settleCalls } from "../../store/calls.js";
+import { keepReplies } from "../../store/kept-replies.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { countWords } from "../../study/count-words.js";
 import { groupBy } from "../../study/group-by.js";
-import { sumOf } from "../../study/sum-of.js";
 import { costOf } from "../providers/model-spec.js";
 import type { Failure, Reply } from "../providers/provider.js";
+import { addCharges } from "./budget.js";
 import { type Asking, type Draw, modelKey } from "./call.js";
-import { credible, mostCost } from "./cost.js";
+import { credible, type RequestSize, sizeOf } from "./cost.js";
 import { readReply, stateAfter, storable } from "./verdict.js";
 
 export type Recorded =
@@ -17,12 +19,20 @@ export type Recorded =
   | { kind: "recorded"; state: StoredCallState; reading: ReplyState | "failed"; reason: string | null }
   /** This draw has an outcome already, which stands. */
   | { kind: "duplicate" }
-  /** Another model answered. Its cost is counted, and its reply is not stored under this model's name. */
+  /** Another model answered. Its cost is counted, and its reply is kept apart. */
   | { kind: "model_changed"; expected: string[]; reported: string };
 
-interface Entry extends Attempt {
+interface BatchResult {
+  /** Which copy of the draw it answers. */
+  copy: number;
+  /** Its call had an outcome when it was read. */
+  needless: boolean;
+}
+
+interface Entry extends Attempt, Partial<BatchResult> {
   state: StoredCallState;
-  assumedUsd: number;
+  size: RequestSize;
+  usage: Reply["usage"];
   result: Recorded;
 }
 
@@ -36,8 +46,12 @@ export class Recorder {
     private readonly options: { acceptModelChange?: boolean } = {},
   ) {}
 
-  /** Resolves once the outcome is on disk. */
-  async record(draw: Draw, outcome: Reply | Extract<Failure, { kind: "rejected" }>): Promise<Recorded> {
+  /** Resolves once the outcome is on disk. A result from a batch file is charged for once, however often it is read. */
+  async record(
+    draw: Draw,
+    outcome: Reply | Extract<Failure, { kind: "rejected" }>,
+    batch?: BatchResult,
+  ): Promise<Recorded> {
     if (outcome.kind === "rejected") {
       const failed = { state: "failed", attempt: draw.attempt - 1, error: storable(outcome.message) } as const;
       const changed = await this.store.write((db) => settleCalls(db, [draw.number], failed));
@@ -45,7 +59,7 @@ export class Recorder {
         ? { kind: "recorded", state: "failed", reading: "failed", reason: outcome.message }
         : { kind: "duplicate" };
     }
-    const entry = entryOf(this.asking, draw, outcome);
+    const entry = { ...entryOf(this.asking, draw, outcome), ...batch };
     if (!this.open || this.open.entries.length >= BATCH_SIZE) {
       const entries: Entry[] = [];
       const close = () => {
@@ -65,11 +79,14 @@ export class Recorder {
   private async write(db: Db, entries: Entry[]): Promise<void> {
     const model = modelKey(this.asking.model);
     const expected = await acceptedReports(db, model);
+    const needed = entries.filter(({ needless }) => !needless);
+    const strangers = needed.filter(({ facts }) => facts.reported_model && !expected.includes(facts.reported_model));
+    const owed = new Set(await withoutAttempt(db, strangers));
     for (const entry of entries) {
       // The write may be run again, after a broken connection.
       entry.result = { kind: "duplicate" };
       const reported = entry.facts.reported_model;
-      if (reported === null || expected.includes(reported)) continue;
+      if (reported === null || !owed.has(entry) || expected.includes(reported)) continue;
       if (expected.length > 0 && !this.options.acceptModelChange) {
         entry.result = { kind: "model_changed", expected, reported };
       } else {
@@ -79,7 +96,7 @@ export class Recorder {
     }
     const added = await addAttempts(
       db,
-      entries.filter(({ result }) => result.kind !== "model_changed"),
+      needed.filter(({ result }) => result.kind !== "model_changed"),
     );
     for (const entry of added)
       entry.result = { kind: "recorded", state: entry.state, reading: entry.facts.state, reason: entry.facts.reason };
@@ -87,16 +104,27 @@ export class Recorder {
       const calls = alike.map(({ facts }) => facts.call);
       await settleCalls(db, calls, { state: alike[0].state, attempt: alike[0].facts.attempt, error: null });
     }
-    const paid = entries.filter(({ result }) => result.kind !== "duplicate");
-    await addSpending(db, {
-      study: this.asking.study,
-      model,
-      replies: paid.length,
-      usd: sumOf(paid, ({ facts }) => facts.usd ?? 0),
-      unknown_costs: paid.filter(({ facts }) => facts.usd === null).length,
-      assumed_usd: sumOf(paid, ({ assumedUsd }) => assumedUsd),
-    });
+    const changed = entries.filter(({ result }) => result.kind === "model_changed");
+    const paid = await unpaid(db, entries);
+    await keepReplies(
+      db,
+      changed.filter((entry) => paid.has(entry)),
+    );
+    await addCharges(db, this.asking, [...paid]);
   }
+}
+
+/** The entries whose charge has not been counted. A reply that came directly is a charge even if it is not needed. */
+async function unpaid(db: Db, entries: Entry[]): Promise<Set<Entry>> {
+  const nameOf = ({ facts: { call, attempt }, copy = 0 }: Entry) => ({ call, attempt, copy });
+  const results = entries.filter(({ copy }) => copy !== undefined);
+  const before = await closeRequests(db, results.map(nameOf), "paid");
+  const fresh = [...groupBy(results, (entry) => requestKey(nameOf(entry)))].flatMap(([key, [first]]) => {
+    const state = before.get(key)?.state;
+    // Without a record of its request, a result whose draw has an outcome is taken to have been read before.
+    return (state ? state !== "paid" : first.result.kind !== "duplicate") ? first : [];
+  });
+  return new Set([...entries.filter(({ copy }) => copy === undefined), ...fresh]);
 }
 
 function entryOf({ model, reader }: Asking, { call, number, attempt }: Draw, reply: Reply): Entry {
@@ -135,7 +163,8 @@ function entryOf({ model, reader }: Asking, { call, number, attempt }: Draw, rep
       raw: storable(reply.raw),
     },
     state: stateAfter(reading.state, attempt, call.maxAttempts),
-    assumedUsd: usd === null ? (mostCost(model, call) ?? 0) : 0,
+    size: sizeOf(call),
+    usage,
     result: { kind: "duplicate" },
   };
 }

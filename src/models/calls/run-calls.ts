@@ -9,7 +9,7 @@ import { readEnvironment } from "../providers/endpoint.js";
 import { type ModelSpec, priceOf } from "../providers/model-spec.js";
 import { openProvider } from "../providers/open-provider.js";
 import type { Provider } from "../providers/provider.js";
-import { Budget } from "./budget.js";
+import { budgetOf } from "./budget.js";
 import { type Call, modelKey, type Work } from "./call.js";
 import { endLease, RENEWAL_MS, renewLease, takeLease } from "./lease.js";
 import { ModelRun, type Send, type Shared } from "./model-run.js";
@@ -38,10 +38,10 @@ export async function runCalls<C extends Call>(
   options: RunOptions = {},
 ): Promise<ModelResult[]> {
   for (const reader of new Set(works.map((work) => work.reader))) await rereadReplies(store, reader);
-  const budget = await openBudget(store, works, options);
+  await checkBudget(store, works, options);
   const worksByLane = [...groupBy(works, ({ model }) => laneOf(model)).values()];
   const batchSize = Math.min(BATCH_SIZE, Math.max(32, Math.floor(PLANNED_AHEAD / worksByLane.length)));
-  const shared: Shared = { options, budget, callsLeft: options.limit ?? Number.POSITIVE_INFINITY, batchSize };
+  const shared: Shared = { options, callsLeft: options.limit ?? Number.POSITIVE_INFINITY, batchSize };
   const results = new Map<Work<C>, ModelResult>();
   const lanes = worksByLane.map(async (lane) => {
     for (const work of lane) results.set(work, await runModel(store, work, shared));
@@ -66,17 +66,14 @@ export function requirePrices(models: ModelSpec[]): void {
   );
 }
 
-async function openBudget(store: Store, works: Work[], { budgetUsd, onNotice }: RunOptions): Promise<Budget | null> {
+async function checkBudget(store: Store, works: Work[], { budgetUsd, onNotice }: RunOptions): Promise<void> {
   const study = works[0]?.study;
-  if (budgetUsd === undefined || study === undefined) return null;
+  if (budgetUsd === undefined || study === undefined) return;
   requirePrices(works.map(({ model }) => model));
   for (const { model, unknown_costs, assumed_usd } of await listSpending(store.reader, study)) {
     if (unknown_costs > 0 && assumed_usd === 0)
       onNotice?.(`The budget leaves out ${unknown_costs} earlier replies of ${model}, whose cost is unknown.`);
   }
-  const budget = new Budget(study, budgetUsd);
-  await budget.catchUp(store.reader);
-  return budget;
 }
 
 async function runModel<C extends Call>(store: Store, work: Work<C>, shared: Shared): Promise<ModelResult> {
@@ -94,11 +91,11 @@ async function runModel<C extends Call>(store: Store, work: Work<C>, shared: Sha
   let provider: Provider | undefined;
   const cancel = shared.options.cancel ?? new AbortController().signal;
   const send: Send<C> = async (request, call) => provider?.send(request, cancel) ?? simulatedReply(work, call, request);
-  const run = new ModelRun(store, work, send, shared);
+  const run = new ModelRun(store, work, send, shared, budgetOf(store, work, shared.options.budgetUsd, lease));
   const interrupt = () => run.stop(INTERRUPTED);
   const renewal = setInterval(() => {
     // A database that cannot be written fails the next reply too, which reports it.
-    keepAlive(store, lease, run, shared.budget).catch(() => {});
+    keepAlive(store, lease, run).catch(() => {});
   }, RENEWAL_MS);
   if (signal) setMaxListeners(0, signal);
   signal?.addEventListener("abort", interrupt);
@@ -123,9 +120,8 @@ async function runModel<C extends Call>(store: Store, work: Work<C>, shared: Sha
   }
 }
 
-async function keepAlive(store: Store, lease: number, run: { stop(stop: Stop): void }, budget: Budget | null) {
+async function keepAlive(store: Store, lease: number, run: { stop(stop: Stop): void }) {
   if (!(await renewLease(store, lease))) {
     run.stop({ cause: "busy", message: "Another run has taken this model over.", advice: "Let that one finish." });
   }
-  await budget?.catchUp(store.reader);
 }

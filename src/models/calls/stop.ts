@@ -10,6 +10,8 @@ export interface Stop {
     | "unreachable"
     | "busy"
     | "model_changed"
+    /** They are out in batch files. */
+    | "batch"
     | "pilot"
     | "budget"
     | "interrupted";
@@ -22,8 +24,8 @@ export const RUN_AGAIN = "Run the same command again to send the rest.";
 export function modelChanged({ expected, reported }: { expected: string[]; reported: string }): Stop {
   return {
     cause: "model_changed",
-    message: `The server now answers as "${reported}", and earlier as "${expected.join('", "')}". Its new replies were not stored.`,
+    message: `The server now answers as "${reported}", and earlier as "${expected.join('", "')}". Its new replies are paid for, and are kept apart until you decide.`,
     advice:
-      "If it is the same model, go on with --accept-model-change. If not, keep the two apart with --deployment LABEL.",
+      "If it is the same model, --accept-model-change uses them and goes on. If not, --deployment LABEL starts anew. Once the earlier model is back, --retry-failed asks it instead.",
   };
 }

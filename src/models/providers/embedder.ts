@@ -3,9 +3,10 @@ import { z } from "zod";
 import { UserError } from "../../study/user-error.js";
 import { Connection } from "./connection.js";
 import type { Environment } from "./endpoint.js";
-import { errorOf, failureByStatus, readBody, stop } from "./failures.js";
+import { errorOf, failureByStatus, maybe, readBody, stop } from "./failures.js";
 import { loadLocalModel, type Tell } from "./local-model.js";
 import { contextSizeOf, type ModelSpec } from "./model-spec.js";
+import type { Reply } from "./provider.js";
 
 export interface Embedder {
   /** One vector for each text, in order. A text is never shortened: an empty or overlong one is a `UserError`. */
@@ -13,9 +14,28 @@ export interface Embedder {
   close(): Promise<void>;
 }
 
-const BATCH = 32;
+/** Hears of every request to a server, so that it can be paid for. */
+export interface Meter {
+  /** It may throw, to keep the request from being sent. */
+  before(texts: string[]): Promise<void>;
+  /** `usage` is null if the request cannot have been charged for. */
+  after(texts: string[], usage: Reply["usage"] | null): Promise<void>;
+}
+
+export const TEXTS_PER_REQUEST = 32;
 const ATTEMPTS = 4;
-const LONGEST_WAIT_MS = 120_000;
+/** How long a rate limit may last, as in a run. */
+const PATIENCE_MS = 300_000;
+const LONGEST_BACK_OFF_MS = 30_000;
+const UNKNOWN_USAGE = { inputTokens: null, outputTokens: 0, costUsd: null };
+
+const reportedUsage = z
+  .object({ usage: maybe(z.object({ prompt_tokens: z.number() })), prompt_eval_count: maybe(z.number()) })
+  .transform(({ usage, prompt_eval_count }) => ({
+    inputTokens: usage?.prompt_tokens ?? prompt_eval_count,
+    outputTokens: 0,
+    costUsd: null,
+  }));
 
 const vector = z.array(z.number()).min(1);
 const ollamaVectors = z.object({ embeddings: z.array(vector) }).transform(({ embeddings }) => embeddings);
@@ -23,7 +43,7 @@ const openAiVectors = z
   .object({ data: z.array(z.object({ index: z.number(), embedding: vector })) })
   .transform(({ data }) => data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding));
 
-function openServer(spec: ModelSpec, env: Environment): Embedder {
+function openServer(spec: ModelSpec, env: Environment, meter?: Meter): Embedder {
   const connection = new Connection(spec, env);
   const { endpoint } = connection;
   const model = spec.name;
@@ -40,8 +60,13 @@ function openServer(spec: ModelSpec, env: Environment): Embedder {
   }
 
   async function tryBatch(input: string[]) {
+    await meter?.before(input);
     const answer = await connection.exchange((send) => call(input, send));
-    if ("kind" in answer) return answer;
+    if ("kind" in answer) {
+      await meter?.after(input, "lost" in answer && answer.lost ? UNKNOWN_USAGE : null);
+      return answer;
+    }
+    await meter?.after(input, answer.status < 300 ? (readBody(answer.text, reportedUsage) ?? UNKNOWN_USAGE) : null);
     const vectors = readBody(answer.text, spec.provider === "ollama" ? ollamaVectors : openAiVectors);
     if (vectors?.length === input.length) return vectors;
     const { code, message } = errorOf(answer);
@@ -54,11 +79,13 @@ function openServer(spec: ModelSpec, env: Environment): Embedder {
 
   // No runner stands behind these calls, so they do their own waiting.
   async function embedBatch(input: string[]): Promise<number[][]> {
-    for (let attempt = 1; ; attempt++) {
+    for (let attempt = 1, waitedMs = 0; ; attempt++) {
       const result = await tryBatch(input);
       if (Array.isArray(result)) return result;
-      const waitMs = result.kind === "retry" ? (result.waitMs ?? 250 * 2 ** attempt) : Number.POSITIVE_INFINITY;
-      if (attempt === ATTEMPTS || waitMs > LONGEST_WAIT_MS) {
+      const backOff = Math.min(LONGEST_BACK_OFF_MS, 250 * 2 ** attempt);
+      const waitMs = result.kind === "retry" ? (result.waitMs ?? backOff) : Number.POSITIVE_INFINITY;
+      waitedMs += Math.max(waitMs, backOff);
+      if (waitedMs > PATIENCE_MS || (attempt >= ATTEMPTS && !(result.kind === "retry" && result.rateLimited))) {
         const advice = result.kind === "stop" ? `\n${result.advice}` : "";
         throw new UserError(`${spec.id} gave no embeddings. ${connection.showable(result.message)}${advice}`);
       }
@@ -69,7 +96,8 @@ function openServer(spec: ModelSpec, env: Environment): Embedder {
   return {
     async embed(texts) {
       const vectors: number[][] = [];
-      for (let at = 0; at < texts.length; at += BATCH) vectors.push(...(await embedBatch(texts.slice(at, at + BATCH))));
+      for (let at = 0; at < texts.length; at += TEXTS_PER_REQUEST)
+        vectors.push(...(await embedBatch(texts.slice(at, at + TEXTS_PER_REQUEST))));
       return vectors;
     },
     close: () => connection.close(),
@@ -101,11 +129,16 @@ function openInProcess(spec: ModelSpec, env: Environment, tell: Tell): Promise<E
   });
 }
 
-export async function openEmbedder(spec: ModelSpec, env: Environment, tell: Tell = console.error): Promise<Embedder> {
+export async function openEmbedder(
+  spec: ModelSpec,
+  env: Environment,
+  tell: Tell = console.error,
+  meter?: Meter,
+): Promise<Embedder> {
   if (!["local", "ollama", "openai", "compatible"].includes(spec.provider)) {
     throw new UserError(`${spec.id} cannot embed text. Name a local, ollama, openai or compatible embedding model.`);
   }
-  const embedder = spec.provider === "local" ? await openInProcess(spec, env, tell) : openServer(spec, env);
+  const embedder = spec.provider === "local" ? await openInProcess(spec, env, tell) : openServer(spec, env, meter);
   return {
     async embed(texts) {
       const blank = texts.findIndex((text) => text.trim() === "");

@@ -6,6 +6,7 @@ import { versionOf } from "../../study/digest.js";
 import { groupBy } from "../../study/group-by.js";
 import { UserError } from "../../study/user-error.js";
 import { type Call, modelKey, type Work } from "../calls/call.js";
+import { HeldDraws } from "../calls/held-draws.js";
 import { endLease, RENEWAL_MS, renewLease, takeLease } from "../calls/lease.js";
 import { inBatches, pendingDraws } from "../calls/pending.js";
 import { requirePrices } from "../calls/run-calls.js";
@@ -80,11 +81,19 @@ async function fill(
   async function* owed(): AsyncGenerator<Call> {
     let left = limit;
     for (const work of works) {
-      for await (const { call } of pendingDraws(store, work, { retryFailed, onRated })) {
+      const bought = new HeldDraws({ retryFailed });
+      for await (const { call } of pendingDraws(store, work, {
+        retryFailed,
+        acceptModelChange,
+        onRated,
+        held: bought,
+      })) {
         if (held.has(call.id)) continue;
         if (left-- <= 0) return;
         yield call;
       }
+      for (const { message, advice } of await bought.stops(store.reader, work))
+        await store.write((db) => updateQueue(db, queue, { stop_message: `${message} ${advice}` }));
     }
   }
   let added = 0;

@@ -3,11 +3,11 @@ import type { StoredCallState } from "../../store/call-tables.js";
 import { type Queue, readQueue, updateQueue } from "../../store/dispatch.js";
 import type { Store } from "../../store/store.js";
 import type { Asking, Call, Draw } from "../calls/call.js";
+import { HeldDraws } from "../calls/held-draws.js";
 import type { DrawSource } from "../calls/model-run.js";
 import type { Stop } from "../calls/stop.js";
 import { StoredDraws } from "../calls/stored-draws.js";
 import { notePassed, passedGroups } from "./fill-queues.js";
-import { claimBudget } from "./shared-budget.js";
 
 /** One worker's turn at one queue. */
 export interface Shift {
@@ -20,12 +20,9 @@ export interface Shift {
 
 /** Takes a job whenever the runner wants another draw, and holds it until all its calls have ended. */
 export class QueuedDraws implements DrawSource<Call> {
-  /** Why the draws ran out. With `held`, others' calls in flight hold the budget, and they may leave some of it. */
-  ending: "empty" | "refilled" | "held" | "spent" = "empty";
   /** The numbers of the calls that have not ended, by job. */
   private readonly held = new Map<string, Set<number>>();
   private readonly next: Draw[] = [];
-  private readonly out = new Map<number, Draw>();
   private readonly rated = new Set<string>();
   private readonly untold: Partial<Queue>[] = [];
   private readonly stored: StoredDraws;
@@ -35,26 +32,10 @@ export class QueuedDraws implements DrawSource<Call> {
   }
 
   async *draws(onRated: (call: Call) => void): AsyncGenerator<Draw> {
-    const { store, queue, asking, run } = this.shift;
-    const budgetUsd = queue.budget_usd;
-    while (this.next.length > 0 || (await this.take(onRated))) {
-      if (this.next.length === 0) continue;
-      const claim = { ...asking, run, out: [...this.out.values()], next: this.next };
-      const count =
-        budgetUsd === null ? this.next.length : await store.write((db) => claimBudget(db, { ...claim, budgetUsd }));
-      if (count === 0 || count === "spent") {
-        this.ending = count === 0 ? "held" : "spent";
-        return;
-      }
-      for (const draw of this.next.splice(0, count)) {
-        this.out.set(draw.number, draw);
-        yield draw;
-      }
-    }
+    while (await this.take(onRated)) yield* this.next.splice(0);
   }
 
   ended({ number, call }: Draw, state: StoredCallState | null): void {
-    this.out.delete(number);
     for (const calls of this.held.values()) calls.delete(number);
     if (state === "rated") this.rated.add(call.group ?? "");
   }
@@ -87,16 +68,17 @@ export class QueuedDraws implements DrawSource<Call> {
 
   private async take(onRated: (call: Call) => void): Promise<boolean> {
     const { store, jobs, queue } = this.shift;
-    this.ending = "empty";
     const [job] = await Promise.all([jobs.take(queue.name), this.finishEnded()]);
     // After a very long pause a worker can be handed a job that it still holds.
     if (!job || this.held.has(job.id)) return job !== undefined;
     const [now, stored] = await Promise.all([readQueue(store.reader, queue.name), this.stored.read(job.calls)]);
     // A dead worker may have settled some of them.
-    const owed = now.closed ? [] : stored.filter(({ state }) => state === "pending");
+    const pending = now.closed ? [] : stored.filter(({ state }) => state === "pending");
+    // A batch may have been written since they were queued. Replies that were kept apart were dealt with by the filler.
+    const bought = await new HeldDraws({ retryFailed: true }).among(store.reader, pending);
+    const owed = pending.filter(({ number }) => !bought.has(number));
     this.held.set(job.id, new Set(owed.map(({ number }) => number)));
-    if (now.filled_by !== queue.filled_by) this.ending = "refilled";
-    if (now.closed || this.ending === "refilled") return false;
+    if (now.closed || now.filled_by !== queue.filled_by) return false;
 
     const passed = passedGroups(now);
     const news = [...this.rated].filter((group) => !passed.includes(group));

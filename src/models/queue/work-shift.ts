@@ -1,11 +1,10 @@
 import { TOUCH_MS } from "../../store/call-queue.js";
 import { updateRun } from "../../store/runs.js";
 import { UserError } from "../../study/user-error.js";
-import { Budget } from "../calls/budget.js";
+import { budgetOf } from "../calls/budget.js";
 import type { Call } from "../calls/call.js";
 import { endLease, renewLease } from "../calls/lease.js";
 import { ModelRun } from "../calls/model-run.js";
-import { pause } from "../calls/pace.js";
 import type { RunOptions } from "../calls/run-options.js";
 import type { Stop } from "../calls/stop.js";
 import { readEnvironment } from "../providers/endpoint.js";
@@ -13,7 +12,6 @@ import { openProvider } from "../providers/open-provider.js";
 import type { ModelRequest, Provider } from "../providers/provider.js";
 import { QueuedDraws, type Shift } from "./queued-draws.js";
 
-const BUDGET_WAIT_MS = 250;
 const LEFT_TO_OTHERS = "Its calls are left to other workers.";
 
 /** Sends a queue's calls as a direct run would, until none is waiting or something stops it. It ends the lease. */
@@ -31,10 +29,11 @@ export async function workShift(shift: Shift, options: RunOptions): Promise<{ se
     if (stop.cause !== "interrupted") options.onStop?.(asking.model, told);
   };
   const terms = { pilot: queue.pilot === 1, acceptModelChange: queue.accept_model_change === 1, onStop };
-  const shared = { options: { ...options, ...terms }, budget: null, callsLeft: Infinity };
+  const shared = { options: { ...options, ...terms }, callsLeft: Infinity };
   let provider: Provider | undefined;
   const send = (request: ModelRequest) => provider?.send(request, cancel) ?? Promise.reject(new Error("No provider."));
-  const run = new ModelRun<Call>(store, { ...asking, calls: [] }, send, shared);
+  const budget = budgetOf(store, asking, queue.budget_usd, lease);
+  const run = new ModelRun<Call>(store, { ...asking, calls: [] }, send, shared, budget);
   const interrupt = () => run.stop({ cause: "interrupted", message: "A worker was stopped.", advice: LEFT_TO_OTHERS });
 
   let beating: Promise<unknown> | null = null;
@@ -60,19 +59,10 @@ export async function workShift(shift: Shift, options: RunOptions): Promise<{ se
     }
     const server = await provider.describe?.();
     if (server) await store.write((db) => updateRun(db, lease, { server: JSON.stringify(server) }));
-    while (!signal.aborted) {
-      await run.run(source);
-      if (source.ending !== "held" || run.stopped) break;
-      await pause(BUDGET_WAIT_MS, signal);
-    }
+    if (!signal.aborted) await run.run(source);
     // A group's pilot stops no run, so this was the pilot of the whole model.
     const last = stops.at(-1);
     if (run.stopped && last && stops.every(({ cause }) => cause === "pilot")) source.stopped(last, true);
-    if (source.ending === "spent") {
-      const budget = new Budget(queue.study, queue.budget_usd ?? 0);
-      await budget.catchUp(store.reader);
-      run.stop(budget.stop());
-    }
     return { settled: run.settled, stops };
   } finally {
     clearInterval(heartbeat);

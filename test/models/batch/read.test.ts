@@ -82,8 +82,12 @@ test("OpenAI's and vLLM's errors reject an overlong prompt, and leave the rest f
     ["Try later.", 1],
     [expired.message, 2],
   ]);
-  expect((await batches.write()).requests).toEqual(requests.slice(3, 7));
-  const again = (await batches.write({ retryFailed: true })).requests;
+  const bodies = (some: typeof requests) => some.map(({ body }) => body);
+  const second = (await batches.write()).requests;
+  expect(bodies(second)).toEqual(bodies(requests.slice(3, 7)));
+  // The first round's errors, read again, say nothing of the second round's requests.
+  await batches.read([errors]);
+  const again = [...second, ...(await batches.write({ retryFailed: true })).requests];
   expect(await batches.read([again.map((request) => replyTo(request)), errors])).toMatchObject({
     ...{ stored: 7, repeated: 7, faults: [], pending: [{ calls: 0 }] },
   });

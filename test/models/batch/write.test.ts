@@ -31,8 +31,10 @@ test("no file exceeds the limit in bytes, and a request that alone would leaves 
   for (const { path } of models[0].files) expect(statSync(path).size).toBeLessThanOrEqual(2000);
 
   const out = scratchFolder();
-  await expect(batches.write({ out, limits: { megabytes: 0.0001 } })).rejects.toThrow(/One request has \d+ bytes/);
+  const fresh = await startBatches();
+  await expect(fresh.write({ out, limits: { megabytes: 0.0001 } })).rejects.toThrow(/One request has \d+ bytes/);
   expect(readdirSync(out)).toEqual([]);
+  expect((await fresh.write()).requests).toHaveLength(12);
 });
 
 test("an earlier round's files are never replaced", async () => {

@@ -40,15 +40,14 @@ test("what a call did not use is free for the next", async () => {
   expect((await lab.status()).setups[0]!.spent.usd).toBe(1.2);
 });
 
-test("two runs side by side see each other's spending", async () => {
+test("two runs side by side see each other's spending and calls in flight", async () => {
   const [lab, mock] = [await startLab(), await startMock("openai", { ...reply, delayMs: 20 })];
 
   await Promise.all(
-    ["a", "b"].map((name) => lab.run(mock.spec(name, { price }), { repeats: 5, concurrency: 1, budgetUsd: 26 })),
+    ["a", "b"].map((name) => lab.run(mock.spec(name, { price }), { repeats: 5, concurrency: 8, budgetUsd: 26 })),
   );
 
-  // Ten calls fit. Neither run sees the other's one call in flight.
-  expect([10, 11]).toContain(mock.requests.length);
+  expect(mock.requests).toHaveLength(10);
 });
 
 test("an unknown price is unknown, and no budget is promised for it", async () => {

@@ -106,6 +106,22 @@ test("when another model answers, the run stops until that is accepted", async (
 
   await lab.run(mock.spec(), { acceptModelChange: true });
   expect((await lab.dataset()).setups[0]).toMatchObject({ calls: { rated: 12 }, reportedModels: ["june", "may"] });
+  expect(mock.requests).toHaveLength(SMALL_CALLS);
+  expect((await lab.status()).spending[0]!.usd).toBe(SMALL_CALLS);
+});
+
+test("replies of another model wait for a decision, and the earlier model can be asked in their place", async () => {
+  const [lab, mock] = [await startLab(), await startMock("openai")];
+  mock.script = ({ index }) => (index === 4 ? { text: rating(1), model: "june" } : { text: rating(4), model: "may" });
+  await lab.run(mock.spec(), { concurrency: 1 });
+
+  const { stops } = await lab.run(mock.spec());
+
+  expect(stops).toMatchObject([{ cause: "model_changed", message: expect.stringContaining("decision: 1.") }]);
+  expect([await lab.calls(), mock.requests.length]).toEqual([{ rated: 11, pending: 1 }, 12]);
+  await lab.run(mock.spec(), { retryFailed: true });
+  expect(await lab.values()).toEqual(Array(12).fill(4));
+  expect(await lab.rows("kept_replies")).toMatchObject([{ reported: "june" }]);
 });
 
 test.each([

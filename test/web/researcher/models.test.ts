@@ -58,8 +58,11 @@ test("a paid model is estimated first, needs a budget, and stops within it", asy
   expect(sent).toBeGreaterThan(2);
   expect(sent).toBeLessThanOrEqual(5);
 
-  // The budget comes on top of what is spent.
-  expect(await (await researcher.start(RUNS, { ...form, budget: 1.1 })).ending()).toBe("Finished");
+  // The budget is the study's total: at $0.10 a call, $0.75 cannot pay for an eighth.
+  expect(await (await researcher.start(RUNS, { ...form, budget: 0.75 })).ending()).toBe("Stopped");
+  expect(mock.requests.length).toBeGreaterThan(sent);
+  expect(mock.requests.length).toBeLessThanOrEqual(7);
+  expect(await (await researcher.start(RUNS, { ...form, budget: 1.6 })).ending()).toBe("Finished");
   expect(mock.requests).toHaveLength(12);
   expect((await researcher.open(RUNS)).texts(".tiles dt + dd")).toEqual(["1", "12", "0", "$1.20"]);
   expect(JSON.stringify(await rows("jobs")) + researcher.html).not.toContain(MOCK_KEY);

@@ -22,18 +22,18 @@ const GRACE_MS = 10_000;
 const KEPT_OUTPUT = 50_000;
 export const LISTED_JOBS = 8;
 
-const PROGRESS_LINE = /^(\d+) of (\d+) calls, \d+ without an answer\n?/gm;
+const PROGRESS_LINE = /^(\d+) of (\d+) calls, (\d+) without an answer\n?/gm;
 
 /** A job as its pages show it. */
 export function jobStanding(job: StoredJob, now: Date) {
   const alive = job.finished_at === null && now.getTime() - Date.parse(job.active_at) < LOST_MS;
   const ending = job.exit_code === 0 ? "finished" : job.exit_code === 1 ? "failed" : "stopped";
-  const [, done, total] = [...job.output.matchAll(PROGRESS_LINE)].at(-1) ?? [];
+  const [, done, total, unanswered] = [...job.output.matchAll(PROGRESS_LINE)].at(-1) ?? [];
   return {
     ...job,
     alive,
     state: alive ? (job.stop_requests > 0 ? "stopping" : "running") : ending,
-    progress: total ? { done: Number(done), total: Number(total) } : null,
+    progress: total ? { done: Number(done), total: Number(total), unanswered: Number(unanswered) } : null,
     output: job.output
       .replace(PROGRESS_LINE, "")
       .replace(/ Press Ctrl-C.*/, "")

@@ -1,6 +1,7 @@
 import express, { type Response, type Router } from "express";
+import { readCommitments } from "../../../models/calls/budget.js";
+import { dollars } from "../../../models/calls/cost.js";
 import { priceOf } from "../../../models/providers/model-spec.js";
-import { budgetedUsd, listSpending } from "../../../store/attempts.js";
 import type { Db } from "../../../store/tables.js";
 import { codebooksOf } from "../../../study/codebook.js";
 import { versionOf } from "../../../study/digest.js";
@@ -56,7 +57,7 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
         const estimate = { ...(await slow.run("estimate", study, order)), ...terms };
         return showForm(response, form, { ...choices, estimate, budget: field(body, "budget") });
       }
-      const limit = terms.paid ? terms.spent + budgetOf(body) : undefined;
+      const limit = terms.paid ? budgetOf(body, terms.spent) : undefined;
       response.redirect(
         303,
         `${homeOf(response)}${path}/${await jobs.start(study, order, JSON.stringify(form), limit)}`,
@@ -72,16 +73,19 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
 async function termsOf(db: Db, study: Study, order: Order) {
   const prices = order.models.map(priceOf);
   const unpriced = prices.includes(null);
+  const { spent, inBatches } = await readCommitments(db, study.id);
   return {
     checked: versionOf([study.revision, order]),
     unpriced,
     paid: !unpriced && prices.some((price) => price && price.input + price.output > 0),
-    spent: budgetedUsd(await listSpending(db, study.id)),
+    spent: spent + inBatches,
   };
 }
 
-function budgetOf(form: unknown): number {
+function budgetOf(form: unknown, spent: number): number {
   const usd = typedNumber(field(form, "budget"), "The budget", { min: 0.01, max: 1e6 });
-  if (usd === undefined) throw new UserError("Give a budget, the most that this may spend.");
+  if (usd === undefined) throw new UserError("Give a budget, the most that the study may spend in all.");
+  if (usd <= spent)
+    throw new UserError(`The budget is the study's total, so it must be more than the ${dollars(spent)} used so far.`);
   return usd;
 }

@@ -1,0 +1,68 @@
+import { addCharges, budgetOf, type Payer } from "../models/calls/budget.js";
+import { credible, sizeOfTexts } from "../models/calls/cost.js";
+import { withLease } from "../models/calls/lease.js";
+import type { Stop } from "../models/calls/stop.js";
+import { isFree } from "../models/calls/tariff.js";
+import { type Embedder, type Meter, openEmbedder, TEXTS_PER_REQUEST } from "../models/providers/embedder.js";
+import { type Environment, readEnvironment } from "../models/providers/endpoint.js";
+import { priceOf } from "../models/providers/model-spec.js";
+import type { Store } from "../store/store.js";
+import { UserError } from "../study/user-error.js";
+
+export interface PaidEmbedder extends Pick<Embedder, "embed"> {
+  /** Throws `OverBudget` unless all these texts can be paid for, so that no work is begun that cannot be finished. */
+  requireRoom(texts: string[]): Promise<void>;
+}
+
+export interface EmbedderOptions {
+  /** The most that the study may have spent in this database. */
+  budgetUsd?: number;
+  env?: Environment;
+}
+
+export class OverBudget extends UserError {
+  constructor(readonly stop: Stop) {
+    super(`${stop.message} ${stop.advice}`);
+  }
+}
+
+/** Gives `work` an embedding model whose every request counts as the study's spending, and keeps to its budget. */
+export async function withPaidEmbedder<T>(
+  store: Store,
+  payer: Payer,
+  { budgetUsd, env = readEnvironment() }: EmbedderOptions,
+  work: (embedder: PaidEmbedder) => Promise<T>,
+): Promise<T> {
+  const { model } = payer;
+  if (budgetUsd !== undefined && priceOf(model) === null) {
+    throw new UserError(
+      `A budget cannot be kept, because the price of ${model.id} is unknown. Give it with --embedder-price, in dollars per million tokens.`,
+    );
+  }
+  return withLease(store, payer, async (run) => {
+    const budget = budgetOf(store, payer, budgetUsd, run);
+    const hold = async (requests: string[][]) => {
+      const stop = await budget?.hold(run, requests.map(sizeOfTexts));
+      if (stop) throw new OverBudget(stop);
+    };
+    const meter: Meter = {
+      before: (texts) => hold([texts]),
+      async after(texts, usage) {
+        if (usage && !isFree(model))
+          await store.write((db) => addCharges(db, payer, [{ size: sizeOfTexts(texts), usage: credible(usage) }]));
+        budget?.release(run);
+      },
+    };
+    const requireRoom = async (texts: string[]) => {
+      const length = Math.ceil(texts.length / TEXTS_PER_REQUEST);
+      await hold(Array.from({ length }, (_, n) => texts.slice(n * TEXTS_PER_REQUEST, (n + 1) * TEXTS_PER_REQUEST)));
+      budget?.release(run);
+    };
+    const { embed, close } = await openEmbedder(model, env, console.error, meter);
+    try {
+      return await work({ embed, requireRoom });
+    } finally {
+      await close();
+    }
+  });
+}
