@@ -1,5 +1,5 @@
 import { describe, type MeanInterval, mean, median, sampleSd } from "../stats/index.js";
-import { publishedCells } from "./closeness/reference.js";
+import { publishedCells, usesPublished, whyPublished } from "./closeness/reference.js";
 import { CONDITION, interval, KIND, MEAN, N, number, SCORE, SD, SETUP, SETUP_QUALITY } from "./columns.js";
 import { cellsOf, type Panels, present } from "./panels.js";
 import type { Row, Table } from "./table.js";
@@ -17,7 +17,7 @@ const SUMMARY = [
   number("q3", "Q3"),
 ];
 
-export const MODEL_N = "For a model, n counts repeats, which are not independent, so no interval is given.";
+export const MODEL_N = "For a model, n counts repeats of one system and not people, so no interval is given.";
 
 export function meanCells({ n, mean, sd, ciLow, ciHigh }: MeanInterval): Row {
   return { n, mean, sd, ci_low: ciLow, ci_high: ciHigh };
@@ -59,7 +59,7 @@ export function descriptiveTables(panels: Panels): Table[] {
 }
 
 export function comparisonTables(panels: Panels): Table[] {
-  const { study, people, models } = panels;
+  const { study, models } = panels;
   const { published } = study.definition.analysis;
   const source = `Published means are from ${published?.source}, and cover only the scores shown.`;
   const comparison = tabulate(
@@ -72,8 +72,8 @@ export function comparisonTables(panels: Panels): Table[] {
       empty: "Neither people nor models have answered.",
     },
     (note) => {
-      const standIn = people.all.length === 0 && models.length > 0 ? publishedEntries(panels) : [];
-      if (standIn.length > 0) note(`${NO_PEOPLE} ${source}`);
+      const standIn = usesPublished(panels) && models.length > 0 ? publishedEntries(panels) : [];
+      if (standIn.length > 0) note(`${whyPublished(panels)} ${source}`);
       const ofModels = models.map(
         (model): Block => [
           model.alone,

@@ -26,6 +26,8 @@ export interface Panel<R extends Respondent = Respondent> {
 
 export interface ModelPanel extends Panel<ModelRespondent> {
   setup: Setup;
+  /** Whether its answers are draws from a distribution, so that asking again could give others. */
+  sampled: boolean;
   /** The setup's cells in a row about it alone. */
   alone: Entry;
   /** The same in a row that compares it with people, which is simulated if either side is. */
@@ -57,6 +59,27 @@ function panelOf<R extends Respondent>(all: R[]): Panel<R> {
   };
 }
 
+/** Up to here a temperature stands for zero, which some servers refuse or raise to this. */
+const GREEDY_TEMPERATURE = 0.01;
+
+/** The caveats of a model that rejects or ignores the temperature say this. Such a model samples at its own. */
+const OWN_TEMPERATURE = /sampling settings/;
+
+function isSampled({ temperature, caveats, respondents }: Setup): boolean {
+  if (temperature > GREEDY_TEMPERATURE || caveats.some((caveat) => OWN_TEMPERATURE.test(caveat))) return true;
+  return [...groupBy(respondents, ({ condition }) => condition).values()].some((repeats) => {
+    const first = new Map<string, unknown>();
+    for (const { answers } of repeats.length > 1 ? repeats : []) {
+      for (const [item, value] of answers) {
+        if (typeof value !== "number") continue;
+        if ((first.get(item) ?? value) !== value) return true;
+        first.set(item, value);
+      }
+    }
+    return false;
+  });
+}
+
 export function panelsOf(dataset: Dataset): Panels {
   const people = panelOf(includedParticipants(dataset));
   const models = dataset.setups.map((setup) => {
@@ -67,6 +90,7 @@ export function panelsOf(dataset: Dataset): Panels {
     return {
       ...panelOf(setup.respondents),
       setup,
+      sampled: isSampled(setup),
       alone,
       compared: lessReal ? { ...alone, origin: dataset.origin } : alone,
     };

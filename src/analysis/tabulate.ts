@@ -1,3 +1,4 @@
+import { StatisticsError } from "../stats/index.js";
 import type { Origin } from "../study/origin.js";
 import { READABLE, text } from "./columns.js";
 import type { Column, Row, Table } from "./table.js";
@@ -37,7 +38,7 @@ export function tabulate({ notes, empty, ...layout }: Layout, entries: (note: Ad
     );
   } catch (error) {
     // The statistics refuse data that they cannot handle, such as a reply so large that its square overflows.
-    if (!(error instanceof RangeError)) throw error;
+    if (!(error instanceof StatisticsError)) throw error;
     return { ...layout, columns, rows: [], notes: [`This table could not be computed. ${error.message}`] };
   }
   if (rows.length === 0) return { ...layout, columns, rows, notes: [empty, ...remarks] };

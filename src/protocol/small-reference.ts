@@ -1,8 +1,8 @@
-import { LEAST_PEOPLE } from "../analysis/closeness/resampling.js";
+import { LEAST_PEOPLE } from "../analysis/closeness/reference.js";
 import type { Basis } from "../analysis/models/decision.js";
 import type { Study } from "../study/study.js";
 
-/** One trial of the participants' link is enough to displace the published means, so this is said before paying. */
+/** In a study without published means, even one participant is the reference, so this is said before paying. */
 export function smallReferenceNotices({ source, participants }: Basis, study: Study): string[] {
   if (source !== null || participants >= LEAST_PEOPLE * study.conditions.length) return [];
   return [

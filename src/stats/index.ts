@@ -6,7 +6,7 @@
  *
  * `null` is a missing value in an input and an undefined value in a result, such as the correlation
  * with a constant. Input that can only be a mistake (NaN, lists of unequal length) throws a
- * RangeError that names the place.
+ * StatisticsError, a kind of RangeError, that names the place.
  */
 export { benjaminiHochberg, bonferroni, holm } from "./adjustments.js";
 export {
@@ -39,7 +39,7 @@ export {
   tQuantile,
   tTwoSided,
 } from "./distributions.js";
-export type { Categories, Category, Values } from "./input.js";
+export { type Categories, type Category, StatisticsError, type Values } from "./input.js";
 export {
   type MultilabelInput,
   type MultilabelScores,

@@ -6,9 +6,12 @@ export type Values = ArrayLike<number | null>;
 export type Category = string | number | boolean;
 export type Categories = ArrayLike<Category | null>;
 
+/** Input that a statistic cannot take. Any other error from this folder is a defect. */
+export class StatisticsError extends RangeError {}
+
 export function refuse(name: string, rule: string, value: unknown): never {
   const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
-  throw new RangeError(`${name} must be ${rule}, but is ${shown.slice(0, 60)}.`);
+  throw new StatisticsError(`${name} must be ${rule}, but is ${shown.slice(0, 60)}.`);
 }
 
 export function checkList(name: string, list: ArrayLike<unknown>): void {
@@ -21,7 +24,7 @@ export function checkSameLength(lists: Record<string, ArrayLike<unknown>>): void
   for (const [name, list] of entries) checkList(name, list);
   if (new Set(entries.map(([, list]) => list.length)).size > 1) {
     const lengths = entries.map(([name, list]) => `${name} has ${list.length}`).join(", ");
-    throw new RangeError(`The lists must have the same length, but ${lengths}.`);
+    throw new StatisticsError(`The lists must have the same length, but ${lengths}.`);
   }
 }
 

@@ -1,3 +1,5 @@
+import { StatisticsError } from "./input.js";
+
 // Arithmetic on numbers that are already checked and hold no missing values.
 
 /** Compensated sum (Neumaier 1974): its error does not grow with the number of terms. */
@@ -46,7 +48,7 @@ export function largestMagnitude(values: readonly number[]): number {
 export function sumOfSquares(values: readonly number[], magnitude = largestMagnitude(values)): number {
   const squares = sum(deviations(values).map((deviation) => deviation * deviation));
   if (!Number.isFinite(squares)) {
-    throw new RangeError(`Values as large as ${magnitude} overflow when squared. Rescale them.`);
+    throw new StatisticsError(`Values as large as ${magnitude} overflow when squared. Rescale them.`);
   }
   return Math.sqrt(squares) <= Math.sqrt(values.length) * Number.EPSILON * magnitude ? 0 : squares;
 }

@@ -14,9 +14,18 @@ export function resolveItemSet(
   return resolveScores([{ id: "set", items: ids, minAnswered: set.minAnswered }], items, problems)[0];
 }
 
+/**
+ * Definitions stored before there was `scoreMargins` hold the margin 0.5 whether or not their file gave one. It is
+ * taken out, so that a two-point scale is not judged by a margin that nobody chose.
+ */
+export function withoutFilledMargin(stored: { analysis?: Record<string, unknown> }): unknown {
+  const { equivalenceMargin, ...analysis } = stored.analysis ?? {};
+  return equivalenceMargin === 0.5 && !("scoreMargins" in analysis) ? { ...stored, analysis } : stored;
+}
+
 /** Faults between the `analysis` section and the rest of the study. */
 export function analysisProblems(instrument: Instrument): Problem[] {
-  const { anova, contrasts, gaps, published, variableFacet } = instrument.definition.analysis;
+  const { anova, contrasts, gaps, published, scoreMargins, variableFacet } = instrument.definition.analysis;
   const problems: Problem[] = [];
   const fault = (path: Path, message: string) => void problems.push({ path: ["analysis", ...path], message });
   const scoreAt = (path: Path, name: string) =>
@@ -24,6 +33,8 @@ export function analysisProblems(instrument: Instrument): Problem[] {
 
   if (variableFacet !== undefined && !instrument.scores.some(({ facets }) => Object.hasOwn(facets, variableFacet)))
     fault(["variableFacet"], `no score selects its items by ${variableFacet}`);
+
+  for (const name of Object.keys(scoreMargins)) scoreAt(["scoreMargins", name], name);
 
   anova.forEach(({ factor, levels = [] }, index) => {
     const item = instrument.demographics.find(({ id }) => id === factor);

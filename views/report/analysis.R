@@ -93,7 +93,6 @@ setup_columns <- c("model", "role", "variant", "temperature", "images")
 codebook <- read_export("codebook")
 codebook <- codebook[!is.na(codebook$condition) & !duplicated(codebook$item), ]
 items <- setNames(codebook$type, codebook$item)
-measured <- if (any(items == "likert" & is.na(codebook$check))) "likert" else "number"
 
 # One row for each setup in each condition and repeat, and its answers in the same row of `answered`.
 long <- if (modelled) read_export("answers")
@@ -114,9 +113,15 @@ by_condition <- function(id, rows, centre) {
   tapply(model_scores[[id]][rows], factor(respondents$condition[rows], conditions), centre, na.rm = TRUE)
 }
 
+pooled_sd <- function(y) {
+  residuals <- na.omit(y - ave(y, condition, FUN = function(x) mean(x, na.rm = TRUE)))
+  sqrt(sum(residuals^2) / (length(residuals) - length(unique(condition[!is.na(y)]))))
+}
+
 # The sum, over scores and conditions, of the distance between the people's median and a setup's over its repeats.
 sae <- function(rows) data.frame(sae = sum(sapply(names(scores), function(id) {
-  abs(by_condition(id, rows, median) - tapply(scored[[id]], condition, median, na.rm = TRUE))
+  unit <- if (one_unit) 1 else pooled_sd(scored[[id]])
+  abs(by_condition(id, rows, median) - tapply(scored[[id]], condition, median, na.rm = TRUE)) / unit
 })))
 
 # A unit is an item in a condition that was readable in every repeat. Fleiss (1971); Krippendorff (2011), interval.
@@ -128,7 +133,7 @@ consistency <- function(rows) {
   if (nrow(units) == 0) return(NULL)
   counts <- table(row(units), units)
   chance <- sum((colSums(counts) / sum(counts))^2)
-  ratings <- units[items[rownames(units)] == measured, , drop = FALSE]
+  ratings <- units[items[rownames(units)] == measured & items_share_unit, , drop = FALSE]
   storage.mode(ratings) <- "double"
   within <- if (nrow(ratings) > 0) apply(ratings, 1, var) else NA_real_
   data.frame(consistency_rate = mean(rowSums(counts > 0) == 1), mean_sd = mean(sqrt(within)),
@@ -140,8 +145,13 @@ consistency <- function(rows) {
 pss <- function(rows) if (respondents$variant[rows[1]] == baseline) stack_rows(names(categories), function(category) {
   first <- respondents[rows[1], setup_columns]
   others <- lapply(categories[[category]], function(variant) setups[[do.call(paste, replace(first, "variant", variant))]])
-  prompts <- Filter(length, c(list(rows), others))
-  if (length(prompts) > 1) stack_rows(names(scores), function(score) {
+  others <- Filter(length, others)
+  if (length(others) > 0) stack_rows(names(scores), function(score) {
+    changes <- function(prompt) {
+      !all(scores[[score]]$items %in% unchanged[[paste(first$model, first$role, respondents$variant[prompt[1]])]])
+    }
+    prompts <- c(list(rows), Filter(changes, others))
+    if (length(prompts) == 1) return(data.frame(category, score, pss = NA, pss_prosa = NA))
     means <- na.omit(do.call(cbind, lapply(prompts, function(prompt) by_condition(score, prompt, mean))))
     data.frame(category, score, pss = mean((means - rowMeans(means))^2) / scores[[score]]$width^2,
                pss_prosa = if (nrow(means) > 0) mean(apply(means, 1, function(x) mean(dist(x)))) else NA)
@@ -225,7 +235,7 @@ if (nrow(people) == 0 || length(scores) == 0) {
   } else {
     compare("anova_hc3", c("score", "factor", "effect"), by_score(two_way, robust = TRUE))
   }
-  compare("sae", setup_columns, by_setup(sae))
+  if (against_people) compare("sae", setup_columns, by_setup(sae))
 }
 compare("consistency", setup_columns, by_setup(consistency))
 compare("pss", c(setdiff(setup_columns, "variant"), "category", "score"), by_setup(pss)[-3])

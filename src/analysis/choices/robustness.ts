@@ -63,6 +63,8 @@ function acrossParaphrases(choices: Choices): Entry[] {
         const found = agreement(
           group
             .flatMap(({ members }) => members)
+            // A wording that leaves every choice as it was would agree with the baseline by construction.
+            .filter(({ setup }) => choices.design.choices.some(({ item }) => !setup.unchangedItems?.includes(item)))
             .map((member) => {
               const { model, variant } = member.setup;
               return { model, level: variant, score: comparable(member.measure(measure)) };

@@ -1,10 +1,10 @@
 import { median } from "../../stats/index.js";
 import { integer, number, SCORE, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
-import { minus, type Panels, TIE } from "../panels.js";
+import { minus, type Panel, type Panels, TIE } from "../panels.js";
 import { CONDITION_PAIR, conditionPairs } from "../people/condition-tests.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
-import { comparable } from "./fixed-difference.js";
+import { comparable } from "./mean-difference.js";
 
 const ALPHA = 0.05;
 
@@ -14,21 +14,27 @@ function verdictOf(difference: number | null, z: number) {
   return difference * z > 0 ? "agree" : "opposite";
 }
 
-export function directionTables(panels: Panels): Table[] {
-  if (panels.conditions.length < 2) return [];
-  const { models, empty } = comparable(panels);
-  const contrasts = panels.study.scores.flatMap((score) =>
+/** The pairs of conditions that people separated on a score. */
+export function separatedPairs(panels: Panels) {
+  return panels.study.scores.flatMap((score) =>
     conditionPairs(panels, score).flatMap(({ a, b, z, holm }) =>
       z !== null && holm !== null && holm < ALPHA ? [{ score, a, b, z }] : [],
     ),
   );
-  const judged = (contrasts.length === 0 ? [] : models).map((model) => ({
-    model,
-    rows: contrasts.map(({ score, a, b, z }) => {
-      const difference = minus(median(model.scores(score, a)), median(model.scores(score, b)));
-      return { score: score.id, a, b, human_z: z, model_difference: difference, verdict: verdictOf(difference, z) };
-    }),
-  }));
+}
+
+export function ordersOf(model: Panel, pairs: ReturnType<typeof separatedPairs>) {
+  return pairs.map(({ score, a, b, z }) => {
+    const difference = minus(median(model.scores(score, a)), median(model.scores(score, b)));
+    return { score: score.id, a, b, human_z: z, model_difference: difference, verdict: verdictOf(difference, z) };
+  });
+}
+
+export function directionTables(panels: Panels): Table[] {
+  if (panels.conditions.length < 2) return [];
+  const { models, empty } = comparable(panels);
+  const contrasts = separatedPairs(panels);
+  const judged = (contrasts.length === 0 ? [] : models).map((model) => ({ model, rows: ordersOf(model, contrasts) }));
   const common = {
     notes: [
       `Participants separated ${contrasts.length} of the pairs of conditions (Dunn's test, Holm-adjusted p < .05). A model agrees if its medians order the pair alike; a tie is not agreement. Pairs for which it lacks a score are not counted.`,

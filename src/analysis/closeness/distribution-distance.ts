@@ -5,7 +5,8 @@ import { type ClosedItem, closedItems, countAnswers } from "../item-distribution
 import type { ModelPanel, Panels } from "../panels.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
-import { comparable } from "./fixed-difference.js";
+import { itemsShareUnit } from "../units.js";
+import { comparable } from "./mean-difference.js";
 
 /** Repeats show a model's own distribution only when there are enough, drawn at the temperature that leaves it as is. */
 const LEAST_SAMPLES = 20;
@@ -73,9 +74,10 @@ export function distanceTables(panels: Panels): Table[] {
     share("outside", "Outside the scale"),
   ];
   const needs = `log-probabilities, or at least ${LEAST_SAMPLES} answers at temperature ${SAMPLING_TEMPERATURE}`;
+  const alike = itemsShareUnit(items.map(({ item }) => item));
   const common = {
     notes: [
-      `A model's distribution for a unit (an item in one condition) comes from ${needs}. Distances are in scale points.`,
+      `A model's distribution for a unit (an item in one condition) comes from ${needs}. Distances are in scale points${alike ? "" : ", and have no mean because the scales differ in length"}.`,
       "SD ratio = the model's SD divided by the participants', where theirs is above zero. Outside the scale = probability of other tokens, which is set aside.",
     ],
     empty: models.length === 0 ? empty : `No setup has ${needs}.`,
@@ -94,7 +96,7 @@ export function distanceTables(panels: Panels): Table[] {
             ...model.compared,
             basis: kind,
             units: group.length,
-            wasserstein: mean(group.map((unit) => unit.wasserstein)),
+            wasserstein: alike ? mean(group.map((unit) => unit.wasserstein)) : null,
             sd_ratio: mean(group.map((unit) => unit.sd_ratio)),
             outside: mean(group.map((unit) => unit.outside)),
           })),

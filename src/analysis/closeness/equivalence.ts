@@ -1,15 +1,63 @@
-import { mean, tInterval } from "../../stats/index.js";
-import { CELLS, CONDITION, DIFFERENCE, integer, interval, SCORE, SETUP, SETUP_QUALITY, text } from "../columns.js";
+import { tInterval } from "../../stats/index.js";
+import { at } from "../../stats/input.js";
+import { groupBy } from "../../study/group-by.js";
+import type { Score } from "../../study/score.js";
+import type { Study } from "../../study/study.js";
+import {
+  CELLS,
+  CONDITION,
+  DIFFERENCE,
+  integer,
+  interval,
+  number,
+  SCORE,
+  SETUP,
+  SETUP_QUALITY,
+  text,
+} from "../columns.js";
 import { cellsOf, type Panels } from "../panels.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
-import { comparable, fixedDifference, HELD_FIXED } from "./fixed-difference.js";
+import { isRating, pooledSd } from "../units.js";
+import { comparable, MODEL_VARIANCE, meanDifferences } from "./mean-difference.js";
 
 /** A 90% interval inside the margins is two one-sided tests at the 5% level (Schuirmann, 1987). */
 const LEVEL = 0.9;
 
-function verdictOf(low: number | null, high: number | null, margin: number) {
-  if (low === null || high === null) return null;
+/** Half a point is small only on a scale of some length. Elsewhere the margin is Cohen's (1988) small effect. */
+const DEFAULT_MARGIN = { points: 0.5, leastScalePoints: 5, sds: 0.2 };
+
+/** The margin in the score's own unit, or null if it depends on the people's SD. */
+function statedMargin({ definition }: Study, score: Score): number | null {
+  const { scoreMargins, equivalenceMargin } = definition.analysis;
+  const own = Object.hasOwn(scoreMargins, score.id) ? scoreMargins[score.id] : undefined;
+  const points = score.range && isRating(score) ? score.range.max - score.range.min + 1 : 0;
+  return own ?? equivalenceMargin ?? (points >= DEFAULT_MARGIN.leastScalePoints ? DEFAULT_MARGIN.points : null);
+}
+
+function marginOf(panels: Panels, score: Score): number | null {
+  const sd = pooledSd(panels, score);
+  return statedMargin(panels.study, score) ?? (sd && DEFAULT_MARGIN.sds * sd);
+}
+
+/** The study's margins in words, to follow "a margin of". */
+export function describeMargins(study: Study): string {
+  const phraseOf = (score: Score) => {
+    const margin = statedMargin(study, score);
+    if (margin === null) return `${DEFAULT_MARGIN.sds} of the people's SD`;
+    return isRating(score) ? `${margin} points` : String(margin);
+  };
+  const groups = [...groupBy(study.scores, phraseOf)].sort(([, first], [, second]) => first.length - second.length);
+  const phrases = groups.map(([phrase, scores], index) => {
+    if (groups.length === 1) return phrase;
+    const isRest = index === groups.length - 1 && scores.length > 1;
+    return `${phrase} for ${isRest ? "the other scores" : scores.map(({ label }) => label).join(", ")}`;
+  });
+  return new Intl.ListFormat("en-GB").format(phrases);
+}
+
+function verdictOf(low: number | null, high: number | null, margin: number | null) {
+  if (low === null || high === null || margin === null) return null;
   if (low > -margin && high < margin) return "equivalent";
   return low > margin || high < -margin ? "different" : "inconclusive";
 }
@@ -17,24 +65,32 @@ function verdictOf(low: number | null, high: number | null, margin: number) {
 export function equivalenceTables(panels: Panels): Table[] {
   const { study, people } = panels;
   const { models, empty } = comparable(panels);
-  const margin = study.definition.analysis.equivalenceMargin;
   const judged = () => {
+    const margins = new Map(study.scores.map((score) => [score, marginOf(panels, score)]));
     const cells = cellsOf(study).map((cell) => ({
       ...cell,
-      human: tInterval({ x: people.scores(cell.score, cell.condition), level: LEVEL }),
+      people: tInterval({ x: people.scores(cell.score, cell.condition) }),
     }));
-    return models.map((model) => ({
-      model,
-      rows: cells.map(({ score, condition, human }) => {
-        const { difference, ci_low, ci_high } = fixedDifference(mean(model.scores(score, condition)), human);
-        return { score: score.id, condition, difference, ci_low, ci_high, verdict: verdictOf(ci_low, ci_high, margin) };
-      }),
-    }));
+    return models.map((model) => {
+      const comparisons = cells.map((cell) => ({ ...cell, repeats: model.scores(cell.score, cell.condition) }));
+      const rows = meanDifferences(model, comparisons, LEVEL).map((found, index) => {
+        const { score, condition } = at(cells, index);
+        const margin = margins.get(score) ?? null;
+        return {
+          score: score.id,
+          condition,
+          ...found,
+          margin,
+          verdict: verdictOf(found.ci_low, found.ci_high, margin),
+        };
+      });
+      return { model, rows };
+    });
   };
   const notes = [
-    `A cell (a score in a condition) is equivalent if the 90% t interval of the model's mean minus the participants' lies within ${margin} points of zero, different if it lies wholly beyond, and otherwise inconclusive. Intervals are not adjusted for multiple comparisons.`,
-    HELD_FIXED,
-    "A verdict needs the model's score and two participants.",
+    `A cell (a score in a condition) is equivalent if the 90% t interval of the model's mean minus the participants' lies within the margin around zero, different if it lies wholly beyond, and otherwise inconclusive. The margin is ${describeMargins(study)}. Intervals are not adjusted for multiple comparisons.`,
+    MODEL_VARIANCE,
+    "A verdict needs an interval, and so two participants. A margin in SDs needs participants who differ.",
   ];
   const verdicts = [
     integer("equivalent", "Equivalent"),
@@ -62,7 +118,15 @@ export function equivalenceTables(panels: Panels): Table[] {
         id: "equivalence_by_cell",
         title: "Equivalence by score and condition",
         detail: true,
-        columns: [...SETUP, SCORE, CONDITION, DIFFERENCE, ...interval(90), text("verdict", "Verdict")],
+        columns: [
+          ...SETUP,
+          SCORE,
+          CONDITION,
+          DIFFERENCE,
+          ...interval(90),
+          text("verdict", "Verdict"),
+          number("margin", "Margin"),
+        ],
         notes,
         empty,
       },

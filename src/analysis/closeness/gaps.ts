@@ -1,4 +1,5 @@
 import { mean, tInterval } from "../../stats/index.js";
+import { at } from "../../stats/input.js";
 import { resolveItemSet } from "../../study/analysis-plan.js";
 import type { ItemSetDefinition } from "../../study/schema/analysis.js";
 import type { Study } from "../../study/study.js";
@@ -7,7 +8,7 @@ import { MODEL_N, meanCells, repeatCells } from "../descriptives.js";
 import { minus, type Panel, type Panels } from "../panels.js";
 import type { Table } from "../table.js";
 import { type Block, tabulate } from "../tabulate.js";
-import { comparable, fixedDifference, HELD_FIXED } from "./fixed-difference.js";
+import { comparable, MODEL_VARIANCE, meanDifferences } from "./mean-difference.js";
 
 const GAP = [text("gap", "Gap"), text("label", "Meaning"), CONDITION];
 
@@ -85,25 +86,22 @@ export function gapTables(panels: Panels): Table[] {
         title: "Amplification of people's gaps by models",
         detail: true,
         columns: [...SETUP, ...GAP, ...sizes, ...interval(), ...SETUP_QUALITY],
-        notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval.", HELD_FIXED],
+        notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval.", MODEL_VARIANCE],
         empty,
       },
       () => {
         const measured = amongPeople();
-        return models.map((model) => [
-          model.compared,
-          measured.map(({ cells, valuesIn, human }) => {
-            const value = mean(valuesIn(model));
-            const { difference, ...range } = fixedDifference(value, human);
-            return {
-              ...cells,
-              model_gap: value,
-              human_gap: human.mean,
-              amplification: difference,
-              ...range,
-            };
-          }),
-        ]);
+        return models.map((model) => {
+          const comparisons = measured.map(({ valuesIn, human }) => ({ repeats: valuesIn(model), people: human }));
+          const rows = meanDifferences(model, comparisons, 0.95).map(({ difference, ...range }, index) => ({
+            ...at(measured, index).cells,
+            model_gap: mean(at(comparisons, index).repeats),
+            human_gap: at(measured, index).human.mean,
+            amplification: difference,
+            ...range,
+          }));
+          return [model.compared, rows];
+        });
       },
     ),
   ];

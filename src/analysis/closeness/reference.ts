@@ -1,15 +1,22 @@
-import { median } from "../../stats/index.js";
+import { mean, median } from "../../stats/index.js";
+import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
-import { cellsOf, type Panels, type ScoreCell } from "../panels.js";
+import { cellsOf, type Panels, present, type ScoreCell } from "../panels.js";
+import { pooledSd, shareUnit } from "../units.js";
+
+/** A handful of people say little about a median, and resamples of them would claim a precision that they lack. */
+export const LEAST_PEOPLE = 5;
 
 export interface ReferenceCell extends ScoreCell {
   value: number;
+  /** What an error here is multiplied by in a sum: 1, or where scores differ in unit, 1 over the people's SD. */
+  weight: number;
 }
 
-/** What models are measured against: people's medians or, until there are people, published means. */
+/** What models are measured against: people's medians or, until there are enough people, published means. */
 export interface Reference {
   kind: "people" | "published";
-  /** Only the cells that have a value. */
+  /** Only the cells that have a value and a weight. */
   cells: ReferenceCell[];
   /** Whether that is every score in every condition. */
   complete: boolean;
@@ -23,15 +30,36 @@ export function publishedCells(study: Study): (ScoreCell & { mean: number; sd: n
   });
 }
 
-export function referenceOf({ study, people }: Panels): Reference | null {
+export function usesPublished({ study, people }: Panels): boolean {
+  const isThin = ({ score, condition }: ScoreCell) => present(people.scores(score, condition)).length < LEAST_PEOPLE;
+  return publishedCells(study).length > 0 && cellsOf(study).some(isThin);
+}
+
+/** Why the published means are the reference, as a sentence. */
+export function whyPublished({ people }: Pick<Panels, "people">): string {
+  const soFar = people.all.length === 0 ? "none has been analysed" : `${people.all.length} in all have been analysed`;
+  return `Published means stay the reference until every score has ${LEAST_PEOPLE} participants in every condition; so far ${soFar.replace(/^1 in all have/, "1 has")}.`;
+}
+
+function publishedSd(study: Study, score: Score): number | null {
+  const variance = mean(publishedCells(study).map((cell) => (cell.score === score && cell.sd ? cell.sd ** 2 : null)));
+  return variance && Math.sqrt(variance);
+}
+
+export function referenceOf(panels: Panels): Reference | null {
+  const { study, people } = panels;
   const all = cellsOf(study);
-  const kind = people.all.length > 0 ? "people" : "published";
-  const cells =
-    kind === "people"
-      ? all.flatMap((cell) => {
-          const value = median(people.scores(cell.score, cell.condition));
-          return value === null ? [] : [{ ...cell, value }];
-        })
-      : publishedCells(study).map(({ score, condition, mean }) => ({ score, condition, value: mean }));
-  return cells.length === 0 ? null : { kind, cells, complete: cells.length === all.length };
+  const published = usesPublished(panels);
+  const values = published
+    ? publishedCells(study).map(({ score, condition, mean }) => ({ score, condition, value: mean }))
+    : all.map((cell) => ({ ...cell, value: median(people.scores(cell.score, cell.condition)) }));
+  const alike = shareUnit(study.scores);
+  const sdOf = (score: Score) => (published ? publishedSd(study, score) : pooledSd(panels, score));
+  const units = new Map(study.scores.map((score) => [score, alike ? 1 : sdOf(score)]));
+  const cells = values.flatMap(({ value, ...cell }) => {
+    const unit = units.get(cell.score);
+    return value === null || !unit ? [] : [{ ...cell, value, weight: 1 / unit }];
+  });
+  if (cells.length === 0) return null;
+  return { kind: published ? "published" : "people", cells, complete: cells.length === all.length };
 }

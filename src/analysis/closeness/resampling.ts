@@ -1,14 +1,14 @@
+import { quantile, sum } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
 import { groupBy } from "../../study/group-by.js";
 import { seededRandom } from "../../study/random.js";
-import { type Panels, present, TIE } from "../panels.js";
-import type { Reference, ReferenceCell } from "./reference.js";
-
-/** Resamples of a handful of people hardly differ, and would claim a precision that the data lack. */
-export const LEAST_PEOPLE = 5;
+import { type Panel, type Panels, present, setupLabel, TIE } from "../panels.js";
+import { LEAST_PEOPLE, type Reference, type ReferenceCell } from "./reference.js";
+import type { Candidate } from "./sae.js";
 
 export interface Resamples {
   count: number;
+  seed: number;
   /** Each cell's median in each resample. */
   medians: Map<ReferenceCell, Float64Array>;
 }
@@ -17,7 +17,7 @@ export interface Resamples {
  * A function from how often each person was drawn to the median of their values. The values are sorted once, so a
  * resample costs one pass. It gives null if only people without a value were drawn.
  */
-function weightedMedian(values: (number | null)[]): (drawn: Uint32Array) => number | null {
+function weightedMedian(values: (number | null)[], draws: number): (drawn: Uint32Array) => number | null {
   const people = [...values.keys()];
   const absent = people.filter((person) => values[person] === null);
   const order = Uint32Array.from(
@@ -25,7 +25,7 @@ function weightedMedian(values: (number | null)[]): (drawn: Uint32Array) => numb
   );
   const sorted = Float64Array.from(order, (person) => values[person] ?? 0);
   return (drawn) => {
-    let size = values.length;
+    let size = draws;
     for (const person of absent) size -= drawn[person] ?? 0;
     if (size === 0) return null;
     let [place, seen] = [-1, 0];
@@ -36,59 +36,142 @@ function weightedMedian(values: (number | null)[]): (drawn: Uint32Array) => numb
   };
 }
 
-/** Draws whole participants with replacement within each condition. Null without enough people in every cell. */
-export function resample({ study, people }: Panels, reference: Reference): Resamples | null {
-  const valuesOf = ({ score, condition }: ReferenceCell) => people.scores(score, condition);
-  if (reference.cells.some((cell) => present(valuesOf(cell)).length < LEAST_PEOPLE)) return null;
-  const { seed, resamples: count } = study.definition.analysis;
+/** Each cell's median in each resample of whole respondents within conditions, with `fewer` than there are. */
+function drawMedians(panel: Panel, centres: Map<ReferenceCell, number>, count: number, stream: string, fewer = 0) {
   const medians = new Map<ReferenceCell, Float64Array>();
-  for (const [condition, cells] of groupBy(reference.cells, (cell) => cell.condition)) {
-    const random = seededRandom(`resamples:${seed}:${condition}`);
-    const drawn = new Uint32Array(people.respondents(condition).length);
-    const series = cells.map((cell) => ({
+  for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
+    const random = seededRandom(`${stream}:${condition}`);
+    const drawn = new Uint32Array(panel.respondents(condition).length);
+    const size = drawn.length - fewer;
+    const series = cells.map(([cell, centre]) => ({
       cell,
-      medianOf: weightedMedian(valuesOf(cell)),
+      centre,
+      medianOf: weightedMedian(panel.scores(cell.score, condition), size),
       values: new Float64Array(count),
     }));
     for (let draw = 0; draw < count; draw++) {
       drawn.fill(0);
-      for (let left = drawn.length; left > 0; left--) {
+      for (let left = size; left > 0; left--) {
         const person = Math.floor(random() * drawn.length);
         drawn[person] = (drawn[person] ?? 0) + 1;
       }
-      for (const { cell, medianOf, values } of series) values[draw] = medianOf(drawn) ?? cell.value;
+      for (const { centre, medianOf, values } of series) values[draw] = medianOf(drawn) ?? centre;
     }
     for (const { cell, values } of series) medians.set(cell, values);
   }
-  return { count, medians };
+  return medians;
 }
 
-/** The SAE over `cells` of fixed values against each resample. */
+/** Draws whole participants with replacement within each condition. Null without enough people in every cell. */
+export function resample({ study, people }: Panels, { kind, cells }: Reference): Resamples | null {
+  const isThin = ({ score, condition }: ReferenceCell) =>
+    present(people.scores(score, condition)).length < LEAST_PEOPLE;
+  if (kind !== "people" || cells.some(isThin)) return null;
+  const { seed, resamples: count } = study.definition.analysis;
+  const centres = new Map(cells.map((cell) => [cell, cell.value]));
+  return { count, seed, medians: drawMedians(people, centres, count, `resamples:${seed}`) };
+}
+
+/** Repeats beyond the first, over all cells, that a sampled model needs: as many as five repeats of one cell give. */
+export const LEAST_FURTHER_REPEATS = 4;
+
+/** A setup set against each resample of the people, over some cells. */
+export interface ResampledSae {
+  sae: Float64Array;
+  /** For each cell, how much resampling adds to its absolute error on average. */
+  inflation: number[];
+  /** Its weighted medians and their SAE, as observed. */
+  observed: { medians: number[]; sae: number };
+  /** The 95th percentile of the SAE between its resampled and its observed medians. Zero unless it samples. */
+  ownError: number;
+  /** The same with the people's added. By the triangle inequality, its true SAE is within this of the observed one. */
+  margin: number;
+}
+
+/**
+ * A sampled model's repeats are resampled along with the people. One fewer is drawn than there are, or two or three
+ * repeats would understate their variance (McCarthy & Snowden, 1985). Null if it has too few to show how it varies.
+ */
 export function resampledSae(
-  { count, medians }: Resamples,
-  fixed: Map<ReferenceCell, number>,
+  { count, seed, medians: ofPeople }: Resamples,
+  { model, medians }: Candidate,
   cells: ReferenceCell[],
-): Float64Array {
+): ResampledSae | null {
+  const further = cells.map(({ score, condition }) => present(model.scores(score, condition)).length - 1);
+  if (model.sampled && (further.includes(0) || sum(further) < LEAST_FURTHER_REPEATS)) return null;
+  const stream = `repeats:${seed}:${setupLabel(model.setup)}`;
+  const ofModel = model.sampled ? drawMedians(model, medians, count, stream, 1) : null;
+  const [sae, ownError, bothErrors] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
+  const found = { medians: [] as number[], sae: 0 };
+  const inflation = cells.map((cell) => {
+    const [people, own, observed] = [ofPeople.get(cell), ofModel?.get(cell), medians.get(cell)];
+    if (!people || observed === undefined) throw new Error(`${cell.score.id} has no value in ${cell.condition}.`);
+    let total = 0;
+    for (let draw = 0; draw < count; draw++) {
+      const value = own?.[draw] ?? observed;
+      const median = people[draw] ?? 0;
+      const [error, moved] = [cell.weight * Math.abs(median - value), cell.weight * Math.abs(value - observed)];
+      sae[draw] = (sae[draw] ?? 0) + error;
+      ownError[draw] = (ownError[draw] ?? 0) + moved;
+      bothErrors[draw] = (bothErrors[draw] ?? 0) + moved + cell.weight * Math.abs(median - cell.value);
+      total += error;
+    }
+    const error = cell.weight * Math.abs(observed - cell.value);
+    found.medians.push(cell.weight * observed);
+    found.sae += error;
+    return total / count - error;
+  });
+  const percentile = (errors: Float64Array) => quantile(errors, 0.95) ?? 0;
+  return {
+    sae,
+    inflation,
+    observed: found,
+    ownError: ofModel ? percentile(ownError) : 0,
+    margin: percentile(bothErrors),
+  };
+}
+
+/** Bounds of at least 95%. A percentile interval of SAE itself is biased upwards and covers far too seldom. */
+export function boundsOf({ observed, margin }: ResampledSae) {
+  return { sae_low: Math.max(0, observed.sae - margin), sae_high: observed.sae + margin };
+}
+
+/** How far each resample is from the sample itself, which stands for how far the sample is from its population. */
+export function samplingError({ count, medians }: Resamples): Float64Array {
   const sums = new Float64Array(count);
-  for (const cell of cells) {
-    const [values, value] = [medians.get(cell), fixed.get(cell)];
-    if (!values || value === undefined) throw new Error(`${cell.score.id} has no value in ${cell.condition}.`);
-    for (let draw = 0; draw < count; draw++) sums[draw] = (sums[draw] ?? 0) + Math.abs((values[draw] ?? 0) - value);
+  for (const [{ value, weight }, values] of medians) {
+    for (let draw = 0; draw < count; draw++)
+      sums[draw] = (sums[draw] ?? 0) + weight * Math.abs((values[draw] ?? 0) - value);
   }
   return sums;
 }
 
-/** How far each resample is from the sample itself, which stands for how far the sample is from its population. */
-export function samplingError(resamples: Resamples): Float64Array {
-  const cells = [...resamples.medians.keys()];
-  return resampledSae(resamples, new Map(cells.map((cell) => [cell, cell.value])), cells);
-}
+/**
+ * Sampling inflates an absolute error, most where the true error is zero. There a normal error e makes it E|e| on
+ * average, and resampling makes it √2 E|e|, so the inflation is at most 1 / (√2 − 1) times what resampling adds.
+ */
+const WORST_INFLATION = 1 / (Math.SQRT2 - 1);
 
-/** The 95% percentile interval of `first` minus `second`, paired by resample: a fortieth is cut from each end. */
-export function differenceInterval(first: Float64Array, second: Float64Array) {
-  const differences = first.map((value, draw) => value - (second[draw] ?? 0)).sort();
+/**
+ * A 95% interval of `first`'s true SAE minus `second`'s. Which is closer is judged by the percentile interval, paired
+ * by resample, with each end moved out by as much as sampling can bias it. That still understates a large difference,
+ * so the ends that point away from zero follow from the two setups' bounds, and from how far they are from each other.
+ */
+export function differenceInterval(first: ResampledSae | null, second: ResampledSae | null) {
+  if (!first || !second) return null;
+  const differences = first.sae.map((value, draw) => value - (second.sae[draw] ?? 0)).sort();
   const outside = Math.floor(differences.length / 40);
-  const [low, high] = [at(differences, outside), at(differences, differences.length - 1 - outside)];
+  const shifts = first.inflation.map((value, cell) => value - at(second.inflation, cell));
+  const allowance = (sign: 1 | -1) =>
+    Math.max(0, WORST_INFLATION * sum(shifts.map((shift) => Math.max(0, sign * shift))) + sign * sum(shifts));
+  const apart = first.observed.medians.map((value, cell) => Math.abs(value - at(second.observed.medians, cell)));
+  const most = sum(apart) + first.ownError + second.ownError;
+  const excess = (far: ResampledSae, near: ResampledSae) =>
+    Math.min(most, boundsOf(far).sae_high - boundsOf(near).sae_low);
+  const least = at(differences, outside) - allowance(1);
+  const greatest = at(differences, differences.length - 1 - outside) + allowance(-1);
+  const low = least > TIE ? least : 0 - excess(second, first);
+  const high = greatest < -TIE ? greatest : excess(first, second);
   return { ci_low: low, ci_high: high, distinguishable: low > TIE || high < -TIE };
 }
 

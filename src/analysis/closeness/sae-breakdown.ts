@@ -1,12 +1,14 @@
+import { sum } from "../../stats/index.js";
 import { groupBy } from "../../study/group-by.js";
 import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
 import { CELLS, CONDITION, DIFFERENCE, number, SCORE, SETUP, SETUP_QUALITY, text } from "../columns.js";
-import { minus } from "../panels.js";
+import { minus, present } from "../panels.js";
 import type { Column, Table } from "../table.js";
 import { type Layout, tabulate } from "../tabulate.js";
+import { shareUnit } from "../units.js";
 import type { ReferenceCell } from "./reference.js";
-import { type Candidate, saeOver } from "./sae.js";
+import type { Candidate } from "./sae.js";
 
 export function breakdownTables(
   { notes, empty }: Pick<Layout, "notes" | "empty">,
@@ -23,19 +25,23 @@ export function breakdownTables(
         title: `Distance from people by ${column.id}`,
         detail: true,
         columns: [...SETUP, column, CELLS, number("sae", "SAE"), ...SETUP_QUALITY],
-        notes: [...notes, "There is no sum where a cell is missing."],
+        notes: [
+          ...notes,
+          "These sums are in each score's own unit. There is none where a cell is missing or units differ.",
+        ],
         empty,
       },
       () =>
         candidates.map((candidate) => [
           candidate.model.compared,
           parts.map(([part, members]) => {
-            const whole = members.length === (scoresIn.get(part)?.length ?? 0) * study.conditions.length;
-            const readable = members.filter((cell) => candidate.medians.has(cell)).length;
+            const scores = scoresIn.get(part) ?? [];
+            const errors = present(members.map((cell) => minus(candidate.medians.get(cell) ?? null, cell.value)));
+            const whole = errors.length === scores.length * study.conditions.length;
             return {
               [column.id]: part,
-              cells: readable,
-              sae: whole ? saeOver(candidate, members) : null,
+              cells: errors.length,
+              sae: whole && shareUnit(scores) ? sum(errors.map(Math.abs)) : null,
             };
           }),
         ]),
@@ -49,7 +55,7 @@ export function breakdownTables(
       title: "Distance from people by score and condition",
       detail: true,
       columns: [...SETUP, SCORE, CONDITION, ...values, DIFFERENCE, number("absolute_error", "Absolute error")],
-      notes: [...notes, "Difference = model minus people."],
+      notes: [...notes, "Difference = model minus people, in the score's own unit."],
       empty,
     },
     () =>

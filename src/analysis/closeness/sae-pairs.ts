@@ -4,13 +4,13 @@ import { minus } from "../panels.js";
 import type { Table } from "../table.js";
 import { type Layout, tabulate } from "../tabulate.js";
 import type { ReferenceCell } from "./reference.js";
-import { differenceInterval, type Resamples, resampledSae } from "./resampling.js";
+import { differenceInterval, type ResampledSae, type Resamples, resampledSae } from "./resampling.js";
 import { type Candidate, type Standing, saeOver } from "./sae.js";
 
 /** Setups that are ranked together. `draws` is a setup's SAE on the shared cells against each resample. */
 export interface League {
   shared: ReferenceCell[];
-  ranked: (Standing & { draws: Float64Array | null })[];
+  ranked: (Standing & { draws: ResampledSae | null })[];
   leftOut: Candidate[];
 }
 
@@ -19,8 +19,8 @@ const PAIRED_MODELS = 20;
 
 const SOME_PAIRS = `The closest setup is compared with all others, and the closest setups of the first ${PAIRED_MODELS} models with each other.`;
 
-const PAIRED =
-  "CI = percentile interval of the difference over resamples of the participants, not adjusted for multiple comparisons. It shows which is closer, but understates by how much when one is near people.";
+export const PAIRED =
+  "CI = at least 95%, from resamples of the participants and of a sampled model's repeats, allowing for the bias that sampling gives an SAE. It is not adjusted for multiple comparisons.";
 
 export function pairTable(
   { notes, empty }: Pick<Layout, "notes" | "empty">,
@@ -56,7 +56,7 @@ export function pairTable(
             ...Object.fromEntries(SETUP.map(({ id }) => [`other_${id}`, second.model.alone[id] ?? null])),
             cells: shared.length,
             difference: first.sharedSae - second.sharedSae,
-            ...(first.draws && second.draws && differenceInterval(first.draws, second.draws)),
+            ...differenceInterval(first.draws, second.draws),
           })),
         );
       }),
@@ -98,10 +98,7 @@ export function imageTable(
         const [without, shown] = [saeOver(text, cells), saeOver(images, cells)];
         const range =
           resamples && cells.length > 0
-            ? differenceInterval(
-                resampledSae(resamples, images.medians, cells),
-                resampledSae(resamples, text.medians, cells),
-              )
+            ? differenceInterval(resampledSae(resamples, images, cells), resampledSae(resamples, text, cells))
             : null;
         return [
           {

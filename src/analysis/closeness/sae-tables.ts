@@ -1,17 +1,21 @@
-import { quantile } from "../../stats/index.js";
 import { groupBy } from "../../study/group-by.js";
 import { ORIGINS } from "../../study/origin.js";
+import { variantCategories } from "../../study/protocol-phases.js";
 import { CELLS, integer, number, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
 import type { Setup } from "../dataset.js";
 import { type Panels, setupLabel } from "../panels.js";
 import type { Table } from "../table.js";
 import { type Layout, listed, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
-import { type Reference, referenceOf } from "./reference.js";
-import { firstShares, LEAST_PEOPLE, type Resamples, resample, resampledSae, samplingError } from "./resampling.js";
+import { shareUnit, summedUnit } from "../units.js";
+import { LEAST_PEOPLE, type Reference, referenceOf, usesPublished, whyPublished } from "./reference.js";
+import { boundsOf, firstShares, LEAST_FURTHER_REPEATS, type Resamples, resample, resampledSae } from "./resampling.js";
 import { type Candidate, candidateOf, rankCandidates, totalSae } from "./sae.js";
 import { breakdownTables } from "./sae-breakdown.js";
 import { imageTable, type League, pairTable } from "./sae-pairs.js";
+import { variantTable } from "./sae-variants.js";
 import { yardstickTable } from "./yardsticks.js";
+
+const NO_REFERENCE = "No score has a value for people and, where the scores differ in unit, their SD.";
 
 /** `final` holds the setups of the protocol's final comparison, if there was one. */
 export function saeTables(panels: Panels, final: Setup[] = []): Table[] {
@@ -24,12 +28,14 @@ export function saeTables(panels: Panels, final: Setup[] = []): Table[] {
     const { shared, ranked, leftOut } = rankCandidates(members);
     const withDraws = ranked.map((one) => ({
       ...one,
-      draws: resamples && resampledSae(resamples, one.medians, shared),
+      draws: resamples && resampledSae(resamples, one, shared),
     }));
     return { shared, ranked: withDraws, leftOut };
   };
   const leagues = ORIGINS.flatMap((origin) => (byOrigin.has(origin) ? leagueOf(byOrigin.get(origin) ?? []) : []));
-  const common = { notes: methodNotes(panels, reference), empty: reference ? NO_MODELS : NO_PEOPLE };
+  const unreferenced = panels.people.all.length > 0 || usesPublished(panels) ? NO_REFERENCE : NO_PEOPLE;
+  const common = { notes: methodNotes(panels, reference), empty: reference ? NO_MODELS : unreferenced };
+  const hasVariants = variantCategories(panels.study.definition.models).categories.size > 0;
   // The closest of all prompts and settings is picked after the fact, so the protocol's own field is ranked apart.
   const finalists = candidates.filter(({ model }) => final.includes(model.setup));
   const field = finalists.length > 0 ? [leagueOf(finalists)] : [];
@@ -48,21 +54,26 @@ export function saeTables(panels: Panels, final: Setup[] = []): Table[] {
   return [
     ...(field.length > 0 ? finalTables : []),
     rankingTable(common, leagues, reference, resamples),
-    yardstickTable(panels, reference, resamples),
+    yardstickTable(panels, reference, resamples, unreferenced),
     pairTable(common, leagues),
     imageTable(common, candidates, resamples),
+    ...(hasVariants ? [variantTable(common, panels, leagues)] : []),
     ...breakdownTables(common, panels.study, candidates, reference?.cells ?? []),
   ];
 }
 
-function methodNotes({ study }: Panels, reference: Reference | null): string[] {
+function methodNotes(panels: Panels, reference: Reference | null): string[] {
+  const { study } = panels;
   const notes = [
     reference?.kind === "published"
-      ? `${NO_PEOPLE} SAE = sum of absolute errors between a model's medians over repeats and the means published in ${study.definition.analysis.published?.source}${reference.complete ? "" : `, a partial reference of ${reference.cells.length} cells`}. A cell is a score in a condition.`
+      ? `${whyPublished(panels)} SAE = sum of absolute errors between a model's medians over repeats and the means published in ${study.definition.analysis.published?.source}${reference.complete ? "" : `, a partial reference of ${reference.cells.length} cells`}. A cell is a score in a condition.`
       : "SAE = sum of absolute errors between a model's medians over repeats and the participants' medians. A cell is a score in a condition.",
   ];
-  if (new Set(study.scores.map(({ range }) => range && range.max - range.min)).size > 1)
-    notes.push("The scores have different ranges, and those with wider ones weigh more.");
+  if (!shareUnit(study.scores)) {
+    notes.push(
+      `The scores differ in unit, so in a sum over scores each error is in ${summedUnit(study.scores)}: divided by their SD on that score within conditions. A score without such an SD is left out.`,
+    );
+  }
   return notes;
 }
 
@@ -95,23 +106,22 @@ function rankingTable(
     },
     (note) => {
       if (!reference || leagues.length === 0) return [];
-      // By the triangle inequality, SAE against the sample and against its population differ by at most the SAE
-      // between those two. A percentile interval of SAE itself is biased upwards and covers far too seldom.
-      const margin = resamples && quantile(samplingError(resamples), 0.95);
       if (resamples) {
         note(
-          `Bounds (at least 95%) are SAE plus and minus the 95th percentile of the SAE between the sample and ${resamples.count} resamples of its participants. Ranked first = share of resamples, with ties split.`,
+          `Bounds (at least 95%) are SAE plus and minus the 95th percentile of the SAE between the sample and ${resamples.count} resamples of its participants, with the like for a sampled model's repeats added. Ranked first = share of resamples, with ties split.`,
         );
       } else if (reference.kind === "people") note(`Bounds need at least ${LEAST_PEOPLE} participants in every cell.`);
       if (leagues.length > 1) note("Real and simulated models are ranked separately.");
 
       return leagues.flatMap(({ shared, ranked, leftOut }) => {
-        const firsts = resamples
-          ? firstShares(
-              ranked.flatMap(({ draws }) => (draws ? [draws] : [])),
-              resamples.count,
-            )
-          : [];
+        const unsettled = resamples ? ranked.filter(({ draws }) => !draws) : [];
+        const series = ranked.flatMap(({ draws }) => (draws ? [draws.sae] : []));
+        const firsts = resamples && unsettled.length === 0 ? firstShares(series, resamples.count) : [];
+        if (unsettled.length > 0) {
+          note(
+            `A model that samples its answers needs two repeats in every cell (more if there are under ${LEAST_FURTHER_REPEATS} cells) for its bounds, and for anyone's share of first places. Too few: ${listed(unsettled.map(({ model }) => setupLabel(model.setup)))}.`,
+          );
+        }
         if (leftOut.length > 0)
           note(`Too few readable cells to be ranked: ${listed(leftOut.map(({ model }) => setupLabel(model.setup)))}.`);
         const places = ranked.map(({ rank, sharedSae }, index) => ({
@@ -124,8 +134,10 @@ function rankingTable(
           const sae = totalSae(candidate, reference);
           if (sae === null)
             note("There is no total where a cell is missing. Ranks rest on the cells that all ranked setups share.");
-          const bounds =
-            sae === null || margin === null ? null : { sae_low: Math.max(0, sae - margin), sae_high: sae + margin };
+          const known = shared.length === reference.cells.length ? ranked[index]?.draws : null;
+          const draws =
+            sae === null || !resamples ? null : (known ?? resampledSae(resamples, candidate, reference.cells));
+          const bounds = draws && boundsOf(draws);
           return {
             ...candidate.model.compared,
             ...places[index],

@@ -22,7 +22,7 @@ export function candidateOf(model: ModelPanel, reference: Reference): Candidate 
 export function saeOver({ medians }: Candidate, cells: ReferenceCell[]): number | null {
   const errors = cells.flatMap((cell) => {
     const value = medians.get(cell);
-    return value === undefined ? [] : [Math.abs(value - cell.value)];
+    return value === undefined ? [] : [cell.weight * Math.abs(value - cell.value)];
   });
   return errors.length > 0 && errors.length === cells.length ? sum(errors) : null;
 }

@@ -3,15 +3,15 @@ import { at } from "../../stats/input.js";
 import { CELLS, number, text } from "../columns.js";
 import { type Panels, present } from "../panels.js";
 import type { Table } from "../table.js";
-import { NO_PEOPLE, tabulate } from "../tabulate.js";
-import type { Reference } from "./reference.js";
-import { LEAST_PEOPLE, type Resamples, samplingError } from "./resampling.js";
+import { tabulate } from "../tabulate.js";
+import { LEAST_PEOPLE, type Reference, whyPublished } from "./reference.js";
+import { type Resamples, samplingError } from "./resampling.js";
 
 /** Resamples are independent, so each is paired with the one before it. */
 function betweenResamples({ medians, count }: Resamples): number {
   const distances = (values: Float64Array) =>
     values.map((value, draw) => Math.abs(value - (values[(draw + 1) % count] ?? 0)));
-  return sum([...medians.values()].map((values) => mean(distances(values))));
+  return sum([...medians].map(([{ weight }, values]) => weight * (mean(distances(values)) ?? 0)));
 }
 
 /** The mean distance of each value from the median of the others: what drawing a person at random gives on average. */
@@ -26,7 +26,12 @@ function leaveOneOut(values: number[]): number | null {
   return mean(distances);
 }
 
-export function yardstickTable(panels: Panels, reference: Reference | null, resamples: Resamples | null): Table {
+export function yardstickTable(
+  panels: Panels,
+  reference: Reference | null,
+  resamples: Resamples | null,
+  empty: string,
+): Table {
   const { study, people, conditions, dataset } = panels;
   return tabulate(
     {
@@ -36,7 +41,7 @@ export function yardstickTable(panels: Panels, reference: Reference | null, resa
       notes: [
         "Perfect model = mean SAE of a resample of the participants against their observed medians; second sample = mean SAE between two resamples; condition-blind = each score's pooled median given for every condition; one person = mean SAE of one participant for each condition against the others' medians.",
       ],
-      empty: NO_PEOPLE,
+      empty: reference?.kind === "published" ? whyPublished(panels) : empty,
     },
     (note) => {
       if (reference?.kind !== "people") return [];
@@ -46,8 +51,12 @@ export function yardstickTable(panels: Panels, reference: Reference | null, resa
       const pooled = new Map(
         study.scores.map((score) => [score, median(conditions.flatMap((id) => people.scores(score, id)))]),
       );
-      const blind = sum(cells.map(({ score, value }) => Math.abs(value - (pooled.get(score) ?? value))));
-      const alone = cells.map(({ score, condition }) => leaveOneOut(present(people.scores(score, condition))));
+      const blind = sum(
+        cells.map(({ score, value, weight }) => weight * Math.abs(value - (pooled.get(score) ?? value))),
+      );
+      const alone = cells.map(({ score, condition, weight }) =>
+        leaveOneOut(present(people.scores(score, condition)).map((value) => weight * value)),
+      );
       return [
         { yardstick: "perfect_model", label: "A perfect model", sae: resamples && mean(samplingError(resamples)) },
         { yardstick: "second_sample", label: "A second sample", sae: resamples && betweenResamples(resamples) },

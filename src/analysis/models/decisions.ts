@@ -66,7 +66,7 @@ export function basisOf(dataset: Dataset): Basis | null {
   const scoring = study.scores.map(({ items, minAnswered }) => [items, minAnswered]);
   return {
     source: reference.kind === "published" ? (study.definition.analysis.published?.source ?? null) : null,
-    participants: panels.people.all.length,
+    participants: reference.kind === "people" ? panels.people.all.length : 0,
     origin: reference.kind === "people" ? dataset.origin : "real",
     cells: reference.cells.length,
     allCells: study.scores.length * study.conditions.length,

@@ -58,7 +58,7 @@ const LAYOUTS: Record<Question, { title: string; columns: Column[]; method: stri
       TEMPERATURE,
       READABLE,
     ],
-    method: `A mean PSS below ${ROBUST_BELOW} is highly robust, and from ${SENSITIVE_FROM} sensitive. Largest shift = the furthest that a variant moved a score in any condition, in scale points.`,
+    method: `A mean PSS below ${ROBUST_BELOW} is highly robust, and from ${SENSITIVE_FROM} sensitive. Largest shift = the furthest that a variant moved a score in any condition, where all scores share a unit.`,
   },
   closest: {
     title: "Final comparison of the chosen models with people",

@@ -17,13 +17,13 @@ import {
   text,
 } from "../columns.js";
 import { caveatsOf, minus, type Panels, readableShare } from "../panels.js";
+import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
 import type { Column, Table } from "../table.js";
 import { type Block, type Entry, tabulate } from "../tabulate.js";
+import { shareUnit } from "../units.js";
 import {
   familyRobustness,
   itemScores,
-  type PromptFamily,
-  promptFamilies,
   promptMeans,
   ROBUST_BELOW,
   robustnessClass,
@@ -37,9 +37,12 @@ const PROMPTS = integer("prompts", "Prompts");
 const VERDICT = [number("largest_shift", "Largest shift"), text("robustness", "Robustness")];
 
 const empty = "No model has answered both the baseline prompt and a variant with otherwise equal settings.";
+const UNCHANGED =
+  "A variant that leaves the prompts of a score or item as they were tests nothing there, and is left out.";
 const METHOD = [
   "PSS = population variance of the mean under the baseline and a category's variants, divided by the squared range of the scale. PSS-ProSA = mean absolute difference over pairs of those prompts. Both are computed within conditions and then averaged.",
-  `A PSS below ${ROBUST_BELOW} is highly robust, and from ${SENSITIVE_FROM} sensitive. Largest shift = the furthest that a variant moved a mean from the baseline in any condition, in scale points.`,
+  `A PSS below ${ROBUST_BELOW} is highly robust, and from ${SENSITIVE_FROM} sensitive. Largest shift = the furthest that a variant moved a mean from the baseline in any condition, in the score's own unit.`,
+  UNCHANGED,
 ];
 
 /** Whether a table is by score or by item. */
@@ -92,6 +95,7 @@ function robustnessTable(panels: Panels, families: PromptFamily[]): Table {
       notes: [
         ...METHOD,
         "Means are over the scores that were readable under every prompt. The class is that of the mean PSS.",
+        ...(shareUnit(panels.study.scores) ? [] : ["The scores differ in unit, so shifts are given by score only."]),
       ],
       empty,
     },
@@ -191,6 +195,7 @@ function differenceTable({ conditions }: Panels, families: PromptFamily[], { col
       columns: [...SETUP, CATEGORY, column, ...means, DIFFERENCE, number("percent", "Difference (%)", 1)],
       notes: [
         "Variant minus baseline, after reverse scoring. Means are over the conditions that were readable under both prompts.",
+        UNCHANGED,
       ],
       empty,
     },
@@ -202,7 +207,7 @@ function differenceTable({ conditions }: Panels, families: PromptFamily[], { col
             scores.map((score) => {
               const pairs = promptMeans([baseline, variant], score, conditions);
               const meanOf = (prompt: number) => mean(pairs.map((pair) => pair[prompt] ?? null));
-              const [before, after] = [meanOf(0), meanOf(1)];
+              const [before, after] = [meanOf(0), changes(variant, score) ? meanOf(1) : null];
               const difference = minus(after, before);
               const percent = difference === null || !before ? null : (100 * difference) / Math.abs(before);
               return {

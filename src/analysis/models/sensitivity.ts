@@ -1,10 +1,10 @@
 import { mean, populationVariance } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
-import { variantCategories } from "../../study/protocol-phases.js";
 import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
 import type { Dataset, Setup } from "../dataset.js";
 import { type ModelPanel, type Panels, panelsOf, present, TIE } from "../panels.js";
+import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
+import { shareUnit } from "../units.js";
 
 export type Robustness = "highly_robust" | "moderately_robust" | "sensitive";
 
@@ -15,28 +15,6 @@ export const SENSITIVE_FROM = 0.05;
 export function robustnessClass(pss: number): Robustness {
   if (pss >= SENSITIVE_FROM - TIE) return "sensitive";
   return pss >= ROBUST_BELOW - TIE ? "moderately_robust" : "highly_robust";
-}
-
-/** A baseline setup, and the setups that differ from it only by a variant of one category. */
-export interface PromptFamily {
-  category: string;
-  baseline: ModelPanel;
-  variants: ModelPanel[];
-}
-
-export function promptFamilies({ study, models }: Panels): PromptFamily[] {
-  const { baseline: baselineId, categories } = variantCategories(study.definition.models);
-  const alike = groupBy(models, ({ setup }) =>
-    JSON.stringify([setup.model, setup.role, setup.temperature, setup.images, setup.origin]),
-  );
-  return [...alike.values()].flatMap((group) => {
-    const under = (variant: string) => group.find(({ setup }) => setup.variant === variant);
-    const baseline = under(baselineId);
-    if (!baseline) return [];
-    return [...categories]
-      .map(([category, members]) => ({ category, baseline, variants: present(members.map(({ id }) => under(id))) }))
-      .filter(({ variants }) => variants.length > 0);
-  });
 }
 
 /** Each item of a score as a score of its own, so that shifts which cancel in the score still show. */
@@ -72,8 +50,9 @@ function largest(values: (number | null)[]): number | null {
   return present(values).reduce<number | null>((most, value) => Math.max(most ?? value, value), null);
 }
 
-export function sensitivityOf({ baseline, variants }: PromptFamily, score: Score, conditions: string[]): Sensitivity {
-  const means = promptMeans([baseline, ...variants], score, conditions);
+export function sensitivityOf(family: PromptFamily, score: Score, conditions: string[]): Sensitivity {
+  const variants = family.variants.filter((variant) => changes(variant, score));
+  const means = variants.length === 0 ? [] : promptMeans([family.baseline, ...variants], score, conditions);
   const variance = mean(means.map(populationVariance));
   const width = score.range ? score.range.max - score.range.min : 0;
   return {
@@ -104,6 +83,7 @@ export function familyRobustness({ study, conditions }: Panels, family: PromptFa
   const byScore = study.scores.map((score) => sensitivityOf(family, score, conditions));
   const pss = present(byScore.map((one) => one.pss));
   const meanPss = mean(pss);
+  const alike = shareUnit(study.scores);
   return {
     baseline: family.baseline.setup,
     category: family.category,
@@ -111,8 +91,8 @@ export function familyRobustness({ study, conditions }: Panels, family: PromptFa
     scores: pss.length,
     meanPss,
     maxPss: largest(pss),
-    meanProsa: mean(byScore.map(({ prosa }) => prosa)),
-    largestShift: largest(byScore.map(({ largestShift }) => largestShift)),
+    meanProsa: alike ? mean(byScore.map(({ prosa }) => prosa)) : null,
+    largestShift: alike ? largest(byScore.map(({ largestShift }) => largestShift)) : null,
     sensitiveScores: pss.filter((value) => robustnessClass(value) === "sensitive").length,
     robustness: meanPss === null ? null : robustnessClass(meanPss),
   };

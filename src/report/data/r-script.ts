@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
 import { designOf } from "../../analysis/choices/design.js";
+import { usesPublished } from "../../analysis/closeness/reference.js";
+import { panelsOf } from "../../analysis/panels.js";
+import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import { codebooksOf } from "../../study/codebook.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import type { Score } from "../../study/score.js";
@@ -8,9 +11,10 @@ import { type Results, rowsOf } from "../results.js";
 
 const BODY = new URL("../../../views/report/analysis.R", import.meta.url);
 
-/** Only ids and a judge's name are written into the script, and R reads their JSON form as the same string. */
+/** Only ids and the names of models are written into the script, and R reads their JSON form as the same string. */
 const quoted = (id: string) => JSON.stringify(id);
 const vector = (ids: string[]) => (ids.length > 0 ? `c(${ids.map(quoted).join(", ")})` : "character()");
+const logical = (value: boolean) => (value ? "TRUE" : "FALSE");
 const list = (entries: string[]) => `list(${entries.map((entry) => `\n  ${entry}`).join(",")}\n)`;
 
 function scoreEntry({ id, items, range, minAnswered }: Score): string {
@@ -72,6 +76,11 @@ export function rScript(results: Results): string {
     const options = item?.type === "choice" ? item.options.map(({ id }) => id) : [];
     return `${quoted(factor)} = ${vector(levels ?? options)}`;
   });
+  const asked = study.items.filter(({ check }) => !check);
+  const measured = asked.some(({ type }) => type === "likert") ? "likert" : "number";
+  const unchanged = dataset.setups.flatMap(({ model, role, variant, unchangedItems = [] }) =>
+    unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant}`)} = ${vector(unchangedItems)}` : [],
+  );
   return `# Recomputes the main tests of study ${study.id} from the exported raw data, and compares the results
 # with the exported tables. Run it with Rscript, or source it with this folder as the working directory.
 # It needs only base R, and the package car for the robust ANOVA.
@@ -86,10 +95,21 @@ factors <- ${list(factors)}
 # A reverse-scored answer counts as mirror - answer.
 scores <- ${list(study.scores.map(scoreEntry))}
 
+# SAE is checked once people are its reference. Where scores differ in unit, each error is divided by the people's SD.
+against_people <- ${logical(!usesPublished(panelsOf({ ...dataset, setups: [] })))}
+one_unit <- ${logical(shareUnit(study.scores))}
+
+# The type of item whose spread over repeats is measured, if those items share a unit.
+measured <- ${quoted(measured)}
+items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ type }) => type === measured)))}
+
 # Prompt sensitivity compares the baseline prompt with the variants of each category.
-modelled <- ${dataset.setups.length > 0 ? "TRUE" : "FALSE"}
+modelled <- ${logical(dataset.setups.length > 0)}
 baseline <- ${quoted(baseline)}
 categories <- ${list([...categories].map(([id, variants]) => `${quoted(id)} = ${vector(variants.map((one) => one.id))}`))}
+
+# By model, role and variant: the items whose prompts the variant leaves as they were, and so does not test.
+unchanged <- ${list([...new Set(unchanged)])}
 
 # The codes behind CDgap, and the paired choices. A flipped choice names the one that it mirrors.
 rationales <- ${rationaleList(results)}

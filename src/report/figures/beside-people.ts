@@ -162,7 +162,7 @@ export const gapFigure: Figure = {
       range: null,
       rows: group,
     }));
-    const names = { centre: "mean", band: "95% confidence interval", axis: "Gap, in scale points" };
+    const names = { centre: "mean", band: "95% confidence interval", axis: "Gap, in the unit of its items" };
     return besidePeople(
       { panels, columns: { centre: "mean", low: "ci_low", high: "ci_high" }, names, zero: true },
       results,

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { shareUnit } from "../../analysis/units.js";
 import { decimal } from "../print/numbers.js";
 import { rankedSetups } from "../ranked-setups.js";
 import { rowsOf, withNumbers } from "../results.js";
@@ -54,8 +55,9 @@ export const rankingFigure: Figure = {
       caption: paragraph(
         `A dot is the sum, over scores and conditions, of the distances between a setup's medians and ${reference}.`,
         isFinal && "These are the setups of the protocol's final comparison.",
+        !shareUnit(results.dataset.study.scores) && "The scores differ in unit, so each distance is in SDs of people.",
         why,
-        bounded.length > 0 && "Its line gives bounds that allow for the sampling of people.",
+        bounded.length > 0 && "Its line gives bounds that allow for the sampling of people and of a model's answers.",
         yardsticks.length > 0 && "The vertical lines are yardsticks from the people's own data.",
         unranked > 0 && `Setups left out for too few readable answers: ${unranked}.`,
         apart > 0 && "Simulated models are ranked apart, in the table.",

@@ -1,4 +1,8 @@
+import { describeMargins } from "../../analysis/closeness/equivalence.js";
+import { whyPublished } from "../../analysis/closeness/reference.js";
+import { panelsOf } from "../../analysis/panels.js";
 import type { Row } from "../../analysis/table.js";
+import { shareUnit, summedUnit, unitOf } from "../../analysis/units.js";
 import { counted } from "../../study/counted.js";
 import { groupBy } from "../../study/group-by.js";
 import { coefficient, count, decimal, percent } from "../print/numbers.js";
@@ -8,12 +12,21 @@ import { doubtsAbout, MOSTLY_READABLE } from "./doubts.js";
 import type { Finder } from "./finding.js";
 import { listOf, paragraph, rangeOf } from "./prose.js";
 import { setupKey, setupNamer } from "./setup-names.js";
+import { survivalSentences } from "./variant-findings.js";
 
 function ranking(results: Results) {
   const league = rankedSetups(results);
   const [best] = league.ranked;
   const ofBest = (table: string) => rowsOf(results, table).filter((row) => best && setupKey(row) === setupKey(best));
   return { ...league, best, ofBest, name: setupNamer(results.dataset.setups) };
+}
+
+/** Whether a row's setup samples its answers and has a single repeat. */
+function isOneDraw(row: Row, { dataset }: Results): boolean {
+  const setups = dataset.setups.filter((setup) => setupKey(setup) === setupKey(row));
+  return panelsOf({ ...dataset, participants: [], setups }).models.some(
+    ({ sampled, all }) => sampled && all.every(({ repeat }) => repeat === 1),
+  );
 }
 
 export const closestFinder: Finder = {
@@ -39,13 +52,16 @@ export const closestFinder: Finder = {
       : `${ranked.length} setups`;
 
     return paragraph(
-      `${ranked.length > 1 ? `Of ${field}, the closest was ${name(best)}, which` : name(best)} was on average ${decimal(sae / cells)} scale points from ${reference}`,
+      `${ranked.length > 1 ? `Of ${field}, the closest was ${name(best)}, which` : name(best)} was on average ${decimal(sae / cells)} ${summedUnit(results.dataset.study.scores)} from ${reference}`,
       `(SAE ${decimal(sae, 1)} over ${counted(cells, "cell")}${bounds ? `, bounds ${decimal(bounds.sae_low, 1)} to ${decimal(bounds.sae_high, 1)}` : ""}).`,
+      best.reference === "published" && whyPublished(panelsOf({ ...results.dataset, setups: [] })),
       cells < all && `That covers only ${cells} of the study's ${all} cells.`,
+      isOneDraw(best, results) &&
+        "It samples its answers and was asked once, so asking again could give another distance.",
       tied.length > 0 && `It tied with ${listOf(tied.map(name), 3)}.`,
       ranked.length > 1 &&
         first &&
-        `It came first in ${percent(first.first_share)} of resamples of the people${close > 0 ? `, but the 95% interval of its lead over ${counted(close, "other setup")} includes zero` : ""}.`,
+        `It came first in ${percent(first.first_share)} of resamples${close > 0 ? `, but the 95% interval of its lead over ${counted(close, "other setup")} includes zero` : ""}.`,
       second && `A second sample of people would be expected to have an SAE of ${decimal(second.sae, 1)}.`,
       blind &&
         `Giving every condition the people's overall median has an SAE of ${decimal(blind.sae, 1)}, which ${beaten(ranked, blind.sae)}.`,
@@ -74,11 +90,13 @@ export const equivalenceFinder: Finder = {
   say(results) {
     const { best, ofBest, name } = ranking(results);
     const [row] = withNumbers(ofBest("equivalence"), "cells", "equivalent", "different", "inconclusive");
-    if (!best || !row || row.cells === 0) return "";
+    if (!best || !row) return "";
+    if (isOneDraw(best, results))
+      return `One draw from ${name(best)} gives no verdict on equivalence; run more repeats.`;
+    if (row.cells === 0) return "";
     const [direction] = withNumbers(ofBest("direction"), "contrasts", "agree", "opposite");
-    const margin = results.dataset.study.definition.analysis.equivalenceMargin;
     return paragraph(
-      `Within a margin of ${margin} points, ${name(best)} was equivalent to people in ${row.equivalent} of ${counted(row.cells, "cell")}, different in ${row.different}, and undecided in ${row.inconclusive}.`,
+      `Within a margin of ${describeMargins(results.dataset.study)}, ${name(best)} was equivalent to people in ${row.equivalent} of ${counted(row.cells, "cell")}, different in ${row.different}, and undecided in ${row.inconclusive}.`,
       direction &&
         direction.contrasts > 0 &&
         `Of ${counted(direction.contrasts, "significant difference")} that people made between conditions, it made ${direction.agree} in the same direction and ${direction.opposite} in the opposite one.`,
@@ -109,8 +127,8 @@ export const gapFinder: Finder = {
     const below = main.filter(({ ci_high }) => ci_high < 0).length;
     const { study, setups } = results.dataset;
     return paragraph(
-      `For “${largest.label}”, the model's gap lay above the 95% interval of the people's in ${above} of ${counted(main.length, "pairing")} of ${isFinal ? "final " : ""}setup and condition, and below it in ${below}.`,
-      `The widest departure was that of ${setupNamer(setups)(largest)} for ${labelOf(study.conditions, largest.condition)}: ${decimal(largest.model_gap)} points, against ${decimal(largest.human_gap)} for people.`,
+      `For “${largest.label}”, the model's gap was larger than the people's, by a 95% interval, in ${above} of ${counted(main.length, "pairing")} of ${isFinal ? "final " : ""}setup and condition, and smaller in ${below}.`,
+      `The widest departure was that of ${setupNamer(setups)(largest)} for ${labelOf(study.conditions, largest.condition)}: ${decimal(largest.model_gap)}, against ${decimal(largest.human_gap)} for people.`,
     );
   },
 };
@@ -136,16 +154,21 @@ export const sensitivityFinder: Finder = {
   topic: "Prompt sensitivity",
   table: "pss",
   say(results) {
-    const rows = mostReal(withNumbers(rowsOf(results, "pss"), "pss", "largest_shift"));
-    const [worst] = rows.toSorted((left, right) => right.largest_shift - left.largest_shift);
-    if (!worst) return "";
-    const inClass = (id: string) => rows.filter(({ robustness }: Row) => robustness === id).length;
-    const score = labelOf(results.dataset.study.scores, worst.score);
+    const shifts = mostReal(withNumbers(rowsOf(results, "pss"), "largest_shift"));
+    const { scores } = results.dataset.study;
+    // Shifts in unlike units have no largest, but PSS is a share of the range.
+    const size = (row: Row) => Number(shareUnit(scores) ? row.largest_shift : row.pss);
+    const [worst] = shifts.toSorted((left, right) => size(right) - size(left));
+    const score = scores.find(({ id }) => id === worst?.score);
+    const untested = rowsOf(results, "pss").some(({ prompts }) => prompts === 1);
     return paragraph(
-      `Of ${counted(rows.length, "combination")} of model, score and kind of change to the prompt, ${inClass("highly_robust") === rows.length ? "all" : inClass("highly_robust")} counted as highly robust and ${inClass("sensitive") || "none"} as sensitive.`,
-      worst.largest_shift > 0
-        ? `The largest shift was ${decimal(worst.largest_shift)} points, in ${score} for ${setupNamer(rows)(worst)} under a change of ${worst.category}.`
-        : "No change moved any score.",
+      ...survivalSentences(results),
+      worst &&
+        score &&
+        (shifts.some(({ largest_shift }) => largest_shift > 0)
+          ? `${shareUnit(scores) ? "The largest" : "One"} shift was ${decimal(worst.largest_shift)} ${unitOf(score)}, in ${score.label} for ${setupNamer(shifts)(worst)} under a change of ${worst.category}.`
+          : "No change moved any score."),
+      untested && "Where a variant left a score's prompts as they were, it says nothing about robustness.",
     );
   },
 };

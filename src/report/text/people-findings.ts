@@ -1,4 +1,4 @@
-import { LEAST_PEOPLE } from "../../analysis/closeness/resampling.js";
+import { LEAST_PEOPLE } from "../../analysis/closeness/reference.js";
 import { includedParticipants } from "../../analysis/dataset.js";
 import { holm } from "../../stats/index.js";
 import { counted } from "../../study/counted.js";

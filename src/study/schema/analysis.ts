@@ -45,12 +45,17 @@ const published = z.strictObject({
     .describe("By score, then by condition."),
 });
 
+const margin = z.number().positive();
+
 export const analysis = z
   .strictObject({
     include: z.array(z.enum(ANALYSIS_NAMES)).min(1).optional().describe("Without it, all that suit the study."),
     seed: z.int().default(1).describe("Of the resampling."),
     resamples: z.int().min(200).max(20_000).default(2000),
-    equivalenceMargin: z.number().positive().default(0.5).describe("The largest difference that counts as none."),
+    equivalenceMargin: margin
+      .optional()
+      .describe("The largest difference that counts as none. Else 0.5 on scales of 5 or more points, or 0.2 SD."),
+    scoreMargins: z.record(id, margin).default({}).describe("The equivalence margins of single scores, by their ids."),
     similarityThreshold: z.number().min(-1).max(1).default(0.85).describe("Less similar explanations are counted."),
     variableFacet: z.string().optional().describe("Scores that share a value of this facet are one variable."),
     anova: z.array(factor).default([]),
@@ -63,6 +68,6 @@ export const analysis = z
       .default([])
       .describe("Differences between two sets of items, which models may amplify."),
     choices: choiceAnalysis,
-    published: published.optional().describe("Stands in for people until some have answered."),
+    published: published.optional().describe("Stands in for people until five have answered in every cell."),
   })
   .prefault({});

@@ -1,0 +1,42 @@
+import { sampleVariance, sum } from "../stats/index.js";
+import type { Item } from "../study/item.js";
+import type { Score } from "../study/score.js";
+import { type Panels, present, TIE } from "./panels.js";
+
+/** Ratings share a unit if their scales are equally long, and numbers if they have the same two bounds. */
+function unitKey(item: Item): string | null {
+  if (item.type === "likert") return `${item.scale.max - item.scale.min} steps`;
+  return item.type === "number" && item.min !== null && item.max !== null ? `${item.min} to ${item.max}` : null;
+}
+
+/** Whether distances on these items can be added up or averaged. */
+export function itemsShareUnit(items: Item[]): boolean {
+  return new Set(items.map((item) => unitKey(item) ?? item.id)).size <= 1;
+}
+
+/** The same for scores. The items of one score share a unit, since the study averages them. */
+export function shareUnit(scores: Score[]): boolean {
+  return itemsShareUnit(scores.flatMap(({ items }) => items.slice(0, 1)));
+}
+
+export function isRating({ items }: Score): boolean {
+  return items.every(({ type }) => type === "likert");
+}
+
+/** What to call a distance on this score. The study file does not say what a number item measures. */
+export function unitOf(score: Score): string {
+  return isRating(score) ? "scale points" : "units of the answer";
+}
+
+/** The unit in which errors on these scores are summed. */
+export function summedUnit(scores: Score[]): string {
+  return scores[0] && shareUnit(scores) ? unitOf(scores[0]) : "SDs of people";
+}
+
+/** The people's SD within conditions, pooled as for Cohen's d. Null where they do not vary. */
+export function pooledSd({ people, conditions }: Panels, score: Score): number | null {
+  const groups = conditions.map((id) => present(people.scores(score, id))).filter(({ length }) => length > 1);
+  const squares = sum(groups.map((values) => (sampleVariance(values) ?? 0) * (values.length - 1)));
+  const sd = Math.sqrt(squares / sum(groups.map(({ length }) => length - 1)));
+  return sd > TIE ? sd : null;
+}
