@@ -63,6 +63,15 @@ describe("a model that samples its answers", () => {
     ]);
   });
 
+  test("gets no verdict on the order of conditions from one draw", async () => {
+    const apart = trusting({ a: Array(10).fill(1), b: Array(10).fill(5) });
+    const model = trustingSetup("m", { a: 4, b: 2 }, { temperature: 1 });
+
+    const tables = analyse(dataset(await smallStudy(), apart, [model]), ["direction"]);
+
+    expect(rows(tables, "direction_by_contrast")).toMatchObject([{ model_difference: 2, verdict: null }]);
+  });
+
   test("is not taken to be constant because two draws agree", async () => {
     const verdictAt = async (temperature: number) =>
       rows(await analysed(drawing([5, 5], { temperature })), "equivalence_by_cell")[0].verdict;

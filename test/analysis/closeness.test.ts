@@ -11,7 +11,7 @@ const people = trusting({ a: [1, 2, 2, 2, 3], b: [2, 3, 3, 3, 4], c: [3, 4, 4, 4
 const analysed = async (setups: any[], changes = {}) => analyse(dataset(await smallStudy(changes), people, setups));
 
 describe("SAE", () => {
-  const close = trustingSetup("close", { a: [1, 2, 5], b: 3, c: 4, d: 5 });
+  const close = trustingSetup("close", { a: 2, b: 3, c: 4, d: 5 });
   const far = trustingSetup("far", { a: 5, b: 5, c: 1, d: 4 });
 
   test("sums the distances between medians, and ranks the closest first", async () => {
@@ -27,6 +27,12 @@ describe("SAE", () => {
     expect(rows(tables, "sae_pairs")).toMatchObject([
       { model: "close", other_model: "far", difference: -7, distinguishable: true },
     ]);
+  });
+
+  test("takes a model's median over its repeats", async () => {
+    const varied = trustingSetup("varied", { a: [1, 2, 5], b: 3, c: 4, d: 5 });
+
+    expect(rows(await analysed([varied]), "sae")).toMatchObject([{ sae: 0 + 0 + 0 + 1 }]);
   });
 
   test("has no total with a cell missing, so refusing the hardest cell wins nothing", async () => {
@@ -176,13 +182,14 @@ test("distributions are compared only from log-probabilities or twenty samples a
   ]);
 });
 
-test("amplification is a model's gap minus people's, with the interval of people's mean", async () => {
+test("amplification is a model's gap minus people's, with Welch's interval", async () => {
   const gaps = [{ id: "swing", of: { scores: ["trust"] }, minus: { items: ["trust_1"], reverse: true } }];
 
   const tables = await analysed([trustingSetup("m", { a: [4, 5] })], { analysis: { gaps } });
 
   // A score s gives the gap s - (6 - s): -4, -2, -2, -2, 0 for people (variance 2), and 2 and 4 for the model.
-  const margin = 2.776445 * Math.sqrt(2 / 5);
+  // R: t.test(c(2, 4), c(-4, -2, -2, -2, 0)) has a critical t of 4.56522.
+  const margin = 4.56522 * Math.sqrt(2 / 5 + 2 / 2);
   expect(rows(tables, "gap", { condition: "a" })).toMatchObject([
     { kind: "human", mean: -2 },
     { kind: "model", mean: 3, ci_low: null },

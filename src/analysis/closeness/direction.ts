@@ -1,6 +1,6 @@
 import { median } from "../../stats/index.js";
 import { integer, number, SCORE, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
-import { minus, type Panel, type Panels, TIE } from "../panels.js";
+import { minus, type ModelPanel, present, type Panels, TIE } from "../panels.js";
 import { CONDITION_PAIR, conditionPairs } from "../people/condition-tests.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
@@ -23,10 +23,13 @@ export function separatedPairs(panels: Panels) {
   );
 }
 
-export function ordersOf(model: Panel, pairs: ReturnType<typeof separatedPairs>) {
+export function ordersOf(model: ModelPanel, pairs: ReturnType<typeof separatedPairs>) {
   return pairs.map(({ score, a, b, z }) => {
-    const difference = minus(median(model.scores(score, a)), median(model.scores(score, b)));
-    return { score: score.id, a, b, human_z: z, model_difference: difference, verdict: verdictOf(difference, z) };
+    const [first, second] = [present(model.scores(score, a)), present(model.scores(score, b))];
+    const difference = minus(median(first), median(second));
+    const isOneDraw = model.sampled && Math.min(first.length, second.length) < 2;
+    const verdict = isOneDraw ? null : verdictOf(difference, z);
+    return { score: score.id, a, b, human_z: z, model_difference: difference, verdict };
   });
 }
 
@@ -37,7 +40,7 @@ export function directionTables(panels: Panels): Table[] {
   const judged = (contrasts.length === 0 ? [] : models).map((model) => ({ model, rows: ordersOf(model, contrasts) }));
   const common = {
     notes: [
-      `Participants separated ${contrasts.length} of the pairs of conditions (Dunn's test, Holm-adjusted p < .05). A model agrees if its medians order the pair alike; a tie is not agreement. Pairs for which it lacks a score are not counted.`,
+      `Participants separated ${contrasts.length} of the pairs of conditions (Dunn's test, Holm-adjusted p < .05). A model agrees if its medians order the pair alike; a tie is not agreement. Pairs for which it lacks a score, or has one sampled answer, are not counted.`,
     ],
     empty: models.length === 0 ? empty : "No pair of conditions differs significantly among the participants.",
   };

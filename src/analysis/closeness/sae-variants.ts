@@ -36,7 +36,7 @@ export function variantTable(
     notes: [
       ...notes,
       "Difference = variant minus baseline. Ranks are among the setups that ran both prompts. Turned = pairs of conditions that the model ordered as people did under the baseline, and the other way under the variant.",
-      "Changed = the rank differs, a pair turned, or the interval excludes zero. Held = none of these. Undecided = the SAE moved and there is no interval. Untested = the variant left every scored item's prompt as it was.",
+      "Changed = the rank differs, a pair turned, or the interval excludes zero. Held = none of these. Undecided = there is no interval, and the model samples its answers or only its SAE moved. Untested = the variant left every scored item's prompt as it was.",
       PAIRED,
     ],
     empty: leagues.length === 0 ? empty : "No model can be ranked under both the baseline prompt and a variant.",
@@ -72,7 +72,8 @@ export function variantTable(
           ).length;
           const changed = ranks.rank_baseline !== ranks.rank_variant || turned > 0 || range?.distinguishable;
           const otherwise = range || Math.abs(difference) < TIE ? "held" : "undecided";
-          const verdict = changed ? "changed" : otherwise;
+          const mayBeChance = !range && (before.model.sampled || after.model.sampled);
+          const verdict = mayBeChance ? "undecided" : changed ? "changed" : otherwise;
           return {
             ...known,
             sae_variant: after.sharedSae,
