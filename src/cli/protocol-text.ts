@@ -29,7 +29,7 @@ export function tableText(table: Table, study: Study): string {
 export function basisText(basis: Basis, study: Study): string {
   if (basis.source === null)
     return [`Models are compared with ${describeBasis(basis)}.`, ...smallReferenceNotices(basis, study)].join(" ");
-  return `There are no human data yet. Models are compared instead with ${describeBasis(basis)}, so the decisions are provisional. Once people have answered, run the protocol again: it reuses every stored call.`;
+  return `There are no human data yet, or too few. Models are compared instead with ${describeBasis(basis)}, so the decisions are provisional. Once five people have answered in every condition, run the protocol again: it reuses every stored call.`;
 }
 
 export function phaseHeading(phase: Phase): string {

@@ -196,13 +196,15 @@ test("published means stand in for people, whose arrival puts the decisions out 
   // In a and b, mid and far both give 3 and 4, and near gives 3 and 3.
   expect((await world.choices()).models).toEqual(["far", "mid"]);
   expect(notes(analyse(await world.dataset()), "protocol_decisions")).toContain(
-    "Provisional: no people had answered, so SAE rests on the means published in An earlier study, a partial reference of 2 of the 4 cells",
+    "Provisional: too few people had answered, so SAE rests on the means published in An earlier study, a partial reference of 2 of the 4 cells",
   );
 
-  await world.addPeople(PEOPLE);
+  await world.addPeople(PEOPLE, 4);
+  expect((await world.standings()).models.outdated).toEqual([]);
+  await world.addPeople(PEOPLE, 1);
 
   const { models, temperature } = await world.standings();
-  expect(models.outdated).toEqual([expect.stringContaining("the reference is now the medians of 12 participants")]);
+  expect(models.outdated).toEqual([expect.stringContaining("the reference is now the medians of 20 participants")]);
   expect(temperature.outdated).toEqual([]);
   const replaced = [];
   await world.run(MODELS, {}, { onDecision: (_, earlier) => replaced.push(earlier?.choice[0].label) });

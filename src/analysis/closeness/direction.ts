@@ -1,6 +1,6 @@
 import { median } from "../../stats/index.js";
 import { integer, number, SCORE, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
-import { minus, type ModelPanel, present, type Panels, TIE } from "../panels.js";
+import { type ModelPanel, minus, type Panels, present, TIE } from "../panels.js";
 import { CONDITION_PAIR, conditionPairs } from "../people/condition-tests.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";

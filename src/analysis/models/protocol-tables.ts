@@ -119,7 +119,7 @@ function summaryTable(standings: CheckedStanding[]): Table {
   return tabulate(layout, (note) =>
     standings.map(({ question, ruled, override, choice, outdated }) => {
       if (ruled.basis?.source)
-        note(`Provisional: no people had answered, so SAE rests on ${describeBasis(ruled.basis)}.`);
+        note(`Provisional: too few people had answered, so SAE rests on ${describeBasis(ruled.basis)}.`);
       if (override) note(`The researcher's reason (${question}): ${override.reason}`);
       if (!ruled.complete) note("Where the data are not complete, setups with calls pending were left out.");
       if (outdated.length > 0) note("Run the protocol again to decide on the present data.");
