@@ -1,5 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { importFile } from "../../../src/humans/import/import-file.js";
 import { simulateParticipants } from "../../../src/humans/simulated-participants.js";
 import { SMALL_STUDY } from "../../support/study.js";
 import { PROLIFIC } from "../../support/survey.js";
@@ -205,4 +206,18 @@ test("an upload that is damaged, missing or too large is refused with the cause"
     413,
     "The upload is over 52 MB. Import the rows in parts.",
   ]);
+});
+
+test("the overview says which people the target counts, and calls it reached only when they have finished", async () => {
+  const { researcher, enrol, store, study } = await startDashboard({ fielding: { target: 2 } });
+  const bytes = Buffer.from("id,condition,age,trust_1,trust_2,trust_3\nx,a,30,1,2,3");
+  await importFile(store, { study, file: { name: "data.csv", bytes } });
+  const [first, second] = await enrol(2);
+  await first!.finish();
+
+  const text = (await researcher.open(HOME)).text();
+  expect(text).toContain("1 imported, 1 in the survey here");
+  expect(text).toContain("All places taken 1 of 2 have finished the survey here, and 1 under way");
+  await second!.finish();
+  expect((await researcher.open(HOME)).text()).toContain("Target reached 2 of 2");
 });
