@@ -13,10 +13,12 @@ import type { Db } from "../store/tables.js";
 import { storedValue, type Value } from "../study/item.js";
 import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
+import { readWordings } from "./wordings.js";
 
 const demographics = z.record(z.string(), z.union([z.string(), z.number()]));
 
-export async function readParticipants(db: Db, study: Study, origin: Origin): Promise<Participant[]> {
+export async function readParticipants(db: Db, current: Study, origin: Origin): Promise<Participant[]> {
+  const { study, filed } = await readWordings(db, current, origin);
   const sample = { study: study.id, version: study.version, origin };
   const rows = await listParticipants(db, sample);
   const answers = await readAnswers(db, study, sample);
@@ -27,7 +29,7 @@ export async function readParticipants(db: Db, study: Study, origin: Origin): Pr
   return rows.map((row) => {
     const given = {
       condition: row.condition,
-      demographics: demographics.parse(JSON.parse(row.demographics)),
+      ...filed(row.revision, demographics.parse(JSON.parse(row.demographics))),
       answers: answers.get(row.number) ?? new Map<string, Value>(),
       pageOrder: pageOrderOf(row),
       seconds:

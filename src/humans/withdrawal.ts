@@ -40,7 +40,7 @@ export async function isErased(db: Db, { study, id, status }: ParticipantRow): P
 
 /** A participant's own withdrawal. Any of their links takes them out of the study, and erases what it reaches. */
 export async function withdraw({ store, study }: Survey, visit: Visit): Promise<void> {
-  await store.write(async (db) => {
+  await store.erase(async (db) => {
     const participant = await readParticipant(db, visit.number);
     const reach = await withdrawalReach(db, visit);
     await markWithdrawn(db, participant);
@@ -58,17 +58,26 @@ export async function withdraw({ store, study }: Survey, visit: Visit): Promise<
   await scrubUntilDone(store);
 }
 
+export interface Erasure {
+  /** False while a long read keeps the old bytes on disk. */
+  scrubbed: boolean;
+  /** The copies that only the database server's administrator can clear. */
+  beyondReach?: string[];
+}
+
 /**
  * Erases a participant's answers, demographics, times and panel ID. A row with the id, the condition and the record of
- * consent stays, so that attrition can be reported. `scrubbed` is false while a long read keeps the old bytes on disk.
+ * consent stays, so that attrition can be reported.
  */
-export async function eraseParticipant(store: Store, study: string, id: string): Promise<{ scrubbed: boolean }> {
-  await store.write(async (db) => {
+export async function eraseParticipant(store: Store, study: string, id: string): Promise<Erasure> {
+  await store.erase(async (db) => {
     const participant = await requireParticipant(db, study, id);
     await markWithdrawn(db, participant);
     await eraseData(db, participant);
   });
-  return { scrubbed: await scrubUntilDone(store) };
+  const scrubbed = await scrubUntilDone(store);
+  const beyondReach = await store.beyondReach();
+  return { scrubbed, ...(beyondReach.length > 0 && { beyondReach }) };
 }
 
 export async function requireParticipant(db: Db, study: string, id: string): Promise<ParticipantRow> {

@@ -49,7 +49,7 @@ async function routeTable(context: WebContext, mounts: string[]): Promise<string
     stack.flatMap((layer) => {
       if (layer.route) return layer.route.methods.get ? [layer.route.path].flat().map((path) => prefix + path) : [];
       if (!layer.handle.stack) return [];
-      const mount = layer.slash ? "" : mounts.find((path) => layer.match(path) && layer.path === path);
+      const mount = layer.slash ? "" : mounts.find((path) => layer.match(path).path === path);
       if (mount === undefined) throw new Error(`A router under ${prefix || "/"} is mounted at an unlisted path.`);
       return walk(layer.handle.stack, prefix + mount);
     });

@@ -149,8 +149,17 @@ test("someone is found by panel ID, listed for payment and erased, and no page s
   expect(await rows("answers")).toHaveLength(3);
   await researcher.post(`${HOME}/participants/erase?id=${person.id}`, { sure: "yes" });
   expect(researcher.text(".notice.success")).toContain("Earlier backups and exports still hold");
-  expect([await rows("answers"), await payments()]).toEqual([[], [["unfinished", "started"]]]);
-  expect((await researcher.post(`${HOME}/participants/find`, { who: "5f8a0c" })).text("[role=alert]")).toMatch(
+  expect([await rows("answers"), await payments()]).toEqual([
+    [],
+    [
+      ["", "complete"],
+      ["unfinished", "started"],
+    ],
+  ]);
+  expect((await researcher.post(`${HOME}/participants/find`, { who: "5f8a0c" })).text()).toContain(
+    "withdrew after finishing",
+  );
+  expect((await researcher.post(`${HOME}/participants/find`, { who: "unknown" })).text("[role=alert]")).toMatch(
     /^Nobody/,
   );
 });

@@ -86,14 +86,12 @@ export function participantRoutes({ store }: WebContext, { quick }: Lanes): Rout
   routes.post("/participants/erase", ({ body }, response) =>
     act(response, recordPage(idOf(response)), async () => {
       if (field(body, "sure") !== "yes") throw new UserError("Nothing was erased. Tick the box to confirm.");
-      const { scrubbed } = await eraseParticipant(store, studyOf(response).id, idOf(response));
-      const bytes =
-        store.dialect === "postgres"
-          ? "PostgreSQL keeps the old bytes until its administrator clears them (see docs/scaling.md)."
-          : scrubbed
-            ? "The bytes are gone from the database file."
-            : "An export is reading the database, so the bytes leave its file once that ends.";
-      return `Erased. ${bytes} Earlier backups and exports still hold this person's data: delete or replace those too.`;
+      const { scrubbed, beyondReach } = await eraseParticipant(store, studyOf(response).id, idOf(response));
+      const bytes = scrubbed
+        ? "The bytes are gone from the database's tables."
+        : "Some bytes are still in the database's files. Twinpanel keeps trying, and clears them once no export is reading.";
+      const rest = beyondReach ? ` Only the server's administrator can clear ${beyondReach.join("; ")}.` : "";
+      return `Erased. ${bytes}${rest} Earlier backups and exports still hold this person's data: delete or replace those too.`;
     }),
   );
   return routes;

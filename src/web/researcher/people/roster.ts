@@ -1,5 +1,6 @@
 import { isIncluded, type Participant } from "../../../analysis/dataset.js";
 import { readParticipants } from "../../../dataset/participants.js";
+import { readWordings } from "../../../dataset/wordings.js";
 import type { Count } from "../../../humans/assignment.js";
 import { listAssignments, listOverrides, listPageTimes } from "../../../store/participant-reads.js";
 import { listExplanations } from "../../../store/participant-search.js";
@@ -52,11 +53,13 @@ export function readRecord(store: Store, study: Study, { origin, id }: { origin:
     if (!participant) return null;
     const { condition, answers, demographics } = participant;
     const own = <Row extends { id: string }>(rows: Row[]) => rows.filter((row) => row.id === id);
+    const { demographics: wordings } = (await readWordings(db, study, origin)).study;
+    const asked = wordings.filter(({ id }) => !participant.notAsked?.includes(id));
     const reasons = await listExplanations(db, sample, { participant: id });
     const items = condition === null ? [] : [...questionnaire(study, condition).items.values()];
     return {
       ...summaryOf(participant),
-      demographics: study.demographics.map((item) => ({ ...item, answer: answerInWords(item, demographics[item.id]) })),
+      demographics: asked.map((item) => ({ ...item, answer: answerInWords(item, demographics[item.id]) })),
       answers: items
         .filter(({ item }) => answers.has(item.id))
         .map(({ item }) => ({
