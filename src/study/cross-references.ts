@@ -57,13 +57,14 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
 }
 
 function repeatedIds(definition: Definition): Problem[] {
-  return (["conditions", "sections", "scores", "demographics"] as const).flatMap((list) =>
-    definition[list].flatMap(({ id }, index, all) =>
-      all.findIndex((other) => other.id === id) < index
-        ? [{ path: [list, index, "id"], message: `${id} is used twice` }]
-        : [],
-    ),
-  );
+  return (["conditions", "sections", "scores", "demographics"] as const).flatMap((list) => {
+    const seen = new Set<string>();
+    return definition[list].flatMap(({ id }, index) => {
+      if (seen.has(id)) return [{ path: [list, index, "id"], message: `${id} is used twice` }];
+      seen.add(id);
+      return [];
+    });
+  });
 }
 
 function columnClashes({ items, demographics }: Instrument): Problem[] {

@@ -16,6 +16,9 @@ export const BUNDLED = fileURLToPath(new URL("../../survey-definitions/", import
 export const STUDY_FILE = "study.yaml";
 /** The smallest limit on an inline image among the providers. */
 const MAX_PICTURE_MEGABYTES = 5;
+const MAX_MILLION_CHARACTERS = 100;
+/** So that millions of short texts reach the limit too. */
+const TEXT_OVERHEAD = 20;
 
 export function bundledStudies(): string[] {
   return readdirSync(BUNDLED).filter((name) => existsSync(join(BUNDLED, name, STUDY_FILE)));
@@ -38,7 +41,7 @@ export async function loadStudy(name: string): Promise<Study> {
   const path = findStudyFile(name);
   if (!path) throw unknownStudy(name);
   const file = await openYaml(path, definitionSchema);
-  const findings: Findings = { problems: sizeProblems(file.value), pictures: new Map() };
+  const findings: Findings = { problems: sizeProblems(file.value), pictures: new Map(), onText: sizeLimit(file) };
   const stopIfFaulty = () => {
     if (findings.problems.length > 0) throw file.refuse(findings.problems);
   };
@@ -59,6 +62,17 @@ export async function loadStudy(name: string): Promise<Study> {
   }
   stopIfFaulty();
   return withPictures(instrument, pictures);
+}
+
+/** Placeholders multiply a small file's text, so resolving stops as soon as the result is too large. */
+function sizeLimit(file: YamlFile<unknown>): Findings["onText"] {
+  let size = 0;
+  return (characters, path) => {
+    size += characters + TEXT_OVERHEAD;
+    if (size <= MAX_MILLION_CHARACTERS * 1e6) return;
+    const message = `by here the texts of all conditions, with their placeholders filled, pass the limit of ${MAX_MILLION_CHARACTERS} million characters`;
+    throw file.refuse([{ path, message }]);
+  };
 }
 
 async function readPicture(folder: string, name: string): Promise<Picture> {

@@ -3,8 +3,8 @@ import { isPairedChoice, pairedRows } from "./paired-design.js";
 import { resolveId, resolveItem, resolveSource } from "./resolve-item.js";
 import type { Definition } from "./schema/definition.js";
 import type { PageDefinition, SectionDefinition, StimulusDefinition } from "./schema/instrument.js";
-import { Resolver } from "./wording.js";
-import type { Path, Problem } from "./yaml-file.js";
+import { type Notes, Resolver } from "./wording.js";
+import type { Path } from "./yaml-file.js";
 
 export interface Stimulus {
   title: string | null;
@@ -48,8 +48,7 @@ export interface Questionnaire {
 }
 
 /** What resolving found besides the questionnaires: faults, and where each picture is first named. */
-export interface Findings {
-  problems: Problem[];
+export interface Findings extends Notes {
   pictures: Map<string, Path>;
 }
 
@@ -57,13 +56,13 @@ export function itemsOf(page: Page): Item[] {
   return page.groups.flatMap((group) => group.items);
 }
 
-export function resolverFor(definition: Definition, conditionIndex: number, problems: Problem[]): Resolver {
+export function resolverFor(definition: Definition, conditionIndex: number, notes: Notes): Resolver {
   const ids = definition.conditions.map(({ id }) => id);
   const layers = [
     { variables: definition.conditions[conditionIndex]?.vars ?? {}, path: ["conditions", conditionIndex, "vars"] },
     { variables: definition.vars, path: ["vars"] },
   ];
-  return new Resolver(ids[conditionIndex] ?? "", ids, layers, problems);
+  return new Resolver(ids[conditionIndex] ?? "", new Set(ids), layers, notes);
 }
 
 export function resolveQuestionnaire(
@@ -71,7 +70,7 @@ export function resolveQuestionnaire(
   conditionIndex: number,
   findings: Findings,
 ): Questionnaire {
-  const root = resolverFor(definition, conditionIndex, findings.problems);
+  const root = resolverFor(definition, conditionIndex, findings);
   const pages: Questionnaire["pages"] = new Map();
   const items: Questionnaire["items"] = new Map();
 

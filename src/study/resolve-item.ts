@@ -50,13 +50,15 @@ function resolveFormat(item: ItemDefinition, scales: Definition["scales"], resol
           [...path, "scale"],
           `must name one of the study's scales (${known.join(", ") || "it has none"})`,
         );
+      resolver.counted(scale?.labels.join() ?? "", [...path, "scale"]);
       return { type: "likert", scale: { id, min: 0, max: 0, labels: [], ...scale }, reverse: item.reverse };
     }
     case "choice": {
+      const ids = new Set<string>();
       const options = item.options.map(({ id, label }, index) => {
         const at = [...path, "options", index];
-        if (item.options.findIndex((other) => other.id === id) < index)
-          resolver.fault(at, `the id ${id} is used twice`);
+        if (ids.has(id)) resolver.fault(at, `the id ${id} is used twice`);
+        ids.add(id);
         return { id, label: resolver.prose(label, [...at, "label"]) ?? resolver.fault([...at, "label"], "is empty") };
       });
       return { type: "choice", options };

@@ -33,7 +33,7 @@ export interface Study extends Instrument {
 export function resolveInstrument(definition: Definition, findings: Findings): Instrument {
   const questionnaires = definition.conditions.map((_, index) => resolveQuestionnaire(definition, index, findings));
   const items = [...(questionnaires[0]?.items.values() ?? [])].map(({ item }) => item);
-  const resolver = resolverFor(definition, 0, findings.problems);
+  const resolver = resolverFor(definition, 0, findings);
   return {
     id: definition.id,
     definition,

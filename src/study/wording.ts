@@ -3,6 +3,14 @@ import { fill } from "./template.js";
 import type { Path, Problem } from "./yaml-file.js";
 
 const MAX_CHARACTERS = 50_000;
+const MAX_DEPTH = 100;
+
+/** Where resolving reports to. */
+export interface Notes {
+  problems: Problem[];
+  /** Hears of each text as it is made, and may throw. A stored revision has no such limit, since it must always open. */
+  onText?(characters: number, path: Path): void;
+}
 
 /** Values for placeholders, and where the study file defines them. */
 export interface Layer {
@@ -13,26 +21,34 @@ export interface Layer {
 /** Resolves a study's wordings for one condition, and notes each fault at the place where it was written. */
 export class Resolver {
   private readonly resolved = new Map<string, string | null>();
+  private depth = 0;
 
   constructor(
     private readonly condition: string,
-    private readonly conditions: readonly string[],
+    private readonly conditions: ReadonlySet<string>,
     /** The first layer that defines a name wins. */
     private readonly layers: readonly Layer[],
-    private readonly problems: Problem[],
+    private readonly notes: Notes,
   ) {}
 
   within(layer: Layer): Resolver {
-    return new Resolver(this.condition, this.conditions, [layer, ...this.layers], this.problems);
+    return new Resolver(this.condition, this.conditions, [layer, ...this.layers], this.notes);
   }
 
   fault(path: Path, message: string): "" {
-    this.problems.push({ path, message });
-    return "";
+    this.notes.problems.push({ path, message });
+    return this.counted("", path);
+  }
+
+  /** Counts a text towards the study's size. */
+  counted<Text extends string>(text: Text, path: Path): Text {
+    this.notes.onText?.(text.length, path);
+    return text;
   }
 
   text(wording: Wording, path: Path): string {
-    const text = fill(this.choose(wording, path), (name) => this.variable(name, path));
+    const template = this.counted(this.choose(wording, path), path);
+    const text = fill(template, (name) => this.counted(this.variable(name, path), path));
     return text.length > MAX_CHARACTERS ? this.fault(path, `is longer than ${MAX_CHARACTERS} characters`) : text;
   }
 
@@ -49,13 +65,11 @@ export class Resolver {
 
   private choose(wording: Wording, path: Path): string {
     if (typeof wording === "string") return wording;
-    const byCondition = new Map(Object.entries(wording));
-    for (const key of byCondition.keys()) {
-      if (key !== "default" && !this.conditions.includes(key)) this.fault([...path, key], "is not a condition");
+    for (const key of Object.keys(wording)) {
+      if (key !== "default" && !this.conditions.has(key)) this.fault([...path, key], "is not a condition");
     }
     return (
-      byCondition.get(this.condition) ??
-      byCondition.get("default") ??
+      (Object.hasOwn(wording, this.condition) ? wording[this.condition] : wording.default) ??
       this.fault(path, `has no text for condition ${this.condition}, and no default`)
     );
   }
@@ -68,8 +82,12 @@ export class Resolver {
       if (name === "condition") return this.condition;
       return this.fault(usedAt, `{${name}} has no value in condition ${this.condition}`);
     }
+    if (this.depth === MAX_DEPTH)
+      return this.fault(usedAt, `vars stand inside one another more than ${MAX_DEPTH} deep`);
     this.resolved.set(name, null);
+    this.depth++;
     const value = this.text(wording, [...layer.path, name]);
+    this.depth--;
     this.resolved.set(name, value);
     return value;
   }

@@ -2,6 +2,7 @@ import { type Document, type ErrorCode, isMap, isNode, isScalar, LineCounter, pa
 import type { z } from "zod";
 import { decodeText, readBytes } from "./input-file.js";
 import { messageOf, UserError } from "./user-error.js";
+import { resolveNodes } from "./yaml-nodes.js";
 
 export const MAX_YAML_MEGABYTES = 2;
 const MAX_PROBLEMS_SHOWN = 20;
@@ -18,7 +19,6 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
   BAD_INDENT: LINE_UP,
   MULTILINE_IMPLICIT_KEY: LINE_UP,
   TAB_AS_INDENT: "Indent with spaces.",
-  DUPLICATE_KEY: "This setting is there already: merge the two.",
 };
 
 export type Path = readonly PropertyKey[];
@@ -48,7 +48,13 @@ export function parseYaml<T>(bytes: Uint8Array, path: string, schema: z.ZodType<
   // Some editors store an accent apart from its letter. Text that reads the same must hash to the same version.
   const text = decodeText(bytes, path).replace(/\r\n?/g, "\n").normalize("NFC");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: "error",
+  });
   const place = (offset: number) => `${path}:${lineCounter.linePos(offset).line || 1}`;
 
   const [syntax] = document.errors;
@@ -69,11 +75,14 @@ export function parseYaml<T>(bytes: Uint8Array, path: string, schema: z.ZodType<
     },
   });
   if (document.contents === null) throw new UserError(`${path}: the file is empty.`);
+  resolveNodes(document.contents, (node, message) => new UserError(`${place(node.range?.[0] ?? 0)}: ${message}`));
 
   const refuse = (problems: Problem[]) => {
-    const lines = new Set(problems.map((p) => `${place(offsetOf(document, p.path))}: ${name(p.path)}${p.message}`));
-    const shown = [...lines].slice(0, MAX_PROBLEMS_SHOWN);
-    if (lines.size > shown.length) shown.push(`and ${lines.size - shown.length} more.`);
+    const distinct = new Map(problems.map(({ path, message }) => [`${name(path)}${message}`, path]));
+    const shown = [...distinct]
+      .slice(0, MAX_PROBLEMS_SHOWN)
+      .map(([sentence, at]) => `${place(offsetOf(document, at))}: ${sentence}`);
+    if (distinct.size > shown.length) shown.push(`and ${distinct.size - shown.length} more.`);
     return new UserError(shown.join("\n"));
   };
 

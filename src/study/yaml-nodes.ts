@@ -1,0 +1,59 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, type Node } from "yaml";
+
+/** With every alias written out. A value counts as `VALUE_SIZE` characters besides its text. */
+const MAX_EXPANDED_SIZE = 20_000_000;
+const VALUE_SIZE = 20;
+
+/**
+ * Puts each anchor's value in place of its aliases, and refuses a setting that is there twice. The parser does both
+ * in quadratic time, and limits how often an anchor is used where only the size of the result matters.
+ */
+export function resolveNodes(root: Node, refuse: (node: Node, message: string) => Error): void {
+  /** Null while the anchor's own value is being read. */
+  const anchors = new Map<string, { node: Node; size: number } | null>();
+  let total = 0;
+
+  function resolved(node: unknown): unknown {
+    if (!isNode(node)) return node;
+    if (isAlias(node)) {
+      const anchor = anchors.get(node.source);
+      if (anchor === null) throw refuse(node, `*${node.source} stands inside the value that it repeats.`);
+      if (!anchor)
+        throw refuse(
+          node,
+          `no &${node.source} comes before *${node.source}. Put quotes around a text that starts with *.`,
+        );
+      total += anchor.size;
+      if (total <= MAX_EXPANDED_SIZE) return anchor.node;
+      throw refuse(
+        node,
+        `with *${node.source} written out, the file would pass the limit of ${MAX_EXPANDED_SIZE / 1e6} million characters or ${MAX_EXPANDED_SIZE / VALUE_SIZE / 1e6} million values.`,
+      );
+    }
+    const start = total;
+    if (node.anchor) anchors.set(node.anchor, null);
+    total += VALUE_SIZE + (isScalar(node) ? (node.source?.length ?? 0) : 0);
+    if (isSeq(node)) node.items = node.items.map(resolved);
+    if (isMap(node)) {
+      const names = new Set<string>();
+      for (const pair of node.items) {
+        const key = resolved(pair.key);
+        // A merge key, <<, is a symbol and may be repeated.
+        if (isScalar(key) && typeof key.value !== "symbol") {
+          if (names.has(String(key.value)))
+            throw refuse(
+              key,
+              "this is not valid YAML: Map keys must be unique. This setting is there already: merge the two.",
+            );
+          names.add(String(key.value));
+        }
+        pair.key = key;
+        pair.value = resolved(pair.value);
+      }
+    }
+    // An anchor of the same name inside this one's value comes later in the file, and so wins.
+    if (node.anchor && !anchors.get(node.anchor)) anchors.set(node.anchor, { node, size: total - start });
+    return node;
+  }
+  resolved(root);
+}
