@@ -1,29 +1,24 @@
-import { CsvError, parse } from "csv-parse/sync";
-import { decodeText, readBytes } from "../study/input-file.js";
+import { readBytes } from "../study/input-file.js";
 import { promptRoles, type Role } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { fill, placeholdersOf } from "../study/template.js";
 import { UserError } from "../study/user-error.js";
+import { readSheets } from "../tables/read-sheets.js";
+import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
 
 const MAX_MEGABYTES = 5;
 const MAX_PERSONAS = 2000;
-const DELIMITERS = [",", ";", "\t"];
-
-interface Row {
-  line: number;
-  cells: string[];
-}
 
 /**
- * One role for each row of a CSV file. Its system message is the `system` column if there is one, else the
+ * One role for each row of a CSV or Excel file. Its system message is the `system` column if there is one, else the
  * study's `models.persona` with each {column} filled in, else a list of the row's columns.
  */
 export async function readPersonas(path: string, study: Study): Promise<Role[]> {
-  const [header, ...rows] = readRows(decodeText(await readBytes(path, MAX_MEGABYTES), path), path);
+  const [header, ...rows] = await readRows(path);
   if (!header || rows.length === 0)
     throw new UserError(`${path}: the file needs a row of column names, and then a row for each persona.`);
   if (rows.length > MAX_PERSONAS) throw new UserError(`${path}: the limit is ${MAX_PERSONAS} personas.`);
-  const fault = ({ line }: Row, cause: string) => new UserError(`${path}:${line}: ${cause}.`);
+  const fault = ({ number }: SheetRow, cause: string) => new UserError(`${path}:${number}: ${cause}.`);
 
   const columns = new Map<string, number>();
   header.cells.forEach((name, index) => {
@@ -60,32 +55,16 @@ export async function readPersonas(path: string, study: Study): Promise<Role[]> 
   });
 }
 
-function readRows(saved: string, path: string): Row[] {
+async function readRows(path: string): Promise<SheetRow[]> {
+  const [sheet, other] = await readSheets({ name: path, bytes: await readBytes(path, MAX_MEGABYTES) }, { trim: true });
+  if (other) throw new UserError(`${path}: several sheets hold data. Save the one with the personas by itself.`);
+  const { titles, table } = findTable(sheet?.rows ?? [], (cells) => cells.some((cell) => /^\s*id\s*$/i.test(cell)));
+  // A row as wide as the column names is no title, and may be a persona.
+  const widthOf = (row?: SheetRow) => row?.cells.filter(isFilled).length ?? 0;
+  const rows = [...titles.filter((title) => widthOf(title) >= widthOf(table[0])), ...table];
   // A persona is part of each call's identity, so the program that saved the file must not change its bytes.
-  const text = saved
-    .replace(/\r\n?/g, "\n")
-    .normalize("NFC")
-    .replace(/^sep=.\n/, "\n");
-  const firstLine = /^.*\S.*$/m.exec(text)?.[0].replace(/"[^"]*"/g, "") ?? "";
-  const counts = DELIMITERS.map((delimiter) => firstLine.split(delimiter).length);
-  const delimiter = DELIMITERS[counts.indexOf(Math.max(...counts))];
-  const rows: Row[] = [];
-  try {
-    parse(text, {
-      delimiter,
-      relax_column_count: true,
-      trim: true,
-      on_record: (record: string[], { lines }) => {
-        const cells = record.map((cell) => cell.trim());
-        if (cells.some(Boolean)) rows.push({ line: lines, cells });
-        return null;
-      },
-    });
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw new UserError(
-      `${path}:${error.lines}: a quotation mark is out of place or not closed. A cell that holds one must be in quotes, with the mark doubled.`,
-    );
-  }
-  return rows;
+  return rows.map(({ number, cells }) => ({
+    number,
+    cells: cells.map((cell) => cell.replace(/\r\n?/g, "\n").normalize("NFC").trim()),
+  }));
 }
