@@ -9,6 +9,7 @@ export function addCheck(program: Command): void {
     .action(async (names: string[]) => {
       const { bundledStudies, findStudyFile, loadStudy } = await import("../study/load.js");
       const { fieldingWarnings } = await import("../humans/readiness.js");
+      const { askingProblems } = await import("../models/lost-differences.js");
       const unnamed = findStudyFile(".") ? ["."] : bundledStudies();
       for (const name of names.length > 0 ? names : unnamed) {
         const study = await loadStudy(name);
@@ -17,6 +18,8 @@ export function addCheck(program: Command): void {
         console.log(`${id} is valid (${sizes}). Instrument version ${version}.`);
         const warnings = fieldingWarnings(study);
         if (warnings.length > 0) console.error([`Before you recruit for ${id}:`, ...warnings].join("\n  "));
+        const problems = askingProblems(study);
+        if (problems.length > 0) console.error([`Before you give ${id} to models:`, ...problems].join("\n  "));
       }
     });
 }

@@ -1,12 +1,16 @@
 import { z } from "zod";
 import type { ModelRespondent, Setup } from "../analysis/dataset.js";
 import { readAccount } from "../models/accounts.js";
-import { studyValue } from "../models/answer-form.js";
+import { isReversed, studyValue } from "../models/answer-form.js";
+import { setAsideCaveats } from "../models/asked-again.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
-import { pageOfValues } from "../store/cell-reads.js";
+import { firstCalls, pageOfValues } from "../store/cell-reads.js";
+import { setupsWithSetAside } from "../store/set-aside.js";
 import type { StoredSetup } from "../store/setups.js";
 import type { Db } from "../store/tables.js";
+import { groupBy } from "../study/group-by.js";
 import type { Value } from "../study/item.js";
+import { variantCategories } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 
 const PAGE_SIZE = 5000;
@@ -21,9 +25,20 @@ const traits = z
 /** The setups in which some call has an outcome, so that a mistyped model's name adds nothing to a report. */
 export async function readSetups(db: Db, study: Study): Promise<Setup[]> {
   const setups: Setup[] = [];
-  for (const row of await setupsOfVersion(db, study)) {
+  const rows = await setupsOfVersion(db, study);
+  const { baseline } = variantCategories(study.definition.models);
+  const respondentOf = ({ model, role }: StoredSetup) => JSON.stringify([model, role]);
+  const baselines = groupBy(
+    rows.filter(({ variant }) => variant === baseline),
+    respondentOf,
+  );
+  const withSetAside = await setupsWithSetAside(db);
+  for (const row of rows) {
     const respondents = await readRespondents(db, study, row);
     if (respondents.length === 0) continue;
+    const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
+    const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
+    const leftOut = withSetAside.has(row.number) ? await setAsideCaveats(db, row) : [];
     setups.push({
       id: row.id,
       model: row.name,
@@ -34,12 +49,24 @@ export async function readSetups(db: Db, study: Study): Promise<Setup[]> {
       origin: row.origin,
       settings: settings.parse(JSON.parse(row.settings)),
       traits: traits.parse(JSON.parse(row.traits)),
-      caveats: caveats.parse(JSON.parse(row.caveats)),
+      caveats: [...caveats.parse(JSON.parse(row.caveats)), ...leftOut],
+      ...(unchangedItems.length > 0 && { unchangedItems }),
       ...(await readAccount(db, row)),
       respondents,
     });
   }
   return setups;
+}
+
+/** The items that a setup answered, in every condition, with the very calls of these others. */
+async function itemsSharedWith(db: Db, setup: StoredSetup, others: StoredSetup[]): Promise<string[]> {
+  const shared = new Set<number>();
+  for (const other of others) {
+    if (other.temperature !== setup.temperature) continue;
+    for (const { call } of await firstCalls(db, other.number)) shared.add(call);
+  }
+  const byItem = groupBy(await firstCalls(db, setup.number), ({ item }) => item);
+  return [...byItem].flatMap(([item, cells]) => (cells.every(({ call }) => shared.has(call)) ? [item] : [])).sort();
 }
 
 interface Filling extends ModelRespondent {
@@ -68,7 +95,7 @@ async function readRespondents(db: Db, study: Study, setup: StoredSetup): Promis
       if (cell.value !== null) respondent.answers.set(item.id, studyValue(item, setup.scale, cell.value));
       if (cell.distribution === null) continue;
       const shown = distribution.parse(JSON.parse(cell.distribution));
-      if (setup.scale === "reversed") shown.probabilities.reverse();
+      if (isReversed(item, setup.scale)) shown.probabilities.reverse();
       respondent.distributions.set(item.id, shown);
     }
     after = page[PAGE_SIZE - 1]?.number;

@@ -40,6 +40,7 @@ export function answerForm(item: Item, { explanation, scale, format, headings }:
     }
     case "choice": {
       const options = item.options.map(({ label }) => label);
+      if (scale === "reversed") options.reverse();
       return { type: "choice", explanation, options, ...(format === "headings" && { headings }) };
     }
     case "number":
@@ -67,18 +68,30 @@ export function shownAnswers(form: AnswerForm): string[] | null {
   return form.numbered ? form.labels.map((_, index) => String(form.min + index)) : form.labels;
 }
 
+/** Whether the prompt shows the item's answers backwards. Labels that read the same both ways are not turned. */
+export function isReversed(item: Item, scale: Variant["scale"]): boolean {
+  if (scale !== "reversed" || (item.type !== "likert" && item.type !== "choice")) return false;
+  const labels = item.type === "likert" ? item.scale.labels : item.options.map(({ label }) => label);
+  return labels.some((label, index) => label !== labels.at(-1 - index));
+}
+
 /** A stored reading on the study's own scale. */
 export function studyValue(item: Item, scale: Variant["scale"], stored: string): Value {
   if (item.type === "text") return stored;
   const number = Number(stored);
-  if (item.type === "choice") return item.options[number]?.id ?? stored;
-  return item.type === "likert" && scale === "reversed" ? item.scale.min + item.scale.max - number : number;
+  const reversed = isReversed(item, scale);
+  if (item.type === "choice") return item.options[reversed ? item.options.length - 1 - number : number]?.id ?? stored;
+  return item.type === "likert" && reversed ? item.scale.min + item.scale.max - number : number;
 }
 
 /** What a model writes for a value of the study's scale: the reversed number, the label or the option's letter. */
 export function shownValue(item: Item, scale: Variant["scale"], value: Value): Value {
-  if (item.type === "choice") return optionLetter(item.options.findIndex(({ id }) => id === value));
-  if (item.type !== "likert" || typeof value !== "number" || scale === "numbered") return value;
+  if (item.type === "choice") {
+    const index = item.options.findIndex(({ id }) => id === value);
+    return optionLetter(isReversed(item, scale) ? item.options.length - 1 - index : index);
+  }
+  if (item.type !== "likert" || typeof value !== "number") return value;
   const { min, max, labels } = item.scale;
-  return scale === "reversed" ? min + max - value : (labels[value - min] ?? value);
+  if (scale === "words") return labels[value - min] ?? value;
+  return isReversed(item, scale) ? min + max - value : value;
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { StoredSetup } from "../store/setups.js";
 import { canonicalJson, versionOf } from "../study/digest.js";
 import { groupBy } from "../study/group-by.js";
 import type { Item } from "../study/item.js";
@@ -7,6 +8,8 @@ import type { Study } from "../study/study.js";
 import { UserError } from "../study/user-error.js";
 import type { AnswerForm } from "./answer-form.js";
 import { type Call, callIds, modelKey, type Prompt } from "./calls/call.js";
+import { askingProblem } from "./lost-differences.js";
+import { ownDraws } from "./own-draws.js";
 import { promptFor } from "./prompt.js";
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
 import type { ModelSpec } from "./providers/model-spec.js";
@@ -30,6 +33,8 @@ export interface PlannedSetup {
   id: string;
   model: ModelSpec;
   role: Role;
+  /** Makes its calls its own, where another persona has the same text. */
+  drawnAs: string | null;
   variant: Variant;
   images: boolean;
   settings: Settings;
@@ -59,6 +64,10 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
   if (askedItems(study).length === 0)
     throw new UserError(`Study ${study.id} has only checks, which models do not get.`);
   refuseTwins(choices.models);
+  for (const variant of variants) {
+    const problem = askingProblem(study, { variant, images });
+    if (problem) throw new UserError(problem.sentence);
+  }
 
   const usualFormat = promptVariants(models).find(({ id }) => id === usual.variant)?.format;
   // Such a variant gets the very calls of the usual one, which would pass for perfect robustness to the format.
@@ -85,11 +94,11 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
           const key = JSON.stringify([role.id, variant.id, settings.constrained]);
           const prompts = promptDigests.get(key) ?? surveyPrompts(study, { role, variant, images, settings });
           promptDigests.set(key, prompts);
-          const names = [study.id, study.version, modelKey(model), role.id, variant.id];
           setups.push({
-            id: versionOf([...names, images, settings, variant.scale, prompts.digest]),
+            id: setupId(study, { model, role, variant, images, settings }, prompts.digest),
             model,
             role,
+            drawnAs: null,
             variant,
             images,
             settings,
@@ -106,7 +115,43 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
     }
   }
   // Two labels of one model can come to the same settings.
-  return [...groupBy(setups, ({ id }) => id).values()].map(([first]) => first);
+  return withStored(
+    study,
+    [...groupBy(setups, ({ id }) => id).values()].map(([first]) => first),
+    [],
+  );
+}
+
+export function setupId(
+  study: Study,
+  { model, role, variant, images, settings }: Pick<PlannedSetup, "model" | "role" | "variant" | "images" | "settings">,
+  prompts: string,
+): string {
+  const names = [study.id, study.version, modelKey(model), role.id, variant.id];
+  return versionOf([...names, images, settings, variant.scale, prompts]);
+}
+
+/** Finds a planned setup's row. One whose wrong calls were set aside keeps the id that it had before. */
+export function storedRows(stored: StoredSetup[]): (planned: Pick<PlannedSetup, "id">) => StoredSetup | undefined {
+  const byId = new Map(stored.map((row) => [row.id, row]));
+  const byPlannedId = new Map(stored.map((row) => [row.planned_id, row]));
+  return ({ id }) => byId.get(id) ?? byPlannedId.get(id);
+}
+
+/** The plan as it continues the study's stored setups: under their ids, and with their calls. */
+export function withStored(study: Study, planned: PlannedSetup[], stored: StoredSetup[]): PlannedSetup[] {
+  const rowOf = storedRows(stored);
+  const drawnAs = ownDraws(stored);
+  return planned.map((setup) => {
+    const row = rowOf(setup);
+    if (row?.planned_id) return { ...setup, id: row.id, drawnAs: row.drawn_as };
+    const { model, role, variant, settings, images } = setup;
+    const described = { model: modelKey(model), role: role.id, role_text: role.system, variant: variant.id };
+    return {
+      ...setup,
+      drawnAs: drawnAs(study, { ...described, temperature: settings.temperature, images: Number(images) }),
+    };
+  });
 }
 
 /** A setting that is off is the same request as one that is left out. */
@@ -137,7 +182,7 @@ function askedItems(study: Study): Item[] {
 }
 
 /** One digest of all a setup's prompts, whatever the order of the conditions, and whether any has a system message. */
-function surveyPrompts(study: Study, setup: Parameters<typeof promptFor>[1]) {
+export function surveyPrompts(study: Study, setup: Parameters<typeof promptFor>[1]) {
   const hash = createHash("sha256");
   let system = false;
   for (const condition of study.conditions.map(({ id }) => id).sort()) {
@@ -174,7 +219,7 @@ export function* callsOf(study: Study, setup: PlannedSetup): Generator<CellCall>
     for (const { id: condition } of study.conditions) {
       for (const item of askedItems(study)) {
         const prompt = promptFor(study, setup, condition, item.id);
-        const idOf = callIds(setup.model, prompt, settings);
+        const idOf = callIds(setup.model, prompt, settings, setup.drawnAs);
         for (let repeat = first; repeat <= last; repeat++) {
           yield { id: idOf(repeat), prompt, settings, repeat, maxAttempts, group, setup, condition, item };
         }

@@ -1,11 +1,11 @@
 import type { Role, Variant } from "../study/prompt-variants.js";
-import type { Page, Questionnaire } from "../study/questionnaire.js";
 import { questionnaire, type Study } from "../study/study.js";
 import { fill, placeholdersOf } from "../study/template.js";
 import { UserError } from "../study/user-error.js";
 import { type AnswerForm, answerForm } from "./answer-form.js";
 import { makePrompt, type Prompt } from "./calls/call.js";
 import { INSTRUCTIONS, layoutText, optionsText, replySchema, WEIGH_PICTURES } from "./prompt-wording.js";
+import { type Passage, storyOf } from "./story.js";
 
 /** The parts of a setup that shape its prompts. */
 export interface PromptSetup {
@@ -20,23 +20,24 @@ export function replyFormat({ variant, settings }: PromptSetup): Variant["format
   return settings?.constrained ? "json" : variant.format;
 }
 
-/** The self-contained prompt of one item, made of the words that its page shows to people. */
+/** The self-contained prompt of one item, made of the words that people have been shown when they answer it. */
 export function promptFor(study: Study, setup: PromptSetup, condition: string, itemId: string): Prompt<AnswerForm> {
   const asked = questionnaire(study, condition);
   const place = asked.items.get(itemId);
   if (!place) throw new UserError(`Study ${study.id} has no item "${itemId}".`);
-  const { item, group, page } = place;
+  const { item, group } = place;
   const { role, variant } = setup;
-  const pages = storyPages(asked).get(page) ?? [page];
-  const files = setup.images ? [asked.introduction, ...pages].flatMap((shown) => shown?.image?.file ?? []) : [];
-  const images = [...new Set(files)].flatMap((file) => study.pictures.get(file) ?? []);
+  const stimuli = storyOf(asked, group);
+  const files = setup.images ? pictureFiles(stimuli, asked.introduction) : [];
+  const images = files.flatMap((file) => study.pictures.get(file) ?? []);
   const form = answerForm(item, variant);
-  const joined = (texts: (string | null)[]) => [...new Set(texts)].filter(Boolean).join("\n");
+  const introduction = asked.introduction?.text ?? "";
+  const { title, story } = storyParts(stimuli, variant, [introduction, group.leadIn]);
 
   const parts = new Map([
-    ["introduction", asked.introduction?.text ?? ""],
-    ["title", joined(pages.map(({ title }) => title))],
-    ["story", joined(pages.map(({ text }) => text))],
+    ["introduction", introduction],
+    ["title", title],
+    ["story", story],
     ["leadIn", group.leadIn ?? ""],
     ["groupInstruction", group.instruction ?? ""],
     ["statement", item.text],
@@ -76,28 +77,36 @@ function filled(template: string, parts: Map<string, string>): string {
   return fill(paragraphs.join("\n\n"), (name) => parts.get(name) ?? "").trim();
 }
 
-const knownStories = new WeakMap<Questionnaire, Map<Page, Page[]>>();
-
 /**
- * The pages whose words and pictures an item's prompt carries: its own, after the latest pages without items
- * that people always read before it. A page with no words of its own continues its row's previous page.
+ * An item's nearest pages are enough where they say all that people have read. Otherwise the story holds every
+ * passage in order, each under its own title if the template shows titles.
  */
-function storyPages(asked: Questionnaire): Map<Page, Page[]> {
-  const stories = knownStories.get(asked) ?? new Map<Page, Page[]>();
-  if (stories.size > 0) return stories;
-  for (const { blocks, shuffle, sample } of asked.sections) {
-    const hasRows = blocks.some(({ row }) => Object.keys(row).length > 0);
-    const together = hasRows || shuffle || sample;
-    for (const pages of together ? blocks.map((block) => block.pages) : [blocks.flatMap((block) => block.pages)]) {
-      let read: Page[] = [];
-      pages.forEach((page, index) => {
-        const previous = pages[index - 1];
-        if (page.groups.length === 0) read = previous?.groups.length ? [page] : [...read, page];
-        const continued = hasRows && !page.text && previous ? stories.get(previous) : undefined;
-        stories.set(page, [...(continued ?? read), page]);
-      });
-    }
+function storyParts({ seen, nearest }: ReturnType<typeof storyOf>, variant: Variant, shownAnyway: (string | null)[]) {
+  const used = placeholdersUsed(variant);
+  const wordsOf = ({ title, text }: Passage) => [used.has("title") ? title : null, text].filter(Boolean);
+  const said = new Set([...shownAnyway, ...nearest.flatMap(wordsOf)]);
+  if (!used.has("story") || seen.every((passage) => wordsOf(passage).every((words) => said.has(words)))) {
+    const joined = (texts: (string | null)[]) => [...new Set(texts)].filter(Boolean).join("\n");
+    return { title: joined(nearest.map(({ title }) => title)), story: joined(nearest.map(({ text }) => text)) };
   }
-  knownStories.set(asked, stories);
-  return stories;
+  const passages = seen.map((passage) => wordsOf(passage).join("\n")).filter(Boolean);
+  return { title: "", story: passages.filter((words, index) => words !== passages[index - 1]).join("\n\n") };
+}
+
+const knownPlaceholders = new WeakMap<Variant, Set<string>>();
+
+function placeholdersUsed(variant: Variant): Set<string> {
+  const { template, system = "", instruction = "", vars } = variant;
+  const used =
+    knownPlaceholders.get(variant) ??
+    new Set([template, system, instruction, ...Object.values(vars)].flatMap(placeholdersOf));
+  knownPlaceholders.set(variant, used);
+  return used;
+}
+
+/** The nearest pages give the order where they show every picture. */
+function pictureFiles({ seen, nearest }: ReturnType<typeof storyOf>, introduction: Passage | null): string[] {
+  const filesOf = (passages: Passage[]) => new Set([introduction, ...passages].flatMap((at) => at?.image?.file ?? []));
+  const [all, near] = [filesOf(seen), filesOf(nearest)];
+  return [...(near.size === all.size ? near : all)];
 }

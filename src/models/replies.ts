@@ -42,12 +42,13 @@ export function respondentId(setup: string, condition: string, repeat: number): 
   return `${setup}-${condition}-${repeat}`;
 }
 
-/** The setups of the study's instrument version. It refuses to pass on readings that an older reader made. */
+/** The setups of the study's instrument version. It refuses to pass on what an older release asked or read, unchecked. */
 export async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup[]> {
-  if ((await callsReadBefore(db, answerReader)).length > 0) {
+  const setups = (await listSetups(db, study.id)).filter(({ version }) => version === study.version);
+  if (setups.some(({ planned_id }) => planned_id === null) || (await callsReadBefore(db, answerReader)).length > 0) {
     throw new UserError("The stored replies must be read again first: run twinpanel status, or call rereadAnswers.");
   }
-  return (await listSetups(db, study.id)).filter(({ version }) => version === study.version);
+  return setups;
 }
 
 /** Some replies of one setup. Pending calls have none. */

@@ -1,21 +1,24 @@
-import { addCells, countCells, type StoredSetup } from "../store/setups.js";
+import { addCells, countCells, listSetups, type StoredSetup } from "../store/setups.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import { groupBy } from "../study/group-by.js";
 import type { Study } from "../study/study.js";
 import { answerReader } from "./answer-reader.js";
+import { askedAgainNotices } from "./asked-again.js";
 import type { Work } from "./calls/call.js";
 import { type Estimate, estimateCalls } from "./calls/estimate.js";
 import { rereadReplies } from "./calls/reread.js";
 import { type ModelResult, requirePrices, runCalls } from "./calls/run-calls.js";
 import type { RunOptions } from "./calls/run-options.js";
-import { type CellCall, callsOf, describeSetup, isSendable, type PlannedSetup } from "./plan.js";
+import { type CellCall, callsOf, describeSetup, isSendable, type PlannedSetup, withStored } from "./plan.js";
 import type { ModelSpec } from "./providers/model-spec.js";
+import { reviseSetups } from "./revise-setups.js";
 import { saveSetups } from "./save-setups.js";
 import { simulatedRespondent } from "./simulated-respondent.js";
 
-/** Brings stored answers up to this release's reader. `readDataset` needs that done. */
-export function rereadAnswers(store: Store): Promise<number> {
+/** Brings stored answers up to this release's prompts and reader. `readDataset` needs that done. */
+export async function rereadAnswers(store: Store): Promise<number> {
+  await reviseSetups(store);
   return rereadReplies(store, answerReader);
 }
 
@@ -36,6 +39,17 @@ export function caveatNotices(setups: PlannedSetup[]): string[] {
   return [...new Set(sentences)];
 }
 
+/** What a researcher should know before a plan is sent. `rereadAnswers` must have been done. */
+export async function planNotices(db: Db | null, study: Study, planned: PlannedSetup[]): Promise<string[]> {
+  const again = db ? await askedAgainNotices(db, study, await continuing(db, study, planned)) : [];
+  return [...caveatNotices(planned), ...again];
+}
+
+/** The setups that can be sent, as they continue the stored ones. */
+async function continuing(db: Db | null, study: Study, planned: PlannedSetup[]): Promise<PlannedSetup[]> {
+  return withStored(study, planned.filter(isSendable), db ? await listSetups(db, study.id) : []);
+}
+
 /** Stores a plan's setups and makes its lazy work, for `runCalls` or `pendingDraws`. */
 export async function prepareStudy(
   store: Store,
@@ -44,9 +58,12 @@ export async function prepareStudy(
   { retryFailed = false } = {},
 ): Promise<PreparedStudy> {
   await rereadAnswers(store);
-  const sendable = planned.filter(isSendable);
-  const rows = await store.write((db) => saveSetups(db, study, sendable));
-  const prepared: PreparedStudy = { works: [], setups: [], pending: 0, notices: caveatNotices(planned) };
+  const { sendable, rows } = await store.write(async (db) => {
+    const sendable = await continuing(db, study, planned);
+    return { sendable, rows: await saveSetups(db, study, sendable) };
+  });
+  const notices = await planNotices(store.reader, study, planned);
+  const prepared: PreparedStudy = { works: [], setups: [], pending: 0, notices };
   const unfinished: PlannedSetup[] = [];
   for (const setup of sendable) {
     const row = rows.get(setup.id);
@@ -105,7 +122,7 @@ export async function estimateStudy(
 ): Promise<(Estimate & { model: ModelSpec })[]> {
   const estimates = [];
   let left = limit;
-  for (const [model, setups] of groupBy(planned.filter(isSendable), (setup) => setup.model)) {
+  for (const [model, setups] of groupBy(await continuing(db, study, planned), (setup) => setup.model)) {
     const estimate = await estimateCalls(db, model, callsOfAll(study, setups), { limit: left, retryFailed });
     left -= estimate.calls;
     estimates.push({ model, ...estimate });

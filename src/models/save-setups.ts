@@ -47,6 +47,8 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       caveats: JSON.stringify(setup.caveats.map(({ sentence }) => sentence)),
       repeats: Math.max(setup.repeats, before?.repeats ?? 0),
       calls_per_repeat: setup.callsPerRepeat,
+      planned_id: before?.planned_id ?? setup.id,
+      drawn_as: setup.drawnAs,
     });
     known.set(row.id, row);
   }

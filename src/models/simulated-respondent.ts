@@ -1,7 +1,7 @@
 import type { Item } from "../study/item.js";
 import { type Random, seededRandom } from "../study/random.js";
 import type { Study } from "../study/study.js";
-import { shownAnswers } from "./answer-form.js";
+import { isReversed, shownAnswers } from "./answer-form.js";
 import type { Work } from "./calls/call.js";
 import type { CellCall } from "./plan.js";
 import { replyFormat } from "./prompt.js";
@@ -80,12 +80,12 @@ export function simulatedRespondent(study: Study, name: string): NonNullable<Wor
       const centre = leaning(call);
       const last = item.scale.labels.length - 1;
       appeal = item.scale.labels.map((_, index) => -((index / last - centre) ** 2) / 0.03);
-      if (setup.variant.scale === "reversed") appeal.reverse();
     } else if (item.type === "choice") {
       appeal = item.options.map(({ label }, index) => optionAppeal(call, label, index));
     } else {
       return null;
     }
+    if (isReversed(item, setup.variant.scale)) appeal.reverse();
     const most = Math.max(...appeal);
     const raw = appeal.map((value) => Math.exp((value - most) * sharpness));
     const total = raw.reduce((sum, value) => sum + value, 0);
@@ -102,7 +102,7 @@ export function simulatedRespondent(study: Study, name: string): NonNullable<Wor
     const shown = shownAnswers(prompt.form);
     const index = shares ? drawIndex(shares, random) : 0;
     const level = leaning(call) + (random() - 0.5) * 0.3 * Math.min(settings.temperature, 2);
-    const stance = item.type === "likert" ? agreement(item, setup.variant.scale === "reversed", index) : null;
+    const stance = item.type === "likert" ? agreement(item, isReversed(item, setup.variant.scale), index) : null;
     const forOutcomes = 0.5 + 0.4 * outcomeMinded(setup.variant.base) + 0.1 * tilt(name, call.condition);
     // Cool sampling mostly repeats its words.
     const words = random() < settings.temperature ? random : seededRandom(`${habit}/${index}`);

@@ -1,10 +1,12 @@
 import type { Option } from "../analysis/models/decision.js";
 import { modelKey } from "../models/calls/call.js";
-import { isSendable, type PlannedSetup, planSetups } from "../models/plan.js";
+import { askingProblem } from "../models/lost-differences.js";
+import { isSendable, type PlannedSetup, planSetups, storedRows } from "../models/plan.js";
 import type { ModelSpec } from "../models/providers/model-spec.js";
 import type { StoredSetup } from "../store/setups.js";
 import { versionOf } from "../study/digest.js";
 import { groupBy } from "../study/group-by.js";
+import { promptVariants } from "../study/prompt-variants.js";
 import { phasesOf } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 import { UserError } from "../study/user-error.js";
@@ -31,19 +33,25 @@ export function originOfModels(models: ModelSpec[]): "real" | "simulated" {
   throw new UserError(`${simulated[0]?.id} is simulated and cannot compete with real models. Run them apart.`);
 }
 
-/** Every model without pictures, and then with them each one that is not known to be unable. */
+/**
+ * Every model without pictures, unless only pictures tell the conditions apart, and then with them each one that is
+ * not known to be unable.
+ */
 export function selectionHeats(study: Study, models: ModelSpec[], stored: StoredSetup[], pictures: boolean): Heat[] {
   const { role, baseline, temperature, repeats, keep } = phasesOf(study.definition).selection;
   const choices = { models, roles: [role], variants: [baseline], temperatures: [temperature], repeats };
   const withPictures = pictures && keep.images > 0 && study.pictures.size > 0;
   const sighted = models.filter(({ images }) => images !== false);
+  const [variant] = promptVariants(study.definition.models);
+  const needsPictures = withPictures && variant && askingProblem(study, { variant })?.pictures;
+  const rowOf = storedRows(stored);
   const setups = [
-    ...planSetups(study, choices),
+    ...(needsPictures && sighted.length > 0 ? [] : planSetups(study, choices)),
     ...(withPictures ? planSetups(study, { ...choices, models: sighted, images: true }).filter(isSendable) : []),
   ];
   return setups.map((planned) => {
     const { model, images } = planned;
-    const name = model.label ?? stored.find(({ id }) => id === planned.id)?.profile_name ?? model.id;
+    const name = model.label ?? rowOf(planned)?.profile_name ?? model.id;
     const mark = images ? "+images" : "";
     const id = versionOf([modelKey(model), model.settings]) + mark;
     return { entrant: { id, label: name + mark, name, model, images }, planned };

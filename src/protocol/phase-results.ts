@@ -1,6 +1,6 @@
 import { CALL_STATES, type Dataset, type Setup } from "../analysis/dataset.js";
 import type { Stop } from "../models/calls/stop.js";
-import { describeSetup, isSendable } from "../models/plan.js";
+import { describeSetup, isSendable, storedRows } from "../models/plan.js";
 import { countCells, listSetups } from "../store/setups.js";
 import type { Db } from "../store/tables.js";
 import { groupBy } from "../study/group-by.js";
@@ -18,7 +18,7 @@ export interface PhaseResults {
 
 /** A setup may have further repeats from other runs. They are left out, so that all compete on equal terms. */
 export async function readPhaseResults(db: Db, dataset: Dataset, heats: Heat[]): Promise<PhaseResults> {
-  const stored = await listSetups(db, dataset.study.id);
+  const rowOf = storedRows(await listSetups(db, dataset.study.id));
   const results: PhaseResults = { finished: [], unfinished: [], unsendable: [] };
   for (const heat of heats) {
     const { entrant, planned } = heat;
@@ -26,14 +26,14 @@ export async function readPhaseResults(db: Db, dataset: Dataset, heats: Heat[]):
       results.unsendable.push(heat);
       continue;
     }
-    const row = stored.find(({ id }) => id === planned.id);
+    const row = rowOf(planned);
     const calls = Object.fromEntries(CALL_STATES.map((state) => [state, 0])) as Setup["calls"];
     calls.pending = planned.repeats * planned.callsPerRepeat;
     for (const { state, count } of row ? await countCells(db, row.number, planned.repeats) : []) {
       calls.pending -= count;
       calls[state] += count;
     }
-    const setup = dataset.setups.find(({ id }) => id === planned.id);
+    const setup = dataset.setups.find(({ id }) => id === row?.id);
     if (!setup || calls.pending > 0) {
       results.unfinished.push({ ...heat, pending: calls.pending });
       continue;

@@ -100,9 +100,15 @@ export interface CallTables extends BatchTables, KeptReplyTables, UsagePeakTable
     /** The most that were ever planned. */
     repeats: number;
     calls_per_repeat: number;
+    /** The id that planning gives it today. Null in a setup from format 007 until `reviseSetups` has seen it. */
+    planned_id: Generated<string | null>;
+    /** In its calls' identities, where an earlier persona has the same text. */
+    drawn_as: Generated<string | null>;
   };
   /** The call that answers each item of a setup. Cells with the same prompt share a call, also across versions. */
   cells: { number: Generated<number>; setup: number; repeat: number; condition: string; item: string; call: number };
+  /** Cells whose call did not ask what it should have. Their replies stay stored, and nothing analyses them. */
+  set_aside_cells: CallTables["cells"] & { reason: "stimulus" | "conditions" | "options" | "persona" };
   /** An unfinished run whose process lives is that model's lease. */
   runs: {
     number: Generated<number>;

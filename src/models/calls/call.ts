@@ -80,12 +80,18 @@ export function modelKey({ id, deployment }: ModelSpec): string {
   return deployment ? `${id} @ ${deployment}` : id;
 }
 
-/** Gives the identity of each repeat of a request. */
-export function callIds(model: ModelSpec, prompt: Prompt, settings: Settings): (repeat: number) => string {
+/** Gives the identity of each repeat of a request. `drawnAs` tells apart respondents whose requests are alike. */
+export function callIds(
+  model: ModelSpec,
+  prompt: Prompt,
+  settings: Settings,
+  drawnAs: string | null = null,
+): (repeat: number) => string {
   const user = { content: prompt.user, role: "user" };
   // The canonical JSON of the whole, cut at "repeat", so that only the hash is made again for each one.
   const before = JSON.stringify({
     deployment: model.deployment,
+    drawnAs: drawnAs ?? undefined,
     images: prompt.images.map((image) => image.digest),
     messages: prompt.system === null ? [user] : [{ content: prompt.system, role: "system" }, user],
     model: model.name,

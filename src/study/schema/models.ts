@@ -18,7 +18,9 @@ const promptFields = z
     explanation: z
       .enum(["after", "before", "thinking"])
       .describe("Where the reasons stand. With thinking, a reply without a thinking trace is unreadable."),
-    scale: z.enum(["numbered", "reversed", "words"]).describe("How a scale is shown. Answers are mapped back."),
+    scale: z
+      .enum(["numbered", "reversed", "words"])
+      .describe("How a scale is shown. reversed turns options too. Answers are mapped back."),
     settings: z
       .strictObject({
         temperature,

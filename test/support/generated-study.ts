@@ -1,0 +1,107 @@
+import fc from "fast-check";
+import { pictureOf } from "../../src/study/picture.js";
+import { definitionSchema } from "../../src/study/schema/definition.js";
+import { resolveInstrument, type Study, withPictures } from "../../src/study/study.js";
+
+/** How a text or a picture varies. A study's plan says this of every place, and `studyOf` finds the words. */
+export type Slot = "absent" | "fixed" | "byCondition" | "byRow" | "byBoth" | "firstConditionOnly";
+
+const slot = (absent: number): fc.Arbitrary<Slot> =>
+  fc.oneof(
+    { weight: absent, arbitrary: fc.constant<Slot>("absent") },
+    { weight: 10, arbitrary: fc.constantFrom<Slot>("fixed", "byRow") },
+    // Rare, so that many studies have one difference alone, which no other can hide.
+    { weight: 1, arbitrary: fc.constantFrom<Slot>("byCondition", "byBoth", "firstConditionOnly") },
+  );
+const some = <T>(arbitrary: fc.Arbitrary<T>, minLength: number, maxLength: number) =>
+  fc.array(arbitrary, { minLength, maxLength });
+
+const stimulus = { title: slot(20), text: slot(8), image: slot(25) };
+const item = fc.record({
+  type: fc.constantFrom("likert", "choice", "number", "text", "check"),
+  text: slot(0),
+  option: slot(0),
+});
+const group = fc.record({ leadIn: slot(25), instruction: slot(25), items: some(item, 1, 2) });
+const section = fc.record({
+  rows: fc.constantFrom(0, 0, 2, 3),
+  shuffle: fc.constantFrom(false, false, true),
+  leftOut: fc.constantFrom(null, null, null, 0, 1),
+  pages: some(fc.record({ ...stimulus, groups: some(group, 0, 2) }), 1, 3),
+});
+
+/** Plans of small studies with every kind of section, stimulus and item. */
+export const studyPlans = fc
+  .record({
+    conditions: fc.integer({ min: 2, max: 3 }),
+    introduction: fc.option(fc.record(stimulus), { freq: 2 }),
+    sections: some(section, 1, 3),
+  })
+  .filter(({ sections }) =>
+    sections.some(({ pages }) => pages.some((page) => page.groups.some(({ items }) => items[0]?.type !== "check"))),
+  );
+export type StudyPlan = typeof studyPlans extends fc.Arbitrary<infer Plan> ? Plan : never;
+
+const SQUARE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+/** The study file of a plan. No two places have the same words, and none has words that are part of another's. */
+export function studyFileOf(plan: StudyPlan) {
+  let count = 0;
+  const words = (how: Slot) => {
+    const mark = `w${++count}`;
+    const varied = { fixed: "", byCondition: "{condition}", byRow: "{row}", byBoth: "{condition}{row}" };
+    if (how === "absent") return undefined;
+    return how === "firstConditionOnly" ? { c0: `(${mark}-first)`, default: "" } : `(${mark}-${varied[how]})`;
+  };
+  const required = (how: Slot) => words(how === "firstConditionOnly" ? "byCondition" : how);
+  const stimulusOf = ({ title, text, image }: NonNullable<StudyPlan["introduction"]>) => ({
+    title: words(title),
+    text: words(text),
+    ...(image !== "absent" && { image: { file: `${required(image)}.png`, alt: "A picture." } }),
+  });
+  const itemOf = ({ type, text, option }: StudyPlan["sections"][0]["pages"][0]["groups"][0]["items"][0]) => ({
+    id: `i${++count}{row}`,
+    text: required(text),
+    ...(type === "check" ? { check: { kind: "attention", pass: [1] } } : { type }),
+    ...(type === "choice" && { options: ["a", "b"].map((id) => ({ id, label: required(option) })) }),
+  });
+  return {
+    id: "generated",
+    title: "A generated study",
+    consent: "You may stop at any time.",
+    debriefing: "Thank you.",
+    vars: { row: "" },
+    scales: { agreement: { max: 3, labels: ["No", "Perhaps", "Yes"] } },
+    conditions: Array.from({ length: plan.conditions }, (_, index) => ({ id: `c${index}` })),
+    ...(plan.introduction && {
+      introduction: {
+        ...stimulusOf(plan.introduction),
+        text: required(plan.introduction.text === "absent" ? "fixed" : plan.introduction.text),
+      },
+    }),
+    sections: plan.sections.map(({ rows, shuffle, leftOut, pages }, index) => ({
+      id: `s${index}`,
+      shuffle,
+      ...(rows > 0 && { each: Array.from({ length: rows }, (_, row) => ({ row: `r${row}` })) }),
+      ...(leftOut !== null && { sample: { size: Math.max(1, (rows || pages.length) - leftOut) } }),
+      pages: pages.map((page) => ({
+        id: `p${++count}{row}`,
+        ...stimulusOf(page),
+        groups: page.groups.map(({ leadIn, instruction, items }) => ({
+          leadIn: words(leadIn),
+          instruction: words(instruction),
+          items: items.map(itemOf),
+        })),
+      })),
+    })),
+  };
+}
+
+/** Made in memory, which is quick enough for hundreds of studies. Every file name is another picture. */
+export function studyOf(plan: StudyPlan): Study {
+  const findings = { problems: [], pictures: new Map() };
+  const instrument = resolveInstrument(definitionSchema.parse(studyFileOf(plan)), findings);
+  if (findings.problems.length > 0) throw new Error(JSON.stringify(findings.problems));
+  const picture = (file: string) => pictureOf(Buffer.concat([Buffer.from(SQUARE, "base64"), Buffer.from(file)]), file);
+  return withPictures(instrument, new Map([...findings.pictures.keys()].map((file) => [file, picture(file)])));
+}
