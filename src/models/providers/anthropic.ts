@@ -14,8 +14,9 @@ import {
 } from "./failures.js";
 import { base64, fitRequest, sentFields } from "./fitted-request.js";
 import type { ModelSpec } from "./model-spec.js";
-import type { Failure, ModelRequest, Outcome, Provider, Reply, Settings } from "./provider.js";
+import type { Adapter, Failure, ModelRequest, Outcome, Reply, Settings } from "./provider.js";
 import { asksToThink, quirksOf } from "./quirks.js";
+import { readRefusal } from "./refusals.js";
 
 /**
  * The client's own version, 2026-10-21, has no temperature, top_p or top_k and answers 400 to them for every model.
@@ -26,8 +27,8 @@ type Body = Anthropic.MessageCreateParamsNonStreaming & { temperature?: number; 
 
 function thinkingOf(spec: ModelSpec, settings: Settings): Body["thinking"] {
   const asked = asksToThink(settings);
-  const { thinks, thinkingBudget } = quirksOf(spec);
-  if (asked === false) return { type: "disabled" };
+  const { thinks, thinkingBudget, thinkingOff } = quirksOf(spec);
+  if (asked === false) return { type: thinkingOff };
   if (!asked && !thinks) return undefined;
   if (thinkingBudget) return { type: "enabled", budget_tokens: settings.reasoningTokens ?? 0 };
   // Without `display`, newer models return their thinking blocks empty.
@@ -110,7 +111,11 @@ function readAnswer(spec: ModelSpec, body: Body, answer: HttpAnswer): Outcome {
   const cached = (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0);
   return {
     kind: "reply",
-    text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
+    // Anthropic says to discard an answer that broke its schema. It is paid for, and stays in the raw reply.
+    text:
+      reply.stop_reason === "schema_enforcement_failed"
+        ? ""
+        : content.map((block) => (block.type === "text" ? block.text : "")).join(""),
     reasoning: content.map((block) => block.thinking).join("") || null,
     finish: finishes.get(reply.stop_reason) ?? "other",
     rawFinish: reply.stop_reason,
@@ -127,18 +132,28 @@ function readAnswer(spec: ModelSpec, body: Body, answer: HttpAnswer): Outcome {
   };
 }
 
-export function openAnthropic(spec: ModelSpec, env: Environment): Provider {
+function readOutcome(spec: ModelSpec, settings: Settings, body: Body, answer: HttpAnswer): Outcome {
+  const outcome = readRefusal(readAnswer(spec, body, answer), settings, sentFields(body), answer);
+  // Sonnet 5.5 has another word for it, which means no thinking at all where there are no tools.
+  const refusesDisabled =
+    outcome.kind === "stop" && body.thinking?.type === "disabled" && /disabled|between_tools/.test(outcome.message);
+  return refusesDisabled && outcome.cause === "setting"
+    ? { ...outcome, shows: { thinkingOff: "between_tools" } }
+    : outcome;
+}
+
+export function openAnthropic(spec: ModelSpec, env: Environment): Adapter {
   const connection = new Connection(spec, env);
   const { url, key } = connection.endpoint;
   const client = (send: typeof fetch) =>
     new Anthropic({ baseURL: url, apiKey: key, maxRetries: 0, logLevel: "off", fetch: send });
   return {
-    send(request, signal) {
-      const body = bodyOf(spec, request);
+    send(model, request, signal) {
+      const body = bodyOf(model, request);
       return connection.send(
         // `messages.create` refuses a large allowance unless streaming, and prints its notices on every call.
         (send) => client(send).post("/v1/messages", { body, headers }).asResponse(),
-        (answer) => readAnswer(spec, body, answer),
+        (answer) => readOutcome(model, request.settings, body, answer),
         signal,
       );
     },

@@ -1,6 +1,6 @@
-import type { ModelSpec } from "./model-spec.js";
+import { descriptorOf, type ModelSpec } from "./model-spec.js";
 import type { Settings } from "./provider.js";
-import { asksToThink, quirksOf, rejectsSampling } from "./quirks.js";
+import { asksToThink, givesLogprobs, quirksOf, rejectsSampling } from "./quirks.js";
 
 export type CaveatKind =
   | "temperature_ignored"
@@ -51,7 +51,7 @@ export function caveatsFor(spec: ModelSpec, settings: Settings, uses: { system: 
     add("system_moved", "has no system role, so the role is sent at the start of the user's message");
   }
   if (uses.images && !quirks.images) add("images_rejected", "cannot be shown pictures", true);
-  if (settings.logprobs && !quirks.logprobs) add("logprobs_unavailable", "gives no log-probabilities");
+  if (settings.logprobs && !givesLogprobs(quirks, settings)) add("logprobs_unavailable", "gives no log-probabilities");
   if (settings.topK !== undefined && !quirks.topK) add("top_k_unavailable", "has no top-k setting, so none is sent");
   if ((asksToThink(settings) ?? quirks.thinks) && !settings.reasoningTokens) {
     add(
@@ -59,11 +59,24 @@ export function caveatsFor(spec: ModelSpec, settings: Settings, uses: { system: 
       `reasons before it answers and may spend all ${settings.maxTokens} tokens on that: set settings.reasoningTokens in the models file`,
     );
   }
-  if (spec.provider === "openrouter" && spec.hosts?.length !== 1) {
+  if (descriptorOf(spec).fields?.includes("hosts") && spec.hosts?.length !== 1) {
     add(
       "host_not_pinned",
       "may be served by several hosts that differ in quantisation: name one under hosts to pin it",
     );
   }
   return caveats;
+}
+
+/** What a name such as `gemini-flash-latest` hides, and only the name in a reply shows. Null if nothing. */
+export function aliasCaveat(spec: ModelSpec, reportedModel: string): string | null {
+  const ignores = (model: ModelSpec) => quirksOf(model).temperature === "ignored";
+  return !ignores(spec) && ignores({ ...spec, name: reportedModel })
+    ? `${spec.id} answers as ${reportedModel}, which accepts sampling settings and ignores them.`
+    : null;
+}
+
+/** For a model that was not known to reject them. */
+export function samplingRefused(id: string): string {
+  return `${id} refused sampling settings, so none is sent and it runs at its own temperature.`;
 }

@@ -5,8 +5,10 @@ import { readChatAnswer } from "./chat-reply.js";
 import { Connection } from "./connection.js";
 import type { Endpoint, Environment } from "./endpoint.js";
 import { maybe } from "./failures.js";
-import type { ModelSpec } from "./model-spec.js";
-import type { Provider } from "./provider.js";
+import { sentFields } from "./fitted-request.js";
+import { descriptorOf, type ModelSpec } from "./model-spec.js";
+import type { Adapter } from "./provider.js";
+import { readRefusal } from "./refusals.js";
 
 export function openAiClient({ url, key }: Endpoint, send: typeof fetch, env: Environment): OpenAI {
   return new OpenAI({
@@ -34,29 +36,32 @@ const llamaCppProps = z.object({
 });
 const modelList = z.object({ data: z.array(z.looseObject({ id: z.string() })) });
 
-/** `openai`, `openrouter` and `compatible`. */
-export function openChatCompletions(spec: ModelSpec, env: Environment): Provider {
+type LookUp = <T extends z.ZodType>(path: string, schema: T) => Promise<z.output<T> | null>;
+
+/** vLLM lists the weights and the context behind a name. llama.cpp says more at /props, beside /v1. */
+async function describeServer(name: string, url: string, lookUp: LookUp): Promise<Record<string, unknown> | null> {
+  const listed = (await lookUp("/models", modelList))?.data ?? [];
+  const model = listed.length === 1 ? listed[0] : listed.find(({ id }) => id === name);
+  if (model?.owned_by !== "llamacpp") return model ? { model } : null;
+  return { model, ...(await lookUp(`${url.replace(/\/v1$/, "")}/props`, llamaCppProps)) };
+}
+
+/** The adapter of every provider that speaks OpenAI's chat completions. */
+export function openChatCompletions(spec: ModelSpec, env: Environment): Adapter {
   const connection = new Connection(spec, env);
   const client = (send: typeof fetch) => openAiClient(connection.endpoint, send, env);
-  const lookUp = <T extends z.ZodType>(path: string, schema: T) =>
-    connection.lookUp((send) => client(send).get(path), schema);
+  const lookUp: LookUp = (path, schema) => connection.lookUp((send) => client(send).get(path), schema);
   return {
-    send(request, signal) {
-      const body = chatBody(spec, request);
+    send(model, request, signal) {
+      const body = chatBody(model, request);
       return connection.send(
         (send) => client(send).chat.completions.create(body).asResponse(),
-        (answer) => readChatAnswer(spec, body, answer),
+        (answer) => readRefusal(readChatAnswer(model, body, answer), request.settings, sentFields(body), answer),
         signal,
       );
     },
-    async describe() {
-      if (spec.provider !== "compatible") return null;
-      // vLLM lists the weights and the context behind a name. llama.cpp says more at /props, beside /v1.
-      const listed = (await lookUp("/models", modelList))?.data ?? [];
-      const model = listed.length === 1 ? listed[0] : listed.find(({ id }) => id === spec.name);
-      if (model?.owned_by !== "llamacpp") return model ? { model } : null;
-      return { model, ...(await lookUp(`${connection.endpoint.url.replace(/\/v1$/, "")}/props`, llamaCppProps)) };
-    },
+    describe: async () =>
+      descriptorOf(spec).selfHosted ? describeServer(spec.name, connection.endpoint.url, lookUp) : null,
     close: () => connection.close(),
   };
 }

@@ -13,13 +13,15 @@ import {
   waitAndRetry,
 } from "./failures.js";
 import { sentFields } from "./fitted-request.js";
-import type { ModelSpec } from "./model-spec.js";
+import { descriptorOf, type ModelSpec } from "./model-spec.js";
 import type { Outcome, Reply } from "./provider.js";
 import { answerTokens, tokenLogprobsSchema } from "./token-logprobs.js";
 
 const text = maybe(z.string());
 const number = maybe(z.number());
 const parts = z.array(z.object({ text, summary: text }));
+/** Mistral sends thinking among the chunks of the content. */
+const chunks = z.array(z.object({ type: text, text, thinking: maybe(z.union([z.string(), parts])) }));
 const errorInReply = maybe(z.object({ message: text, code: number }));
 
 const usageFields = z.object({
@@ -55,7 +57,7 @@ const completion = z.object({
         error: errorInReply,
         message: maybe(
           z.object({
-            content: maybe(z.union([z.string(), parts])),
+            content: maybe(z.union([z.string(), chunks])),
             refusal: text,
             reasoning: text,
             reasoning_content: text,
@@ -77,6 +79,16 @@ const finishes = new Map<string | null, Reply["finish"]>([
 
 const joined = (list: z.output<typeof parts> | null) => (list ?? []).map((part) => part.text ?? part.summary).join("");
 
+function splitContent(content: string | z.output<typeof chunks>): { said: string; thought: string } {
+  const split = { said: "", thought: "" };
+  if (typeof content === "string") return { ...split, said: content };
+  for (const { type, text, thinking } of content) {
+    if (type !== "thinking" && type !== "reasoning") split.said += text ?? "";
+    else split.thought += typeof thinking === "string" ? thinking : joined(thinking) || (text ?? "");
+  }
+  return split;
+}
+
 /** Reads the response to a `chatBody`, received directly or from a batch file. */
 export function readChatAnswer(spec: ModelSpec, body: ChatBody, answer: HttpAnswer): Outcome {
   const sent = sentFields(body, "messages");
@@ -92,8 +104,7 @@ export function readChatAnswer(spec: ModelSpec, body: ChatBody, answer: HttpAnsw
   }
   const finish = finishes.get(choice?.finish_reason ?? null) ?? "other";
   const message = choice?.message;
-  const content = message?.content ?? "";
-  const said = typeof content === "string" ? content : joined(content);
+  const { said, thought } = splitContent(message?.content ?? "");
   const unanswered = choice?.finish_reason === null && !said && !message?.refusal;
   // vLLM ends with "abort" a call that it gave up on.
   if (!reply || !choice || unanswered || choice.finish_reason === "error" || choice.finish_reason === "abort") {
@@ -102,7 +113,8 @@ export function readChatAnswer(spec: ModelSpec, body: ChatBody, answer: HttpAnsw
   return {
     kind: "reply",
     text: said || (message?.refusal ?? ""),
-    reasoning: message?.reasoning || message?.reasoning_content || joined(message?.reasoning_details ?? null) || null,
+    reasoning:
+      message?.reasoning || message?.reasoning_content || joined(message?.reasoning_details ?? null) || thought || null,
     finish: message?.refusal ? "refused" : finish,
     rawFinish: choice.finish_reason,
     sent,
@@ -111,8 +123,7 @@ export function readChatAnswer(spec: ModelSpec, body: ChatBody, answer: HttpAnsw
     usage: {
       inputTokens: reply.usage?.prompt_tokens ?? null,
       outputTokens: reply.usage && outputTokensOf(reply.usage),
-      // Only OpenRouter is known to give this field in dollars.
-      costUsd: spec.provider === "openrouter" ? reply.usage && chargeOf(reply.usage) : null,
+      costUsd: descriptorOf(spec).chat?.reportsCharge ? reply.usage && chargeOf(reply.usage) : null,
     },
     logprobs: answerTokens(choice.logprobs?.content ?? null, said),
     raw: answer.text,
@@ -120,7 +131,6 @@ export function readChatAnswer(spec: ModelSpec, body: ChatBody, answer: HttpAnsw
 }
 
 const filterCodes = new Set(["invalid_prompt", "content_policy_violation", "cyber_policy", "content_filter"]);
-const moderated = z.object({ error: z.object({ metadata: z.object({ reasons: z.array(z.string()) }) }) });
 
 function readError(spec: ModelSpec, sent: Reply["sent"], answer: HttpAnswer): Outcome {
   const { message, type, code } = errorOf(answer);
@@ -135,27 +145,16 @@ function readError(spec: ModelSpec, sent: Reply["sent"], answer: HttpAnswer): Ou
   if (overlong || is("context_length_exceeded") || is("exceed_context_size_error")) {
     return { kind: "rejected", message: statusLine(answer) };
   }
-  if (spec.provider === "openrouter") {
-    if (status === 403 && readBody(answer.text, moderated)) return blockedReply("moderation", sent, answer.text);
-    if (status === 402 && requestedWait(answer.headers) !== null) return waitAndRetry(answer, true);
-    if (status === 429 && /per-day/.test(message)) return stop(spec, "quota", answer);
-    if (status === 400 && /not a valid model/i.test(message)) return stop(spec, "model", answer);
-    if (status === 404 || (status === 503 && spec.hosts && /routing requirements/i.test(message))) {
-      const advice =
-        "No host offers this model with these settings. Check its name, hosts, quantizations and settings.";
-      return stop(spec, "model", answer, advice);
-    }
-  }
-  if (spec.provider === "compatible") {
-    // llama.cpp gives these a 500, though no wait will mend them.
-    if (status === 500 && /image input is not supported|role not supported/i.test(message)) {
-      return stop(spec, "setting", answer);
-    }
-    if ((status === 400 || status === 422) && /top_k|min_p|repe(at|tition)_penalty/.test(answer.text)) {
-      const advice =
-        "This server takes only OpenAI's fields. Give it `quirks: { samplers: standard }` in the models file.";
-      return stop(spec, "setting", answer, advice);
-    }
-  }
-  return failureByStatus(spec, answer);
+  const error = {
+    status,
+    message,
+    body: readBody(answer.text, z.unknown()),
+    asksToWait: requestedWait(answer.headers) !== null,
+  };
+  const meaning = descriptorOf(spec).chat?.readError?.(error, spec);
+  if (!meaning) return failureByStatus(spec, answer);
+  if (meaning === "wait") return waitAndRetry(answer, true);
+  return "blocked" in meaning
+    ? blockedReply(meaning.blocked, sent, answer.text)
+    : stop(spec, meaning.stop, answer, meaning.advice);
 }

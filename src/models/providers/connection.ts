@@ -1,10 +1,10 @@
-import { Agent, request } from "undici";
-import type { z } from "zod";
+import { Agent, errors, request } from "undici";
+import { z } from "zod";
 import { messageOf } from "../../study/user-error.js";
-import { retry, withinDeadline } from "./deadline.js";
+import { lostReply, retry, withinDeadline } from "./deadline.js";
 import { type Endpoint, type Environment, endpointOf, redact } from "./endpoint.js";
 import { type HttpAnswer, readBody } from "./failures.js";
-import type { ModelSpec } from "./model-spec.js";
+import { descriptorOf, type ModelSpec } from "./model-spec.js";
 import type { Failure, Outcome } from "./provider.js";
 
 /** OpenAI's client adds headers from OpenAI's own variables, which are no business of other servers. */
@@ -14,6 +14,11 @@ const plainHeaders = new Set(["accept", "authorization", "content-type", "user-a
 const SHORTEST_REAL_KEY = 8;
 const LONGEST_MESSAGE = 600;
 const LOOK_UP_MS = 5000;
+const LARGEST_REPLY_MB = 64;
+/** These come only once a connection has been made. */
+const brokenOff = z.object({
+  code: z.enum(["UND_ERR_SOCKET", "UND_ERR_RES_CONTENT_LENGTH_MISMATCH", "ECONNRESET", "EPIPE"]),
+});
 
 /**
  * The makers' clients write the request, and this carries it. Their view of a response drops the raw body, the
@@ -22,7 +27,11 @@ const LOOK_UP_MS = 5000;
 export class Connection {
   readonly endpoint: Endpoint;
   /** Node's own limits would end a slow local call at 300 s. */
-  private readonly agent = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: 64 * 2 ** 20 });
+  private readonly agent = new Agent({
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    maxResponseSize: LARGEST_REPLY_MB * 2 ** 20,
+  });
 
   constructor(
     private readonly spec: ModelSpec,
@@ -38,7 +47,7 @@ export class Connection {
     try {
       await call(async (url, init) => {
         result = await withinDeadline(this.spec, signal, (within) => this.transfer(String(url), init, within)).catch(
-          (error) => retry(`No answer from ${this.endpoint.url}: ${reasonOf(error)}. Is the server running there?`),
+          (error) => this.failureOf(error),
         );
         return new Response(null, { status: 204 });
       });
@@ -76,9 +85,22 @@ export class Connection {
     return this.agent.destroy();
   }
 
+  private failureOf(error: unknown): Failure {
+    const { url } = this.endpoint;
+    if (error instanceof errors.ResponseExceededMaxSizeError) {
+      const message = `The reply from ${url} had not ended after ${LARGEST_REPLY_MB} MB.`;
+      const advice = "Check that this is the address of a model server, and that it obeys the limit on tokens.";
+      return { kind: "stop", cause: "setting", message, advice, lost: true };
+    }
+    return brokenOff.safeParse(error).success
+      ? lostReply(`The connection to ${url} broke off: ${reasonOf(error)}.`)
+      : retry(`No answer from ${url}: ${reasonOf(error)}. Is the server running there?`);
+  }
+
   private async transfer(url: string, init: RequestInit | undefined, signal: AbortSignal): Promise<HttpAnswer> {
     const { basicAuth, query, secrets } = this.endpoint;
-    const borrowed = this.spec.provider === "compatible" || this.spec.provider === "openrouter";
+    const { chat } = descriptorOf(this.spec);
+    const borrowed = chat !== undefined && !chat.openAiAccount;
     const headers: Record<string, string> = basicAuth ? { authorization: basicAuth } : {};
     for (const [name, value] of init?.headers instanceof Headers ? init.headers : new Headers(init?.headers)) {
       if (!borrowed || plainHeaders.has(name)) headers[name] = value;

@@ -2,8 +2,15 @@ import { setMaxListeners } from "node:events";
 import type { ModelSpec } from "./model-spec.js";
 import type { Failure } from "./provider.js";
 
+const CANCELLED = "The call was cancelled.";
+
 export function retry(message: string): Failure {
   return { kind: "retry", rateLimited: false, waitMs: null, message };
+}
+
+/** The request reached the server, which may charge for it. */
+export function lostReply(message: string): Failure {
+  return { kind: "retry", rateLimited: false, waitMs: null, message, lost: true };
 }
 
 /** Runs work that throws once its signal aborts, and tells the model's deadline from the caller's cancelling. */
@@ -12,6 +19,7 @@ export async function withinDeadline<T>(
   cancel: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T | Failure> {
+  if (cancel?.aborted) return retry(CANCELLED);
   // AbortSignal.any and AbortSignal.timeout would keep each call's objects alive long after it has ended.
   const controller = new AbortController();
   const abort = () => controller.abort();
@@ -19,12 +27,13 @@ export async function withinDeadline<T>(
   if (cancel) setMaxListeners(0, cancel);
   cancel?.addEventListener("abort", abort);
   try {
-    cancel?.throwIfAborted();
     return await work(controller.signal);
   } catch (error) {
-    if (cancel?.aborted) return retry("The call was cancelled.");
+    if (cancel?.aborted) return lostReply(CANCELLED);
     if (!controller.signal.aborted) throw error;
-    return retry(`No answer within the deadline of ${spec.deadlineSeconds} s (deadlineSeconds in the models file).`);
+    return lostReply(
+      `No answer within the deadline of ${spec.deadlineSeconds} s (deadlineSeconds in the models file).`,
+    );
   } finally {
     clearTimeout(timer);
     cancel?.removeEventListener("abort", abort);

@@ -3,7 +3,7 @@ import querystring from "node:querystring";
 import { parseEnv } from "node:util";
 import { decodeText } from "../../study/input-file.js";
 import { UserError } from "../../study/user-error.js";
-import type { ModelSpec, ProviderName } from "./model-spec.js";
+import { descriptorOf, type ModelSpec } from "./model-spec.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -24,17 +24,8 @@ export interface Endpoint {
   secrets: string[];
 }
 
-const usual: Partial<Record<ProviderName, { url: string; urlVariable?: string; keys: string[] }>> = {
-  openai: { url: "https://api.openai.com/v1", urlVariable: "OPENAI_BASE_URL", keys: ["OPENAI_API_KEY"] },
-  openrouter: { url: "https://openrouter.ai/api/v1", keys: ["OPENROUTER_API_KEY"] },
-  anthropic: { url: "https://api.anthropic.com", urlVariable: "ANTHROPIC_BASE_URL", keys: ["ANTHROPIC_API_KEY"] },
-  gemini: { url: "https://generativelanguage.googleapis.com", keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"] },
-  ollama: { url: "http://127.0.0.1:11434", urlVariable: "OLLAMA_HOST", keys: [] },
-};
-
-/** A `compatible` server could be anyone's, so it is given no other provider's key unless that is named. */
 export function keyVariables(spec: ModelSpec): string[] {
-  return spec.keyVariable ? [spec.keyVariable] : (usual[spec.provider]?.keys ?? ["COMPATIBLE_API_KEY"]);
+  return spec.keyVariable ? [spec.keyVariable] : (descriptorOf(spec).server?.keys ?? []);
 }
 
 function keyOf(spec: ModelSpec, env: Environment): string | null {
@@ -45,22 +36,21 @@ function keyOf(spec: ModelSpec, env: Environment): string | null {
     throw new UserError(`${variable} holds a space or a character that no key has. Copy the key again.`);
   }
   if (key) return key;
-  if (!spec.keyVariable && (spec.provider === "compatible" || spec.provider === "ollama")) return null;
+  if (!spec.keyVariable && descriptorOf(spec).selfHosted) return null;
   throw new UserError(`${spec.id} needs a key. Set ${variables.join(" or ")} in the environment or in .env.`);
 }
 
 function addressOf(spec: ModelSpec, env: Environment): URL {
   if (spec.baseUrl) return new URL(spec.baseUrl);
-  const defaults = usual[spec.provider];
-  if (!defaults) {
+  const defaults = descriptorOf(spec).server;
+  if (!defaults?.url) {
     throw new UserError(
       `${spec.id} needs its server's address. Give --base-url http://HOST:PORT/v1, or baseUrl in the models file.`,
     );
   }
   let address = env[defaults.urlVariable ?? ""]?.trim() || defaults.url;
-  // Ollama's own variable is commonly a bare host, with or without a port.
-  if (spec.provider === "ollama" && !address.includes("://")) {
-    address = `http://${address.replace(/^:/, "127.0.0.1:")}${/:\d+$/.test(address) ? "" : ":11434"}`;
+  if (defaults.bareHostPort && !address.includes("://")) {
+    address = `http://${address.replace(/^:/, "127.0.0.1:")}${/:\d+$/.test(address) ? "" : `:${defaults.bareHostPort}`}`;
   }
   if (!/^https?:/.test(address) || !URL.canParse(address)) {
     throw new UserError(`${defaults.urlVariable} is not an http or https address.`);
@@ -73,9 +63,8 @@ export function endpointOf(spec: ModelSpec, env: Environment): Endpoint {
   const key = keyOf(spec, env);
   const [user = "", password = ""] = [address.username, address.password].map((part) => querystring.unescape(part));
   const basic = user || password ? Buffer.from(`${user}:${password}`).toString("base64") : null;
-  // The clients add these parts themselves, and people paste them from examples.
-  const added = spec.provider === "ollama" || spec.provider === "anthropic" || spec.provider === "gemini";
-  const path = address.pathname.replace(/\/$/, "").replace(added ? /\/(v1|v1beta|api)$/ : /\/chat\/completions$/, "");
+  const added = descriptorOf(spec).server?.addedPath ?? /\/chat\/completions$/;
+  const path = address.pathname.replace(/\/$/, "").replace(added, "");
   const inQuery = [...address.searchParams].filter(([name]) => /key|token|sig|secret|code/i.test(name));
   return {
     url: address.origin + path,

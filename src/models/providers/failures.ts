@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { retry } from "./deadline.js";
+import { lostReply } from "./deadline.js";
 import { keyVariables } from "./endpoint.js";
-import type { ModelSpec } from "./model-spec.js";
-import type { Failure, Reply } from "./provider.js";
+import { descriptorOf, type ModelSpec } from "./model-spec.js";
+import type { Failure, Reply, StopCause } from "./provider.js";
 
 /** A server's response, whatever its status. */
 export interface HttpAnswer {
@@ -58,9 +58,7 @@ export function requestedWait(headers: HttpAnswer["headers"], now = Date.now()):
   return Number.isNaN(until) ? null : Math.max(0, until - (Date.parse(header("date")) || now));
 }
 
-type Cause = Extract<Failure, { kind: "stop" }>["cause"];
-
-function adviceFor(spec: ModelSpec, cause: Cause): string {
+function adviceFor(spec: ModelSpec, cause: StopCause): string {
   const variables = keyVariables(spec).join(" or ");
   switch (cause) {
     case "key":
@@ -68,8 +66,7 @@ function adviceFor(spec: ModelSpec, cause: Cause): string {
         ? `Check ${variables} in the environment or in .env, and that this key may use the model.`
         : "Name the variable that holds this server's key as keyVariable in the models file.";
     case "model":
-      if (spec.provider === "ollama") return `Fetch it with "ollama pull ${spec.name}", or check the name.`;
-      return `Check the name "${spec.name}"${spec.provider === "compatible" ? ", and that the address ends in /v1" : ""}.`;
+      return descriptorOf(spec).server?.unknownModel?.(spec.name) ?? `Check the name "${spec.name}".`;
     case "quota":
       return "Add credit, raise the limit or wait for it to reset. Then run the same command again.";
     case "setting":
@@ -77,7 +74,7 @@ function adviceFor(spec: ModelSpec, cause: Cause): string {
   }
 }
 
-export function stop(spec: ModelSpec, cause: Cause, answer: HttpAnswer, advice = adviceFor(spec, cause)): Failure {
+export function stop(spec: ModelSpec, cause: StopCause, answer: HttpAnswer, advice = adviceFor(spec, cause)): Failure {
   return { kind: "stop", cause, message: statusLine(answer), advice };
 }
 
@@ -92,7 +89,7 @@ export function waitAndRetry(
 /** What a status means once the provider's own fields have had their say. */
 export function failureByStatus(spec: ModelSpec, answer: HttpAnswer): Failure {
   const { status, headers } = answer;
-  if (status < 300) return retry(`HTTP ${status} without an answer: ${errorOf(answer).message}`);
+  if (status < 300) return lostReply(`HTTP ${status} without an answer: ${errorOf(answer).message}`);
   if (status < 400) return stop(spec, "setting", answer, "The address redirects. Give the final one as the base URL.");
   if (status === 401 || status === 403) return stop(spec, "key", answer);
   if (status === 402) return stop(spec, "quota", answer);

@@ -1,7 +1,7 @@
 import { caveatsFor } from "./caveats.js";
 import type { ModelSpec } from "./model-spec.js";
 import type { Failure, Image, ModelRequest } from "./provider.js";
-import { quirksOf, rejectsSampling } from "./quirks.js";
+import { asksToThink, givesLogprobs, quirksOf, rejectsSampling } from "./quirks.js";
 
 /** The most alternatives for a token that every server gives. */
 export const TOP_LOGPROBS = 20;
@@ -12,21 +12,28 @@ export function fitRequest(spec: ModelSpec, request: ModelRequest) {
   const { settings, system, user, images, constraint } = request;
   const sampled = !rejectsSampling(quirks, settings);
   const moved = system !== null && quirks.system === "rejected";
+  const thinks = asksToThink(settings);
   return {
     system: moved ? null : system,
     user: moved ? `${system}\n\n${user}` : user,
     images,
+    sampled,
     temperature: sampled ? settings.temperature : undefined,
-    topP: sampled ? settings.topP : undefined,
+    topP: sampled ? (settings.topP ?? quirks.topP ?? undefined) : undefined,
     topK: sampled && quirks.topK ? settings.topK : undefined,
+    thinks,
+    /** For a server whose only switch for thinking is the effort. */
+    effort: settings.reasoningEffort ?? (thinks === undefined ? undefined : thinks ? "medium" : "none"),
     // Every provider's cap covers thinking and answer together.
     tokenCap: settings.maxTokens + (settings.reasoningTokens ?? 0),
     // Gemini takes a signed 32-bit seed, and llama.cpp reads 2^32 - 1 as "random".
     seed: Math.abs(request.seed) % 2 ** 31,
-    logprobs: Boolean(settings.logprobs) && quirks.logprobs,
+    logprobs: Boolean(settings.logprobs) && givesLogprobs(quirks, settings),
     schema: settings.constrained && constraint ? closed(constraint) : undefined,
   };
 }
+
+export type FittedRequest = ReturnType<typeof fitRequest>;
 
 /** OpenAI's and Anthropic's strict modes want every object closed, all its fields required and every enum typed. */
 function closed(schema: object): Record<string, unknown> {

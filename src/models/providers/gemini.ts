@@ -14,8 +14,9 @@ import {
 } from "./failures.js";
 import { base64, fitRequest, sentFields, TOP_LOGPROBS } from "./fitted-request.js";
 import type { ModelSpec } from "./model-spec.js";
-import type { Failure, Outcome, Provider, Reply, Settings } from "./provider.js";
+import type { Adapter, Failure, Outcome, Reply, Settings } from "./provider.js";
 import { asksToThink, quirksOf } from "./quirks.js";
+import { readRefusal } from "./refusals.js";
 
 /** A request may hold a level or a budget, not both. */
 function thinkingOf(spec: ModelSpec, settings: Settings): ThinkingConfig | undefined {
@@ -122,7 +123,7 @@ function readAnswer(spec: ModelSpec, sent: Reply["sent"], answer: HttpAnswer): O
   };
 }
 
-export function openGemini(spec: ModelSpec, env: Environment): Provider {
+export function openGemini(spec: ModelSpec, env: Environment): Adapter {
   const connection = new Connection(spec, env);
   const client = new GoogleGenAI({
     apiKey: connection.endpoint.key ?? undefined,
@@ -130,8 +131,8 @@ export function openGemini(spec: ModelSpec, env: Environment): Provider {
     httpOptions: { baseUrl: connection.endpoint.url, retryOptions: { attempts: 1 } },
   });
   return {
-    send(request, signal) {
-      const fitted = fitRequest(spec, request);
+    send(known, request, signal) {
+      const fitted = fitRequest(known, request);
       const pictures = fitted.images.map((image) => ({
         inlineData: { mimeType: image.mediaType, data: base64(image) },
       }));
@@ -143,15 +144,16 @@ export function openGemini(spec: ModelSpec, env: Environment): Provider {
         topK: fitted.topK,
         maxOutputTokens: fitted.tokenCap,
         seed: fitted.seed,
-        thinkingConfig: thinkingOf(spec, request.settings),
+        thinkingConfig: thinkingOf(known, request.settings),
         ...(fitted.logprobs && { responseLogprobs: true, logprobs: TOP_LOGPROBS }),
         ...(fitted.schema && { responseMimeType: "application/json", responseJsonSchema: fitted.schema }),
       };
       const model = spec.name;
+      const sent = sentFields({ model, ...config }, "systemInstruction");
       return connection.send(
         (send) =>
           client.models.generateContent({ model, contents, config: { ...config, httpOptions: { fetch: send } } }),
-        (answer) => readAnswer(spec, sentFields({ model, ...config }, "systemInstruction"), answer),
+        (answer) => readRefusal(readAnswer(spec, sent, answer), request.settings, sent, answer),
         signal,
       );
     },

@@ -1,5 +1,5 @@
-import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
 import { TOP_LOGPROBS } from "./fitted-request.js";
+import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluateOptions, Token } from "./llama-cpp.js";
 import type { TokenLogprobs } from "./provider.js";
 import { IMPOSSIBLE } from "./token-logprobs.js";
 

@@ -1,18 +1,20 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { LlamaModel } from "node-llama-cpp";
 import { messageOf, UserError } from "../../study/user-error.js";
 import type { Environment } from "./endpoint.js";
+import type { LlamaCpp, LlamaModel } from "./llama-cpp.js";
 import type { ModelSpec } from "./model-spec.js";
+import type { Tell } from "./provider.js";
 
-/** Shows the researcher a line of progress. */
-export type Tell = (line: string) => void;
-export type LlamaCpp = typeof import("node-llama-cpp");
+export type { Tell };
+
+/** Not written in the import itself, where the compiler would look for the package. */
+const PACKAGE = "node-llama-cpp";
 
 async function importLlamaCpp(spec: ModelSpec): Promise<LlamaCpp> {
   try {
-    return await import("node-llama-cpp");
+    return await import(PACKAGE);
   } catch (error) {
     throw new UserError(
       `${spec.id} runs through node-llama-cpp, which is large and so is not installed with Twinpanel. ` +

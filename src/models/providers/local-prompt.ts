@@ -1,6 +1,5 @@
 import { Template } from "@huggingface/jinja";
-import type { LlamaModel, Token } from "node-llama-cpp";
-import type { LlamaCpp } from "./local-model.js";
+import type { LlamaCpp, LlamaModel, Token } from "./llama-cpp.js";
 
 export type PromptWriter = (system: string | null, user: string, thinks: boolean | undefined) => Token[];
 

@@ -1,18 +1,17 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
-import type { GbnfJsonObjectSchema, LlamaContextSequence } from "node-llama-cpp";
 import PQueue from "p-queue";
 import { messageOf, UserError } from "../../study/user-error.js";
 import { withinDeadline } from "./deadline.js";
 import type { Environment } from "./endpoint.js";
 import { fitRequest, sentFields } from "./fitted-request.js";
+import type { LlamaContextSequence, LlamaCpp } from "./llama-cpp.js";
 import { generate, scoreReply } from "./local-generation.js";
-import { type LlamaCpp, loadLocalModel, type Tell } from "./local-model.js";
+import { loadLocalModel } from "./local-model.js";
 import { type PromptWriter, promptWriter } from "./local-prompt.js";
 import { contextSizeOf, type ModelSpec } from "./model-spec.js";
-import type { ModelRequest, Outcome, Provider } from "./provider.js";
-import { asksToThink } from "./quirks.js";
+import type { Adapter, ModelRequest, Outcome, Tell } from "./provider.js";
 
 async function digestOf(path: string): Promise<string> {
   const hash = createHash("sha256");
@@ -30,8 +29,7 @@ interface Loaded {
 async function answer(spec: ModelSpec, loaded: Loaded, request: ModelRequest, signal: AbortSignal): Promise<Outcome> {
   const { library, sequence, writePrompt, reportedModel } = loaded;
   const { model, contextSize } = sequence;
-  const { system, user, temperature, topP, topK, seed, tokenCap, schema, logprobs } = fitRequest(spec, request);
-  const thinks = asksToThink(request.settings);
+  const { system, user, temperature, topP, topK, seed, tokenCap, schema, logprobs, thinks } = fitRequest(spec, request);
   const prompt = writePrompt(system, user, thinks);
   // The library would make room by dropping the start of the prompt, where the role is.
   const room = contextSize - prompt.length - 1;
@@ -41,7 +39,7 @@ async function answer(spec: ModelSpec, loaded: Loaded, request: ModelRequest, si
   }
 
   const samplers = { temperature, topP: topP ?? 1, topK: topK ?? 0, minP: 0, seed };
-  const grammar = schema && (await model.llama.createGrammarForJsonSchema(schema as GbnfJsonObjectSchema));
+  const grammar = schema && (await model.llama.createGrammarForJsonSchema(schema));
   const grammarEvaluationState = grammar && new library.LlamaGrammarEvaluationState({ model, grammar });
   const maxTokens = Math.min(tokenCap, room);
   const { tokens, finished, reusedTokens } = await generate(
@@ -71,7 +69,7 @@ async function answer(spec: ModelSpec, loaded: Loaded, request: ModelRequest, si
   };
 }
 
-export function openLocal(spec: ModelSpec, env: Environment, tell: Tell): Promise<Provider> {
+export function openLocal(spec: ModelSpec, env: Environment, tell: Tell): Promise<Adapter> {
   return loadLocalModel(spec, env, tell, async (model, library, path) => {
     const template = model.fileInfo.metadata.tokenizer.chat_template;
     if (!template) throw new UserError(`${spec.id} has no chat template. Choose an instruction-tuned chat model.`);
@@ -90,7 +88,7 @@ export function openLocal(spec: ModelSpec, env: Environment, tell: Tell): Promis
     const advice =
       "Check this model's settings. If its template has no system role, give it `quirks: { system: rejected }`.";
     return {
-      send: (request, cancel) =>
+      send: (_model, request, cancel) =>
         turns
           .add(() => withinDeadline(spec, cancel, (signal) => answer(spec, loaded, request, signal)))
           .catch((error): Outcome => ({ kind: "stop", cause: "setting", message: messageOf(error), advice })),

@@ -1,18 +1,16 @@
 import { z } from "zod";
 import { UserError } from "../../study/user-error.js";
+import type { ProviderDescriptor } from "./descriptor.js";
+import * as descriptors from "./descriptors/index.js";
 import type { Reply } from "./provider.js";
 
-const providerNames = [
-  "openai",
-  "openrouter",
-  "anthropic",
-  "gemini",
-  "ollama",
-  "compatible",
-  "local",
-  "simulated",
-] as const;
-export type ProviderName = (typeof providerNames)[number];
+const providers = { ...descriptors };
+export type ProviderName = keyof typeof providers;
+export const providerNames = Object.keys(providers) as ProviderName[];
+
+export function descriptorOf({ provider }: { provider: ProviderName }): ProviderDescriptor {
+  return providers[provider];
+}
 
 const text = z.string().trim().min(1);
 const count = z.int().positive();
@@ -39,20 +37,40 @@ export function parseModelId(id: string): { provider: ProviderName; name: string
 
 const modelId = text.refine((id) => splitId(id) !== null, idAdvice);
 
+/** Fields of a chat completion that are sent unasked, and that a server may refuse. */
+export const OPTIONAL_FIELDS = [
+  "seed",
+  "top_p",
+  "top_k",
+  "min_p",
+  "presence_penalty",
+  "frequency_penalty",
+  "repeat_penalty",
+  "repetition_penalty",
+  "chat_template_kwargs",
+] as const;
+
 const quirksSchema = z.strictObject({
   temperature: z.enum(["honoured", "ignored", "rejected", "rejected-when-reasoning"]),
   temperatureMax: z.number().positive(),
   /** The server raises a temperature between 0 and this value to this value. */
   temperatureFloor: z.number().nonnegative(),
+  /** Sent when the settings give none, where the server's own default would cut off unlikely ratings. */
+  topP: z.number().gt(0).max(1).nullable(),
   system: z.enum(["honoured", "rejected"]),
   /** Whether the model thinks when it is not told either way. */
   thinks: z.boolean(),
   /** Whether a Claude model is given a number of tokens to think with, as before adaptive thinking. */
   thinkingBudget: z.boolean(),
+  /** A Claude model's word for not thinking before it answers. */
+  thinkingOff: z.enum(["disabled", "between_tools"]),
   logprobs: z.boolean(),
   topK: z.boolean(),
   /** `explicit` also sends the samplers that only local servers know. */
   samplers: z.enum(["explicit", "standard"]),
+  /** The name under which a chat-completions server takes the cap on the reply. */
+  tokenCap: z.enum(["max_tokens", "max_completion_tokens"]),
+  omit: z.array(z.enum(OPTIONAL_FIELDS)),
 });
 export type Quirks = z.infer<typeof quirksSchema>;
 
@@ -115,8 +133,7 @@ export function modelSpec(id: string, entry: Omit<ModelEntry, "id"> = {}): Model
 
 /** Null when unknown, which is never the same as free. */
 export function priceOf(spec: ModelSpec): { input: number; output: number } | null {
-  const free = spec.provider === "local" || spec.provider === "ollama" || spec.provider === "simulated";
-  return spec.price ?? (free ? { input: 0, output: 0 } : null);
+  return spec.price ?? (descriptorOf(spec).free ? { input: 0, output: 0 } : null);
 }
 
 /** What the provider says it charged, else tokens times price, else unknown. */
@@ -134,7 +151,6 @@ export function contextSizeOf(spec: ModelSpec): number {
   return spec.contextSize ?? 8192 + (spec.settings.reasoningTokens ?? 0);
 }
 
-/** Ollama and `local` answer one call at a time, and a call queued there would spend its deadline waiting. */
 export function concurrencyOf(spec: ModelSpec): number {
-  return spec.concurrency ?? (spec.provider === "local" || spec.provider === "ollama" ? 1 : 8);
+  return spec.concurrency ?? descriptorOf(spec).concurrency ?? 8;
 }

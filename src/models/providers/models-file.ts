@@ -1,19 +1,22 @@
 import { z } from "zod";
 import { UserError } from "../../study/user-error.js";
 import { readYaml } from "../../study/yaml-file.js";
-import { type ModelSpec, modelEntrySchema, modelSpec, type ProviderName } from "./model-spec.js";
-
-const withServer: ProviderName[] = ["openai", "openrouter", "anthropic", "gemini", "ollama", "compatible"];
+import {
+  descriptorOf,
+  type ModelSpec,
+  modelEntrySchema,
+  modelSpec,
+  type ProviderName,
+  providerNames,
+} from "./model-spec.js";
 
 /** A field that a provider would not read is refused, so that nobody believes it took effect. */
-const readBy = {
-  baseUrl: withServer,
-  keyVariable: withServer,
-  contextSize: ["ollama", "local"],
-  threads: ["ollama", "local"],
-  hosts: ["openrouter"],
-  quantizations: ["openrouter"],
-};
+const readBy = new Map<string, ProviderName[]>();
+for (const provider of providerNames) {
+  const { server, fields = [] } = descriptorOf({ provider });
+  for (const field of server ? ["baseUrl", "keyVariable", ...fields] : fields)
+    readBy.set(field, [...(readBy.get(field) ?? []), provider]);
+}
 
 const modelsFileSchema = z.strictObject({ models: z.array(modelEntrySchema).min(1) }).superRefine((file, context) => {
   const seen = new Set<string>();
@@ -23,7 +26,7 @@ const modelsFileSchema = z.strictObject({ models: z.array(modelEntrySchema).min(
     const name = model.label ?? model.id;
     if (seen.has(name)) complain(model.label ? "label" : "id", `"${name}" is listed twice. Give each its own label`);
     seen.add(name);
-    for (const [field, providers] of Object.entries(readBy)) {
+    for (const [field, providers] of readBy) {
       if (field in model && !providers.some((provider) => model.id.split(":")[0] === provider)) {
         complain(field, `${field} applies only to ${providers.join(", ")} models`);
       }
@@ -57,8 +60,9 @@ export async function chooseModels(flags: { ids?: string[]; file?: string; baseU
   if (flags.baseUrl === undefined) return chosen;
 
   // Beside a server of one's own the address means that server, which must not receive a hosted provider's key.
-  const ownServer = chosen.filter((spec) => spec.provider === "compatible" || spec.provider === "ollama");
-  const candidates = ownServer.length > 0 ? ownServer : chosen.filter((spec) => withServer.includes(spec.provider));
+  const served = chosen.filter((spec) => descriptorOf(spec).server);
+  const ownServer = served.filter((spec) => descriptorOf(spec).selfHosted);
+  const candidates = ownServer.length > 0 ? ownServer : served;
   const unplaced = candidates.filter((spec) => spec.baseUrl === undefined);
   const moved = unplaced.length > 0 ? unplaced : candidates;
   return chosen.map((spec) => {

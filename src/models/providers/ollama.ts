@@ -5,7 +5,7 @@ import type { Endpoint, Environment } from "./endpoint.js";
 import { errorOf, failureByStatus, type HttpAnswer, maybe, readBody, statusLine, stop } from "./failures.js";
 import { base64, fitRequest, sentFields, TOP_LOGPROBS } from "./fitted-request.js";
 import { contextSizeOf, type ModelSpec } from "./model-spec.js";
-import type { Failure, ModelRequest, Outcome, Provider } from "./provider.js";
+import type { Adapter, Failure, ModelRequest, Outcome } from "./provider.js";
 import { asksToThink } from "./quirks.js";
 import { answerTokens, tokenLogprobsSchema } from "./token-logprobs.js";
 
@@ -16,13 +16,15 @@ export function ollamaClient({ url, key }: Endpoint, send: typeof fetch): Ollama
   return new Ollama({ host: url, headers: key ? { Authorization: `Bearer ${key}` } : {}, fetch: send });
 }
 
-function bodyOf(spec: ModelSpec, request: ModelRequest): Body {
+function bodyOf(spec: ModelSpec, request: ModelRequest, hasOwnRole: boolean): Body {
   const fitted = fitRequest(spec, request);
   const { settings } = request;
   const question = { role: "user", content: fitted.user, images: fitted.images.map(base64) };
+  // Ollama applies the Modelfile's SYSTEM unless the first message is a system message, even an empty one.
+  const system = fitted.system ?? (hasOwnRole ? "" : null);
   return {
     model: spec.name,
-    messages: fitted.system === null ? [question] : [{ role: "system", content: fitted.system }, question],
+    messages: system === null ? [question] : [{ role: "system", content: system }, question],
     stream: false,
     // Left on, a long prompt or reply loses the start of the prompt, where the role is, and still gets a 200.
     truncate: false,
@@ -98,10 +100,11 @@ const modelCard = z.object({
   parameters: text,
   system: text,
   template: text,
+  messages: maybe(z.array(z.object({ role: z.string(), content: text }))),
 });
 const installed = z.object({ models: z.array(z.object({ name: z.string(), digest: z.string() })) });
 
-export function openOllama(spec: ModelSpec, env: Environment): Provider {
+export function openOllama(spec: ModelSpec, env: Environment): Adapter {
   const connection = new Connection(spec, env);
   const client = (send: typeof fetch) => ollamaClient(connection.endpoint, send);
 
@@ -111,7 +114,8 @@ export function openOllama(spec: ModelSpec, env: Environment): Provider {
     if ("kind" in shown) return shown;
     const listed = await connection.exchange((send) => client(send).list(), signal);
     if ("kind" in listed) return listed;
-    if (listed.status === 429 || listed.status >= 502) return failureByStatus(spec, listed);
+    const busy = [shown, listed].find(({ status }) => status === 429 || status >= 502);
+    if (busy) return failureByStatus(spec, busy);
     const names = [spec.name.toLowerCase(), `${spec.name.toLowerCase()}:latest`];
     const model = readBody(listed.text, installed)?.models.find(({ name }) => names.includes(name.toLowerCase()));
     return { digest: model?.digest, ...readBody(shown.text, modelCard) };
@@ -119,7 +123,7 @@ export function openOllama(spec: ModelSpec, env: Environment): Provider {
   let known: Exclude<Awaited<ReturnType<typeof askAboutModel>>, Failure> | undefined;
 
   return {
-    async send(request, signal) {
+    async send(_model, request, signal) {
       const model = known ?? (await askAboutModel(signal));
       if ("kind" in model) return { ...model, message: connection.showable(model.message) };
       known = model;
@@ -128,7 +132,7 @@ export function openOllama(spec: ModelSpec, env: Environment): Provider {
         const advice = "Choose a model with vision, or run this one without pictures.";
         return { kind: "stop", cause: "setting", message: `${spec.id} cannot be shown pictures.`, advice };
       }
-      const body = bodyOf(spec, request);
+      const body = bodyOf(spec, request, Boolean(model.system));
       return connection.send(
         (send) => client(send).chat(body),
         (answer) => readAnswer(spec, body, model.digest, answer),

@@ -1,4 +1,6 @@
-/** What the runner and every provider agree on. A provider sends one request and classifies what came back. */
+import type { ModelSpec } from "./model-spec.js";
+
+/* What the runner and every provider agree on. A provider sends one request and classifies what came back. */
 
 /** The settings a researcher asks for. They are part of a call's identity. */
 export interface Settings {
@@ -55,20 +57,32 @@ export interface Reply {
   raw: string;
 }
 
+export type StopCause = "key" | "model" | "quota" | "setting";
+
+/** `lost` marks a request that reached the server and brought no usable reply, and so may have been charged. */
 export type Failure =
   /** Waiting may help. The call stays pending and uses no draw. */
-  | { kind: "retry"; rateLimited: boolean; waitMs: number | null; message: string }
-  /** Nothing more can be asked of this model until the researcher acts. */
-  | { kind: "stop"; cause: "key" | "model" | "quota" | "setting"; message: string; advice: string }
+  | { kind: "retry"; rateLimited: boolean; waitMs: number | null; message: string; lost?: true }
+  /** Nothing more can be asked of this model until the researcher acts. `shows` holds quirks that would mend it. */
+  | { kind: "stop"; cause: StopCause; message: string; advice: string; lost?: true; shows?: ModelSpec["quirks"] }
   /** This request can never succeed, as when the prompt exceeds the context. Others may. */
   | { kind: "rejected"; message: string };
 
 export type Outcome = Reply | Failure;
 
+/** Shows the researcher a line of progress. */
+export type Tell = (line: string) => void;
+
+/** An open model, as the runner sees it. */
 export interface Provider {
-  /** Never throws for a fault of the server or the network, and never retries. */
+  /** Never throws for an error of the server or the network, and never waits to try again. */
   send(request: ModelRequest, signal: AbortSignal): Promise<Outcome>;
   /** What the server says of itself (build, context size, model digest), kept with the run. */
   describe?(): Promise<Record<string, unknown> | null>;
   close?(): Promise<void>;
+}
+
+/** Speaks one protocol. It sends a single request, to the model as it is known by then. */
+export interface Adapter extends Omit<Provider, "send"> {
+  send(model: ModelSpec, request: ModelRequest, signal: AbortSignal): Promise<Outcome>;
 }

@@ -73,3 +73,14 @@ test.each([
   const mock = await startMock("anthropic", answer);
   expect(await ask(mock.spec())).toMatchObject(expected);
 });
+
+test("an answer that broke its schema is counted and kept raw, but not read", async () => {
+  const usage = { input_tokens: 9, output_tokens: 3 };
+  const body = { content: [{ type: "text", text: "Rating: 4" }], stop_reason: "schema_enforcement_failed", usage };
+  const mock = await startMock("anthropic", { status: 200, body });
+  expect(await ask(mock.spec())).toMatchObject({
+    text: "",
+    usage: { outputTokens: 3 },
+    raw: expect.stringContaining("Rating: 4"),
+  });
+});

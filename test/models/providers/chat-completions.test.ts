@@ -20,12 +20,9 @@ test("OpenAI gets one cap for thinking and answer, and a reasoning model gets no
 });
 
 test("a server of one's own is sent every sampler, unless it takes only OpenAI's fields", async () => {
-  const mock = await startMock("compatible", [
-    openAiError(400, "invalid_request_error", null, "'min_p' is unsupported"),
-    "4",
-  ]);
+  const mock = await startMock("compatible");
 
-  const refused = await ask(mock.spec());
+  await ask(mock.spec());
   await ask(mock.spec("mock", { quirks: { samplers: "standard" } }));
 
   expect(mock.requests[0].body).toMatchObject({
@@ -35,8 +32,54 @@ test("a server of one's own is sent every sampler, unless it takes only OpenAI's
     repeat_penalty: 1,
     repetition_penalty: 1,
   });
-  expect(refused).toMatchObject({ kind: "stop", advice: expect.stringContaining("samplers: standard") });
   expect(Object.keys(mock.requests[1].body).sort()).toEqual(["max_tokens", "messages", "model", "seed", "temperature"]);
+});
+
+test.each([
+  ["gpt-5.1", {}, { temperature: 0.7 }],
+  ["gpt-5.2", { reasoningTokens: 2000 }, { reasoning_effort: "medium" }],
+  ["gpt-5.5", { logprobs: true }, {}],
+  ["gpt-5.6-sol", { reasoningTokens: 0 }, { reasoning_effort: "none", temperature: 0.7 }],
+  ["gpt-4o", { reasoningTokens: 2000 }, { temperature: 0.7 }],
+  ["gpt-4o", { reasoningTokens: 0 }, { temperature: 0.7 }],
+])("%s with %j reasons as asked, and gets a temperature only if it does not", async (name, settings, expected) => {
+  const mock = await startMock("openai");
+  await ask(mock.spec(name), { settings });
+  const { model, messages, seed, max_completion_tokens, ...fields } = mock.requests[0].body;
+  expect(fields).toEqual(expected);
+});
+
+test("thinking among the chunks of the content is kept, apart from the answer", async () => {
+  const content = [
+    { type: "thinking", thinking: [{ type: "text", text: "Perhaps 3." }] },
+    { type: "text", text: "6" },
+  ];
+  const mock = await startMock("compatible", completion({ finish_reason: "stop", message: { content } }));
+  expect(await ask(mock.spec())).toMatchObject({ text: "6", reasoning: "Perhaps 3." });
+});
+
+test("an endless reply stops the model and says so", async () => {
+  const mock = await startMock("compatible", { status: 200, body: " ".repeat(65 * 2 ** 20) });
+  const message = expect.stringContaining("had not ended after 64 MB");
+  expect(await ask(mock.spec())).toMatchObject({ kind: "stop", message, lost: true });
+});
+
+test("a request may have been charged only if it reached the server", async () => {
+  const mock = await startMock("compatible", [
+    { drop: true },
+    { hang: true },
+    { status: 200, body: "" },
+    { fault: "overloaded" },
+  ]);
+  const lost = async (entry = {}) => "lost" in (await ask(mock.spec("mock", entry)));
+  expect([await lost(), await lost({ deadlineSeconds: 0.5 }), await lost(), await lost()]).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
+  await mock.close();
+  expect(await lost()).toBe(false);
 });
 
 test("a compatible server is sent nothing of the OpenAI account, unless its key is named", async () => {

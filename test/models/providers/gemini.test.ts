@@ -23,6 +23,7 @@ test("settings reach generationConfig, with the seed folded to 31 bits", async (
 
   expect(mock.requests[0].body.generationConfig).toEqual({
     temperature: 0.7,
+    topP: 1,
     topK: 10,
     maxOutputTokens: 576,
     seed: 5,

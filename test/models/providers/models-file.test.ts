@@ -32,7 +32,7 @@ test.each([
   ["    maxTokens: 10", /models.yaml:3: .*maxTokens: is not a known setting/],
   ["    price: { input: 1 }", /models.yaml:3: .*price.output: is missing/],
   ["    baseUrl: localhost:8000", /models.yaml:3: .*Expected an address/],
-  ["    contextSize: 4096", /models.yaml:3: .*applies only to ollama, local/],
+  ["    contextSize: 4096", /models.yaml:3: .*applies only to local, ollama/],
   ["  - id: openai:gpt-4o", /models.yaml:3: .*listed twice/],
   ["  - id: gpt-4o", /models.yaml:3: .*Write PROVIDER:NAME/],
 ])("the line %j is refused with its place", async (line, message) => {

@@ -45,3 +45,12 @@ test("a model too large for the machine stops rather than being retried", async 
   const mock = await startMock("ollama", { status: 500, body: { error } });
   expect(await ask(mock.spec())).toMatchObject({ kind: "stop", advice: expect.stringContaining("smaller model") });
 });
+
+test("without a role, a Modelfile's own is kept out by an empty system message", async () => {
+  const mock = await startMock("ollama");
+  await ask(mock.spec(), { system: null });
+  mock.routes["/api/show"] = () => ({ status: 200, body: { system: "You are a helpful assistant." } });
+  await ask(mock.spec(), { system: null });
+  await ask(mock.spec());
+  expect(mock.requests.map(({ system }) => system)).toEqual([null, "", "You are a participant."]);
+});

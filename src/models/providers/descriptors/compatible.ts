@@ -1,0 +1,42 @@
+import type { ProviderDescriptor } from "../descriptor.js";
+import { earlyGemmaModels, geminiModels, openThinkingModels } from "../model-families.js";
+
+export const compatible: ProviderDescriptor = {
+  adapter: "chatCompletions",
+  server: {
+    // The server could be anyone's, so it is given no other provider's key unless that is named.
+    keys: ["COMPATIBLE_API_KEY"],
+    unknownModel: (name) => `Check the name "${name}", and that the address ends in /v1.`,
+  },
+  selfHosted: true,
+  quirks: [
+    // vLLM's sampling_params.py raises a small temperature and says so only in its own log.
+    { samplers: "explicit", topP: 1, temperatureMax: Number.POSITIVE_INFINITY, temperatureFloor: 0.01 },
+    ...geminiModels,
+    ...earlyGemmaModels,
+    ...openThinkingModels,
+  ],
+  chat: {
+    fields({ settings, quirks, fitted }) {
+      if (quirks.samplers === "standard") return { top_p: fitted.sampled ? settings.topP : undefined };
+      const byTemplate = fitted.thinks !== undefined && !quirks.omit.includes("chat_template_kwargs");
+      return {
+        // Left out, these take the server's or the model's defaults, which cut unlikely ratings off at any temperature.
+        top_k: fitted.topK ?? -1,
+        min_p: 0,
+        presence_penalty: 0,
+        frequency_penalty: 0,
+        repeat_penalty: 1, // llama.cpp's name
+        repetition_penalty: 1, // vLLM's name
+        ...(byTemplate
+          ? { chat_template_kwargs: { enable_thinking: fitted.thinks } }
+          : { reasoning_effort: fitted.effort }),
+      };
+    },
+    // llama.cpp gives these a 500, though no wait will mend them.
+    readError: ({ status, message }) =>
+      status === 500 && /image input is not supported|role not supported/i.test(message)
+        ? { stop: "setting" }
+        : undefined,
+  },
+};

@@ -1,0 +1,20 @@
+import type { ProviderDescriptor } from "../descriptor.js";
+import { openThinkingModels } from "../model-families.js";
+
+export const ollama: ProviderDescriptor = {
+  adapter: "ollama",
+  server: {
+    url: "http://127.0.0.1:11434",
+    urlVariable: "OLLAMA_HOST",
+    bareHostPort: 11434,
+    keys: [],
+    addedPath: /\/(v1|api)$/,
+    unknownModel: (name) => `Fetch it with "ollama pull ${name}", or check the name.`,
+  },
+  selfHosted: true,
+  free: true,
+  // It answers one call at a time, and a call queued there would spend its deadline waiting.
+  concurrency: 1,
+  fields: ["contextSize", "threads"],
+  quirks: [{ temperatureMax: Number.POSITIVE_INFINITY }, ...openThinkingModels],
+};
