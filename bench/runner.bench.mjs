@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { loadStudy, modelSpec, openStore, planSetups, runStudy } from "../dist/index.js";
 import { requestOf } from "../dist/models/calls/call.js";
 import { callsOf } from "../dist/models/plan.js";
-import { chatBody } from "../dist/models/providers/chat-body.js";
+import { chatBody } from "../dist/models/providers/adapters/chat-body.js";
 import { alternate, report, scaled, scratchFolder, seconds } from "./measure.mjs";
 
 const CONCURRENCY = 64;

@@ -1,4 +1,4 @@
-import type { ProviderName } from "../models/providers/model-spec.js";
+import { descriptorOf, type ProviderName } from "../models/providers/model-spec.js";
 import { digest } from "../study/digest.js";
 import type { CodebookDefinition, CodeDefinition } from "../study/schema/codebook.js";
 import { clausesOf } from "./passage.js";
@@ -51,8 +51,6 @@ function described({ id, label, definition, include, exclude }: CodeDefinition):
   return [`- ${id} (${label}): ${definition}`, ...guidance].filter(Boolean).join(" ");
 }
 
-/** These build a grammar from any schema. The hosted services refuse limits on length, or keep the schemas they get. */
-const OWN_SERVERS: ProviderName[] = ["local", "ollama", "compatible"];
 const MOST_CLAUSES = 150;
 const MOST_ANALYSIS = 300;
 const MOST_CODES = 6;
@@ -65,7 +63,8 @@ export function verdictSchema({ text, codes, whenNoneFits }: Case, provider: Pro
     required: Object.keys(properties),
     additionalProperties: false,
   });
-  const tight = OWN_SERVERS.includes(provider);
+  // One's own server builds a grammar from any schema. Hosted services refuse limits on length, or keep the schemas.
+  const tight = descriptorOf({ provider }).selfHosted === true;
   const clauses = tight ? clausesOf(withoutTags(text)) : [];
   const passage = { type: "string", ...(clauses.length > 0 && clauses.length <= MOST_CLAUSES && { enum: clauses }) };
   const items = object({ code: { type: "string", enum: codes.map(({ id }) => id) }, passage });

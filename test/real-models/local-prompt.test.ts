@@ -1,6 +1,6 @@
 import * as library from "node-llama-cpp";
 import { afterAll, expect, test } from "vitest";
-import { promptWriter } from "../../src/models/providers/local-prompt.js";
+import { promptWriter } from "../../src/models/providers/local/local-prompt.js";
 import { chatModel } from "./model-servers.mjs";
 
 const llama = await library.getLlama({ build: "never" });

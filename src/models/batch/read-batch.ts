@@ -10,9 +10,9 @@ import { rereadReplies } from "../calls/reread.js";
 import { modelChanged } from "../calls/stop.js";
 import { type StoredDraw, StoredDraws } from "../calls/stored-draws.js";
 import { readTerms } from "../calls/terms.js";
-import { chatBody } from "../providers/chat-body.js";
-import { readChatAnswer } from "../providers/chat-reply.js";
-import { errorOf } from "../providers/failures.js";
+import { chatBody } from "../providers/adapters/chat-body.js";
+import { readChatAnswer } from "../providers/adapters/chat-reply.js";
+import { errorOf } from "../providers/http/failures.js";
 import { type BadLine, type Result, resultLines } from "./result-lines.js";
 
 /** A file that begins with this many bad lines is not a result file. */

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
-import type { HttpAnswer } from "../providers/failures.js";
+import type { HttpAnswer } from "../providers/http/failures.js";
 import { type DrawName, parseCustomId } from "./custom-id.js";
 
 /** As much as a direct run takes from a server. */

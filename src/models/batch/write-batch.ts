@@ -21,8 +21,8 @@ import { requirePrices } from "../calls/run-calls.js";
 import type { Stop } from "../calls/stop.js";
 import { Tariff } from "../calls/tariff.js";
 import { saveTerms } from "../calls/terms.js";
-import { chatBody } from "../providers/chat-body.js";
-import { type ModelSpec, priceOf } from "../providers/model-spec.js";
+import { chatBody } from "../providers/adapters/chat-body.js";
+import { descriptorOf, type ModelSpec, priceOf } from "../providers/model-spec.js";
 import { customId } from "./custom-id.js";
 import { type FileLimits, OPENAI_LIMITS, type RequestFile, RequestFiles } from "./request-files.js";
 
@@ -47,7 +47,7 @@ export interface WrittenBatch {
 }
 
 export function requireBatchable(models: ModelSpec[]): void {
-  const other = models.find(({ provider }) => provider !== "openai" && provider !== "compatible");
+  const other = models.find((model) => descriptorOf(model).batchPriceFactor === undefined);
   if (!other) return;
   throw new UserError(
     `${other.id} takes no OpenAI batch files. Name an openai model, or compatible:NAME for vLLM and other services that read them.`,
@@ -166,7 +166,7 @@ export function cancelBatches(store: Store, study: string, folder?: string) {
   });
 }
 
-function atBatchPrice(model: ModelSpec, factor = model.provider === "openai" ? 0.5 : 1): ModelSpec {
+function atBatchPrice(model: ModelSpec, factor = descriptorOf(model).batchPriceFactor ?? 1): ModelSpec {
   const { price } = model;
   return price ? { ...model, price: { input: price.input * factor, output: price.output * factor } } : model;
 }

@@ -15,6 +15,10 @@ export interface ProviderDescriptor {
   free?: boolean;
   /** Calls at once, if not 8. */
   concurrency?: number;
+  /** Whether it has embedding models. */
+  embeds?: boolean;
+  /** The share of the usual price that a call costs in a batch file. Absent if it takes no batch files. */
+  batchPriceFactor?: number;
   /** Fields of the models file that only some providers read. */
   fields?: ("contextSize" | "threads" | "hosts" | "quantizations")[];
   /** How its models differ from the usual. Later rows win, and the models file wins over all. */

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { UserError } from "../../study/user-error.js";
-import { Connection } from "./connection.js";
 import type { Environment } from "./endpoint.js";
-import { errorOf, failureByStatus, maybe, readBody, stop } from "./failures.js";
-import { loadLocalModel, type Tell } from "./local-model.js";
-import { contextSizeOf, type ModelSpec } from "./model-spec.js";
-import type { Reply } from "./provider.js";
+import { Connection } from "./http/connection.js";
+import { errorOf, failureByStatus, maybe, readBody, stop } from "./http/failures.js";
+import { loadLocalModel } from "./local/local-model.js";
+import { contextSizeOf, descriptorOf, type ModelSpec, providerNames } from "./model-spec.js";
+import type { Reply, Tell } from "./provider.js";
 
 export interface Embedder {
   /** One vector for each text, in order. A text is never shortened: an empty or overlong one is a `UserError`. */
@@ -47,15 +47,16 @@ function openServer(spec: ModelSpec, env: Environment, meter?: Meter): Embedder 
   const connection = new Connection(spec, env);
   const { endpoint } = connection;
   const model = spec.name;
+  const speaksOllama = descriptorOf(spec).adapter === "ollama";
 
   async function call(input: string[], send: typeof fetch) {
-    if (spec.provider === "ollama") {
+    if (speaksOllama) {
       const options = { num_ctx: contextSizeOf(spec), num_thread: spec.threads };
-      return (await import("./ollama.js"))
+      return (await import("./adapters/ollama.js"))
         .ollamaClient(endpoint, send)
         .embed({ model, input, truncate: false, options });
     }
-    const client = (await import("./chat-completions.js")).openAiClient(endpoint, send, env);
+    const client = (await import("./adapters/chat-completions.js")).openAiClient(endpoint, send, env);
     return client.embeddings.create({ model, input, encoding_format: "float" }).asResponse();
   }
 
@@ -67,7 +68,7 @@ function openServer(spec: ModelSpec, env: Environment, meter?: Meter): Embedder 
       return answer;
     }
     await meter?.after(input, answer.status < 300 ? (readBody(answer.text, reportedUsage) ?? UNKNOWN_USAGE) : null);
-    const vectors = readBody(answer.text, spec.provider === "ollama" ? ollamaVectors : openAiVectors);
+    const vectors = readBody(answer.text, speaksOllama ? ollamaVectors : openAiVectors);
     if (vectors?.length === input.length) return vectors;
     const { code, message } = errorOf(answer);
     if (code === "insufficient_quota") return stop(spec, "quota", answer);
@@ -135,10 +136,11 @@ export async function openEmbedder(
   tell: Tell = console.error,
   meter?: Meter,
 ): Promise<Embedder> {
-  if (!["local", "ollama", "openai", "compatible"].includes(spec.provider)) {
-    throw new UserError(`${spec.id} cannot embed text. Name a local, ollama, openai or compatible embedding model.`);
+  if (!descriptorOf(spec).embeds) {
+    const able = providerNames.filter((provider) => descriptorOf({ provider }).embeds);
+    throw new UserError(`${spec.id} cannot embed text. Name an embedding model of one of these: ${able.join(", ")}.`);
   }
-  const embedder = spec.provider === "local" ? await openInProcess(spec, env, tell) : openServer(spec, env, meter);
+  const embedder = descriptorOf(spec).server ? openServer(spec, env, meter) : await openInProcess(spec, env, tell);
   return {
     async embed(texts) {
       const blank = texts.findIndex((text) => text.trim() === "");

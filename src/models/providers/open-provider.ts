@@ -11,11 +11,11 @@ type Open = (spec: ModelSpec, env: Environment, tell: Tell) => Adapter | Promise
 
 /** One for each protocol. Each client takes a while to load, so only the one in use is loaded. */
 const adapters = {
-  chatCompletions: async (): Promise<Open> => (await import("./chat-completions.js")).openChatCompletions,
-  anthropic: async (): Promise<Open> => (await import("./anthropic.js")).openAnthropic,
-  gemini: async (): Promise<Open> => (await import("./gemini.js")).openGemini,
-  ollama: async (): Promise<Open> => (await import("./ollama.js")).openOllama,
-  llamaCpp: async (): Promise<Open> => (await import("./local.js")).openLocal,
+  chatCompletions: async (): Promise<Open> => (await import("./adapters/chat-completions.js")).openChatCompletions,
+  anthropic: async (): Promise<Open> => (await import("./adapters/anthropic.js")).openAnthropic,
+  gemini: async (): Promise<Open> => (await import("./adapters/gemini.js")).openGemini,
+  ollama: async (): Promise<Open> => (await import("./adapters/ollama.js")).openOllama,
+  llamaCpp: async (): Promise<Open> => (await import("./local/local-adapter.js")).openLocal,
 };
 export type AdapterName = keyof typeof adapters;
 

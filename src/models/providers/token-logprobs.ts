@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { maybe } from "./failures.js";
+import { maybe } from "./http/failures.js";
 import type { TokenLogprobs } from "./provider.js";
 
 /** JSON has no minus infinity: llama.cpp writes null for it, and OpenAI this number. */

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { chatBody } from "../../../src/models/providers/chat-body.js";
-import { readChatAnswer } from "../../../src/models/providers/chat-reply.js";
+import { chatBody } from "../../../src/models/providers/adapters/chat-body.js";
+import { readChatAnswer } from "../../../src/models/providers/adapters/chat-reply.js";
 import { ask, modelRequest, opened, ratingConstraint } from "./asking.js";
 import { MOCK_KEY, startMock } from "./mock-servers.js";
 import { openAiError, openRouterError } from "./wire-formats.js";

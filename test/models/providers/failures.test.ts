@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chatBody } from "../../../src/models/providers/chat-body.js";
-import { readChatAnswer } from "../../../src/models/providers/chat-reply.js";
-import { requestedWait } from "../../../src/models/providers/failures.js";
+import { chatBody } from "../../../src/models/providers/adapters/chat-body.js";
+import { readChatAnswer } from "../../../src/models/providers/adapters/chat-reply.js";
+import { requestedWait } from "../../../src/models/providers/http/failures.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { modelRequest } from "./asking.js";
 

@@ -9,6 +9,8 @@ export const compatible: ProviderDescriptor = {
     unknownModel: (name) => `Check the name "${name}", and that the address ends in /v1.`,
   },
   selfHosted: true,
+  embeds: true,
+  batchPriceFactor: 1,
   quirks: [
     // vLLM's sampling_params.py raises a small temperature and says so only in its own log.
     { samplers: "explicit", topP: 1, temperatureMax: Number.POSITIVE_INFINITY, temperatureFloor: 0.01 },

@@ -7,5 +7,6 @@ export const local: ProviderDescriptor = {
   free: true,
   concurrency: 1,
   fields: ["contextSize", "threads"],
+  embeds: true,
   quirks: [{ temperatureMax: Number.POSITIVE_INFINITY }, ...openThinkingModels],
 };

@@ -16,5 +16,6 @@ export const ollama: ProviderDescriptor = {
   // It answers one call at a time, and a call queued there would spend its deadline waiting.
   concurrency: 1,
   fields: ["contextSize", "threads"],
+  embeds: true,
   quirks: [{ temperatureMax: Number.POSITIVE_INFINITY }, ...openThinkingModels],
 };

@@ -4,6 +4,8 @@ import { gptModels } from "../model-families.js";
 export const openai: ProviderDescriptor = {
   adapter: "chatCompletions",
   server: { url: "https://api.openai.com/v1", urlVariable: "OPENAI_BASE_URL", keys: ["OPENAI_API_KEY"] },
+  embeds: true,
+  batchPriceFactor: 0.5,
   quirks: [{ topK: false, tokenCap: "max_completion_tokens" }, ...gptModels],
   chat: {
     openAiAccount: true,

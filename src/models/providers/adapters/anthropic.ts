@@ -1,7 +1,8 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { Connection } from "./connection.js";
-import type { Environment } from "./endpoint.js";
+import type { Environment } from "../endpoint.js";
+import { base64, fitRequest, sentFields } from "../fitted-request.js";
+import { Connection } from "../http/connection.js";
 import {
   errorOf,
   failureByStatus,
@@ -11,12 +12,11 @@ import {
   statusLine,
   stop,
   waitAndRetry,
-} from "./failures.js";
-import { base64, fitRequest, sentFields } from "./fitted-request.js";
-import type { ModelSpec } from "./model-spec.js";
-import type { Adapter, Failure, ModelRequest, Outcome, Reply, Settings } from "./provider.js";
-import { asksToThink, quirksOf } from "./quirks.js";
-import { readRefusal } from "./refusals.js";
+} from "../http/failures.js";
+import { readRefusal } from "../http/refusals.js";
+import type { ModelSpec } from "../model-spec.js";
+import type { Adapter, Failure, ModelRequest, Outcome, Reply, Settings } from "../provider.js";
+import { asksToThink, quirksOf } from "../quirks.js";
 
 /**
  * The client's own version, 2026-10-21, has no temperature, top_p or top_k and answers 400 to them for every model.

@@ -1,7 +1,8 @@
 import { type GenerateContentConfig, GoogleGenAI, type ThinkingConfig, ThinkingLevel } from "@google/genai";
 import { z } from "zod";
-import { Connection } from "./connection.js";
-import type { Environment } from "./endpoint.js";
+import type { Environment } from "../endpoint.js";
+import { base64, fitRequest, sentFields, TOP_LOGPROBS } from "../fitted-request.js";
+import { Connection } from "../http/connection.js";
 import {
   errorOf,
   failureByStatus,
@@ -11,12 +12,11 @@ import {
   statusLine,
   stop,
   waitAndRetry,
-} from "./failures.js";
-import { base64, fitRequest, sentFields, TOP_LOGPROBS } from "./fitted-request.js";
-import type { ModelSpec } from "./model-spec.js";
-import type { Adapter, Failure, Outcome, Reply, Settings } from "./provider.js";
-import { asksToThink, quirksOf } from "./quirks.js";
-import { readRefusal } from "./refusals.js";
+} from "../http/failures.js";
+import { readRefusal } from "../http/refusals.js";
+import type { ModelSpec } from "../model-spec.js";
+import type { Adapter, Failure, Outcome, Reply, Settings } from "../provider.js";
+import { asksToThink, quirksOf } from "../quirks.js";
 
 /** A request may hold a level or a budget, not both. */
 function thinkingOf(spec: ModelSpec, settings: Settings): ThinkingConfig | undefined {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { lostReply } from "./deadline.js";
-import { keyVariables } from "./endpoint.js";
-import { descriptorOf, type ModelSpec } from "./model-spec.js";
-import type { Failure, Reply, StopCause } from "./provider.js";
+import { lostReply } from "../deadline.js";
+import { keyVariables } from "../endpoint.js";
+import { descriptorOf, type ModelSpec } from "../model-spec.js";
+import type { Failure, Reply, StopCause } from "../provider.js";
 
 /** A server's response, whatever its status. */
 export interface HttpAnswer {

@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { messageOf, UserError } from "../../study/user-error.js";
-import type { Environment } from "./endpoint.js";
+import { messageOf, UserError } from "../../../study/user-error.js";
+import type { Environment } from "../endpoint.js";
+import type { ModelSpec } from "../model-spec.js";
+import type { Tell } from "../provider.js";
 import type { LlamaCpp, LlamaModel } from "./llama-cpp.js";
-import type { ModelSpec } from "./model-spec.js";
-import type { Tell } from "./provider.js";
-
-export type { Tell };
 
 /** Not written in the import itself, where the compiler would look for the package. */
 const PACKAGE = "node-llama-cpp";

@@ -1,13 +1,13 @@
 import { type ChatRequest, Ollama } from "ollama";
 import { z } from "zod";
-import { Connection } from "./connection.js";
-import type { Endpoint, Environment } from "./endpoint.js";
-import { errorOf, failureByStatus, type HttpAnswer, maybe, readBody, statusLine, stop } from "./failures.js";
-import { base64, fitRequest, sentFields, TOP_LOGPROBS } from "./fitted-request.js";
-import { contextSizeOf, type ModelSpec } from "./model-spec.js";
-import type { Adapter, Failure, ModelRequest, Outcome } from "./provider.js";
-import { asksToThink } from "./quirks.js";
-import { answerTokens, tokenLogprobsSchema } from "./token-logprobs.js";
+import type { Endpoint, Environment } from "../endpoint.js";
+import { base64, fitRequest, sentFields, TOP_LOGPROBS } from "../fitted-request.js";
+import { Connection } from "../http/connection.js";
+import { errorOf, failureByStatus, type HttpAnswer, maybe, readBody, statusLine, stop } from "../http/failures.js";
+import { contextSizeOf, type ModelSpec } from "../model-spec.js";
+import type { Adapter, Failure, ModelRequest, Outcome } from "../provider.js";
+import { asksToThink } from "../quirks.js";
+import { answerTokens, tokenLogprobsSchema } from "../token-logprobs.js";
 
 /** The server reads `truncate` and `shift`, though the client's types lack them. */
 type Body = ChatRequest & { stream: false; truncate: false; shift: false };

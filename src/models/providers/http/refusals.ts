@@ -1,7 +1,7 @@
+import { OPTIONAL_FIELDS, type Quirks } from "../model-spec.js";
+import type { Outcome, Reply, Settings } from "../provider.js";
+import { asksToThink } from "../quirks.js";
 import { errorOf, type HttpAnswer } from "./failures.js";
-import { OPTIONAL_FIELDS, type Quirks } from "./model-spec.js";
-import type { Outcome, Reply, Settings } from "./provider.js";
-import { asksToThink } from "./quirks.js";
 
 const UNSUPPORTED = "(unsupported|not support|deprecated|unrecognized|unknown (parameter|name|field))";
 const SAMPLING = "\\b(temperature|top_?p)\\b";

@@ -1,7 +1,7 @@
-import { TOP_LOGPROBS } from "./fitted-request.js";
+import { TOP_LOGPROBS } from "../fitted-request.js";
+import type { TokenLogprobs } from "../provider.js";
+import { IMPOSSIBLE } from "../token-logprobs.js";
 import type { ControlledEvaluateInputItem, LlamaContextSequence, SequenceEvaluateOptions, Token } from "./llama-cpp.js";
-import type { TokenLogprobs } from "./provider.js";
-import { IMPOSSIBLE } from "./token-logprobs.js";
 
 /** llama.cpp cannot be interrupted within a batch, so this bounds the wait after a deadline or a Ctrl-C. */
 const PROMPT_BATCH = 256;

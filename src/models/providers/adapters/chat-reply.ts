@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ChatBody } from "./chat-body.js";
+import { sentFields } from "../fitted-request.js";
 import {
   blockedReply,
   errorOf,
@@ -11,11 +11,11 @@ import {
   statusLine,
   stop,
   waitAndRetry,
-} from "./failures.js";
-import { sentFields } from "./fitted-request.js";
-import { descriptorOf, type ModelSpec } from "./model-spec.js";
-import type { Outcome, Reply } from "./provider.js";
-import { answerTokens, tokenLogprobsSchema } from "./token-logprobs.js";
+} from "../http/failures.js";
+import { descriptorOf, type ModelSpec } from "../model-spec.js";
+import type { Outcome, Reply } from "../provider.js";
+import { answerTokens, tokenLogprobsSchema } from "../token-logprobs.js";
+import type { ChatBody } from "./chat-body.js";
 
 const text = maybe(z.string());
 const number = maybe(z.number());

@@ -1,8 +1,8 @@
 import type { ChatCompletionCreateParamsNonStreaming, ChatCompletionMessageParam } from "openai/resources";
-import { base64, type FittedRequest, fitRequest, TOP_LOGPROBS } from "./fitted-request.js";
-import { descriptorOf, type ModelSpec } from "./model-spec.js";
-import type { ModelRequest } from "./provider.js";
-import { quirksOf } from "./quirks.js";
+import { base64, type FittedRequest, fitRequest, TOP_LOGPROBS } from "../fitted-request.js";
+import { descriptorOf, type ModelSpec } from "../model-spec.js";
+import type { ModelRequest } from "../provider.js";
+import { quirksOf } from "../quirks.js";
 
 /** OpenAI's fields, and those that other servers add to them. */
 export type ChatBody = ChatCompletionCreateParamsNonStreaming & Record<string, unknown>;

@@ -1,11 +1,11 @@
 import { Agent, errors, request } from "undici";
 import { z } from "zod";
-import { messageOf } from "../../study/user-error.js";
-import { lostReply, retry, withinDeadline } from "./deadline.js";
-import { type Endpoint, type Environment, endpointOf, redact } from "./endpoint.js";
+import { messageOf } from "../../../study/user-error.js";
+import { lostReply, retry, withinDeadline } from "../deadline.js";
+import { type Endpoint, type Environment, endpointOf, redact } from "../endpoint.js";
+import { descriptorOf, type ModelSpec } from "../model-spec.js";
+import type { Failure, Outcome } from "../provider.js";
 import { type HttpAnswer, readBody } from "./failures.js";
-import { descriptorOf, type ModelSpec } from "./model-spec.js";
-import type { Failure, Outcome } from "./provider.js";
 
 /** OpenAI's client adds headers from OpenAI's own variables, which are no business of other servers. */
 const plainHeaders = new Set(["accept", "authorization", "content-type", "user-agent"]);

@@ -1,14 +1,14 @@
 import OpenAI from "openai";
 import { z } from "zod";
+import type { Endpoint, Environment } from "../endpoint.js";
+import { sentFields } from "../fitted-request.js";
+import { Connection } from "../http/connection.js";
+import { maybe } from "../http/failures.js";
+import { readRefusal } from "../http/refusals.js";
+import { descriptorOf, type ModelSpec } from "../model-spec.js";
+import type { Adapter } from "../provider.js";
 import { chatBody } from "./chat-body.js";
 import { readChatAnswer } from "./chat-reply.js";
-import { Connection } from "./connection.js";
-import type { Endpoint, Environment } from "./endpoint.js";
-import { maybe } from "./failures.js";
-import { sentFields } from "./fitted-request.js";
-import { descriptorOf, type ModelSpec } from "./model-spec.js";
-import type { Adapter } from "./provider.js";
-import { readRefusal } from "./refusals.js";
 
 export function openAiClient({ url, key }: Endpoint, send: typeof fetch, env: Environment): OpenAI {
   return new OpenAI({

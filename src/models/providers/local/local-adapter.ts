@@ -2,16 +2,16 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import PQueue from "p-queue";
-import { messageOf, UserError } from "../../study/user-error.js";
-import { withinDeadline } from "./deadline.js";
-import type { Environment } from "./endpoint.js";
-import { fitRequest, sentFields } from "./fitted-request.js";
+import { messageOf, UserError } from "../../../study/user-error.js";
+import { withinDeadline } from "../deadline.js";
+import type { Environment } from "../endpoint.js";
+import { fitRequest, sentFields } from "../fitted-request.js";
+import { contextSizeOf, type ModelSpec } from "../model-spec.js";
+import type { Adapter, ModelRequest, Outcome, Tell } from "../provider.js";
 import type { LlamaContextSequence, LlamaCpp } from "./llama-cpp.js";
 import { generate, scoreReply } from "./local-generation.js";
 import { loadLocalModel } from "./local-model.js";
 import { type PromptWriter, promptWriter } from "./local-prompt.js";
-import { contextSizeOf, type ModelSpec } from "./model-spec.js";
-import type { Adapter, ModelRequest, Outcome, Tell } from "./provider.js";
 
 async function digestOf(path: string): Promise<string> {
   const hash = createHash("sha256");
