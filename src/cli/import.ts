@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { Overlap } from "../humans/import/overlap.js";
 import type { Store } from "../store/store.js";
 import { UserError } from "../study/user-error.js";
 import { databaseOption, STUDY_ARGUMENT, withStore } from "./options.js";
@@ -7,6 +8,8 @@ import { databaseOption, STUDY_ARGUMENT, withStore } from "./options.js";
 interface Options {
   db: string;
   map?: string;
+  encoding?: string;
+  overlap?: Overlap;
   dryRun?: boolean;
   simulated?: boolean;
 }
@@ -14,17 +17,24 @@ interface Options {
 export function addImport(program: Command): void {
   program
     .command("import")
-    .description("import people's answers from Qualtrics, LimeSurvey, Google Forms or a plain table")
+    .description("import people's answers from Qualtrics, another survey tool or a plain table")
     .argument("<study>", STUDY_ARGUMENT)
     .argument("<file>", "a CSV, TSV or Excel file with a row for each participant")
     .option("--map <file>", "a YAML file that ties the file's columns and codes to the study")
     .option("--dry-run", "show what would be read and store nothing; without --map, print a drafted map")
+    .option("--encoding <label>", "the encoding of a text file that is not UTF-8, such as windows-1252")
+    .addOption(
+      new Option("--overlap <what>", "for rows without ids that have the same answers as an earlier import").choices([
+        "skip",
+        "add",
+      ] satisfies Overlap[]),
+    )
     .option("--simulated", "mark the participants as simulated")
     .addOption(databaseOption())
     .action(runImport);
 }
 
-async function runImport(name: string, path: string, { db, map, dryRun, simulated }: Options): Promise<void> {
+async function runImport(name: string, path: string, { db, map, dryRun, ...settings }: Options): Promise<void> {
   const { loadStudy } = await import("../study/load.js");
   const { readBytes } = await import("../study/input-file.js");
   const { importFile } = await import("../humans/import/import-file.js");
@@ -37,7 +47,7 @@ async function runImport(name: string, path: string, { db, map, dryRun, simulate
     file: { name: path, bytes: await readBytes(path, MAX_TEXT_MEGABYTES) },
     map: map === undefined ? undefined : { name: map, bytes: await readBytes(map, MAX_YAML_MEGABYTES) },
     dryRun,
-    simulated,
+    ...settings,
   };
   const run = (store?: Store) => importFile(store, request);
   // A dry run leaves no new database behind.
@@ -50,5 +60,10 @@ async function runImport(name: string, path: string, { db, map, dryRun, simulate
     const comments = [...report, "This is a drafted map. Save it, check it, and import with --map."];
     process.stdout.write(`${comments.map((line) => `# ${line.replace(/[\r\n]/g, " ")}\n`).join("")}\n${result.draft}`);
   }
-  if (result.outcome === "refused") throw new UserError(result.reason);
+  if (result.outcome === "refused") {
+    const advice = "\nIf they are the same people, add --overlap skip. If they are other people, add --overlap add.";
+    throw new UserError(result.reason + (result.lookalikes ? advice : ""));
+  }
+  if (result.number)
+    console.log(`This is import ${result.number}. To take it back: twinpanel imports ${name} --undo ${result.number}`);
 }

@@ -12,6 +12,7 @@ import { addDemo } from "./demo.js";
 import { addEmbed } from "./embed.js";
 import { addExport } from "./export.js";
 import { addImport } from "./import.js";
+import { addImports } from "./imports.js";
 import { addInit } from "./init.js";
 import { addJudge } from "./judge.js";
 import { addPassword } from "./password.js";
@@ -36,6 +37,7 @@ const COMMANDS = [
   addEmbed,
   addStatus,
   addImport,
+  addImports,
   addJudge,
   addCoders,
   addExport,

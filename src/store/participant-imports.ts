@@ -4,6 +4,7 @@ import type { Value } from "../study/item.js";
 import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
 import { BATCH_SIZE } from "./calls.js";
+import { addImport, addToImport } from "./imports.js";
 import type { ParticipantStatus } from "./participant-tables.js";
 import { addOverride } from "./participant-visits.js";
 import type { Db } from "./tables.js";
@@ -26,11 +27,6 @@ const demographics = z.record(z.string(), z.union([z.string(), z.number()]));
 
 function* batches<T>(values: T[]): Generator<T[]> {
   for (let start = 0; start < values.length; start += BATCH_SIZE) yield values.slice(start, start + BATCH_SIZE);
-}
-
-export async function hasImports(db: Db, study: string): Promise<boolean> {
-  const imported = db.selectFrom("participants").where("study", "=", study).where("source", "=", "import");
-  return (await imported.select("number").limit(1).executeTakeFirst()) !== undefined;
 }
 
 /** Those of the ids that the study already has, in any version, with their answers to its present items. */
@@ -75,7 +71,14 @@ export async function* readKnownParticipants(
   }
 }
 
-export async function insertImported(db: Db, study: Study, participants: ImportedParticipant[]): Promise<void> {
+/** Stores the participants as one import, and gives its number. */
+export async function insertImported(
+  db: Db,
+  study: Study,
+  file: string,
+  participants: ImportedParticipant[],
+): Promise<number> {
+  const importNumber = await addImport(db, study.id, file, participants.length);
   const shared = { study: study.id, revision: study.revision, version: study.version, source: "import" as const };
   const decision = { reason: "As in the imported file.", decided_at: new Date().toISOString() };
   // Building a query costs more than running it, so each size of statement is built once and given new parameters.
@@ -100,6 +103,7 @@ export async function insertImported(db: Db, study: Study, participants: Importe
     }));
     const inserted = await db.insertInto("participants").values(rows).returning(["id", "number"]).execute();
     const numbers = new Map(inserted.map(({ id, number }) => [id, number]));
+    await addToImport(db, importNumber, [...numbers.values()]);
     for (const { id, answers, explanations, verdict } of batch) {
       const number = numbers.get(id);
       if (number === undefined) throw new Error(`The database gave participant ${id} no number.`);
@@ -112,4 +116,5 @@ export async function insertImported(db: Db, study: Study, participants: Importe
     }
   }
   if (parameters.length > 0) await flush();
+  return importNumber;
 }

@@ -39,6 +39,8 @@ test.each([
   ["semicolons, a byte order mark and CRLF", "\ufeffid;age;job\r\np1;30;a café owner, retired\r\n"],
   ["UTF-16 with tabs", Buffer.from("\ufeffid\tage\tjob\np1\t30\ta café owner, retired\n", "utf16le")],
   ["capitals, padding and empty rows", '\nID , Age,Job,\n,,,\n p1 , 30 , "a cafe\u0301 owner, retired" ,\n\n'],
+  ["a title", "Personas for wave 1;;\n;;\nid;age;job\np1;30;a café owner, retired\n"],
+  ["a row of totals", "id;age;job\np1;30;a café owner, retired\nTotal;30;\n"],
   ["Excel's line naming the delimiter", "sep=;\nid;age;job\np1;30;a café owner, retired\n"],
 ])("a file with %s gives the same persona", async (_name, content) => {
   expect(await read(content, WITH_TEXT)).toEqual([

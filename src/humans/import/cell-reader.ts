@@ -66,7 +66,7 @@ export function cellReader(field: Field, layout: Layout, map: ImportMap): CellRe
     const byCode = written && NUMBER.test(code) && format.type !== "number";
     if (byCode) return { fault: `is not among the map's codes for ${field.id}` };
     const direct = allowedValue(format, given);
-    if (direct !== null && layout.platform === "plain") return { value: String(direct) };
+    if (direct !== null && ["plain", "REDCap"].includes(layout.platform)) return { value: String(direct) };
 
     const [value, other] = new Set(direct === null ? named : [String(direct), ...named]);
     if (other !== undefined) return { fault: `could be ${value} or ${other}. Say which under "codes" in a map` };

@@ -23,7 +23,7 @@ export function draftMap(study: Study, layout: Layout): string {
   const matches = new Map<string, Match>();
   const taken = new Set<Column>();
   for (const { id } of all) {
-    const [column, other] = layout.find(id);
+    const [column, other] = layout.named(id);
     if (!column || other || taken.has(column)) continue;
     taken.add(column);
     matches.set(id, { columns: new Map(study.conditions.map(({ id }) => [id, column])), byOrder: false });
@@ -42,7 +42,7 @@ export function draftMap(study: Study, layout: Layout): string {
   const lines = [
     ...(study.conditions.length > 1 ? conditionLines(study, condition, inBlocks) : []),
     "columns:",
-    ...fields.map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study)}`),
+    ...fields.map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study, layout)}`),
     ...codeLines(
       layout,
       new Map(fields.map((field) => [field, columnsOf(field).flatMap((c) => distinctCells(layout, c))])),
@@ -71,11 +71,13 @@ function conditionLines(study: Study, match: ConditionMatch | undefined, inBlock
   return [`# condition: { column: NAME }   # FILL IN the column that holds ${ids}`];
 }
 
-function columnEntry({ item }: Field, match: Match | undefined, study: Study): string {
+function columnEntry({ item }: Field, match: Match | undefined, study: Study, layout: Layout): string {
   if (!match) return `null   # FILL IN the column of ${quoted(item.text, 80)}`;
   const [column, other] = new Set(match.columns.values());
   const everywhere = column && !other && match.columns.size === study.conditions.length;
-  const entry = everywhere ? scalar(column.name) : inline([...match.columns].map(([id, { name }]) => [id, name]));
+  const nameOf = ({ name, heading, question }: Column) =>
+    heading === "" && layout.find(question).length === 1 ? question : name;
+  const entry = everywhere ? scalar(nameOf(column)) : inline([...match.columns].map(([id, its]) => [id, nameOf(its)]));
   return match.byOrder ? `${entry}   # CHECK: several columns have this text, and were taken in order` : entry;
 }
 

@@ -1,10 +1,13 @@
-import { hasImports, insertImported } from "../../store/participant-imports.js";
+import { basename } from "node:path";
+import { insertImported } from "../../store/participant-imports.js";
 import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
+import { counted } from "../../study/counted.js";
 import { digest, versionOf } from "../../study/digest.js";
 import type { Study } from "../../study/study.js";
 import { UserError } from "../../study/user-error.js";
+import { pastLimit } from "../../tables/limits.js";
 import { readSheets } from "../../tables/read-sheets.js";
 import type { InputFile } from "../../tables/sheet.js";
 import { draftMap } from "./draft-map.js";
@@ -12,25 +15,39 @@ import { Faults } from "./faults.js";
 import { fieldsOf } from "./fields.js";
 import { findLayout } from "./layout.js";
 import { columnsNamedIn, parseMap } from "./map-file.js";
-import { findNewcomers } from "./newcomers.js";
+import { findNewcomers, type Newcomers } from "./newcomers.js";
+import type { Overlap } from "./overlap.js";
 import { planImport } from "./plan.js";
 import { readRows } from "./read-rows.js";
 import { describeSetAside, type ImportReport, reportOn } from "./report.js";
+import { listed } from "./wording.js";
+
+/** Each row gets a place for every item of the study, answered or not. */
+const MAX_ANSWER_PLACES = 30_000_000;
+const ENCODING_ADVICE =
+  "Or name its encoding, with --encoding or in the dashboard's Encoding field: Excel on Windows often saves windows-1252.";
 
 export interface ImportRequest {
   study: Study;
   file: InputFile;
   map?: InputFile;
+  /** Of a text file without a byte order mark, such as `windows-1252`. The default is UTF-8. */
+  encoding?: string;
+  /** Without it, a file is refused if rows without ids have the same answers as people imported earlier. */
+  overlap?: Overlap;
   /** Marks everyone in the file as simulated. */
   simulated?: boolean;
   /** Stores nothing. Without a map, one is drafted and the file is read by it. */
   dryRun?: boolean;
 }
 
-/** `draft` is the text of a drafted map. A dry run gives it even where the file cannot yet be read by it. */
+/**
+ * `draft` is the text of a drafted map. A dry run gives it even where the file cannot yet be read by it. `number` is
+ * the import's, if it added anyone. `lookalikes` is how many rows wait for `overlap`.
+ */
 export type ImportOutcome = { draft: string | null } & (
-  | { outcome: "imported" | "previewed"; report: ImportReport }
-  | { outcome: "refused"; reason: string }
+  | { outcome: "imported" | "previewed"; report: ImportReport; number?: number }
+  | { outcome: "refused"; reason: string; lookalikes?: number }
 );
 
 /**
@@ -40,10 +57,14 @@ export type ImportOutcome = { draft: string | null } & (
 export async function importFile(store: Store | undefined, request: ImportRequest): Promise<ImportOutcome> {
   const { study, file, dryRun = false } = request;
   let draft: string | null = null;
+  let lookalikes: number | undefined;
   try {
     let map = request.map && parseMap(request.map);
     const expected = [...fieldsOf(study).map(({ id }) => id), ...columnsNamedIn(map?.value ?? {})];
-    const layout = findLayout(file.name, await readSheets(file), expected, map?.value.sheet);
+    const sheets = await readSheets(file, { encoding: request.encoding, encodingAdvice: ENCODING_ADVICE });
+    const layout = findLayout(file.name, sheets, expected, map?.value.sheet);
+    const mostRows = Math.floor(MAX_ANSWER_PLACES / study.items.length);
+    if (layout.rows.length > mostRows) throw pastLimit(file.name, mostRows, "rows for a study of this length");
     if (dryRun && !map) {
       draft = draftMap(study, layout);
       map = parseMap({ name: "the drafted map", bytes: Buffer.from(draft) });
@@ -74,20 +95,48 @@ export async function importFile(store: Store | undefined, request: ImportReques
     }
 
     const settle = async (db: Db | undefined) => {
-      const newcomers = await findNewcomers(db, study, read.participants, plan.fields, faults);
+      const found = await findNewcomers(db, study, read.participants, plan.fields, fileDigest, faults);
       stopIfFaulty('If these are other people, give them other ids with "idPrefix:" in a map.');
-      const followsOthers = db !== undefined && (await hasImports(db, study.id));
-      if (db && !dryRun && newcomers.fresh.length > 0) {
-        await saveStudy(db, study);
-        await insertImported(db, study, newcomers.fresh);
+      if (!request.overlap && found.lookalikes.rows.size > 0) {
+        lookalikes = found.lookalikes.rows.size;
+        throw new UserError(overlapQuestion(file.name, found));
       }
-      return { ...newcomers, followsOthers };
+      const newcomers = request.overlap === "skip" ? withoutLookalikes(file.name, found) : found;
+      if (!db || dryRun || newcomers.fresh.length === 0) return { newcomers };
+      await saveStudy(db, study);
+      const name = basename(file.name).replace(/\p{Cc}/gu, " ");
+      return { newcomers, number: await insertImported(db, study, name, newcomers.fresh) };
     };
     if (!store && !dryRun) throw new TypeError("An import needs a store.");
-    const newcomers = await (!store ? settle(undefined) : dryRun ? store.snapshot(settle) : store.write(settle));
-    return { outcome: dryRun ? "previewed" : "imported", draft, report: reportOn(study, plan, read, newcomers) };
+    const { newcomers, number } = await (!store
+      ? settle(undefined)
+      : dryRun
+        ? store.snapshot(settle)
+        : store.write(settle));
+    return {
+      outcome: dryRun ? "previewed" : "imported",
+      draft,
+      number,
+      report: reportOn(study, plan, read, newcomers),
+    };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { outcome: "refused", draft, reason: error.message };
+    return { outcome: "refused", draft, reason: error.message, lookalikes };
   }
+}
+
+function overlapQuestion(file: string, { fresh, lookalikes }: Newcomers): string {
+  const rows = fresh.filter((row) => lookalikes.rows.has(row)).map(({ row }) => String(row));
+  return `${file}: ${counted(rows.length, "row")} (${listed(rows)}) may repeat an earlier import: the answers are the same, and no id tells whether the people are. Nothing was imported.`;
+}
+
+function withoutLookalikes(file: string, found: Newcomers): Newcomers {
+  const { rows, untraceable } = found.lookalikes;
+  if (untraceable > 0) {
+    throw new UserError(
+      `${file}: the earlier import had ${counted(untraceable, "person", "people")} who withdrew, and this file does not show in which row. Delete the earlier import's rows from it, so that their answers do not come back. Nothing was imported.`,
+    );
+  }
+  const fresh = found.fresh.filter((row) => !rows.has(row));
+  return { ...found, fresh, known: found.known + rows.size, lookalikes: { rows: new Set(), untraceable } };
 }

@@ -1,10 +1,10 @@
 import { counted } from "../../study/counted.js";
 import { groupBy } from "../../study/group-by.js";
 import { UserError } from "../../study/user-error.js";
-import { isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
+import { findTable, isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
 import { folded, listed, quoted, wordsOf } from "./wording.js";
 
-export type Platform = "plain" | "Qualtrics" | "LimeSurvey" | "Google Forms";
+export type Platform = "plain" | "Qualtrics" | "LimeSurvey" | "Google Forms" | "SurveyMonkey" | "REDCap";
 
 export interface Column {
   index: number;
@@ -15,30 +15,50 @@ export interface Column {
   question: string;
   /** Holds an address, a name, a location or a panel's id. */
   personal: boolean;
+  /** What the survey tool recorded here in place of answers, though the heading may repeat a question. */
+  records: "time" | "order" | null;
 }
 
 /** A sheet with its headings told from its responses. */
 export interface Layout extends Sheet {
   platform: Platform;
   headingRows: number;
+  /** How many rows of totals stood below the responses. */
+  totals: number;
   columns: Column[];
   /** The columns that a name, a heading or a question's text stands for. */
   find(name: string): Column[];
+  /** The columns that may be taken for a question on the strength of its id alone. */
+  named(id: string): Column[];
 }
 
 const PERSONAL =
   /^(ip|ipaddr(ess)?|(recipient|first|last|full|user|sur)*name|(recipient)?email(address)?|phone(number)?|external(data)?reference|location(latitude|longitude|accuracy)?|latitude|longitude|token|accesscode|refurl|referrerurl|prolific(p?id)?|pid|(mturk|worker|assignment|hit|session|submission|panel|sona)id)$/;
-const PLATFORM_HEADINGS = ["id", "condition", "response id", "responseid", "v1", "v2", "startdate", "enddate"];
+/** The timing columns of LimeSurvey, Qualtrics and SoSci Survey. */
+const TIMING =
+  /^(Question time:|Group time:|Total time$|interviewtime$|groupTime\d+$|Duration \(in seconds\)$|TIME(\d{3}|_SUM)$)|[_ -](First Click|Last Click|Page Submit|Click Count)$/;
+const DISPLAY_ORDER = /_DO(_|$)|^DO-| - Display Order\b/;
+const PLATFORM_HEADINGS = [
+  "id",
+  "condition",
+  "response id",
+  "responseid",
+  "v1",
+  "v2",
+  "startdate",
+  "enddate",
+  "respondent id",
+  "collector id",
+];
 
 const compact = (heading: string) => wordsOf(heading).replaceAll(" ", "");
 
 /** Chooses the sheet and finds its headings. `expected` holds the headings that the study and the map lead one to expect. */
 export function findLayout(file: string, sheets: Sheet[], expected: string[], wanted?: string): Layout {
   const known = new Set([...expected, ...PLATFORM_HEADINGS].map(wordsOf));
-  const headingsIn = ({ rows }: Sheet) =>
-    rows.slice(0, OPENING_ROWS).findIndex(({ cells }) => cells.filter((cell) => known.has(wordsOf(cell))).length > 1);
+  const isHeadings = (cells: string[]) => cells.filter((cell) => known.has(wordsOf(cell))).length > 1;
 
-  const recognised = sheets.filter((sheet) => headingsIn(sheet) >= 0);
+  const recognised = sheets.filter(({ rows }) => rows.slice(0, OPENING_ROWS).some(({ cells }) => isHeadings(cells)));
   const named = sheets.filter(({ name }) => name !== null && folded(name) === folded(wanted ?? "participants"));
   const workbook = sheets.some(({ name }) => name !== null);
   const choices = named.length > 0 || (wanted && workbook) ? named : recognised.length > 0 ? recognised : sheets;
@@ -49,17 +69,14 @@ export function findLayout(file: string, sheets: Sheet[], expected: string[], wa
     throw new UserError(`${file}: ${cause}: ${names}. Name one with "sheet:" in a map.`);
   }
 
-  // Rows above the headings, such as a title, are narrower than the table.
-  const widths = sheet.rows.slice(0, OPENING_ROWS).map(({ cells }) => cells.filter(isFilled).length);
-  const widest = Math.max(...widths);
-  const found = headingsIn(sheet);
-  const layout = layoutOf(sheet, sheet.rows.slice(found >= 0 ? found : widths.findIndex((n) => n > widest / 2)));
+  const { table, totals } = findTable(sheet.rows, isHeadings);
+  const layout = { ...layoutOf(sheet, table), totals: totals.length };
   if (layout.rows.length === 0) throw new UserError(`${file}: there are headings, but no rows below them.`);
   checkWidths(file, layout);
   return layout;
 }
 
-function layoutOf(sheet: Sheet, rows: SheetRow[]): Layout {
+function layoutOf(sheet: Sheet, rows: SheetRow[]): Omit<Layout, "totals"> {
   const [first = [], second = [], third = []] = rows.slice(0, 3).map(({ cells }) => cells);
   // The oldest Qualtrics files head their own columns V1 to V10, and name them in the second row.
   const legacy = first[0]?.trim() === "V1" && compact(second[0] ?? "") === "responseid";
@@ -68,7 +85,10 @@ function layoutOf(sheet: Sheet, rows: SheetRow[]): Layout {
 
   const hasQuestions =
     platform === "Qualtrics" && !holdsImportIds(second) && (holdsImportIds(third) || !isResponse(headings, second));
-  const headingRows = 1 + Number(hasQuestions) + Number(holdsImportIds(hasQuestions ? third : second));
+  // SurveyMonkey puts the rows of a matrix in a second row of headings, which has no respondent's id.
+  const hasStatements = platform === "SurveyMonkey" && !isFilled(second[headings.map(compact).indexOf("respondentid")]);
+  const questions = hasQuestions ? second : hasStatements ? withStatements(headings, second) : [];
+  const headingRows = 1 + Number(hasQuestions || hasStatements) + Number(holdsImportIds(hasQuestions ? third : second));
 
   const alike = groupBy(headings.keys(), (index) => folded(headings[index] ?? ""));
   const columns: Column[] = [];
@@ -76,8 +96,10 @@ function layoutOf(sheet: Sheet, rows: SheetRow[]): Layout {
     indexes.forEach((index, place) => {
       const heading = headings[index] ?? "";
       const name = indexes.length > 1 || heading === "" ? `${heading} (${place + 1})`.trim() : heading;
-      const question = (hasQuestions && second[index]) || heading;
-      columns[index] = { index, heading, name, question, personal: PERSONAL.test(compact(heading)) };
+      const question = questions[index] || heading;
+      const says = (pattern: RegExp) => pattern.test(heading) || pattern.test(question);
+      const records = says(TIMING) ? "time" : says(DISPLAY_ORDER) ? "order" : null;
+      columns[index] = { index, heading, name, question, personal: PERSONAL.test(compact(heading)), records };
     });
   }
   const lookups = [
@@ -86,6 +108,7 @@ function layoutOf(sheet: Sheet, rows: SheetRow[]): Layout {
     { key: wordsOf, columns: groupBy(columns, ({ heading }) => wordsOf(heading)) },
     { key: folded, columns: groupBy(columns, ({ question }) => folded(question)) },
   ];
+  const find = (name: string) => lookups.map((lookup) => lookup.columns.get(lookup.key(name))).find(Boolean) ?? [];
   // Files that were pasted together repeat their headings.
   const above = rows.slice(0, headingRows);
   const repeats = ({ cells }: SheetRow) => above.some((row) => row.cells.every((cell, index) => cell === cells[index]));
@@ -95,13 +118,27 @@ function layoutOf(sheet: Sheet, rows: SheetRow[]): Layout {
     platform,
     headingRows,
     columns,
-    find: (name) => lookups.map((lookup) => lookup.columns.get(lookup.key(name))).find(Boolean) ?? [],
+    find,
+    named: (id) => find(id).filter(({ records, heading }) => records === null || heading === id),
   };
+}
+
+/** A question heads only the first of its columns. */
+function withStatements(headings: string[], statements: string[]): string[] {
+  let question = "";
+  return headings.map((heading, index) => {
+    question = heading || question;
+    const statement = statements[index]?.trim() ?? "";
+    return /^((Open-Ended )?Response)?$/.test(statement) ? heading : `${question} - ${statement}`;
+  });
 }
 
 function platformOf(headings: string[]): Platform {
   const has = (...names: string[]) => names.some((name) => headings.includes(name));
   if (has("submitdate", "datesubmitted")) return "LimeSurvey";
+  if (has("respondentid") && has("collectorid")) return "SurveyMonkey";
+  const endsForms = headings.some((heading) => heading.endsWith("complete"));
+  if (endsForms && (has("recordid") || headings.some((heading) => heading.startsWith("redcap")))) return "REDCap";
   if (has("responseid", "startdate") && has("finished", "responseset", "distributionchannel")) return "Qualtrics";
   if (has("responseid") && has("startdate", "recordeddate")) return "Qualtrics";
   return headings[0] === "timestamp" && !has("id") ? "Google Forms" : "plain";

@@ -21,13 +21,17 @@ const condition = z
   })
   .refine(({ column, codes }) => column || !codes, { path: ["codes"], error: "goes only with column" });
 
-export const KEEPABLE = ["preview", "test", "spam", "unfinished"] as const;
+export const KEEPABLE = ["preview", "test", "spam", "screened", "unfinished"] as const;
 
 const mapSchema = z.strictObject({
   sheet: text.optional(),
   id: text.nullable().optional(),
   idPrefix: text.optional(),
-  finished: text.optional(),
+  finished: z
+    .union([text, z.strictObject({ column: text, codes: z.record(z.string(), z.boolean()) })], {
+      error: "must be a column, or { column: NAME, codes: { VALUE: true, OTHER: false } }",
+    })
+    .optional(),
   ignore: z.array(text).optional(),
   keep: z.array(z.enum(KEEPABLE)).optional(),
   condition: condition.optional(),

@@ -9,9 +9,12 @@ import { conditionNames } from "./plan.js";
 import { holdsValue } from "./row-condition.js";
 import { wordsOf } from "./wording.js";
 
-const DISPLAY_ORDER = /_DO(_|$)|^DO-/;
 /** Words of a heading that are compared with a statement, from its end. */
 const LONGEST_STATEMENT = 200;
+/** So few words may end another question by chance, as "Age" ends "Your partner's age". */
+const SHORT_STATEMENT = 2;
+/** What survey tools put between a lead-in and a statement. */
+const LEAD_IN_END = /[-–—:.?[)]/;
 
 export interface Match {
   /** The column in each condition that has one. */
@@ -44,7 +47,7 @@ function conditionNamedIn(study: Study, text: string): string | undefined {
 
 /** Looks for a column of conditions, a display-order column, or display-order columns split by block. */
 export function matchCondition(study: Study, layout: Layout, taken: Set<Column>): ConditionMatch | undefined {
-  const free = layout.columns.filter((column) => !column.personal && !taken.has(column));
+  const free = layout.columns.filter((column) => !column.personal && column.records !== "time" && !taken.has(column));
   const split = free
     .filter(({ heading }) => /_DO_/.test(heading))
     .flatMap((column) => {
@@ -95,11 +98,20 @@ export function matchByText(
   );
   const slotsByText = groupBy(slots, ({ text }) => text);
   const columnsByText = groupBy(
-    layout.columns.filter((column) => !column.personal && !taken.has(column) && !DISPLAY_ORDER.test(column.heading)),
+    layout.columns.filter((column) => !column.personal && !taken.has(column) && column.records === null),
     ({ question }) => {
-      const words = wordsOf(question.replace(/ - Selected Choice$/, "")).split(" ");
+      const parts = question
+        .replace(/ - Selected Choice$/, "")
+        .split(LEAD_IN_END)
+        .map(wordsOf)
+        .filter(Boolean);
+      const words = parts.flatMap((part) => part.split(" "));
+      const opensPart = parts.flatMap((part) => part.split(" ").map((_, place) => place === 0));
       const start = words.findIndex(
-        (_, index) => words.length - index < LONGEST_STATEMENT && slotsByText.has(words.slice(index).join(" ")),
+        (_, index) =>
+          words.length - index < LONGEST_STATEMENT &&
+          (opensPart[index] || words.length - index > SHORT_STATEMENT) &&
+          slotsByText.has(words.slice(index).join(" ")),
       );
       return start < 0 ? "" : words.slice(start).join(" ");
     },

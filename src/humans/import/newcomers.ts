@@ -3,7 +3,9 @@ import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
 import type { Faults } from "./faults.js";
 import type { Field } from "./fields.js";
+import { findLookalikes, type Lookalikes } from "./overlap.js";
 import type { ReadParticipant } from "./read-rows.js";
+import { rowId } from "./row-id.js";
 import { quoted } from "./wording.js";
 
 export interface Newcomers {
@@ -13,6 +15,8 @@ export interface Newcomers {
   known: number;
   /** Of the known, those stored under another instrument version. */
   inOtherVersion: number;
+  /** Of the fresh, those whose answers an earlier import has too. */
+  lookalikes: Lookalikes;
 }
 
 /** Parts the new participants from those met before. One met before with other data is a fault. */
@@ -21,6 +25,7 @@ export async function findNewcomers(
   study: Study,
   participants: ReadParticipant[],
   fields: Field[],
+  fileDigest: string,
   faults: Faults,
 ): Promise<Newcomers> {
   const places = new Map(study.items.map(({ id }, index) => [id, index]));
@@ -52,13 +57,21 @@ export async function findNewcomers(
     else distinct.set(participant.id, participant);
   }
   const found = { repeated: participants.length - distinct.size, known: 0, inOtherVersion: 0 };
-  for await (const stored of db ? readKnownParticipants(db, study, [...distinct.keys()]) : []) {
-    const participant = distinct.get(stored.id);
+  // The same file may have been imported before, without the ids that it is given now.
+  const byRow = [...distinct.values()].map((participant) => [rowId(fileDigest, participant.row), participant] as const);
+  const byAnyId = new Map([...byRow, ...distinct]);
+  const claimed = new Set<string>();
+  for await (const stored of db ? readKnownParticipants(db, study, [...byAnyId.keys()]) : []) {
+    const participant = byAnyId.get(stored.id);
+    claimed.add(stored.id);
+    if (!participant || !distinct.delete(participant.id)) continue;
     // The answers of someone who withdrew were erased, and must not come back.
-    if (participant && stored.status !== "withdrawn") compare(participant, stored, "already stored");
-    distinct.delete(stored.id);
+    if (stored.status !== "withdrawn") compare(participant, stored, "already stored");
     found.known++;
     if (stored.version !== study.version) found.inOtherVersion++;
   }
-  return { ...found, fresh: [...distinct.values()] };
+  const fresh = [...distinct.values()];
+  const none: Lookalikes = { rows: new Set(), untraceable: 0 };
+  const lookalikes = db && fresh.length > 0 ? await findLookalikes(db, study, fresh, claimed, fields) : none;
+  return { ...found, fresh, lookalikes };
 }

@@ -81,7 +81,7 @@ export function planImport(study: Study, layout: Layout, map: ImportMap): { plan
   };
 
   const lacking = absent.filter(
-    ({ id, kind, item }) => kind === "answer" && item.required && !item.check && layout.find(id).length === 0,
+    ({ id, kind, item }) => kind === "answer" && item.required && !item.check && layout.named(id).length === 0,
   );
   if (!map.columns && lacking.length > 0) {
     const message = `no column is named for ${counted(lacking.length, "item")} of ${study.id}: ${listed(lacking.map(({ id }) => id))}`;
@@ -91,9 +91,13 @@ export function planImport(study: Study, layout: Layout, map: ImportMap): { plan
   }
   problems.push(...unknownNames(all, map));
 
-  const ownId = () => (layout.platform === "Qualtrics" ? own("ResponseId", "id") : own("id", "Response ID"));
+  const ownId = () =>
+    layout.platform === "Qualtrics"
+      ? own("ResponseId", "id")
+      : own("id", "Response ID", ...(layout.platform === "SurveyMonkey" ? ["Respondent ID"] : []));
   const id = map.id === undefined ? ownId() : map.id === null ? undefined : bind(map.id, ["id"]);
-  const finished = map.finished === undefined ? undefined : bind(map.finished, ["finished"]);
+  const finishedName = typeof map.finished === "object" ? map.finished.column : map.finished;
+  const finished = finishedName === undefined ? undefined : bind(finishedName, ["finished"]);
   const condition = conditionSource(study, map, fields, { bind, own, problems });
   return { plan: { layout, map, id, finished, condition, fields, absent, own }, problems };
 }
@@ -102,7 +106,7 @@ function sourcesOf(field: Field, study: Study, layout: Layout, map: ImportMap, b
   const entry = entryOf(map.columns, field.id);
   const path = ["columns", field.id];
   if (entry === undefined) {
-    const column = layout.find(field.id).length > 0 ? bind(field.id, []) : undefined;
+    const column = layout.named(field.id).length > 0 ? bind(field.id, []) : undefined;
     return column ? [{ column, conditions: null }] : [];
   }
   const sources: Source[] = [];
@@ -113,6 +117,8 @@ function sourcesOf(field: Field, study: Study, layout: Layout, map: ImportMap, b
     if (!column) continue;
     if (column.personal && !layout.find(field.id).includes(column))
       problems.push({ path, message: `column ${quoted(column.name)} identifies people, and is never stored` });
+    if (column.records === "time" && column.heading !== field.id)
+      problems.push({ path, message: `column ${quoted(column.name)} holds the time that people took, and no answers` });
     const shared = sources.find((source) => source.column === column);
     if (shared && condition !== null) shared.conditions?.push(condition);
     else sources.push({ column, conditions: condition === null ? null : [condition] });

@@ -1,20 +1,19 @@
-import { isIP } from "node:net";
 import type { ImportedParticipant } from "../../store/participant-imports.js";
-import { digest } from "../../study/digest.js";
 import { storedValue, type Value } from "../../study/item.js";
 import type { Study } from "../../study/study.js";
 import { isFilled, type SheetRow } from "../../tables/sheet.js";
 import { exclusionsOf, flagsOf } from "../quality.js";
 import { stratumOf } from "../strata.js";
-import { type CellReading, unguarded } from "./cell-reader.js";
+import type { CellReading } from "./cell-reader.js";
 import type { Faults } from "./faults.js";
 import type { KEEPABLE } from "./map-file.js";
 import type { Plan, PlannedField, Source } from "./plan.js";
 import { conditionsIn, holdsValue } from "./row-condition.js";
+import { idReader } from "./row-id.js";
 import { standingReader } from "./row-standing.js";
 import { listed } from "./wording.js";
 
-export type SetAside = Record<(typeof KEEPABLE)[number] | "empty" | "repeated", number>;
+export type SetAside = Record<(typeof KEEPABLE)[number] | "empty" | "repeated" | "totals", number>;
 
 export interface ReadParticipant extends ImportedParticipant {
   row: number;
@@ -32,38 +31,30 @@ export interface ReadRows {
   columns: ReadColumn[];
   /** How many ids were replaced by a digest because they could identify someone. */
   maskedIds: number;
-  withoutId: number;
 }
-
-/** Prolific's and Mechanical Turk's ids, and e-mail addresses. */
-const IDENTIFYING = /^[0-9a-f]{24}$|^A(?=.*\d)[0-9A-Z]{11,20}$|@/;
-const MAX_ID_LENGTH = 200;
 
 export function readRows(study: Study, plan: Plan, fileDigest: string, faults: Faults): ReadRows {
   const read: ReadRows = {
     participants: [],
-    setAside: { preview: 0, test: 0, spam: 0, unfinished: 0, empty: 0, repeated: 0 },
+    setAside: {
+      preview: 0,
+      test: 0,
+      spam: 0,
+      screened: 0,
+      unfinished: 0,
+      empty: 0,
+      repeated: 0,
+      totals: plan.layout.totals,
+    },
     columns: plan.fields.flatMap((field) => field.sources.map((source) => ({ ...source, field, cells: new Map() }))),
     maskedIds: 0,
-    withoutId: 0,
   };
   const standingOf = standingReader(study, plan, faults);
   const places = new Map(study.items.map(({ id }, index) => [id, index]));
   const answerColumns = read.columns.filter(({ field }) => field.kind === "answer");
   // Our own export lists people who finished without answering, and says so in its status column.
   const keepsEmpty = plan.layout.platform === "plain" && plan.own("status") !== undefined;
-
-  function idOf(row: SheetRow): string {
-    const given = plan.id ? unguarded(row.cells[plan.id.index] ?? "", plan.layout).trim() : "";
-    if (!plan.id || given === "" || given === "NA") {
-      read.withoutId++;
-      return `${fileDigest}-${row.number}`;
-    }
-    if (given.length > MAX_ID_LENGTH) faults.inCell(row, plan.id, `is over ${MAX_ID_LENGTH} characters`);
-    const masked = plan.id.personal || IDENTIFYING.test(given) || isIP(given);
-    if (masked) read.maskedIds++;
-    return (plan.map.idPrefix ?? "") + (masked ? `p-${digest(`${study.id}\n${given}`).slice(0, 16)}` : given);
-  }
+  const idOf = idReader(study, plan, fileDigest, faults);
 
   for (const row of plan.layout.rows) {
     const standing = standingOf(row);
@@ -77,9 +68,11 @@ export function readRows(study: Study, plan: Plan, fileDigest: string, faults: F
       continue;
     }
     const condition = conditionOf(row, study, plan, answered || standing.status === "complete", faults);
+    const { id, masked } = idOf(row);
+    if (masked) read.maskedIds++;
     const participant: ReadParticipant = {
       row: row.number,
-      id: idOf(row),
+      id,
       status: standing.status,
       origin: standing.origin,
       condition,
@@ -89,7 +82,8 @@ export function readRows(study: Study, plan: Plan, fileDigest: string, faults: F
       answers: new Array(study.items.length),
       explanations: [],
     };
-    for (const source of read.columns) {
+    // Whatever a file still holds of someone who withdrew is not taken in.
+    for (const source of standing.status === "withdrawn" ? [] : read.columns) {
       const cell = readingOf(source, row);
       if (!cell) continue;
       const { field, column, conditions } = source;
@@ -106,7 +100,8 @@ export function readRows(study: Study, plan: Plan, fileDigest: string, faults: F
       else if (participant.answers[place] !== undefined) participant.explanations[place] = value;
       else if (holdsValue(row, column)) faults.inCell(row, column, `explains no answer to ${field.item.id}`);
     }
-    if (condition !== null) participant.stratum = stratumOf(study, participant.demographics);
+    if (condition !== null && standing.status !== "withdrawn")
+      participant.stratum = stratumOf(study, participant.demographics);
     if (standing.included !== undefined) participant.verdict = verdictFor(study, participant, standing.included);
     read.participants.push(participant);
   }

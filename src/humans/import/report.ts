@@ -8,7 +8,7 @@ import { formatOf } from "./fields.js";
 import type { Platform } from "./layout.js";
 import type { Newcomers } from "./newcomers.js";
 import type { Plan } from "./plan.js";
-import type { ReadColumn, ReadRows, SetAside } from "./read-rows.js";
+import type { ReadColumn, ReadParticipant, ReadRows, SetAside } from "./read-rows.js";
 import { listed, quoted } from "./wording.js";
 
 /** Every row below the headings is added, already stored or set aside. */
@@ -30,19 +30,19 @@ const SET_ASIDE: [keyof SetAside, string][] = [
   ["preview", "preview"],
   ["test", "test response"],
   ["spam", "spam response"],
+  ["screened", "screened-out response"],
   ["unfinished", "unfinished response"],
   ["empty", "unanswered response"],
   ["repeated", "repeated row"],
+  ["totals", "totals row"],
 ];
 
-type Settled = Newcomers & { followsOthers: boolean };
-
-export function reportOn(study: Study, plan: Plan, read: ReadRows, newcomers: Settled): ImportReport {
+export function reportOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers): ImportReport {
   const tally = (keys: string[]) =>
     Object.fromEntries([...groupBy(keys.sort(), (key) => key)].map(([key, group]) => [key, group.length]));
   return {
     platform: plan.layout.platform,
-    rows: plan.layout.rows.length,
+    rows: plan.layout.rows.length + plan.layout.totals,
     added: newcomers.fresh.length,
     alreadyStored: newcomers.known,
     setAside: { ...read.setAside, repeated: newcomers.repeated },
@@ -78,7 +78,7 @@ function codesRead(columns: ReadColumn[], { map }: Plan): ImportReport["codes"] 
   );
 }
 
-function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Settled): string[] {
+function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers): string[] {
   const { layout, condition } = plan;
   const personal = layout.columns.filter((column) => column.personal && !read.columns.some((c) => c.column === column));
   const unfinished = newcomers.fresh.filter(({ status }) => status !== "complete").length;
@@ -103,7 +103,10 @@ function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Settled): 
     ({ field, cells }) =>
       formatOf(field).type === "likert" && !codesFor(field, plan.map) && [...cells.keys()].some((c) => /^\d+$/.test(c)),
   );
+  const sparse = lackingMostAnswers(study, plan, newcomers.fresh);
   const notes = [
+    sparse.length > 0 &&
+      `Taken as finished, though most required items are unanswered: ${counted(sparse.length, "row")} (${listed(sparse.map(({ row }) => String(row)))}). Check whether they were screened out or left early.`,
     absent.length > 0 && `No column, so left unanswered: ${listed(absent)}.`,
     missing > 0 && `Read as no answer: ${counted(missing, "cell")} with a missing code.`,
     condition.kind === "always" &&
@@ -116,14 +119,33 @@ function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Settled): 
     ineligible > 0 && `Taken in, though outside the study's eligibility rules: ${ineligible}.`,
     personal.length > 0 && `Never stored: ${listed(personal.map(({ name }) => name))}.`,
     read.maskedIds > 0 && `${counted(read.maskedIds, "id")} could identify someone, so only a digest is kept.`,
-    read.withoutId > 0 &&
-      newcomers.followsOthers &&
-      newcomers.fresh.length > 0 &&
-      `${counted(read.withoutId, "row")} without an id cannot be matched with earlier imports. Anyone in both counts twice.`,
+    newcomers.lookalikes.rows.size > 0 &&
+      `Taken for other people, as you said: ${counted(newcomers.lookalikes.rows.size, "row")} with the same answers as an earlier import.`,
     newcomers.inOtherVersion > 0 &&
       `${newcomers.inOtherVersion} of those already stored answered another version of the study, and stay with it.`,
   ];
   return notes.filter((note) => note !== false);
+}
+
+/** Only items that the file has a column for, in the row's condition, count. */
+function lackingMostAnswers(study: Study, { fields }: Plan, participants: ReadParticipant[]): ReadParticipant[] {
+  const places = new Map(study.items.map(({ id }, index) => [id, index]));
+  const required = fields.filter(({ kind, item }) => kind === "answer" && item.required);
+  const asked = new Map(
+    study.questionnaires.map(({ condition, items }) => [
+      condition,
+      required
+        .filter(
+          ({ id, sources }) =>
+            items.has(id) && sources.some(({ conditions }) => conditions?.includes(condition) ?? true),
+        )
+        .map(({ id }) => places.get(id) ?? -1),
+    ]),
+  );
+  return participants.filter(({ status, condition, answers }) => {
+    const wanted = (status === "complete" && asked.get(condition ?? "")) || [];
+    return wanted.filter((place) => answers[place] === undefined).length > wanted.length / 2;
+  });
 }
 
 export function describeSetAside(setAside: SetAside): string {

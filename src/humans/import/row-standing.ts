@@ -4,6 +4,7 @@ import type { Study } from "../../study/study.js";
 import type { SheetRow } from "../../tables/sheet.js";
 import { codeOf } from "./cell-reader.js";
 import type { Faults } from "./faults.js";
+import { finishReader } from "./finishing.js";
 import type { Column, Platform } from "./layout.js";
 import type { KEEPABLE } from "./map-file.js";
 import type { Plan } from "./plan.js";
@@ -32,6 +33,12 @@ const QUALTRICS_STATUSES: [number, string, Kind | null][] = [
 const RESPONSE_TYPES = new Map(
   QUALTRICS_STATUSES.flatMap(([code, label, kind]) => [[String(code), kind] as const, [label, kind] as const]),
 );
+/** Qualtrics's Q_TerminateFlag. It calls a response finished even if a screener or a full quota ended it. */
+const TERMINATIONS = new Map<string, Kind | null>([
+  ["complete", null],
+  ["screened", "screened"],
+  ["quotamet", "screened"],
+]);
 const VERSION = /^[0-9a-f]{12}$/;
 const FLAGS = new Map([
   ...["1", "true", "yes"].map((word) => [word, true] as const),
@@ -46,9 +53,10 @@ export function standingReader(study: Study, plan: Plan, faults: Faults): (row: 
   const { layout, map, own } = plan;
   const ownOf = (platform: Platform, ...names: string[]) =>
     names.map((name) => (layout.platform === platform ? own(name) : undefined));
-  const [type, channel, done, progress] = ownOf("Qualtrics", "Status", "DistributionChannel", "Finished", "Progress");
+  const [type, channel] = ownOf("Qualtrics", "Status", "DistributionChannel");
   const [status, version, included] = ownOf("plain", "status", "version", "included");
-  const finished = plan.finished ?? (done ? undefined : own("submitdate", "Date submitted", "finished"));
+  const terminated = own("Q_TerminateFlag");
+  const isFinished = finishReader(plan, faults);
   const origin = own("origin");
 
   return (row) => {
@@ -61,10 +69,9 @@ export function standingReader(study: Study, plan: Plan, faults: Faults): (row: 
 
     const kinds = new Set([lookUp(type, RESPONSE_TYPES, "a Qualtrics status in English. Export numeric values")]);
     if (channel) kinds.add((["preview", "test"] as const).find((kind) => kind === cell(channel)));
-    const ended = finished
-      ? holdsValue(row, finished) && FLAGS.get(cell(finished)) !== false
-      : (flag(done) ?? (!progress || Number(cell(progress)) >= 100));
-    if (!ended) kinds.add("unfinished");
+    if (terminated && holdsValue(row, terminated) && cell(terminated) !== "-99")
+      kinds.add(lookUp(terminated, TERMINATIONS, "Screened, QuotaMet or Complete"));
+    if (!isFinished(row)) kinds.add("unfinished");
     const setAside = [...kinds].find((kind) => kind && !map.keep?.includes(kind));
     if (setAside) return { setAside };
 

@@ -44,7 +44,7 @@ export async function openDashboard(context: WebContext): Promise<Dashboard> {
     previewRoutes(context),
     recruitingRoutes(context),
     participantRoutes(context, lanes),
-    importRoutes(lanes),
+    importRoutes(context, lanes),
     modelRoutes(context, lanes, jobs),
     explanationRoutes(context, lanes),
     resultRoutes(context, lanes),

@@ -20,6 +20,19 @@ test("a dry run's whole output is a map, and it leaves no database", async () =>
   expect(real).toMatchObject({ code: 0, stdout: expect.stringContaining("Imported 2 participants from 7 rows") });
 });
 
+test("an overlap is settled by a flag, and an import is listed and undone", async () => {
+  const first = "condition,trust_1,trust_2,trust_3,note\na,1,5,3,caf\xe9\n";
+  const cwd = studyFolder(STUDY, { "one.csv": Buffer.from(first, "latin1"), "two.csv": `${first}b,2,4,1,\n` });
+  const db = await scratchDatabase();
+  const run = (command: string, ...rest: string[]) => twinpanel([command, ".", ...rest, "--db", db], { cwd });
+
+  expect((await run("import", "one.csv", "--encoding", "windows-1252")).stdout).toContain("imports . --undo 1");
+  expect(await run("import", "two.csv")).toMatchObject({ code: 1, stderr: expect.stringContaining("--overlap skip") });
+  expect((await run("import", "two.csv", "--overlap", "skip")).stdout).toContain("Imported 1 participant");
+  expect((await run("imports", "--undo", "2")).stdout).toContain("1 participant removed");
+  expect((await run("imports")).stdout).toMatch(/1\. one\.csv.*1 participant.*\n2\. two\.csv.*Undone/);
+});
+
 test("a dry run that meets a fault still prints its draft, and exits with 1", async () => {
   const cwd = studyFolder(STUDY, { "data.csv": `${HEADINGS}\np1,a,1,Maybe,3\n` });
 

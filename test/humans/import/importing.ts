@@ -34,7 +34,7 @@ export async function startImporting(changes: object = {}) {
   const study = await smallStudy({ ...STUDY, ...changes });
   const store = await scratchStore();
   type Content = string | Uint8Array;
-  type Options = Pick<ImportRequest, "dryRun" | "simulated"> & { map?: string | object };
+  type Options = Pick<ImportRequest, "dryRun" | "simulated" | "encoding" | "overlap"> & { map?: string | object };
 
   const attempt = (content: Content, { map, ...rest }: Options = {}) =>
     importFile(store, {

@@ -19,6 +19,7 @@ describe("a file as people save it", () => {
     ["with semicolons and a sep line", `sep=;\n${CLEAN.replaceAll(",", ";")}`],
     ["as UTF-16 with tabs", Buffer.from(`\uFEFF${CLEAN.replaceAll(",", "\t").replaceAll("\n", "\r\n")}`, "utf16le")],
     ["with a title and blank rows", `Wave 1,,,,\n\n${CLEAN},,,,\n`],
+    ["with a row of totals", `${CLEAN}Total,,3,9,3\n`],
     ["with retyped headings", CLEAN.replace(HEADINGS, "ID, Condition ,Trust 1,trust.2,TRUST_3")],
     ["with labels", `${HEADINGS}\np1,A,never,5 - Always,Sometimes (3)\np2,b, Rarely ,4.0,NA\n`],
     ["pasted together from two", CLEAN.replace("p2", `${HEADINGS}\np2`)],
@@ -27,6 +28,15 @@ describe("a file as people save it", () => {
     const { add, people } = await startImporting();
     await add(content);
     expect(await people()).toEqual(PEOPLE);
+  });
+
+  test("is read in the encoding that is named, which the refusal says how to do", async () => {
+    const { add, refusal, people } = await startImporting(withItems({ id: "note", type: "text", text: "Why?" }));
+    const file = Buffer.from("condition;note\na;tr\xe8s cher: 5 \x80\n", "latin1");
+    expect(await refusal(file)).toMatch(/--encoding.*windows-1252/);
+    expect(await refusal(file, { encoding: "western" })).toContain('no encoding is called "western"');
+    await add(file, { encoding: "windows-1252" });
+    expect((await people())[0]?.answers).toEqual({ note: "très cher: 5 €" });
   });
 
   test("is read from the sheet of a workbook that holds the answers", async () => {
@@ -73,6 +83,7 @@ describe("a faulty file stores nobody", () => {
     [`${CLEAN}p3,a,2.5,1,1\n`, '"2.5" is not an answer'],
     [`${CLEAN}p3,a,2 - Always,1,1\n`, '"2 - Always" is not an answer'],
     [`${CLEAN}p3,a,-99,1,1\n`, '"-99" is not an answer'],
+    [`${CLEAN}Mean,a,1,1,1\n`, '"Mean" names a summary'],
     [`${CLEAN}p3,z,1,1,1\n`, '"z" is not a condition (a, b)'],
     [`${CLEAN}p3,,1,1,1\n`, "an empty cell is not a condition"],
     [`${CLEAN}p3,a,1`, "row 4 has 3 cells under 5 headings"],
@@ -118,11 +129,11 @@ describe("importing again", () => {
   });
 
   test("takes identical rows without ids for different people, and the same file for the same ones", async () => {
-    const { add } = await startImporting();
+    const { add, refusal } = await startImporting();
     const file = "condition,trust_1,trust_2,trust_3\na,3,3,3\na,3,3,3\n";
     expect(await add(file)).toMatchObject({ added: 2 });
     expect(await add(file)).toMatchObject({ added: 0, alreadyStored: 2 });
-    expect((await add(`${file}b,1,1,1\n`, { dryRun: true })).notes.join()).toContain("counts twice");
+    expect(await refusal(`${file}b,1,1,1\n`)).toContain("2 rows (2, 3) may repeat an earlier import");
   });
 
   test("at the same moment adds each person once", async () => {
@@ -185,7 +196,9 @@ test("any ratings are stored as written, whatever the delimiter and the free tex
   const { add, people } = await startImporting();
   const expected = [];
   for (const [rows, delimiter] of fc.sample(file, { seed: 2, numRuns: 80 })) {
-    await add(stringify([["condition", "trust_1", "trust_2", "trust_3", "comment"], ...rows], { delimiter }));
+    await add(stringify([["condition", "trust_1", "trust_2", "trust_3", "comment"], ...rows], { delimiter }), {
+      overlap: "add",
+    });
     for (const [condition, trust_1, second, third] of rows)
       expected.push({ condition, answers: { trust_1, trust_2: second ?? undefined, trust_3: third ?? undefined } });
   }

@@ -1,15 +1,34 @@
-import express, { type Router } from "express";
+import express, { type Response, type Router } from "express";
+import { OVERLAPS } from "../../../humans/import/overlap.js";
+import { describeStoredImport, describeUndo, undoImport } from "../../../humans/import/undo.js";
+import { codedIn, listImports } from "../../../store/imports.js";
+import { UserError } from "../../../study/user-error.js";
+import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";
 import { field } from "../forms.js";
-import { show, studyOf } from "../pages.js";
+import { act, show, studyOf } from "../pages.js";
 
 /** The file comes again with every step, since it may hold names and addresses that the server must not keep. */
-export function importRoutes({ slow }: Lanes): Router {
+export function importRoutes({ store }: WebContext, { slow }: Lanes): Router {
   const routes = express.Router();
-  routes.get("/import", (_request, response) => show(response, "import", "Import", { step: null, simulated: false }));
+  const importsOf = async (response: Response) =>
+    (await listImports(store.reader, studyOf(response).id)).map((stored) => ({
+      ...stored,
+      description: describeStoredImport(stored),
+    }));
+  const showForm = async (response: Response, values: object) =>
+    show(response, "import", "Import", { ...values, imports: await importsOf(response) });
+
+  routes.get("/import", (_request, response) => showForm(response, { step: null, simulated: false, encoding: "" }));
 
   routes.post("/import", async ({ body }, response) => {
-    const form = { map: field(body, "map"), simulated: field(body, "simulated") === "yes" };
+    const form = {
+      map: field(body, "earlierMap") || field(body, "map"),
+      simulated: field(body, "simulated") === "yes",
+      encoding: field(body, "encoding").trim() || undefined,
+      overlap: OVERLAPS.find((overlap) => overlap === field(body, "overlap")),
+      shown: field(body, "shown"),
+    };
     const { file } = body;
     const outcome =
       file instanceof File && file.name !== ""
@@ -19,7 +38,24 @@ export function importRoutes({ slow }: Lanes): Router {
             confirmed: field(body, "confirmed"),
           })
         : { step: "refused", reason: "Choose a file." };
-    show(response.status(outcome.step === "refused" ? 422 : 200), "import", "Import", { ...form, ...outcome });
+    await showForm(response.status(outcome.step === "refused" ? 422 : 200), { ...form, ...outcome });
   });
+
+  routes.get("/import/undo", async ({ query }, response, next) => {
+    const stored = (await importsOf(response)).find(({ number }) => String(number) === field(query, "number"));
+    if (!stored || stored.undoneAt) return next();
+    const coded = (await codedIn(store.reader, studyOf(response).id, stored.number)).length;
+    show(response, "undo-import", "Undo an import", { ...stored, coded });
+  });
+
+  routes.post("/import/undo", ({ query, body }, response) =>
+    act(response, "/import", async () => {
+      const number = Number(field(query, "number"));
+      const withCodes = field(body, "withCodes") === "yes";
+      const result = await undoImport(store, studyOf(response).id, number, { withCodes });
+      if (result.outcome === "held") throw new UserError(describeUndo(number, result));
+      return describeUndo(number, result);
+    }),
+  );
   return routes;
 }

@@ -4,27 +4,39 @@ import type { Store } from "../../../store/store.js";
 import { digest, versionOf } from "../../../study/digest.js";
 import type { Study } from "../../../study/study.js";
 
-interface Upload extends Pick<ImportRequest, "file" | "simulated"> {
+interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" | "overlap"> {
   /** The text of the map. Empty to have one drafted. */
   map: string;
-  /** The `checked` of an earlier dry run. The file is imported only if it and the map are still the same. */
+  /** The `shown` of the page that sent the form: the digests of the file that it was about, and of its map. */
+  shown: string;
+  /** The `checked` of an earlier dry run. The file is imported only if it and all settings are still the same. */
   confirmed: string;
 }
 
-export async function importUpload(store: Store, study: Study, { file, map, simulated, confirmed }: Upload) {
+/** Browsers send a text area's lines with CRLF. */
+const digestOfMap = (text: string) => digest(text.replaceAll("\r", "").trim());
+
+export async function importUpload(store: Store, study: Study, upload: Upload) {
+  const { file, simulated, encoding, confirmed } = upload;
   const fileDigest = digest(file.bytes);
-  // Browsers send a text area's lines with CRLF.
-  const fingerprint = (text: string) => versionOf([fileDigest, text.replaceAll("\r", "").trim(), simulated]);
+  const [shownFile, shownMap] = upload.shown.split(" ");
+  const isNewFile = upload.shown !== "" && shownFile !== fileDigest;
+  // What was settled for one file says nothing of the next, unless the map was written anew along with it.
+  const earlierMap = isNewFile && shownMap === digestOfMap(upload.map) ? upload.map : "";
+  const map = earlierMap ? "" : upload.map;
+  const overlap = isNewFile ? undefined : upload.overlap;
+
+  const fingerprint = (text: string) => versionOf([fileDigest, digestOfMap(text), simulated, encoding, overlap]);
   const outcome = await importFile(store, {
-    study,
-    file,
-    simulated,
+    ...{ study, file, simulated, encoding, overlap },
     map: map.trim() ? { name: "the map", bytes: Buffer.from(map) } : undefined,
     dryRun: confirmed !== fingerprint(map),
   });
   const text = outcome.draft ?? map;
-  const read = { map: text, drafted: outcome.draft !== null };
-  if (outcome.outcome === "refused") return { ...read, step: "refused", reason: outcome.reason };
+  const shown = `${fileDigest} ${digestOfMap(text)}`;
+  const read = { map: text, drafted: outcome.draft !== null, shown, earlierMap, overlap };
+  if (outcome.outcome === "refused")
+    return { ...read, step: "refused", reason: outcome.reason, lookalikes: outcome.lookalikes };
   // Without `dryRun` the sentences leave out the values, which the page sets as a table.
   const { length } = describeImport(outcome.report);
   return {

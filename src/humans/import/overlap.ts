@@ -1,0 +1,82 @@
+import { listImportedIds } from "../../store/imports.js";
+import { type ImportedParticipant, readKnownParticipants } from "../../store/participant-imports.js";
+import type { Db } from "../../store/tables.js";
+import { groupBy } from "../../study/group-by.js";
+import type { Study } from "../../study/study.js";
+import type { Field } from "./fields.js";
+import type { ReadParticipant } from "./read-rows.js";
+import { isMadeUp, rowNumberIn } from "./row-id.js";
+
+/** What to do with rows that only their answers tie to people imported earlier: leave them out, or add them. */
+export const OVERLAPS = ["skip", "add"] as const;
+export type Overlap = (typeof OVERLAPS)[number];
+
+export interface Lookalikes {
+  rows: Set<ReadParticipant>;
+  /** People of an overlapping import who withdrew, and whose rows cannot be found now. */
+  untraceable: number;
+}
+
+/**
+ * The rows that may be people of an earlier import, where ids cannot tell. Each stored person accounts for one row
+ * at most, and those whom the file has by id (`claimed`) for no other.
+ */
+export async function findLookalikes(
+  db: Db,
+  study: Study,
+  fresh: ReadParticipant[],
+  claimed: Set<string>,
+  fields: Field[],
+): Promise<Lookalikes> {
+  const found: Lookalikes = { rows: new Set(), untraceable: 0 };
+  const withoutId = fresh.filter(({ id }) => isMadeUp(id));
+  const earlier = (await listImportedIds(db, study.id)).filter(
+    ({ id }) => !claimed.has(id) && (withoutId.length > 0 || isMadeUp(id)),
+  );
+  for (const members of groupBy(earlier, (member) => member.import).values()) {
+    const stored: ImportedParticipant[] = [];
+    const ids = members.map(({ id }) => id);
+    for await (const participant of readKnownParticipants(db, study, ids)) stored.push(participant);
+    const open = (ids.some(isMadeUp) ? fresh : withoutId).filter((row) => !found.rows.has(row));
+    const pairs = pairByAnswers(study, stored, open, fields);
+    for (const row of pairs.values()) found.rows.add(row);
+
+    // Erased answers match nothing, but the row is where it was if everyone else's is.
+    const inPlace = [...pairs].every(([{ id }, { row }]) => rowNumberIn(id) === row);
+    const byNumber = new Map(open.map((row) => [row.row, row]));
+    for (const person of stored.filter((person) => person.status === "withdrawn" && !pairs.has(person))) {
+      const row = inPlace ? byNumber.get(rowNumberIn(person.id) ?? 0) : undefined;
+      if (row?.condition === person.condition && row.origin === person.origin) found.rows.add(row);
+      else if (pairs.size > 0) found.untraceable++;
+    }
+  }
+  return found;
+}
+
+function pairByAnswers(study: Study, stored: ImportedParticipant[], rows: ReadParticipant[], fields: Field[]) {
+  const places = new Map(study.items.map(({ id }, index) => [id, index]));
+  const valueIn = (person: ImportedParticipant, { id, kind }: Field) =>
+    kind === "demographic" ? person.demographics[id] : person.answers[places.get(id) ?? -1];
+  // The two imports may have read different columns, so only what both have is compared.
+  const shared = fields.filter(
+    (field) => field.kind !== "explanation" && stored.some((person) => valueIn(person, field) !== undefined),
+  );
+  const keyOf = (person: ImportedParticipant) =>
+    JSON.stringify([person.origin, person.condition, ...shared.map((field) => valueIn(person, field))]);
+
+  const pairs = new Map<ImportedParticipant, ReadParticipant>();
+  if (!shared.some(({ kind }) => kind === "answer")) return pairs;
+  const alike = groupBy(rows, keyOf);
+  for (const [key, people] of groupBy(stored, keyOf)) {
+    // Among rows that are alike, each person gets the one in their old place if there is one.
+    const free = new Map(alike.get(key)?.map((row) => [row.row, row]));
+    const take = (person: ImportedParticipant, number: number | undefined) => {
+      const row = free.get(number ?? 0);
+      if (row && free.delete(row.row)) pairs.set(person, row);
+    };
+    for (const person of people) take(person, rowNumberIn(person.id));
+    const rest = free.keys();
+    for (const person of people) if (!pairs.has(person)) take(person, rest.next().value);
+  }
+  return pairs;
+}

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { HOME, startDashboard } from "./dashboard.js";
+
+const HEADINGS = "condition,trust_1,trust_2,trust_3";
+
+async function startUploading() {
+  const dashboard = await startDashboard();
+  const { researcher } = dashboard;
+  await researcher.open(`${HOME}/import`);
+  /** Sends the form as the last page left it. */
+  const send = (content: string | Buffer, fields = {}) =>
+    researcher.post(`${HOME}/import`, {
+      ...{ file: new File([content], "answers.csv"), map: researcher.textArea(), shown: researcher.valueOf("shown") },
+      ...fields,
+    });
+  const store = async (content: string | Buffer, fields = {}) => {
+    await send(content, fields);
+    return send(content, { ...fields, confirmed: researcher.valueOf("confirmed") });
+  };
+  return { ...dashboard, send, store };
+}
+
+test("a new file gets a new draft, and the last map is on offer", async () => {
+  const { researcher, send } = await startUploading();
+  const later = `${HEADINGS}\na,1,2,3`;
+  await send("condition,trust_1,trust_2\na,1,2");
+  expect(researcher.textArea()).toContain("trust_3: null");
+  await send(later);
+  expect(researcher.textArea()).toContain("trust_3: trust_3");
+  await send(later, { earlierMap: researcher.valueOf("earlierMap") });
+  expect(researcher.textArea()).toContain("trust_3: null");
+});
+
+test("an encoding is named, an overlap settled and an import undone", async () => {
+  const { researcher, send, store, participants } = await startUploading();
+  const first = `${HEADINGS},note\na,1,2,3,caf\xe9`;
+  const later = `${first}\nb,4,4,4,`;
+  await store(Buffer.from(first, "latin1"), { encoding: "windows-1252" });
+  expect((await send(later)).text()).toContain("The same people: leave these rows out");
+  expect((await store(later, { overlap: "skip" })).text()).toContain("Undo import 2");
+  expect(await participants()).toHaveLength(2);
+
+  expect((await researcher.open(`${HOME}/import/undo?number=2`)).text()).toContain("1 participant");
+  expect((await researcher.post(`${HOME}/import/undo?number=2`)).text()).toContain("Import 2 is undone");
+  expect((await participants()).map(({ condition }) => condition)).toEqual(["a"]);
+});
