@@ -18,7 +18,10 @@ export function addExport(program: Command): void {
     .command("export")
     .description("write the report, its figures and tables, and the raw data to a folder")
     .argument("<study>", `${STUDY_ARGUMENT}, or of a study in the database`)
-    .requiredOption("--out <folder>", "where to write; an earlier export there is replaced")
+    .requiredOption(
+      "--out <folder>",
+      "where to write; an earlier export there is replaced, except for files that you edited",
+    )
     .addOption(new Option("--format <format...>", "which files to write (default: all)").choices(FORMATS))
     .option("--study-version <id>", "the instrument version, or all, where several hold data")
     .addOption(
@@ -38,7 +41,7 @@ async function runExport(name: string, flags: Flags): Promise<void> {
   const { includedParticipants } = await import("../analysis/dataset.js");
 
   const study = findStudyFile(name) ? await loadStudy(name) : name;
-  const { versions, files, removed, outdated, stored } = await withStore(
+  const { versions, files, removed, outdated, kept, stored } = await withStore(
     db,
     async (store) => {
       const stored = await listStudies(store.reader);
@@ -68,5 +71,7 @@ async function runExport(name: string, flags: Flags): Promise<void> {
     `Wrote ${files.length} files to ${out}.${reports.length > 0 ? ` Start with ${reports.join(", ")}.` : ""}`,
   );
   if (removed.length > 0) console.log(`Removed from the earlier export, as out of date: ${removed.join(", ")}.`);
+  for (const { name, replacement } of kept)
+    console.error(`${name} was edited, so it is kept, though out of date. The new one is ${replacement}.`);
   if (outdated.length > 0) console.error(`Out of date, but kept because they were edited: ${outdated.join(", ")}.`);
 }

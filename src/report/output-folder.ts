@@ -19,6 +19,8 @@ export interface Written {
   removed: string[];
   /** Such files that someone has changed since, and which were therefore left alone. */
   outdated: string[];
+  /** Edited files that this export would have replaced, each with the name that its replacement got instead. */
+  kept: { name: string; replacement: string }[];
 }
 
 /** Names are plain, so that a manifest cannot make an export remove anything outside its folder. */
@@ -47,11 +49,21 @@ export async function writeFolder(
     staging = made;
 
     const files = new Map<string, string>();
+    const names: string[] = [];
+    const kept: Written["kept"] = [];
     await fill(async (name, content) => {
-      if (existsSync(join(folder, name)) && !earlier?.files[name]) throw inTheWay(folder, name);
-      files.set(name, await writeHashed(join(made, name), content));
+      const hash = await writeHashed(join(made, name), content);
+      const { free, edited } = await placeFor(folder, name, hash, earlier?.files ?? {});
+      for (const [own, original] of edited) files.set(own, original);
+      if (free === null) return;
+      if (free !== name) {
+        await rename(join(made, name), join(made, free));
+        kept.push({ name, replacement: free });
+      }
+      files.set(free, hash);
+      names.push(free);
     });
-    const names = [...files.keys()].sort();
+    names.sort();
 
     const removed: string[] = [];
     const outdated: string[] = [];
@@ -64,13 +76,30 @@ export async function writeFolder(
     await writeFile(join(made, MANIFEST), `${JSON.stringify({ ...manifest, files: listed }, null, 2)}\n`);
     await swap(folder, made, [...removed, ...names, MANIFEST], [MANIFEST, ...names]);
     created = undefined;
-    return { files: [...names, MANIFEST], removed, outdated };
+    return { files: [...names, MANIFEST], removed, outdated, kept };
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new UserError(`The export cannot be written to ${folder}: ${messageOf(error)}`, { cause: error });
   } finally {
     if (staging) await rm(staging, { recursive: true, force: true });
     if (created) await rmdir(folder).catch(() => {});
+  }
+}
+
+/**
+ * The name for a new file: its own, or `analysis.new.R` where `analysis.R` was edited. It needs none if the edit was
+ * made to this very content. An edited file stays in the manifest with the hash that it was written with.
+ */
+async function placeFor(folder: string, name: string, hash: string, earlier: Record<string, string>) {
+  const edited = new Map<string, string>();
+  const exported = new Set([hash, ...Object.values(earlier)]);
+  for (let free = name; ; free = free.replace(/(\.\w+)?$/, ".new$1")) {
+    if (!existsSync(join(folder, free))) return { free, edited };
+    const original = earlier[free];
+    if (!original) throw inTheWay(folder, free);
+    if (exported.has(await hashOf(join(folder, free)))) return { free, edited };
+    edited.set(free, original);
+    if (original === hash) return { free: null, edited };
   }
 }
 

@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { inflateRawSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
+import { strFromU8, unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { describe, expect, test } from "vitest";
 import { csvText } from "../../src/report/formats/csv.js";
+import { reportPage } from "../../src/report/formats/html.js";
 import { writeLatex } from "../../src/report/formats/latex.js";
 import { writeWord } from "../../src/report/formats/word.js";
 import { writeWorkbook } from "../../src/report/formats/workbook.js";
@@ -61,6 +63,24 @@ test("the workbook has a sheet for each table, with text as text and numbers in 
   expect(sheet("sae")[1]).toMatchObject({ model: AWKWARD, sae: 6, images: false });
   expect(sheet("dunn")).toEqual(results.tables.find(({ id }) => id === "dunn")!.rows);
   expect(Object.entries(sheet("dunn")[0]!)[0]).toEqual(["origin", "simulated"]);
+});
+
+test("the workbook names the cells that it cuts, and escapes what Excel would decode", async () => {
+  const table = { ...largeTable(0, 0), rows: [{ name: "_x0041_x0042_" }, { name: "a".repeat(40_000) }] };
+  const file = join(await written(writeWorkbook, analysed(await twoModels(), table)), "results.xlsx");
+  const sheets = await readWorkbook(file);
+  const rows = (name: string) => sheets.find(({ sheet }) => sheet === name)!.data;
+
+  expect(rows("large")[2]![0]).toMatch(/^a{32756} \[cut here\]$/);
+  expect(rows("contents").find(([sheet]) => sheet === "large")![2]).toContain("Column name is cut in row 3");
+  expect(strFromU8(unzipSync(readFileSync(file))["xl/sharedStrings.xml"]!)).toContain("_x005F_x0041_x005F_x0042_");
+});
+
+test("no control character reaches the report", async () => {
+  const page = await reportPage(analysed(await twoModels("far\u0000away\u001b")));
+
+  expect(page).toContain("far away");
+  expect(page).not.toMatch(/[^\P{Cc}\n]/u);
 });
 
 const PDFLATEX = findProgram("LaTeX", ["pdflatex"]);

@@ -35,6 +35,38 @@ test("files of an earlier export go when the data has changed, and the researche
   });
 });
 
+test("an edited file outlasts every later export, and its replacement lies beside it", async () => {
+  const folder = scratchFolder();
+  const edit = (name: string, text: string) => writeFileSync(join(folder, name), text);
+  const scripts = () => ({ ...contents(folder), "manifest.json": undefined });
+  await exportTo(folder, "first", { "analysis.R": "1" });
+  edit("analysis.R", "mine");
+
+  expect((await exportTo(folder, "first", { "analysis.R": "1" })).kept).toEqual([]);
+  expect(scripts()).toEqual({ "analysis.R": "mine" });
+
+  await exportTo(folder, "second", { "analysis.R": "2" });
+  const { kept } = await exportTo(folder, "third", { "analysis.R": "3" });
+  expect(kept).toEqual([{ name: "analysis.R", replacement: "analysis.new.R" }]);
+  expect(scripts()).toEqual({ "analysis.R": "mine", "analysis.new.R": "3" });
+
+  edit("analysis.new.R", "mine too");
+  await exportTo(folder, "fourth", { "analysis.R": "4" });
+  expect(scripts()).toEqual({ "analysis.R": "mine", "analysis.new.R": "mine too", "analysis.new.new.R": "4" });
+});
+
+test("a replacement that was copied over the edited file counts as the export's own", async () => {
+  const folder = scratchFolder();
+  await exportTo(folder, "first", { "tables.tex": "1" });
+  writeFileSync(join(folder, "tables.tex"), "mine");
+  await exportTo(folder, "second", { "tables.tex": "2" });
+  writeFileSync(join(folder, "tables.tex"), "2");
+
+  await exportTo(folder, "third", { "tables.tex": "3" });
+
+  expect(contents(folder)).toEqual({ "tables.tex": "3", "manifest.json": expect.any(String) });
+});
+
 test("formats exported one after another from the same data add up, and go together", async () => {
   const folder = scratchFolder();
   await exportTo(folder, "same", { "a.csv": "1" });

@@ -1,11 +1,12 @@
 import writeExcelFile, { type Cell as SheetCell } from "write-excel-file/node";
 import type { Cell, Column, Table } from "../../analysis/table.js";
+import { percentDigits } from "../../study/percent.js";
 import { codebookTables } from "../data/codebook.js";
 import { respondentTables } from "../data/data-files.js";
 import { type Export, fileName } from "../format.js";
 import { digitsOf, isRounded } from "../print/numbers.js";
 import { noticeOf } from "../results.js";
-import { withoutControls } from "../text/prose.js";
+import { listOf, withoutControls } from "../text/prose.js";
 import { undated } from "./undated-zip.js";
 
 /** Excel's limits. A larger table is left to its CSV file. */
@@ -19,18 +20,40 @@ const WIDEST_COLUMN = 70;
 const FONT = { fontFamily: "Calibri", fontSize: 11 };
 const NOT_REAL = "#ffe9a8";
 
-function numberFormat(column: Column): string | undefined {
+const CUT = " [cut here]";
+
+function numberFormat(value: number, column: Column): string | undefined {
   if (!isRounded(column)) return undefined;
-  const format = (0).toFixed(digitsOf(column));
-  if (column.type === "p") return `[<0.001]0.0E+00;${format}`;
-  return column.type === "share" ? `${format}%` : format;
+  const digits = digitsOf(column);
+  if (column.type === "share") return `${(0).toFixed(percentDigits(value, digits))}%`;
+  return column.type === "p" ? `[<0.001]0.0E+00;${(0).toFixed(digits)}` : (0).toFixed(digits);
+}
+
+const isTooLong = (cell: Cell | undefined) => typeof cell === "string" && cell.length > MAX_CHARACTERS;
+
+/** Excel reads `_x0041_` as "A", unless its first underscore is itself written so (ECMA-376, part 1, 22.9.2.19). */
+function sheetText(text: string): string {
+  const fitted = isTooLong(text) ? text.slice(0, MAX_CHARACTERS - CUT.length) + CUT : text;
+  return withoutControls(fitted).replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
+}
+
+/** A sentence for each column with text that no cell can hold. */
+function cutsIn({ id, columns, rows }: Table): string[] {
+  return columns.flatMap((column) => {
+    const cut = rows.flatMap((row, index) => (isTooLong(row[column.id]) ? String(index + 2) : []));
+    const where = `${cut.length > 1 ? "rows" : "row"} ${listOf(cut, 10)}`;
+    return cut.length > 0
+      ? `Column ${column.id} is cut in ${where}, as Excel holds 32,767 characters: ${id}.csv has all.`
+      : [];
+  });
 }
 
 /** A string is stored as a string whatever it begins with, and a number in full however it is shown. */
-function sheetCell(cell: Cell | undefined, format: string | undefined): SheetCell {
-  if (typeof cell === "number") return Number.isFinite(cell) ? { value: cell, format } : null;
+function sheetCell(cell: Cell | undefined, column: Column): SheetCell {
+  if (typeof cell === "number")
+    return Number.isFinite(cell) ? { value: cell, format: numberFormat(cell, column) } : null;
   if (typeof cell !== "string") return cell ?? null;
-  const value = withoutControls(cell.slice(0, MAX_CHARACTERS));
+  const value = sheetText(cell);
   return value.length > WIDEST_COLUMN ? { value, wrap: true } : value;
 }
 
@@ -38,17 +61,16 @@ function sheet({ id, columns: all, rows }: Table, notice: string | null) {
   // Where data is not real, the column that says so comes first and is coloured.
   const marked = all.filter((column) => notice && column.id === "origin");
   const columns = [...marked, ...all.filter((column) => !marked.includes(column))];
-  const formats = columns.map(numberFormat);
   const body = rows.map((row) =>
     columns.map((column, index) =>
       index < marked.length && row.origin !== "real"
         ? { value: String(row.origin), backgroundColor: NOT_REAL }
-        : sheetCell(row[column.id], formats[index]),
+        : sheetCell(row[column.id], column),
     ),
   );
-  const head = columns.map(({ id: value, type }) => {
+  const head = columns.map(({ id: name, type }) => {
     const align = type === "text" ? "left" : "right";
-    return { value, align, fontWeight: "bold", bottomBorderStyle: "thin" } as const;
+    return { value: sheetText(name), align, fontWeight: "bold", bottomBorderStyle: "thin" } as const;
   });
   const widths = columns.map((column) => {
     const lengths = rows.map(({ [column.id]: cell }) => (typeof cell === "string" ? cell.length : 7));
@@ -72,7 +94,7 @@ export async function writeWorkbook(job: Export): Promise<void> {
       title: "Contents",
       columns: ["sheet", "title", "notes"].map((id) => ({ id, label: id, type: "text" })),
       rows: parts.map(({ table, notice }) => {
-        const tooLarge = fits(table) ? [] : `Too large for a sheet: see ${table.id}.csv.`;
+        const tooLarge = fits(table) ? cutsIn(table) : `Too large for a sheet: see ${table.id}.csv.`;
         return { sheet: table.id, title: table.title, notes: [notice ?? [], tooLarge, table.notes].flat().join(" ") };
       }),
       notes: [],
