@@ -22,8 +22,8 @@ async function filling(path, id, fill) {
   return path;
 }
 
-export function withPeople(path, finishers) {
-  return filling(path, "pma", (store, study) => simulateParticipants(store, study, { finishers, carelessRate: 0 }));
+export function withPeople(path, finishers, id = "pma") {
+  return filling(path, id, (store, study) => simulateParticipants(store, study, { finishers, carelessRate: 0 }));
 }
 
 /** The three phases as Mansilla et al. (2026) ran them: twelve models, six also with pictures, and four go on. */

@@ -11,9 +11,10 @@ const [study, store] = [await loadStudy(id), await openStore(path)];
 const read = () => store.snapshot((db) => readDataset(db, study));
 const start = performance.now();
 let tables;
-if (job === "report") {
+if (job === "report" || job === "everything") {
   const { exportStudy } = await import("../dist/report/export-study.js");
-  tables = (await exportStudy(store, study, { out, formats: ["html"] })).versions[0].tables;
+  tables = (await exportStudy(store, study, { out, formats: job === "report" ? ["html"] : undefined })).versions[0]
+    .tables;
 } else tables = analyse(await read(), job === "people" ? HUMAN_ANALYSES : undefined);
 await store.close();
 

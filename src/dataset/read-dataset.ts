@@ -1,6 +1,7 @@
 import type { Dataset } from "../analysis/dataset.js";
 import { listSamples } from "../store/participant-reads.js";
 import type { Db } from "../store/tables.js";
+import { itemsExplained } from "../store/wordings.js";
 import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
 import { readDecisions } from "./decisions.js";
@@ -8,6 +9,7 @@ import { readExplanations } from "./explanations.js";
 import { readParticipants } from "./participants.js";
 import { readSetups } from "./setups.js";
 import { readSimilarities } from "./similarities.js";
+import { readWordings } from "./wordings.js";
 
 /**
  * Reads one instrument version; call it inside `store.snapshot`. Unless an origin is named, the participants
@@ -20,8 +22,9 @@ export async function readDataset(db: Db, study: Study, origin?: Origin, realOnl
   const chosen = origin ?? (present.has("simulated") && !present.has("real") ? "simulated" : "real");
   const setups = await readSetups(db, study);
   const dataset = {
-    study,
+    study: (await readWordings(db, study, chosen)).study,
     origin: chosen,
+    explained: await itemsExplained(db, { study: study.id, version: study.version, origin: chosen }),
     decisions: await readDecisions(db, study, realOnly ? "real" : undefined),
     similarities: await readSimilarities(db, study),
     participants: await readParticipants(db, study, chosen),

@@ -1,17 +1,47 @@
 import type { Similarities } from "../analysis/dataset.js";
-import { setupsOfVersion } from "../models/replies.js";
+import { setupsOfVersion, streamReplies } from "../models/replies.js";
 import { lastEmbedder, listSimilarities } from "../store/similarities.js";
 import type { Db } from "../store/tables.js";
+import { versionOf } from "../study/digest.js";
 import type { Study } from "../study/study.js";
+
+interface Unit {
+  condition: string;
+  item: string;
+  texts: string[];
+}
+
+/**
+ * The items, each in each condition, whose answer came with an explanation in two or more repeats. A similarity is
+ * stored with the digest of its texts, and holds as long as that is the same.
+ */
+export async function explainedUnits(db: Db, study: Study, setup: string): Promise<(Unit & { digest: string })[]> {
+  const units = new Map<string, Unit>();
+  for await (const { condition, item, state, explanation } of streamReplies(db, study, { setup })) {
+    // A bare number explains nothing, and would pass for perfect consistency.
+    if (state !== "rated" || !/\p{L}/u.test(explanation)) continue;
+    const unit = units.get(`${condition} ${item}`) ?? { condition, item, texts: [] };
+    units.set(`${condition} ${item}`, unit);
+    unit.texts.push(explanation.trim());
+  }
+  return [...units.values()]
+    .filter(({ texts }) => texts.length > 1)
+    .map((unit) => ({ ...unit, digest: versionOf(unit.texts.toSorted()) }));
+}
 
 /** Those of the embedding model that was used last, since cosines from different ones cannot be compared. */
 export async function readSimilarities(db: Db, study: Study): Promise<Similarities | undefined> {
   const embedder = await lastEmbedder(db, study.id, study.version);
   if (embedder === undefined) return undefined;
   const units: Similarities["units"] = [];
+  const outdated: string[] = [];
   for (const setup of await setupsOfVersion(db, study)) {
-    for (const { texts, ...unit } of await listSimilarities(db, setup.number, embedder))
-      units.push({ setup: setup.id, ...unit });
+    const stored = await listSimilarities(db, setup.number, embedder);
+    for (const { texts, ...unit } of stored) units.push({ setup: setup.id, ...unit });
+    const embedded = new Map(stored.map(({ condition, item, texts }) => [`${condition} ${item}`, texts]));
+    const now = setup.repeats > 1 ? await explainedUnits(db, study, setup.id) : [];
+    const changed = now.some(({ condition, item, digest }) => embedded.get(`${condition} ${item}`) !== digest);
+    if (changed || now.length !== stored.length) outdated.push(setup.id);
   }
-  return { embedder, units };
+  return { embedder, units, outdated };
 }

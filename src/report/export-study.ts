@@ -1,4 +1,5 @@
 import { analyse } from "../analysis/analyse.js";
+import { type Dataset, hasSimulatedData } from "../analysis/dataset.js";
 import { verdictReader } from "../coding/verdict-reader.js";
 import { readDataset } from "../dataset/read-dataset.js";
 import { chooseVersions } from "../dataset/versions.js";
@@ -38,7 +39,18 @@ export interface ExportOptions {
 /** Reads and analyses one instrument version; call it inside `store.snapshot`. */
 export async function readResults(db: Db, study: Study, origin?: Origin, realOnly = false): Promise<Results> {
   const dataset = await readDataset(db, study, realOnly ? "real" : origin, realOnly);
-  return resultsOf(dataset, analyse(dataset));
+  const results = resultsOf(dataset, analyse(dataset));
+  if (realOnly || !isMixed(dataset, origin)) return results;
+  // Ranks and shared cells depend on who else is in a table, so leaving out rows would not do.
+  const real = await readDataset(db, study, origin ?? "real", true);
+  return { ...results, withoutRehearsals: resultsOf(real, analyse(real)) };
+}
+
+/** Whether real answers lie beside a rehearsal. Participants whose origin was asked for are not one. */
+function isMixed(dataset: Dataset, asked: Origin | undefined): boolean {
+  const { origin, participants, setups } = dataset;
+  const hasReal = (origin === "real" && participants.length > 0) || setups.some((setup) => setup.origin === "real");
+  return hasReal && hasSimulatedData(asked ? { ...dataset, participants: [] } : dataset);
 }
 
 /** Exports a study, or the id of one that the database holds, from one snapshot. */

@@ -8,6 +8,8 @@ export interface Results {
   tables: Table[];
   /** What a reader must be told about data that is not real. */
   notice: string | null;
+  /** Where real and simulated data lie side by side: the results of the real, which findings and methods tell. */
+  withoutRehearsals?: Results;
 }
 
 export function resultsOf(dataset: Dataset, tables: Table[]): Results {

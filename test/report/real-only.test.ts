@@ -21,7 +21,7 @@ instructions: Name the reasons.
 codes: [{ id: Taste, label: Taste, definition: The tea tastes good. }]
 `;
 
-test("after a rehearsal, --real-only gives the files of before it", async () => {
+test("a rehearsal changes no finding or method, and --real-only gives the files of before it", async () => {
   const cwd = scratchFolder({ "study.yaml": STUDY, "reasons.yaml": CODEBOOK, "people.csv": "id,like\np1,1\np2,3\n" });
   const mock = await startMock("compatible", "Rating: 2\nExplanation: The tea tastes good.");
   async function type(command: string, rest: string) {
@@ -37,9 +37,13 @@ test("after a rehearsal, --real-only gives the files of before it", async () => 
 
   await type("protocol", "--model simulated:a");
   await type("judge", "--model simulated:judge");
-  expect(await type("export", "--format csv --out mixed")).toContain("add --real-only");
+  expect(await type("export", "--format csv json --out mixed")).toContain("add --real-only");
   await type("export", "--format csv json --out after --real-only");
 
   expect(files("mixed")["codes.csv"]).toMatch(/compatible:real.*simulated:judge|simulated:judge.*compatible:real/);
+  const [before, mixed] = ["before", "mixed"].map((out) => JSON.parse(files(out)["results.json"]!));
+  expect(mixed.notice).toMatch(/^Simulated data/);
+  expect(mixed.methods.join(" ")).toContain("An answer was read from 1 call.");
+  expect([mixed.findings, mixed.methods]).toEqual([before.findings, before.methods]);
   expect(files("after")).toEqual(files("before"));
 }, 120_000);

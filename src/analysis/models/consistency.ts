@@ -2,7 +2,7 @@ import { fleissKappa, krippendorffAlpha, mean, quantile, sampleSd } from "../../
 import { groupBy } from "../../study/group-by.js";
 import type { Item, Value } from "../../study/item.js";
 import type { Instrument } from "../../study/study.js";
-import { coefficient, integer, number, SETUP, SETUP_QUALITY, share } from "../columns.js";
+import { coefficient, integer, number, SETUP, SETUP_QUALITY, share, yesNo } from "../columns.js";
 import type { Setup, Similarities } from "../dataset.js";
 import { type Panels, present } from "../panels.js";
 import type { Table } from "../table.js";
@@ -95,7 +95,7 @@ export function consistencyTables(panels: Panels): Table[] {
   return dataset.similarities ? [consistency, semanticTable(panels, dataset.similarities)] : [consistency];
 }
 
-function semanticTable({ study, models }: Panels, { embedder, units }: Similarities): Table {
+function semanticTable({ study, models }: Panels, { embedder, units, outdated = [] }: Similarities): Table {
   const threshold = study.definition.analysis.similarityThreshold;
   const bySetup = groupBy(units, ({ setup }) => setup);
   const summary = [
@@ -112,6 +112,7 @@ function semanticTable({ study, models }: Panels, { embedder, units }: Similarit
         UNITS,
         ...summary,
         integer("below_threshold", `Units below ${threshold}`),
+        yesNo("current", "Up to date"),
         ...SETUP_QUALITY,
       ],
       notes: [
@@ -123,19 +124,23 @@ function semanticTable({ study, models }: Panels, { embedder, units }: Similarit
       models.flatMap(({ setup, alone }) => {
         const own = bySetup.get(setup.id) ?? [];
         const repeats = own.reduce((most, { explanations }) => Math.max(most, explanations), 1);
-        if (setup.respondents.some(({ repeat }) => repeat > repeats))
-          note("Some repeats are not covered: they gave no explanations, or were run after twinpanel embed.");
-        if (own.length === 0) return [];
+        const current = !outdated.includes(setup.id);
+        if (!current)
+          note("A setup that is not up to date has explanations that were never embedded. Run twinpanel embed again.");
+        else if (own.length > 0 && setup.respondents.some(({ repeat }) => repeat > repeats))
+          note("Some repeats gave no explanations.");
+        if (own.length === 0 && current) return [];
         const values = own.map(({ similarity }) => similarity);
         const below = values.filter((value) => value < threshold).length;
         return [
           {
             ...alone,
-            repeats,
+            repeats: own.length > 0 ? repeats : null,
             units: values.length,
             mean_similarity: mean(values),
             min_similarity: quantile(values, 0),
-            below_threshold: below,
+            below_threshold: own.length > 0 ? below : null,
+            current,
           },
         ];
       }),

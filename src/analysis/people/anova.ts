@@ -23,7 +23,10 @@ function fitAll({ study, people, conditions, dataset: { origin } }: Panels, note
       const level = demographics[factor];
       return level !== undefined && (levels?.includes(String(level)) ?? true) ? level : null;
     });
-    const leftOut = b.length - present(b).length;
+    const notAsked = everyone.filter((person) => person.notAsked?.includes(factor)).length;
+    const leftOut = b.length - present(b).length - notAsked;
+    if (notAsked > 0)
+      note(`Participants who were asked ${factor} in other words, or not at all, are left out (n = ${notAsked}).`);
     if (levels) note(`The levels of ${factor} compared are ${levels.join(", ")}.`);
     if (leftOut > 0)
       note(

@@ -19,9 +19,10 @@ function numberSummary(variable: string, values: (number | null)[]): Row[] {
     : [{ variable, n, mean: mean(values), sd: sampleSd(values), min: quantile(values, 0), max: quantile(values, 1) }];
 }
 
-function demographicRows(item: Item, group: Participant[]): Row[] {
+function demographicRows(item: Item, everyone: Participant[]): Row[] {
+  const group = everyone.filter(({ notAsked }) => !notAsked?.includes(item.id));
   const given = group.map(({ demographics }) => demographics[item.id] ?? null);
-  if (item.type === "text") return [];
+  if (item.type === "text" || group.length === 0) return [];
   if (item.type !== "choice")
     return numberSummary(
       item.id,
@@ -51,13 +52,19 @@ function sampleTable({ study, conditions, people, dataset }: Panels): Table {
         group.map(({ seconds }) => (seconds === null ? null : seconds / 60)),
       ),
   ];
+  const partlyAsked = study.demographics.flatMap(({ id, text: wording }) => {
+    const asked = people.all.filter(({ notAsked }) => !notAsked?.includes(id)).length;
+    return asked < people.all.length
+      ? `The rows of ${id} describe the ${asked} of ${people.all.length} who were asked “${wording}” in the form that the codebook gives.`
+      : [];
+  });
   const counts = [text("variable", "Variable"), text("level", "Level"), CONDITION, N, share("share", "Share")];
   return tabulate(
     {
       id: "sample",
       title: "Characteristics of the analysed sample",
       columns: [...counts, MEAN, SD, number("min", "Min"), number("max", "Max")],
-      notes: ["Rows without a condition describe the whole sample."],
+      notes: ["Rows without a condition describe the whole sample.", ...partlyAsked],
       empty: NO_PEOPLE,
     },
     () =>

@@ -159,8 +159,9 @@ function columnTable(files: { id: string; title: string; columns: Column[]; note
 }
 
 /** What was asked, how it was scored, and what each column of the export means. */
-export function codebookTables({ dataset: { study }, tables }: Results, options: Pick<Export, "panelIds">): Table[] {
+export function codebookTables({ dataset, tables }: Results, options: Pick<Export, "panelIds">): Table[] {
+  const { study } = dataset;
   const instrument = [itemTable(study), pageTable(study), scaleTable(study), scoreTable(study)];
-  const data = dataFiles(options).map(({ id, title, columns }) => ({ id, title, columns: columns(study) }));
+  const data = dataFiles(options).map(({ id, title, columns }) => ({ id, title, columns: columns(dataset) }));
   return [...instrument, columnTable([...data, ...tables, ...instrument])];
 }

@@ -1,13 +1,12 @@
 import type { Dataset, Setup } from "../../analysis/dataset.js";
 import type { Column, Row } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
-import type { Study } from "../../study/study.js";
 
 /** A file of raw data. Its columns are declared beside its rows, so the codebook writes itself. */
 export interface DataFile {
   id: string;
   title: string;
-  columns(study: Study): Column[];
+  columns(dataset: Dataset): Column[];
   rows(dataset: Dataset, db: Db): Iterable<Row> | AsyncIterable<Row>;
 }
 

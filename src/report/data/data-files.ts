@@ -28,7 +28,7 @@ export async function respondentTables(dataset: Dataset, db: Db): Promise<Table[
   for (const file of [participantsFile, scoresFile]) {
     const rows: Row[] = [];
     for await (const row of file.rows(dataset, db)) rows.push(row);
-    tables.push({ id: file.id, title: file.title, columns: file.columns(dataset.study), rows, notes: [] });
+    tables.push({ id: file.id, title: file.title, columns: file.columns(dataset), rows, notes: [] });
   }
   return tables;
 }

@@ -52,6 +52,7 @@ export const panelIdsFile: DataFile = {
     column("panel_id", "The panel's id for this person"),
     column("parameters", "The panel's other URL parameters, as JSON"),
     column("code", "The completion code given"),
+    column("finished", "Whether they saved the last page, even if they then withdrew", "boolean"),
     ...PROVENANCE,
   ],
   async *rows({ study, origin, participants }, db) {

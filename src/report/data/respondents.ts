@@ -20,6 +20,16 @@ function itemColumn({ id, type }: Item, label: string): Column {
   return column(id, label, type === "likert" ? "integer" : type === "number" ? "number" : "text");
 }
 
+/** Reasons have a column where the study asks for them, and where some were given before it ceased to. */
+function isExplained({ id, explain }: Item, { explained }: Dataset): boolean {
+  return explain !== "no" || !!explained?.includes(id);
+}
+
+function answerColumns(item: Item, label: string, dataset: Dataset): Column[] {
+  const reasons = column(`${item.id}_explanation`, `The reasons given for ${item.id}`);
+  return [itemColumn(item, label), ...(isExplained(item, dataset) ? [reasons] : [])];
+}
+
 export function participantCells(participant: Participant, { origin, study }: Dataset): Row {
   const { id, condition } = participant;
   return {
@@ -33,8 +43,9 @@ export function participantCells(participant: Participant, { origin, study }: Da
 }
 
 /** Each participant with the reasons that they gave. The dataset holds none, so they are read one person at a time. */
-export async function* withExplanations({ study, origin, participants }: Dataset, db: Db) {
-  if (study.items.every(({ explain }) => explain === "no")) {
+export async function* withExplanations(dataset: Dataset, db: Db) {
+  const { study, origin, participants } = dataset;
+  if (!study.items.some((item) => isExplained(item, dataset))) {
     for (const participant of participants) yield { participant, explanations: new Map<string, string>() };
     return;
   }
@@ -60,7 +71,7 @@ export async function* withExplanations({ study, origin, participants }: Dataset
 export const participantsFile: DataFile = {
   id: "participants",
   title: "Participants, one to a row",
-  columns: ({ demographics, items }) => [
+  columns: (dataset) => [
     column("id", "The participant's id. It is never a recruitment panel's id"),
     CONDITION,
     column("status", "complete, started, screened_out, full or withdrawn"),
@@ -72,11 +83,10 @@ export const participantsFile: DataFile = {
     column("stratum", "The group within which assignment was balanced"),
     column("total_seconds", "From consent to the last page", "number"),
     column("page_order", "The pages' ids in the order drawn, parted by spaces"),
-    ...demographics.map((item) => itemColumn(item, item.text)),
-    ...items.flatMap((item) => [
-      itemColumn(item, "The answer as given, never reverse-scored; see codebook.csv"),
-      ...(item.explain === "no" ? [] : [column(`${item.id}_explanation`, `The reasons given for ${item.id}`)]),
-    ]),
+    ...dataset.study.demographics.flatMap((item) => answerColumns(item, item.text, dataset)),
+    ...dataset.study.items.flatMap((item) =>
+      answerColumns(item, "The answer as given, never reverse-scored; see codebook.csv", dataset),
+    ),
   ],
   async *rows(dataset, db) {
     for await (const { participant, explanations } of withExplanations(dataset, db)) {
@@ -108,7 +118,7 @@ const scoreColumnId = (id: string) => (SCORE_KEYS.some((key) => key.id === id) ?
 export const scoresFile: DataFile = {
   id: "scores",
   title: "Scores of every respondent",
-  columns: ({ scores }) => [
+  columns: ({ study: { scores } }) => [
     ...SCORE_KEYS,
     ...scores.map(({ id, label }) => column(scoreColumnId(id), `${label}; see codebook_scores.csv`, "number")),
   ],

@@ -34,7 +34,7 @@ export async function* csvText(columns: string[], rows: Iterable<Row> | AsyncIte
 export async function writeCsv(job: Export): Promise<void> {
   const { db, versions, write } = job;
   for (const file of dataFiles(job)) {
-    const columns = new Set(versions.flatMap(({ dataset }) => file.columns(dataset.study).map(({ id }) => id)));
+    const columns = new Set(versions.flatMap(({ dataset }) => file.columns(dataset).map(({ id }) => id)));
     async function* rows() {
       for (const { dataset } of versions) yield* file.rows(dataset, db);
     }

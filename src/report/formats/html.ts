@@ -10,6 +10,7 @@ import type { Results } from "../results.js";
 import { sectionsOf } from "../sections.js";
 import { findingsOf } from "../text/findings.js";
 import { methodsOf } from "../text/methods.js";
+import { withoutControls } from "../text/prose.js";
 
 const VIEWS = new URL("../../../views/report/", import.meta.url);
 const TOO_LONG = "Too long for this page; see the CSV files or the workbook.";
@@ -23,6 +24,7 @@ export async function reportPage(results: Results, figures: DrawnFigure[] = draw
   const page = {
     study: results.dataset.study,
     notice: results.notice,
+    rehearsed: results.withoutRehearsals !== undefined,
     findings: findingsOf(results),
     methods: methodsOf(results),
     settings: settingsOf(results),
@@ -31,7 +33,7 @@ export async function reportPage(results: Results, figures: DrawnFigure[] = draw
     styles: await readFile(new URL("report.css", VIEWS), "utf8"),
     count,
   };
-  return ejs.renderFile(fileURLToPath(new URL("report.ejs", VIEWS)), page, { cache: true });
+  return withoutControls(await ejs.renderFile(fileURLToPath(new URL("report.ejs", VIEWS)), page, { cache: true }));
 }
 
 export async function writeHtml(job: Export): Promise<void> {

@@ -35,5 +35,9 @@ const FINDERS: Finder[] = [
 ];
 
 export function findingsOf(results: Results): { topic: string; table: string; text: string }[] {
-  return FINDERS.map(({ topic, table, say }) => ({ topic, table, text: say(results) })).filter(({ text }) => text);
+  return FINDERS.map(({ topic, table, say }) => ({
+    topic,
+    table,
+    text: say(results.withoutRehearsals ?? results),
+  })).filter(({ text }) => text);
 }

@@ -118,12 +118,14 @@ function people(results: Results): string {
   const everyone = rowsOf(results, "sample").filter(({ condition }) => condition === null);
   const described = study.demographics.flatMap((item) => {
     const rows = everyone.filter(({ variable }) => variable === item.id);
+    const asked = included.filter(({ notAsked }) => !notAsked?.includes(item.id)).length;
+    const name = asked < included.length ? `${item.id} (asked of ${count(asked)})` : item.id;
     const [numbers] = withNumbers(rows, "mean", "sd", "min", "max");
     if (numbers)
-      return `${item.id} ranged from ${numbers.min} to ${numbers.max} (M = ${decimal(numbers.mean)}, SD = ${decimal(numbers.sd)})`;
+      return `${name} ranged from ${numbers.min} to ${numbers.max} (M = ${decimal(numbers.mean)}, SD = ${decimal(numbers.sd)})`;
     const levels = withNumbers(rows, "share").filter(({ share }) => share > 0);
     return levels.length > 0
-      ? `${item.id} was ${listOf(
+      ? `${name} was ${listOf(
           levels.map(({ level, share }) => `${percent(share, 1)} ${level}`),
           6,
         )}`
@@ -205,5 +207,6 @@ const PARAGRAPHS = [materials, people, models, protocolMethods, codingMethods, a
 
 /** The methods, in paragraphs, from what the data shows was run. */
 export function methodsOf(results: Results): string[] {
-  return [results.notice ?? "", ...PARAGRAPHS.map((write) => write(results))].filter(Boolean);
+  const told = results.withoutRehearsals ?? results;
+  return [told.notice ?? "", ...PARAGRAPHS.map((write) => write(told))].filter(Boolean);
 }
