@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { describeMargins } from "../analysis/closeness/equivalence.js";
 import { includedParticipants } from "../analysis/dataset.js";
 import { READER_VERSION } from "../models/reading/index.js";
 import { canonicalJson } from "../study/digest.js";
@@ -48,7 +49,7 @@ function dataDigest(versions: Results[], { panelIds }: Pick<Export, "panelIds">)
 
 /** The manifest's main entries, as the report lists them. */
 export function settingsOf({ dataset: { study, setups, origin } }: Results): [string, string][] {
-  const { seed, resamples, equivalenceMargin } = study.definition.analysis;
+  const { seed, resamples } = study.definition.analysis;
   const models = [...groupBy(setups, ({ model }) => model)].map(([model, group]): [string, string] => {
     const variants = new Set(group.map(({ settings }) => canonicalJson(settings).replaceAll(',"', ', "')));
     return [`Settings of ${model}`, [...variants].join("; ")];
@@ -61,7 +62,7 @@ export function settingsOf({ dataset: { study, setups, origin } }: Results): [st
     ["Version of the analysis rules", study.analysisVersion],
     ["Origin of participants", origin],
     ["Resampling", `${resamples} resamples, seed ${seed}`],
-    ["Equivalence margin", String(equivalenceMargin)],
+    ["Equivalence margin", describeMargins(study)],
     ...models,
   ];
 }

@@ -94,6 +94,7 @@ const SECTIONS: Section[] = [
     id: "sensitivity",
     title: "Sensitivity to the prompt",
     tables: [
+      "sae_by_variant",
       "robustness",
       "pss",
       "pss_correlation",

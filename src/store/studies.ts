@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withoutFilledMargin } from "../study/analysis-plan.js";
 import { type Picture, pictureOf } from "../study/picture.js";
 import { definitionSchema } from "../study/schema/definition.js";
 import { type Instrument, resolveInstrument, type Study, withPictures } from "../study/study.js";
@@ -73,7 +74,8 @@ export async function listStudies(db: Db): Promise<string[]> {
 }
 
 function instrumentOf({ definition }: { definition: string }): Instrument {
-  return resolveInstrument(definitionSchema.parse(JSON.parse(definition)), { problems: [], pictures: new Map() });
+  const parsed = definitionSchema.parse(withoutFilledMargin(JSON.parse(definition)));
+  return resolveInstrument(parsed, { problems: [], pictures: new Map() });
 }
 
 /** A revision's words, without its pictures. */

@@ -105,7 +105,6 @@ test("semantic consistency is the mean cosine over pairs, is stored, and embeds 
 
   expect((await type("embed", ...models("vectors"))).code).toBe(0);
   expect((await type("embed", ...models("vectors"))).stdout).toContain("in this run: 0.");
-  await mock.close();
 
   // The cosines are 48/50 (kind, gentle), 0 (kind, harsh) and -14/50 (gentle, harsh). c has no explanations.
   const [a, b, d] = [(0.96 + 0 - 0.28) / 3, 1, (0.96 + 0.96 + 1) / 3];
@@ -116,9 +115,15 @@ test("semantic consistency is the mean cosine over pairs, is stored, and embeds 
       mean_similarity: expect.closeTo((a + b + d) / 3, 9),
       min_similarity: expect.closeTo(a, 9),
       below_threshold: 3,
+      current: true,
     },
   ]);
   expect(embedded.toSorted()).toEqual(texts.toSorted());
+
+  texts.push("It is kind.");
+  await type("run", ...models("m"), "--temperature", "1", "--repeats", "4");
+  await mock.close();
+  expect(await exported("semantic_consistency")).toMatchObject([{ repeats: 3, current: false }]);
 });
 
 test("the protocol tries its embedding model before any call, and uses it at the end", async () => {

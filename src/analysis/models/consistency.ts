@@ -7,6 +7,7 @@ import type { Setup, Similarities } from "../dataset.js";
 import { type Panels, present } from "../panels.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
+import { itemsShareUnit } from "../units.js";
 
 const UNITS = integer("units", "Units");
 
@@ -46,6 +47,7 @@ export function consistencyTables(panels: Panels): Table[] {
   const { study, models, dataset } = panels;
   // Distances on a rating scale and in a free number's own unit cannot be averaged together.
   const measured = study.items.some(({ type, check }) => type === "likert" && !check) ? "likert" : "number";
+  const alike = itemsShareUnit(study.items.filter(({ type, check }) => type === measured && !check));
   const agreement = [
     share("consistency_rate", "Consistency rate"),
     number("mean_sd", "Mean SD", 3),
@@ -71,7 +73,8 @@ export function consistencyTables(panels: Panels): Table[] {
         const ratings = units.filter(({ item }) => item.type === measured).map(({ answers }) => answers.map(Number));
         const { kappa } = fleissKappa({ ratings: units.map(({ answers }) => answers) });
         const alpha = krippendorffAlpha({ ratings });
-        if (ratings.length < units.length)
+        if (!alike) note("Mean SD and alpha are not given, because the items differ in unit.");
+        else if (ratings.length < units.length)
           note(`Mean SD and alpha cover ${measured === "likert" ? "rating" : "number"} items only.`);
         if (units.length > 0 && kappa === null)
           note("Kappa and alpha are undefined for a setup that gave one answer to everything.");
@@ -87,7 +90,7 @@ export function consistencyTables(panels: Panels): Table[] {
             units: units.length,
             consistency_rate: steadyShare(units),
             fleiss_kappa: kappa,
-            ...spread,
+            ...(alike && spread),
           },
         ];
       }),

@@ -7,6 +7,8 @@ import { isRounded, printCell } from "./numbers.js";
 
 /** A detail table is printed only while it is short enough to read. */
 const MAX_DETAIL_ROWS = 200;
+/** Any other is printed up to some twenty pages. Pairs of 200 conditions would fill thousands. */
+const MAX_ROWS = 1000;
 /** Columns that move to the note when all rows have the same value. */
 const BACKGROUND =
   /^(other_)?(role|variant|temperature|images)$|^(kind|(shared_)?cells|reference|factor|basis|caveat|mixed_hosts|readable_share|judge|labelled|complete|samples)$/;
@@ -51,7 +53,7 @@ export interface PrintedTable {
 }
 
 export function isPrinted(table: Table): boolean {
-  return table.rows.length > 0 && (!table.detail || table.rows.length <= MAX_DETAIL_ROWS);
+  return table.rows.length > 0 && table.rows.length <= (table.detail ? MAX_DETAIL_ROWS : MAX_ROWS);
 }
 
 export function printTable(table: Table, number: number, results: Results): PrintedTable {

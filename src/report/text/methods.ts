@@ -1,5 +1,7 @@
+import { describeMargins } from "../../analysis/closeness/equivalence.js";
 import { includedParticipants, type Setup } from "../../analysis/dataset.js";
 import { caveatsOf } from "../../analysis/panels.js";
+import { shareUnit } from "../../analysis/units.js";
 import { counted } from "../../study/counted.js";
 import { groupBy } from "../../study/group-by.js";
 import { count, decimal, percent } from "../print/numbers.js";
@@ -40,21 +42,21 @@ const ANALYSES: { table: string; column: string; say(results: Results): string }
     table: "sae",
     column: "shared_sae",
     say: (results) =>
-      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians over repeats and ${rankedSetups(results).reference}.`,
+      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians over repeats and ${rankedSetups(results).reference}.${shareUnit(results.dataset.study.scores) ? "" : " As the scores differ in unit, each distance was divided by the people's SD within conditions."}`,
   },
   {
     table: "sae",
     column: "sae_high",
     say: ({ dataset }) => {
       const { resamples, seed } = dataset.study.definition.analysis;
-      return `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), with the models' scores held fixed.`;
+      return `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the repeats of models that sampled their answers.`;
     },
   },
   {
     table: "equivalence_by_cell",
     column: "ci_low",
     say: ({ dataset }) =>
-      `Equivalence was judged in each cell, without adjustment, by a 90% t interval against a margin of ${dataset.study.definition.analysis.equivalenceMargin} points.`,
+      `Equivalence was judged in each cell, without adjustment, by a 90% t interval (Welch's where a model sampled its answers) against a margin of ${describeMargins(dataset.study)}.`,
   },
   {
     table: "consistency",
