@@ -92,7 +92,7 @@ test("a dry run without a database makes none, and says that there are no people
 test("semantic consistency is the mean cosine over pairs, is stored, and embeds nothing twice", async () => {
   const texts = ["It is kind.", "It is gentle.", "It is harsh."];
   const because = {
-    a: (again) => texts[again],
+    a: (again) => texts[again % 3],
     b: () => texts[0],
     c: () => "",
     d: (again) => texts[Math.min(again, 1)],
@@ -115,15 +115,14 @@ test("semantic consistency is the mean cosine over pairs, is stored, and embeds 
       mean_similarity: expect.closeTo((a + b + d) / 3, 9),
       min_similarity: expect.closeTo(a, 9),
       below_threshold: 3,
-      current: true,
+      current: "true",
     },
   ]);
   expect(embedded.toSorted()).toEqual(texts.toSorted());
 
-  texts.push("It is kind.");
   await type("run", ...models("m"), "--temperature", "1", "--repeats", "4");
   await mock.close();
-  expect(await exported("semantic_consistency")).toMatchObject([{ repeats: 3, current: false }]);
+  expect(await exported("semantic_consistency")).toMatchObject([{ repeats: 3, current: "false" }]);
 });
 
 test("the protocol tries its embedding model before any call, and uses it at the end", async () => {

@@ -67,7 +67,7 @@ test("each wording of a demographic question is a column of its own, in the same
 test("answers and reasons stay in the export when the study no longer asks for them", async () => {
   const store = await scratchStore();
   const asking = await studyWith([{ ...PET, explain: "optional" }], "optional");
-  await takePart(store, asking, { pet: "b", "pet.explanation": "It barks." }, { "trust.explanation": "No reason." });
+  await takePart(store, asking, { pet: "b", pet_explanation: "It barks." }, { trust_explanation: "No reason." });
 
   const { people, codebook, out } = await exported(store, await studyWith([]));
 

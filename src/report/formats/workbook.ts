@@ -13,8 +13,8 @@ import { undated } from "./undated-zip.js";
 const MAX_ROWS = 1_048_575;
 const MAX_COLUMNS = 16_384;
 const MAX_CHARACTERS = 32_767;
-/** Longer detail tables are for programs, and would take most of an export's time and memory. */
-const MAX_DETAIL_ROWS = 10_000;
+/** Longer tables of results are for programs, and would take most of an export's time and memory. */
+const MAX_RESULT_ROWS = 10_000;
 const WIDEST_COLUMN = 70;
 /** Without it, bold cells name no font and get another than the rest. */
 const FONT = { fontFamily: "Calibri", fontSize: 11 };
@@ -87,8 +87,9 @@ export async function writeWorkbook(job: Export): Promise<void> {
       notice: noticeOf(results, table.rows),
     }));
     const parts = [...data, ...codebookTables(results, job).map((table) => ({ table, notice: null }))];
-    const fits = ({ rows, columns, detail }: Table) =>
-      rows.length <= (detail ? MAX_DETAIL_ROWS : MAX_ROWS) && columns.length <= MAX_COLUMNS;
+    const fits = (table: Table) =>
+      table.rows.length <= (results.tables.includes(table) ? MAX_RESULT_ROWS : MAX_ROWS) &&
+      table.columns.length <= MAX_COLUMNS;
     const contents: Table = {
       id: "contents",
       title: "Contents",
