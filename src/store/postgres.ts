@@ -12,17 +12,26 @@ import { messageOf } from "../study/user-error.js";
 import { ConnectionLost, type Engine, portable } from "./engine.js";
 import { Connections, type Query } from "./postgres-connections.js";
 import { beyondReach, makeErasureNotes, noteErasure, scrubTables } from "./postgres-erasure.js";
+import { refreshStatistics } from "./postgres-statistics.js";
 import type { Db, Tables } from "./tables.js";
 
 /**
  * One advisory lock does what SQLite's write lock does. Under READ COMMITTED each statement then sees all that earlier
  * holders wrote. A holder whose machine vanishes is thrown out before those waiting give up.
+ *
+ * A write may fill a table far past its statistics, and a plan to scan it, once cached for a foreign key, would be used
+ * for every row. So writes keep to indexes. The cost that this adds to an unavoidable scan must not set off compiling.
  */
 const BEGIN_ALONE = `BEGIN ISOLATION LEVEL READ COMMITTED;
   SET LOCAL idle_in_transaction_session_timeout = '60s';
   SET LOCAL lock_timeout = '120s';
+  SET LOCAL enable_seqscan = off;
+  SET LOCAL jit = off;
   SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
   SELECT pg_advisory_xact_lock(hashtext('twinpanel'), hashtext(current_schema()))`;
+
+/** A writer looks at the statistics each time it has touched this many rows. */
+const ROWS_PER_LOOK = 1000;
 
 export async function openPostgres(url: string): Promise<Engine> {
   // Apart, so that neither many reads nor long ones leave a write without a connection.
@@ -52,11 +61,13 @@ export async function openPostgres(url: string): Promise<Engine> {
 
     async snapshot(work) {
       let begun = false;
-      const read = (query: Query) =>
-        inTransaction(query, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", async () => {
+      const read = async (query: Query) => {
+        await refreshStatistics(query);
+        return inTransaction(query, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", async () => {
           begun = true;
           return work(queriesOn(query));
         });
+      };
       // Work that has begun may have written files, so only a connection found dead beforehand is replaced.
       return snapshots.repeating((query) =>
         read(query).catch((error) => {
@@ -90,6 +101,7 @@ export async function openPostgres(url: string): Promise<Engine> {
 class Writer {
   private readonly id = randomUUID();
   private transactions = 0;
+  private rowsSinceLook = 0;
 
   constructor(private readonly connections: Connections) {}
 
@@ -100,12 +112,15 @@ class Writer {
       ON CONFLICT (writer) DO UPDATE SET number = excluded.number`;
     let committing = false;
     try {
-      await this.connections.session((query) =>
-        inTransaction(query, begin, async () => {
-          await work(queriesOn(query));
+      await this.connections.session(async (query) => {
+        await inTransaction(query, begin, async () => {
+          await work(queriesOn(this.counting(query)));
           committing = true;
-        }),
-      );
+        });
+        if (this.rowsSinceLook < ROWS_PER_LOOK) return;
+        this.rowsSinceLook = 0;
+        await refreshStatistics(query);
+      });
     } catch (error) {
       if (!(committing && error instanceof ConnectionLost && (await this.tookEffect(number)))) throw error;
     }
@@ -118,6 +133,14 @@ class Writer {
     await this.connections
       .session((query) => query("DELETE FROM commit_receipts WHERE writer = $1", [this.id]))
       .catch(() => {});
+  }
+
+  private counting(query: Query): Query {
+    return async (text, parameters) => {
+      const result = await query(text, parameters);
+      this.rowsSinceLook += result.rowCount ?? 0;
+      return result;
+    };
   }
 
   private async tookEffect(number: number): Promise<boolean> {
