@@ -37,7 +37,7 @@ export class PartialFile {
 }
 
 /** In a container, every run may have the same process id. */
-function isAnotherProcess(pid: number): boolean {
+export function isAnotherProcess(pid: number): boolean {
   try {
     return pid !== process.pid && process.kill(pid, 0);
   } catch (error) {
@@ -45,9 +45,9 @@ function isAnotherProcess(pid: number): boolean {
   }
 }
 
-function removeIfPermitted(path: string): void {
+export function removeIfPermitted(path: string): void {
   try {
-    rmSync(path);
+    rmSync(path, { recursive: true });
   } catch {
     // It is absent, or another user's in a shared folder. Neither is a reason to go without a backup.
   }

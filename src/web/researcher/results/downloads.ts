@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, readdirSync } from "node:fs";
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import express, { type Response, type Router } from "express";
 import { FORMATS } from "../../../report/format.js";
 import { listCoders } from "../../../store/coders.js";
+import { isAnotherProcess, removeIfPermitted } from "../../../store/partial-file.js";
 import { listSetups } from "../../../store/setups.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";
@@ -31,6 +32,7 @@ export function resultRoutes({ store }: WebContext, { slow }: Lanes): Router {
     });
   }
 
+  clearLeftDownloads();
   const routes = express.Router();
   routes.get("/report", (_request, response) => showResults(response, "report", "Report"));
   routes.get("/report/page", async (_request, response) => {
@@ -56,9 +58,17 @@ export function resultRoutes({ store }: WebContext, { slow }: Lanes): Router {
   return routes;
 }
 
+/** A server that was killed during a download left a whole export or backup behind. */
+function clearLeftDownloads(): void {
+  for (const name of existsSync(tmpdir()) ? readdirSync(tmpdir()) : []) {
+    const pid = /^twinpanel-download-(\d+)-\w{6}$/.exec(name)?.[1];
+    if (pid && !isAnotherProcess(Number(pid))) removeIfPermitted(join(tmpdir(), name));
+  }
+}
+
 /** No copy stays on the server, where a later erasure would miss it. */
 async function send(response: Response, write: (folder: string) => Promise<Download>): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), "twinpanel-download-"));
+  const folder = await mkdtemp(join(tmpdir(), `twinpanel-download-${process.pid}-`));
   try {
     const { path, name } = await write(folder);
     response.attachment(name).set("Content-Length", String((await stat(path)).size));
