@@ -29,6 +29,8 @@ export interface CodedTexts {
    * array, and item ids are the study's own strings, so a text costs no more than its entry in a map.
    */
   rankings: ByText<readonly string[]>;
+  /** A person's codes as first given, for the texts that they changed after someone else had coded them too. */
+  revisedFrom?: ByText<readonly string[]>;
   /** By respondent: how many texts this coder was given and left without codes, for each reason. */
   uncoded: ReadonlyMap<string, Readonly<Record<string, number>>>;
 }

@@ -23,7 +23,7 @@ export function addCoders(program: Command): void {
   const command = (name: string, description: string) =>
     coders.command(name).description(description).argument("<study>", STUDY_ARGUMENT).addOption(databaseOption());
 
-  command("draw", "draw the subsample by the study's rules; once coding has begun, this only adds texts")
+  command("draw", "draw the subsample by the study's rules; once a coder has a link, this only adds texts")
     .addOption(codebookOption())
     .option("--of <model...>", "these models' explanations, instead of those that the rules choose")
     .action((name: string, options: Options & { of?: string[] }) =>
@@ -51,6 +51,7 @@ export function addCoders(program: Command): void {
           throw new UserError("--public-url must be an address such as https://survey.example.org.");
         const path = await makeLink(store, roundOf(scheme), person);
         console.error(`Send this link to ${person} alone. It is shown only now, and works while twinpanel serve runs.`);
+        console.error("Any earlier link of theirs to this codebook is closed.");
         return [options.publicUrl.replace(/\/+$/, "") + path];
       }),
     );
@@ -69,7 +70,9 @@ export function addCoders(program: Command): void {
     (name: string, options: Options) =>
       withScheme(name, options, async (store, { study }) => {
         const { describeProgress } = await import("../coding/progress.js");
-        return store.snapshot((db) => describeProgress(db, study));
+        const { loadWriters } = await import("../dataset/writers.js");
+        const writers = await loadWriters(store, study);
+        return store.snapshot((db) => describeProgress(db, study, writers));
       }),
   );
 }

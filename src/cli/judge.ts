@@ -68,8 +68,10 @@ async function send(store: Store, judges: PlannedJudge[], flags: RunFlags): Prom
   const { runJudges } = await import("../coding/judge.js");
   const { describeJudge } = await import("../coding/progress.js");
   const { coders, models } = await watchRun(flags, (options) => runJudges(store, judges, options));
-  for (const [index, coder] of coders.entries())
-    console.log(`${judges[index]?.codebook.id}, ${await describeJudge(store.reader, coder)}`);
+  for (const [index, coder] of coders.entries()) {
+    const judge = judges[index];
+    if (judge) console.log(`${judge.codebook.id}, ${await describeJudge(store.reader, coder, judge)}`);
+  }
   const settled = sumOf(models, (model) => model.settled);
   console.log(
     models.length > 0

@@ -46,6 +46,9 @@ export interface PlannedJudge extends Scheme {
   notices: string[];
 }
 
+/** The texts that a judge is to code. */
+export type JudgeScope = Scheme & Pick<PlannedJudge, "writers" | "only">;
+
 export interface TextToJudge {
   respondent: string;
   condition: string;
@@ -96,7 +99,7 @@ export async function planJudges(db: Db, study: Study, writers: Writer[], choice
 }
 
 /** Beside real texts, simulated ones must be asked for by a name of their own. "people" then means the real ones. */
-function worthJudging(chosen: Writer[], { of }: JudgeChoices): Writer[] {
+export function worthJudging(chosen: Writer[], { of }: Pick<JudgeChoices, "of"> = {}): Writer[] {
   const real = chosen.filter(({ origin }) => origin === "real");
   if (!of) return real.length > 0 ? real : chosen;
   return chosen.filter((writer) => real.includes(writer) || !real.some(({ name }) => name === writer.name));
@@ -143,7 +146,7 @@ async function subsampleItems(db: Db, scheme: Scheme) {
 /** The texts on which the stored judge `coder` still owes a verdict, with one respondent's in memory at a time. */
 export async function* owedTexts(
   db: Db,
-  judge: PlannedJudge,
+  judge: JudgeScope,
   coder: number | undefined,
   { retryFailed = false } = {},
 ): AsyncGenerator<TextToJudge> {

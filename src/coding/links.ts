@@ -17,9 +17,10 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .'’_-]{0,39}$/u;
 
 /**
  * Gives the path of a new personal link. Only its hash is kept, so it cannot be shown again. For someone who already
- * codes in this round, it replaces their earlier link and keeps their work.
+ * codes in this round, it replaces their earlier link and keeps their work. A form gives `replacing`, the hash of the
+ * link that it offered to replace or null for none, so that sending it twice closes no link unasked.
  */
-export async function makeLink(store: Store, round: Round, given: string): Promise<string> {
+export async function makeLink(store: Store, round: Round, given: string, replacing?: string | null): Promise<string> {
   const name = given.trim().normalize();
   if (!NAME.test(name) || RESERVED_NAMES.has(name.toLowerCase())) {
     throw new UserError(
@@ -32,6 +33,11 @@ export async function makeLink(store: Store, round: Round, given: string): Promi
     if (!text) throw new UserError("There is nothing to code under this codebook yet. Draw the subsample first.");
     const known = (await listCoders(db, round)).find((coder) => coder.name.toLowerCase() === name.toLowerCase());
     if (known?.kind === "judge") throw new UserError(`${name} is the name of a judge. Choose another.`);
+    if (known?.link && replacing !== undefined && replacing !== known.link) {
+      throw new UserError(
+        `${known.name} has a link already, and it still works. To replace it, press New link beside their name. Another person needs another name.`,
+      );
+    }
     const coder = known ?? (await addCoder(db, { ...round, kind: "person", name, origin: "real" }));
     await setLink(db, coder.number, digest(secret));
   });

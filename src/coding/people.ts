@@ -1,6 +1,6 @@
 import { addCoder, type CoderRow, listCoders } from "../store/coders.js";
 import type { Round, TextKey } from "../store/coding-tables.js";
-import { type Coding, listCodings, saveCoding } from "../store/codings.js";
+import { type Coding, codingsOfText, listCodings, saveCoding } from "../store/codings.js";
 import { readSubsample, type SubsampleText } from "../store/subsamples.js";
 import type { Db } from "../store/tables.js";
 import { SETTLED } from "./links.js";
@@ -45,6 +45,29 @@ export function checkTicks(
   return { codes: chosen.join(" "), note: note || null };
 }
 
+/**
+ * Stores a person's codes. Once someone else has coded the text, the dashboard shows where they differ, so a change
+ * is no longer independent and the earlier codes are kept beside it.
+ */
+export async function saveOwnCodes(
+  db: Db,
+  coder: CoderRow,
+  text: TextKey,
+  given: Pick<Coding, "codes" | "note" | "coded_at">,
+): Promise<void> {
+  const { respondent, item } = text;
+  const codings = await codingsOfText(db, coder, text);
+  const before = codings.find((coding) => coding.coder === coder.number);
+  const first = before && codings.length > 1 ? (before.first_codes ?? before.codes) : given.codes;
+  await saveCoding(db, {
+    coder: coder.number,
+    respondent,
+    item,
+    ...given,
+    first_codes: first === given.codes ? null : first,
+  });
+}
+
 /** Records the researcher's decision, unless the text's writer has withdrawn since it was read. */
 export async function settle(db: Db, text: SubsampleText, decision: Pick<Coding, "codes" | "note">): Promise<void> {
   const { study, version, codebook, respondent, item } = text;
@@ -67,7 +90,8 @@ export interface ComparedText {
 }
 
 export interface Comparison {
-  people: { name: string; coded: number; linkOpen: boolean }[];
+  /** `link` is the hash of a person's open link. */
+  people: { name: string; coded: number; link: string | null }[];
   texts: ComparedText[];
 }
 
@@ -97,7 +121,7 @@ export async function comparePeople(db: Db, round: Round): Promise<Comparison> {
   });
   return {
     texts,
-    people: people.map(({ name, codings, link }) => ({ name, coded: codings.size, linkOpen: link !== null })),
+    people: people.map(({ name, codings, link }) => ({ name, coded: codings.size, link })),
   };
 }
 

@@ -4,28 +4,33 @@ import type { Db } from "../store/tables.js";
 import { codebooksOf } from "../study/codebook.js";
 import type { Study } from "../study/study.js";
 import { sumOf } from "../study/sum-of.js";
+import type { Writer } from "./corpus.js";
+import { type JudgeScope, owedTexts, worthJudging } from "./judge-plan.js";
 import { comparePeople, countStates } from "./people.js";
 
-/** What a judge has made of the texts that it has answered on, in all its runs. */
-export async function describeJudge(db: Db, { number, name, origin }: CoderRow): Promise<string> {
+/** What a judge has made of the texts that it has answered on, in all its runs, and how many of `scope` are left. */
+export async function describeJudge(db: Db, { number, name, origin }: CoderRow, scope: JudgeScope): Promise<string> {
   const counts = await countVerdicts(db, number);
   const coded = counts.find(({ uncoded }) => uncoded === null)?.texts ?? 0;
   const reasons = counts.flatMap(({ uncoded, texts }) => (uncoded ? { reason: uncoded, texts } : []));
   reasons.sort((left, right) => right.texts - left.texts || left.reason.localeCompare(right.reason));
   const uncoded = sumOf(reasons, ({ texts }) => texts);
   const why = reasons.map(({ reason, texts }) => `${reason.replaceAll("_", " ")} ${texts}`).join(", ");
+  let left = 0;
+  for await (const _ of owedTexts(db, scope, number)) left++;
   const kind = origin === "simulated" ? "simulated judge" : "model-labelled";
-  return `${name} (${kind}): ${coded} coded, ${uncoded} uncoded${why && ` (${why})`}`;
+  return `${name} (${kind}): ${coded} coded, ${uncoded} uncoded${why && ` (${why})`}${left > 0 ? `, ${left} not yet judged` : ""}`;
 }
 
 /** Lines about each of the study's codebooks, and about earlier versions of them that were coded with. */
-export async function describeProgress(db: Db, study: Study): Promise<string[]> {
+export async function describeProgress(db: Db, study: Study, writers: Writer[]): Promise<string[]> {
   const coders = await listCoders(db, { study: study.id, version: study.version });
   const current = codebooksOf(study);
   const lines: string[] = [];
   for (const version of new Set([...current.map((one) => one.version), ...coders.map(({ codebook }) => codebook)])) {
     const known = current.find((codebook) => codebook.version === version);
-    const { id, title } = known ?? (await readCodebook(db, version));
+    const codebook = known ?? (await readCodebook(db, version));
+    const { id, title } = codebook;
     const comparison = await comparePeople(db, { study: study.id, version: study.version, codebook: version });
     const { texts, people } = comparison;
     const { agreed, open, settled, waiting } = countStates(comparison);
@@ -36,12 +41,13 @@ export async function describeProgress(db: Db, study: Study): Promise<string[]> 
         ? `  ${texts.length}${simulated} texts drawn: ${agreed} agreed, ${open} to settle, ${settled} settled, ${waiting} waiting for two coders`
         : "  No subsample drawn",
       ...people.map(
-        ({ name, coded, linkOpen }) =>
-          `  ${name}: ${coded} of ${texts.length} coded${linkOpen ? "" : ", no open link"}`,
+        ({ name, coded, link }) => `  ${name}: ${coded} of ${texts.length} coded${link ? "" : ", no open link"}`,
       ),
     );
     for (const coder of coders) {
-      if (coder.kind === "judge" && coder.codebook === version) lines.push(`  ${await describeJudge(db, coder)}`);
+      if (coder.kind !== "judge" || coder.codebook !== version) continue;
+      const scope = { study, codebook, writers: coder.origin === "real" ? worthJudging(writers) : writers, only: null };
+      lines.push(`  ${await describeJudge(db, coder, scope)}`);
     }
   }
   return lines;

@@ -28,6 +28,8 @@ export interface Draw {
   eligible: number;
   /** Texts of an earlier draw that stay because coding has begun. */
   kept: number;
+  /** Whether they stay only because a coder has a link. */
+  keptForLinks: boolean;
   added: { writer: Writer; texts: number }[];
   /** Set where the rules ask for more models than have explanations. */
   modelsLacking: number;
@@ -35,14 +37,16 @@ export interface Draw {
 
 /**
  * Draws the texts that people will code, by the study's rules and seed. `models` overrides the rules' choice of models.
- * Once anyone has coded a text, a new draw only adds to the subsample.
+ * Once anyone has coded a text, or has a link and may be reading one, a new draw only adds to the subsample.
  */
 export async function drawSubsample(store: Store, scheme: Scheme, writers: Writer[], models?: string[]): Promise<Draw> {
   const { study, codebook } = scheme;
   const rules = { ...study.definition.coding.subsample, ...(models && { models }) };
   const round = roundOf(scheme);
   const keptOf = async (db: Db) =>
-    (await comparePeople(db, round)).people.some(({ coded }) => coded > 0) ? readSubsample(db, round) : [];
+    (await comparePeople(db, round)).people.some(({ coded, link }) => coded > 0 || link !== null)
+      ? readSubsample(db, round)
+      : [];
   const kept = await keptOf(store.reader);
   const keptKeys = new Set(kept.map(keyOf));
 
@@ -84,7 +88,9 @@ export async function drawSubsample(store: Store, scheme: Scheme, writers: Write
   });
   const added = [...groupBy(drawn, ({ writer }) => writer)].map(([writer, { length }]) => ({ writer, texts: length }));
   added.sort((left, right) => writers.indexOf(left.writer) - writers.indexOf(right.writer));
-  return { origin, eligible: candidates.length, kept: kept.length, added, modelsLacking };
+  const keptForLinks =
+    kept.length > 0 && (await comparePeople(store.reader, round)).people.every(({ coded }) => coded === 0);
+  return { origin, eligible: candidates.length, kept: kept.length, keptForLinks, added, modelsLacking };
 }
 
 /** Real texts if the rules allow any, and otherwise simulated ones. An earlier draw that stays settles which. */
@@ -181,15 +187,18 @@ async function textsOf(
   return candidates;
 }
 
-export function describeDraw({ origin, eligible, kept, added, modelsLacking }: Draw): string[] {
+export function describeDraw({ origin, eligible, kept, keptForLinks, added, modelsLacking }: Draw): string[] {
   const total = added.reduce((sum, { texts }) => sum + texts, kept);
   const name = ({ name, setup }: Writer) =>
     setup
       ? `${name} (role ${setup.role}, ${setup.variant}, temperature ${setup.temperature}${setup.images ? ", images" : ""})`
       : name;
+  const stay = keptForLinks
+    ? `A coder may be at work, so the ${kept} drawn earlier stay. To draw afresh, revoke the coders' links first.`
+    : `Coding has begun, so the ${kept} drawn earlier stay.`;
   return [
     `The subsample has ${total} ${origin === "simulated" ? "simulated " : ""}explanations; the rules allow ${eligible}.`,
-    ...(kept > 0 ? [`Coding has begun, so the ${kept} drawn earlier stay.`] : []),
+    ...(kept > 0 ? [stay] : []),
     ...added.map(({ writer, texts }) => `${texts} from ${name(writer)}`),
     ...(modelsLacking > 0
       ? [`The rules ask for ${modelsLacking} more ${modelsLacking === 1 ? "model" : "models"} than have explanations.`]

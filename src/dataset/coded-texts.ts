@@ -15,7 +15,7 @@ import { UserError } from "../study/user-error.js";
 
 const storedJudge = z.object({ model: z.string(), settings: z.record(z.string(), z.unknown()) });
 
-type Codes = Pick<CodedTexts, "rankings" | "uncoded">;
+type Codes = Pick<CodedTexts, "rankings" | "revisedFrom" | "uncoded">;
 
 /** What one coder gave, with the stored coder that it came from. */
 export interface StoredCodes {
@@ -45,7 +45,14 @@ export async function readCodedTexts(db: Db, study: Study, respondents: Readonly
         const judge = storedJudge.parse(JSON.parse(settings ?? "null"));
         keep(number, { kind, name, origin, judge }, await readVerdicts(db, study, number, respondents));
       }
-      if (kind === "person") keep(number, { kind, name, origin }, codesOf(await listCodings(db, number), respondents));
+      if (kind === "person") {
+        const codings = await listCodings(db, number);
+        const revised = codings.flatMap((coding) =>
+          coding.first_codes === null ? [] : { ...coding, codes: coding.first_codes },
+        );
+        const revisedFrom = codesOf(revised, respondents).rankings;
+        keep(number, { kind, name, origin }, { ...codesOf(codings, respondents), revisedFrom });
+      }
     }
     const lastPerson = rows.findLast(({ kind }) => kind === "person");
     if (!lastPerson) continue;

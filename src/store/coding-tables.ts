@@ -34,6 +34,8 @@ export interface CodingTables {
     coder: number;
     /** Ids parted by spaces, in the codebook's order. Empty where no code applies. */
     codes: string;
+    /** What they had given when another coder's could first be set against it. Null unless they changed it since. */
+    first_codes: string | null;
     coded_at: string;
     note: string | null;
   };

@@ -27,7 +27,7 @@ test("judge estimates without writing, needs a price for a budget, and resumes a
   expect((await judge("--dry-run")).stdout).toMatch(/Sample prompt.*Knows every street.*3 calls would be sent/s);
   expect([mock.requests, await rows("coders"), await rows("calls")]).toEqual([[], [], []]);
   expect(await judge("--budget", "1")).toMatchObject({ code: 1, stderr: expect.stringMatching(/price .* is unknown/) });
-  expect((await judge("--limit", "1")).stdout).toContain("1 coded, 0 uncoded");
+  expect((await judge("--limit", "1")).stdout).toContain("1 coded, 0 uncoded, 2 not yet judged");
 
   const { code, stdout } = await judge();
   expect(code).toBe(0);

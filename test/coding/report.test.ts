@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeProgress } from "../../src/coding/progress.js";
 import { roundOf } from "../../src/coding/round.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { readResults } from "../../src/report/export-study.js";
@@ -48,6 +49,20 @@ test("a judge's codes are called model-labelled, and unchecked until a person ha
   const checked = (await coding.report()).said;
   expect(checked).toContain("Our judge had precision .33, recall .33");
   expect(checked).not.toContain("Nobody has checked");
+});
+
+test("a judge that was stopped is reported with what it has not coded", async () => {
+  const coding = await withReport();
+  const mock = await startMock("compatible", (request) => verdictOn(request, textIn(request)));
+  await coding.judge([mock.spec("m", { label: "Our judge" })], {}, { limit: 1 });
+
+  const { said, methods } = await coding.report();
+
+  for (const text of [said, methods]) expect(text).toContain("Our judge coded 1 of 3 texts (reasons; 2 not judged)");
+  expect(await coding.table("coders")).toMatchObject([{ coded: 1, uncoded: 0, not_reached: 2 }]);
+  expect(await describeProgress(coding.store.reader, coding.study, await coding.writers())).toContain(
+    "  Our judge (model-labelled): 1 coded, 0 uncoded, 2 not yet judged",
+  );
 });
 
 test("a simulated judge's codes of real texts say simulated wherever they appear", async () => {

@@ -4,6 +4,7 @@
  */
 import { mean, sum } from "../../stats/index.js";
 import type { CodeDefinition } from "../../study/schema/codebook.js";
+import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, number, text } from "../columns.js";
 import { present } from "../panels.js";
 import type { Table } from "../table.js";
@@ -103,9 +104,17 @@ export const AGREEMENT_METHOD =
   "Agreement and phi are computed for each code, on the texts that both coded, and then averaged. Phi leaves out " +
   "codes that a coder gave always or never. Kappa pools the yes-or-no decisions on all codes that either coder used.";
 
+/** A code that was changed once the disagreement could be seen is no evidence that coders agree. */
+function asFirstGiven(coded: CodedTexts): CodedTexts {
+  if (!coded.revisedFrom?.size) return coded;
+  const rankings = new Map(coded.rankings);
+  for (const [id, first] of coded.revisedFrom) rankings.set(id, new Map([...(rankings.get(id) ?? []), ...first]));
+  return { ...coded, rankings };
+}
+
 export function agreementTables(all: Coded[], writers: Writers[]): Table[] {
   const compared = all.flatMap((coded) => {
-    const coders = coded.coders.filter(({ coder }) => coder.kind !== "settled");
+    const coders = coded.coders.filter(({ coder }) => coder.kind !== "settled").map(asFirstGiven);
     const pairs = coders.flatMap((one, index) => coders.slice(index + 1).map((other) => [one, other] as const));
     return pairs.flatMap(([one, other]) =>
       byOrigin(writers, [one, other]).map(([origin, respondents]) => {

@@ -31,6 +31,7 @@ function coverage({ open }: Coded, coder: CodedTexts, respondents: Respondent[],
     explanations,
     coded,
     uncoded,
+    not_reached: Math.max(0, explanations - coded - uncoded),
     coded_share: coded / (coded + uncoded),
     reasons: commonestFirst.map(([reason, count]) => `${reason.replaceAll("_", " ")}: ${count}`).join("; ") || null,
   };
@@ -53,12 +54,14 @@ export function coverageTable(all: Coded[], writers: Writers[], words: ByText<nu
         integer("explanations", "Explanations"),
         integer("coded", "Coded"),
         integer("uncoded", "Uncoded"),
-        share("coded_share", "Share coded"),
+        integer("not_reached", "Not reached"),
+        share("coded_share", "Share of those reached"),
         text("reasons", "Why uncoded"),
       ],
       notes: [
         "Explanations = all that the codebook covers, whether or not this coder was given them. Uncoded = given to " +
-          "a judge whose verdict could not be used; these texts are in no other table. Share coded is of the texts given.",
+          "a judge whose verdict could not be used; these texts are in no other table. " +
+          "Not reached = the rest: never given to this coder, or still waiting for a verdict.",
         MODEL_LABELLED,
         ...new Set(all.flatMap(({ coders }) => coders.flatMap(judgeNote))),
         ...codebookNotes(all),

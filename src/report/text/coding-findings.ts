@@ -29,13 +29,27 @@ export function codedBy(row: Row): string {
   return who + marked(row);
 }
 
+function judgeRows(results: Results) {
+  const rows = withNumbers(rowsOf(results, "coders"), "coded", "uncoded", "not_reached");
+  return mostReal(rows.filter((row) => row.labelled_by === "model"));
+}
+
+/** What a judge has done, beside what it has not. */
+function judged(row: Row & Record<"coded" | "uncoded" | "not_reached", number>): string {
+  const { coder, codebook, coded, uncoded, not_reached } = row;
+  const rest = [
+    ...(not_reached > 0 ? [`${count(not_reached)} not judged`] : []),
+    ...(uncoded > 0 ? [`${count(uncoded)} without a usable verdict`] : []),
+  ];
+  const all = counted(coded + uncoded + not_reached, "text") + (not_reached > 0 ? "" : " given");
+  return `${coder} coded ${count(coded)} of ${all} (${[codebook, ...rest].join("; ")}${marked(row)})`;
+}
+
 export const agreementFinder: Finder = {
   topic: "Coding of explanations",
   table: "coders",
   say(results) {
-    const judges = mostReal(
-      withNumbers(rowsOf(results, "coders"), "coded", "uncoded").filter((row) => row.labelled_by === "model"),
-    );
+    const judges = judgeRows(results);
     const pairs = withNumbers(rowsOf(results, "coder_agreement"), "percent_agreement", "texts");
     const people = mostReal(pairs.filter((row) => row.group === null && row.labelled_by === "people"));
     const accuracy = mostReal(
@@ -51,14 +65,7 @@ export const agreementFinder: Finder = {
       (row) => row.coded > 0 && !checked.has(`${row.codebook_version} ${row.coder} ${row.origin}`),
     );
     return paragraph(
-      judges.length > 0 &&
-        `Model-labelled: ${listOf(
-          judges.map(
-            (row) =>
-              `${row.coder} coded ${count(row.coded)} of ${counted(row.coded + row.uncoded, "text")} given (${row.codebook}${marked(row)})`,
-          ),
-          MOST_NAMED,
-        )}.`,
+      judges.length > 0 && `Model-labelled: ${listOf(judges.map(judged), MOST_NAMED)}.`,
       people.length > 0 &&
         `${listOf(
           people.map(
@@ -137,11 +144,13 @@ export function codingMethods(results: Results): string {
   const named = (by: string) =>
     new Set(rows.filter((row) => row.labelled_by === by && row.coder !== "settled").map(({ coder }) => String(coder)));
   const [judges, people] = [named("model"), named("people")];
+  const partly = judgeRows(results).filter(({ uncoded, not_reached }) => uncoded + not_reached > 0);
   if (rows.length === 0) return "";
   return paragraph(
     `Explanations were coded with ${listOf(new Set(rows.map((row) => `the codebook ${row.codebook} (version ${row.codebook_version})`)))}.`,
     judges.size > 0 &&
       `Model labels came from ${listOf(judges)}, which got each text without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown label or a passage not found in the text left that text uncoded.`,
+    partly.length > 0 && `Not every explanation was coded: ${listOf(partly.map(judged))}.`,
     people.size > 0 && `A subsample was coded by ${listOf(people)}, blind to the writer and to other coders' codes.`,
   );
 }

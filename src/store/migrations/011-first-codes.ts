@@ -1,3 +1,5 @@
 import type { Migration } from "./migration.js";
 
-export const firstCodes: Migration = async () => {};
+export const firstCodes: Migration = async (db) => {
+  await db.schema.alterTable("codings").addColumn("first_codes", "text").execute();
+};

@@ -1,8 +1,7 @@
 import express, { type Request, type Response, type Router } from "express";
 import { CODER_PATH, coderFor } from "../../coding/links.js";
-import { checkTicks, codingsByText, keyOf, type Ticks } from "../../coding/people.js";
+import { checkTicks, codingsByText, keyOf, saveOwnCodes, type Ticks } from "../../coding/people.js";
 import { schemeReader } from "../../coding/round.js";
-import { saveCoding } from "../../store/codings.js";
 import { readSubsample } from "../../store/subsamples.js";
 import type { Db } from "../../store/tables.js";
 import type { WebContext } from "../context.js";
@@ -81,14 +80,7 @@ export function coderRoutes({ store, base, now }: Pick<WebContext, "store" | "ba
       // The link may have been revoked, or the text erased, since they were read.
       const current = await deskOf(db, request.params);
       if (!current?.text) return false;
-      const { respondent, item } = current.text;
-      await saveCoding(db, {
-        coder: current.coder.number,
-        respondent,
-        item,
-        ...checked,
-        coded_at: now().toISOString(),
-      });
+      await saveOwnCodes(db, current.coder, current.text, { ...checked, coded_at: now().toISOString() });
       return true;
     });
     const { texts, index } = desk;

@@ -3,16 +3,16 @@ import { applied } from "../../analysis/coding/context.js";
 import type { ComparedText, Comparison } from "../../coding/people.js";
 import type { Scheme } from "../../coding/round.js";
 import { coefficient } from "../../report/print/numbers.js";
-import { splitCodes } from "../../store/codings.js";
+import { firstCodes, splitCodes } from "../../store/codings.js";
 
 function codesBy({ given }: ComparedText, person: string): string[] | null {
   const found = given.find(({ name }) => name === person);
-  return found ? splitCodes(found.coding.codes) : null;
+  return found ? firstCodes(found.coding) : null;
 }
 
 /** The codes that some gave the text and others did not. */
-export function disputedCodes({ given }: ComparedText): string[] {
-  const sets = given.map(({ coding }) => splitCodes(coding.codes));
+export function disputedCodes({ given, state }: ComparedText): string[] {
+  const sets = given.map(({ coding }) => (state === "settled" ? firstCodes(coding) : splitCodes(coding.codes)));
   return [...new Set(sets.flat())].filter((code) => sets.some((set) => !set.includes(code)));
 }
 

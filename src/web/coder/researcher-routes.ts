@@ -4,6 +4,7 @@ import { makeLink, revokeLinks } from "../../coding/links.js";
 import { type ComparedText, checkTicks, comparePeople, countStates, settle, type Ticks } from "../../coding/people.js";
 import { roundOf, schemeReader } from "../../coding/round.js";
 import { describeDraw, drawSubsample } from "../../coding/subsample.js";
+import { coderWithLink } from "../../store/coders.js";
 import type { Round } from "../../store/coding-tables.js";
 import { splitCodes } from "../../store/codings.js";
 import { listSetups } from "../../store/setups.js";
@@ -25,7 +26,12 @@ interface Outcome {
   fault?: string;
 }
 
-const fields = z.object({ codebook: z.string().catch(""), name: z.string().catch(""), model: several });
+const fields = z.object({
+  codebook: z.string().catch(""),
+  name: z.string().catch(""),
+  link: z.string().nullable().catch(null),
+  model: several,
+});
 
 const ROUND = "/:study/:version/:codebook";
 
@@ -146,11 +152,16 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
   routes.get(ROUND, (_request, response) => showRound(response));
   routes.post(`${ROUND}/link`, formBody, async (request, response) => {
     const root = context.publicUrl ?? `${request.protocol}://${request.host}`;
-    const make = async (name: string) => ({ name, url: root + (await makeLink(store, roundAt(response), name)) });
-    await showRound(response, await attempt(request, async ({ name }) => ({ link: await make(name) })));
+    const outcome = await attempt(request, async ({ name, link }) => ({
+      link: { name, url: root + (await makeLink(store, roundAt(response), name, link)) },
+    }));
+    await showRound(response, outcome);
   });
   routes.post(`${ROUND}/revoke`, formBody, async (request, response) => {
-    const outcome = await attempt(request, async ({ name }) => {
+    const outcome = await attempt(request, async ({ name, link }) => {
+      // A form that is sent again must not close a link that was made since.
+      if (link && !(await coderWithLink(store.reader, link)))
+        throw new UserError(`That link of ${name} was closed before. Nothing has changed.`);
       await revokeLinks(store, studyOf(response).id, name);
       return { lines: [`The links of ${name} are closed. Their codes are kept.`] };
     });
