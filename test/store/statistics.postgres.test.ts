@@ -24,13 +24,20 @@ async function sampledEarly() {
 
 /** With the early samples, the planner takes all answers for one person's, and reads them all for each person. */
 async function expectedAnswersOfOne(db: Db): Promise<number> {
-  const { rows } = await sql<any>`EXPLAIN (FORMAT JSON) SELECT * FROM answers WHERE participant = (SELECT 7)`.execute(db);
+  const { rows } = await sql<any>`EXPLAIN (FORMAT JSON) SELECT * FROM answers WHERE participant = (SELECT 7)`.execute(
+    db,
+  );
   return rows[0]["QUERY PLAN"][0].Plan["Plan Rows"];
 }
 
 test("after a large write, plans rest on what the tables now hold", async () => {
   const store = await sampledEarly();
-  await store.write((db) => sql.raw(ADD_PEOPLE).execute(db).then(() => sql.raw(ADD_ANSWERS).execute(db)));
+  await store.write((db) =>
+    sql
+      .raw(ADD_PEOPLE)
+      .execute(db)
+      .then(() => sql.raw(ADD_ANSWERS).execute(db)),
+  );
   expect(await expectedAnswersOfOne(store.reader)).toBe(3);
 });
 

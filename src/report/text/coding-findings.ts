@@ -70,7 +70,7 @@ export const agreementFinder: Finder = {
         `${listOf(
           people.map(
             (row) =>
-              `${row.coder_a} and ${row.coder_b} agreed on ${decimal(row.percent_agreement, 1)}% of decisions (${row.codebook}, ${counted(row.texts, "text")}${kappa(row)}${marked(row)})`,
+              `${row.coder_a} and ${row.coder_b} agreed on ${percent(row.percent_agreement / 100, 1)} of decisions (${row.codebook}, ${counted(row.texts, "text")}${kappa(row)}${marked(row)})`,
           ),
           MOST_NAMED,
         )}.`,

@@ -2,7 +2,7 @@ import { AGREEMENT_METHOD, agreementByGroup, crossTabulate } from "../../analysi
 import { applied } from "../../analysis/coding/context.js";
 import type { ComparedText, Comparison } from "../../coding/people.js";
 import type { Scheme } from "../../coding/round.js";
-import { coefficient } from "../../report/print/numbers.js";
+import { coefficient, percentage } from "../../report/print/numbers.js";
 import { firstCodes, splitCodes } from "../../store/codings.js";
 
 function codesBy({ given }: ComparedText, person: string): string[] | null {
@@ -29,7 +29,7 @@ export function agreementOf({ study, codebook }: Scheme, { people, texts }: Comp
       return agreementByGroup(scheme, crossTabulate(scheme, pairs)).map((row) => ({
         coders: `${one.name} and ${other.name}`,
         group: codebook.groups.find(({ id }) => id === row.group)?.label ?? "All codes",
-        numbers: [row.texts, row.percent_agreement?.toFixed(1), printed(row.phi), printed(row.kappa)],
+        numbers: [row.texts, percentage((row.percent_agreement ?? 0) / 100, 1), printed(row.phi), printed(row.kappa)],
       }));
     }),
   );
