@@ -31,6 +31,7 @@ interface Given {
   passages?: (string | null)[];
   uncoded?: string | null;
   note?: string | null;
+  first_codes?: string | null;
 }
 
 function respondentsOf({ participants, setups, origin }: Dataset): (Row & { respondent: string; origin: Origin })[] {
@@ -71,6 +72,8 @@ export const codesFile: DataFile = {
     column("passage", "The words of the explanation that the judge cited"),
     column("uncoded", "Why the judge's verdict could not be used. Empty where the coder found that no code applies"),
     column("note", "The person's note on the text"),
+    column("revised", "Whether the person changed their codes after someone else had coded the text", "boolean"),
+    column("first_codes", "If so, their codes before that, parted by spaces. Agreement rests on these"),
     INCLUDED,
     ...PROVENANCE,
   ],
@@ -97,13 +100,12 @@ export const codesFile: DataFile = {
           : (byPerson.get(respondent) ?? []);
         given.sort((left, right) => Number(places.get(left.item)) - Number(places.get(right.item)));
         const shared = { ...writer, ...about, origin: leastReal(writer.origin, coder.origin) };
-        for (const { item, codes, passages = [], uncoded = null, note = null } of given) {
-          if (!codes) yield { ...shared, item, uncoded, note };
+        for (const { item, codes, passages = [], uncoded = null, note = null, first_codes = null } of given) {
+          const text = { ...shared, item, note, revised: first_codes !== null, first_codes: first_codes || null };
+          if (!codes) yield { ...text, uncoded };
           for (const [index, code] of splitCodes(codes ?? "").entries())
             yield {
-              ...shared,
-              item,
-              note,
+              ...text,
               code,
               rank: coder.kind === "judge" ? index + 1 : null,
               passage: passages[index] ?? null,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { roundOf } from "../../../src/coding/round.js";
+import { codesFile } from "../../../src/report/data/codes.js";
 import { readSubsample } from "../../../src/store/subsamples.js";
 import { PASSWORD, startCoding } from "../../coding/explained.js";
 import { Visitor } from "../../support/visitor.js";
@@ -20,7 +21,7 @@ async function startRound() {
 const statusOf = async (link: string) => (await new Visitor().open(link)).status;
 
 test("agreement rests on the codes given before a disagreement could be seen", async () => {
-  const { linkFor, code, researcher, round, handles, table, rows } = await startRound();
+  const { linkFor, code, researcher, round, handles, table, store, dataset } = await startRound();
   const [ann, bo] = [await linkFor("Ann"), await linkFor("Bo")];
   // A slip that Ann mends while nobody else has coded the text is her own business.
   await code(ann, 0, "Warmth");
@@ -39,7 +40,12 @@ test("agreement rests on the codes given before a disagreement could be seen", a
     const [row] = await table("coder_agreement_by_code", { code });
     expect(row!.percent_agreement).toBeCloseTo(100 / 3);
   }
-  expect((await rows("codings")).map(({ codes }: any) => codes)).toEqual(Array(7).fill("Skill"));
+  const exported = [];
+  for await (const row of codesFile.rows(await dataset(), store.reader)) exported.push(row);
+  expect(exported.map(({ code }) => code)).toEqual(Array(7).fill("Skill"));
+  expect(exported.filter(({ revised }) => revised)).toMatchObject(
+    Array(2).fill({ coder: "Bo", first_codes: "Warmth" }),
+  );
 });
 
 test("no form closes a link that it did not show", async () => {
