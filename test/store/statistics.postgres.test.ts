@@ -18,6 +18,7 @@ async function sampledEarly() {
   for (const table of ["participants", "answers"])
     await runSql(location, `ALTER TABLE ${table} SET (autovacuum_enabled = off)`);
   await (await survey.join()).finish();
+  await runSql(location, "INSERT INTO answers SELECT number, n, 1 FROM participants, generate_series(1, 40) n");
   await runSql(location, "ANALYZE participants, answers");
   return survey.store;
 }
