@@ -12,13 +12,11 @@ import { type ModelResult, requirePrices, runCalls } from "./calls/run-calls.js"
 import type { RunOptions } from "./calls/run-options.js";
 import { type CellCall, callsOf, describeSetup, isSendable, type PlannedSetup, withStored } from "./plan.js";
 import type { ModelSpec } from "./providers/model-spec.js";
-import { reviseSetups } from "./revise-setups.js";
 import { saveSetups } from "./save-setups.js";
 import { simulatedRespondent } from "./simulated-respondent.js";
 
 /** Brings stored answers up to this release's prompts and reader. `readDataset` needs that done. */
-export async function rereadAnswers(store: Store): Promise<number> {
-  await reviseSetups(store);
+export function rereadAnswers(store: Store): Promise<number> {
   return rereadReplies(store, answerReader);
 }
 

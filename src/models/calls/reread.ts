@@ -5,11 +5,16 @@ import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { groupBy } from "../../study/group-by.js";
 import { tokenLogprobsSchema } from "../providers/token-logprobs.js";
+import { reviseSetups } from "../revise-setups.js";
 import type { Reader } from "./call.js";
 import { readReply, stateAfter } from "./verdict.js";
 
-/** Reads again, with no new call, every reply that an earlier version of the reader read. Returns how many calls. */
+/**
+ * Reads again, with no new call, every reply that an earlier version of the reader read. Returns how many calls.
+ * Whatever uses stored replies does this first, so wrong calls of an earlier release are set aside here too.
+ */
 export async function rereadReplies(store: Store, reader: Reader): Promise<number> {
+  await reviseSetups(store);
   let count = 0;
   // Looking first spares an up-to-date database the write lock.
   while ((await callsReadBefore(store.reader, reader)).length > 0) {
