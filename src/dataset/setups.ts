@@ -4,6 +4,7 @@ import { readAccount } from "../models/accounts.js";
 import { isReversed, studyValue } from "../models/answer-form.js";
 import { setAsideCaveats } from "../models/asked-again.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
+import { setupCaveats } from "../models/setup-caveats.js";
 import { firstCalls, pageOfValues } from "../store/cell-reads.js";
 import { setupsWithSetAside } from "../store/set-aside.js";
 import type { StoredSetup } from "../store/setups.js";
@@ -16,7 +17,6 @@ import type { Study } from "../study/study.js";
 const PAGE_SIZE = 5000;
 
 const settings = z.record(z.string(), z.unknown());
-const caveats = z.array(z.string());
 const distribution = z.object({ probabilities: z.array(z.number()), outside: z.number() });
 const traits = z
   .object({ reference: z.boolean(), family: z.string(), size: z.number(), base: z.string(), capability: z.number() })
@@ -39,6 +39,7 @@ export async function readSetups(db: Db, study: Study): Promise<Setup[]> {
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
     const leftOut = withSetAside.has(row.number) ? await setAsideCaveats(db, row) : [];
+    const account = await readAccount(db, row);
     setups.push({
       id: row.id,
       model: row.name,
@@ -49,9 +50,9 @@ export async function readSetups(db: Db, study: Study): Promise<Setup[]> {
       origin: row.origin,
       settings: settings.parse(JSON.parse(row.settings)),
       traits: traits.parse(JSON.parse(row.traits)),
-      caveats: [...caveats.parse(JSON.parse(row.caveats)), ...leftOut],
+      caveats: [...(await setupCaveats(db, row, account.reportedModels)), ...leftOut],
       ...(unchangedItems.length > 0 && { unchangedItems }),
-      ...(await readAccount(db, row)),
+      ...account,
       respondents,
     });
   }

@@ -17,6 +17,7 @@ import { ownDraws } from "./own-draws.js";
 import { setupId, surveyPrompts } from "./plan.js";
 import { promptFor } from "./prompt.js";
 import { modelSpec } from "./providers/model-spec.js";
+import { respondentId } from "./replies.js";
 
 const storedSettings = z.looseObject({
   maxTokens: z.number(),
@@ -71,7 +72,7 @@ async function reviseSetup(db: Db, revision: Revision, row: StoredSetup, drawnAs
     const page = await pageOfCalls(db, row.number, after);
     const wrong = page.flatMap((cell) => {
       const reason = reasonFor(cell);
-      return reason ? [{ ...cell, reason }] : [];
+      return reason ? [{ ...cell, reason, respondent: respondentId(row.id, cell.condition, cell.repeat) }] : [];
     });
     await setAside(db, row.number, wrong);
     after = page.at(-1)?.number;

@@ -1,3 +1,4 @@
+import { groupBy } from "../study/group-by.js";
 import type { CallTables } from "./call-tables.js";
 import { BATCH_SIZE } from "./calls.js";
 import { cellsOf, type StoredSetup } from "./setups.js";
@@ -23,7 +24,7 @@ export function pageOfCalls(db: Db, setup: number, after: number) {
     .execute();
 }
 
-type WrongCell = Awaited<ReturnType<typeof pageOfCalls>>[number] & { reason: SetAsideReason };
+type WrongCell = Awaited<ReturnType<typeof pageOfCalls>>[number] & { reason: SetAsideReason; respondent: string };
 
 /** Takes cells out of their setup, which is then owed them again. Those that had a reply are kept apart. */
 export async function setAside(db: Db, setup: number, cells: WrongCell[]): Promise<void> {
@@ -39,6 +40,31 @@ export async function setAside(db: Db, setup: number, cells: WrongCell[]): Promi
     .where("setup", "=", setup)
     .where("item", "in", [...new Set(cells.map(({ item }) => item))])
     .execute();
+  for (const [respondent, own] of groupBy(cells, (cell) => cell.respondent)) {
+    const items = own.map(({ item }) => item);
+    await setCodesAside(db, respondent, items);
+  }
+}
+
+/** Codes name a text by its writer and item, and would pass to the new reply. They stay, under a writer that no analysis has. */
+async function setCodesAside(db: Db, respondent: string, items: string[]): Promise<void> {
+  const apart = { respondent: `${respondent} set aside` };
+  await db
+    .updateTable("subsample_texts")
+    .set(apart)
+    .where("respondent", "=", respondent)
+    .where("item", "in", items)
+    .execute();
+  for (const table of ["codings", "judged_texts"] as const) {
+    await db
+      .updateTable(table)
+      .set(apart)
+      // The index starts with the coder.
+      .where("coder", "in", db.selectFrom("coders").select("number"))
+      .where("respondent", "=", respondent)
+      .where("item", "in", items)
+      .execute();
+  }
 }
 
 /** The places of a setup that were set aside and have no new outcome yet. */

@@ -98,12 +98,26 @@ test("replies to prompts that lacked their vignette are set aside, and a run say
   await lab.run(model, { repeats: 2 });
   const [{ id }] = await lab.rows("setups");
   const replies = await lab.rows("replies");
+  await lab.store.write(async (db) => {
+    const round = { study: lab.study.id, version: lab.study.version, codebook: "book" };
+    await db.insertInto("codebooks").values({ version: "book", definition: "{}" }).execute();
+    const coder = { ...round, kind: "person", name: "A coder", origin: "real" } as const;
+    const { number } = await db.insertInto("coders").values(coder).returning("number").executeTakeFirstOrThrow();
+    const coding = { coder: number, respondent: `${id}-a-1`, codes: "", coded_at: "" };
+    await db
+      .insertInto("codings")
+      .values(["mood", "blame"].map((item) => ({ ...coding, item })))
+      .execute();
+  });
   await asReleased(lab, await smallStudy({ ...plain, sections: sections("{name} gets lost.") }));
 
   const [before] = (await lab.dataset()).setups;
   expect(new Set(before!.respondents.flatMap(({ answers }) => [...answers.keys()]))).toEqual(new Set(["mood"]));
   expect(before!.calls.pending).toBe(8);
   expect(before!.caveats.join()).toContain("leave out 8 stored answers");
+
+  const coded = (await lab.rows("codings")).map(({ item, respondent }) => [item, respondent]);
+  expect(Object.fromEntries(coded)).toEqual({ mood: `${id}-a-1`, blame: `${id}-a-1 set aside` });
 
   const planned = planSetups(lab.study, { models: [model], repeats: 2 });
   const notice = /^This plan has 8 new calls because .* left out a stimulus/;
