@@ -102,15 +102,18 @@ async function run(study: Study, name: string, request: ProtocolRequest, flags: 
 async function forecast(study: Study, request: ProtocolRequest, flags: Flags): Promise<void> {
   const { basisOf } = await import("../analysis/models/decisions.js");
   const { callsOf, describeSetup, isSendable } = await import("../models/plan.js");
-  const { caveatNotices } = await import("../models/run-study.js");
+  const { planNotices, rereadAnswers } = await import("../models/run-study.js");
   const { forecastProtocol } = await import("../protocol/forecast.js");
   const { basisText, forecastText } = await import("./protocol-text.js");
   const { promptText, withStoreIfAny } = await import("./run-estimate.js");
-  const found = await withStoreIfAny(flags.db, (store) =>
-    store
+  const { found, notices } = await withStoreIfAny(flags.db, async (store) => {
+    if (store) await rereadAnswers(store);
+    const found = await (store
       ? store.snapshot((db) => forecastProtocol(db, study, request, flags))
-      : forecastProtocol(null, study, request, flags),
-  );
+      : forecastProtocol(null, study, request, flags));
+    const planned = found.heats.map((heat) => heat.planned);
+    return { found, notices: await planNotices(store?.reader ?? null, study, planned) };
+  });
   const setups = found.heats.map(({ planned }) => planned);
   const sample = setups.find(isSendable);
   const [call] = sample ? callsOf(study, sample) : [];
@@ -120,7 +123,7 @@ async function forecast(study: Study, request: ProtocolRequest, flags: Flags): P
   }
   const basis = basisOf(found.dataset);
   if (basis) console.log(basisText(basis, study));
-  for (const notice of caveatNotices(setups)) console.log(notice);
+  for (const notice of notices) console.log(notice);
   console.log(`\n${forecastText(found, flags.budget)}`);
   if (flags.limit !== undefined) console.log(`--limit would stop the run after ${flags.limit} calls.`);
 }

@@ -32,7 +32,7 @@ export function addRunOptions(command: Command): Command {
       numberFrom(0, { whole: false }),
     )
     .option("--no-pilot", "go on even if none of the first replies is readable")
-    .option("--retry-failed", "send again the calls that a server rejected")
+    .option("--retry-failed", "send again the calls that a server rejected, or that another model answered")
     .option("--accept-model-change", "go on although the server now reports another model")
     .option("--dry-run", "show the calls, tokens and cost, and send nothing")
     .addOption(databaseOption());

@@ -19,7 +19,9 @@ export async function untilInterrupted<T>(
   const interrupt = () => {
     if (!finish.signal.aborted) {
       firstAt = performance.now();
-      say("Stopping once the replies in flight are stored. Press Ctrl-C again to give them up.");
+      say(
+        "Stopping once the replies in flight are stored. Press Ctrl-C again to give them up, though they may be charged for.",
+      );
       finish.abort();
     } else if (performance.now() - firstAt > SAME_KEYPRESS_MS) {
       cancel.abort();

@@ -51,18 +51,23 @@ async function send(study: Study, planned: PlannedSetup[], flags: Flags): Promis
 
 async function showPlan(study: Study, planned: PlannedSetup[], flags: Flags): Promise<void> {
   const { callsOf, describeSetup, isSendable } = await import("../models/plan.js");
-  const { caveatNotices, estimateStudy } = await import("../models/run-study.js");
+  const { estimateStudy, planNotices, rereadAnswers } = await import("../models/run-study.js");
   const { estimateText, promptText, withStoreIfAny } = await import("./run-estimate.js");
-  const estimates = await withStoreIfAny(flags.db, (store) =>
-    estimateStudy(store?.reader ?? null, study, planned, flags),
-  );
+  const { estimates, notices } = await withStoreIfAny(flags.db, async (store) => {
+    if (store) await rereadAnswers(store);
+    const db = store?.reader ?? null;
+    return {
+      estimates: await estimateStudy(db, study, planned, flags),
+      notices: await planNotices(db, study, planned),
+    };
+  });
   const sample = planned.find(isSendable);
   const [call] = sample ? callsOf(study, sample) : [];
   if (call) {
     console.log(`Sample prompt: item ${call.item.id} in condition ${call.condition}, ${describeSetup(call.setup)}`);
     console.log(`${promptText(call.prompt)}\n---\n`);
   }
-  for (const notice of caveatNotices(planned)) console.log(notice);
+  for (const notice of notices) console.log(notice);
   console.log(estimateText(estimates));
   const attempts = Math.max(...planned.map(({ maxAttempts }) => maxAttempts));
   if (attempts > 1) console.log(`A call without a readable reply is drawn up to ${attempts} times, which costs more.`);

@@ -13,6 +13,7 @@ export interface RunOptions {
   /** How long a model may fail before it is given up. */
   patienceSeconds?: number;
   pilot?: boolean;
+  /** Sends again the calls that a server rejected, and those whose reply from another model is kept apart. */
   retryFailed?: boolean;
   acceptModelChange?: boolean;
   /** Keys and addresses. By default the process's variables and `.env`. */

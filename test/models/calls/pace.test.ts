@@ -101,6 +101,15 @@ test("a slow call is ended only by our deadline, which the stop names", async ()
   expect(await lab.calls()).toEqual({ pending: SMALL_CALLS });
 });
 
+test("a rate limit that names no wait is borne for longer than a call's six tries", async () => {
+  const lab = await startLab();
+  const mock = await startMock("openai", ({ index }) => (index < 6 ? { fault: "rate_limit" } : rating(4)));
+
+  const { stops } = await lab.run(mock.spec(), { limit: 1 });
+
+  expect([stops, await lab.calls()]).toEqual([[], { rated: 1, pending: 11 }]);
+}, 60_000);
+
 test("one call that always breaks the server is set aside, and the others finish", async () => {
   const lab = await startLab();
   const mock = await startMock("compatible", ({ user }) =>

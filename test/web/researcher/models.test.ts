@@ -37,6 +37,34 @@ async function startHeldModel() {
   return { mock, release, environment: { TWINPANEL_MODELS }, form: { listed: "--Lab model", ...ASKING } };
 }
 
+test("a finished run says how many of its calls have no answer", async () => {
+  const mock = await startMock("openai", [REPLY, "It depends."]);
+  const { researcher } = await startDashboard(
+    {},
+    { environment: { OPENAI_BASE_URL: mock.url, OPENAI_API_KEY: MOCK_KEY } },
+  );
+  await researcher.open(`${RUNS}/new`);
+
+  await (
+    await researcher.start(RUNS, { provider: "openai", name: "gpt-test", input: 1, output: 1, ...ASKING, budget: 5 })
+  ).ending();
+
+  expect(researcher.text("#state")).toBe("Finished 12 of 12 calls, 11 without an answer");
+  expect(researcher.text("#output")).toContain("Calls without an answer: 11 of 12 (11 unreadable).");
+});
+
+test("a hosted model without a price cannot be started, since no budget could be kept", async () => {
+  const mock = await startMock("openai", REPLY);
+  const models = [{ id: "openai:unpriced", baseUrl: mock.url }];
+  const TWINPANEL_MODELS = join(scratchFolder({ "models.yaml": stringify({ models }) }), "models.yaml");
+  const { researcher } = await startDashboard({}, { environment: { TWINPANEL_MODELS, OPENAI_API_KEY: MOCK_KEY } });
+  await researcher.open(`${RUNS}/new`);
+
+  await researcher.post(`${RUNS}/new`, { listed: "openai:unpriced", ...ASKING });
+
+  expect(researcher.text("[role=alert]")).toContain("price of openai:unpriced");
+});
+
 test("a paid model is estimated first, needs a budget, and stops within it", async () => {
   const mock = await startMock("openai", REPLY);
   const environment = { OPENAI_BASE_URL: mock.url, OPENAI_API_KEY: MOCK_KEY };

@@ -3,7 +3,7 @@ import { estimateJudge } from "../../../coding/judge.js";
 import { planJudges } from "../../../coding/judge-plan.js";
 import { loadWriters } from "../../../dataset/writers.js";
 import { planSetups } from "../../../models/plan.js";
-import { caveatNotices, estimateStudy, rereadAnswers } from "../../../models/run-study.js";
+import { estimateStudy, planNotices, rereadAnswers } from "../../../models/run-study.js";
 import { forecastProtocol, type Need, totalNeed } from "../../../protocol/forecast.js";
 import { smallReferenceNotices } from "../../../protocol/small-reference.js";
 import type { Store } from "../../../store/store.js";
@@ -46,7 +46,10 @@ async function ofRun({ reader }: Store, study: Study, order: Order): Promise<Est
   const estimates = await estimateStudy(reader, study, planned, order);
   return {
     parts: estimates.map((estimate) => ({ label: nameOf(estimate.model), ...needOf(estimate) })),
-    notices: [...caveatNotices(planned), ...redraws(Math.max(...planned.map(({ maxAttempts }) => maxAttempts)))],
+    notices: [
+      ...(await planNotices(reader, study, planned)),
+      ...redraws(Math.max(...planned.map(({ maxAttempts }) => maxAttempts))),
+    ],
   };
 }
 
@@ -62,7 +65,11 @@ async function ofProtocol(store: Store, study: Study, order: Order): Promise<Est
       ...(basis
         ? [`Models will be compared with ${describeBasis(basis)}.`, ...smallReferenceNotices(basis, study)]
         : []),
-      ...caveatNotices(heats.map(({ planned }) => planned)),
+      ...(await planNotices(
+        store.reader,
+        study,
+        heats.map(({ planned }) => planned),
+      )),
       ...(order.limit ? [`It will stop after ${order.limit} calls.`] : []),
     ],
   };

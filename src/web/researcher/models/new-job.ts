@@ -72,12 +72,18 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
 
 async function termsOf(db: Db, study: Study, order: Order) {
   const prices = order.models.map(priceOf);
-  const unpriced = prices.includes(null);
+  const paid = prices.some((price) => price && price.input + price.output > 0);
+  // A lab's own server needs no price, unless a budget has to be kept beside it.
+  const unpriced = order.models.find((model) => !priceOf(model) && (paid || model.provider !== "compatible"));
+  if (unpriced)
+    throw new UserError(
+      `The budget depends on the price of ${nameOf(unpriced)}. Give it one in the models file, if only 0.`,
+    );
   const { spent, inBatches } = await readCommitments(db, study.id);
   return {
     checked: versionOf([study.revision, order]),
-    unpriced,
-    paid: !unpriced && prices.some((price) => price && price.input + price.output > 0),
+    unpriced: prices.includes(null),
+    paid,
     spent: spent + inBatches,
   };
 }
