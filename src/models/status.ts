@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { listSpending } from "../store/attempts.js";
 import { openBatches } from "../store/batches.js";
 import { countParticipants, listRuns } from "../store/runs.js";
@@ -12,6 +11,7 @@ import { UserError } from "../study/user-error.js";
 import { readAccount, type SetupAccount } from "./accounts.js";
 import { isRunning } from "./calls/lease.js";
 import { rereadAnswers } from "./run-study.js";
+import { setupCaveats } from "./setup-caveats.js";
 
 export interface SetupStatus extends SetupAccount {
   id: string;
@@ -91,7 +91,7 @@ export async function setupStatuses(db: Db, setups: StoredSetup[]): Promise<Setu
       ...{ id, version, origin, model: setup.name, role, variant, temperature, images: setup.images === 1, repeats },
       planned: repeats * setup.calls_per_repeat,
       ...account,
-      caveats: z.array(z.string()).parse(JSON.parse(setup.caveats)),
+      caveats: await setupCaveats(db, setup, account.reportedModels),
       errors: account.calls.failed > 0 ? await someErrors(db, setup.number) : [],
     });
   }

@@ -1,12 +1,12 @@
+import { explainedUnits } from "../dataset/similarities.js";
 import { modelKey } from "../models/calls/call.js";
 import type { Stop } from "../models/calls/stop.js";
 import { isFree } from "../models/calls/tariff.js";
 import type { ModelSpec } from "../models/providers/model-spec.js";
-import { setupsOfVersion, streamReplies } from "../models/replies.js";
+import { setupsOfVersion } from "../models/replies.js";
 import { rereadAnswers } from "../models/run-study.js";
 import { listSimilarities, replaceSimilarities, type StoredSimilarity } from "../store/similarities.js";
 import type { Store } from "../store/store.js";
-import { versionOf } from "../study/digest.js";
 import type { Study } from "../study/study.js";
 import { UserError } from "../study/user-error.js";
 import { type EmbedderOptions, OverBudget, type PaidEmbedder, withPaidEmbedder } from "./paid-embedder.js";
@@ -30,25 +30,6 @@ function meanPairwiseCosine(texts: string[], vectors: ReadonlyMap<string, number
     }),
   );
   return cosines.reduce((sum, cosine) => sum + cosine, 0) / cosines.length;
-}
-
-interface Unit {
-  condition: string;
-  item: string;
-  texts: string[];
-}
-
-/** The items, each in each condition, whose answer came with an explanation in two or more repeats. */
-async function unitsOf(store: Store, study: Study, setup: string): Promise<Unit[]> {
-  const units = new Map<string, Unit>();
-  for await (const { condition, item, state, explanation } of streamReplies(store.reader, study, { setup })) {
-    // A bare number explains nothing, and would pass for perfect consistency.
-    if (state !== "rated" || !/\p{L}/u.test(explanation)) continue;
-    const unit = units.get(`${condition} ${item}`) ?? { condition, item, texts: [] };
-    units.set(`${condition} ${item}`, unit);
-    unit.texts.push(explanation.trim());
-  }
-  return [...units.values()].filter(({ texts }) => texts.length > 1);
 }
 
 export interface Embedding {
@@ -105,10 +86,7 @@ async function embedAll(
   for (const [index, setup] of repeated.entries()) {
     const stored = await listSimilarities(store.reader, setup.number, name);
     const known = new Map(stored.map(({ texts, similarity }) => [texts, similarity]));
-    const units = (await unitsOf(store, study, setup.id)).map((unit) => ({
-      ...unit,
-      digest: versionOf(unit.texts.toSorted()),
-    }));
+    const units = await explainedUnits(store.reader, study, setup.id);
     const textsToEmbed = (some: typeof units) => {
       const varied = some.filter(({ digest, texts }) => !known.has(digest) && new Set(texts).size > 1);
       return [...new Set(varied.flatMap(({ texts }) => texts))];
