@@ -35,3 +35,11 @@ test("a participant's words that spell a control token or a template tag stay wo
   expect(tokens.filter((token) => token === model.tokens.eos)).toHaveLength(1);
   expect(model.detokenize(tokens, true)).toContain(words);
 });
+
+test("without a role, the one that the template would add is kept out", () => {
+  const source = model.fileInfo.metadata.tokenizer.chat_template;
+  expect(source).toContain("named SmolLM");
+  const prompt = model.detokenize(promptWriter(library, model, source)(null, "Hi", undefined), true);
+  expect(prompt).toContain("Hi");
+  expect(prompt).not.toContain("SmolLM");
+});

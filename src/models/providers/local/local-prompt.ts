@@ -17,7 +17,7 @@ export function promptWriter(
 ): PromptWriter {
   const template = new Template(source);
   const { bos, bosString, eosString, shouldPrependBosToken } = model.tokens;
-  return (system, user, thinks) => {
+  const write: PromptWriter = (system, user, thinks) => {
     // A text that spells a control token is kept out of the template and tokenised as plain words.
     const keptOut: string[] = [];
     const message = (role: string, text: string) => {
@@ -37,4 +37,16 @@ export function promptWriter(
     const tokens = LlamaText(pieces).tokenize(model.tokenizer);
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   };
+  const noRole = addsOwnRole(write) ? "" : null;
+  return (system, user, thinks) => write(system ?? noRole, user, thinks);
+}
+
+/** Qwen2.5's and SmolLM's templates write a role of their own unless there is a system message, even an empty one. */
+function addsOwnRole(write: PromptWriter): boolean {
+  try {
+    return write("", "?", undefined).length < write(null, "?", undefined).length;
+  } catch {
+    // The template has no system role.
+    return false;
+  }
 }
