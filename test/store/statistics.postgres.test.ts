@@ -45,7 +45,7 @@ test("after a large write, plans rest on what the tables now hold", async () => 
 test("so do those of a long read, whoever wrote the rows", async () => {
   const store = await sampledEarly();
   await runSql(store.location, `${ADD_PEOPLE}; ${ADD_ANSWERS}`);
-  expect(await expectedAnswersOfOne(store.reader)).toBeGreaterThan(PEOPLE);
+  expect(await expectedAnswersOfOne(store.reader)).toBeGreaterThan(100 * 3);
   expect(await store.snapshot(expectedAnswersOfOne)).toBe(3);
 });
 
