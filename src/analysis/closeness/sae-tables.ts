@@ -8,7 +8,7 @@ import type { Table } from "../table.js";
 import { type Layout, listed, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
 import { shareUnit, summedUnit } from "../units.js";
 import { LEAST_PEOPLE, type Reference, referenceOf, usesPublished, whyPublished } from "./reference.js";
-import { boundsOf, firstShares, LEAST_FURTHER_REPEATS, type Resamples, resample, resampledSae } from "./resampling.js";
+import { boundsOf, firstShares, type Resamples, resample, resampledSae } from "./resampling.js";
 import { type Candidate, candidateOf, rankCandidates, totalSae } from "./sae.js";
 import { breakdownTables } from "./sae-breakdown.js";
 import { imageTable, type League, pairTable } from "./sae-pairs.js";
@@ -119,7 +119,7 @@ function rankingTable(
         const firsts = resamples && unsettled.length === 0 ? firstShares(series, resamples.count) : [];
         if (unsettled.length > 0) {
           note(
-            `A model that samples its answers needs two repeats in every cell (more if there are under ${LEAST_FURTHER_REPEATS} cells) for its bounds, and for anyone's share of first places. Too few: ${listed(unsettled.map(({ model }) => setupLabel(model.setup)))}.`,
+            `A model that samples its answers needs three repeats (five if there is one cell), two of them readable in every cell, for its bounds, and for anyone's share of first places. Too few: ${listed(unsettled.map(({ model }) => setupLabel(model.setup)))}.`,
           );
         }
         if (leftOut.length > 0)
