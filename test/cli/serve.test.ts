@@ -97,3 +97,9 @@ test("killing the server 20 times under 100 participants loses no acknowledged p
   expect(await reader.selectFrom("finishers").select("total").execute()).toEqual(Array(4).fill({ total: 25 }));
   expect(interrupted).toBeGreaterThan(20);
 }, 600_000);
+
+test("a public server says why a study with a draft consent is not open", async () => {
+  const { output, url } = await serve(["pma", "--public-url", "https://example.org"]);
+  await expect.poll(() => output.stderr).toContain("pma is not open yet");
+  expect(await (await fetch(`${url}/s/pma`)).text()).toContain("This study is not open yet");
+});

@@ -134,12 +134,16 @@ test("what people wrote before withdrawing is in no export, page or judge's prom
     if (name && !values[name]) throw new Error(`Give ${path} a value for :${name}.`);
     return name ? values[name]!.flatMap((value) => fill(path.replace(`:${name}`, value))) : [path];
   };
+  const queriesOf: Record<string, string[]> = {
+    "/participants/record": people.map(({ id }) => `?id=${id}`),
+    "/import/undo": ["?number=1"],
+  };
   const backup = `/admin${HOME}/downloads/backup`;
   const unanswered = new Set<string>();
   for (const route of await routeTable(server.context, ["/admin", HOME, "/coding"])) {
     // A backup is the store itself. It is searched below, once the rest is erased.
     if (route === backup) continue;
-    const queries = route.endsWith("/record") ? people.map(({ id }) => `?id=${id}`) : [""];
+    const queries = queriesOf[route.replace(`/admin${HOME}`, "")] ?? [""];
     for (const path of fill(route).flatMap((path) => queries.map((query) => path + query))) {
       const response = await researcher.request(server.url + path, { redirect: "follow" });
       if (!response.ok) unanswered.add(route);

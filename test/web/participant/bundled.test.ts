@@ -98,7 +98,12 @@ test("the Spanish example shows no English on any page, and reads a decimal comm
   expect(english.filter((word) => shown.has(word) && !inBoth.includes(word))).toEqual([]);
 
   const unseen = Object.entries(translated).filter(([key, text]) => key.endsWith("Title") && !headings.has(text));
-  // One of these heads no page, and the others need a panel.
-  expect(unseen.map(([key]) => key).sort()).toEqual(["incompleteLinkTitle", "problemsTitle", "returningTitle"]);
+  // One of these heads no page, and the others need a panel or a public server.
+  expect(unseen.map(([key]) => key).sort()).toEqual([
+    "incompleteLinkTitle",
+    "notOpenTitle",
+    "problemsTitle",
+    "returningTitle",
+  ]);
   expect(fieldingWarnings(study).filter((warning) => warning.includes("English"))).toEqual([]);
 });
