@@ -1,13 +1,18 @@
+import { z } from "zod";
 import { listAttempts, updateReading } from "../../store/attempts.js";
 import type { StoredCallState } from "../../store/call-tables.js";
 import { callsReadBefore, updateCall } from "../../store/calls.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { groupBy } from "../../study/group-by.js";
-import { tokenLogprobsSchema } from "../providers/token-logprobs.js";
+import { IMPOSSIBLE } from "../providers/token-logprobs.js";
 import { reviseSetups } from "../revise-setups.js";
 import type { Reader } from "./call.js";
 import { readReply, stateAfter } from "./verdict.js";
+
+/** Our own form, not a server's. JSON wrote null for minus infinity. */
+const candidate = z.object({ token: z.string(), logprob: z.number().catch(IMPOSSIBLE) });
+const storedLogprobs = z.array(candidate.extend({ top: z.array(candidate) }));
 
 /**
  * Reads again, with no new call, every reply that an earlier version of the reader read. Returns how many calls.
@@ -33,7 +38,7 @@ async function rereadSome(db: Db, reader: Reader): Promise<number> {
     let state: StoredCallState = "pending";
     let counted = 0;
     for (const stored of attempts.get(call.number) ?? []) {
-      const logprobs = stored.logprobs === null ? null : tokenLogprobsSchema.parse(JSON.parse(stored.logprobs));
+      const logprobs = stored.logprobs === null ? null : storedLogprobs.parse(JSON.parse(stored.logprobs));
       const reading = readReply(reader, form, { ...stored, logprobs });
       const fields = ["state", "value", "reason", "distribution", "explanation"] as const;
       if (fields.some((field) => reading[field] !== stored[field]))
