@@ -65,15 +65,8 @@ export async function exportStudy(
     for (const chosen of await chooseVersions(db, study, version))
       versions.push(await readResults(db, chosen, origin, realOnly));
     const written = await writeFolder(out, manifestOf(versions, { panelIds }), async (write) => {
-      const writeEach = async (some: Format[]) => {
-        for (const format of new Set(some)) await (await WRITERS[format]())({ db, versions, panelIds, write });
-      };
-      // The report reads nothing more from the database, and mostly waits for the threads that paint its figures.
-      const outcomes = await Promise.allSettled([
-        writeEach(formats.filter((format) => format === "html")),
-        writeEach(formats.filter((format) => format !== "html")),
-      ]);
-      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+      // One after another, so that their needs of memory do not add up.
+      for (const format of new Set(formats)) await (await WRITERS[format]())({ db, versions, panelIds, write });
     });
     return { ...written, versions };
   });

@@ -42,7 +42,7 @@ function dataDigest(versions: Results[], { panelIds }: Pick<Export, "panelIds">)
     for (const { answers } of [...participants, ...setups.flatMap(({ respondents }) => respondents)])
       hash.update(JSON.stringify(study.items.map(({ id }) => answers.get(id))));
     // Tables stand for the codes and decisions. Those by item are the longest, and follow from the answers.
-    for (const { id, rows } of tables) if (!BY_ITEM.test(id)) hash.update(JSON.stringify(rows));
+    for (const { id, rows } of tables) if (!BY_ITEM.test(id)) for (const row of rows) hash.update(JSON.stringify(row));
   }
   return hash.digest("hex");
 }

@@ -9,6 +9,7 @@ import readWorkbook from "read-excel-file/node";
 import { describe, expect, test } from "vitest";
 import { csvText } from "../../src/report/formats/csv.js";
 import { reportPage } from "../../src/report/formats/html.js";
+import { writeJson } from "../../src/report/formats/json.js";
 import { writeLatex } from "../../src/report/formats/latex.js";
 import { writeWord } from "../../src/report/formats/word.js";
 import { writeWorkbook } from "../../src/report/formats/workbook.js";
@@ -122,3 +123,14 @@ function unzipped(zip: Buffer, name: string): string {
   const start = header + 30 + name.length + zip.readUInt16LE(header + 28);
   return inflateRawSync(zip.subarray(start, start + zip.readUInt32LE(header + 18))).toString();
 }
+
+test("a table too long to print is left to the data files, and JSON has its every row", async () => {
+  const table = largeTable(2, 2001);
+  const results = analysed(await twoModels(), table);
+
+  const { tables } = JSON.parse(readFileSync(join(await written(writeJson, results), "results.json"), "utf8"));
+
+  expect(printedTables(results).map(({ id }) => id)).not.toContain("large");
+  expect(await reportPage(results)).toContain("<code>large.csv</code>, 2,001 rows");
+  expect(tables.at(-1)).toEqual(table);
+});

@@ -1,19 +1,39 @@
+import type { Table } from "../../analysis/table.js";
 import { codebookTables } from "../data/codebook.js";
 import { type Export, fileName } from "../format.js";
 import { findingsOf } from "../text/findings.js";
 import { methodsOf } from "../text/methods.js";
 
+const ROWS_AT_A_TIME = 1000;
+
+/** The tables as a JSON array, in pieces: as one string, the longest take several times the memory of their rows. */
+function* tablesText(tables: Table[]): Generator<string> {
+  yield "[";
+  for (const [index, { rows, ...about }] of tables.entries()) {
+    yield `${index > 0 ? "," : ""}${JSON.stringify(about).slice(0, -1)},"rows":[`;
+    for (let at = 0; at < rows.length; at += ROWS_AT_A_TIME)
+      yield `${at > 0 ? "," : ""}${JSON.stringify(rows.slice(at, at + ROWS_AT_A_TIME)).slice(1, -1)}`;
+    yield "]}";
+  }
+  yield "]";
+}
+
 export async function writeJson(job: Export): Promise<void> {
   for (const results of job.versions) {
     const { id, version, definition } = results.dataset.study;
-    const content = {
+    const head = {
       notice: results.notice,
       study: { id, title: definition.title, version },
       findings: findingsOf(results),
       methods: methodsOf(results),
-      tables: results.tables,
-      codebook: codebookTables(results, job),
     };
-    await job.write(fileName("results.json", results, job), `${JSON.stringify(content)}\n`);
+    async function* text() {
+      yield `${JSON.stringify(head).slice(0, -1)},"tables":`;
+      yield* tablesText(results.tables);
+      yield ',"codebook":';
+      yield* tablesText(codebookTables(results, job));
+      yield "}\n";
+    }
+    await job.write(fileName("results.json", results, job), text());
   }
 }
