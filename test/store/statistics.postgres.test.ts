@@ -51,6 +51,10 @@ test("so do those of a long read, whoever wrote the rows", async () => {
 
 test("a large write does not scan the participants for each answer's key", async () => {
   const store = await sampledEarly();
+  // After five checks of a key, the connection keeps its plan, which here is made for one participant.
+  await store.write((db) =>
+    sql`INSERT INTO answers SELECT number, -n, 1 FROM participants, generate_series(1, 10) n`.execute(db),
+  );
   const scanned = await store.write(async (db) => {
     for (const statement of [ADD_PEOPLE, ADD_ANSWERS]) await sql.raw(statement).execute(db);
     const { rows } = await sql<any>`SELECT pg_stat_get_xact_tuples_returned('participants'::regclass) AS n`.execute(db);
