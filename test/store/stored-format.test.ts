@@ -26,6 +26,7 @@ import { csvTable, FIXTURES, storedFixture } from "../support/stored-fixtures.js
 import { startSurvey } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 import { Researcher } from "../web/researcher/dashboard.js";
+import { CORRECTIONS, type Correction } from "./corrections.js";
 
 /** Node versions differ in the last bits of some functions. */
 const TOLERANCE = 1e-9;
@@ -37,18 +38,21 @@ function isSame(recorded: string, now: string | undefined): boolean {
   return now !== undefined && isNumber(recorded) && isNumber(now) && Math.abs(+recorded - +now) <= TOLERANCE;
 }
 
-/** How an exported file departs from the recorded one. New columns are no departure. */
-function departures(name: string, recordedBytes: Uint8Array, path: string): string[] {
+/** How an exported file departs from the recorded one. New rows and columns are no departure. */
+function departures(name: string, recordedBytes: Uint8Array, path: string, corrections: Correction[]): string[] {
   if (!existsSync(path)) return [`${name} is gone`];
   const [recorded, now] = [csvTable(recordedBytes), csvTable(readFileSync(path))];
   const gone = recorded.columns.filter((column) => !now.columns.includes(column));
   if (gone.length > 0) return [`${name} has lost the columns ${gone.join(", ")}`];
-  if (now.rows.length !== recorded.rows.length)
-    return [`${name} has ${now.rows.length} rows, and had ${recorded.rows.length}`];
-  return recorded.columns.flatMap((column) => {
-    const at = recorded.rows.findIndex((row, index) => !isSame(row[column]!, now.rows[index]![column]));
-    if (at < 0) return [];
-    return `${name}, row ${at + 1}: ${column} is "${now.rows[at]![column]}", and was "${recorded.rows[at]![column]}"`;
+  const unmatched = new Set(now.rows);
+  return recorded.rows.flatMap((row, index) => {
+    const wrong = corrections.filter(({ file, rows }) => file === name && rows(row));
+    if (wrong.some(({ columns }) => !columns)) return [];
+    const kept = recorded.columns.filter((column) => !wrong.some(({ columns }) => columns!.includes(column)));
+    const match = [...unmatched].find((other) => kept.every((column) => isSame(row[column]!, other[column])));
+    return unmatched.delete(match!)
+      ? []
+      : `${name} has lost row ${index + 1}: ${Object.values(row).join().slice(0, 200)}`;
   });
 }
 
@@ -102,7 +106,18 @@ describe.each(FIXTURES)("a database of the format %s", (name) => {
       await exportStudy(store, notes.study, { ...options, formats: ["csv"] });
     }
     expect(Object.keys(exports)).toContain("real/answers.csv");
-    expect(Object.entries(exports).flatMap(([file, bytes]) => departures(file, bytes, join(out, file)))).toEqual([]);
+    const departed = (corrections: Correction[], files = Object.keys(exports)) =>
+      files.flatMap((file) => departures(file, exports[file]!, join(out, file), corrections));
+    const corrections = CORRECTIONS[name] ?? [];
+    expect(departed(corrections)).toEqual([]);
+    const needless = corrections.filter(
+      (one) =>
+        departed(
+          corrections.filter((other) => other !== one),
+          [one.file],
+        ).length === 0,
+    );
+    expect(needless).toEqual([]);
   });
 
   it("gives each stored definition the instrument version that it had", async () => {

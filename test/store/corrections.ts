@@ -1,0 +1,33 @@
+type Row = Record<string, string>;
+
+/** Recorded rows that were wrong. CHANGELOG.md names each. With `columns`, their other values must still hold. */
+export interface Correction {
+  file: string;
+  rows(row: Row): boolean;
+  columns?: string[];
+}
+
+const reversed = (row: Row) => row.variant === "reversed";
+const reversedChoice = (row: Row) => reversed(row) && ["route", "seat1", "seat2"].includes(row.item);
+const each = (files: string[], correction: Omit<Correction, "file">) =>
+  files.map((name) => ({ file: `real/${name}.csv`, ...correction }));
+
+export const CORRECTIONS: Record<string, Correction[]> = {
+  "007-dispatch": [
+    // The variant `reversed` left a choice's options in order, and was given the baseline's replies. These are set
+    // aside, which changes what is counted of those two setups and gives them a caveat.
+    ...each(["answers", "replies", "model_item_distributions"], { rows: reversedChoice }),
+    ...each(["choice_measures", "choice_measures_by_variant", "choices_beside_people", "moral_reasoning"], {
+      rows: reversed,
+    }),
+    ...each(["calls", "response_rate", "setups", "consistency", "semantic_consistency"], { rows: reversed }),
+    ...each(["explanation_audit", "explanation_lengths"], { rows: reversed }),
+    ...each(["comparison", "sae", "sae_by_score", "equivalence"], { rows: reversed, columns: ["caveat"] }),
+    ...each(["robustness"], { rows: (row) => row.category === "scale", columns: ["caveat"] }),
+    ...each(["coders"], { rows: (row) => row.explanations === "228", columns: ["explanations"] }),
+    // The intervals left out the variance of a model that samples, and one draw was given a verdict.
+    ...each(["equivalence_by_cell"], { rows: (row) => Number(row.temperature) > 0.01, columns: ["ci_low", "ci_high"] }),
+    ...each(["equivalence_by_cell"], { rows: (row) => Number(row.temperature) >= 0.9, columns: ["verdict"] }),
+    ...each(["equivalence"], { rows: (row) => Number(row.temperature) >= 0.9, columns: ["cells", "inconclusive"] }),
+  ],
+};
