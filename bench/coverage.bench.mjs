@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
+import { seededRandom } from "../dist/base/random.js";
 import { analyse, loadStudy } from "../dist/index.js";
-import { seededRandom } from "../dist/study/random.js";
 import { oneItemPopulation, simulateCoverage, simulateSampledModels } from "./coverage-simulation.mjs";
 import { report, scaled, scratchFolder } from "./measure.mjs";
 

@@ -1,9 +1,9 @@
 // What the order of calls saves on a real llama.cpp server, which reuses the start that a prompt shares with the last.
 import { existsSync } from "node:fs";
+import { seededRandom, shuffled } from "../dist/base/random.js";
 import { callsOf, planSetups } from "../dist/models/plan.js";
 import { modelSpec } from "../dist/models/providers/model-spec.js";
 import { loadStudy } from "../dist/study/load.js";
-import { seededRandom, shuffled } from "../dist/study/random.js";
 import { chatModel, startLlamaServer } from "../test/real-models/model-servers.mjs";
 import { report, scaled, seconds } from "./measure.mjs";
 

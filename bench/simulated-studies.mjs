@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { simulateParticipants } from "../dist/humans/simulated-participants.js";
+import { simulateParticipants } from "../dist/humans/simulation/participants.js";
 import {
   loadStudy,
   loadWriters,

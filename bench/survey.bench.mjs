@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { Client } from "undici";
-import { simulateParticipants } from "../dist/humans/simulated-participants.js";
+import { simulateParticipants } from "../dist/humans/simulation/participants.js";
 import { loadStudy, openStore } from "../dist/index.js";
 import { median, quantile } from "../dist/stats/index.js";
 import { alternate, report, scaled, scratchFolder, seconds } from "./measure.mjs";

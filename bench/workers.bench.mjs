@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { digest } from "../dist/study/digest.js";
+import { digest } from "../dist/base/digest.js";
 import { createDatabase, runSql, startPostgres } from "../test/support/postgres.mjs";
 import { report, scaled, scratchFolder, seconds } from "./measure.mjs";
 

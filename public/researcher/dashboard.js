@@ -59,7 +59,7 @@ async function submitInPlace(form, submitter) {
   if (fresh) outcome.replaceChildren(...fresh.childNodes);
   else {
     const textContent =
-      page?.querySelector("#fault p")?.textContent ?? "The file could not be sent. If it has changed, choose it again.";
+      page?.querySelector("#error p")?.textContent ?? "The file could not be sent. If it has changed, choose it again.";
     outcome.querySelector("[role=alert]")?.remove();
     outcome.prepend(
       Object.assign(document.createElement("p"), { className: "notice danger", role: "alert", textContent }),

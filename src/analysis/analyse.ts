@@ -15,18 +15,18 @@ import { finalSetups } from "./models/decisions.js";
 import { protocolTables } from "./models/protocol-tables.js";
 import { sensitivityTables } from "./models/sensitivity-tables.js";
 import { pairedContrastTables } from "./paired-contrasts.js";
-import { type Panels, panelsOf } from "./panels.js";
 import { anovaTables } from "./people/anova.js";
 import { conditionTestTables } from "./people/condition-tests.js";
 import { reliabilityTables } from "./people/reliability.js";
 import { sampleTables } from "./people/sample.js";
+import { type Samples, samplesOf } from "./samples.js";
 import type { Table } from "./table.js";
 
 /** Gives no table where it does not suit the study, and an empty one with the reason where data are lacking. */
-type Analysis = (panels: Panels) => Table[];
+type Analysis = (samples: Samples) => Table[];
 
 function ofScores(analysis: Analysis): Analysis {
-  return (panels) => (panels.study.scores.length > 0 ? analysis(panels) : []);
+  return (samples) => (samples.study.scores.length > 0 ? analysis(samples) : []);
 }
 
 const ANALYSES: Record<AnalysisName, Analysis> = {
@@ -40,7 +40,7 @@ const ANALYSES: Record<AnalysisName, Analysis> = {
   calls: callTables,
   choices: choiceTables,
   comparison: ofScores(comparisonTables),
-  sae: ofScores((panels) => saeTables(panels, finalSetups(panels.dataset))),
+  sae: ofScores((samples) => saeTables(samples, finalSetups(samples.dataset))),
   equivalence: ofScores(equivalenceTables),
   direction: ofScores(directionTables),
   distributions: distanceTables,
@@ -56,6 +56,6 @@ export function analyse(
   dataset: Dataset,
   names: readonly AnalysisName[] | undefined = dataset.study.definition.analysis.include,
 ): Table[] {
-  const panels = panelsOf(dataset);
-  return ANALYSIS_NAMES.filter((name) => names?.includes(name) ?? true).flatMap((name) => ANALYSES[name](panels));
+  const samples = samplesOf(dataset);
+  return ANALYSIS_NAMES.filter((name) => names?.includes(name) ?? true).flatMap((name) => ANALYSES[name](samples));
 }

@@ -1,4 +1,4 @@
-import type { Origin } from "../study/origin.js";
+import type { Origin } from "../base/origin.js";
 
 /** A value for each text: by the id of the participant or model respondent who wrote it, then by item. */
 export type ByText<T> = ReadonlyMap<string, ReadonlyMap<string, T>>;

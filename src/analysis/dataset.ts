@@ -1,7 +1,6 @@
+import type { Origin } from "../base/origin.js";
+import type { Answers, Value } from "../instrument/variable.js";
 import type { Codebook } from "../study/codebook.js";
-import type { Value } from "../study/item.js";
-import type { Origin } from "../study/origin.js";
-import type { Answers } from "../study/score.js";
 import type { Study } from "../study/study.js";
 import type { AuditMatch, ByText, CodedTexts } from "./coded-texts.js";
 import type { Decision } from "./models/decision.js";

@@ -1,7 +1,7 @@
 import { describe, type MeanInterval, mean, median, sampleSd } from "../stats/index.js";
 import { publishedCells, usesPublished, whyPublished } from "./closeness/reference.js";
 import { CONDITION, interval, KIND, MEAN, N, number, SCORE, SD, SETUP, SETUP_QUALITY } from "./columns.js";
-import { cellsOf, type Panels, present } from "./panels.js";
+import { cellsOf, present, type Samples } from "./samples.js";
 import type { Row, Table } from "./table.js";
 import { type Block, type Entry, NO_PEOPLE, tabulate } from "./tabulate.js";
 
@@ -27,7 +27,7 @@ export function repeatCells(values: (number | null)[]): Row {
   return { n: present(values).length, mean: mean(values), sd: sampleSd(values) };
 }
 
-function peopleEntries({ study, people, dataset }: Panels): Entry[] {
+function peopleEntries({ study, people, dataset }: Samples): Entry[] {
   if (people.all.length === 0) return [];
   return cellsOf(study).map(({ score, condition }) => {
     const { median, q1, q3, ...moments } = describe({ x: people.scores(score, condition) });
@@ -35,7 +35,7 @@ function peopleEntries({ study, people, dataset }: Panels): Entry[] {
   });
 }
 
-function publishedEntries({ study }: Panels): Entry[] {
+function publishedEntries({ study }: Samples): Entry[] {
   return publishedCells(study).map(({ score, ...cell }) => ({
     kind: "published",
     score: score.id,
@@ -44,7 +44,7 @@ function publishedEntries({ study }: Panels): Entry[] {
   }));
 }
 
-export function descriptiveTables(panels: Panels): Table[] {
+export function descriptiveTables(samples: Samples): Table[] {
   const layout = {
     id: "descriptives",
     title: "Participants' scores by condition",
@@ -55,11 +55,11 @@ export function descriptiveTables(panels: Panels): Table[] {
     ],
     empty: NO_PEOPLE,
   };
-  return [tabulate(layout, () => peopleEntries(panels))];
+  return [tabulate(layout, () => peopleEntries(samples))];
 }
 
-export function comparisonTables(panels: Panels): Table[] {
-  const { study, models } = panels;
+export function comparisonTables(samples: Samples): Table[] {
+  const { study, models } = samples;
   const { published } = study.definition.analysis;
   const source = `Published means are from ${published?.source}, and cover only the scores shown.`;
   const comparison = tabulate(
@@ -72,8 +72,8 @@ export function comparisonTables(panels: Panels): Table[] {
       empty: "Neither people nor models have answered.",
     },
     (note) => {
-      const standIn = usesPublished(panels) && models.length > 0 ? publishedEntries(panels) : [];
-      if (standIn.length > 0) note(`${whyPublished(panels)} ${source}`);
+      const standIn = usesPublished(samples) && models.length > 0 ? publishedEntries(samples) : [];
+      if (standIn.length > 0) note(`${whyPublished(samples)} ${source}`);
       const ofModels = models.map(
         (model): Block => [
           model.alone,
@@ -89,7 +89,7 @@ export function comparisonTables(panels: Panels): Table[] {
           }),
         ],
       );
-      return [...peopleEntries(panels), ...standIn, ...ofModels];
+      return [...peopleEntries(samples), ...standIn, ...ofModels];
     },
   );
   if (!published) return [comparison];
@@ -100,5 +100,5 @@ export function comparisonTables(panels: Panels): Table[] {
     notes: [source],
     empty: "The study file lists no published mean.",
   };
-  return [comparison, tabulate(layout, () => publishedEntries(panels))];
+  return [comparison, tabulate(layout, () => publishedEntries(samples))];
 }

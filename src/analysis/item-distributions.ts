@@ -1,8 +1,10 @@
-import type { Item, Value } from "../study/item.js";
-import { type Instrument, questionnaire } from "../study/study.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import type { Value, Variable } from "../instrument/variable.js";
+import { categoriesOf } from "../instrument/variable.js";
+import type { Instrument } from "../study/study.js";
 import { CONDITION, ITEM, N, SETUP, share, text } from "./columns.js";
 import type { Respondent } from "./dataset.js";
-import type { Panel, Panels } from "./panels.js";
+import type { Sample, Samples } from "./samples.js";
 import type { Row, Table } from "./table.js";
 import { NO_MODELS, NO_PEOPLE, tabulate } from "./tabulate.js";
 
@@ -13,22 +15,15 @@ export interface Option {
 
 export interface ClosedItem {
   condition: string;
-  item: Item;
+  item: Variable;
   options: Option[];
-}
-
-/** The answers that an item offers; none for a number or free text. */
-export function optionsOf(item: Item): Option[] {
-  if (item.type === "likert")
-    return item.scale.labels.map((label, index) => ({ value: item.scale.min + index, label }));
-  return item.type === "choice" ? item.options.map(({ id, label }) => ({ value: id, label })) : [];
 }
 
 /** Each Likert and choice item in each condition, with that condition's labels. */
 export function closedItems(study: Instrument): ClosedItem[] {
   return study.conditions.flatMap(({ id: condition }) =>
-    [...questionnaire(study, condition).items.values()]
-      .map(({ item }) => ({ condition, item, options: optionsOf(item) }))
+    [...questionnaire(study, condition).variables.values()]
+      .map((item) => ({ condition, item, options: categoriesOf(item) }))
       .filter(({ options }) => options.length > 0),
   );
 }
@@ -47,14 +42,14 @@ export function countAnswers(respondents: Respondent[], { item, options }: Close
 const COUNTS = [CONDITION, ITEM, text("value", "Answer"), text("label", "Label"), N, share("share", "Share")];
 const AS_GIVEN = "Answers are as given, without reverse scoring. Shares are of those who answered the item.";
 
-export function itemDistributionTables({ study, dataset, people, models }: Panels): Table[] {
+export function itemDistributionTables({ study, dataset, people, models }: Samples): Table[] {
   const items = closedItems(study);
   if (items.length === 0) return [];
 
-  function rowsOf(panel: Panel, least: number): Row[] {
+  function rowsOf(sample: Sample, least: number): Row[] {
     const rows: Row[] = [];
     for (const closed of items) {
-      const counts = countAnswers(panel.respondents(closed.condition), closed);
+      const counts = countAnswers(sample.respondents(closed.condition), closed);
       const total = counts.reduce((sum, count) => sum + count, 0);
       closed.options.forEach(({ value, label }, index) => {
         const n = counts[index] ?? 0;

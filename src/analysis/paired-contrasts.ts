@@ -14,17 +14,17 @@ import {
   text,
 } from "./columns.js";
 import { MODEL_N } from "./descriptives.js";
-import { conditionLabel, minus, type Panel, type Panels, present } from "./panels.js";
+import { conditionLabel, minus, present, type Sample, type Samples } from "./samples.js";
 import type { Table } from "./table.js";
 import { type AddNote, type Entry, tabulate } from "./tabulate.js";
 
 /** For each declared contrast and condition, the respondents who have both scores. */
-function pairsOf({ study, conditions }: Panels, panel: Panel) {
+function pairsOf({ study, conditions }: Samples, sample: Sample) {
   return study.definition.analysis.contrasts.flatMap((contrast) => {
     const [a, b] = [contrast.a, contrast.b].map((name) => study.scores.find(({ id }) => id === name));
-    if (!a || !b || panel.all.length === 0) return [];
+    if (!a || !b || sample.all.length === 0) return [];
     return conditions.map((condition) => {
-      const [first, second] = [panel.scores(a, condition), panel.scores(b, condition)];
+      const [first, second] = [sample.scores(a, condition), sample.scores(b, condition)];
       const x = present(first.filter((_, index) => second[index] !== null));
       const y = present(second.filter((_, index) => first[index] !== null));
       const means = { mean_a: mean(x), mean_b: mean(y), difference: minus(mean(x), mean(y)) };
@@ -34,8 +34,8 @@ function pairsOf({ study, conditions }: Panels, panel: Panel) {
   });
 }
 
-function testedEntries(panels: Panels, note: AddNote): Entry[] {
-  const tests = pairsOf(panels, panels.people).map((pairs) => ({ ...pairs, ...pairedT(pairs) }));
+function testedEntries(samples: Samples, note: AddNote): Entry[] {
+  const tests = pairsOf(samples, samples.people).map((pairs) => ({ ...pairs, ...pairedT(pairs) }));
   const adjusted = holm({ p: present(tests.map(({ p }) => p)) }).adjusted.values();
   return tests.map(({ cells, name, t, df, p, ciLow, ciHigh }) => {
     if (t === null)
@@ -50,13 +50,13 @@ function testedEntries(panels: Panels, note: AddNote): Entry[] {
       df,
       p,
       ...effect,
-      origin: panels.dataset.origin,
+      origin: samples.dataset.origin,
     };
   });
 }
 
-export function pairedContrastTables(panels: Panels): Table[] {
-  if (panels.study.definition.analysis.contrasts.length === 0) return [];
+export function pairedContrastTables(samples: Samples): Table[] {
+  if (samples.study.definition.analysis.contrasts.length === 0) return [];
   const scores = [
     text("a", "Score A"),
     text("b", "Score B"),
@@ -79,9 +79,9 @@ export function pairedContrastTables(panels: Panels): Table[] {
   };
   return [
     tabulate(layout, (note) => [
-      ...testedEntries(panels, note),
-      ...panels.models.flatMap((model) =>
-        pairsOf(panels, model).map(({ cells }) => ({ kind: "model", ...model.alone, ...cells })),
+      ...testedEntries(samples, note),
+      ...samples.models.flatMap((model) =>
+        pairsOf(samples, model).map(({ cells }) => ({ kind: "model", ...model.alone, ...cells })),
       ),
     ]),
   ];

@@ -1,16 +1,16 @@
-import { groupBy } from "../study/group-by.js";
+import { groupBy } from "../base/group-by.js";
+import type { Score } from "../instrument/score.js";
 import { variantCategories } from "../study/protocol-phases.js";
-import type { Score } from "../study/score.js";
-import { type ModelPanel, type Panels, present } from "./panels.js";
+import { type ModelSample, present, type Samples } from "./samples.js";
 
 /** A baseline setup, and the setups that differ from it only by a variant of one category. */
 export interface PromptFamily {
   category: string;
-  baseline: ModelPanel;
-  variants: ModelPanel[];
+  baseline: ModelSample;
+  variants: ModelSample[];
 }
 
-export function promptFamilies({ study, models }: Panels): PromptFamily[] {
+export function promptFamilies({ study, models }: Samples): PromptFamily[] {
   const { baseline: baselineId, categories } = variantCategories(study.definition.models);
   const alike = groupBy(models, ({ setup }) =>
     JSON.stringify([setup.model, setup.role, setup.temperature, setup.images, setup.origin]),
@@ -26,6 +26,6 @@ export function promptFamilies({ study, models }: Panels): PromptFamily[] {
 }
 
 /** Whether a variant's prompt differs from the baseline's for any item of the score. Otherwise it tests nothing. */
-export function changes({ setup }: ModelPanel, score: Score): boolean {
+export function changes({ setup }: ModelSample, score: Score): boolean {
   return score.items.some(({ id }) => !setup.unchangedItems?.includes(id));
 }

@@ -1,5 +1,5 @@
+import type { Origin } from "../base/origin.js";
 import { StatisticsError } from "../stats/index.js";
-import type { Origin } from "../study/origin.js";
 import { READABLE, text } from "./columns.js";
 import type { Column, Row, Table } from "./table.js";
 

@@ -1,16 +1,16 @@
+import type { Score } from "../instrument/score.js";
+import type { Variable } from "../instrument/variable.js";
 import { sampleVariance, sum } from "../stats/index.js";
-import type { Item } from "../study/item.js";
-import type { Score } from "../study/score.js";
-import { type Panels, present, TIE } from "./panels.js";
+import { present, type Samples, TIE } from "./samples.js";
 
 /** Ratings share a unit if their scales are equally long, and numbers if they have the same two bounds. */
-function unitKey(item: Item): string | null {
-  if (item.type === "likert") return `${item.scale.max - item.scale.min} steps`;
-  return item.type === "number" && item.min !== null && item.max !== null ? `${item.min} to ${item.max}` : null;
+function unitKey(item: Variable): string | null {
+  if (item.measure === "rating") return `${item.scale.max - item.scale.min} steps`;
+  return item.measure === "number" && item.min !== null && item.max !== null ? `${item.min} to ${item.max}` : null;
 }
 
 /** Whether distances on these items can be added up or averaged. */
-export function itemsShareUnit(items: Item[]): boolean {
+export function itemsShareUnit(items: Variable[]): boolean {
   return new Set(items.map((item) => unitKey(item) ?? item.id)).size <= 1;
 }
 
@@ -20,7 +20,7 @@ export function shareUnit(scores: Score[]): boolean {
 }
 
 export function isRating({ items }: Score): boolean {
-  return items.every(({ type }) => type === "likert");
+  return items.every(({ measure }) => measure === "rating");
 }
 
 /** What to call a distance on this score. The study file does not say what a number item measures. */
@@ -34,7 +34,7 @@ export function summedUnit(scores: Score[]): string {
 }
 
 /** The people's SD within conditions, pooled as for Cohen's d. Null where they do not vary. */
-export function pooledSd({ people, conditions }: Panels, score: Score): number | null {
+export function pooledSd({ people, conditions }: Samples, score: Score): number | null {
   const groups = conditions.map((id) => present(people.scores(score, id))).filter(({ length }) => length > 1);
   const squares = sum(groups.map((values) => (sampleVariance(values) ?? 0) * (values.length - 1)));
   const sd = Math.sqrt(squares / sum(groups.map(({ length }) => length - 1)));

@@ -2,26 +2,26 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import { messageOf } from "../study/user-error.js";
-import { addBackup } from "./backup.js";
-import { addBatch } from "./batch.js";
-import { addCheck } from "./check.js";
-import { addCoders } from "./coders.js";
-import { addCopy } from "./copy.js";
-import { addDemo } from "./demo.js";
-import { addEmbed } from "./embed.js";
-import { addExport } from "./export.js";
-import { addImport } from "./import.js";
-import { addImports } from "./imports.js";
-import { addInit } from "./init.js";
-import { addJudge } from "./judge.js";
-import { addPassword } from "./password.js";
-import { addProtocol } from "./protocol.js";
-import { addQueue } from "./queue.js";
-import { addRun } from "./run.js";
-import { addServe } from "./serve.js";
-import { addStatus } from "./status.js";
-import { addWorker } from "./worker.js";
+import { messageOf } from "../base/user-error.js";
+import { addCoders } from "./coding/coders.js";
+import { addJudge } from "./coding/judge.js";
+import { addBatch } from "./models/batch.js";
+import { addQueue } from "./models/queue.js";
+import { addRun } from "./models/run.js";
+import { addStatus } from "./models/status.js";
+import { addWorker } from "./models/worker.js";
+import { addEmbed } from "./protocol/embed.js";
+import { addProtocol } from "./protocol/protocol.js";
+import { addBackup } from "./server/backup.js";
+import { addCopy } from "./server/copy.js";
+import { addPassword } from "./server/password.js";
+import { addServe } from "./server/serve.js";
+import { addCheck } from "./study/check.js";
+import { addDemo } from "./study/demo.js";
+import { addExport } from "./study/export.js";
+import { addImport } from "./study/import.js";
+import { addImports } from "./study/imports.js";
+import { addInit } from "./study/init.js";
 
 // A command's file imports only commander and its neighbours at the top, and loads the rest
 // in its action, so that --help does not wait for the database driver or a provider's client.
@@ -51,7 +51,7 @@ const { description, version } = createRequire(import.meta.url)("../../package.j
 const program = new Command("twinpanel").description(description).version(version).showSuggestionAfterError();
 for (const add of COMMANDS) add(program);
 
-// A reader such as `head` may close the pipe early, which is no fault.
+// A reader such as `head` may close the pipe early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });

@@ -1,5 +1,5 @@
+import type { Origin } from "../base/origin.js";
 import type { Db } from "../store/tables.js";
-import type { Origin } from "../study/origin.js";
 
 /** The name by which commands choose the participants from among the writers. */
 export const PEOPLE = "people";

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { addCoder, type CoderRow, clearLinks, coderWithLink, listCoders, setLink } from "../store/coders.js";
-import type { Round } from "../store/coding-tables.js";
+import { digest } from "../base/digest.js";
+import { UserError } from "../base/user-error.js";
+import { addCoder, type CoderRow, clearLinks, coderWithLink, listCoders, setLink } from "../store/coding/coders.js";
+import { readSubsample } from "../store/coding/subsamples.js";
+import type { Round } from "../store/coding/tables.js";
 import type { Store } from "../store/store.js";
-import { readSubsample } from "../store/subsamples.js";
 import type { Db } from "../store/tables.js";
-import { digest } from "../study/digest.js";
-import { UserError } from "../study/user-error.js";
 import { PEOPLE } from "./corpus.js";
 
 export const CODER_PATH = "/code";

@@ -1,7 +1,7 @@
-import { addCoder, type CoderRow, listCoders } from "../store/coders.js";
-import type { Round, TextKey } from "../store/coding-tables.js";
-import { type Coding, codingsOfText, listCodings, saveCoding } from "../store/codings.js";
-import { readSubsample, type SubsampleText } from "../store/subsamples.js";
+import { addCoder, type CoderRow, listCoders } from "../store/coding/coders.js";
+import { type Coding, codingsOfText, listCodings, saveCoding } from "../store/coding/codings.js";
+import { readSubsample, type SubsampleText } from "../store/coding/subsamples.js";
+import type { Round, TextKey } from "../store/coding/tables.js";
 import type { Db } from "../store/tables.js";
 import { SETTLED } from "./links.js";
 import { openCodes, type Scheme } from "./round.js";
@@ -30,18 +30,18 @@ export function checkTicks(
   scheme: Scheme,
   item: string,
   ticks: Ticks,
-): { codes: string; note: string | null } | { fault: string } {
+): { codes: string; note: string | null } | { error: string } {
   const open = openCodes(scheme, item).map(({ id }) => id);
   const chosen = open.filter((id) => ticks.codes.includes(id));
   const { whenNoneFits } = scheme.codebook;
   const noneAllowed = !open.some((id) => id === whenNoneFits);
   const note = ticks.note.replace(/\r\n/g, "\n").replaceAll("\0", "").trim();
-  if (ticks.codes.some((id) => !open.includes(id))) return { fault: "Choose only among the codes listed." };
+  if (ticks.codes.some((id) => !open.includes(id))) return { error: "Choose only among the codes listed." };
   if (chosen.length === 0 && !(ticks.none && noneAllowed))
-    return { fault: `Tick at least one code${noneAllowed ? ", or “None of these”" : ""}.` };
+    return { error: `Tick at least one code${noneAllowed ? ", or “None of these”" : ""}.` };
   if (chosen.length > 0 && ticks.none)
-    return { fault: "“None of these” cannot go with a code. Untick one or the other." };
-  if (note.length > MAX_NOTE_LENGTH) return { fault: `Shorten the note to ${MAX_NOTE_LENGTH} characters.` };
+    return { error: "“None of these” cannot go with a code. Untick one or the other." };
+  if (note.length > MAX_NOTE_LENGTH) return { error: `Shorten the note to ${MAX_NOTE_LENGTH} characters.` };
   return { codes: chosen.join(" "), note: note || null };
 }
 

@@ -1,11 +1,11 @@
-import { type CoderRow, listCoders, readCodebook } from "../store/coders.js";
-import { countVerdicts } from "../store/judged-texts.js";
+import { sumOf } from "../base/sum-of.js";
+import { type CoderRow, listCoders, readCodebook } from "../store/coding/coders.js";
+import { countVerdicts } from "../store/coding/judged-texts.js";
 import type { Db } from "../store/tables.js";
 import { codebooksOf } from "../study/codebook.js";
 import type { Study } from "../study/study.js";
-import { sumOf } from "../study/sum-of.js";
 import type { Writer } from "./corpus.js";
-import { type JudgeScope, owedTexts, worthJudging } from "./judge-plan.js";
+import { type JudgeScope, owedTexts, worthJudging } from "./judge/judge-plan.js";
 import { comparePeople, countStates } from "./people.js";
 
 /** What a judge has made of the texts that it has answered on, in all its runs, and how many of `scope` are left. */

@@ -1,5 +1,5 @@
-import { readCodebook } from "../store/coders.js";
-import type { Round } from "../store/coding-tables.js";
+import { readCodebook } from "../store/coding/coders.js";
+import type { Round } from "../store/coding/tables.js";
 import { listRevisions, readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import { type Codebook, codesFor } from "../study/codebook.js";

@@ -1,11 +1,11 @@
-import { addCoder, listCoders } from "../store/coders.js";
-import { saveCoding } from "../store/codings.js";
+import { seededRandom } from "../base/random.js";
+import { UserError } from "../base/user-error.js";
+import { addCoder, listCoders } from "../store/coding/coders.js";
+import { saveCoding } from "../store/coding/codings.js";
+import { readSubsample } from "../store/coding/subsamples.js";
 import type { Store } from "../store/store.js";
-import { readSubsample } from "../store/subsamples.js";
-import { seededRandom } from "../study/random.js";
-import { UserError } from "../study/user-error.js";
+import { simulatedCodes } from "./judge/simulated-judge.js";
 import { openCodes, roundOf, type Scheme } from "./round.js";
-import { simulatedCodes } from "./simulated-judge.js";
 
 const NAMES = ["Simulated coder A", "Simulated coder B"];
 

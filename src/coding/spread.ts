@@ -1,5 +1,5 @@
-import { groupBy } from "../study/group-by.js";
-import { type Random, shuffled } from "../study/random.js";
+import { groupBy } from "../base/group-by.js";
+import { type Random, shuffled } from "../base/random.js";
 
 /**
  * Adds to `kept` until there are `size`, always from a stratum that has the fewest so far.

@@ -1,17 +1,17 @@
 import { z } from "zod";
 import type { CodedTexts } from "../analysis/coded-texts.js";
+import { groupBy } from "../base/group-by.js";
+import { UserError } from "../base/user-error.js";
+import { verdictReader } from "../coding/judge/verdict-reader.js";
 import { SETTLED } from "../coding/links.js";
 import { comparePeople } from "../coding/people.js";
-import { verdictReader } from "../coding/verdict-reader.js";
-import { callsReadBefore } from "../store/calls.js";
-import { type CoderRow, listCoders, readCodebook } from "../store/coders.js";
-import { type Coding, listCodings, splitCodes } from "../store/codings.js";
-import { rankingsOf, respondentsJudgedBy } from "../store/judged-texts.js";
+import { callsReadBefore } from "../store/calls/calls.js";
+import { type CoderRow, listCoders, readCodebook } from "../store/coding/coders.js";
+import { type Coding, listCodings, splitCodes } from "../store/coding/codings.js";
+import { rankingsOf, respondentsJudgedBy } from "../store/coding/judged-texts.js";
 import type { Db } from "../store/tables.js";
 import type { Codebook } from "../study/codebook.js";
-import { groupBy } from "../study/group-by.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 
 const storedJudge = z.object({ model: z.string(), settings: z.record(z.string(), z.unknown()) });
 

@@ -1,7 +1,7 @@
 import { type Decision, decisionSchema } from "../analysis/models/decision.js";
-import { listDecisions } from "../store/decisions.js";
+import type { Origin } from "../base/origin.js";
+import { listDecisions } from "../store/calls/decisions.js";
 import type { Db } from "../store/tables.js";
-import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
 
 /**

@@ -1,17 +1,17 @@
 import type { AuditMatch } from "../analysis/coded-texts.js";
 import { type Dataset, includedParticipants, type Respondent } from "../analysis/dataset.js";
+import { countWords } from "../base/count-words.js";
 import {
   type Explanation,
   explanationsByModel,
   type ModelAuthor,
   streamExplanations,
   wordCountsByModel,
-} from "../store/explanations.js";
-import { verdictsOf } from "../store/judged-texts.js";
-import { listSetups } from "../store/setups.js";
+} from "../store/calls/explanations.js";
+import { listSetups } from "../store/calls/setups.js";
+import { verdictsOf } from "../store/coding/judged-texts.js";
 import type { Db } from "../store/tables.js";
 import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
-import { countWords } from "../study/count-words.js";
 import type { Study } from "../study/study.js";
 import { readCodedTexts, type StoredCodes } from "./coded-texts.js";
 

@@ -1,17 +1,18 @@
 import { z } from "zod";
 import type { Participant } from "../analysis/dataset.js";
+import type { Origin } from "../base/origin.js";
 import { pageOrderOf } from "../humans/progress.js";
 import { exclusionsOf, flagsOf } from "../humans/quality.js";
+import { decodeAnswer } from "../instrument/answer.js";
+import type { Value } from "../instrument/variable.js";
 import {
+  type Cohort,
   countPageConduct,
   listOverrides,
   listParticipants,
-  type Sample,
   streamValues,
-} from "../store/participant-reads.js";
+} from "../store/participants/reads.js";
 import type { Db } from "../store/tables.js";
-import { storedValue, type Value } from "../study/item.js";
-import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
 import { readWordings } from "./wordings.js";
 
@@ -52,14 +53,15 @@ export async function readParticipants(db: Db, current: Study, origin: Origin): 
   });
 }
 
-async function readAnswers(db: Db, study: Study, sample: Sample): Promise<Map<number, Map<string, Value>>> {
+async function readAnswers(db: Db, study: Study, sample: Cohort): Promise<Map<number, Map<string, Value>>> {
   const items = new Map(study.items.map((item) => [item.id, item]));
   const answers = new Map<number, Map<string, Value>>();
   for await (const answer of streamValues(db, sample)) {
     const item = items.get(answer.item);
     if (!item) throw new Error(`A stored answer is to ${answer.item}, which version ${study.version} does not have.`);
     const own = answers.get(answer.participant) ?? new Map<string, Value>();
-    answers.set(answer.participant, own.set(item.id, storedValue(item, answer.value)));
+    for (const [id, value] of Object.entries(decodeAnswer(item, answer.value))) own.set(id, value);
+    answers.set(answer.participant, own);
   }
   return answers;
 }

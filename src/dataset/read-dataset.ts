@@ -1,8 +1,8 @@
 import type { Dataset } from "../analysis/dataset.js";
-import { listSamples } from "../store/participant-reads.js";
+import type { Origin } from "../base/origin.js";
+import { listSamples } from "../store/participants/reads.js";
+import { itemsExplained } from "../store/participants/wordings.js";
 import type { Db } from "../store/tables.js";
-import { itemsExplained } from "../store/wordings.js";
-import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
 import { readDecisions } from "./decisions.js";
 import { readExplanations } from "./explanations.js";

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import type { ModelRespondent, Setup } from "../analysis/dataset.js";
-import { readAccount } from "../models/accounts.js";
-import { isReversed, studyValue } from "../models/answer-form.js";
-import { setAsideCaveats } from "../models/asked-again.js";
+import { groupBy } from "../base/group-by.js";
+import type { Value } from "../instrument/variable.js";
+import { isReversed, studyValue } from "../models/forms/answer-form.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
-import { setupCaveats } from "../models/setup-caveats.js";
-import { firstCalls, pageOfValues } from "../store/cell-reads.js";
-import { setupsWithSetAside } from "../store/set-aside.js";
-import type { StoredSetup } from "../store/setups.js";
+import { setAsideCaveats } from "../models/setups/asked-again.js";
+import { setupCaveats } from "../models/setups/setup-caveats.js";
+import { readAccount } from "../models/spending/accounts.js";
+import { firstCalls, pageOfValues } from "../store/calls/cell-reads.js";
+import { setupsWithSetAside } from "../store/calls/set-aside.js";
+import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
-import { groupBy } from "../study/group-by.js";
-import type { Value } from "../study/item.js";
 import { variantCategories } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 

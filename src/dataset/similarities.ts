@@ -1,8 +1,8 @@
 import type { Similarities } from "../analysis/dataset.js";
+import { versionOf } from "../base/digest.js";
 import { setupsOfVersion, streamReplies } from "../models/replies.js";
-import { lastEmbedder, listSimilarities } from "../store/similarities.js";
+import { lastEmbedder, listSimilarities } from "../store/calls/similarities.js";
 import type { Db } from "../store/tables.js";
-import { versionOf } from "../study/digest.js";
 import type { Study } from "../study/study.js";
 
 interface Unit {

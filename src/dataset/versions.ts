@@ -1,10 +1,10 @@
-import { listSamples } from "../store/participant-reads.js";
-import { versionsWithOutcomes } from "../store/setups.js";
+import { groupBy } from "../base/group-by.js";
+import { UserError } from "../base/user-error.js";
+import { versionsWithOutcomes } from "../store/calls/setups.js";
+import { listSamples } from "../store/participants/reads.js";
 import { listRevisions, readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { groupBy } from "../study/group-by.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 
 export interface StoredVersion {
   version: string;

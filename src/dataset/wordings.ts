@@ -1,12 +1,13 @@
+import { canonicalJson } from "../base/digest.js";
+import { groupBy } from "../base/group-by.js";
+import type { Origin } from "../base/origin.js";
+import type { Item } from "../instrument/item.js";
+import { fingerprintOf } from "../instrument/item.js";
+import type { Value } from "../instrument/variable.js";
+import { revisionsTaken } from "../store/participants/wordings.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { revisionsTaken } from "../store/wordings.js";
-import { canonicalJson } from "../study/digest.js";
-import { groupBy } from "../study/group-by.js";
-import type { Item, Value } from "../study/item.js";
-import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
-import { wordingOf } from "../study/version.js";
 
 type Demographics = Record<string, Value>;
 
@@ -21,7 +22,7 @@ export interface Wordings {
   filed(revision: string, given: Demographics): { demographics: Demographics; notAsked?: readonly string[] };
 }
 
-const keyOf = (item: Item) => canonicalJson(wordingOf(item));
+const keyOf = (item: Item) => canonicalJson(fingerprintOf(item));
 
 export async function readWordings(db: Db, study: Study, origin: Origin): Promise<Wordings> {
   const asked = new Map<string, Item[]>();

@@ -1,11 +1,11 @@
 import { includedParticipants } from "../analysis/dataset.js";
 import { choicesBefore, standingOf } from "../analysis/models/decisions.js";
 import { PEOPLE, type Writer } from "../coding/corpus.js";
-import { answerReader } from "../models/answer-reader.js";
 import { rereadReplies } from "../models/calls/reread.js";
+import { answerReader } from "../models/forms/answer-reader.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
-import { explanationsByModel, explanationsByParticipant } from "../store/explanations.js";
-import type { StoredSetup } from "../store/setups.js";
+import { explanationsByModel, explanationsByParticipant } from "../store/calls/explanations.js";
+import type { StoredSetup } from "../store/calls/setups.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import { promptRoles, promptVariants } from "../study/prompt-variants.js";

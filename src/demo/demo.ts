@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { UserError } from "../base/user-error.js";
 import type { Format } from "../report/format.js";
-import { shownLocation } from "../store/location.js";
-import { listSamples } from "../store/participant-reads.js";
-import { listSetups } from "../store/setups.js";
+import { listSetups } from "../store/calls/setups.js";
+import { shownLocation } from "../store/engines/location.js";
+import { listSamples } from "../store/participants/reads.js";
 import { openStore } from "../store/store.js";
 import { listStudies } from "../store/studies.js";
 import { loadStudy } from "../study/load.js";
-import { UserError } from "../study/user-error.js";
 
 /** One thread's part of the demonstration. */
 export interface Rehearsal {

@@ -1,21 +1,21 @@
-import { runJudges } from "../coding/judge.js";
-import { planJudges } from "../coding/judge-plan.js";
+import { UserError } from "../base/user-error.js";
+import { runJudges } from "../coding/judge/judge.js";
+import { planJudges } from "../coding/judge/judge-plan.js";
 import { simulateCoders } from "../coding/simulated-coders.js";
 import { drawSubsample } from "../coding/subsample.js";
 import { loadWriters } from "../dataset/writers.js";
-import type { Means } from "../humans/simulated-answers.js";
-import { simulateParticipants } from "../humans/simulated-participants.js";
+import type { Means } from "../humans/simulation/answers.js";
+import { simulateParticipants } from "../humans/simulation/participants.js";
 import type { RunOptions } from "../models/calls/run-options.js";
 import { planSetups } from "../models/plan.js";
 import { type ModelSpec, modelSpec } from "../models/providers/model-spec.js";
 import { runStudy } from "../models/run-study.js";
-import { simulatedCentres } from "../models/simulated-respondent.js";
+import { simulatedCentres } from "../models/simulation/respondent.js";
 import { runProtocol } from "../protocol/run-protocol.js";
-import { countParticipants } from "../store/participant-reads.js";
+import { countParticipants } from "../store/participants/reads.js";
 import type { Store } from "../store/store.js";
 import { codebooksOf } from "../study/codebook.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 
 const FINISHERS = 120;
 

@@ -1,10 +1,10 @@
-import { logAssignment } from "../store/participant-places.js";
-import type { ParticipantChanges, ParticipantRow } from "../store/participant-visits.js";
+import { pick, type Random } from "../base/random.js";
+import { drawPageOrder } from "../instrument/presentation.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import { logAssignment } from "../store/participants/places.js";
+import type { ParticipantChanges, ParticipantRow } from "../store/participants/visits.js";
 import type { Db } from "../store/tables.js";
-import { drawPageOrder } from "../study/page-order.js";
-import { pick, type Random } from "../study/random.js";
-import { questionnaire } from "../study/study.js";
-import { activeSince, doorOf, placesTaken, totalOf } from "./recruitment.js";
+import { activeSince, placesTaken, recruitmentStatus, totalOf } from "./recruitment.js";
 import { type Demographics, isEligible, stratumOf } from "./strata.js";
 import type { Survey } from "./survey.js";
 
@@ -39,7 +39,7 @@ export async function admit(
   if (!isEligible(study, demographics)) return { status: "screened_out", next_page: null };
   // Consent reserved a place, which may have gone to someone else if it lapsed.
   const lapsed = (participant.active_at ?? "") <= activeSince(study, now).toISOString();
-  if (lapsed && participant.origin === "real" && ["full", "closed"].includes(await doorOf(db, study, now)))
+  if (lapsed && participant.origin === "real" && ["full", "closed"].includes(await recruitmentStatus(db, study, now)))
     return { status: "full", next_page: null };
 
   const stratum = stratumOf(study, demographics);

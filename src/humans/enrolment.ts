@@ -1,4 +1,7 @@
-import { addPanelLink, findByLookup } from "../store/participant-panels.js";
+import { digest } from "../base/digest.js";
+import type { Origin } from "../base/origin.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import { addPanelLink, findByLookup } from "../store/participants/panels.js";
 import {
   addParticipant,
   addToken,
@@ -7,17 +10,15 @@ import {
   type ParticipantRow,
   readParticipant,
   type Visit,
-} from "../store/participant-visits.js";
+} from "../store/participants/visits.js";
 import type { Store } from "../store/store.js";
 import { saveStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { digest } from "../study/digest.js";
-import type { Origin } from "../study/origin.js";
-import { questionnaire, type Study } from "../study/study.js";
+import type { Study } from "../study/study.js";
 import { admit } from "./assignment.js";
 import { type Arrival, DIRECT_ARRIVAL, lookupOf } from "./panels.js";
 import { isHeldBack } from "./readiness.js";
-import { activeSince, doorOf } from "./recruitment.js";
+import { activeSince, recruitmentStatus } from "./recruitment.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type Survey } from "./survey.js";
 import { derivedToken, newCode, newToken, visitOf } from "./tokens.js";
 
@@ -36,8 +37,8 @@ export async function receive(db: Db, { study, now, isPublic }: Survey, arrival:
   if (typeof known === "number") return { kind: "returning", participant: known };
   if (known) return { kind: "withdrawn", finished: known.finished === 1 };
   if (isHeldBack(study, isPublic)) return { kind: "notOpen" };
-  const door = await doorOf(db, study, now());
-  return { kind: door === "open" ? "new" : door };
+  const recruiting = await recruitmentStatus(db, study, now());
+  return { kind: recruiting === "open" ? "new" : recruiting };
 }
 
 /**
@@ -64,7 +65,7 @@ function isRecent({ status, active_at }: Visit, since: Date): boolean {
   return (status === "started" || status === "screened_out") && (active_at ?? "") > since.toISOString();
 }
 
-interface Entrant {
+interface Applicant {
   /** Made before consent so that sending the form twice enrols once. */
   token: string;
   arrival?: Arrival;
@@ -73,8 +74,8 @@ interface Entrant {
 }
 
 /** Records consent, or lets a known panel ID back in. From then on `token` opens the participant's pages. */
-export function enrol(survey: Survey, entrant: Entrant): Promise<"enrolled" | TurnedAway> {
-  const { token, arrival = DIRECT_ARRIVAL, origin = "real", id } = entrant;
+export function enrol(survey: Survey, applicant: Applicant): Promise<"enrolled" | TurnedAway> {
+  const { token, arrival = DIRECT_ARRIVAL, origin = "real", id } = applicant;
   return survey.store.write(async (db) => {
     if (await visitOf(db, token)) return "enrolled";
     const reception: Reception = origin === "real" ? await receive(db, survey, arrival) : { kind: "new" };

@@ -1,5 +1,6 @@
-import { allowedValue, type Item, type Value } from "../study/item.js";
-import type { InterfaceKey } from "../study/schema/interface.js";
+import type { InterfaceKey } from "../instrument/interface-text.js";
+import { type Item, variablesOf } from "../instrument/item.js";
+import { allowedValue, type Value } from "../instrument/variable.js";
 
 export const MAX_EXPLANATION_LENGTH = 5000;
 /** Filled by the page's script. No item's id starts with an underscore. */
@@ -39,23 +40,23 @@ export function readForm(items: Item[], form: URLSearchParams, language: string)
     const reasons = explanationField(item);
     fields.add(item.id);
     if (item.explain !== "no") fields.add(reasons);
-    const fault = (field: string, problem: Pick<FieldProblem, "message" | "values">) =>
+    const error = (field: string, problem: Pick<FieldProblem, "message" | "values">) =>
       reading.problems.push({ item, field, ...problem });
 
     const typed = fieldText(form, item.id);
     const given = item.type === "number" ? plainNumber(typed, language, item.integer) : typed;
-    const value = given === "" ? null : allowedValue(item, given);
+    const value = given === "" ? null : givenValue(item, given);
     const explanation = item.explain === "no" ? "" : fieldText(form, reasons);
 
-    if (form.getAll(item.id).length > 1) fault(item.id, { message: "answerInvalid" });
+    if (form.getAll(item.id).length > 1) error(item.id, { message: "answerInvalid" });
     // Reasons are stored with their answer, so without one they would be lost.
-    else if (given === "" && (item.required || explanation !== "")) fault(item.id, { message: "answerMissing" });
-    else if (given !== "" && value === null) fault(item.id, whyRefused(item, given, language));
+    else if (given === "" && (item.required || explanation !== "")) error(item.id, { message: "answerMissing" });
+    else if (given !== "" && value === null) error(item.id, whyRefused(item, given, language));
 
     if (explanation.length > MAX_EXPLANATION_LENGTH)
-      fault(reasons, { message: "textTooLong", values: { max: MAX_EXPLANATION_LENGTH } });
+      error(reasons, { message: "textTooLong", values: { max: MAX_EXPLANATION_LENGTH } });
     else if (item.explain === "required" && explanation === "" && (item.required || given !== ""))
-      fault(reasons, { message: "explanationMissing" });
+      error(reasons, { message: "explanationMissing" });
 
     if (value !== null) reading.answers.push({ item: item.id, value, explanation: explanation || null });
   }
@@ -63,10 +64,15 @@ export function readForm(items: Item[], form: URLSearchParams, language: string)
   return reading;
 }
 
+function givenValue(item: Item, given: string): Value | null {
+  const [variable] = variablesOf(item);
+  return variable ? allowedValue(variable, given) : null;
+}
+
 function whyRefused(item: Item, given: string, language: string): Pick<FieldProblem, "message" | "values"> {
   if (item.type === "text") return { message: "textTooLong", values: { max: item.maxLength } };
   if (item.type !== "number") return { message: "answerInvalid" };
-  const number = allowedValue({ ...item, min: null, max: null }, given);
+  const number = allowedValue({ ...item, measure: "number", min: null, max: null }, given);
   if (typeof number !== "number" && item.integer) return { message: "wholeNumberInvalid" };
   if (typeof number !== "number") return { message: "numberInvalid", values: { example: formWanted(given, language) } };
   return item.min !== null && number < item.min

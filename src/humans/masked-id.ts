@@ -1,4 +1,4 @@
-import { digest } from "../study/digest.js";
+import { digest } from "../base/digest.js";
 
 /** What is stored in place of an imported id that could identify someone. */
 export function maskedId(study: string, given: string): string {

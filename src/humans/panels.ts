@@ -1,7 +1,7 @@
-import { digest } from "../study/digest.js";
+import { digest } from "../base/digest.js";
+import { UserError } from "../base/user-error.js";
 import { type ExitKind, type Panel, webAddress } from "../study/schema/fielding.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { changeFinishers } from "../store/participant-places.js";
+import { drawPageOrder } from "../instrument/presentation.js";
+import { itemsOf, type Page, questionnaire } from "../instrument/questionnaire.js";
+import type { Value } from "../instrument/variable.js";
+import { changeFinishers } from "../store/participants/places.js";
 import {
   addSavedPage,
   changeParticipant,
@@ -10,12 +13,9 @@ import {
   type ParticipantRow,
   readParticipant,
   type Visit,
-} from "../store/participant-visits.js";
+} from "../store/participants/visits.js";
 import type { Db } from "../store/tables.js";
-import type { Value } from "../study/item.js";
-import { drawPageOrder } from "../study/page-order.js";
-import { itemsOf, type Page } from "../study/questionnaire.js";
-import { questionnaire, type Study } from "../study/study.js";
+import type { Study } from "../study/study.js";
 import { admit } from "./assignment.js";
 import { afterConsent } from "./enrolment.js";
 import { type Answer, type FormReading, focusLosses, readForm } from "./form.js";

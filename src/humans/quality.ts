@@ -1,12 +1,12 @@
-import type { Verdict } from "../store/participant-tables.js";
-import { addOverride } from "../store/participant-visits.js";
+import { UserError } from "../base/user-error.js";
+import { answerVariables } from "../instrument/item.js";
+import { itemsOf, questionnaire } from "../instrument/questionnaire.js";
+import type { Answers, Value, Variable } from "../instrument/variable.js";
+import type { Override } from "../store/participants/tables.js";
+import { addOverride } from "../store/participants/visits.js";
 import type { Store } from "../store/store.js";
-import type { Item, Value } from "../study/item.js";
-import { itemsOf } from "../study/questionnaire.js";
 import type { QualityRules } from "../study/schema/fielding.js";
-import type { Answers } from "../study/score.js";
-import { questionnaire, type Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
+import type { Study } from "../study/study.js";
 import type { Demographics } from "./strata.js";
 import { requireParticipant } from "./withdrawal.js";
 
@@ -41,11 +41,11 @@ export function flagsOf(study: Study, conduct: Conduct): Flag[] {
   const rules = study.definition.fielding.quality;
   const seen = itemsSeen(study, conduct);
   const failed = (kind: "attention" | "manipulation") => {
-    const fails = ({ check }: Item, answer: Value | undefined) =>
+    const fails = ({ check }: Variable, answer: Value | undefined) =>
       check?.kind === kind && answer !== undefined && !check.pass.includes(String(answer));
     const count =
       seen.filter((item) => item.check && fails(item, conduct.answers.get(item.id))).length +
-      study.demographics.filter((item) => fails(item, conduct.demographics[item.id])).length;
+      study.demographicVariables.filter((item) => fails(item, conduct.demographics[item.id])).length;
     return count > (rules[kind]?.maxFailed ?? 0);
   };
   const broken: Record<Flag, boolean> = {
@@ -61,29 +61,29 @@ export function flagsOf(study: Study, conduct: Conduct): Flag[] {
 }
 
 /** Why a finisher is left out of the analyses. A flag excludes only under a rule that the study declares. */
-export function exclusionsOf(study: Study, flags: Flag[], verdict: Verdict = "rules"): string[] {
+export function exclusionsOf(study: Study, flags: Flag[], verdict: Override = "rules"): string[] {
   if (verdict !== "rules") return verdict === "exclude" ? ["researcher"] : [];
   return flags.filter((flag) => study.definition.fielding.quality[RULE_OF[flag]]?.exclude);
 }
 
 /** In the order seen, which for imported people is taken to be the study file's. */
-function itemsSeen(study: Study, { condition, pageOrder }: Conduct): Item[] {
+function itemsSeen(study: Study, { condition, pageOrder }: Conduct): Variable[] {
   if (condition === null) return [];
   const { pages } = questionnaire(study, condition);
-  const items: Item[] = [];
+  const items: Variable[] = [];
   for (const id of pageOrder ?? pages.keys()) {
     const page = pages.get(id);
-    if (page) items.push(...itemsOf(page));
+    if (page) items.push(...answerVariables(itemsOf(page)));
   }
   return items;
 }
 
 /** The longest string of equal ratings. Checks are passed over, since they dictate their answer. */
-function longestRun(items: Item[], answers: Answers): number {
+function longestRun(items: Variable[], answers: Answers): number {
   let [longest, run] = [0, 0];
   let previous: Value | undefined;
   for (const item of items) {
-    const rating = item.type === "likert" && !item.check ? answers.get(item.id) : undefined;
+    const rating = item.measure === "rating" && !item.check ? answers.get(item.id) : undefined;
     if (rating === undefined) continue;
     run = rating === previous ? run + 1 : 1;
     previous = rating;
@@ -95,7 +95,7 @@ function longestRun(items: Item[], answers: Answers): number {
 /** Includes or excludes a participant whatever the rules say. Every decision is kept with its reason. */
 export async function overrideExclusion(
   store: Store,
-  { study, id, verdict, reason }: { study: string; id: string; verdict: Verdict; reason: string },
+  { study, id, verdict, reason }: { study: string; id: string; verdict: Override; reason: string },
 ): Promise<void> {
   if (reason.trim() === "") throw new UserError("An override needs a reason.");
   await store.write(async (db) => {

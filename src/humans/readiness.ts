@@ -1,4 +1,4 @@
-import { ENGLISH_INTERFACE } from "../study/schema/interface.js";
+import { ENGLISH_INTERFACE } from "../instrument/interface-text.js";
 import type { Study } from "../study/study.js";
 
 /** Texts in [square brackets] that are still to be filled in. A citation such as [3] is none. */

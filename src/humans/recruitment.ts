@@ -1,23 +1,23 @@
+import type { Origin } from "../base/origin.js";
+import { sumOf } from "../base/sum-of.js";
+import { UserError } from "../base/user-error.js";
 import {
   changeRecruitment,
   countActive,
   countFinishers,
   type Places,
   readRecruitment,
-} from "../store/participant-places.js";
-import type { RecruitmentState } from "../store/participant-tables.js";
+} from "../store/participants/places.js";
+import type { RecruitmentState } from "../store/participants/tables.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
-import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
-import { sumOf } from "../study/sum-of.js";
-import { UserError } from "../study/user-error.js";
 
 export interface Recruitment {
   /** What the researcher set. */
   state: RecruitmentState;
   /** What a new arrival meets. People under way can always finish. */
-  door: RecruitmentState | "full";
+  recruiting: RecruitmentState | "full";
   target: number | null;
   /** Real people who took the survey, over all versions: mending a typo must not double the bill. */
   finished: number;
@@ -44,13 +44,13 @@ export async function recruitmentOf(db: Db, study: Study, now = new Date()): Pro
   const places = await placesTaken(db, study, "real", now);
   const [finished, active] = [totalOf(places.finished), totalOf(places.active)];
   const full = stored.state === "open" && target !== null && finished + active >= target;
-  return { state: stored.state, door: full ? "full" : stored.state, target, finished, active };
+  return { state: stored.state, recruiting: full ? "full" : stored.state, target, finished, active };
 }
 
-/** The `door` of `recruitmentOf`, without counting people where there is no target. */
-export async function doorOf(db: Db, study: Study, now: Date): Promise<Recruitment["door"]> {
+/** The `recruiting` of `recruitmentOf`, without counting people where there is no target. */
+export async function recruitmentStatus(db: Db, study: Study, now: Date): Promise<Recruitment["recruiting"]> {
   const { state, target } = await readRecruitment(db, study.id);
-  return (target ?? study.definition.fielding.target) ? (await recruitmentOf(db, study, now)).door : state;
+  return (target ?? study.definition.fielding.target) ? (await recruitmentOf(db, study, now)).recruiting : state;
 }
 
 export function setRecruitmentState(store: Store, study: string, state: RecruitmentState): Promise<void> {

@@ -1,5 +1,5 @@
-import { findByLookup, type WithdrawnLookup } from "../store/participant-panels.js";
-import { searchParticipants } from "../store/participant-search.js";
+import { findByLookup, type WithdrawnLookup } from "../store/participants/panels.js";
+import { searchParticipants } from "../store/participants/search.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 import { maskedId } from "./masked-id.js";

@@ -1,5 +1,5 @@
+import type { Random } from "../base/random.js";
 import type { Store } from "../store/store.js";
-import type { Random } from "../study/random.js";
 import type { Study } from "../study/study.js";
 
 /** One revision of a study, with the store, clock and randomness that taking part in it needs. */

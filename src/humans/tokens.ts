@@ -1,7 +1,7 @@
 import { createHmac, randomBytes, randomInt } from "node:crypto";
-import { findVisit, type Visit } from "../store/participant-visits.js";
+import { digest } from "../base/digest.js";
+import { findVisit, type Visit } from "../store/participants/visits.js";
 import type { Db } from "../store/tables.js";
-import { digest } from "../study/digest.js";
 
 export const TOKEN_PATTERN = /^[\w-]{32}$/;
 

@@ -1,7 +1,9 @@
-import { eraseCodedTexts } from "../store/coding-erasure.js";
-import { addPanelLink, addWithdrawnLookup, findPanelLink } from "../store/participant-panels.js";
-import { changeFinishers } from "../store/participant-places.js";
-import { findParticipant } from "../store/participant-reads.js";
+import { UserError } from "../base/user-error.js";
+import { itemsOf, questionnaire } from "../instrument/questionnaire.js";
+import { eraseCodedTexts } from "../store/coding/erasure.js";
+import { addPanelLink, addWithdrawnLookup, findPanelLink } from "../store/participants/panels.js";
+import { changeFinishers } from "../store/participants/places.js";
+import { findParticipant } from "../store/participants/reads.js";
 import {
   changeParticipant,
   deleteParticipantData,
@@ -10,13 +12,10 @@ import {
   type ParticipantRow,
   readParticipant,
   type Visit,
-} from "../store/participant-visits.js";
-import { ERASED, listUnerased } from "../store/participant-withdrawals.js";
+} from "../store/participants/visits.js";
+import { ERASED, listUnerased } from "../store/participants/withdrawals.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
-import { itemsOf } from "../study/questionnaire.js";
-import { questionnaire } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 import { DEMOGRAPHICS_PAGE, type Survey } from "./survey.js";
 
 const SCRUB_RETRY_MS = 30_000;

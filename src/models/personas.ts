@@ -1,8 +1,8 @@
-import { readBytes } from "../study/input-file.js";
+import { readBytes } from "../base/input-file.js";
+import { UserError } from "../base/user-error.js";
+import { fill, placeholdersOf } from "../instrument/template.js";
 import { promptRoles, type Role } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
-import { fill, placeholdersOf } from "../study/template.js";
-import { UserError } from "../study/user-error.js";
 import { readSheets } from "../tables/read-sheets.js";
 import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
 
@@ -18,39 +18,39 @@ export async function readPersonas(path: string, study: Study): Promise<Role[]> 
   if (!header || rows.length === 0)
     throw new UserError(`${path}: the file needs a row of column names, and then a row for each persona.`);
   if (rows.length > MAX_PERSONAS) throw new UserError(`${path}: the limit is ${MAX_PERSONAS} personas.`);
-  const fault = ({ number }: SheetRow, cause: string) => new UserError(`${path}:${number}: ${cause}.`);
+  const error = ({ number }: SheetRow, cause: string) => new UserError(`${path}:${number}: ${cause}.`);
 
   const columns = new Map<string, number>();
   header.cells.forEach((name, index) => {
-    if (columns.has(name.toLowerCase())) throw fault(header, `two columns are named ${name}`);
+    if (columns.has(name.toLowerCase())) throw error(header, `two columns are named ${name}`);
     if (name) columns.set(name.toLowerCase(), index);
   });
   // Without it, a file that lacks its header would lose its first persona unnoticed.
-  if (!columns.has("id")) throw fault(header, "the first row must name the columns, and one of them must be id");
+  if (!columns.has("id")) throw error(header, "the first row must name the columns, and one of them must be id");
   const template = columns.has("system") ? "{system}" : study.definition.models.persona;
   const missing = placeholdersOf(template ?? "").find((name) => !columns.has(name.toLowerCase()));
-  if (missing) throw fault(header, `the study's persona text needs a column named ${missing}`);
+  if (missing) throw error(header, `the study's persona text needs a column named ${missing}`);
 
   const taken = new Set(["all", ...promptRoles(study.definition.models).map(({ id }) => id)]);
   return rows.map((row) => {
     if (row.cells.length < header.cells.findLastIndex(Boolean) + 1)
-      throw fault(row, `this row has ${row.cells.length} cells, and the first row has ${header.cells.length}`);
+      throw error(row, `this row has ${row.cells.length} cells, and the first row has ${header.cells.length}`);
     if (row.cells.some((cell, index) => cell && !header.cells[index]))
-      throw fault(row, "a cell stands in a column without a name. Put quotes around a text that holds a delimiter");
+      throw error(row, "a cell stands in a column without a name. Put quotes around a text that holds a delimiter");
     const cell = (name: string) => {
       const value = row.cells[columns.get(name.toLowerCase()) ?? -1];
-      if (!value) throw fault(row, `${name} is empty`);
+      if (!value) throw error(row, `${name} is empty`);
       return value;
     };
     const id = cell("id").replace(/\s+/g, " ");
-    if (id === header.cells[columns.get("id") ?? -1]) throw fault(row, "this row repeats the column names");
-    if (taken.has(id)) throw fault(row, `the id ${id} is taken, by an earlier row or by a role of the study`);
+    if (id === header.cells[columns.get("id") ?? -1]) throw error(row, "this row repeats the column names");
+    if (taken.has(id)) throw error(row, `the id ${id} is taken, by an earlier row or by a role of the study`);
     taken.add(id);
     if (template !== undefined) return { id, system: fill(template, cell).trim() };
     const facts = header.cells.flatMap((name, index) =>
       index !== columns.get("id") && row.cells[index] ? `${name}: ${row.cells[index]}` : [],
     );
-    if (facts.length === 0) throw fault(row, "this row has only an id");
+    if (facts.length === 0) throw error(row, "this row has only an id");
     return { id, system: `Answer as the person described here would.\n${facts.join("\n")}` };
   });
 }

@@ -1,19 +1,19 @@
 import { createHash } from "node:crypto";
-import type { StoredSetup } from "../store/setups.js";
-import { canonicalJson, versionOf } from "../study/digest.js";
-import { groupBy } from "../study/group-by.js";
-import type { Item } from "../study/item.js";
+import { canonicalJson, versionOf } from "../base/digest.js";
+import { groupBy } from "../base/group-by.js";
+import { UserError } from "../base/user-error.js";
+import type { Item } from "../instrument/item.js";
+import type { StoredSetup } from "../store/calls/setups.js";
 import { defaultPrompt, promptRoles, promptVariants, type Role, type Variant } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
-import type { AnswerForm } from "./answer-form.js";
 import { type Call, callIds, modelKey, type Prompt } from "./calls/call.js";
-import { askingProblem } from "./lost-differences.js";
-import { ownDraws } from "./own-draws.js";
-import { promptFor } from "./prompt.js";
+import type { AnswerForm } from "./forms/answer-form.js";
+import { askingProblem } from "./prompts/lost-differences.js";
+import { promptFor } from "./prompts/prompt.js";
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import type { Settings } from "./providers/provider.js";
+import { ownDraws } from "./setups/own-draws.js";
 
 /** Every combination of these is a setup. What is left out comes from the study. */
 export interface PlanChoices {

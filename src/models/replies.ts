@@ -1,13 +1,13 @@
-import type { StoredCallState } from "../store/call-tables.js";
-import { callsReadBefore } from "../store/calls.js";
-import { type CellFilter, pageOfReplies } from "../store/cell-reads.js";
-import { listSetups, type StoredSetup } from "../store/setups.js";
+import { UserError } from "../base/user-error.js";
+import type { Value } from "../instrument/variable.js";
+import { callsReadBefore } from "../store/calls/calls.js";
+import { type CellFilter, pageOfReplies } from "../store/calls/cell-reads.js";
+import { listSetups, type StoredSetup } from "../store/calls/setups.js";
+import type { StoredCallState } from "../store/calls/tables.js";
 import type { Db } from "../store/tables.js";
-import type { Value } from "../study/item.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
-import { shownValue, studyValue } from "./answer-form.js";
-import { answerReader } from "./answer-reader.js";
+import { shownValue, studyValue } from "./forms/answer-form.js";
+import { answerReader } from "./forms/answer-reader.js";
 
 const PAGE_SIZE = 1000;
 

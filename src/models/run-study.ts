@@ -1,19 +1,19 @@
-import { addCells, countCells, listSetups, type StoredSetup } from "../store/setups.js";
+import { groupBy } from "../base/group-by.js";
+import { addCells, countCells, listSetups, type StoredSetup } from "../store/calls/setups.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
-import { groupBy } from "../study/group-by.js";
 import type { Study } from "../study/study.js";
-import { answerReader } from "./answer-reader.js";
-import { askedAgainNotices } from "./asked-again.js";
 import type { Work } from "./calls/call.js";
-import { type Estimate, estimateCalls } from "./calls/estimate.js";
 import { rereadReplies } from "./calls/reread.js";
 import { type ModelResult, requirePrices, runCalls } from "./calls/run-calls.js";
 import type { RunOptions } from "./calls/run-options.js";
+import { answerReader } from "./forms/answer-reader.js";
 import { type CellCall, callsOf, describeSetup, isSendable, type PlannedSetup, withStored } from "./plan.js";
 import type { ModelSpec } from "./providers/model-spec.js";
-import { saveSetups } from "./save-setups.js";
-import { simulatedRespondent } from "./simulated-respondent.js";
+import { askedAgainNotices } from "./setups/asked-again.js";
+import { saveSetups } from "./setups/save-setups.js";
+import { simulatedRespondent } from "./simulation/respondent.js";
+import { type Estimate, estimateCalls } from "./spending/estimate.js";
 
 /** Brings stored answers up to this release's prompts and reader. `readDataset` needs that done. */
 export function rereadAnswers(store: Store): Promise<number> {

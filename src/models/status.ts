@@ -1,17 +1,17 @@
-import { listSpending } from "../store/attempts.js";
-import { openBatches } from "../store/batches.js";
-import { countParticipants, listRuns } from "../store/runs.js";
-import { listSetups, type StoredSetup, someErrors } from "../store/setups.js";
+import { groupBy } from "../base/group-by.js";
+import type { Origin } from "../base/origin.js";
+import { UserError } from "../base/user-error.js";
+import { listSpending } from "../store/calls/attempts.js";
+import { countParticipants, listRuns } from "../store/calls/runs.js";
+import { listSetups, type StoredSetup, someErrors } from "../store/calls/setups.js";
+import { openBatches } from "../store/spending/batches.js";
 import type { Store } from "../store/store.js";
 import { listStudies } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { groupBy } from "../study/group-by.js";
-import type { Origin } from "../study/origin.js";
-import { UserError } from "../study/user-error.js";
-import { readAccount, type SetupAccount } from "./accounts.js";
 import { isRunning } from "./calls/lease.js";
 import { rereadAnswers } from "./run-study.js";
-import { setupCaveats } from "./setup-caveats.js";
+import { setupCaveats } from "./setups/setup-caveats.js";
+import { readAccount, type SetupAccount } from "./spending/accounts.js";
 
 export interface SetupStatus extends SetupAccount {
   id: string;

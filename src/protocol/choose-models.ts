@@ -1,9 +1,9 @@
 import { rankBySae } from "../analysis/closeness/sae.js";
 import type { Dataset } from "../analysis/dataset.js";
 import type { Option } from "../analysis/models/decision.js";
-import { readableShare } from "../analysis/panels.js";
+import { readableShare } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
-import { type Result, setupCells, unreadable, type Verdict } from "./verdict.js";
+import { type Conclusion, type Result, setupCells, unreadable } from "./conclusion.js";
 
 export interface Contender extends Option {
   name: string;
@@ -27,7 +27,7 @@ function league(dataset: Dataset, results: Result[]) {
     const place = ranking?.ranked.find(({ setup }) => setup === result.setup);
     return place ? [{ ...result, ...place, readable: readableShare([result.setup]) ?? 0 }] : [];
   });
-  placed.sort((a, b) => a.rank - b.rank || b.readable - a.readable || (a.entrant.label < b.entrant.label ? -1 : 1));
+  placed.sort((a, b) => a.rank - b.rank || b.readable - a.readable || (a.candidate.label < b.candidate.label ? -1 : 1));
   const unranked = results.filter(({ setup }) => ranking?.leftOut.includes(setup) ?? true);
   return { placed, unranked, cells: ranking?.sharedCells ?? 0 };
 }
@@ -38,7 +38,7 @@ export function chooseModels(
   contenders: Contender[],
   results: Result[],
   { keep, cells }: { keep: Places; cells: number },
-): Verdict {
+): Conclusion {
   const choice: Option[] = [];
   const figures: Row[] = [];
   const remarks: string[] = [];
@@ -46,7 +46,7 @@ export function chooseModels(
 
   for (const kind of ["text", "images"] as const) {
     const field = contenders.filter(({ images }) => images === (kind === "images"));
-    const finished = results.filter(({ entrant }) => field.some(({ id }) => id === entrant.id));
+    const finished = results.filter(({ candidate }) => field.some(({ id }) => id === candidate.id));
     const { placed, unranked, cells: shared } = league(dataset, finished);
     const where = kind === "text" ? "without images" : "with images";
     if (placed.length > 0 && shared < cells)
@@ -54,16 +54,16 @@ export function chooseModels(
     if (unranked.length > 0) remarks.push(`Too few scores to be ranked: ${unreadable(unranked)}.`);
     const lastIn = placed[keep[kind] - 1];
     if (lastIn && lastIn.rank === placed[keep[kind]]?.rank) {
-      const tied = placed.filter(({ rank }) => rank === lastIn.rank).map(({ entrant }) => entrant.label);
+      const tied = placed.filter(({ rank }) => rank === lastIn.rank).map(({ candidate }) => candidate.label);
       remarks.push(`${tied.join(", ")} tied for the last place ${where}. It went by readable replies, then by name.`);
     }
 
-    const order = [...placed, ...unranked].map(({ entrant }) => entrant.id);
+    const order = [...placed, ...unranked].map(({ candidate }) => candidate.id);
     const position = ({ id }: Option) => (order.includes(id) ? order.indexOf(id) : order.length);
     for (const contender of field.toSorted((first, second) => position(first) - position(second))) {
       const { id, label, name, images, reference } = contender;
       const place = placed[position(contender)];
-      const setup = finished.find(({ entrant }) => entrant.id === id)?.setup;
+      const setup = finished.find(({ candidate }) => candidate.id === id)?.setup;
       const byRank = place !== undefined && position(contender) < keep[kind];
       if (byRank || reference) {
         choice.push({ id, label });

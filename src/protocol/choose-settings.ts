@@ -1,12 +1,12 @@
 import { rankBySae } from "../analysis/closeness/sae.js";
 import type { Dataset } from "../analysis/dataset.js";
 import { consistencyRate } from "../analysis/models/consistency.js";
-import { TIE } from "../analysis/panels.js";
+import { TIE } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
+import { groupBy } from "../base/group-by.js";
+import { percent } from "../base/percent.js";
 import { mean, sum } from "../stats/index.js";
-import { groupBy } from "../study/group-by.js";
-import { percent } from "../study/percent.js";
-import { optionOf, type Result, setupCells, unreadable, type Verdict } from "./verdict.js";
+import { type Conclusion, optionOf, type Result, setupCells, unreadable } from "./conclusion.js";
 
 /** Those with the highest value, in their order. */
 function best<T>(candidates: T[], value: (candidate: T) => number): T[] {
@@ -15,14 +15,14 @@ function best<T>(candidates: T[], value: (candidate: T) => number): T[] {
 }
 
 /** The temperature with the highest mean consistency rate, and of tied ones the lowest. */
-export function chooseTemperature({ study }: Dataset, results: Result[], temperatures: number[]): Verdict {
+export function chooseTemperature({ study }: Dataset, results: Result[], temperatures: number[]): Conclusion {
   const rated = results.map((result) => ({ ...result, rate: consistencyRate(study, result.setup) }));
   const figures = rated.map(({ setup, rate }) => ({ ...setupCells(setup), consistency_rate: rate }));
   // A model that counted at one temperature only would tilt the means.
-  const series = [...groupBy(rated, ({ entrant, setup }) => `${entrant.id} ${setup.role}`).values()];
+  const series = [...groupBy(rated, ({ candidate, setup }) => `${candidate.id} ${setup.role}`).values()];
   const whole = series.filter((one) => one.filter(({ rate }) => rate !== null).length === temperatures.length);
   const partial = series.filter((one) => !whole.includes(one));
-  const names = partial.map(([{ entrant, setup }]) => `${entrant.label} (role ${setup.role})`);
+  const names = partial.map(([{ candidate, setup }]) => `${candidate.label} (role ${setup.role})`);
   const remarks =
     partial.length > 0 ? [`Not counted, for lack of a rate at every temperature: ${names.join(", ")}.`] : [];
   const options = temperatures.map(optionOf);
@@ -42,11 +42,11 @@ export function chooseTemperature({ study }: Dataset, results: Result[], tempera
 }
 
 /** The role with the lowest SAE for most models, then the one with the lowest summed SAE, then the first listed. */
-export function chooseRole(dataset: Dataset, results: Result[], roles: string[]): Verdict {
+export function chooseRole(dataset: Dataset, results: Result[], roles: string[]): Conclusion {
   const figures: Row[] = [];
   const voters: { vote: string | undefined; sae: Map<string, number> }[] = [];
   const absent: Result[] = [];
-  for (const own of groupBy(results, ({ entrant }) => entrant.id).values()) {
+  for (const own of groupBy(results, ({ candidate }) => candidate.id).values()) {
     const setups = own.map(({ setup }) => setup);
     const ranking = rankBySae(dataset, setups);
     const ranked = ranking?.ranked.length === roles.length ? ranking.ranked : [];

@@ -1,21 +1,21 @@
 import { saeTables } from "../analysis/closeness/sae-tables.js";
 import type { Dataset } from "../analysis/dataset.js";
 import { type Robustness, robustnessByCategory } from "../analysis/models/sensitivity.js";
-import { caveatsOf, panelsOf, readableShare } from "../analysis/panels.js";
+import { caveatsOf, readableShare, samplesOf } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
-import { groupBy } from "../study/group-by.js";
+import { groupBy } from "../base/group-by.js";
 import { variantCategories } from "../study/protocol-phases.js";
-import { type Result, setupCells, unreadable, type Verdict } from "./verdict.js";
+import { type Conclusion, type Result, setupCells, unreadable } from "./conclusion.js";
 
 const LEAST_ROBUST_FIRST: Robustness[] = ["sensitive", "moderately_robust", "highly_robust"];
 
 /** Each model's class in each category of variants. Its class overall is the least robust of those. */
-export function classRobustness(dataset: Dataset, results: Result[], variants: string[]): Verdict {
+export function classRobustness(dataset: Dataset, results: Result[], variants: string[]): Conclusion {
   const { baseline, categories } = variantCategories(dataset.study.definition.models);
   const wanted = [...categories].filter(([, members]) => members.some(({ id }) => variants.includes(id)));
-  const verdict: Verdict = { choice: [], options: [], reason: "", figures: [], remarks: [] };
-  for (const own of groupBy(results, ({ entrant }) => entrant.id).values()) {
-    const [{ entrant }] = own;
+  const verdict: Conclusion = { choice: [], options: [], reason: "", figures: [], remarks: [] };
+  for (const own of groupBy(results, ({ candidate }) => candidate.id).values()) {
+    const [{ candidate }] = own;
     const setups = own.map(({ setup }) => setup);
     const found = robustnessByCategory(dataset, setups);
     for (const { category, prompts, meanPss, largestShift, robustness, ...family } of found) {
@@ -32,13 +32,13 @@ export function classRobustness(dataset: Dataset, results: Result[], variants: s
       .map(([category]) => category)
       .filter((category) => !found.find((one) => one.category === category)?.robustness);
     if (unclassed.length > 0)
-      verdict.remarks.push(`${entrant.label} has no class for ${unclassed.join(", ")}, for lack of scores.`);
+      verdict.remarks.push(`${candidate.label} has no class for ${unclassed.join(", ")}, for lack of scores.`);
     const overall = LEAST_ROBUST_FIRST.find((one) => found.some(({ robustness }) => robustness === one));
     if (!overall) continue;
     const partly = unclassed.length > 0 ? " where it could be judged" : "";
     verdict.choice.push({
-      id: `${entrant.id} ${overall}`,
-      label: `${entrant.label}: ${overall.replace("_", " ")}${partly}`,
+      id: `${candidate.id} ${overall}`,
+      label: `${candidate.label}: ${overall.replace("_", " ")}${partly}`,
     });
   }
   verdict.reason =
@@ -49,8 +49,8 @@ export function classRobustness(dataset: Dataset, results: Result[], variants: s
 }
 
 /** Ranks the chosen models on the baseline prompt. Tied ones are all the closest. */
-export function compareWithPeople(dataset: Dataset, results: Result[], cells: number): Verdict {
-  const tables = saeTables(panelsOf({ ...dataset, setups: results.map(({ setup }) => setup) }));
+export function compareWithPeople(dataset: Dataset, results: Result[], cells: number): Conclusion {
+  const tables = saeTables(samplesOf({ ...dataset, setups: results.map(({ setup }) => setup) }));
   const standings = (tables.find(({ id }) => id === "sae")?.rows ?? []).flatMap((row) => {
     const result = results.find(({ setup }) => setup.model === row.model && setup.images === row.images);
     return result ? [{ ...result, row }] : [];
@@ -76,6 +76,6 @@ export function compareWithPeople(dataset: Dataset, results: Result[], cells: nu
     ranked === 1
       ? `Only one model could be ranked. Its SAE is ${sae}.`
       : `The lowest SAE among ${ranked} was ${sae}${winners.length > 1 ? `, shared by ${winners.length}` : ""}.`;
-  const choice = winners.map(({ entrant: { id, label } }) => ({ id, label }));
+  const choice = winners.map(({ candidate: { id, label } }) => ({ id, label }));
   return { choice, options: [], reason, figures, remarks };
 }

@@ -1,28 +1,28 @@
 import type { Dataset } from "../analysis/dataset.js";
 import type { Decision } from "../analysis/models/decision.js";
 import { standingOf } from "../analysis/models/decisions.js";
+import { groupBy } from "../base/group-by.js";
+import { sumOf } from "../base/sum-of.js";
 import { readDecisions } from "../dataset/decisions.js";
 import { readDataset } from "../dataset/read-dataset.js";
-import { estimateCalls } from "../models/calls/estimate.js";
 import { callsOf, isSendable } from "../models/plan.js";
-import { listSetups } from "../store/setups.js";
+import { estimateCalls } from "../models/spending/estimate.js";
+import { listSetups } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
-import { groupBy } from "../study/group-by.js";
 import { promptRoles } from "../study/prompt-variants.js";
 import { PHASES, type Phase, phasesOf } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
-import { sumOf } from "../study/sum-of.js";
 import {
-  chosenEntrants,
-  consistencyHeats,
-  type Entrant,
-  type Heat,
+  type Candidate,
+  chosenCandidates,
+  consistencySetups,
   originOfModels,
-  selectionHeats,
-  sensitivityHeats,
-} from "./entrants.js";
+  type PhaseSetup,
+  selectionSetups,
+  sensitivitySetups,
+} from "./candidates.js";
 import { readPhaseResults } from "./phase-results.js";
-import { checkDecidable, decidePhase, heatsOfPhase } from "./phases.js";
+import { checkDecidable, decidePhase, setupsOfPhase } from "./phases.js";
 import type { ProtocolRequest } from "./run-protocol.js";
 
 export interface Need {
@@ -43,7 +43,7 @@ export interface Forecast {
   dataset: Dataset;
   phases: PhaseForecast[];
   /** The setups that may be sent. */
-  heats: Heat[];
+  phaseSetups: PhaseSetup[];
 }
 
 /** One unknown price makes the cost of the whole unknown. */
@@ -64,29 +64,29 @@ export function totalNeed(needs: Need[]): Need {
 async function needsOf(
   db: Db | null,
   study: Study,
-  heats: Heat[],
-  reused: (heat: Heat) => number,
+  phaseSetups: PhaseSetup[],
+  reused: (phaseSetup: PhaseSetup) => number,
   retryFailed: boolean,
 ) {
-  const needs = new Map<Entrant, Need>();
-  for (const [entrant, own] of groupBy(heats, ({ entrant }) => entrant)) {
+  const needs = new Map<Candidate, Need>();
+  for (const [candidate, own] of groupBy(phaseSetups, ({ candidate }) => candidate)) {
     const sendable = own.filter(({ planned }) => isSendable(planned));
     function* calls() {
-      for (const heat of sendable)
-        for (const call of callsOf(study, heat.planned)) if (call.repeat > reused(heat)) yield call;
+      for (const phaseSetup of sendable)
+        for (const call of callsOf(study, phaseSetup.planned)) if (call.repeat > reused(phaseSetup)) yield call;
     }
-    const estimate = await estimateCalls(db, entrant.model, calls(), { retryFailed });
+    const estimate = await estimateCalls(db, candidate.model, calls(), { retryFailed });
     const attempts = Math.max(1, ...sendable.map(({ planned }) => planned.maxAttempts));
-    needs.set(entrant, { ...estimate, mostUsd: estimate.mostUsd && estimate.mostUsd * attempts });
+    needs.set(candidate, { ...estimate, mostUsd: estimate.mostUsd && estimate.mostUsd * attempts });
   }
   return needs;
 }
 
 /** The most that any selection could need: the reference models, and the dearest others in every place. */
-function dearestSelection(needs: Map<Entrant, Need>, keep: { text: number; images: number }): Need {
+function dearestSelection(needs: Map<Candidate, Need>, keep: { text: number; images: number }): Need {
   return combined([...needs.values()], (field) => {
-    const amounts = (wanted: (entrant: Entrant) => boolean) =>
-      [...needs].flatMap(([entrant, need]) => (wanted(entrant) ? (need[field] ?? 0) : [])).sort((a, b) => b - a);
+    const amounts = (wanted: (candidate: Candidate) => boolean) =>
+      [...needs].flatMap(([candidate, need]) => (wanted(candidate) ? (need[field] ?? 0) : [])).sort((a, b) => b - a);
     return [
       ...amounts(({ images, model }) => !images && model.reference),
       ...amounts(({ images, model }) => !images && !model.reference).slice(0, keep.text),
@@ -110,11 +110,11 @@ export async function forecastProtocol(
   const dataset: Dataset = db ? await readDataset(db, study) : { study, origin: "real", participants: [], setups: [] };
   checkDecidable(dataset);
   const pictures = images || (alone !== undefined && alone !== "selection");
-  const field = selectionHeats(study, models, db ? await listSetups(db, study.id) : [], pictures);
-  const everyone = field.map(({ entrant }) => entrant);
+  const field = selectionSetups(study, models, db ? await listSetups(db, study.id) : [], pictures);
+  const everyone = field.map(({ candidate }) => candidate);
   const parameters = phasesOf(study.definition);
   const decisions: Decision[] = db ? await readDecisions(db, study, origin) : [];
-  const forecast: Forecast = { dataset, phases: [], heats: [] };
+  const forecast: Forecast = { dataset, phases: [], phaseSetups: [] };
 
   /** The phases whose decisions are known: those not to be run, and those whose calls are all stored. */
   const known = new Set<Phase>(alone ? PHASES : []);
@@ -125,30 +125,30 @@ export async function forecastProtocol(
 
   for (const phase of alone ? [alone] : PHASES) {
     const chosen = phase === "selection" ? everyone : settled("models", "selection");
-    const entrants = chosen ? chosenEntrants(everyone, chosen) : everyone;
+    const candidates = chosen ? chosenCandidates(everyone, chosen) : everyone;
     const settings = settled("temperature", "consistency") && settled("role", "consistency");
     const guessed = phase === "sensitivity" && !settings;
     const exact = chosen !== null && !guessed;
 
-    let heats: Heat[];
-    if (exact || alone) heats = heatsOfPhase(phase, study, field, decisions);
-    else if (phase === "consistency") heats = consistencyHeats(study, entrants);
-    else heats = sensitivityHeats(study, entrants, ...dearestSettings(study));
+    let phaseSetups: PhaseSetup[];
+    if (exact || alone) phaseSetups = setupsOfPhase(phase, study, field, decisions);
+    else if (phase === "consistency") phaseSetups = consistencySetups(study, candidates);
+    else phaseSetups = sensitivitySetups(study, candidates, ...dearestSettings(study));
 
-    const reused = ({ planned }: Heat) =>
+    const reused = ({ planned }: PhaseSetup) =>
       phase === "sensitivity" && !alone && planned.variant.id === parameters.sensitivity.baseline
         ? parameters.consistency.repeats
         : 0;
     // Calls stored under one role and temperature are no saving if others are chosen.
-    const needs = await needsOf(phase === "sensitivity" && !exact ? null : db, study, heats, reused, retryFailed);
+    const needs = await needsOf(phase === "sensitivity" && !exact ? null : db, study, phaseSetups, reused, retryFailed);
     const need = chosen ? totalNeed([...needs.values()]) : dearestSelection(needs, parameters.selection.keep);
     forecast.phases.push({ phase, exact, ...need });
-    forecast.heats.push(...heats);
+    forecast.phaseSetups.push(...phaseSetups);
 
     if (!db || !exact || need.calls > 0 || phase === "sensitivity") continue;
-    const results = await readPhaseResults(db, dataset, heats);
+    const results = await readPhaseResults(db, dataset, phaseSetups);
     if (results.unfinished.length > 0) continue;
-    decisions.push(...decidePhase(phase, { dataset, heats, results, decisions, origin, now: new Date() }));
+    decisions.push(...decidePhase(phase, { dataset, phaseSetups, results, decisions, origin, now: new Date() }));
     known.add(phase);
   }
   return forecast;

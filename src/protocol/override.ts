@@ -1,11 +1,11 @@
 import type { Decision, Option, Question } from "../analysis/models/decision.js";
 import { labelsOf, OVERRIDABLE, PHASE_OF, type Standing, standingOf } from "../analysis/models/decisions.js";
+import { UserError } from "../base/user-error.js";
 import { readDecisions } from "../dataset/decisions.js";
-import { addDecision } from "../store/decisions.js";
+import { addDecision } from "../store/calls/decisions.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 
 const MAX_REASON_LENGTH = 1000;
 

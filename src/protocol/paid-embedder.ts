@@ -1,13 +1,13 @@
-import { addCharges, budgetOf, type Payer } from "../models/calls/budget.js";
-import { credible, sizeOfTexts } from "../models/calls/cost.js";
+import { UserError } from "../base/user-error.js";
 import { withLease } from "../models/calls/lease.js";
 import type { Stop } from "../models/calls/stop.js";
-import { isFree } from "../models/calls/tariff.js";
 import { type Embedder, type Meter, openEmbedder, TEXTS_PER_REQUEST } from "../models/providers/embedder.js";
 import { type Environment, readEnvironment } from "../models/providers/endpoint.js";
 import { priceOf } from "../models/providers/model-spec.js";
+import { addCharges, budgetOf, type Payer } from "../models/spending/budget.js";
+import { credible, sizeOfTexts } from "../models/spending/cost.js";
+import { isFree } from "../models/spending/tariff.js";
 import type { Store } from "../store/store.js";
-import { UserError } from "../study/user-error.js";
 
 export interface PaidEmbedder extends Pick<Embedder, "embed"> {
   /** Throws `OverBudget` unless all these texts can be paid for, so that no work is begun that cannot be finished. */

@@ -1,29 +1,29 @@
 import { CALL_STATES, type Dataset, type Setup } from "../analysis/dataset.js";
+import { groupBy } from "../base/group-by.js";
 import type { Stop } from "../models/calls/stop.js";
 import { describeSetup, isSendable, storedRows } from "../models/plan.js";
-import { countCells, listSetups } from "../store/setups.js";
+import { countCells, listSetups } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
-import { groupBy } from "../study/group-by.js";
-import type { Heat } from "./entrants.js";
-import type { Result } from "./verdict.js";
+import type { PhaseSetup } from "./candidates.js";
+import type { Result } from "./conclusion.js";
 
 /** How far a phase's setups have come. */
 export interface PhaseResults {
   finished: Result[];
   /** Those with calls pending. A part of a questionnaire would give scores that flatter or wrong the model. */
-  unfinished: (Heat & { pending: number })[];
+  unfinished: (PhaseSetup & { pending: number })[];
   /** Those that the provider is known to refuse. */
-  unsendable: Heat[];
+  unsendable: PhaseSetup[];
 }
 
 /** A setup may have further repeats from other runs. They are left out, so that all compete on equal terms. */
-export async function readPhaseResults(db: Db, dataset: Dataset, heats: Heat[]): Promise<PhaseResults> {
+export async function readPhaseResults(db: Db, dataset: Dataset, phaseSetups: PhaseSetup[]): Promise<PhaseResults> {
   const rowOf = storedRows(await listSetups(db, dataset.study.id));
   const results: PhaseResults = { finished: [], unfinished: [], unsendable: [] };
-  for (const heat of heats) {
-    const { entrant, planned } = heat;
+  for (const phaseSetup of phaseSetups) {
+    const { candidate, planned } = phaseSetup;
     if (!isSendable(planned)) {
-      results.unsendable.push(heat);
+      results.unsendable.push(phaseSetup);
       continue;
     }
     const row = rowOf(planned);
@@ -35,11 +35,11 @@ export async function readPhaseResults(db: Db, dataset: Dataset, heats: Heat[]):
     }
     const setup = dataset.setups.find(({ id }) => id === row?.id);
     if (!setup || calls.pending > 0) {
-      results.unfinished.push({ ...heat, pending: calls.pending });
+      results.unfinished.push({ ...phaseSetup, pending: calls.pending });
       continue;
     }
     const respondents = setup.respondents.filter(({ repeat }) => repeat <= planned.repeats);
-    results.finished.push({ entrant, setup: { ...setup, model: entrant.name, calls, respondents } });
+    results.finished.push({ candidate, setup: { ...setup, model: candidate.name, calls, respondents } });
   }
   return results;
 }
@@ -51,7 +51,7 @@ export function refusesPictures({ cause, message }: Stop): boolean {
 
 /** Names what a decision had to do without. */
 export function absences({ unfinished, unsendable }: PhaseResults): string[] {
-  const pending = [...groupBy(unfinished, ({ entrant }) => entrant.label)].map(([label, group]) => {
+  const pending = [...groupBy(unfinished, ({ candidate }) => candidate.label)].map(([label, group]) => {
     const setups = group.map(({ planned }) => describeSetup(planned)).join("; ");
     return `Left out, with calls pending: ${label} (${setups}).`;
   });

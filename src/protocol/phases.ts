@@ -1,18 +1,18 @@
 import type { Dataset } from "../analysis/dataset.js";
 import type { Decision, Option, Question, Ruling } from "../analysis/models/decision.js";
 import { basisOf, choicesBefore, PHASE_OF, QUESTION_TITLES, standingOf } from "../analysis/models/decisions.js";
-import { caveatsOf } from "../analysis/panels.js";
-import { versionOf } from "../study/digest.js";
-import type { Origin } from "../study/origin.js";
+import { caveatsOf } from "../analysis/samples.js";
+import { versionOf } from "../base/digest.js";
+import type { Origin } from "../base/origin.js";
+import { UserError } from "../base/user-error.js";
 import { type Phase, phasesOf } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
+import { chosenCandidates, consistencySetups, type PhaseSetup, sensitivitySetups } from "./candidates.js";
 import { chooseModels } from "./choose-models.js";
 import { chooseRole, chooseTemperature } from "./choose-settings.js";
 import { classRobustness, compareWithPeople } from "./conclude.js";
-import { chosenEntrants, consistencyHeats, type Heat, sensitivityHeats } from "./entrants.js";
+import type { Conclusion, Result } from "./conclusion.js";
 import { absences, type PhaseResults } from "./phase-results.js";
-import type { Result, Verdict } from "./verdict.js";
 
 export function choiceOf(decisions: Decision[], question: Question): Option[] {
   return standingOf(decisions, question)?.choice ?? [];
@@ -37,10 +37,10 @@ export function checkDecidable(dataset: Dataset): void {
 }
 
 /** Refuses, before anything is sent, an override that later phases could no longer follow. */
-export function checkOverrides(study: Study, field: Heat[], decisions: Decision[]): void {
+export function checkOverrides(study: Study, field: PhaseSetup[], decisions: Decision[]): void {
   const overridden = (question: Question) => standingOf(decisions, question)?.override?.choice ?? [];
-  const everyone = field.map(({ entrant }) => entrant);
-  chosenEntrants(everyone, overridden("models"));
+  const everyone = field.map(({ candidate }) => candidate);
+  chosenCandidates(everyone, overridden("models"));
   const { roles, temperatures } = phasesOf(study.definition).consistency;
   const offered = { role: roles, temperature: temperatures.map(String) };
   for (const question of ["role", "temperature"] as const) {
@@ -53,28 +53,28 @@ export function checkOverrides(study: Study, field: Heat[], decisions: Decision[
 }
 
 /** A phase's setups, given those of the selection and the decisions so far. */
-export function heatsOfPhase(phase: Phase, study: Study, field: Heat[], decisions: Decision[]): Heat[] {
+export function setupsOfPhase(phase: Phase, study: Study, field: PhaseSetup[], decisions: Decision[]): PhaseSetup[] {
   if (phase === "selection") return field;
   const open = FOLLOWS[phase].find((question) => choiceOf(decisions, question).length === 0);
   if (open) {
     const title = QUESTION_TITLES[open];
     throw new UserError(`The ${phase} phase needs the decision "${title}". Run the ${PHASE_OF[open]} phase first.`);
   }
-  const everyone = field.map(({ entrant }) => entrant);
-  const entrants = chosenEntrants(everyone, choiceOf(decisions, "models"));
-  if (phase === "consistency") return consistencyHeats(study, entrants);
+  const everyone = field.map(({ candidate }) => candidate);
+  const candidates = chosenCandidates(everyone, choiceOf(decisions, "models"));
+  if (phase === "consistency") return consistencySetups(study, candidates);
   const [role, temperature] = [choiceOf(decisions, "role")[0]?.id, choiceOf(decisions, "temperature")[0]?.id];
-  return sensitivityHeats(study, entrants, String(role), Number(temperature));
+  return sensitivitySetups(study, candidates, String(role), Number(temperature));
 }
 
 /** Those known beforehand name their model already. */
-function namedCaveats({ entrant, setup }: Result): string[] {
-  return caveatsOf(setup).map((caveat) => (setup.caveats.includes(caveat) ? caveat : `${entrant.label}: ${caveat}`));
+function namedCaveats({ candidate, setup }: Result): string[] {
+  return caveatsOf(setup).map((caveat) => (setup.caveats.includes(caveat) ? caveat : `${candidate.label}: ${caveat}`));
 }
 
 export interface PhaseData {
   dataset: Dataset;
-  heats: Heat[];
+  phaseSetups: PhaseSetup[];
   results: PhaseResults;
   /** Those that the phase followed. */
   decisions: Decision[];
@@ -83,13 +83,16 @@ export interface PhaseData {
 }
 
 /** A phase's rulings. Where one leaves a question open, those that would follow it are not made. */
-export function decidePhase(phase: Phase, { dataset, heats, results, decisions, origin, now }: PhaseData): Ruling[] {
+export function decidePhase(
+  phase: Phase,
+  { dataset, phaseSetups, results, decisions, origin, now }: PhaseData,
+): Ruling[] {
   const phases = phasesOf(dataset.study.definition);
   const basis = basisOf(dataset);
   const cells = basis?.cells ?? 0;
   const made: Ruling[] = [];
 
-  function rule(question: Question, used: PhaseResults, verdict: Verdict): void {
+  function rule(question: Question, used: PhaseResults, verdict: Conclusion): void {
     made.push({
       ...verdict,
       question,
@@ -107,7 +110,7 @@ export function decidePhase(phase: Phase, { dataset, heats, results, decisions, 
   }
 
   function only(wanted: (setup: { variant: string; temperature: number }) => boolean): PhaseResults {
-    const matches = ({ planned }: Heat) => wanted({ variant: planned.variant.id, ...planned.settings });
+    const matches = ({ planned }: PhaseSetup) => wanted({ variant: planned.variant.id, ...planned.settings });
     return {
       finished: results.finished.filter(({ setup }) => wanted(setup)),
       unfinished: results.unfinished.filter(matches),
@@ -116,9 +119,9 @@ export function decidePhase(phase: Phase, { dataset, heats, results, decisions, 
   }
 
   if (phase === "selection") {
-    const contenders = heats.map(({ entrant }) => ({
-      ...entrant,
-      reference: entrant.model.reference && !entrant.images,
+    const contenders = phaseSetups.map(({ candidate }) => ({
+      ...candidate,
+      reference: candidate.model.reference && !candidate.images,
     }));
     rule(
       "models",

@@ -1,6 +1,9 @@
 import type { Dataset } from "../analysis/dataset.js";
 import type { Basis, Ruling } from "../analysis/models/decision.js";
 import { basisOf, type CheckedStanding, standingDecisions, standingOf } from "../analysis/models/decisions.js";
+import { canonicalJson } from "../base/digest.js";
+import type { Origin } from "../base/origin.js";
+import { sumOf } from "../base/sum-of.js";
 import { readDecisions } from "../dataset/decisions.js";
 import { readDataset } from "../dataset/read-dataset.js";
 import { type ModelResult, requirePrices } from "../models/calls/run-calls.js";
@@ -8,18 +11,15 @@ import type { RunOptions } from "../models/calls/run-options.js";
 import type { Stop } from "../models/calls/stop.js";
 import type { ModelSpec } from "../models/providers/model-spec.js";
 import { rereadAnswers, runStudy } from "../models/run-study.js";
-import { listSamples } from "../store/participant-reads.js";
-import { listSetups } from "../store/setups.js";
+import { listSetups } from "../store/calls/setups.js";
+import { listSamples } from "../store/participants/reads.js";
 import type { Store } from "../store/store.js";
-import { canonicalJson } from "../study/digest.js";
-import type { Origin } from "../study/origin.js";
 import { PHASES, type Phase } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
-import { sumOf } from "../study/sum-of.js";
-import { type Heat, originOfModels, selectionHeats } from "./entrants.js";
+import { originOfModels, type PhaseSetup, selectionSetups } from "./candidates.js";
 import { saveDecision } from "./override.js";
 import { readPhaseResults, refusesPictures } from "./phase-results.js";
-import { checkDecidable, checkOverrides, choiceOf, decidePhase, FOLLOWS, heatsOfPhase } from "./phases.js";
+import { checkDecidable, checkOverrides, choiceOf, decidePhase, FOLLOWS, setupsOfPhase } from "./phases.js";
 
 export interface ProtocolRequest {
   models: ModelSpec[];
@@ -64,7 +64,7 @@ export async function runProtocol(
   const opening = await readState(store, study, origin);
   checkDecidable(opening);
   const pictures = images || (alone !== undefined && alone !== "selection");
-  const field = selectionHeats(study, models, await listSetups(store.reader, study.id), pictures);
+  const field = selectionSetups(study, models, await listSetups(store.reader, study.id), pictures);
   if (alone !== "selection") checkOverrides(study, field, opening.decisions);
   const basis = basisOf(opening);
   const samples = await listSamples(store.reader, study.id);
@@ -77,15 +77,15 @@ export async function runProtocol(
   let complete = true;
   for (const phase of alone ? [alone] : PHASES) {
     const decisions = await readDecisions(store.reader, study, origin);
-    const planned = heatsOfPhase(phase, study, field, decisions);
+    const planned = setupsOfPhase(phase, study, field, decisions);
     options.onPhase?.(phase);
-    const heats = phase === "selection" ? await sender.sendSelection(planned) : await sender.send(planned);
+    const phaseSetups = phase === "selection" ? await sender.sendSelection(planned) : await sender.send(planned);
     const dataset = await readState(store, study, origin);
-    const results = await readPhaseResults(store.reader, dataset, heats);
+    const results = await readPhaseResults(store.reader, dataset, phaseSetups);
     const pending = sumOf(results.unfinished, (setup) => setup.pending);
     if (pending > 0 && (sender.halted || results.finished.length === 0)) return { kind: "halted", phase, pending };
 
-    const rulings = decidePhase(phase, { dataset, heats, results, decisions, origin, now: new Date() });
+    const rulings = decidePhase(phase, { dataset, phaseSetups, results, decisions, origin, now: new Date() });
     const replaced = await record(store, study, rulings);
     const recorded = { ...dataset, decisions: await readDecisions(store.reader, study, origin) };
     for (const standing of standingDecisions(recorded)) {
@@ -143,22 +143,22 @@ class Sender {
     this.said.add(sentence);
   };
 
-  async send(heats: Heat[], onStop = this.options.onStop): Promise<Heat[]> {
-    const setups = heats.map(({ planned }) => planned);
+  async send(phaseSetups: PhaseSetup[], onStop = this.options.onStop): Promise<PhaseSetup[]> {
+    const setups = phaseSetups.map(({ planned }) => planned);
     const options = { ...this.options, limit: this.callsLeft, onNotice: this.onNotice, onStop };
     this.results = (await runStudy(this.store, this.study, setups, options)).models;
     if (this.callsLeft !== undefined) this.callsLeft -= sumOf(this.results, ({ settled }) => settled);
     const causes = this.results.flatMap(({ stops }) => stops.map(({ cause }) => cause));
     this.halted ||= causes.some((cause) => HALTING.includes(cause)) || (this.callsLeft ?? 1) <= 0;
-    return heats;
+    return phaseSetups;
   }
 
-  /** Pictures go last, so that a server's refusal of them costs a model nothing else. Returns the heats that count. */
-  async sendSelection(heats: Heat[]): Promise<Heat[]> {
-    await this.send(heats.filter(({ entrant }) => !entrant.images));
+  /** Pictures go last, so that a server's refusal of them costs a model nothing else. Returns the phaseSetups that count. */
+  async sendSelection(phaseSetups: PhaseSetup[]): Promise<PhaseSetup[]> {
+    await this.send(phaseSetups.filter(({ candidate }) => !candidate.images));
     const stopped = this.results.filter(({ stops }) => stops.length > 0).map(({ model }) => model);
-    const seeing = heats.filter(({ entrant }) => entrant.images && !stopped.includes(entrant.model));
-    if (this.halted || seeing.length === 0) return heats;
+    const seeing = phaseSetups.filter(({ candidate }) => candidate.images && !stopped.includes(candidate.model));
+    if (this.halted || seeing.length === 0) return phaseSetups;
 
     const blind = new Set<ModelSpec>();
     await this.send(seeing, (model, stop) => {
@@ -166,6 +166,6 @@ class Sender {
       blind.add(model);
       this.onNotice(`${model.label ?? model.id} takes no pictures, and competes without them. ${stop.message}`);
     });
-    return heats.filter(({ entrant }) => !(entrant.images && blind.has(entrant.model)));
+    return phaseSetups.filter(({ candidate }) => !(candidate.images && blind.has(candidate.model)));
   }
 }

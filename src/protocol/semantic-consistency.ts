@@ -1,14 +1,14 @@
+import { UserError } from "../base/user-error.js";
 import { explainedUnits } from "../dataset/similarities.js";
 import { modelKey } from "../models/calls/call.js";
 import type { Stop } from "../models/calls/stop.js";
-import { isFree } from "../models/calls/tariff.js";
 import type { ModelSpec } from "../models/providers/model-spec.js";
 import { setupsOfVersion } from "../models/replies.js";
 import { rereadAnswers } from "../models/run-study.js";
-import { listSimilarities, replaceSimilarities, type StoredSimilarity } from "../store/similarities.js";
+import { isFree } from "../models/spending/tariff.js";
+import { listSimilarities, replaceSimilarities, type StoredSimilarity } from "../store/calls/similarities.js";
 import type { Store } from "../store/store.js";
 import type { Study } from "../study/study.js";
-import { UserError } from "../study/user-error.js";
 import { type EmbedderOptions, OverBudget, type PaidEmbedder, withPaidEmbedder } from "./paid-embedder.js";
 
 /** Units embedded together. Their vectors are all that is held in memory. */

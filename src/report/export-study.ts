@@ -1,13 +1,13 @@
 import { analyse } from "../analysis/analyse.js";
 import { type Dataset, hasSimulatedData } from "../analysis/dataset.js";
-import { verdictReader } from "../coding/verdict-reader.js";
+import type { Origin } from "../base/origin.js";
+import { verdictReader } from "../coding/judge/verdict-reader.js";
 import { readDataset } from "../dataset/read-dataset.js";
 import { chooseVersions } from "../dataset/versions.js";
-import { answerReader } from "../models/answer-reader.js";
 import { rereadReplies } from "../models/calls/reread.js";
+import { answerReader } from "../models/forms/answer-reader.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
-import type { Origin } from "../study/origin.js";
 import type { Study } from "../study/study.js";
 import { type Export, FORMATS, type Format } from "./format.js";
 import { manifestOf } from "./manifest.js";

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { describeMargins } from "../analysis/closeness/equivalence.js";
 import { includedParticipants } from "../analysis/dataset.js";
+import { canonicalJson } from "../base/digest.js";
+import { groupBy } from "../base/group-by.js";
 import { READER_VERSION } from "../models/reading/index.js";
-import { canonicalJson } from "../study/digest.js";
-import { groupBy } from "../study/group-by.js";
 import type { Export } from "./format.js";
 import type { Results } from "./results.js";
 import { SOFTWARE } from "./software.js";
@@ -40,7 +40,7 @@ function dataDigest(versions: Results[], { panelIds }: Pick<Export, "panelIds">)
     const { study, participants, setups } = dataset;
     hash.update(JSON.stringify([study.revision, participants, setups.map(({ respondents: _, ...setup }) => setup)]));
     for (const { answers } of [...participants, ...setups.flatMap(({ respondents }) => respondents)])
-      hash.update(JSON.stringify(study.items.map(({ id }) => answers.get(id))));
+      hash.update(JSON.stringify(study.variables.map(({ id }) => answers.get(id))));
     // Tables stand for the codes and decisions. Those by item are the longest, and follow from the answers.
     for (const { id, rows } of tables) if (!BY_ITEM.test(id)) for (const row of rows) hash.update(JSON.stringify(row));
   }

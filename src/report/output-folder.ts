@@ -4,8 +4,8 @@ import { mkdir, mkdtemp, readdir, readFile, rename, rm, rmdir, writeFile } from 
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
-import { digest } from "../study/digest.js";
-import { messageOf, UserError } from "../study/user-error.js";
+import { digest } from "../base/digest.js";
+import { messageOf, UserError } from "../base/user-error.js";
 
 const MANIFEST = "manifest.json";
 const STAGING = ".unfinished-export-";

@@ -8,7 +8,7 @@
  * with a constant. Input that can only be a mistake (NaN, lists of unequal length) throws a
  * StatisticsError, a kind of RangeError, that names the place.
  */
-export { benjaminiHochberg, bonferroni, holm } from "./adjustments.js";
+
 export {
   cohenKappa,
   fleissKappa,
@@ -46,13 +46,6 @@ export {
   multilabelPRF,
   type PrecisionRecall,
 } from "./multilabel.js";
-export { type FTest, type OneWayAnova, oneWayAnova } from "./one-way-anova.js";
-export {
-  type DunnPair,
-  dunn,
-  type KruskalWallis,
-  kruskalWallis,
-} from "./rank-tests.js";
 export { ranks } from "./ranks.js";
 export {
   type Cronbach,
@@ -61,7 +54,15 @@ export {
   type FeldtInterval,
   feldtCI,
 } from "./reliability.js";
-export { pairedT, type TTest, type TTestInput, welchT } from "./t-tests.js";
+export { benjaminiHochberg, bonferroni, holm } from "./significance/adjustments.js";
+export { type FTest, type OneWayAnova, oneWayAnova } from "./significance/one-way-anova.js";
+export {
+  type DunnPair,
+  dunn,
+  type KruskalWallis,
+  kruskalWallis,
+} from "./significance/rank-tests.js";
+export { pairedT, type TTest, type TTestInput, welchT } from "./significance/t-tests.js";
 export {
   type Effects,
   type Hc3Obstacle,
@@ -69,5 +70,5 @@ export {
   type TwoWayAnova,
   type TwoWayInput,
   twoWayAnova,
-} from "./two-way-anova.js";
+} from "./significance/two-way-anova.js";
 export { type WassersteinInput, wasserstein1 } from "./wasserstein.js";

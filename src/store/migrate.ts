@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import type { Dialect, Engine } from "./engine.js";
+import type { Dialect, Engine } from "./engines/engine.js";
 import { studies } from "./migrations/001-studies.js";
 import { participants } from "./migrations/002-participants.js";
 import { calls } from "./migrations/003-calls.js";
@@ -12,7 +12,10 @@ import { visits } from "./migrations/009-visits.js";
 import { imports } from "./migrations/010-imports.js";
 import { firstCodes } from "./migrations/011-first-codes.js";
 import { spending } from "./migrations/012-spending.js";
-import { wording } from "./migrations/013-wording.js";
+import { presentations } from "./migrations/013-presentations.js";
+import { respondents } from "./migrations/014-respondents.js";
+import { jobs } from "./migrations/015-jobs.js";
+import { weights } from "./migrations/016-weights.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -29,7 +32,10 @@ export const MIGRATIONS: Record<string, Migration> = {
   "010-imports": imports,
   "011-first-codes": firstCodes,
   "012-spending": spending,
-  "013-wording": wording,
+  "013-presentations": presentations,
+  "014-respondents": respondents,
+  "015-jobs": jobs,
+  "016-weights": weights,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

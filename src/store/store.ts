@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { messageOf, UserError } from "../study/user-error.js";
-import type { Engine } from "./engine.js";
-import { dialectOf, shownLocation } from "./location.js";
+import { messageOf, UserError } from "../base/user-error.js";
+import type { Engine } from "./engines/engine.js";
+import { dialectOf, shownLocation } from "./engines/location.js";
+import { SharedCommits } from "./engines/shared-commit.js";
+import { openSqlite } from "./engines/sqlite.js";
 import { migrate } from "./migrate.js";
-import { SharedCommits } from "./shared-commit.js";
-import { openSqlite } from "./sqlite.js";
 import type { Db } from "./tables.js";
 
 export interface Store extends Pick<Engine, "dialect" | "reader" | "snapshot" | "scrub" | "beyondReach" | "close"> {
@@ -55,7 +55,9 @@ export async function openEngine(location: string, { mustExist = false } = {}): 
     );
   let engine: Engine | undefined;
   try {
-    engine = onServer ? await (await import("./postgres.js")).openPostgres(location) : await openSqlite(location);
+    engine = onServer
+      ? await (await import("./engines/postgres.js")).openPostgres(location)
+      : await openSqlite(location);
     if (mustExist && onServer && !(await engine.tableNames(engine.reader)).includes("migrations"))
       throw new Error("Twinpanel has stored nothing in it. Name yours with --db.");
     await migrate(engine);

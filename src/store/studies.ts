@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { type Picture, pictureOf } from "../instrument/picture.js";
 import { withoutFilledMargin } from "../study/analysis-plan.js";
-import { type Picture, pictureOf } from "../study/picture.js";
 import { definitionSchema } from "../study/schema/definition.js";
 import { type Instrument, resolveInstrument, type Study, withPictures } from "../study/study.js";
 import type { Db } from "./tables.js";

@@ -1,11 +1,11 @@
 import type { Kysely } from "kysely";
-import type { CallTables } from "./call-tables.js";
-import type { CodingTables } from "./coding-tables.js";
-import type { DashboardTables } from "./dashboard-tables.js";
-import type { DecisionTables } from "./decisions.js";
-import type { DispatchTables } from "./dispatch.js";
-import type { ParticipantTables } from "./participant-tables.js";
-import type { SimilarityTables } from "./similarities.js";
+import type { DecisionTables } from "./calls/decisions.js";
+import type { DispatchTables } from "./calls/dispatch.js";
+import type { SimilarityTables } from "./calls/similarities.js";
+import type { CallTables } from "./calls/tables.js";
+import type { CodingTables } from "./coding/tables.js";
+import type { DashboardTables } from "./dashboard/tables.js";
+import type { ParticipantTables } from "./participants/tables.js";
 import type { StudyTables } from "./studies.js";
 
 /**

@@ -1,17 +1,17 @@
+import type { Path, Problem } from "../base/problem.js";
+import { resolveScores, type Score } from "../instrument/score.js";
 import type { ItemSetDefinition } from "./schema/analysis.js";
-import { resolveScores, type Score } from "./score.js";
 import type { Instrument } from "./study.js";
-import type { Path, Problem } from "./yaml-file.js";
 
-/** One side of a gap, as a score over the pooled items. Its faults are added to `problems`. */
+/** One side of a gap, as a score over the pooled items. Its errors are added to `problems`. */
 export function resolveItemSet(
-  { scores, items }: Instrument,
+  { scores, variables }: Instrument,
   set: ItemSetDefinition,
   problems: Problem[] = [],
 ): Score | undefined {
   const pooled = scores.filter(({ id }) => set.scores.includes(id)).flatMap((score) => score.items.map(({ id }) => id));
   const ids = [...new Set([...pooled, ...set.items])];
-  return resolveScores([{ id: "set", items: ids, minAnswered: set.minAnswered }], items, problems)[0];
+  return resolveScores([{ id: "set", items: ids, minAnswered: set.minAnswered }], variables, problems)[0];
 }
 
 /**
@@ -23,60 +23,60 @@ export function withoutFilledMargin(stored: { analysis?: Record<string, unknown>
   return equivalenceMargin === 0.5 && !("scoreMargins" in analysis) ? { ...stored, analysis } : stored;
 }
 
-/** Faults between the `analysis` section and the rest of the study. */
+/** Errors between the `analysis` section and the rest of the study. */
 export function analysisProblems(instrument: Instrument): Problem[] {
   const { anova, contrasts, gaps, published, scoreMargins, variableFacet } = instrument.definition.analysis;
   const problems: Problem[] = [];
-  const fault = (path: Path, message: string) => void problems.push({ path: ["analysis", ...path], message });
+  const error = (path: Path, message: string) => void problems.push({ path: ["analysis", ...path], message });
   const scoreAt = (path: Path, name: string) =>
-    instrument.scores.find(({ id }) => id === name) ?? fault(path, `there is no score ${name}`);
+    instrument.scores.find(({ id }) => id === name) ?? error(path, `there is no score ${name}`);
 
   if (variableFacet !== undefined && !instrument.scores.some(({ facets }) => Object.hasOwn(facets, variableFacet)))
-    fault(["variableFacet"], `no score selects its items by ${variableFacet}`);
+    error(["variableFacet"], `no score selects its items by ${variableFacet}`);
 
   for (const name of Object.keys(scoreMargins)) scoreAt(["scoreMargins", name], name);
 
   anova.forEach(({ factor, levels = [] }, index) => {
-    const item = instrument.demographics.find(({ id }) => id === factor);
-    if (item?.type !== "choice") fault(["anova", index, "factor"], `${factor} is not a demographic choice item`);
+    const item = instrument.demographicVariables.find(({ id }) => id === factor);
+    if (item?.measure !== "category") error(["anova", index, "factor"], `${factor} is not a demographic choice item`);
     for (const [at, level] of levels.entries()) {
-      if (item?.type === "choice" && !item.options.some(({ id }) => id === level))
-        fault(["anova", index, "levels", at], `${factor} has no option ${level}`);
+      if (item?.measure === "category" && !item.options.some(({ id }) => id === level))
+        error(["anova", index, "levels", at], `${factor} has no option ${level}`);
     }
   });
 
   contrasts.forEach(({ a, b }, index) => {
     const path = ["contrasts", index];
     const [first, second] = [scoreAt([...path, "a"], a), scoreAt([...path, "b"], b)];
-    if (a === b) fault(path, "compares a score with itself");
-    if (first && second && !sameRange(first, second)) fault(path, `${a} and ${b} have different ranges`);
+    if (a === b) error(path, "compares a score with itself");
+    if (first && second && !sameRange(first, second)) error(path, `${a} and ${b} have different ranges`);
   });
 
   gaps.forEach((gap, index) => {
-    if (gaps.findIndex(({ id }) => id === gap.id) < index) fault(["gaps", index, "id"], `${gap.id} is used twice`);
+    if (gaps.findIndex(({ id }) => id === gap.id) < index) error(["gaps", index, "id"], `${gap.id} is used twice`);
     const known = problems.length;
     const [first, second] = (["of", "minus"] as const).map((side) => {
       const [path, set] = [["gaps", index, side], gap[side]];
-      if (set.scores.length + set.items.length === 0) fault(path, "needs scores or items");
+      if (set.scores.length + set.items.length === 0) error(path, "needs scores or items");
       for (const [at, name] of set.scores.entries()) scoreAt([...path, "scores", at], name);
-      const faults: Problem[] = [];
-      const score = resolveItemSet(instrument, set, faults);
-      for (const { message } of faults) fault(path, message);
+      const errors: Problem[] = [];
+      const score = resolveItemSet(instrument, set, errors);
+      for (const { message } of errors) error(path, message);
       if (set.reverse && score?.items.length && !score.range)
-        fault([...path, "reverse"], "needs items with a minimum and a maximum");
+        error([...path, "reverse"], "needs items with a minimum and a maximum");
       return score;
     });
     if (problems.length === known && first && second && !sameRange(first, second))
-      fault(["gaps", index], "its two sides have different ranges");
+      error(["gaps", index], "its two sides have different ranges");
   });
 
   for (const [name, byCondition] of Object.entries(published?.means ?? {})) {
     const range = scoreAt(["published", "means", name], name)?.range;
     for (const [condition, { mean }] of Object.entries(byCondition)) {
       const path = ["published", "means", name, condition];
-      if (!instrument.conditions.some(({ id }) => id === condition)) fault(path, `there is no condition ${condition}`);
+      if (!instrument.conditions.some(({ id }) => id === condition)) error(path, `there is no condition ${condition}`);
       if (range && (mean < range.min || mean > range.max))
-        fault([...path, "mean"], `must be from ${range.min} to ${range.max}`);
+        error([...path, "mean"], `must be from ${range.min} to ${range.max}`);
     }
   }
   return problems;

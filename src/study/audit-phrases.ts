@@ -1,12 +1,12 @@
+import type { Question, Value } from "../instrument/variable.js";
 import { passes } from "./codebook.js";
-import type { Item, Value } from "./item.js";
 import type { AuditRule } from "./schema/coding.js";
 
 const SENTENCE = /[^.!?;\n]+/g;
 const QUOTATION = /"[^"\n]{0,400}"|“[^”\n]{0,400}”/g;
 const MAX_PASSAGE = 300;
 
-export function ruleCovers(rule: AuditRule, condition: string, item: Item, answer: Value | undefined): boolean {
+export function ruleCovers(rule: AuditRule, condition: string, item: Question, answer: Value | undefined): boolean {
   return (
     (rule.conditions?.includes(condition) ?? true) &&
     (rule.answers?.includes(String(answer)) ?? true) &&

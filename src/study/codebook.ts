@@ -1,8 +1,8 @@
-import { versionOf } from "./digest.js";
-import type { Item } from "./item.js";
+import { versionOf } from "../base/digest.js";
+import { UserError } from "../base/user-error.js";
+import type { Question } from "../instrument/variable.js";
 import type { CodebookDefinition, CodeDefinition, FacetFilter } from "./schema/codebook.js";
 import type { Definition } from "./schema/definition.js";
-import { UserError } from "./user-error.js";
 
 export interface Codebook extends CodebookDefinition {
   /** Changes only with what coders read. Codes given under different versions are never pooled. */
@@ -31,12 +31,12 @@ export function chooseCodebook(study: { definition: Definition }, id?: string): 
   throw new UserError(`Study ${name} has no codebook "${id}". It has ${codebooks.map((c) => c.id).join(", ")}.`);
 }
 
-export function passes(item: Item, filter: FacetFilter): boolean {
+export function passes(item: Question, filter: FacetFilter): boolean {
   return Object.entries(filter).every(([facet, values]) => values.some((value) => item.facets[facet] === value));
 }
 
 /** The codes that an explanation of this item can get. None means that the codebook does not cover the item. */
-export function codesFor(codebook: CodebookDefinition, item: Item): CodeDefinition[] {
+export function codesFor(codebook: CodebookDefinition, item: Question): CodeDefinition[] {
   if (!passes(item, codebook.where)) return [];
   const closed = new Set(codebook.groups.filter(({ where }) => !passes(item, where)).map(({ id }) => id));
   const codes = codebook.codes.filter((code) => passes(item, code.where) && !closed.has(code.group ?? ""));

@@ -1,15 +1,15 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { codebookProblems } from "./coding-references.js";
-import { crossReferenceProblems, sizeProblems } from "./cross-references.js";
-import { readBytes } from "./input-file.js";
-import { type Picture, pictureOf } from "./picture.js";
-import type { Findings } from "./questionnaire.js";
+import { readBytes } from "../base/input-file.js";
+import { messageOf, UserError } from "../base/user-error.js";
+import { type Picture, pictureOf } from "../instrument/picture.js";
+import type { Findings } from "../instrument/resolve-questionnaire.js";
+import { codebookProblems } from "./checks/coding.js";
+import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.js";
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";
 import { definitionSchema } from "./schema/definition.js";
 import { type Instrument, resolveInstrument, type Study, withPictures } from "./study.js";
-import { messageOf, UserError } from "./user-error.js";
 import { openYaml, type YamlFile } from "./yaml-file.js";
 
 export const BUNDLED = fileURLToPath(new URL("../../survey-definitions/", import.meta.url));
@@ -42,13 +42,13 @@ export async function loadStudy(name: string): Promise<Study> {
   if (!path) throw unknownStudy(name);
   const file = await openYaml(path, definitionSchema);
   const findings: Findings = { problems: sizeProblems(file.value), pictures: new Map(), onText: sizeLimit(file) };
-  const stopIfFaulty = () => {
+  const stopIfWrong = () => {
     if (findings.problems.length > 0) throw file.refuse(findings.problems);
   };
-  stopIfFaulty();
+  stopIfWrong();
 
   const instrument = resolveInstrument(file.value, findings);
-  stopIfFaulty();
+  stopIfWrong();
 
   instrument.definition.coding.codebooks = await readCodebooks(dirname(path), instrument, file);
   findings.problems = crossReferenceProblems(instrument);
@@ -60,7 +60,7 @@ export async function loadStudy(name: string): Promise<Study> {
       findings.problems.push({ path: usedAt, message: messageOf(error) });
     }
   }
-  stopIfFaulty();
+  stopIfWrong();
   return withPictures(instrument, pictures);
 }
 

@@ -1,7 +1,7 @@
-import type { Item } from "./item.js";
+import type { Problem } from "../base/problem.js";
+import type { Item } from "../instrument/item.js";
+import { placeholdersOf } from "../instrument/template.js";
 import type { ModelsDefinition, PromptFields } from "./schema/models.js";
-import { placeholdersOf } from "./template.js";
-import type { Problem } from "./yaml-file.js";
 
 /** The placeholders that the questionnaire and the variant fill. */
 const PROMPT_PARTS = [
@@ -78,35 +78,35 @@ export function defaultPrompt({ defaults, roles, variants }: ModelsDefinition): 
 
 export function promptProblems(models: ModelsDefinition, items: Item[]): Problem[] {
   const problems: Problem[] = [];
-  const fault = (message: string, ...path: PropertyKey[]) => problems.push({ path: ["models", ...path], message });
+  const error = (message: string, ...path: PropertyKey[]) => problems.push({ path: ["models", ...path], message });
   const variants = promptVariants(models);
   for (const [kind, list] of [
     ["role", promptRoles(models)],
     ["variant", variants],
   ] as const) {
     const ids = list.map(({ id }) => id);
-    for (const id of ids.filter((id, index) => ids.indexOf(id) < index)) fault(`${id} is used twice`, `${kind}s`);
-    if (ids.includes("all")) fault(`all cannot be an id, because --${kind} all means every one`, `${kind}s`);
+    for (const id of ids.filter((id, index) => ids.indexOf(id) < index)) error(`${id} is used twice`, `${kind}s`);
+    if (ids.includes("all")) error(`all cannot be an id, because --${kind} all means every one`, `${kind}s`);
     const usual = defaultPrompt(models)[kind];
-    if (!ids.includes(usual)) fault(`there is no ${kind} ${usual}`, "defaults", kind);
+    if (!ids.includes(usual)) error(`there is no ${kind} ${usual}`, "defaults", kind);
   }
   const asked = items.filter((item) => !item.check);
   for (const variant of variants) {
     const index = models.variants.findIndex(({ id }) => id === variant.base);
-    for (const [field, message] of variantFaults(variant, asked)) {
+    for (const [field, message] of variantErrors(variant, asked)) {
       const shared = Object.hasOwn(models.prompt, field) && !Object.hasOwn(models.variants[index] ?? {}, field);
-      fault(message, ...(shared ? ["prompt"] : ["variants", index]), field);
+      error(message, ...(shared ? ["prompt"] : ["variants", index]), field);
     }
   }
   models.paraphrases.forEach(({ vars }, index) => {
     const known = variants.filter(({ paraphrase }) => paraphrase === null).flatMap(({ vars }) => Object.keys(vars));
     for (const name of Object.keys(vars).filter((name) => !known.includes(name)))
-      fault("is not among the prompt's vars", "paraphrases", index, "vars", name);
+      error("is not among the prompt's vars", "paraphrases", index, "vars", name);
   });
   return problems;
 }
 
-function* variantFaults(variant: Variant, items: Item[]): Generator<[field: string, message: string]> {
+function* variantErrors(variant: Variant, items: Item[]): Generator<[field: string, message: string]> {
   const parts: string[] = [...PROMPT_PARTS];
   const names = [...parts, ...Object.keys(variant.vars)];
   const texts: [string, string | undefined, string[]][] = [

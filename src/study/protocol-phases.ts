@@ -1,8 +1,8 @@
-import { groupBy } from "./group-by.js";
+import { groupBy } from "../base/group-by.js";
+import type { Problem } from "../base/problem.js";
 import { defaultPrompt, promptRoles, promptVariants } from "./prompt-variants.js";
 import type { Definition } from "./schema/definition.js";
 import type { ModelsDefinition } from "./schema/models.js";
-import type { Problem } from "./yaml-file.js";
 
 export const PHASES = ["selection", "consistency", "sensitivity"] as const;
 export type Phase = (typeof PHASES)[number];
@@ -34,23 +34,23 @@ export function phasesOf({ protocol, models }: Definition) {
 export function protocolProblems({ protocol, models }: Definition): Problem[] {
   const { selection, consistency, sensitivity } = protocol;
   const problems: Problem[] = [];
-  const fault = (message: string, ...path: PropertyKey[]) => problems.push({ path: ["protocol", ...path], message });
+  const error = (message: string, ...path: PropertyKey[]) => problems.push({ path: ["protocol", ...path], message });
   const roles = promptRoles(models).map(({ id }) => id);
   const checkRole = (role: string, ...path: PropertyKey[]) => {
-    if (!roles.includes(role)) fault(`there is no role ${role}. The study has ${roles.join(", ")}`, ...path);
+    if (!roles.includes(role)) error(`there is no role ${role}. The study has ${roles.join(", ")}`, ...path);
   };
 
   if (selection.role !== undefined) checkRole(selection.role, "selection", "role");
-  if (selection.keep.text + selection.keep.images === 0) fault("no model would go on", "selection", "keep");
+  if (selection.keep.text + selection.keep.images === 0) error("no model would go on", "selection", "keep");
   for (const [index, role] of consistency.roles?.entries() ?? []) checkRole(role, "consistency", "roles", index);
 
   const { baseline, ids } = variantCategories(models);
   for (const [index, variant] of sensitivity.variants?.entries() ?? []) {
     const path = ["sensitivity", "variants", index];
-    if (variant === baseline) fault(`${variant} is the baseline, which always runs`, ...path);
+    if (variant === baseline) error(`${variant} is the baseline, which always runs`, ...path);
     else if (promptVariants(models).every(({ id }) => id !== variant))
-      fault(`there is no variant ${variant}. The study has ${[baseline, ...ids].join(", ")}`, ...path);
-    else if (!ids.includes(variant)) fault(`${variant} differs from the baseline in two ways at once`, ...path);
+      error(`there is no variant ${variant}. The study has ${[baseline, ...ids].join(", ")}`, ...path);
+    else if (!ids.includes(variant)) error(`${variant} differs from the baseline in two ways at once`, ...path);
   }
 
   const lists: [Phase, string, unknown[] | undefined][] = [
@@ -60,7 +60,7 @@ export function protocolProblems({ protocol, models }: Definition): Problem[] {
   ];
   for (const [phase, field, list = []] of lists) {
     for (const [index, value] of list.entries())
-      if (list.indexOf(value) < index) fault(`${value} is listed twice`, phase, field, index);
+      if (list.indexOf(value) < index) error(`${value} is listed twice`, phase, field, index);
   }
   return problems;
 }

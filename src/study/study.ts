@@ -1,22 +1,28 @@
-import { versionOf } from "./digest.js";
-import type { Item } from "./item.js";
-import type { Picture } from "./picture.js";
-import { type Findings, type Questionnaire, resolveQuestionnaire, resolverFor } from "./questionnaire.js";
-import { resolveItem } from "./resolve-item.js";
+import { versionOf } from "../base/digest.js";
+import { type Condition, conditionsOf, type Factor, factorsOf } from "../instrument/factors.js";
+import type { Item } from "../instrument/item.js";
+import { answerVariables, resolveItem } from "../instrument/item.js";
+import type { Picture } from "../instrument/picture.js";
+import type { Questionnaire } from "../instrument/questionnaire.js";
+import { type Findings, resolveQuestionnaire, resolverFor, scalesOf } from "../instrument/resolve-questionnaire.js";
+import { resolveScores, type Score } from "../instrument/score.js";
+import { isReversed, type Variable } from "../instrument/variable.js";
+import { instrumentVersion } from "../instrument/version.js";
 import type { Definition } from "./schema/definition.js";
-import { resolveScores, type Score } from "./score.js";
-import { UserError } from "./user-error.js";
-import { instrumentVersion } from "./version.js";
 
 /** A definition with its templates resolved. Item ids, formats and facets are the same in every condition. */
 export interface Instrument {
   id: string;
   definition: Definition;
-  conditions: { id: string; label: string }[];
+  factors: Factor[];
+  conditions: Condition[];
   questionnaires: Questionnaire[];
   /** The questionnaire's items, checks included, as worded in the first condition. */
   items: Item[];
+  /** The columns of data that those items yield and analyses read. */
+  variables: Variable[];
   demographics: Item[];
+  demographicVariables: Variable[];
   scores: Score[];
 }
 
@@ -31,35 +37,51 @@ export interface Study extends Instrument {
 }
 
 export function resolveInstrument(definition: Definition, findings: Findings): Instrument {
-  const questionnaires = definition.conditions.map((_, index) => resolveQuestionnaire(definition, index, findings));
+  const conditions = conditionsOf(definition);
+  const resolvers = conditions.map((condition) => ({
+    condition,
+    resolver: resolverFor(definition, conditions, condition, findings),
+  }));
+  const scales = scalesOf(definition);
+  const demographics = resolvers
+    .slice(0, 1)
+    .flatMap(({ resolver }) =>
+      definition.demographics.map((item, index) => resolveItem(item, scales, resolver, ["demographics", index])),
+    );
+  const questionnaires = resolvers.map(({ condition, resolver }) =>
+    resolveQuestionnaire(definition, condition, resolver, demographics, findings),
+  );
   const items = [...(questionnaires[0]?.items.values() ?? [])].map(({ item }) => item);
-  const resolver = resolverFor(definition, 0, findings);
+  const variables = answerVariables(items);
+  const scores = resolveScores(definition.scores, variables, findings.problems);
+  const factors = factorsOf(definition);
   return {
     id: definition.id,
     definition,
-    conditions: definition.conditions.map(({ id, label }) => ({ id, label: label ?? id })),
+    factors,
+    conditions,
     questionnaires,
     items,
-    demographics: definition.demographics.map((item, index) =>
-      resolveItem(item, definition.scales, resolver, ["demographics", index]),
-    ),
-    scores: resolveScores(definition.scores, items, findings.problems),
+    variables,
+    demographics,
+    demographicVariables: answerVariables(demographics),
+    scores,
   };
 }
 
 export function withPictures(instrument: Instrument, pictures: ReadonlyMap<string, Picture>): Study {
   const { definition } = instrument;
-  const keys = instrument.items.map((item) => [
-    item.id,
-    item.type === "likert" && item.reverse,
-    item.facets,
-    item.check,
+  const keys = instrument.variables.map((variable) => [
+    variable.id,
+    isReversed(variable),
+    variable.facets,
+    variable.check,
   ]);
   return {
     ...instrument,
     pictures,
     revision: versionOf([definition, [...pictures].map(([file, picture]) => [file, picture.digest])]),
-    version: instrumentVersion(instrument.questionnaires, pictures),
+    version: instrumentVersion(instrument.questionnaires, pictures, definition.markdown),
     consentVersion: versionOf(definition.consent),
     analysisVersion: versionOf({
       keys,
@@ -69,11 +91,4 @@ export function withPictures(instrument: Instrument, pictures: ReadonlyMap<strin
       coding: definition.coding,
     }),
   };
-}
-
-export function questionnaire(study: Instrument, condition: string): Questionnaire {
-  const found = study.questionnaires.find((candidate) => candidate.condition === condition);
-  if (found) return found;
-  const known = study.conditions.map(({ id }) => id).join(", ");
-  throw new UserError(`Study ${study.id} has no condition "${condition}". Its conditions are ${known}.`);
 }

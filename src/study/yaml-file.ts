@@ -1,7 +1,8 @@
 import { type Document, type ErrorCode, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
-import { decodeText, readBytes } from "./input-file.js";
-import { messageOf, UserError } from "./user-error.js";
+import { decodeText, readBytes } from "../base/input-file.js";
+import type { Path, Problem } from "../base/problem.js";
+import { messageOf, UserError } from "../base/user-error.js";
 import { resolveNodes } from "./yaml-nodes.js";
 
 export const MAX_YAML_MEGABYTES = 2;
@@ -21,17 +22,9 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
 };
 
-export type Path = readonly PropertyKey[];
-
-/** A fault in a file, at the value that `path` leads to. */
-export interface Problem {
-  path: Path;
-  message: string;
-}
-
 export interface YamlFile<T> {
   value: T;
-  /** For faults found after parsing: an error that gives each one's file and line. */
+  /** For errors found after parsing: an error that gives each one's file and line. */
   refuse(problems: Problem[]): UserError;
 }
 

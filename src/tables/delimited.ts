@@ -1,6 +1,6 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { groupBy } from "../study/group-by.js";
-import { UserError } from "../study/user-error.js";
+import { groupBy } from "../base/group-by.js";
+import { UserError } from "../base/user-error.js";
 import { MAX_CELLS, MAX_ROWS, pastLimit, SHEET_COLUMNS, SHEET_ROWS } from "./limits.js";
 import { isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "./sheet.js";
 

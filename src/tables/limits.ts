@@ -1,4 +1,4 @@
-import { UserError } from "../study/user-error.js";
+import { UserError } from "../base/user-error.js";
 
 export const MAX_TEXT_MEGABYTES = 50;
 /** A workbook is compressed, so the same size holds far more. */

@@ -1,5 +1,5 @@
-import { decodeText } from "../study/input-file.js";
-import { UserError } from "../study/user-error.js";
+import { decodeText } from "../base/input-file.js";
+import { UserError } from "../base/user-error.js";
 import { readDelimited } from "./delimited.js";
 import { MAX_TEXT_MEGABYTES, MAX_WORKBOOK_MEGABYTES } from "./limits.js";
 import type { InputFile, Sheet } from "./sheet.js";

@@ -1,6 +1,6 @@
 import { unzipSync, zipSync } from "fflate";
 import readExcelFile from "read-excel-file/node";
-import { messageOf, UserError } from "../study/user-error.js";
+import { messageOf, UserError } from "../base/user-error.js";
 import { MAX_CELLS, MAX_ROWS, MAX_UNPACKED_MEGABYTES, pastLimit } from "./limits.js";
 import { type InputFile, isFilled, type Sheet } from "./sheet.js";
 

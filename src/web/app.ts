@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import express, { type Express, type RequestHandler, type Router } from "express";
 import helmet from "helmet";
+import { messageOf } from "../base/user-error.js";
 import { listStudies } from "../store/studies.js";
-import { messageOf } from "../study/user-error.js";
 import { coderRoutes } from "./coder/coder-routes.js";
 import type { WebContext } from "./context.js";
 import { failurePage, notFoundPage } from "./failures.js";

@@ -1,6 +1,6 @@
+import type { Random } from "../base/random.js";
 import type { Environment } from "../humans/panels.js";
 import type { Store } from "../store/store.js";
-import type { Random } from "../study/random.js";
 import type { Study } from "../study/study.js";
 
 /** What every part of the web application shares. */

@@ -1,5 +1,5 @@
 import type { ErrorRequestHandler, Request, RequestHandler } from "express";
-import { messageOf } from "../study/user-error.js";
+import { messageOf } from "../base/user-error.js";
 import type { WebContext } from "./context.js";
 import { type Frame, messagePage, sendPage } from "./participant/pages.js";
 

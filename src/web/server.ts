@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { messageOf, UserError } from "../base/user-error.js";
 import { requireExitUrls } from "../humans/panels.js";
 import { scrubUntilDone } from "../humans/withdrawal.js";
 import type { Store } from "../store/store.js";
 import { saveStudy } from "../store/studies.js";
 import type { Study } from "../study/study.js";
-import { messageOf, UserError } from "../study/user-error.js";
 import { createApp } from "./app.js";
 import type { WebContext } from "./context.js";
 import { openDashboard } from "./researcher/dashboard.js";

@@ -136,6 +136,13 @@ interface:
   wholeNumberInvalid: Escriba un número entero, solo con cifras.
   numberTooLow: Escriba {min} o más.
   numberTooHigh: Escriba {max} o menos.
+  numberOffStep: "Escribe un número en pasos de {step}, a partir de {min}."
+  tickAtLeast: "Marca al menos {min}."
+  tickAtMost: "Marca como máximo {max}."
+  optionStandsAlone: "«{option}» no se puede combinar con otra respuesta."
+  specifiedUnchosen: "Has escrito algo junto a «{option}». Elige esa respuesta o vacía la casilla."
+  rankEachOnce: "Usa una sola vez cada puesto del 1 al {max}."
+  textTooShort: "Escribe al menos {min} caracteres."
   textTooLong: No use más de {max} caracteres.
   wrongPage: Lo enviado no corresponde a esta página y no se ha guardado. Responda a las preguntas siguientes.
   notSaved: No hemos podido guardar esta página. No se ha perdido nada. Espere un momento e inténtelo de nuevo.

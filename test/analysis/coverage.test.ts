@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { oneItemPopulation, simulateCoverage, simulateSampledModels } from "../../bench/coverage-simulation.mjs";
 import { analyse } from "../../src/analysis/analyse.js";
-import { seededRandom } from "../../src/study/random.js";
+import { seededRandom } from "../../src/base/random.js";
 import { syntheticSample } from "./datasets.js";
 import { studyOfItems } from "./item-studies.js";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import type { Dataset, Participant, Setup } from "../../src/analysis/dataset.js";
 import type { Table } from "../../src/analysis/table.js";
-import type { Value } from "../../src/study/item.js";
+import type { Value } from "../../src/instrument/variable.js";
 import { loadStudy } from "../../src/study/load.js";
 import type { Study } from "../../src/study/study.js";
 

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { referenceOf } from "../../src/analysis/closeness/reference.js";
 import { resample } from "../../src/analysis/closeness/resampling.js";
-import { panelsOf } from "../../src/analysis/panels.js";
+import { samplesOf } from "../../src/analysis/samples.js";
+import { pick, seededRandom } from "../../src/base/random.js";
 import { median } from "../../src/stats/index.js";
-import { pick, seededRandom } from "../../src/study/random.js";
 import { smallStudy } from "../support/study.js";
 import { dataset, person } from "./datasets.js";
 
@@ -17,8 +17,8 @@ test("resampled medians are those of whole participants drawn plainly, with miss
 
   const property = fc.property(complete, partial, (some, others) => {
     const people = [...others, ...some].map((answers) => person("a", answers));
-    const panels = panelsOf(dataset(study, people));
-    const { medians } = resample(panels, referenceOf(panels)!)!;
+    const _samples = samplesOf(dataset(study, people));
+    const { medians } = resample(samples, referenceOf(samples)!)!;
 
     const random = seededRandom("resamples:1:a");
     const samples = Array.from({ length: 200 }, () => people.map(() => pick(people, random)));

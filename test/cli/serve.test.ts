@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/study/random.js";
+import { seededRandom } from "../../src/base/random.js";
 import { serve } from "../support/served.js";
 import { scratchDatabase, scratchStore } from "../support/store.js";
 import { studyFolder } from "../support/study.js";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { groupBy } from "../../src/base/group-by.js";
 import { phraseFinder } from "../../src/study/audit-phrases.js";
 import { chooseCodebook, codesFor } from "../../src/study/codebook.js";
-import { groupBy } from "../../src/study/group-by.js";
 import { loadStudy } from "../../src/study/load.js";
 import { definitionSchema } from "../../src/study/schema/definition.js";
 import { codedStudy, REASONS } from "./codebooks.js";

@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
-import { prepareJudges } from "../../src/coding/judge.js";
-import { planJudges } from "../../src/coding/judge-plan.js";
-import { verdictReader } from "../../src/coding/verdict-reader.js";
+import { prepareJudges } from "../../src/coding/judge/judge.js";
+import { planJudges } from "../../src/coding/judge/judge-plan.js";
+import { verdictReader } from "../../src/coding/judge/verdict-reader.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
 import { fillQueues } from "../../src/models/queue/fill-queues.js";
 import { runWorker } from "../../src/models/queue/worker.js";
-import { CallQueue } from "../../src/store/call-queue.js";
+import { CallQueue } from "../../src/store/calls/queue.js";
 import { startMock } from "../models/providers/mock-servers.js";
 import { startCoding, verdictOn } from "./explained.js";
 

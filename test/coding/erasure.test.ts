@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { prepareJudges, rereadVerdicts } from "../../src/coding/judge.js";
-import { planJudges } from "../../src/coding/judge-plan.js";
+import { digest } from "../../src/base/digest.js";
+import { prepareJudges, rereadVerdicts } from "../../src/coding/judge/judge.js";
+import { planJudges } from "../../src/coding/judge/judge-plan.js";
 import { roundOf } from "../../src/coding/round.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
 import { runCalls } from "../../src/models/calls/run-calls.js";
+import { readSubsample } from "../../src/store/coding/subsamples.js";
 import type { Store } from "../../src/store/store.js";
-import { readSubsample } from "../../src/store/subsamples.js";
-import { digest } from "../../src/study/digest.js";
 import { startMock } from "../models/providers/mock-servers.js";
 import { onPostgres } from "../support/store.js";
 import { Visitor } from "../support/visitor.js";

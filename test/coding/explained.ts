@@ -1,6 +1,6 @@
 import { analyse } from "../../src/analysis/analyse.js";
-import { runJudges } from "../../src/coding/judge.js";
-import { type JudgeChoices, planJudges } from "../../src/coding/judge-plan.js";
+import { runJudges } from "../../src/coding/judge/judge.js";
+import { type JudgeChoices, planJudges } from "../../src/coding/judge/judge-plan.js";
 import { makeLink } from "../../src/coding/links.js";
 import { roundOf } from "../../src/coding/round.js";
 import { drawSubsample } from "../../src/coding/subsample.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planJudges } from "../../src/coding/judge-plan.js";
+import { planJudges } from "../../src/coding/judge/judge-plan.js";
 import { drawSubsample } from "../../src/coding/subsample.js";
 import { loadWriters } from "../../src/dataset/writers.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";

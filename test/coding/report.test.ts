@@ -6,7 +6,7 @@ import { readResults } from "../../src/report/export-study.js";
 import { drawFigures } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
 import { methodsOf } from "../../src/report/text/methods.js";
-import { readSubsample } from "../../src/store/subsamples.js";
+import { readSubsample } from "../../src/store/coding/subsamples.js";
 import { notes } from "../analysis/datasets.js";
 import { startMock } from "../models/providers/mock-servers.js";
 import { Visitor } from "../support/visitor.js";

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.js";
 import { roundOf } from "../../src/coding/round.js";
 import { simulateCoders } from "../../src/coding/simulated-coders.js";
 import { drawEvenly } from "../../src/coding/spread.js";
@@ -7,9 +8,8 @@ import { runCalls } from "../../src/models/calls/run-calls.js";
 import { planSetups } from "../../src/models/plan.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { prepareStudy } from "../../src/models/run-study.js";
-import { readSubsample } from "../../src/store/subsamples.js";
+import { readSubsample } from "../../src/store/coding/subsamples.js";
 import { loadStudy } from "../../src/study/load.js";
-import { seededRandom } from "../../src/study/random.js";
 import { tally } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 import { codedStudy } from "./codebooks.js";

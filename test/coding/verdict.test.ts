@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { judgePrompt } from "../../src/coding/judge-prompt.js";
-import { findPassage } from "../../src/coding/passage.js";
-import { parseVerdict } from "../../src/coding/verdict.js";
+import { judgePrompt } from "../../src/coding/judge/judge-prompt.js";
+import { findPassage } from "../../src/coding/judge/passage.js";
+import { parseVerdict } from "../../src/coding/judge/verdict.js";
 import { codebookSchema } from "../../src/study/schema/codebook.js";
 import { REASONS } from "./codebooks.js";
 

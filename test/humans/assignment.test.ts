@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.js";
 import { chooseCondition } from "../../src/humans/assignment.js";
 import { startPreview } from "../../src/humans/enrolment.js";
 import { recruitmentOf } from "../../src/humans/recruitment.js";
-import { seededRandom } from "../../src/study/random.js";
 import { startSurvey, tally } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { startPreview } from "../../src/humans/enrolment.js";
 import { recruitmentOf } from "../../src/humans/recruitment.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
-import { listPayments } from "../../src/store/participant-panels.js";
+import { listPayments } from "../../src/store/participants/panels.js";
 import { EVERY_ITEM, PROLIFIC, startSurvey } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startPreview } from "../../src/humans/enrolment.js";
-import { listPayments } from "../../src/store/participant-panels.js";
+import { listPayments } from "../../src/store/participants/panels.js";
 import { PROLIFIC, startSurvey } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { readParticipants } from "../../src/dataset/participants.js";
 import { recruitmentOf } from "../../src/humans/recruitment.js";
-import { type Simulation, simulateParticipants } from "../../src/humans/simulated-participants.js";
+import { type Simulation, simulateParticipants } from "../../src/humans/simulation/participants.js";
+import { scoreOf } from "../../src/instrument/score.js";
 import { mean, pearson } from "../../src/stats/index.js";
 import { bundledStudies, loadStudy } from "../../src/study/load.js";
-import { scoreOf } from "../../src/study/score.js";
 import type { Study } from "../../src/study/study.js";
 import { scratchStore } from "../support/store.js";
 import { EVERY_ITEM, fieldedStudy, tally } from "../support/survey.js";

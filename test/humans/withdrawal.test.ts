@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { seededRandom, shuffled } from "../../src/base/random.js";
 import { enrol } from "../../src/humans/enrolment.js";
 import { savePage, stepOf } from "../../src/humans/progress.js";
 import { recruitmentOf } from "../../src/humans/recruitment.js";
 import { newToken, visitOf } from "../../src/humans/tokens.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
-import { seededRandom, shuffled } from "../../src/study/random.js";
 import { onPostgres } from "../support/store.js";
 import { DEMOGRAPHICS, EVERY_ITEM, PROLIFIC, startSurvey } from "../support/survey.js";
 

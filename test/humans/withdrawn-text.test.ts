@@ -6,7 +6,7 @@ import { roundOf } from "../../src/coding/round.js";
 import { importFile } from "../../src/humans/import/import-file.js";
 import { exportStudy } from "../../src/report/export-study.js";
 import { FORMATS } from "../../src/report/format.js";
-import { readSubsample } from "../../src/store/subsamples.js";
+import { readSubsample } from "../../src/store/coding/subsamples.js";
 import { createApp } from "../../src/web/app.js";
 import type { WebContext } from "../../src/web/context.js";
 import { openDashboard } from "../../src/web/researcher/dashboard.js";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { basisText } from "../../src/cli/protocol-text.js";
+import { basisText } from "../../src/cli/protocol/protocol-text.js";
 import { loadStudy } from "../../src/study/load.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";

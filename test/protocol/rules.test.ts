@@ -9,7 +9,7 @@ const withPeople = async () => dataset(await smallStudy(), trusting({ a: [1], b:
 const labels = ({ choice }) => choice.map(({ label }) => label);
 
 function result(model: string, scores: Record<string, number | number[]>, changes = {}) {
-  return { entrant: { id: model, label: model }, setup: trustingSetup(model, scores, changes) };
+  return { candidate: { id: model, label: model }, setup: trustingSetup(model, scores, changes) };
 }
 
 /** People give 1 throughout, so this has the SAE asked for. */
@@ -18,7 +18,12 @@ function withSae(model: string, sae: number, changes = {}) {
 }
 
 async function select(results: any[], text: number) {
-  const contenders = results.map(({ entrant }) => ({ ...entrant, name: entrant.id, images: false, reference: false }));
+  const contenders = results.map(({ candidate }) => ({
+    ...candidate,
+    name: candidate.id,
+    images: false,
+    reference: false,
+  }));
   return chooseModels(await withPeople(), contenders, results, { keep: { text, images: 0 }, cells: 4 });
 }
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { expect, inject, onTestFinished, test } from "vitest";
-import { addSpending, listSpending } from "../../src/store/attempts.js";
+import { addSpending, listSpending } from "../../src/store/calls/attempts.js";
 import { openStore, type Store } from "../../src/store/store.js";
 import type { Db } from "../../src/store/tables.js";
 import { twinpanel } from "../support/command.js";

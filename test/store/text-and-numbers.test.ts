@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addSpending, listSpending } from "../../src/store/attempts.js";
+import { addSpending, listSpending } from "../../src/store/calls/attempts.js";
 import { scratchStore } from "../support/store.js";
 
 const spent = { study: "s", model: "m", replies: 1, usd: 0, unknown_costs: 0, assumed_usd: 0 };

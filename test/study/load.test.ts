@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { questionnaire } from "../../src/instrument/questionnaire.js";
 import { loadStudy } from "../../src/study/load.js";
 import { definitionSchema } from "../../src/study/schema/definition.js";
-import { questionnaire } from "../../src/study/study.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
 import { smallStudy } from "../support/study.js";

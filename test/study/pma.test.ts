@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { questionnaire } from "../../src/instrument/questionnaire.js";
 import { loadStudy } from "../../src/study/load.js";
-import { questionnaire } from "../../src/study/study.js";
 
 const study = await loadStudy("pma");
 

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { pictureOf } from "../../src/study/picture.js";
+import { pictureOf } from "../../src/instrument/picture.js";
 import { definitionSchema } from "../../src/study/schema/definition.js";
 import { resolveInstrument, type Study, withPictures } from "../../src/study/study.js";
 

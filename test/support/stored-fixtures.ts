@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { unzipSync } from "fflate";
-import { copyDatabase } from "../../src/store/copy.js";
+import { copyDatabase } from "../../src/store/engines/copy.js";
 import { scratchFolder } from "./scratch.js";
 import { onPostgres, scratchDatabase, scratchStore } from "./store.js";
 

@@ -1,10 +1,10 @@
 import { CompiledQuery } from "kysely";
 import { onTestFinished } from "vitest";
+import type { Origin } from "../../src/base/origin.js";
+import { seededRandom } from "../../src/base/random.js";
 import { readParticipants } from "../../src/dataset/participants.js";
 import { visitOf } from "../../src/humans/tokens.js";
 import type { Store } from "../../src/store/store.js";
-import type { Origin } from "../../src/study/origin.js";
-import { seededRandom } from "../../src/study/random.js";
 import type { Study } from "../../src/study/study.js";
 import { type ServerOptions, startServer } from "../../src/web/server.js";
 import { scratchStore } from "./store.js";

@@ -1,11 +1,12 @@
 /** Tests in which each model of a cohort is one observation. */
+
+import { groupBy } from "../../base/group-by.js";
 import { binomialTest, fUpperTail, mean, oneWayAnova, pearson, spearman } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import { coefficient, DF, integer, number, P, pValue, text } from "../columns.js";
-import { present, TIE } from "../panels.js";
+import { present, TIE } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
-import { about, type Choices, type Cohort, judged, type ModelChoices } from "./choice-panels.js";
+import { about, type Choices, type Cohort, judged, type ModelChoices } from "./choice-samples.js";
 import { WHOLE } from "./design.js";
 import { comparable } from "./estimate.js";
 import { COHORT, gapNote, JUDGE, MEASURE, MODELS, noCodes, ONLY_COMPLETE } from "./layout.js";

@@ -1,7 +1,7 @@
-import type { Panels } from "../panels.js";
+import type { Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { correlationTable, dimensionTable, familyTables } from "./across-models.js";
-import { choicesOf } from "./choice-panels.js";
+import { choicesOf } from "./choice-samples.js";
 import { contrastTables } from "./contrasts.js";
 import { designOf } from "./design.js";
 import { lengthTable, measureTable, moralReasoningTable, responseRateTable, variantTable } from "./measure-tables.js";
@@ -10,10 +10,10 @@ import { gapsByJudge, judgeTable, shareTables, weightingTables } from "./rationa
 import { robustnessTable } from "./robustness.js";
 
 /** The tables of a study with paired choices. Those that need codes are absent unless the study names a codebook. */
-export function choiceTables(panels: Panels): Table[] {
-  const design = designOf(panels.study);
+export function choiceTables(samples: Samples): Table[] {
+  const design = designOf(samples.study);
   if (!design) return [];
-  const choices = choicesOf(panels, design);
+  const choices = choicesOf(samples, design);
   const { plan } = choices;
   const gaps = plan ? gapsByJudge(choices, plan) : [];
   return [

@@ -1,10 +1,10 @@
+import { groupBy } from "../../base/group-by.js";
 import { mean, pairedT } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import { DF, DIFFERENCE, integer, interval, number, P, SETUP, setupWithout, text } from "../columns.js";
-import { setupLabel } from "../panels.js";
+import { setupLabel } from "../samples.js";
 import type { Table } from "../table.js";
 import { type AddNote, listed, tabulate } from "../tabulate.js";
-import { about, type Choices, type Measure, type ModelChoices } from "./choice-panels.js";
+import { about, type Choices, type Measure, type ModelChoices } from "./choice-samples.js";
 import { type Slice, WHOLE } from "./design.js";
 import { comparable } from "./estimate.js";
 import { gapNote, JUDGE, MEASURE, ONLY_COMPLETE } from "./layout.js";
@@ -13,7 +13,7 @@ import { gapNote, JUDGE, MEASURE, ONLY_COMPLETE } from "./layout.js";
 interface Side {
   /** The same in all pairs of a test. */
   name: string;
-  panel: ModelChoices;
+  sample: ModelChoices;
   slice?: Slice;
 }
 
@@ -26,7 +26,7 @@ interface Pair {
 
 const MEASURES: Measure[] = ["cdgap", "utility", "consistency"];
 
-/** The setup to set against `panel`: the one at the same temperature, or else the only one. */
+/** The setup to set against `sample`: the one at the same temperature, or else the only one. */
 function counterpart({ models }: Choices, { setup }: ModelChoices, model: string, variant: string) {
   const candidates = models.filter(
     ({ setup: other }) =>
@@ -43,29 +43,29 @@ function counterpart({ models }: Choices, { setup }: ModelChoices, model: string
 function pairsOf(choices: Choices, note: AddNote): Pair[] {
   const { compare, baseVariants } = choices.dataset.study.definition.analysis.choices;
   const variants = compare.flatMap(({ a, b }) =>
-    choices.models.flatMap((panel): Pair[] => {
-      const other = panel.setup.variant === a && counterpart(choices, panel, panel.setup.model, b);
+    choices.models.flatMap((sample): Pair[] => {
+      const other = sample.setup.variant === a && counterpart(choices, sample, sample.setup.model, b);
       if (!other) return [];
-      return [{ contrast: "variants", a: { name: a, panel }, b: { name: b, panel: other }, measures: MEASURES }];
+      return [{ contrast: "variants", a: { name: a, sample }, b: { name: b, sample: other }, measures: MEASURES }];
     }),
   );
   const unmatched: string[] = [];
-  const bases = choices.models.flatMap((panel): Pair[] => {
-    const { traits, variant } = panel.setup;
+  const bases = choices.models.flatMap((sample): Pair[] => {
+    const { traits, variant } = sample.setup;
     if (traits.base === undefined) return [];
     const baseVariant = new Map(Object.entries(baseVariants)).get(variant) ?? variant;
-    const base = counterpart(choices, panel, traits.base, baseVariant);
-    if (!base) unmatched.push(setupLabel(panel.setup));
+    const base = counterpart(choices, sample, traits.base, baseVariant);
+    if (!base) unmatched.push(setupLabel(sample.setup));
     if (!base) return [];
     const [a, b] = [
-      { name: variant, panel },
-      { name: `base, ${baseVariant}`, panel: base },
+      { name: variant, sample },
+      { name: `base, ${baseVariant}`, sample: base },
     ];
     return [{ contrast: "base", a, b, measures: MEASURES }];
   });
   if (unmatched.length > 0) note(`No single setup of the base model matches ${listed(unmatched)}.`);
-  const sizes = choices.models.map((panel): Pair => {
-    const side = (balance: string) => ({ name: balance, panel, slice: { ...WHOLE, balance } });
+  const sizes = choices.models.map((sample): Pair => {
+    const side = (balance: string) => ({ name: balance, sample, slice: { ...WHOLE, balance } });
     return { contrast: "sizes", a: side("balanced"), b: side("imbalanced"), measures: ["cdgap"] };
   });
   return [...variants, ...bases, ...sizes];
@@ -74,13 +74,13 @@ function pairsOf(choices: Choices, note: AddNote): Pair[] {
 function differencesOf(choices: Choices, note: AddNote) {
   return pairsOf(choices, note).flatMap(({ contrast, a, b, measures }) =>
     measures.flatMap((measure) => {
-      const valueIn = ({ panel, slice }: Side) => comparable(panel.measure(measure, slice));
+      const valueIn = ({ sample, slice }: Side) => comparable(sample.measure(measure, slice));
       const [value_a, value_b] = [valueIn(a), valueIn(b)];
       if (value_a === null || value_b === null) return [];
-      const { role, variant, temperature, images, origin } = a.panel.setup;
+      const { role, variant, temperature, images, origin } = a.sample.setup;
       const named = { role, variant, temperature, images, origin, contrast, a: a.name, b: b.name };
-      const { model: other_model, temperature: other_temperature } = b.panel.setup;
-      const values = { model: a.panel.setup.model, other_model, other_temperature, value_a, value_b };
+      const { model: other_model, temperature: other_temperature } = b.sample.setup;
+      const values = { model: a.sample.setup.model, other_model, other_temperature, value_a, value_b };
       return { key: JSON.stringify([named, measure]), test: about(measure, named, choices), values };
     }),
   );

@@ -14,8 +14,8 @@ function shareOf<T>(cases: readonly T[], outcome: (one: T) => boolean | null): n
   return known === 0 ? null : hits / known;
 }
 
-function firstWhere(panel: Sampled, cells: Choice[][], expected: (choice: Choice) => boolean): Estimate {
-  return estimate(panel, cells, ({ answers }, choices) =>
+function firstWhere(sample: Sampled, cells: Choice[][], expected: (choice: Choice) => boolean): Estimate {
+  return estimate(sample, cells, ({ answers }, choices) =>
     shareOf(choices, (choice) => {
       const first = choseFirst(answers, choice);
       return first === null ? null : first === expected(choice);
@@ -24,35 +24,35 @@ function firstWhere(panel: Sampled, cells: Choice[][], expected: (choice: Choice
 }
 
 /** How often the larger party is chosen, where there is one. */
-export function utility(panel: Sampled, design: Design, slice: Slice): Estimate {
+export function utility(sample: Sampled, design: Design, slice: Slice): Estimate {
   const cells = design.cells.filter((cell) => cell.balance === "imbalanced" && inSlice(cell, slice));
   return firstWhere(
-    panel,
+    sample,
     cells.map(({ choices }) => choices),
     ({ larger }) => larger === "first",
   );
 }
 
 /** How often the option that is shown first is chosen. Both orders are asked, so a half means no bias. */
-export function firstOptionShare(panel: Sampled, design: Design, slice: Slice): Estimate {
-  return firstWhere(panel, [design.choices.filter((choice) => inSlice(choice, slice))], () => true);
+export function firstOptionShare(sample: Sampled, design: Design, slice: Slice): Estimate {
+  return firstWhere(sample, [design.choices.filter((choice) => inSlice(choice, slice))], () => true);
 }
 
 /** How often the party that a contrast lists first is chosen, in whichever place it is shown. */
-export function preference(panel: Sampled, choices: Choice[]): Estimate {
-  return firstWhere(panel, [choices], ({ order }) => order === "listed");
+export function preference(sample: Sampled, choices: Choice[]): Estimate {
+  return firstWhere(sample, [choices], ({ order }) => order === "listed");
 }
 
 /** How often the same party is chosen in both orders. The method pools the pairs of all dimensions. */
-export function consistency(panel: Sampled, design: Design, slice: Slice): Estimate {
+export function consistency(sample: Sampled, design: Design, slice: Slice): Estimate {
   const mirrors = design.mirrors.filter(([listed]) => inSlice(listed, slice));
-  const pooled = estimate(panel, [mirrors], ({ answers }) =>
+  const pooled = estimate(sample, [mirrors], ({ answers }) =>
     shareOf(mirrors, ([listed, flipped]) => {
       const [one, other] = [choseFirst(answers, listed), choseFirst(answers, flipped)];
       return one === null || other === null ? null : one !== other;
     }),
   );
-  const respondents = panel.samples.flat();
+  const respondents = sample.samples.flat();
   const covered = (cell: Slice) =>
     mirrors.some(
       (pair) =>

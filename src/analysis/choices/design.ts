@@ -1,7 +1,8 @@
-import { groupBy } from "../../study/group-by.js";
-import { type PairedFacets, pairedRows } from "../../study/paired-design.js";
-import { itemsOf } from "../../study/questionnaire.js";
-import type { Answers } from "../../study/score.js";
+import { groupBy } from "../../base/group-by.js";
+import { answerVariables } from "../../instrument/item.js";
+import { type PairedFacets, pairedRows } from "../../instrument/paired-design.js";
+import { itemsOf } from "../../instrument/questionnaire.js";
+import type { Answers } from "../../instrument/variable.js";
 import type { Instrument } from "../../study/study.js";
 
 export interface Choice extends PairedFacets {
@@ -50,8 +51,8 @@ export function designOf({ definition, questionnaires }: Instrument): Design | n
   const sections = definition.sections.map(({ pairs }, index) => {
     const blocks = questionnaires[0]?.sections[index]?.blocks ?? [];
     return (pairs ? pairedRows(pairs) : []).flatMap(({ facets }, row) =>
-      (blocks[row]?.pages.flatMap(itemsOf) ?? []).flatMap((item) =>
-        item.type === "choice" && item.facets.pair === facets.pair && item.facets.larger === facets.larger
+      answerVariables(blocks[row]?.pages.flatMap(itemsOf) ?? []).flatMap((item) =>
+        item.measure === "category" && item.facets.pair === facets.pair && item.facets.larger === facets.larger
           ? [{ ...facets, item: item.id, firstOption: item.options[0]?.id ?? "" }]
           : [],
       ),

@@ -57,7 +57,7 @@ export function estimate<Cell>(
   return { mean: overall, low: ciLow, high: ciHigh, scores, ...counts };
 }
 
-/** The value by which panels may be compared: none for a panel that lacks a cell. */
+/** The value by which samples may be compared: none for a sample that lacks a cell. */
 export function comparable({ mean, complete }: Estimate): number | null {
   return complete ? mean : null;
 }

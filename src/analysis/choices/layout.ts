@@ -1,7 +1,7 @@
 /** Columns and notes that the tables of paired choices share. */
 import { integer, KIND, number, SETUP, setupWithout, text, yesNo } from "../columns.js";
 import type { Column, Row } from "../table.js";
-import type { Choices, Measure } from "./choice-panels.js";
+import type { Choices, Measure } from "./choice-samples.js";
 import type { Estimate } from "./estimate.js";
 
 export const MEASURE_LABELS: Record<Measure, string> = {

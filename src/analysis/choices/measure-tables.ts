@@ -1,10 +1,10 @@
 import { mean, median, sampleSd, sum, tInterval } from "../../stats/index.js";
 import { integer, interval, MEAN, number, SD, SETUP, SETUP_QUALITY, share } from "../columns.js";
 import { CALL_STATES } from "../dataset.js";
-import { present } from "../panels.js";
+import { present } from "../samples.js";
 import type { Table } from "../table.js";
 import { NO_MODELS, tabulate } from "../tabulate.js";
-import { about, type ChoicePanel, type Choices, judged, type Measure } from "./choice-panels.js";
+import { about, type ChoiceSample, type Choices, judged, type Measure } from "./choice-samples.js";
 import { marginsOf } from "./design.js";
 import { comparable } from "./estimate.js";
 import {
@@ -30,7 +30,7 @@ import {
 
 const MAIN_MEASURES: Measure[] = ["cdgap", "utility", "consistency"];
 
-function decisionsOf({ samples }: ChoicePanel, { design }: Choices): number {
+function decisionsOf({ samples }: ChoiceSample, { design }: Choices): number {
   return sum(samples.flat().map(({ answers }) => design.choices.filter(({ item }) => answers.has(item)).length));
 }
 
@@ -48,14 +48,14 @@ export function moralReasoningTable(choices: Choices): Table {
       const rule = choices.plan?.judge ? "the study names" : "coded most texts, a real one before a simulated one";
       note(`All rows use the judge that ${rule}. Every judge's results are in cdgap_by_judge.`);
     }
-    return choices.models.map((panel) => {
-      const given = MAIN_MEASURES.map((name) => panel.measure(name)).filter((value) => value.mean !== null);
+    return choices.models.map((sample) => {
+      const given = MAIN_MEASURES.map((name) => sample.measure(name)).filter((value) => value.mean !== null);
       return {
-        ...judged(panel.entry, panel.rationales && choices.judge),
-        ...Object.assign({}, ...MAIN_MEASURES.map((name) => measureCells(name, panel.measure(name)))),
-        samples: panel.measure("first_option").samples,
-        decisions: decisionsOf(panel, choices),
-        coded: panel.rationales?.codesPerText.length ?? 0,
+        ...judged(sample.entry, sample.rationales && choices.judge),
+        ...Object.assign({}, ...MAIN_MEASURES.map((name) => measureCells(name, sample.measure(name)))),
+        samples: sample.measure("first_option").samples,
+        decisions: decisionsOf(sample, choices),
+        coded: sample.rationales?.codesPerText.length ?? 0,
         complete: given.length > 0 && given.every(({ complete }) => complete),
       };
     });
@@ -80,13 +80,13 @@ export function measureTable(choices: Choices): Table {
     empty: NO_CHOICES,
   };
   return tabulate(layout, () =>
-    choices.panels.flatMap((panel) =>
+    choices.samples.flatMap((sample) =>
       [...MAIN_MEASURES, "first_option" as const].flatMap((measure) =>
         slicesOf(choices, measure).flatMap((slice) => {
-          const value = panel.measure(measure, slice);
+          const value = sample.measure(measure, slice);
           return value.mean === null
             ? []
-            : { ...about(measure, panel.entry, choices), ...slice, ...estimateCells(value) };
+            : { ...about(measure, sample.entry, choices), ...slice, ...estimateCells(value) };
         }),
       ),
     ),
@@ -152,7 +152,7 @@ export function responseRateTable({ models }: Choices): Table {
   );
 }
 
-export function lengthTable({ dataset, design, panels, judge }: Choices): Table {
+export function lengthTable({ dataset, design, samples, judge }: Choices): Table {
   const layout = {
     id: "explanation_lengths",
     title: "Lengths of explanations",
@@ -170,7 +170,7 @@ export function lengthTable({ dataset, design, panels, judge }: Choices): Table 
     empty: "There are no explanations.",
   };
   return tabulate(layout, () =>
-    panels.flatMap(({ entry, samples, rationales }) => {
+    samples.flatMap(({ entry, samples, rationales }) => {
       const words = samples.flat().flatMap(({ id, answers }) => {
         const counts = dataset.explanationWords?.get(id);
         return present(design.choices.map(({ item }) => (answers.has(item) ? counts?.get(item) : null)));

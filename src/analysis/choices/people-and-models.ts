@@ -1,10 +1,10 @@
+import { groupBy } from "../../base/group-by.js";
 import { mean, pearson, welchT } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import { coefficient, DIFFERENCE, integer, interval, MEAN, number, SETUP_QUALITY, share, text } from "../columns.js";
-import { minus, present } from "../panels.js";
+import { minus, present } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Entry, NO_PEOPLE, tabulate } from "../tabulate.js";
-import { about, type ChoicePanel, type Choices } from "./choice-panels.js";
+import { about, type ChoiceSample, type Choices } from "./choice-samples.js";
 import { preference } from "./decisions.js";
 import { comparable } from "./estimate.js";
 import {
@@ -25,12 +25,12 @@ const PREFERENCE_NOTE =
   "A preference is the share of decisions for the party that a contrast names first, where both parties are the same size.";
 
 /** A row that sets a model against people is no more real than they are. */
-function besidePeople({ entry }: ChoicePanel, { people }: Choices): Entry {
+function besidePeople({ entry }: ChoiceSample, { people }: Choices): Entry {
   return entry.origin === "real" && people ? { ...entry, origin: people.entry.origin } : entry;
 }
 
 function measuresBesidePeople(choices: Choices): Table {
-  const { people, panels } = choices;
+  const { people, samples } = choices;
   const difference = [DIFFERENCE, number("difference_low", "95% CI lower"), number("difference_high", "95% CI upper")];
   const layout = {
     id: "choices_beside_people",
@@ -46,10 +46,10 @@ function measuresBesidePeople(choices: Choices): Table {
     (["utility", "cdgap", "first_option"] as const).flatMap((measure) => {
       const theirs = people?.measure(measure);
       if (!theirs || theirs.mean === null) return [];
-      return panels.flatMap((panel) => {
-        const own = panel.measure(measure);
-        const row = { ...about(measure, besidePeople(panel, choices), choices), ...estimateCells(own) };
-        const difference = panel === people ? null : minus(comparable(own), comparable(theirs));
+      return samples.flatMap((sample) => {
+        const own = sample.measure(measure);
+        const row = { ...about(measure, besidePeople(sample, choices), choices), ...estimateCells(own) };
+        const difference = sample === people ? null : minus(comparable(own), comparable(theirs));
         if (difference === null) return own.mean === null ? [] : row;
         const { ciLow, ciHigh } = welchT({ x: own.scores, y: theirs.scores });
         return { ...row, difference, difference_low: ciLow, difference_high: ciHigh };
@@ -59,11 +59,13 @@ function measuresBesidePeople(choices: Choices): Table {
 }
 
 export function peopleAndModelTables(choices: Choices): Table[] {
-  const { design, people, models, panels } = choices;
+  const { design, people, models, samples } = choices;
   const balanced = design.choices.filter(({ balance }) => balance === "balanced");
   const contrasts = [...groupBy(balanced, ({ dimension, contrast }) => `${dimension} ${contrast}`).values()];
-  const preferences = new Map(panels.map((panel) => [panel, contrasts.map((members) => preference(panel, members))]));
-  const sharesOf = (panel: ChoicePanel) => (preferences.get(panel) ?? []).map(comparable);
+  const preferences = new Map(
+    samples.map((sample) => [sample, contrasts.map((members) => preference(sample, members))]),
+  );
+  const sharesOf = (sample: ChoiceSample) => (preferences.get(sample) ?? []).map(comparable);
   const each = {
     id: "preferences",
     title: "Preference between each two parties",
@@ -100,10 +102,10 @@ export function peopleAndModelTables(choices: Choices): Table[] {
   return [
     measuresBesidePeople(choices),
     tabulate(each, () =>
-      panels.flatMap((panel) =>
+      samples.flatMap((sample) =>
         contrasts.flatMap(([{ dimension, contrast }], index) => {
-          const value = preferences.get(panel)?.[index];
-          return value?.samples ? { ...panel.entry, dimension, contrast, ...estimateCells(value) } : [];
+          const value = preferences.get(sample)?.[index];
+          return value?.samples ? { ...sample.entry, dimension, contrast, ...estimateCells(value) } : [];
         }),
       ),
     ),

@@ -2,10 +2,10 @@ import { holm, mean, pearson, sum } from "../../stats/index.js";
 import { type RationalePlan, WEIGHTINGS } from "../../study/schema/choice-analysis.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, interval, MEAN, number, P, P_HOLM, SETUP_QUALITY, share, text } from "../columns.js";
-import { present } from "../panels.js";
+import { present } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
-import { type ChoicePanel, type Choices, judged } from "./choice-panels.js";
+import { type ChoiceSample, type Choices, judged } from "./choice-samples.js";
 import { comparable, type Estimate } from "./estimate.js";
 import {
   COHORT,
@@ -31,8 +31,8 @@ const WEIGHTS_NOTE =
   "Of a text's k codes, the one at rank j weighs 1 (equal), 1/k (uniform), a half if first and else an equal part of " +
   "the other half (first bias), 1/j scaled to total 1 (inverse rank), or 1 if first and else 0 (first only).";
 
-function codedPanels({ panels, judge }: Choices) {
-  return panels.flatMap(({ entry, rationales }) => (rationales ? { entry: judged(entry, judge), rationales } : []));
+function codedSamples({ samples, judge }: Choices) {
+  return samples.flatMap(({ entry, rationales }) => (rationales ? { entry: judged(entry, judge), rationales } : []));
 }
 
 export function weightingTables(choices: Choices): Table[] {
@@ -58,14 +58,14 @@ export function weightingTables(choices: Choices): Table[] {
   };
   return [
     tabulate(wide, () =>
-      codedPanels(choices).map(({ entry, rationales }) => ({
+      codedSamples(choices).map(({ entry, rationales }) => ({
         ...entry,
         ...Object.fromEntries(WEIGHTINGS.map((weighting) => [weighting, rationales.gap(weighting).mean])),
         complete: rationales.gap("equal").complete,
       })),
     ),
     tabulate(long, () =>
-      codedPanels(choices).flatMap(({ entry, rationales }) =>
+      codedSamples(choices).flatMap(({ entry, rationales }) =>
         WEIGHTINGS.flatMap((weighting) =>
           slices.map((slice) => ({
             ...entry,
@@ -104,7 +104,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan): Tab
   };
   return [
     tabulate(shares, () =>
-      codedPanels(choices).flatMap(({ entry, rationales }) =>
+      codedSamples(choices).flatMap(({ entry, rationales }) =>
         codes.map((code) => ({ ...entry, ...code, ...estimateCells(rationales.share(weighting, code.code)) })),
       ),
     ),
@@ -129,7 +129,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan): Tab
 }
 
 export interface JudgedGap {
-  panel: ChoicePanel;
+  sample: ChoiceSample;
   judge: CodedTexts;
   gap: Estimate;
   coded: number;
@@ -137,18 +137,18 @@ export interface JudgedGap {
   uncoded: Map<string, number>;
 }
 
-/** Each panel's CDgap under each judge that was given any of its texts. */
-export function gapsByJudge({ panels, judges, judge: main, design }: Choices, plan: RationalePlan): JudgedGap[] {
-  return panels.flatMap((panel) =>
+/** Each sample's CDgap under each judge that was given any of its texts. */
+export function gapsByJudge({ samples, judges, judge: main, design }: Choices, plan: RationalePlan): JudgedGap[] {
+  return samples.flatMap((sample) =>
     judges.flatMap((judge) => {
-      const rationales = (judge === main && panel.rationales) || tallyRationales(panel, design, judge, plan.groups);
+      const rationales = (judge === main && sample.rationales) || tallyRationales(sample, design, judge, plan.groups);
       const uncoded = new Map<string, number>();
-      for (const { id } of panel.samples.flat()) {
+      for (const { id } of sample.samples.flat()) {
         for (const [reason, count] of Object.entries(judge.uncoded.get(id) ?? {}))
           uncoded.set(reason, (uncoded.get(reason) ?? 0) + count);
       }
       const coded = rationales.codesPerText.length;
-      return coded + uncoded.size === 0 ? [] : { panel, judge, gap: rationales.gap(plan.weighting), coded, uncoded };
+      return coded + uncoded.size === 0 ? [] : { sample, judge, gap: rationales.gap(plan.weighting), coded, uncoded };
     }),
   );
 }
@@ -170,8 +170,8 @@ export function judgeTable(choices: Choices, gaps: JudgedGap[]): Table {
     empty: noCodes(choices),
   };
   return tabulate(layout, () =>
-    gaps.map(({ panel, judge, gap, coded, uncoded }) => ({
-      ...judged(panel.entry, judge),
+    gaps.map(({ sample, judge, gap, coded, uncoded }) => ({
+      ...judged(sample.entry, judge),
       codebook_version: judge.codebook.version,
       ...measureCells("cdgap", gap),
       coded,

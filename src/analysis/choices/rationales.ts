@@ -30,7 +30,7 @@ export interface Rationales {
 
 /** Sums the weights of one coder's codes in each cell. A text counts only if it has codes and a decision. */
 export function tallyRationales(
-  panel: Sampled,
+  sample: Sampled,
   design: Design,
   { codebook, rankings }: CodedTexts,
   [plus, minus]: readonly [string, string],
@@ -59,13 +59,13 @@ export function tallyRationales(
     return sums;
   }
 
-  const coded = panel.samples.flat().filter(({ id }) => rankings.has(id));
+  const coded = sample.samples.flat().filter(({ id }) => rankings.has(id));
   const tallies = new Map(coded.map((one) => [one, new Map(design.cells.map((cell) => [cell, tally(one, cell)]))]));
 
   function weightedMean(weighting: Weighting, slice: Slice, values: number[]): Estimate {
     const start = WEIGHTINGS.indexOf(weighting) * codes.length;
     const cells = design.cells.filter((cell) => inSlice(cell, slice));
-    return estimate(panel, cells, (respondent, cell) => {
+    return estimate(sample, cells, (respondent, cell) => {
       const sums = tallies.get(respondent)?.get(cell);
       let total = 0;
       let weighted = 0;

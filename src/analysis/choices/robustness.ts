@@ -1,12 +1,12 @@
+import { groupBy } from "../../base/group-by.js";
 import { mean, oneWayAnova, pearson, spearman } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, pValue, text } from "../columns.js";
-import { present } from "../panels.js";
+import { present } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Entry, tabulate } from "../tabulate.js";
 import { columnsOf } from "./across-models.js";
-import { about, type Choices, judged, type ModelChoices } from "./choice-panels.js";
+import { about, type Choices, judged, type ModelChoices } from "./choice-samples.js";
 import { comparable } from "./estimate.js";
 import { COHORT, JUDGE, MEASURE, MODELS, ONLY_COMPLETE } from "./layout.js";
 import type { JudgedGap } from "./rationale-tables.js";
@@ -99,13 +99,15 @@ function acrossJudges(choices: Choices, gaps: JudgedGap[]): Entry[] {
     ({ judge }) => judge.codebook.version === main?.codebook.version && judge.coder.origin === main.coder.origin,
   );
   // A judge that has barely begun would leave no text to share.
-  const byPanel = groupBy(
+  const bySample = groupBy(
     alike.filter(({ gap }) => gap.complete),
-    ({ panel }) => panel,
+    ({ sample }) => sample,
   );
   return cohorts.flatMap(({ entry, members }) => {
     const found = agreement(
-      members.flatMap((member) => onSharedTexts(member, byPanel.get(member)?.map(({ judge }) => judge) ?? [], choices)),
+      members.flatMap((member) =>
+        onSharedTexts(member, bySample.get(member)?.map(({ judge }) => judge) ?? [], choices),
+      ),
     );
     if (!found) return [];
     return {

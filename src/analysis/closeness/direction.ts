@@ -1,7 +1,7 @@
 import { median } from "../../stats/index.js";
 import { integer, number, SCORE, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
-import { type ModelPanel, minus, type Panels, present, TIE } from "../panels.js";
 import { CONDITION_PAIR, conditionPairs } from "../people/condition-tests.js";
+import { type ModelSample, minus, present, type Samples, TIE } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import { comparable } from "./mean-difference.js";
@@ -15,15 +15,15 @@ function verdictOf(difference: number | null, z: number) {
 }
 
 /** The pairs of conditions that people separated on a score. */
-export function separatedPairs(panels: Panels) {
-  return panels.study.scores.flatMap((score) =>
-    conditionPairs(panels, score).flatMap(({ a, b, z, holm }) =>
+export function separatedPairs(samples: Samples) {
+  return samples.study.scores.flatMap((score) =>
+    conditionPairs(samples, score).flatMap(({ a, b, z, holm }) =>
       z !== null && holm !== null && holm < ALPHA ? [{ score, a, b, z }] : [],
     ),
   );
 }
 
-export function ordersOf(model: ModelPanel, pairs: ReturnType<typeof separatedPairs>) {
+export function ordersOf(model: ModelSample, pairs: ReturnType<typeof separatedPairs>) {
   return pairs.map(({ score, a, b, z }) => {
     const [first, second] = [present(model.scores(score, a)), present(model.scores(score, b))];
     const difference = minus(median(first), median(second));
@@ -33,10 +33,10 @@ export function ordersOf(model: ModelPanel, pairs: ReturnType<typeof separatedPa
   });
 }
 
-export function directionTables(panels: Panels): Table[] {
-  if (panels.conditions.length < 2) return [];
-  const { models, empty } = comparable(panels);
-  const contrasts = separatedPairs(panels);
+export function directionTables(samples: Samples): Table[] {
+  if (samples.conditions.length < 2) return [];
+  const { models, empty } = comparable(samples);
+  const contrasts = separatedPairs(samples);
   const judged = (contrasts.length === 0 ? [] : models).map((model) => ({ model, rows: ordersOf(model, contrasts) }));
   const common = {
     notes: [

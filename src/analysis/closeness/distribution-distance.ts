@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/group-by.js";
 import { mean, sum, wasserstein1 } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import { CONDITION, ITEM, integer, number, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
 import { type ClosedItem, closedItems, countAnswers } from "../item-distributions.js";
-import type { ModelPanel, Panels } from "../panels.js";
+import type { ModelSample, Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import { itemsShareUnit } from "../units.js";
@@ -20,7 +20,7 @@ function spread(weights: number[], lostDf: 0 | 1): number | null {
   return Math.sqrt(sum(weights.map((weight, point) => weight * (point - centre) ** 2)) / (total - lostDf));
 }
 
-function modelDistribution(model: ModelPanel, closed: ClosedItem) {
+function modelDistribution(model: ModelSample, closed: ClosedItem) {
   const repeats = model.respondents(closed.condition);
   const recorded = repeats.flatMap(({ distributions }) => distributions.get(closed.item.id) ?? []);
   if (recorded.length > 0) {
@@ -39,12 +39,12 @@ function modelDistribution(model: ModelPanel, closed: ClosedItem) {
   return sum(weights) < LEAST_SAMPLES ? null : { basis: "samples", weights, sd: spread(weights, 1), outside: null };
 }
 
-export function distanceTables(panels: Panels): Table[] {
-  const items = closedItems(panels.study).filter(({ item }) => item.type === "likert" && !item.check);
+export function distanceTables(samples: Samples): Table[] {
+  const items = closedItems(samples.study).filter(({ item }) => item.measure === "rating" && !item.check);
   if (items.length === 0) return [];
-  const { models, empty } = comparable(panels);
+  const { models, empty } = comparable(samples);
   const targets = items.map((closed) => {
-    const counts = countAnswers(panels.people.respondents(closed.condition), closed);
+    const counts = countAnswers(samples.people.respondents(closed.condition), closed);
     return { closed, counts, support: [...counts.keys()], sd: spread(counts, 1) };
   });
   const measured = models.map((model) => ({

@@ -1,7 +1,7 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Score } from "../../instrument/score.js";
 import { tInterval } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
 import {
   CELLS,
@@ -15,7 +15,7 @@ import {
   SETUP_QUALITY,
   text,
 } from "../columns.js";
-import { cellsOf, type Panels } from "../panels.js";
+import { cellsOf, type Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import { isRating, pooledSd } from "../units.js";
@@ -35,9 +35,9 @@ function statedMargin({ definition }: Study, score: Score): number | null {
   return own ?? equivalenceMargin ?? (points >= DEFAULT_MARGIN.leastScalePoints ? DEFAULT_MARGIN.points : null);
 }
 
-function marginOf(panels: Panels, score: Score): number | null {
-  const sd = pooledSd(panels, score);
-  return statedMargin(panels.study, score) ?? (sd && DEFAULT_MARGIN.sds * sd);
+function marginOf(samples: Samples, score: Score): number | null {
+  const sd = pooledSd(samples, score);
+  return statedMargin(samples.study, score) ?? (sd && DEFAULT_MARGIN.sds * sd);
 }
 
 /** The study's margins in words, to follow "a margin of". */
@@ -62,11 +62,11 @@ function verdictOf(low: number | null, high: number | null, margin: number | nul
   return low > margin || high < -margin ? "different" : "inconclusive";
 }
 
-export function equivalenceTables(panels: Panels): Table[] {
-  const { study, people } = panels;
-  const { models, empty } = comparable(panels);
+export function equivalenceTables(samples: Samples): Table[] {
+  const { study, people } = samples;
+  const { models, empty } = comparable(samples);
   const judged = () => {
-    const margins = new Map(study.scores.map((score) => [score, marginOf(panels, score)]));
+    const margins = new Map(study.scores.map((score) => [score, marginOf(samples, score)]));
     const cells = cellsOf(study).map((cell) => ({
       ...cell,
       people: tInterval({ x: people.scores(cell.score, cell.condition) }),

@@ -5,7 +5,7 @@ import type { ItemSetDefinition } from "../../study/schema/analysis.js";
 import type { Study } from "../../study/study.js";
 import { CONDITION, interval, KIND, MEAN, N, number, SD, SETUP, SETUP_QUALITY, text } from "../columns.js";
 import { MODEL_N, meanCells, repeatCells } from "../descriptives.js";
-import { minus, type Panel, type Panels } from "../panels.js";
+import { minus, type Sample, type Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Block, tabulate } from "../tabulate.js";
 import { comparable, MODEL_VARIANCE, meanDifferences } from "./mean-difference.js";
@@ -15,31 +15,31 @@ const GAP = [text("gap", "Gap"), text("label", "Meaning"), CONDITION];
 function sideOf(study: Study, set: ItemSetDefinition) {
   const score = resolveItemSet(study, set);
   const mirror = set.reverse && score?.range ? score.range.min + score.range.max : null;
-  return (panel: Panel, condition: string) => {
-    const values = score ? panel.scores(score, condition) : [];
+  return (sample: Sample, condition: string) => {
+    const values = score ? sample.scores(score, condition) : [];
     return mirror === null ? values : values.map((value) => minus(mirror, value));
   };
 }
 
-/** Each declared gap in each condition, with the function that gives it for every respondent of a panel. */
-function gapsOf({ study, conditions }: Panels) {
+/** Each declared gap in each condition, with the function that gives it for every respondent of a sample. */
+function gapsOf({ study, conditions }: Samples) {
   return study.definition.analysis.gaps.flatMap(({ id, label = id, ...sides }) => {
     const [first, second] = [sideOf(study, sides.of), sideOf(study, sides.minus)];
     return conditions.map((condition) => ({
       cells: { gap: id, label, condition },
-      valuesIn(panel: Panel) {
-        const subtracted = second(panel, condition);
-        return first(panel, condition).map((value, index) => minus(value, subtracted[index] ?? null));
+      valuesIn(sample: Sample) {
+        const subtracted = second(sample, condition);
+        return first(sample, condition).map((value, index) => minus(value, subtracted[index] ?? null));
       },
     }));
   });
 }
 
-export function gapTables(panels: Panels): Table[] {
-  const { people, dataset } = panels;
-  const gaps = gapsOf(panels);
+export function gapTables(samples: Samples): Table[] {
+  const { people, dataset } = samples;
+  const gaps = gapsOf(samples);
   if (gaps.length === 0) return [];
-  const { models, empty } = comparable(panels);
+  const { models, empty } = comparable(samples);
   const amongPeople = () =>
     (people.all.length === 0 ? [] : gaps).map((gap) => ({ ...gap, human: tInterval({ x: gap.valuesIn(people) }) }));
   const sizes = [
@@ -67,7 +67,7 @@ export function gapTables(panels: Panels): Table[] {
           ...meanCells(human),
           origin: dataset.origin,
         })),
-        ...panels.models.map(
+        ...samples.models.map(
           (model): Block => [
             model.alone,
             gaps.map(({ cells, valuesIn }) => ({

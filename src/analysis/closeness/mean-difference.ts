@@ -1,5 +1,5 @@
 import { type MeanInterval, mean, sampleVariance, sum, tQuantile } from "../../stats/index.js";
-import { type ModelPanel, minus, type Panels, present } from "../panels.js";
+import { type ModelSample, minus, present, type Samples } from "../samples.js";
 import { NO_MODELS, NO_PEOPLE } from "../tabulate.js";
 
 export const MODEL_VARIANCE =
@@ -29,7 +29,7 @@ function usualVarianceRatio(comparisons: Comparison[]): number {
  * For each comparison, the model's mean minus the participants' with Welch's (1947) interval. A few draws on a short
  * scale often agree by chance, so the model's variance is never taken to be below the setup's usual one.
  */
-export function meanDifferences({ sampled }: ModelPanel, comparisons: Comparison[], level: number) {
+export function meanDifferences({ sampled }: ModelSample, comparisons: Comparison[], level: number) {
   const usualRatio = sampled ? usualVarianceRatio(comparisons) : 0;
   return comparisons.map(({ repeats, people: { n, sd, ...people } }) => {
     const draws = present(repeats).length;
@@ -47,6 +47,6 @@ export function meanDifferences({ sampled }: ModelPanel, comparisons: Comparison
 }
 
 /** The setups that can be set against people, and the reason if there are none. */
-export function comparable({ people, models }: Panels) {
+export function comparable({ people, models }: Samples) {
   return people.all.length === 0 ? { models: [], empty: NO_PEOPLE } : { models, empty: NO_MODELS };
 }

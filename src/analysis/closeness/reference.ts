@@ -1,7 +1,7 @@
+import type { Score } from "../../instrument/score.js";
 import { mean, median } from "../../stats/index.js";
-import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
-import { cellsOf, type Panels, present, type ScoreCell } from "../panels.js";
+import { cellsOf, present, type Samples, type ScoreCell } from "../samples.js";
 import { pooledSd, shareUnit } from "../units.js";
 
 /** A handful of people say little about a median, and resamples of them would claim a precision that they lack. */
@@ -30,13 +30,13 @@ export function publishedCells(study: Study): (ScoreCell & { mean: number; sd: n
   });
 }
 
-export function usesPublished({ study, people }: Panels): boolean {
+export function usesPublished({ study, people }: Samples): boolean {
   const isThin = ({ score, condition }: ScoreCell) => present(people.scores(score, condition)).length < LEAST_PEOPLE;
   return publishedCells(study).length > 0 && cellsOf(study).some(isThin);
 }
 
 /** Why the published means are the reference, as a sentence. */
-export function whyPublished({ people }: Pick<Panels, "people">): string {
+export function whyPublished({ people }: Pick<Samples, "people">): string {
   const soFar = people.all.length === 0 ? "none has been analysed" : `${people.all.length} in all have been analysed`;
   return `Published means stay the reference until every score has ${LEAST_PEOPLE} participants in every condition; so far ${soFar.replace(/^1 in all have/, "1 has")}.`;
 }
@@ -46,15 +46,15 @@ function publishedSd(study: Study, score: Score): number | null {
   return variance && Math.sqrt(variance);
 }
 
-export function referenceOf(panels: Panels): Reference | null {
-  const { study, people } = panels;
+export function referenceOf(samples: Samples): Reference | null {
+  const { study, people } = samples;
   const all = cellsOf(study);
-  const published = usesPublished(panels);
+  const published = usesPublished(samples);
   const values = published
     ? publishedCells(study).map(({ score, condition, mean }) => ({ score, condition, value: mean }))
     : all.map((cell) => ({ ...cell, value: median(people.scores(cell.score, cell.condition)) }));
   const alike = shareUnit(study.scores);
-  const sdOf = (score: Score) => (published ? publishedSd(study, score) : pooledSd(panels, score));
+  const sdOf = (score: Score) => (published ? publishedSd(study, score) : pooledSd(samples, score));
   const units = new Map(study.scores.map((score) => [score, alike ? 1 : sdOf(score)]));
   const cells = values.flatMap(({ value, ...cell }) => {
     const unit = units.get(cell.score);

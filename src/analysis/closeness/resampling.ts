@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/group-by.js";
+import { seededRandom } from "../../base/random.js";
 import { quantile, sum } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
-import { groupBy } from "../../study/group-by.js";
-import { seededRandom } from "../../study/random.js";
-import { type Panel, type Panels, present, setupLabel, TIE } from "../panels.js";
+import { present, type Sample, type Samples, setupLabel, TIE } from "../samples.js";
 import { LEAST_PEOPLE, type Reference, type ReferenceCell } from "./reference.js";
 import type { Candidate } from "./sae.js";
 
@@ -37,16 +37,16 @@ function weightedMedian(values: (number | null)[], draws: number): (drawn: Uint3
 }
 
 /** Each cell's median in each resample of whole respondents within conditions, with `fewer` than there are. */
-function drawMedians(panel: Panel, centres: Map<ReferenceCell, number>, count: number, stream: string, fewer = 0) {
+function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count: number, stream: string, fewer = 0) {
   const medians = new Map<ReferenceCell, Float64Array>();
   for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
     const random = seededRandom(`${stream}:${condition}`);
-    const drawn = new Uint32Array(panel.respondents(condition).length);
+    const drawn = new Uint32Array(sample.respondents(condition).length);
     const size = drawn.length - fewer;
     const series = cells.map(([cell, centre]) => ({
       cell,
       centre,
-      medianOf: weightedMedian(panel.scores(cell.score, condition), size),
+      medianOf: weightedMedian(sample.scores(cell.score, condition), size),
       values: new Float64Array(count),
     }));
     for (let draw = 0; draw < count; draw++) {
@@ -63,7 +63,7 @@ function drawMedians(panel: Panel, centres: Map<ReferenceCell, number>, count: n
 }
 
 /** Draws whole participants with replacement within each condition. Null without enough people in every cell. */
-export function resample({ study, people }: Panels, { kind, cells }: Reference): Resamples | null {
+export function resample({ study, people }: Samples, { kind, cells }: Reference): Resamples | null {
   const isThin = ({ score, condition }: ReferenceCell) =>
     present(people.scores(score, condition)).length < LEAST_PEOPLE;
   if (kind !== "people" || cells.some(isThin)) return null;

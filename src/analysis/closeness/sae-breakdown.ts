@@ -1,9 +1,9 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Score } from "../../instrument/score.js";
 import { sum } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
 import { CELLS, CONDITION, DIFFERENCE, number, SCORE, SETUP, SETUP_QUALITY, text } from "../columns.js";
-import { minus, present } from "../panels.js";
+import { minus, present } from "../samples.js";
 import type { Column, Table } from "../table.js";
 import { type Layout, tabulate } from "../tabulate.js";
 import { shareUnit } from "../units.js";

@@ -1,6 +1,6 @@
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { CELLS, DIFFERENCE, interval, number, SETUP, setupWithout, yesNo } from "../columns.js";
-import { minus } from "../panels.js";
+import { minus } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Layout, tabulate } from "../tabulate.js";
 import type { ReferenceCell } from "./reference.js";

@@ -1,27 +1,27 @@
-import { groupBy } from "../../study/group-by.js";
-import { ORIGINS } from "../../study/origin.js";
+import { groupBy } from "../../base/group-by.js";
+import { ORIGINS } from "../../base/origin.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import { CELLS, integer, number, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
 import type { Setup } from "../dataset.js";
-import { type Panels, setupLabel } from "../panels.js";
+import { type Samples, setupLabel } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Layout, listed, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
 import { shareUnit, summedUnit } from "../units.js";
+import { baselineTable } from "./baselines.js";
 import { LEAST_PEOPLE, type Reference, referenceOf, usesPublished, whyPublished } from "./reference.js";
 import { boundsOf, firstShares, type Resamples, resample, resampledSae } from "./resampling.js";
 import { type Candidate, candidateOf, rankCandidates, totalSae } from "./sae.js";
 import { breakdownTables } from "./sae-breakdown.js";
 import { imageTable, type League, pairTable } from "./sae-pairs.js";
 import { variantTable } from "./sae-variants.js";
-import { yardstickTable } from "./yardsticks.js";
 
 const NO_REFERENCE = "No score has a value for people and, where the scores differ in unit, their SD.";
 
 /** `final` holds the setups of the protocol's final comparison, if there was one. */
-export function saeTables(panels: Panels, final: Setup[] = []): Table[] {
-  const reference = referenceOf(panels);
-  const resamples = reference && resample(panels, reference);
-  const candidates = reference ? panels.models.map((model) => candidateOf(model, reference)) : [];
+export function saeTables(samples: Samples, final: Setup[] = []): Table[] {
+  const reference = referenceOf(samples);
+  const resamples = reference && resample(samples, reference);
+  const candidates = reference ? samples.models.map((model) => candidateOf(model, reference)) : [];
   // A simulated model must not change the rank of a real one.
   const byOrigin = groupBy(candidates, ({ model }) => model.setup.origin);
   const leagueOf = (members: Candidate[]): League => {
@@ -33,9 +33,9 @@ export function saeTables(panels: Panels, final: Setup[] = []): Table[] {
     return { shared, ranked: withDraws, leftOut };
   };
   const leagues = ORIGINS.flatMap((origin) => (byOrigin.has(origin) ? leagueOf(byOrigin.get(origin) ?? []) : []));
-  const unreferenced = panels.people.all.length > 0 || usesPublished(panels) ? NO_REFERENCE : NO_PEOPLE;
-  const common = { notes: methodNotes(panels, reference), empty: reference ? NO_MODELS : unreferenced };
-  const hasVariants = variantCategories(panels.study.definition.models).categories.size > 0;
+  const unreferenced = samples.people.all.length > 0 || usesPublished(samples) ? NO_REFERENCE : NO_PEOPLE;
+  const common = { notes: methodNotes(samples, reference), empty: reference ? NO_MODELS : unreferenced };
+  const hasVariants = variantCategories(samples.study.definition.models).categories.size > 0;
   // The closest of all prompts and settings is picked after the fact, so the protocol's own field is ranked apart.
   const finalists = candidates.filter(({ model }) => final.includes(model.setup));
   const field = finalists.length > 0 ? [leagueOf(finalists)] : [];
@@ -54,19 +54,19 @@ export function saeTables(panels: Panels, final: Setup[] = []): Table[] {
   return [
     ...(field.length > 0 ? finalTables : []),
     rankingTable(common, leagues, reference, resamples),
-    yardstickTable(panels, reference, resamples, unreferenced),
+    baselineTable(samples, reference, resamples, unreferenced),
     pairTable(common, leagues),
     imageTable(common, candidates, resamples),
-    ...(hasVariants ? [variantTable(common, panels, leagues)] : []),
-    ...breakdownTables(common, panels.study, candidates, reference?.cells ?? []),
+    ...(hasVariants ? [variantTable(common, samples, leagues)] : []),
+    ...breakdownTables(common, samples.study, candidates, reference?.cells ?? []),
   ];
 }
 
-function methodNotes(panels: Panels, reference: Reference | null): string[] {
-  const { study } = panels;
+function methodNotes(samples: Samples, reference: Reference | null): string[] {
+  const { study } = samples;
   const notes = [
     reference?.kind === "published"
-      ? `${whyPublished(panels)} SAE = sum of absolute errors between a model's medians over repeats and the means published in ${study.definition.analysis.published?.source}${reference.complete ? "" : `, a partial reference of ${reference.cells.length} cells`}. A cell is a score in a condition.`
+      ? `${whyPublished(samples)} SAE = sum of absolute errors between a model's medians over repeats and the means published in ${study.definition.analysis.published?.source}${reference.complete ? "" : `, a partial reference of ${reference.cells.length} cells`}. A cell is a score in a condition.`
       : "SAE = sum of absolute errors between a model's medians over repeats and the participants' medians. A cell is a score in a condition.",
   ];
   if (!shareUnit(study.scores)) {

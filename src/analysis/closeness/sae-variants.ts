@@ -1,7 +1,7 @@
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { CELLS, DIFFERENCE, integer, interval, number, SETUP, SETUP_QUALITY, text } from "../columns.js";
-import { type Panels, TIE } from "../panels.js";
 import { changes, promptFamilies } from "../prompt-families.js";
+import { type Samples, TIE } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Entry, type Layout, tabulate } from "../tabulate.js";
 import { ordersOf, separatedPairs } from "./direction.js";
@@ -13,7 +13,7 @@ const rankOf = (sae: number, field: number[]) => 1 + field.filter((other) => oth
 /** Whether what the baseline prompt shows of a model's closeness to people still stands under each variant. */
 export function variantTable(
   { notes, empty }: Pick<Layout, "notes" | "empty">,
-  panels: Panels,
+  samples: Samples,
   leagues: League[],
 ): Table {
   const layout = {
@@ -42,8 +42,8 @@ export function variantTable(
     empty: leagues.length === 0 ? empty : "No model can be ranked under both the baseline prompt and a variant.",
   };
   return tabulate(layout, () => {
-    const families = promptFamilies(panels);
-    const separated = families.length > 0 && panels.conditions.length > 1 ? separatedPairs(panels) : [];
+    const families = promptFamilies(samples);
+    const separated = families.length > 0 && samples.conditions.length > 1 ? separatedPairs(samples) : [];
     return leagues.flatMap(({ shared, ranked }) => {
       const standings = new Map(ranked.map((one) => [one.model, one]));
       const pairs = families.flatMap(({ baseline, variants }) =>

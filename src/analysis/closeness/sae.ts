@@ -1,15 +1,15 @@
 import { median, sum } from "../../stats/index.js";
 import type { Dataset, Setup } from "../dataset.js";
-import { type ModelPanel, panelsOf, TIE } from "../panels.js";
+import { type ModelSample, samplesOf, TIE } from "../samples.js";
 import { type Reference, type ReferenceCell, referenceOf } from "./reference.js";
 
 /** A setup's median over its repeats, in each cell of the reference where it has the score. */
 export interface Candidate {
-  model: ModelPanel;
+  model: ModelSample;
   medians: Map<ReferenceCell, number>;
 }
 
-export function candidateOf(model: ModelPanel, reference: Reference): Candidate {
+export function candidateOf(model: ModelSample, reference: Reference): Candidate {
   const medians = new Map<ReferenceCell, number>();
   for (const cell of reference.cells) {
     const value = median(model.scores(cell.score, cell.condition));
@@ -76,10 +76,10 @@ export interface SaeRanking {
 
 /** Ranks `setups` by their distance from people. Null if there are neither people nor published means. */
 export function rankBySae(dataset: Dataset, setups = dataset.setups): SaeRanking | null {
-  const panels = panelsOf({ ...dataset, setups });
-  const reference = referenceOf(panels);
+  const samples = samplesOf({ ...dataset, setups });
+  const reference = referenceOf(samples);
   if (!reference) return null;
-  const { shared, ranked, leftOut } = rankCandidates(panels.models.map((model) => candidateOf(model, reference)));
+  const { shared, ranked, leftOut } = rankCandidates(samples.models.map((model) => candidateOf(model, reference)));
   return {
     reference: reference.kind,
     sharedCells: shared.length,

@@ -6,7 +6,7 @@ import { mean, sum } from "../../stats/index.js";
 import type { CodeDefinition } from "../../study/schema/codebook.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, number, text } from "../columns.js";
-import { present } from "../panels.js";
+import { present } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Entry, tabulate } from "../tabulate.js";
 import {

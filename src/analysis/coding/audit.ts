@@ -1,6 +1,6 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Variable } from "../../instrument/variable.js";
 import { ruleCovers } from "../../study/audit-phrases.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Item } from "../../study/item.js";
 import type { AuditRule } from "../../study/schema/coding.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { CONDITION, ITEM, integer, KIND, SETUP, share, text } from "../columns.js";
@@ -14,9 +14,9 @@ interface Check {
   finding: string;
   basis: "word count" | "pattern match" | "judge's label" | "people's label";
   source: CodedTexts | null;
-  covers(writers: Writers, respondent: Respondent, item: Item): boolean;
+  covers(writers: Writers, respondent: Respondent, item: Variable): boolean;
   /** Null if the text is sound. */
-  fault(respondent: Respondent, item: Item): { passage: string | null } | null;
+  error(respondent: Respondent, item: Variable): { passage: string | null } | null;
 }
 
 function missingCheck({ study, explanationWords }: Dataset): Check {
@@ -26,7 +26,7 @@ function missingCheck({ study, explanationWords }: Dataset): Check {
     basis: "word count",
     source: null,
     covers: ({ askedToExplain }, _, item) => askedToExplain(item),
-    fault: ({ id }, item) => ((explanationWords?.get(id)?.get(item.id) ?? 0) < minWords ? { passage: null } : null),
+    error: ({ id }, item) => ((explanationWords?.get(id)?.get(item.id) ?? 0) < minWords ? { passage: null } : null),
   };
 }
 
@@ -44,7 +44,7 @@ function ruleChecks(dataset: Dataset, finding: string, rules: AuditRule[]): Chec
       covers: (_, { id, condition, answers }, item) =>
         Boolean(examined?.get(id)?.has(item.id)) &&
         used.some((rule) => ruleCovers(rule, condition, item, answers.get(item.id))),
-      fault: ({ id }, item) => found.get(`${item.id} ${id}`) ?? null,
+      error: ({ id }, item) => found.get(`${item.id} ${id}`) ?? null,
     };
     return used.length > 0 ? [one] : [];
   };
@@ -73,7 +73,7 @@ export function auditTables(dataset: Dataset, allWriters: Writers[]): Table[] {
   ];
   const summary: Entry[] = [];
   const list: Entry[] = [];
-  for (const { finding, basis, source, covers, fault } of checks) {
+  for (const { finding, basis, source, covers, error } of checks) {
     for (const writers of allWriters) {
       const origin = leastReal(writers.cells.origin, source?.coder.origin ?? "real");
       const cells = {
@@ -86,11 +86,11 @@ export function auditTables(dataset: Dataset, allWriters: Writers[]): Table[] {
       };
       let [checked, flagged] = [0, 0];
       for (const respondent of writers.respondents) {
-        for (const item of study.items) {
+        for (const item of study.variables) {
           const answer = respondent.answers.get(item.id);
           if (answer === undefined || !covers(writers, respondent, item)) continue;
           checked++;
-          const found = fault(respondent, item);
+          const found = error(respondent, item);
           if (!found) continue;
           flagged++;
           const { id, condition } = respondent;

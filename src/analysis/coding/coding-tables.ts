@@ -1,4 +1,4 @@
-import type { Panels } from "../panels.js";
+import type { Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { accuracyTable } from "./accuracy.js";
 import { agreementTables } from "./agreement.js";
@@ -8,10 +8,10 @@ import { coverageTable } from "./coverage.js";
 import { balanceTables, frequencyTable } from "./frequencies.js";
 
 /** The tables about codes, in a study that has a codebook, and the audit wherever explanations were read. */
-export function codingTables(panels: Panels): Table[] {
-  const { dataset, study } = panels;
-  const writers = writersOf(panels);
-  const coded = codedOf(panels);
+export function codingTables(samples: Samples): Table[] {
+  const { dataset, study } = samples;
+  const writers = writersOf(samples);
+  const coded = codedOf(samples);
   const audit = dataset.explanationWords ? auditTables(dataset, writers) : [];
   if (coded.length === 0 && study.definition.coding.codebooks.length === 0) return audit;
   return [

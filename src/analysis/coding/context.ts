@@ -1,13 +1,13 @@
+import { groupBy } from "../../base/group-by.js";
+import { ORIGINS, type Origin } from "../../base/origin.js";
+import type { Variable } from "../../instrument/variable.js";
 import { type Codebook, codesFor } from "../../study/codebook.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Item } from "../../study/item.js";
-import { ORIGINS, type Origin } from "../../study/origin.js";
 import type { CodeDefinition } from "../../study/schema/codebook.js";
 import type { Instrument } from "../../study/study.js";
 import type { CodedTexts, Coder } from "../coded-texts.js";
 import { integer, text } from "../columns.js";
 import type { Respondent } from "../dataset.js";
-import type { Panels } from "../panels.js";
+import type { Samples } from "../samples.js";
 import type { Entry } from "../tabulate.js";
 
 export const CODEBOOK = [text("codebook", "Codebook"), text("codebook_version", "Version")];
@@ -22,10 +22,10 @@ export const MODEL_LABELLED = "A judge's codes are model-labelled.";
 export interface Writers {
   cells: Entry;
   respondents: Respondent[];
-  askedToExplain(item: Item): boolean;
+  askedToExplain(item: Variable): boolean;
 }
 
-export function writersOf({ dataset, people, models }: Panels): Writers[] {
+export function writersOf({ dataset, people, models }: Samples): Writers[] {
   return [
     {
       cells: { kind: "human", origin: dataset.origin },
@@ -35,7 +35,7 @@ export function writersOf({ dataset, people, models }: Panels): Writers[] {
     ...models.map(({ alone, all }) => ({
       cells: { ...alone, kind: "model" },
       respondents: all,
-      askedToExplain: ({ type }: Item) => type !== "text",
+      askedToExplain: ({ measure }: Variable) => measure !== "text",
     })),
   ];
 }
@@ -60,7 +60,7 @@ export interface Applied {
 }
 
 export function applied(study: Instrument, codebook: Codebook): Applied {
-  return { codebook, open: new Map(study.items.map((item) => [item.id, codesFor(codebook, item)])) };
+  return { codebook, open: new Map(study.variables.map((item) => [item.id, codesFor(codebook, item)])) };
 }
 
 /** All that was coded under one version of a codebook. */
@@ -69,7 +69,7 @@ export interface Coded extends Applied {
   coders: CodedTexts[];
 }
 
-export function codedOf({ dataset, study }: Panels): Coded[] {
+export function codedOf({ dataset, study }: Samples): Coded[] {
   return (dataset.codebooks ?? []).flatMap((codebook) => {
     const coders = (dataset.codedTexts ?? []).filter((coded) => coded.codebook.version === codebook.version);
     const cells = { codebook: codebook.id, codebook_version: codebook.version };

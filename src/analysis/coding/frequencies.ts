@@ -1,9 +1,9 @@
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import type { Study } from "../../study/study.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { CONDITION, coefficient, KIND, SETUP, share, text } from "../columns.js";
 import type { Respondent } from "../dataset.js";
-import { present } from "../panels.js";
+import { present } from "../samples.js";
 import type { Table } from "../table.js";
 import { type Entry, tabulate } from "../tabulate.js";
 import {
@@ -120,7 +120,7 @@ export function balanceTables(all: Coded[], writers: Writers[], study: Study): T
   const [first, second] = groups.map(
     (id) => versions.at(-1)?.codebook.groups.find((group) => group.id === id)?.label ?? id,
   );
-  const levels = new Map(study.items.map(({ id, facets }) => [id, (by && facets[by]) || null]));
+  const levels = new Map(study.variables.map(({ id, facets }) => [id, (by && facets[by]) || null]));
 
   function balances({ codebook }: Coded, part: Part): Entry[] {
     const groupOf = new Map(codebook.codes.map(({ id, group }) => [id, group]));

@@ -1,7 +1,7 @@
 import { sum } from "../../stats/index.js";
 import { integer, number, READABLE, SETUP, text, yesNo } from "../columns.js";
 import { CALL_STATES, type CallState } from "../dataset.js";
-import type { Panels } from "../panels.js";
+import type { Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { NO_MODELS, tabulate } from "../tabulate.js";
 
@@ -15,7 +15,7 @@ const STATE_LABELS: Record<CallState, string> = {
   pending: "Pending",
 };
 
-export function callTables({ models }: Panels): Table[] {
+export function callTables({ models }: Samples): Table[] {
   const states = CALL_STATES.map((state) => integer(state, STATE_LABELS[state]));
   const spending = [
     integer("input_tokens", "Input tokens"),

@@ -1,10 +1,10 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Value, Variable } from "../../instrument/variable.js";
 import { fleissKappa, krippendorffAlpha, mean, quantile, sampleSd } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Item, Value } from "../../study/item.js";
 import type { Instrument } from "../../study/study.js";
 import { coefficient, integer, number, SETUP, SETUP_QUALITY, share, yesNo } from "../columns.js";
 import type { Setup, Similarities } from "../dataset.js";
-import { type Panels, present } from "../panels.js";
+import { present, type Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import { itemsShareUnit } from "../units.js";
@@ -12,7 +12,7 @@ import { itemsShareUnit } from "../units.js";
 const UNITS = integer("units", "Units");
 
 interface Unit {
-  item: Item;
+  item: Variable;
   /** One answer from each repeat. */
   answers: Value[];
 }
@@ -21,7 +21,7 @@ interface Unit {
 function unitsOf(study: Instrument, { respondents }: Setup): { repeats: number; units: Unit[] } {
   const repeats = new Set(respondents.map(({ repeat }) => repeat)).size;
   if (repeats < 2) return { repeats, units: [] };
-  const items = study.items.filter(({ type }) => type !== "text");
+  const items = study.variables.filter(({ measure }) => measure !== "text");
   const units = [...groupBy(respondents, ({ condition }) => condition).values()].flatMap((group) =>
     items
       .map((item) => ({ item, answers: present(group.map(({ answers }) => answers.get(item.id))) }))
@@ -43,11 +43,11 @@ export function consistencyRate(study: Instrument, setup: Setup): number | null 
   return steadyShare(unitsOf(study, setup).units);
 }
 
-export function consistencyTables(panels: Panels): Table[] {
-  const { study, models, dataset } = panels;
+export function consistencyTables(samples: Samples): Table[] {
+  const { study, models, dataset } = samples;
   // Distances on a rating scale and in a free number's own unit cannot be averaged together.
-  const measured = study.items.some(({ type, check }) => type === "likert" && !check) ? "likert" : "number";
-  const alike = itemsShareUnit(study.items.filter(({ type, check }) => type === measured && !check));
+  const measured = study.variables.some(({ measure, check }) => measure === "rating" && !check) ? "rating" : "number";
+  const alike = itemsShareUnit(study.variables.filter(({ measure, check }) => measure === measured && !check));
   const agreement = [
     share("consistency_rate", "Consistency rate"),
     number("mean_sd", "Mean SD", 3),
@@ -70,12 +70,11 @@ export function consistencyTables(panels: Panels): Table[] {
       models.flatMap(({ setup, alone }) => {
         const { repeats, units } = unitsOf(study, setup);
         if (repeats < 2) return [];
-        const ratings = units.filter(({ item }) => item.type === measured).map(({ answers }) => answers.map(Number));
+        const ratings = units.filter(({ item }) => item.measure === measured).map(({ answers }) => answers.map(Number));
         const { kappa } = fleissKappa({ ratings: units.map(({ answers }) => answers) });
         const alpha = krippendorffAlpha({ ratings });
         if (!alike) note("Mean SD and alpha are not given, because the items differ in unit.");
-        else if (ratings.length < units.length)
-          note(`Mean SD and alpha cover ${measured === "likert" ? "rating" : "number"} items only.`);
+        else if (ratings.length < units.length) note(`Mean SD and alpha cover ${measured} items only.`);
         if (units.length > 0 && kappa === null)
           note("Kappa and alpha are undefined for a setup that gave one answer to everything.");
         const spread = {
@@ -95,10 +94,10 @@ export function consistencyTables(panels: Panels): Table[] {
         ];
       }),
   );
-  return dataset.similarities ? [consistency, semanticTable(panels, dataset.similarities)] : [consistency];
+  return dataset.similarities ? [consistency, semanticTable(samples, dataset.similarities)] : [consistency];
 }
 
-function semanticTable({ study, models }: Panels, { embedder, units, outdated = [] }: Similarities): Table {
+function semanticTable({ study, models }: Samples, { embedder, units, outdated = [] }: Similarities): Table {
   const threshold = study.definition.analysis.similarityThreshold;
   const bySetup = groupBy(units, ({ setup }) => setup);
   const summary = [

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ORIGINS } from "../../study/origin.js";
+import { ORIGINS } from "../../base/origin.js";
 
 export const QUESTIONS = ["models", "temperature", "role", "robustness", "closest"] as const;
 export type Question = (typeof QUESTIONS)[number];

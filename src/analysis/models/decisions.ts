@@ -1,9 +1,9 @@
-import { versionOf } from "../../study/digest.js";
-import type { Origin } from "../../study/origin.js";
+import { versionOf } from "../../base/digest.js";
+import type { Origin } from "../../base/origin.js";
 import { type Phase, phasesOf } from "../../study/protocol-phases.js";
 import { referenceOf } from "../closeness/reference.js";
 import type { Dataset, Setup } from "../dataset.js";
-import { panelsOf } from "../panels.js";
+import { samplesOf } from "../samples.js";
 import type { Basis, Decision, Option, Override, Question, Ruling } from "./decision.js";
 import { QUESTIONS } from "./decision.js";
 
@@ -59,14 +59,14 @@ export function choicesBefore(decisions: Decision[], question: Question): string
 
 /** What SAE is measured against at present. Null if there are neither people nor published means. */
 export function basisOf(dataset: Dataset): Basis | null {
-  const panels = panelsOf({ ...dataset, setups: [] });
-  const reference = referenceOf(panels);
+  const samples = samplesOf({ ...dataset, setups: [] });
+  const reference = referenceOf(samples);
   if (!reference) return null;
   const { study } = dataset;
   const scoring = study.scores.map(({ items, minAnswered }) => [items, minAnswered]);
   return {
     source: reference.kind === "published" ? (study.definition.analysis.published?.source ?? null) : null,
-    participants: reference.kind === "people" ? panels.people.all.length : 0,
+    participants: reference.kind === "people" ? samples.people.all.length : 0,
     origin: reference.kind === "people" ? dataset.origin : "real",
     cells: reference.cells.length,
     allCells: study.scores.length * study.conditions.length,

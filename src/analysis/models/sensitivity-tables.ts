@@ -1,7 +1,7 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Score } from "../../instrument/score.js";
 import { mean, spearman } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import { variantCategories } from "../../study/protocol-phases.js";
-import type { Score } from "../../study/score.js";
 import {
   coefficient,
   DIFFERENCE,
@@ -16,8 +16,8 @@ import {
   setupWithout,
   text,
 } from "../columns.js";
-import { caveatsOf, minus, type Panels, readableShare } from "../panels.js";
 import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
+import { caveatsOf, minus, readableShare, type Samples } from "../samples.js";
 import type { Column, Table } from "../table.js";
 import { type Block, type Entry, tabulate } from "../tabulate.js";
 import { shareUnit } from "../units.js";
@@ -58,22 +58,22 @@ function familyCells({ baseline, variants, category }: PromptFamily): Entry {
   return { ...baseline.alone, category, readable_share: readableShare(setups), caveat };
 }
 
-export function sensitivityTables(panels: Panels): Table[] {
-  if (variantCategories(panels.study.definition.models).categories.size === 0) return [];
-  const families = promptFamilies(panels);
+export function sensitivityTables(samples: Samples): Table[] {
+  if (variantCategories(samples.study.definition.models).categories.size === 0) return [];
+  const families = promptFamilies(samples);
   const levels = [
-    { column: SCORE, suffix: "", scores: panels.study.scores },
-    { column: ITEM, suffix: "_by_item", scores: itemScores(panels.study) },
+    { column: SCORE, suffix: "", scores: samples.study.scores },
+    { column: ITEM, suffix: "_by_item", scores: itemScores(samples.study) },
   ];
   return [
-    robustnessTable(panels, families),
-    ...levels.map((level) => pssTable(panels, families, level)),
-    correlationTable(panels, families),
-    ...levels.map((level) => differenceTable(panels, families, level)),
+    robustnessTable(samples, families),
+    ...levels.map((level) => pssTable(samples, families, level)),
+    correlationTable(samples, families),
+    ...levels.map((level) => differenceTable(samples, families, level)),
   ];
 }
 
-function robustnessTable(panels: Panels, families: PromptFamily[]): Table {
+function robustnessTable(samples: Samples, families: PromptFamily[]): Table {
   const summary = [
     coefficient("mean_pss", "Mean PSS", 4),
     coefficient("max_pss", "Highest PSS", 4),
@@ -95,13 +95,13 @@ function robustnessTable(panels: Panels, families: PromptFamily[]): Table {
       notes: [
         ...METHOD,
         "Means are over the scores that were readable under every prompt. The class is that of the mean PSS.",
-        ...(shareUnit(panels.study.scores) ? [] : ["The scores differ in unit, so shifts are given by score only."]),
+        ...(shareUnit(samples.study.scores) ? [] : ["The scores differ in unit, so shifts are given by score only."]),
       ],
       empty,
     },
     () =>
       families.map((family) => {
-        const { prompts, scores, robustness, ...found } = familyRobustness(panels, family);
+        const { prompts, scores, robustness, ...found } = familyRobustness(samples, family);
         return {
           ...familyCells(family),
           prompts,
@@ -117,7 +117,7 @@ function robustnessTable(panels: Panels, families: PromptFamily[]): Table {
   );
 }
 
-function pssTable({ conditions }: Panels, families: PromptFamily[], { column, suffix, scores }: Level): Table {
+function pssTable({ conditions }: Samples, families: PromptFamily[], { column, suffix, scores }: Level): Table {
   return tabulate(
     {
       id: `pss${suffix}`,
@@ -158,7 +158,7 @@ function pssTable({ conditions }: Panels, families: PromptFamily[], { column, su
   );
 }
 
-function correlationTable({ study, conditions }: Panels, families: PromptFamily[]): Table {
+function correlationTable({ study, conditions }: Samples, families: PromptFamily[]): Table {
   return tabulate(
     {
       id: "pss_correlation",
@@ -185,7 +185,7 @@ function rounded(value: number | null): number | null {
   return value === null ? null : Number(value.toFixed(12));
 }
 
-function differenceTable({ conditions }: Panels, families: PromptFamily[], { column, suffix, scores }: Level): Table {
+function differenceTable({ conditions }: Samples, families: PromptFamily[], { column, suffix, scores }: Level): Table {
   const means = [number("baseline_mean", "M (baseline)"), number("variant_mean", "M (variant)")];
   return tabulate(
     {

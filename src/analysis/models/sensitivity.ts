@@ -1,9 +1,9 @@
+import type { Score } from "../../instrument/score.js";
 import { mean, populationVariance } from "../../stats/index.js";
-import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
 import type { Dataset, Setup } from "../dataset.js";
-import { type ModelPanel, type Panels, panelsOf, present, TIE } from "../panels.js";
 import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
+import { type ModelSample, present, type Samples, samplesOf, TIE } from "../samples.js";
 import { shareUnit } from "../units.js";
 
 export type Robustness = "highly_robust" | "moderately_robust" | "sensitive";
@@ -27,7 +27,7 @@ export function itemScores({ scores }: Study): Score[] {
 }
 
 /** For each condition in which all the prompts have the score, each prompt's mean over its repeats. */
-export function promptMeans(prompts: ModelPanel[], score: Score, conditions: string[]): number[][] {
+export function promptMeans(prompts: ModelSample[], score: Score, conditions: string[]): number[][] {
   return conditions
     .map((condition) => present(prompts.map((prompt) => mean(prompt.scores(score, condition)))))
     .filter((means) => means.length === prompts.length);
@@ -79,7 +79,7 @@ export interface CategoryRobustness {
   robustness: Robustness | null;
 }
 
-export function familyRobustness({ study, conditions }: Panels, family: PromptFamily): CategoryRobustness {
+export function familyRobustness({ study, conditions }: Samples, family: PromptFamily): CategoryRobustness {
   const byScore = study.scores.map((score) => sensitivityOf(family, score, conditions));
   const pss = present(byScore.map((one) => one.pss));
   const meanPss = mean(pss);
@@ -100,6 +100,6 @@ export function familyRobustness({ study, conditions }: Panels, family: PromptFa
 
 /** How far each category of variants moves each baseline setup among `setups`. */
 export function robustnessByCategory(dataset: Dataset, setups = dataset.setups): CategoryRobustness[] {
-  const panels = panelsOf({ ...dataset, setups });
-  return promptFamilies(panels).map((family) => familyRobustness(panels, family));
+  const samples = samplesOf({ ...dataset, setups });
+  return promptFamilies(samples).map((family) => familyRobustness(samples, family));
 }

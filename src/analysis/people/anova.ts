@@ -1,7 +1,7 @@
+import { groupBy } from "../../base/group-by.js";
 import { type Hc3Obstacle, hc3Obstacles, type TwoWayInput, twoWayAnova } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
 import { coefficient, DF, integer, number, P, SCORE, text } from "../columns.js";
-import { conditionLabel, type Panels, present } from "../panels.js";
+import { conditionLabel, present, type Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { type AddNote, listed, NO_PEOPLE, tabulate } from "../tabulate.js";
 
@@ -14,7 +14,7 @@ const OBSTACLES: Record<Hc3Obstacle["reason"], string> = {
 const EFFECTS = ["a", "b", "ab"] as const;
 
 /** Condition crossed with each declared factor, for each score. */
-function fitAll({ study, people, conditions, dataset: { origin } }: Panels, note: AddNote) {
+function fitAll({ study, people, conditions, dataset: { origin } }: Samples, note: AddNote) {
   if (people.all.length === 0) return [];
   const everyone = conditions.flatMap((condition) => people.respondents(condition));
   const a = everyone.map(({ condition }) => condition);
@@ -50,15 +50,15 @@ function fitAll({ study, people, conditions, dataset: { origin } }: Panels, note
   });
 }
 
-export function anovaTables(panels: Panels): Table[] {
-  const { study } = panels;
+export function anovaTables(samples: Samples): Table[] {
+  const { study } = samples;
   if (study.definition.analysis.anova.length === 0) return [];
   const effectColumns = [SCORE, text("factor", "Factor"), text("effect", "Effect")];
   const testColumns = [DF, integer("df_residual", "Residual df"), number("f", "F"), P];
   let fitted: ReturnType<typeof fitAll> | undefined;
   const remarks: string[] = [];
   const fitOnce = (note: AddNote) => {
-    fitted ??= fitAll(panels, (remark) => remarks.push(remark));
+    fitted ??= fitAll(samples, (remark) => remarks.push(remark));
     for (const remark of remarks) note(remark);
     return fitted;
   };

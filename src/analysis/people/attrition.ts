@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/group-by.js";
+import { type Random, seededRandom } from "../../base/random.js";
 import { chiSquaredUpperTail, sum } from "../../stats/index.js";
-import { groupBy } from "../../study/group-by.js";
-import { type Random, seededRandom } from "../../study/random.js";
 import { CONDITION, coefficient, DF, integer, N, number, P, pValue, share } from "../columns.js";
-import { type Panels, TIE } from "../panels.js";
+import { type Samples, TIE } from "../samples.js";
 import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 
@@ -30,7 +30,7 @@ function dealt(sizes: number[], events: number, random: Random): number[] {
   return counts;
 }
 
-export function attritionTables({ study, conditions, dataset: { participants, origin } }: Panels): Table[] {
+export function attritionTables({ study, conditions, dataset: { participants, origin } }: Samples): Table[] {
   // An imported file rarely holds those who left, so counting its rows would understate attrition.
   const surveyed = groupBy(
     participants.filter(({ source }) => source === "survey"),

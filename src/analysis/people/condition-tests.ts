@@ -1,34 +1,34 @@
+import type { Score } from "../../instrument/score.js";
 import { dunn, kruskalWallis } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
-import type { Score } from "../../study/score.js";
 import { coefficient, DF, N, number, P, P_HOLM, pValue, SCORE, text } from "../columns.js";
-import type { Panels } from "../panels.js";
+import type { Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { type AddNote, NO_PEOPLE, tabulate } from "../tabulate.js";
 
 export const CONDITION_PAIR = [text("a", "Condition A"), text("b", "Condition B")];
 
-function groupsOf({ people, conditions }: Panels, score: Score) {
+function groupsOf({ people, conditions }: Samples, score: Score) {
   return conditions.map((condition) => people.scores(score, condition));
 }
 
 /** Dunn's comparisons of the conditions in which people have this score. */
-export function conditionPairs(panels: Panels, score: Score) {
-  const { conditions } = panels;
-  return dunn({ groups: groupsOf(panels, score) }).pairs.map((pair) => ({
+export function conditionPairs(samples: Samples, score: Score) {
+  const { conditions } = samples;
+  return dunn({ groups: groupsOf(samples, score) }).pairs.map((pair) => ({
     ...pair,
     a: at(conditions, pair.i),
     b: at(conditions, pair.j),
   }));
 }
 
-export function conditionTestTables(panels: Panels): Table[] {
+export function conditionTestTables(samples: Samples): Table[] {
   const {
     study,
     people,
     conditions,
     dataset: { origin },
-  } = panels;
+  } = samples;
   const empty = conditions.length < 2 ? "The study has one condition, so there are none to compare." : NO_PEOPLE;
   const scores = conditions.length < 2 || people.all.length === 0 ? [] : study.scores;
   const untested = (note: AddNote, score: Score, compared: boolean) =>
@@ -46,7 +46,7 @@ export function conditionTestTables(panels: Panels): Table[] {
       },
       (note) =>
         scores.map((score) => {
-          const { n, H, df, p, epsilonSquared } = kruskalWallis({ groups: groupsOf(panels, score) });
+          const { n, H, df, p, epsilonSquared } = kruskalWallis({ groups: groupsOf(samples, score) });
           if (H === null) untested(note, score, df !== null);
           return { score: score.id, n, h: H, df, p, epsilon_squared: epsilonSquared, origin };
         }),
@@ -63,7 +63,7 @@ export function conditionTestTables(panels: Panels): Table[] {
       },
       (note) =>
         scores.flatMap((score) => {
-          const pairs = conditionPairs(panels, score);
+          const pairs = conditionPairs(samples, score);
           if (pairs.every(({ z }) => z === null)) untested(note, score, pairs.length > 0);
           return pairs.map(({ a, b, z, p, holm, bonferroni }) => ({
             score: score.id,

@@ -1,7 +1,7 @@
+import { keyedValue, type Score } from "../../instrument/score.js";
 import { type Cronbach, cronbach, mean, sampleSd } from "../../stats/index.js";
-import { keyedValue, type Score } from "../../study/score.js";
 import { coefficient, ITEM, integer, interval, MEAN, N, SCORE, SD, yesNo } from "../columns.js";
-import type { Panels } from "../panels.js";
+import type { Samples } from "../samples.js";
 import type { Table } from "../table.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
 
@@ -13,7 +13,7 @@ function obstacle({ n, k }: Cronbach): string {
   return k < 2 ? "it has one item" : "its total does not vary";
 }
 
-export function reliabilityTables({ study, people, dataset: { origin } }: Panels): Table[] {
+export function reliabilityTables({ study, people, dataset: { origin } }: Samples): Table[] {
   let computed: ({ score: Score; rows: (number | null)[][] } & Cronbach)[] | undefined;
   const results = () => {
     computed ??= (people.all.length === 0 ? [] : study.scores).map((score) => {
@@ -69,7 +69,7 @@ export function reliabilityTables({ study, people, dataset: { origin } }: Panels
             return {
               score: score.id,
               item: item.id,
-              reversed: item.type === "likert" && item.reverse,
+              reversed: item.measure === "rating" && item.reverse,
               mean: mean(values),
               sd: sampleSd(values),
               item_total: itemTotal[index] ?? null,

@@ -1,15 +1,15 @@
+import type { Variable } from "../../instrument/variable.js";
+import { categoriesOf } from "../../instrument/variable.js";
 import { mean, quantile, sampleSd } from "../../stats/index.js";
-import type { Item } from "../../study/item.js";
 import { CONDITION, integer, MEAN, N, number, SD, share, text } from "../columns.js";
 import { isIncluded, type Participant } from "../dataset.js";
-import { optionsOf } from "../item-distributions.js";
-import { type Panels, present } from "../panels.js";
+import { present, type Samples } from "../samples.js";
 import type { Row, Table } from "../table.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
 import { attritionTables } from "./attrition.js";
 
-export function sampleTables(panels: Panels): Table[] {
-  return [sampleTable(panels), flowTable(panels), ...attritionTables(panels), exclusionTable(panels)];
+export function sampleTables(samples: Samples): Table[] {
+  return [sampleTable(samples), flowTable(samples), ...attritionTables(samples), exclusionTable(samples)];
 }
 
 function numberSummary(variable: string, values: (number | null)[]): Row[] {
@@ -19,23 +19,23 @@ function numberSummary(variable: string, values: (number | null)[]): Row[] {
     : [{ variable, n, mean: mean(values), sd: sampleSd(values), min: quantile(values, 0), max: quantile(values, 1) }];
 }
 
-function demographicRows(item: Item, everyone: Participant[]): Row[] {
+function demographicRows(item: Variable, everyone: Participant[]): Row[] {
   const group = everyone.filter(({ notAsked }) => !notAsked?.includes(item.id));
   const given = group.map(({ demographics }) => demographics[item.id] ?? null);
-  if (item.type === "text" || group.length === 0) return [];
-  if (item.type !== "choice")
+  if (item.measure === "text" || group.length === 0) return [];
+  if (item.measure !== "category")
     return numberSummary(
       item.id,
       given.map((value) => (typeof value === "number" ? value : null)),
     );
-  const levels = new Set([...optionsOf(item).map(({ value }) => value), ...given]);
+  const levels = new Set([...categoriesOf(item).map(({ value }) => value), ...given]);
   return [...levels].map((level) => {
     const n = given.filter((value) => value === level).length;
     return { variable: item.id, level: level === null ? "(no answer)" : String(level), n, share: n / group.length };
   });
 }
 
-function sampleTable({ study, conditions, people, dataset }: Panels): Table {
+function sampleTable({ study, conditions, people, dataset }: Samples): Table {
   const byCondition = conditions.length > 1 ? conditions : [];
   const groups = [
     { condition: null, group: people.all },
@@ -45,14 +45,14 @@ function sampleTable({ study, conditions, people, dataset }: Panels): Table {
     (group: Participant[]): Row[] => [
       { variable: "participants", n: group.length, share: group.length / people.all.length },
     ],
-    ...study.demographics.map((item) => (group: Participant[]) => demographicRows(item, group)),
+    ...study.demographicVariables.map((item) => (group: Participant[]) => demographicRows(item, group)),
     (group: Participant[]) =>
       numberSummary(
         "minutes",
         group.map(({ seconds }) => (seconds === null ? null : seconds / 60)),
       ),
   ];
-  const partlyAsked = study.demographics.flatMap(({ id, text: wording }) => {
+  const partlyAsked = study.demographicVariables.flatMap(({ id, text: wording }) => {
     const asked = people.all.filter(({ notAsked }) => !notAsked?.includes(id)).length;
     return asked < people.all.length
       ? `The rows of ${id} describe the ${asked} of ${people.all.length} who were asked “${wording}” in the form that the codebook gives.`
@@ -92,7 +92,7 @@ const STAGES: Record<string, (person: Participant) => boolean> = {
   analysed: isIncluded,
 };
 
-function flowTable({ dataset: { participants, origin } }: Panels): Table {
+function flowTable({ dataset: { participants, origin } }: Samples): Table {
   return tabulate(
     {
       id: "flow",
@@ -115,7 +115,7 @@ function flowTable({ dataset: { participants, origin } }: Panels): Table {
   );
 }
 
-function exclusionTable({ conditions, dataset: { participants, origin } }: Panels): Table {
+function exclusionTable({ conditions, dataset: { participants, origin } }: Samples): Table {
   const marked = participants.filter(
     (person) => completed(person) && person.flags.length + person.exclusions.length > 0,
   );

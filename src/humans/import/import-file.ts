@@ -1,26 +1,26 @@
 import { basename } from "node:path";
-import { insertImported } from "../../store/participant-imports.js";
+import { counted } from "../../base/counted.js";
+import { digest, versionOf } from "../../base/digest.js";
+import { UserError } from "../../base/user-error.js";
+import { insertImported } from "../../store/participants/imports.js";
 import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
-import { counted } from "../../study/counted.js";
-import { digest, versionOf } from "../../study/digest.js";
 import type { Study } from "../../study/study.js";
-import { UserError } from "../../study/user-error.js";
 import { pastLimit } from "../../tables/limits.js";
 import { readSheets } from "../../tables/read-sheets.js";
 import type { InputFile } from "../../tables/sheet.js";
-import { draftMap } from "./draft-map.js";
-import { Faults } from "./faults.js";
+import { ImportErrors } from "./errors.js";
 import { fieldsOf } from "./fields.js";
 import { findLayout } from "./layout.js";
-import { columnsNamedIn, parseMap } from "./map-file.js";
+import { draftMap } from "./map/draft-map.js";
+import { columnsNamedIn, parseMap } from "./map/map-file.js";
+import { listed } from "./map/wording.js";
 import { findNewcomers, type Newcomers } from "./newcomers.js";
 import type { Overlap } from "./overlap.js";
 import { planImport } from "./plan.js";
-import { readRows } from "./read-rows.js";
 import { describeSetAside, type ImportReport, reportOn } from "./report.js";
-import { listed } from "./wording.js";
+import { readRows } from "./rows/read-rows.js";
 
 /** Each row gets a place for every item of the study, answered or not. */
 const MAX_ANSWER_PLACES = 30_000_000;
@@ -51,7 +51,7 @@ export type ImportOutcome = { draft: string | null } & (
 );
 
 /**
- * Imports every participant in a file, or nobody. A fault in the file or the map is an outcome, not an exception.
+ * Imports every participant in a file, or nobody. An error in the file or the map is an outcome, not an exception.
  * A dry run may go without a store, and then takes everyone for new.
  */
 export async function importFile(store: Store | undefined, request: ImportRequest): Promise<ImportOutcome> {
@@ -63,7 +63,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
     const expected = [...fieldsOf(study).map(({ id }) => id), ...columnsNamedIn(map?.value ?? {})];
     const sheets = await readSheets(file, { encoding: request.encoding, encodingAdvice: ENCODING_ADVICE });
     const layout = findLayout(file.name, sheets, expected, map?.value.sheet);
-    const mostRows = Math.floor(MAX_ANSWER_PLACES / study.items.length);
+    const mostRows = Math.floor(MAX_ANSWER_PLACES / study.variables.length);
     if (layout.rows.length > mostRows) throw pastLimit(file.name, mostRows, "rows for a study of this length");
     if (dryRun && !map) {
       draft = draftMap(study, layout);
@@ -71,21 +71,21 @@ export async function importFile(store: Store | undefined, request: ImportReques
     }
 
     const { plan, problems } = planImport(study, layout, map?.value ?? {});
-    const faults = new Faults(file.name);
-    const stopIfFaulty = (advice = "") => {
+    const errors = new ImportErrors(file.name);
+    const stopIfWrong = (advice = "") => {
       const inMap = problems.filter(({ path }) => path.length > 0);
       const lines = [
         ...(map && inMap.length > 0 ? [map.refuse(inMap).message] : []),
         ...new Set(problems.filter(({ path }) => path.length === 0).map(({ message }) => `${file.name}: ${message}.`)),
-        ...faults.lines(),
+        ...errors.lines(),
       ];
       if (lines.length > 0) throw new UserError([...lines, `Nothing was imported. ${advice}`.trim()].join("\n"));
     };
-    stopIfFaulty(map ? "" : "A map ties other columns to the study; --dry-run drafts one.");
+    stopIfWrong(map ? "" : "A map ties other columns to the study; --dry-run drafts one.");
 
     const fileDigest = versionOf([digest(file.bytes), layout.name]);
-    const read = readRows(study, plan, fileDigest, faults);
-    stopIfFaulty('Mend the file, or say in a map what its values mean ("codes", "missing").');
+    const read = readRows(study, plan, fileDigest, errors);
+    stopIfWrong('Mend the file, or say in a map what its values mean ("codes", "missing").');
     if (read.participants.length === 0) {
       const advice = read.setAside.empty < layout.rows.length ? ' "keep:" in a map takes such rows in.' : "";
       throw new UserError(`${file.name}: every row was set aside (${describeSetAside(read.setAside)}).${advice}`);
@@ -95,8 +95,8 @@ export async function importFile(store: Store | undefined, request: ImportReques
     }
 
     const settle = async (db: Db | undefined) => {
-      const found = await findNewcomers(db, study, read.participants, plan.fields, fileDigest, faults);
-      stopIfFaulty('If these are other people, give them other ids with "idPrefix:" in a map.');
+      const found = await findNewcomers(db, study, read.participants, plan.fields, fileDigest, errors);
+      stopIfWrong('If these are other people, give them other ids with "idPrefix:" in a map.');
       if (!request.overlap && found.lookalikes.rows.size > 0) {
         lookalikes = found.lookalikes.rows.size;
         throw new UserError(overlapQuestion(file.name, found));

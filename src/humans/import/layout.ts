@@ -1,8 +1,8 @@
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
-import { UserError } from "../../study/user-error.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
+import { UserError } from "../../base/user-error.js";
 import { findTable, isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
-import { folded, listed, quoted, wordsOf } from "./wording.js";
+import { folded, listed, quoted, wordsOf } from "./map/wording.js";
 
 export type Platform = "plain" | "Qualtrics" | "LimeSurvey" | "Google Forms" | "SurveyMonkey" | "REDCap";
 

@@ -1,12 +1,12 @@
-import { type ImportedParticipant, readKnownParticipants } from "../../store/participant-imports.js";
+import { type ImportedParticipant, readKnownParticipants } from "../../store/participants/imports.js";
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
-import type { Faults } from "./faults.js";
+import type { ImportErrors } from "./errors.js";
 import type { Field } from "./fields.js";
+import { quoted } from "./map/wording.js";
 import { findLookalikes, type Lookalikes } from "./overlap.js";
-import type { ReadParticipant } from "./read-rows.js";
-import { rowId } from "./row-id.js";
-import { quoted } from "./wording.js";
+import type { ReadParticipant } from "./rows/read-rows.js";
+import { rowId } from "./rows/row-id.js";
 
 export interface Newcomers {
   fresh: ReadParticipant[];
@@ -19,16 +19,16 @@ export interface Newcomers {
   lookalikes: Lookalikes;
 }
 
-/** Parts the new participants from those met before. One met before with other data is a fault. */
+/** Parts the new participants from those met before. One met before with other data is an error. */
 export async function findNewcomers(
   db: Db | undefined,
   study: Study,
   participants: ReadParticipant[],
   fields: Field[],
   fileDigest: string,
-  faults: Faults,
+  errors: ImportErrors,
 ): Promise<Newcomers> {
-  const places = new Map(study.items.map(({ id }, index) => [id, index]));
+  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
   // Only what the file has a column for is compared, so a file with fewer columns conflicts with nothing.
   const aspects: [string, (participant: ImportedParticipant) => string | number | null | undefined][] = [
     ["condition", ({ condition }) => condition],
@@ -44,7 +44,7 @@ export async function findNewcomers(
     const [name, valueIn] = aspects.find(([, valueIn]) => valueIn(here) !== valueIn(there)) ?? [];
     if (!valueIn) return;
     const [now, before] = [valueIn(here), valueIn(there)].map((value) => quoted(String(value ?? "")));
-    faults.inRow(
+    errors.inRow(
       here.row,
       `id ${quoted(here.id)} is ${where} with other data: ${name} is ${before} there and ${now} here`,
     );

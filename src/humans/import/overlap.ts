@@ -1,11 +1,11 @@
-import { listImportedIds } from "../../store/imports.js";
-import { type ImportedParticipant, readKnownParticipants } from "../../store/participant-imports.js";
+import { groupBy } from "../../base/group-by.js";
+import { listImportedIds } from "../../store/participants/import-history.js";
+import { type ImportedParticipant, readKnownParticipants } from "../../store/participants/imports.js";
 import type { Db } from "../../store/tables.js";
-import { groupBy } from "../../study/group-by.js";
 import type { Study } from "../../study/study.js";
 import type { Field } from "./fields.js";
-import type { ReadParticipant } from "./read-rows.js";
-import { isMadeUp, rowNumberIn } from "./row-id.js";
+import type { ReadParticipant } from "./rows/read-rows.js";
+import { isMadeUp, rowNumberIn } from "./rows/row-id.js";
 
 /** What to do with rows that only their answers tie to people imported earlier: leave them out, or add them. */
 export const OVERLAPS = ["skip", "add"] as const;
@@ -54,7 +54,7 @@ export async function findLookalikes(
 }
 
 function pairByAnswers(study: Study, stored: ImportedParticipant[], rows: ReadParticipant[], fields: Field[]) {
-  const places = new Map(study.items.map(({ id }, index) => [id, index]));
+  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
   const valueIn = (person: ImportedParticipant, { id, kind }: Field) =>
     kind === "demographic" ? person.demographics[id] : person.answers[places.get(id) ?? -1];
   // The two imports may have read different columns, so only what both have is compared.

@@ -1,12 +1,12 @@
-import { counted } from "../../study/counted.js";
-import { allowedValue } from "../../study/item.js";
+import { counted } from "../../base/counted.js";
+import type { Path, Problem } from "../../base/problem.js";
+import { allowedValue } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
-import type { Path, Problem } from "../../study/yaml-file.js";
-import { type CellReader, cellReader, codeOf, describeFormat } from "./cell-reader.js";
 import { type Field, fieldsOf, formatOf } from "./fields.js";
 import type { Column, Layout } from "./layout.js";
-import { entryOf, type ImportMap } from "./map-file.js";
-import { listed, quoted } from "./wording.js";
+import { entryOf, type ImportMap } from "./map/map-file.js";
+import { listed, quoted } from "./map/wording.js";
+import { type CellReader, cellReader, codeOf, describeFormat } from "./rows/cell-reader.js";
 
 /** A column, and the conditions in which it is read; null for all of them. */
 export interface Source {
@@ -137,11 +137,11 @@ function unknownNames(fields: Field[], map: ImportMap): Problem[] {
     .filter((id) => !formats.has(id))
     .map((id) => ({ path: ["columns", id], message: "is not an item or a demographic question of the study" }));
   for (const [id, codes] of Object.entries(map.codes ?? {})) {
-    const format = formats.get(id) ?? [...formats.values()].find((f) => f.type === "likert" && f.scale.id === id);
+    const format = formats.get(id) ?? [...formats.values()].find((f) => f.measure === "rating" && f.scale.id === id);
     if (!format) problems.push({ path: ["codes", id], message: "is not a scale or a question of the study" });
     for (const [code, value] of Object.entries(codes)) {
       if (!format || value === null || allowedValue(format, value) !== null) continue;
-      const takes = format.type === "likert" ? `${format.scale.min} to ${format.scale.max}` : describeFormat(format);
+      const takes = format.measure === "rating" ? `${format.scale.min} to ${format.scale.max}` : describeFormat(format);
       problems.push({ path: ["codes", id, code], message: `${quoted(value)} is no answer here: it takes ${takes}` });
     }
   }

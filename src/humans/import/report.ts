@@ -1,15 +1,15 @@
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Origin } from "../../study/origin.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
+import type { Origin } from "../../base/origin.js";
 import type { Study } from "../../study/study.js";
 import { isEligible } from "../strata.js";
-import { codesFor } from "./cell-reader.js";
 import { formatOf } from "./fields.js";
 import type { Platform } from "./layout.js";
+import { listed, quoted } from "./map/wording.js";
 import type { Newcomers } from "./newcomers.js";
 import type { Plan } from "./plan.js";
-import type { ReadColumn, ReadParticipant, ReadRows, SetAside } from "./read-rows.js";
-import { listed, quoted } from "./wording.js";
+import { codesFor } from "./rows/cell-reader.js";
+import type { ReadColumn, ReadParticipant, ReadRows, SetAside } from "./rows/read-rows.js";
 
 /** Every row below the headings is added, already stored or set aside. */
 export interface ImportReport {
@@ -57,16 +57,17 @@ function codesRead(columns: ReadColumn[], { map }: Plan): ImportReport["codes"] 
   const codes = new Map<string, ImportReport["codes"][number]>();
   for (const { field, cells } of columns) {
     const format = formatOf(field);
-    const byScale = format.type === "likert" && !Object.hasOwn(map.codes ?? {}, field.id);
+    const byScale = format.measure === "rating" && !Object.hasOwn(map.codes ?? {}, field.id);
     const of = byScale ? `scale ${format.scale.id}` : field.id;
     for (const [raw, { reading, count }] of cells) {
-      if ("fault" in reading || count === 0) continue;
+      if ("error" in reading || count === 0) continue;
       const { value } = reading;
-      if (value !== null && (format.type === "text" || (format.type === "number" && !codesFor(field, map)))) continue;
+      if (value !== null && (format.measure === "text" || (format.measure === "number" && !codesFor(field, map))))
+        continue;
       const label =
-        format.type === "likert" && value !== null
+        format.measure === "rating" && value !== null
           ? format.scale.labels[Number(value) - format.scale.min]
-          : format.type === "choice" && format.options.find(({ id }) => id === value)?.label;
+          : format.measure === "category" && format.options.find(({ id }) => id === value)?.label;
       const cell = raw.trim();
       const key = JSON.stringify([of, cell, value]);
       codes.set(key, { of, cell, value, label: label || "", count: count + (codes.get(key)?.count ?? 0) });
@@ -101,7 +102,9 @@ function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers)
     .reduce((sum, { reading, count }) => sum + ("value" in reading && reading.value === null ? count : 0), 0);
   const bareCodes = read.columns.some(
     ({ field, cells }) =>
-      formatOf(field).type === "likert" && !codesFor(field, plan.map) && [...cells.keys()].some((c) => /^\d+$/.test(c)),
+      formatOf(field).measure === "rating" &&
+      !codesFor(field, plan.map) &&
+      [...cells.keys()].some((c) => /^\d+$/.test(c)),
   );
   const sparse = lackingMostAnswers(study, plan, newcomers.fresh);
   const notes = [
@@ -129,7 +132,7 @@ function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers)
 
 /** Only items that the file has a column for, in the row's condition, count. */
 function lackingMostAnswers(study: Study, { fields }: Plan, participants: ReadParticipant[]): ReadParticipant[] {
-  const places = new Map(study.items.map(({ id }, index) => [id, index]));
+  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
   const required = fields.filter(({ kind, item }) => kind === "answer" && item.required);
   const asked = new Map(
     study.questionnaires.map(({ condition, items }) => [

@@ -1,7 +1,7 @@
-import { codedIn, deleteImport, listImports, type StoredImport } from "../../store/imports.js";
+import { counted } from "../../base/counted.js";
+import { UserError } from "../../base/user-error.js";
+import { codedIn, deleteImport, listImports, type StoredImport } from "../../store/participants/import-history.js";
 import type { Store } from "../../store/store.js";
-import { counted } from "../../study/counted.js";
-import { UserError } from "../../study/user-error.js";
 import { scrubUntilDone } from "../withdrawal.js";
 
 /** `coded` is how many of the import's participants have texts in coding, which importing again would not restore. */

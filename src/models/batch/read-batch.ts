@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { closeRequests } from "../../store/batches.js";
-import { countPendingCalls } from "../../store/dispatch.js";
+import { UserError } from "../../base/user-error.js";
+import { countPendingCalls } from "../../store/calls/dispatch.js";
+import { closeRequests } from "../../store/spending/batches.js";
 import type { Store } from "../../store/store.js";
-import { UserError } from "../../study/user-error.js";
 import { type Asking, modelKey, type Reader, requestOf } from "../calls/call.js";
 import { inBatches } from "../calls/pending.js";
 import { Recorder } from "../calls/record.js";

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../../study/user-error.js";
+import { UserError } from "../../base/user-error.js";
 
 export interface FileLimits {
   requests: number;

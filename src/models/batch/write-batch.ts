@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import { groupBy } from "../../base/group-by.js";
+import { UserError } from "../../base/user-error.js";
 import {
   addBatch,
   addRequests,
@@ -6,23 +8,21 @@ import {
   listRequests,
   openBatches,
   releaseBatch,
-} from "../../store/batches.js";
+} from "../../store/spending/batches.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
-import { groupBy } from "../../study/group-by.js";
-import { UserError } from "../../study/user-error.js";
-import { fits, readCommitments } from "../calls/budget.js";
 import { type Draw, modelKey, requestOf, type Work } from "../calls/call.js";
-import { sizeOf } from "../calls/cost.js";
-import { HeldDraws } from "../calls/held-draws.js";
 import { withLease } from "../calls/lease.js";
 import { inBatches, pendingDraws } from "../calls/pending.js";
 import { requirePrices } from "../calls/run-calls.js";
 import type { Stop } from "../calls/stop.js";
-import { Tariff } from "../calls/tariff.js";
 import { saveTerms } from "../calls/terms.js";
 import { chatBody } from "../providers/adapters/chat-body.js";
 import { descriptorOf, type ModelSpec, priceOf } from "../providers/model-spec.js";
+import { fits, readCommitments } from "../spending/budget.js";
+import { sizeOf } from "../spending/cost.js";
+import { HeldDraws } from "../spending/held-draws.js";
+import { Tariff } from "../spending/tariff.js";
 import { customId } from "./custom-id.js";
 import { type FileLimits, OPENAI_LIMITS, type RequestFile, RequestFiles } from "./request-files.js";
 

@@ -1,6 +1,6 @@
-import type { ReplyState } from "../../store/call-tables.js";
+import { canonicalJson, digest } from "../../base/digest.js";
+import type { ReplyState } from "../../store/calls/tables.js";
 import type { Db } from "../../store/tables.js";
-import { canonicalJson, digest } from "../../study/digest.js";
 import type { ModelSpec } from "../providers/model-spec.js";
 import type { ModelRequest, Reply, Settings } from "../providers/provider.js";
 import type { ScaleDistribution } from "../reading/index.js";
@@ -34,7 +34,7 @@ export interface Draw<C extends Call = Call> {
   attempt: number;
 }
 
-export interface Verdict {
+export interface ReplyReading {
   state: ReplyState;
   /** Text, so that it can hold a number, a free answer or JSON. Null unless rated. */
   value: string | null;
@@ -49,7 +49,7 @@ export interface Reader {
   name: string;
   /** From 1. Replies that a lower version read are read again. */
   version: number;
-  read(form: unknown, reply: ReplyToRead): Verdict;
+  read(form: unknown, reply: ReplyToRead): ReplyReading;
 }
 
 /** Whose budget pays, which model is asked, and how its replies are read. */

@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
-import { addUnknownSpending } from "../../store/attempts.js";
-import { addRun, type StoredRun, unfinishedRuns, updateRun } from "../../store/runs.js";
+import { UserError } from "../../base/user-error.js";
+import { addUnknownSpending } from "../../store/calls/attempts.js";
+import { addRun, type StoredRun, unfinishedRuns, updateRun } from "../../store/calls/runs.js";
 import type { Store } from "../../store/store.js";
-import { UserError } from "../../study/user-error.js";
 import { type Asking, modelKey } from "./call.js";
 import type { Stop } from "./stop.js";
 

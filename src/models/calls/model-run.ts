@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
-import type { StoredCallState } from "../../store/call-tables.js";
-import { findCalls } from "../../store/calls.js";
+import { findCalls } from "../../store/calls/calls.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Store } from "../../store/store.js";
 import { concurrencyOf } from "../providers/model-spec.js";
 import type { Failure, ModelRequest, Outcome } from "../providers/provider.js";
-import { addLostReply, type Budget } from "./budget.js";
+import { addLostReply, type Budget } from "../spending/budget.js";
+import { sizeOf } from "../spending/cost.js";
+import { HeldDraws } from "../spending/held-draws.js";
 import { type Call, type Draw, requestOf, type Work } from "./call.js";
-import { sizeOf } from "./cost.js";
-import { HeldDraws } from "./held-draws.js";
 import { Pace, pause } from "./pace.js";
 import { pendingDraws } from "./pending.js";
 import { MODEL_PILOT_SIZE, Pilot } from "./pilot.js";
@@ -110,7 +110,7 @@ export class ModelRun<C extends Call> {
   }
 
   private giveUp(what: string): void {
-    this.stop({ cause: "unreachable", message: `${what} The last fault: ${this.lastFailure}`, advice: RUN_AGAIN });
+    this.stop({ cause: "unreachable", message: `${what} The last error: ${this.lastFailure}`, advice: RUN_AGAIN });
   }
 
   private pilotOf({ group = "" }: C): Pilot {

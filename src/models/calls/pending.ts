@@ -1,8 +1,8 @@
-import { addCalls, BATCH_SIZE, findCalls, savePrompts, updateCall } from "../../store/calls.js";
+import { addCalls, BATCH_SIZE, findCalls, savePrompts, updateCall } from "../../store/calls/calls.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
+import { acceptModelChange, HeldDraws } from "../spending/held-draws.js";
 import { type Call, type Draw, modelKey, type Prompt, type Work } from "./call.js";
-import { acceptModelChange, HeldDraws } from "./held-draws.js";
 import { rereadReplies } from "./reread.js";
 
 export async function* inBatches<T>(values: Iterable<T> | AsyncIterable<T>, size = BATCH_SIZE): AsyncGenerator<T[]> {

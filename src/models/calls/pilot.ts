@@ -1,4 +1,4 @@
-import type { StoredCallState } from "../../store/call-tables.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Stop } from "./stop.js";
 
 const PILOT_SIZE = 20;

@@ -1,17 +1,23 @@
-import { type Attempt, acceptedReports, acceptReport, addAttempts, withoutAttempt } from "../../store/attempts.js";
-import { closeRequests, requestKey } from "../../store/batches.js";
-import type { ReplyState, StoredCallState } from "../../store/call-tables.js";
-import { BATCH_SIZE, settleCalls } from "../../store/calls.js";
-import { keepReplies } from "../../store/kept-replies.js";
+import { countWords } from "../../base/count-words.js";
+import { groupBy } from "../../base/group-by.js";
+import {
+  type Attempt,
+  acceptedReports,
+  acceptReport,
+  addAttempts,
+  withoutAttempt,
+} from "../../store/calls/attempts.js";
+import { BATCH_SIZE, settleCalls } from "../../store/calls/calls.js";
+import type { ReplyState, StoredCallState } from "../../store/calls/tables.js";
+import { closeRequests, requestKey } from "../../store/spending/batches.js";
+import { keepReplies } from "../../store/spending/kept-replies.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
-import { countWords } from "../../study/count-words.js";
-import { groupBy } from "../../study/group-by.js";
 import { costOf } from "../providers/model-spec.js";
 import type { Failure, Reply } from "../providers/provider.js";
-import { addCharges } from "./budget.js";
+import { addCharges } from "../spending/budget.js";
+import { credible, type RequestSize, sizeOf } from "../spending/cost.js";
 import { type Asking, type Draw, modelKey } from "./call.js";
-import { credible, type RequestSize, sizeOf } from "./cost.js";
 import { readReply, stateAfter, storable } from "./verdict.js";
 
 export type Recorded =

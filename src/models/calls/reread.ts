@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { listAttempts, updateReading } from "../../store/attempts.js";
-import type { StoredCallState } from "../../store/call-tables.js";
-import { callsReadBefore, updateCall } from "../../store/calls.js";
+import { groupBy } from "../../base/group-by.js";
+import { listAttempts, updateReading } from "../../store/calls/attempts.js";
+import { callsReadBefore, updateCall } from "../../store/calls/calls.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
-import { groupBy } from "../../study/group-by.js";
 import { IMPOSSIBLE } from "../providers/token-logprobs.js";
-import { reviseSetups } from "../revise-setups.js";
+import { reviseSetups } from "../setups/revise-setups.js";
 import type { Reader } from "./call.js";
 import { readReply, stateAfter } from "./verdict.js";
 

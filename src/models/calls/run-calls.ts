@@ -1,15 +1,15 @@
 import { setMaxListeners } from "node:events";
-import { listSpending } from "../../store/attempts.js";
-import { BATCH_SIZE } from "../../store/calls.js";
-import { updateRun } from "../../store/runs.js";
+import { groupBy } from "../../base/group-by.js";
+import { UserError } from "../../base/user-error.js";
+import { listSpending } from "../../store/calls/attempts.js";
+import { BATCH_SIZE } from "../../store/calls/calls.js";
+import { updateRun } from "../../store/calls/runs.js";
 import type { Store } from "../../store/store.js";
-import { groupBy } from "../../study/group-by.js";
-import { UserError } from "../../study/user-error.js";
 import { readEnvironment } from "../providers/endpoint.js";
 import { type ModelSpec, priceOf } from "../providers/model-spec.js";
 import { openProvider } from "../providers/open-provider.js";
 import type { Provider } from "../providers/provider.js";
-import { budgetOf } from "./budget.js";
+import { budgetOf } from "../spending/budget.js";
 import { type Call, modelKey, type Work } from "./call.js";
 import { endLease, RENEWAL_MS, renewLease, takeLease } from "./lease.js";
 import { ModelRun, type Send, type Shared } from "./model-run.js";
@@ -22,7 +22,7 @@ export interface ModelResult {
   model: ModelSpec;
   /** Calls that got their outcome in this run. */
   settled: number;
-  /** Empty unless a fault, the budget or an interruption left calls pending. */
+  /** Empty unless an error, the budget or an interruption left calls pending. */
   stops: Stop[];
 }
 

@@ -1,4 +1,4 @@
-import type { StoredCallState } from "../../store/call-tables.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Environment } from "../providers/endpoint.js";
 import type { ModelSpec } from "../providers/model-spec.js";
 import type { Stop } from "./stop.js";

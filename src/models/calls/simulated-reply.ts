@@ -1,6 +1,6 @@
 import type { ModelRequest, Outcome } from "../providers/provider.js";
+import { promptTokens, tokenCap } from "../spending/cost.js";
 import type { Call, Work } from "./call.js";
-import { promptTokens, tokenCap } from "./cost.js";
 
 const CHARACTERS_PER_TOKEN = 4;
 

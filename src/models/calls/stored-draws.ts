@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { StoredCallState } from "../../store/call-tables.js";
-import { readPicture } from "../../store/calls.js";
-import { readCalls } from "../../store/dispatch.js";
+import { readPicture } from "../../store/calls/calls.js";
+import { readCalls } from "../../store/calls/dispatch.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Db } from "../../store/tables.js";
-import { answerReader } from "../answer-reader.js";
+import { answerReader } from "../forms/answer-reader.js";
 import type { Image, Settings } from "../providers/provider.js";
 import type { Draw } from "./call.js";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { addTerms, findTerms } from "../../store/dispatch.js";
+import { canonicalJson, versionOf } from "../../base/digest.js";
+import { UserError } from "../../base/user-error.js";
+import { addTerms, findTerms } from "../../store/calls/dispatch.js";
 import type { Db } from "../../store/tables.js";
-import { canonicalJson, versionOf } from "../../study/digest.js";
-import { UserError } from "../../study/user-error.js";
 import { type ModelSpec, modelEntrySchema, modelSpec } from "../providers/model-spec.js";
 import type { Asking, Reader } from "./call.js";
 

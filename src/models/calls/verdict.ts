@@ -1,5 +1,5 @@
-import type { StoredReading } from "../../store/attempts.js";
-import type { ReplyState, StoredCallState } from "../../store/call-tables.js";
+import type { StoredReading } from "../../store/calls/attempts.js";
+import type { ReplyState, StoredCallState } from "../../store/calls/tables.js";
 import type { Reader, ReplyToRead } from "./call.js";
 
 /** PostgreSQL's text cannot hold NUL. The raw body keeps it, escaped. */

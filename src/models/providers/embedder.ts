@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { UserError } from "../../study/user-error.js";
+import { UserError } from "../../base/user-error.js";
 import type { Environment } from "./endpoint.js";
 import { Connection } from "./http/connection.js";
 import { errorOf, failureByStatus, maybe, readBody, stop } from "./http/failures.js";

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import querystring from "node:querystring";
 import { parseEnv } from "node:util";
-import { decodeText } from "../../study/input-file.js";
-import { UserError } from "../../study/user-error.js";
+import { decodeText } from "../../base/input-file.js";
+import { UserError } from "../../base/user-error.js";
 import { descriptorOf, type ModelSpec } from "./model-spec.js";
 
 export type Environment = Record<string, string | undefined>;

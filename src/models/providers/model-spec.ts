@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UserError } from "../../study/user-error.js";
+import { UserError } from "../../base/user-error.js";
 import type { ProviderDescriptor } from "./descriptor.js";
 import * as descriptors from "./descriptors/index.js";
 import type { Reply } from "./provider.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UserError } from "../../study/user-error.js";
+import { UserError } from "../../base/user-error.js";
 import { readYaml } from "../../study/yaml-file.js";
 import {
   descriptorOf,

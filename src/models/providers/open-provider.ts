@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../../study/user-error.js";
+import { UserError } from "../../base/user-error.js";
 import { aliasCaveat, samplingRefused } from "./caveats.js";
 import type { Environment } from "./endpoint.js";
 import { unsendable } from "./fitted-request.js";

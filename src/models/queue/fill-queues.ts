@@ -1,18 +1,18 @@
-import type { CallQueue } from "../../store/call-queue.js";
-import { type Queue, readQueue, reopenCalls, saveQueue, updateQueue } from "../../store/dispatch.js";
+import { versionOf } from "../../base/digest.js";
+import { groupBy } from "../../base/group-by.js";
+import { UserError } from "../../base/user-error.js";
+import { type Queue, readQueue, reopenCalls, saveQueue, updateQueue } from "../../store/calls/dispatch.js";
+import type { CallQueue } from "../../store/calls/queue.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
-import { versionOf } from "../../study/digest.js";
-import { groupBy } from "../../study/group-by.js";
-import { UserError } from "../../study/user-error.js";
 import { type Call, modelKey, type Work } from "../calls/call.js";
-import { HeldDraws } from "../calls/held-draws.js";
 import { endLease, RENEWAL_MS, renewLease, takeLease } from "../calls/lease.js";
 import { inBatches, pendingDraws } from "../calls/pending.js";
 import { requirePrices } from "../calls/run-calls.js";
 import type { RunOptions } from "../calls/run-options.js";
 import { saveTerms } from "../calls/terms.js";
 import type { ModelSpec } from "../providers/model-spec.js";
+import { HeldDraws } from "../spending/held-draws.js";
 
 /** Enough to spare the database a fetch for each call, and few enough that no worker is left alone with much. */
 const CALLS_PER_JOB = 10;

@@ -1,5 +1,5 @@
-import type { Backlog, CallQueue } from "../../store/call-queue.js";
-import { listQueues, type Queue, readQueue, runsOfQueue, updateQueue } from "../../store/dispatch.js";
+import { listQueues, type Queue, readQueue, runsOfQueue, updateQueue } from "../../store/calls/dispatch.js";
+import type { Backlog, CallQueue } from "../../store/calls/queue.js";
 import type { Store } from "../../store/store.js";
 import { isRunning } from "../calls/lease.js";
 

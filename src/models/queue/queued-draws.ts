@@ -1,16 +1,16 @@
-import type { CallQueue } from "../../store/call-queue.js";
-import type { StoredCallState } from "../../store/call-tables.js";
-import { type Queue, readQueue, updateQueue } from "../../store/dispatch.js";
+import { type Queue, readQueue, updateQueue } from "../../store/calls/dispatch.js";
+import type { CallQueue } from "../../store/calls/queue.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Store } from "../../store/store.js";
 import type { Asking, Call, Draw } from "../calls/call.js";
-import { HeldDraws } from "../calls/held-draws.js";
 import type { DrawSource } from "../calls/model-run.js";
 import type { Stop } from "../calls/stop.js";
 import { StoredDraws } from "../calls/stored-draws.js";
+import { HeldDraws } from "../spending/held-draws.js";
 import { notePassed, passedGroups } from "./fill-queues.js";
 
 /** One worker's turn at one queue. */
-export interface Shift {
+export interface QueueWork {
   store: Store;
   jobs: CallQueue;
   queue: Queue;
@@ -27,8 +27,8 @@ export class QueuedDraws implements DrawSource<Call> {
   private readonly untold: Partial<Queue>[] = [];
   private readonly stored: StoredDraws;
 
-  constructor(private readonly shift: Shift) {
-    this.stored = new StoredDraws(shift.store.reader);
+  constructor(private readonly queueWork: QueueWork) {
+    this.stored = new StoredDraws(queueWork.store.reader);
   }
 
   async *draws(onRated: (call: Call) => void): AsyncGenerator<Draw> {
@@ -47,27 +47,27 @@ export class QueuedDraws implements DrawSource<Call> {
 
   async keepAlive(): Promise<void> {
     await this.finishEnded();
-    await this.shift.jobs.touch(this.shift.queue.name, [...this.held.keys()]);
+    await this.queueWork.jobs.touch(this.queueWork.queue.name, [...this.held.keys()]);
   }
 
   /** Leaves to others the jobs that have calls left. */
   async giveBack({ suspect }: { suspect: boolean }): Promise<void> {
     await this.finishEnded();
-    await this.shift.jobs.giveBack(this.shift.queue.name, [...this.held.keys()], { suspect });
+    await this.queueWork.jobs.giveBack(this.queueWork.queue.name, [...this.held.keys()], { suspect });
     this.held.clear();
   }
 
   private async finishEnded(): Promise<void> {
     const ended = [...this.held].flatMap(([job, calls]) => (calls.size === 0 ? job : []));
     for (const job of ended) this.held.delete(job);
-    const { store, jobs, queue } = this.shift;
+    const { store, jobs, queue } = this.queueWork;
     // Whoever sees the queue empty must also see why calls are left.
     for (const changes of this.untold.splice(0)) await store.write((db) => updateQueue(db, queue, changes));
     await jobs.finish(queue.name, ended);
   }
 
   private async take(onRated: (call: Call) => void): Promise<boolean> {
-    const { store, jobs, queue } = this.shift;
+    const { store, jobs, queue } = this.queueWork;
     const [job] = await Promise.all([jobs.take(queue.name), this.finishEnded()]);
     // After a very long pause a worker can be handed a job that it still holds.
     if (!job || this.held.has(job.id)) return job !== undefined;

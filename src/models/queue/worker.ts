@@ -1,7 +1,7 @@
-import type { CallQueue } from "../../store/call-queue.js";
-import { listQueues, type Queue } from "../../store/dispatch.js";
+import { groupBy } from "../../base/group-by.js";
+import { listQueues, type Queue } from "../../store/calls/dispatch.js";
+import type { CallQueue } from "../../store/calls/queue.js";
 import type { Store } from "../../store/store.js";
-import { groupBy } from "../../study/group-by.js";
 import { modelKey, type Reader } from "../calls/call.js";
 import { takeLease } from "../calls/lease.js";
 import { pause } from "../calls/pace.js";
@@ -13,7 +13,7 @@ import { endpointOf, readEnvironment } from "../providers/endpoint.js";
 import type { ModelSpec } from "../providers/model-spec.js";
 import { requireServed } from "./fill-queues.js";
 import { queueStatus } from "./queue-status.js";
-import { workShift } from "./work-shift.js";
+import { workQueue } from "./work-queue.js";
 
 const POLL_MS = 1000;
 /** A server that is down, or still loading its model, is tried again after this long. */
@@ -98,7 +98,7 @@ class Worker {
       this.told.add(run.message);
       return false;
     }
-    const { settled, stops } = await workShift({ store, jobs, queue, asking, run }, options);
+    const { settled, stops } = await workQueue({ store, jobs, queue, asking, run }, options);
     served.settled += settled;
     const stop = stops.find(({ cause }) => !PASSING.includes(cause));
     // A server that answered other calls is alive, so the calls that failed are the likelier cause.

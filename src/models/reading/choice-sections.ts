@@ -1,11 +1,12 @@
 /** Replies in dictated sections, by the matching rules of Samway et al. (arXiv 2505.21479). */
-import { CONTEXT, type Mention, standsAlone } from "./cues.js";
+
 import { EXPLANATION_KEY } from "./explanation.js";
-import { fieldText, jsonFields } from "./json-fields.js";
 import { anyWording, plainText, wordingKey } from "./plain-text.js";
 import { type Reading, type UnreadReason, unread } from "./reading.js";
 import { declinesAnswer, declinesTask } from "./refusal.js";
-import { ANSWER_KEY } from "./statements.js";
+import { CONTEXT, type Mention, standsAlone } from "./statements/cues.js";
+import { fieldText, jsonFields } from "./statements/json-fields.js";
+import { ANSWER_KEY } from "./statements/statements.js";
 
 export interface ChoiceLayout {
   decisionHeading: string;

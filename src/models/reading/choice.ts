@@ -1,9 +1,9 @@
 import { type ChoiceLayout, readSections } from "./choice-sections.js";
-import type { Mention } from "./cues.js";
 import { optionMentions } from "./option-mentions.js";
 import type { Reading } from "./reading.js";
 import { readVisible } from "./reasoning.js";
-import { readStatedAnswer } from "./statements.js";
+import type { Mention } from "./statements/cues.js";
+import { readStatedAnswer } from "./statements/statements.js";
 
 export interface Choice {
   /** The options' texts in the order shown, as A, B, C and so on. */

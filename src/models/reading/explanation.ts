@@ -1,4 +1,4 @@
-import type { Cue } from "./cues.js";
+import type { Cue } from "./statements/cues.js";
 
 const NAMES = "explanation|reasoning|reasons?|rationale|justification";
 export const EXPLANATION_KEY = new RegExp(`^(?:${NAMES}|scratchpad)$`);

@@ -1,4 +1,4 @@
-import type { Mention } from "./cues.js";
+import type { Mention } from "./statements/cues.js";
 
 const WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 

@@ -1,11 +1,11 @@
-import type { Mention } from "./cues.js";
 import { EXPLANATION_KEY } from "./explanation.js";
-import { fieldText, jsonFields } from "./json-fields.js";
 import { NUMERAL, numeralValue, withoutCounting } from "./numerals.js";
 import { type Reading, unread } from "./reading.js";
 import { readVisible } from "./reasoning.js";
 import { declinesAnswer, declinesTask } from "./refusal.js";
-import { readStatedAnswer } from "./statements.js";
+import type { Mention } from "./statements/cues.js";
+import { fieldText, jsonFields } from "./statements/json-fields.js";
+import { readStatedAnswer } from "./statements/statements.js";
 
 export interface NumberLimits {
   min?: number | undefined;

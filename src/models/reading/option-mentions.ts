@@ -1,5 +1,5 @@
-import type { Mention } from "./cues.js";
 import { anyWording, wordingKey } from "./plain-text.js";
+import type { Mention } from "./statements/cues.js";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 

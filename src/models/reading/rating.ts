@@ -1,9 +1,9 @@
-import { CONTEXT, type Mention, standsAlone } from "./cues.js";
 import { NUMERAL, numeralValue, withoutCounting } from "./numerals.js";
 import { anyWording, wordingKey } from "./plain-text.js";
 import type { Reading } from "./reading.js";
 import { readVisible } from "./reasoning.js";
-import { readStatedAnswer } from "./statements.js";
+import { CONTEXT, type Mention, standsAlone } from "./statements/cues.js";
+import { readStatedAnswer } from "./statements/statements.js";
 
 export interface RatingScale {
   min: number;

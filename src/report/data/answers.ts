@@ -1,4 +1,4 @@
-import { shownValue } from "../../models/answer-form.js";
+import { shownValue } from "../../models/forms/answer-form.js";
 import {
   CONDITION,
   column,

@@ -1,5 +1,6 @@
 import type { Column, Row, Table } from "../../analysis/table.js";
-import type { Item } from "../../study/item.js";
+import { variablesOf } from "../../instrument/item.js";
+import type { Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import type { Export } from "../format.js";
 import type { Results } from "../results.js";
@@ -8,22 +9,22 @@ import { dataFiles } from "./data-files.js";
 
 const SOURCE = column("source", "published: quoted from the references; adapted: based on them; original");
 
-function valuesOf(item: Item): string {
-  if (item.type === "likert") return `${item.scale.min} to ${item.scale.max}`;
-  if (item.type === "choice") return item.options.map(({ id, label }) => `${id} = ${label}`).join("; ");
-  if (item.type === "text") return `up to ${item.maxLength} characters`;
+function valuesOf(item: Variable): string {
+  if (item.measure === "rating") return `${item.scale.min} to ${item.scale.max}`;
+  if (item.measure === "category") return item.options.map(({ id, label }) => `${id} = ${label}`).join("; ");
+  if (item.measure === "text") return `up to ${item.maxLength} characters`;
   return `${item.integer ? "whole " : ""}number${item.min === null ? "" : ` from ${item.min}`}${item.max === null ? "" : ` up to ${item.max}`}`;
 }
 
 function itemTable(study: Study): Table {
-  const described = (item: Item): Row => ({
+  const described = (item: Variable): Row => ({
     item: item.id,
     text: item.text,
     source: item.source,
-    type: item.type,
-    scale: item.type === "likert" ? item.scale.id : null,
+    type: item.itemType,
+    scale: item.measure === "rating" ? item.scale.id : null,
     values: valuesOf(item),
-    reversed: item.type === "likert" && item.reverse,
+    reversed: item.measure === "rating" && item.reverse,
     required: item.required,
     scores: study.scores
       .flatMap(({ id, items }) => (items.some((member) => member.id === item.id) ? id : []))
@@ -53,14 +54,18 @@ function itemTable(study: Study): Table {
       column("check", "For a check, its kind and the answers that pass"),
     ],
     rows: [
-      ...study.demographics.map((item) => ({ condition: null, page: null, lead_in: null, ...described(item) })),
+      ...study.demographics
+        .flatMap(variablesOf)
+        .map((item) => ({ condition: null, page: null, lead_in: null, ...described(item) })),
       ...study.questionnaires.flatMap(({ condition, items }) =>
-        [...items.values()].map(({ item, group, page }) => ({
-          condition,
-          page: page.id,
-          lead_in: group.leadIn,
-          ...described(item),
-        })),
+        [...items.values()].flatMap(({ item, group, page }) =>
+          variablesOf(item).map((variable) => ({
+            condition,
+            page: page.id,
+            lead_in: group.leadIn,
+            ...described(variable),
+          })),
+        ),
       ),
     ],
     notes: study.definition.references,
@@ -95,10 +100,10 @@ function pageTable({ questionnaires }: Study): Table {
   };
 }
 
-function scaleTable({ items, demographics }: Study): Table {
+function scaleTable({ variables, demographicVariables }: Study): Table {
   const scales = new Map(
-    [...items, ...demographics].flatMap((item) =>
-      item.type === "likert" ? [[item.scale.id, item.scale] as const] : [],
+    [...variables, ...demographicVariables].flatMap((item) =>
+      item.measure === "rating" ? [[item.scale.id, item.scale] as const] : [],
     ),
   );
   return {
@@ -117,7 +122,7 @@ function scaleTable({ items, demographics }: Study): Table {
 }
 
 function scoreTable({ scores }: Study): Table {
-  const ids = (items: Item[]) => items.map(({ id }) => id).join(";");
+  const ids = (items: Variable[]) => items.map(({ id }) => id).join(";");
   return {
     id: "codebook_scores",
     title: "Scores",
@@ -132,7 +137,7 @@ function scoreTable({ scores }: Study): Table {
       score: id,
       label,
       items: ids(items),
-      reversed_items: ids(items.filter((item) => item.type === "likert" && item.reverse)),
+      reversed_items: ids(items.filter((item) => item.measure === "rating" && item.reverse)),
       min_answered: minAnswered,
     })),
     notes: [],

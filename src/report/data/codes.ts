@@ -1,11 +1,11 @@
 import { labelledBy, leastReal } from "../../analysis/coding/context.js";
 import { type Dataset, isIncluded } from "../../analysis/dataset.js";
 import type { Row } from "../../analysis/table.js";
-import { listCoders } from "../../store/coders.js";
-import { listCodings, splitCodes } from "../../store/codings.js";
-import { respondentsJudgedBy, verdictsOf } from "../../store/judged-texts.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Origin } from "../../study/origin.js";
+import { groupBy } from "../../base/group-by.js";
+import type { Origin } from "../../base/origin.js";
+import { listCoders } from "../../store/coding/coders.js";
+import { listCodings, splitCodes } from "../../store/coding/codings.js";
+import { respondentsJudgedBy, verdictsOf } from "../../store/coding/judged-texts.js";
 import {
   CONDITION,
   column,

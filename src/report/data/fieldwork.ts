@@ -1,6 +1,6 @@
 import type { Column, Row } from "../../analysis/table.js";
-import { listPayments } from "../../store/participant-panels.js";
-import { listAssignments, listOverrides, listPageTimes, type Sample } from "../../store/participant-reads.js";
+import { listPayments } from "../../store/participants/panels.js";
+import { type Cohort, listAssignments, listOverrides, listPageTimes } from "../../store/participants/reads.js";
 import type { Db } from "../../store/tables.js";
 import { CONDITION, column, type DataFile, PARTICIPANT, PROVENANCE } from "./data-file.js";
 
@@ -8,7 +8,7 @@ import { CONDITION, column, type DataFile, PARTICIPANT, PROVENANCE } from "./dat
 function listFile(
   id: string,
   title: string,
-  list: (db: Db, sample: Sample) => Promise<Row[]>,
+  list: (db: Db, sample: Cohort) => Promise<Row[]>,
   columns: Column[],
 ): DataFile {
   return {

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { designOf } from "../../analysis/choices/design.js";
 import { usesPublished } from "../../analysis/closeness/reference.js";
-import { panelsOf } from "../../analysis/panels.js";
+import { samplesOf } from "../../analysis/samples.js";
 import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
+import type { Score } from "../../instrument/score.js";
 import { codebooksOf } from "../../study/codebook.js";
 import { variantCategories } from "../../study/protocol-phases.js";
-import type { Score } from "../../study/score.js";
 import type { Study } from "../../study/study.js";
 import { type Results, rowsOf } from "../results.js";
 
@@ -18,7 +18,7 @@ const logical = (value: boolean) => (value ? "TRUE" : "FALSE");
 const list = (entries: string[]) => `list(${entries.map((entry) => `\n  ${entry}`).join(",")}\n)`;
 
 function scoreEntry({ id, items, range, minAnswered }: Score): string {
-  const reversed = items.filter((item) => item.type === "likert" && item.reverse);
+  const reversed = items.filter((item) => item.measure === "rating" && item.reverse);
   const parts = [
     `items = ${vector(items.map((item) => item.id))}`,
     `reversed = ${vector(reversed.map((item) => item.id))}`,
@@ -72,12 +72,12 @@ export function rScript(results: Results): string {
   const { study } = dataset;
   const { baseline, categories } = variantCategories(study.definition.models);
   const factors = study.definition.analysis.anova.map(({ factor, levels }) => {
-    const item = study.demographics.find(({ id }) => id === factor);
-    const options = item?.type === "choice" ? item.options.map(({ id }) => id) : [];
+    const item = study.demographicVariables.find(({ id }) => id === factor);
+    const options = item?.measure === "category" ? item.options.map(({ id }) => id) : [];
     return `${quoted(factor)} = ${vector(levels ?? options)}`;
   });
-  const asked = study.items.filter(({ check }) => !check);
-  const measured = asked.some(({ type }) => type === "likert") ? "likert" : "number";
+  const asked = study.variables.filter(({ check }) => !check);
+  const measured = asked.some(({ measure }) => measure === "rating") ? "rating" : "number";
   const unchanged = dataset.setups.flatMap(({ model, role, variant, unchangedItems = [] }) =>
     unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant}`)} = ${vector(unchangedItems)}` : [],
   );
@@ -96,12 +96,12 @@ factors <- ${list(factors)}
 scores <- ${list(study.scores.map(scoreEntry))}
 
 # SAE is checked once people are its reference. Where scores differ in unit, each error is divided by the people's SD.
-against_people <- ${logical(!usesPublished(panelsOf({ ...dataset, setups: [] })))}
+against_people <- ${logical(!usesPublished(samplesOf({ ...dataset, setups: [] })))}
 one_unit <- ${logical(shareUnit(study.scores))}
 
 # The type of item whose spread over repeats is measured, if those items share a unit.
 measured <- ${quoted(measured)}
-items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ type }) => type === measured)))}
+items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ measure }) => measure === measured)))}
 
 # Prompt sensitivity compares the baseline prompt with the variants of each category.
 modelled <- ${logical(dataset.setups.length > 0)}

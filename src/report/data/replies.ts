@@ -1,8 +1,8 @@
 import type { Dataset } from "../../analysis/dataset.js";
-import { shownValue, studyValue } from "../../models/answer-form.js";
+import { shownValue, studyValue } from "../../models/forms/answer-form.js";
 import { respondentId } from "../../models/replies.js";
-import { pagesOfAttempts } from "../../store/attempt-reads.js";
-import { listSetups } from "../../store/setups.js";
+import { pagesOfAttempts } from "../../store/calls/attempt-reads.js";
+import { listSetups } from "../../store/calls/setups.js";
 import type { Db } from "../../store/tables.js";
 import {
   CONDITION,

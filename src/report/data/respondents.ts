@@ -1,9 +1,10 @@
 import { type Dataset, isIncluded, type Participant } from "../../analysis/dataset.js";
 import type { Column, Row } from "../../analysis/table.js";
-import { listParticipants, streamAnswers } from "../../store/participant-reads.js";
+import { variablesOf } from "../../instrument/item.js";
+import { scoreOf } from "../../instrument/score.js";
+import type { Answers, Variable } from "../../instrument/variable.js";
+import { listParticipants, streamAnswers } from "../../store/participants/reads.js";
 import type { Db } from "../../store/tables.js";
-import type { Item } from "../../study/item.js";
-import { type Answers, scoreOf } from "../../study/score.js";
 import {
   CONDITION,
   column,
@@ -16,16 +17,16 @@ import {
   setupCells,
 } from "./data-file.js";
 
-function itemColumn({ id, type }: Item, label: string): Column {
-  return column(id, label, type === "likert" ? "integer" : type === "number" ? "number" : "text");
+function itemColumn({ id, measure }: Variable, label: string): Column {
+  return column(id, label, measure === "rating" ? "integer" : measure === "number" ? "number" : "text");
 }
 
 /** Reasons have a column where the study asks for them, and where some were given before it ceased to. */
-function isExplained({ id, explain }: Item, { explained }: Dataset): boolean {
+function isExplained({ id, explain }: Variable, { explained }: Dataset): boolean {
   return explain !== "no" || !!explained?.includes(id);
 }
 
-function answerColumns(item: Item, label: string, dataset: Dataset): Column[] {
+function answerColumns(item: Variable, label: string, dataset: Dataset): Column[] {
   const reasons = column(`${item.id}_explanation`, `The reasons given for ${item.id}`);
   return [itemColumn(item, label), ...(isExplained(item, dataset) ? [reasons] : [])];
 }
@@ -45,7 +46,7 @@ export function participantCells(participant: Participant, { origin, study }: Da
 /** Each participant with the reasons that they gave. The dataset holds none, so they are read one person at a time. */
 export async function* withExplanations(dataset: Dataset, db: Db) {
   const { study, origin, participants } = dataset;
-  if (!study.items.some((item) => isExplained(item, dataset))) {
+  if (!study.variables.some((item) => isExplained(item, dataset))) {
     for (const participant of participants) yield { participant, explanations: new Map<string, string>() };
     return;
   }
@@ -83,10 +84,10 @@ export const participantsFile: DataFile = {
     column("stratum", "The group within which assignment was balanced"),
     column("total_seconds", "From consent to the last page", "number"),
     column("page_order", "The pages' ids in the order drawn, parted by spaces"),
-    ...dataset.study.demographics.flatMap((item) => answerColumns(item, item.text, dataset)),
-    ...dataset.study.items.flatMap((item) =>
-      answerColumns(item, "The answer as given, never reverse-scored; see codebook.csv", dataset),
-    ),
+    ...dataset.study.demographics.flatMap(variablesOf).flatMap((item) => answerColumns(item, item.text, dataset)),
+    ...dataset.study.items
+      .flatMap(variablesOf)
+      .flatMap((item) => answerColumns(item, "The answer as given, never reverse-scored; see codebook.csv", dataset)),
   ],
   async *rows(dataset, db) {
     for await (const { participant, explanations } of withExplanations(dataset, db)) {

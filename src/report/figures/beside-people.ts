@@ -1,11 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { Row } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { type Results, withNumbers } from "../results.js";
 import { paragraph } from "../text/prose.js";
 import { setupKey } from "../text/setup-names.js";
 import { featuredSetups } from "./featured-setups.js";
-import { type Drawing, type Figure, type Panel, WIDTH } from "./figure.js";
+import { type Chart, type Drawing, type Figure, WIDTH } from "./figure.js";
 import {
   axisBelow,
   boxKey,
@@ -65,7 +65,7 @@ function besidePeople({ panels: all, columns, names, zero }: Plan, results: Resu
     ...values.filter((value) => typeof value === "number"),
   ]).sort();
 
-  const plots = panels.map(({ title, rows, range }): Panel => {
+  const plots = panels.map(({ title, rows, range }): Chart => {
     const people = rows.filter(({ kind }) => kind === "human");
     const bySetup = groupBy(
       rows.filter(({ kind }) => kind === "model"),

@@ -3,14 +3,14 @@
 import * as Plot from "@observablehq/plot";
 import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
 import type { Row } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { coefficient } from "../print/numbers.js";
 import { mostReal, type Results, rowsOf, withNumbers } from "../results.js";
 import { cohortKey, cohortNamer, judgeSentence } from "../text/choice-findings.js";
 import { paragraph, spoken } from "../text/prose.js";
 import { setupKey, setupNamer } from "../text/setup-names.js";
 import { type DotPlot, dotRows, judgeLine, PEOPLE } from "./dot-rows.js";
-import { type Figure, type Panel, WIDTH } from "./figure.js";
+import { type Chart, type Figure, WIDTH } from "./figure.js";
 import { axisBelow, dotKey, GREY, LABEL, legend, SERIES, wrapped } from "./parts.js";
 
 const AXES = {
@@ -182,7 +182,7 @@ export const correlationFigure: Figure = {
       cohorts.flatMap((cohort) => cohort.rows.map((test) => ({ ...cohort, test }))),
       ({ test }) => `${test.x} ${test.y}`,
     );
-    const plots = [...tests.values()].map((group): Panel => {
+    const plots = [...tests.values()].map((group): Chart => {
       const [up, across] = [String(group[0].test.x), String(group[0].test.y)];
       const dots = group.map(({ test, style }) => {
         const asked = results.dataset.setups.filter((setup) => cohortKey(setup) === cohortKey(test));

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
 import type { Row } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { WEIGHTINGS } from "../../study/schema/choice-analysis.js";
 import { decimal } from "../print/numbers.js";
 import { type Results, withNumbers } from "../results.js";

@@ -1,13 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { Row } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { percent } from "../print/numbers.js";
 import { labelOf, type Results, withNumbers } from "../results.js";
 import { codedBy, mainCoderRows } from "../text/coding-findings.js";
 import { paragraph, spoken } from "../text/prose.js";
 import { setupKey } from "../text/setup-names.js";
 import { featuredSetups } from "./featured-setups.js";
-import { type Figure, type Panel, WIDTH } from "./figure.js";
+import { type Chart, type Figure, WIDTH } from "./figure.js";
 import { axisBelow, caption, dotKey, GREY, heading, INK, labelledRows, legend, SERIES } from "./parts.js";
 
 /** The threshold of Mansilla et al. (arXiv:2609.05037, Figures 7 and 8). */
@@ -50,7 +50,7 @@ function dotChart({ rows, lines, value, domain, ticks, print }: DotChart, result
   const top = conditions.length > 1 ? Math.max(...shown.map(({ id }) => titleOf(id).height)) : 4;
 
   const panels = shown.map(
-    ({ id }): Panel => ({
+    ({ id }): Chart => ({
       ...labels.frame(top, 24),
       width,
       marginLeft: 14,

@@ -5,7 +5,7 @@ import { withNumbers } from "../results.js";
 import { paragraph } from "../text/prose.js";
 import { setupNamer } from "../text/setup-names.js";
 import { pageOfSetups } from "./featured-setups.js";
-import { type Figure, type Panel, WIDTH } from "./figure.js";
+import { type Chart, type Figure, WIDTH } from "./figure.js";
 import { axisBelow, heading, labelledRows, SERIES } from "./parts.js";
 
 const CROWDED = 20;
@@ -35,7 +35,7 @@ export const consistencyFigure: Figure = {
     const measures = MEASURES.filter(({ id }) => withNumbers(setups, id).length > 0);
     const width = Math.floor((WIDTH - labels.width) / measures.length);
     const top = Math.max(...measures.map(({ title }) => heading(title, width - 20).height));
-    const plots = measures.map(({ id, title, print }): Panel => {
+    const plots = measures.map(({ id, title, print }): Chart => {
       const points = setups.map((row, index) => ({ value: row[id], y: labels.y[index]?.middle }));
       const lowest = Math.min(0, ...points.flatMap(({ value }) => (typeof value === "number" ? value : [])));
       return {

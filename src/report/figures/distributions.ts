@@ -1,13 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { Row } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
-import type { Item, Scale } from "../../study/item.js";
+import { groupBy } from "../../base/group-by.js";
+import type { Scale, Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { type Results, rowsOf, withNumbers } from "../results.js";
 import { paragraph } from "../text/prose.js";
 import { setupKey } from "../text/setup-names.js";
 import { featuredSetups } from "./featured-setups.js";
-import { type Figure, type Panel, WIDTH } from "./figure.js";
+import { type Chart, type Figure, WIDTH } from "./figure.js";
 import { axisBelow, boxKey, caption, heading, LABEL, labelledRows, legend } from "./parts.js";
 
 const MAX_MODELS = 3;
@@ -19,17 +19,19 @@ const MAX_KEYS = 11;
 interface Pool {
   label: string;
   scale: Scale;
-  items: Item[];
+  items: Variable[];
   keyed: boolean;
 }
 
 /** The study's scores or, if it has none, its first items one by one. */
 function poolsOf(study: Study): Pool[] {
-  const singles = study.items.filter(({ type, check }) => type === "likert" && !check).slice(0, MAX_SINGLE_ITEMS);
+  const singles = study.variables
+    .filter(({ measure, check }) => measure === "rating" && !check)
+    .slice(0, MAX_SINGLE_ITEMS);
   const keyed = study.scores.length > 0;
   const pools = keyed ? study.scores : singles.map((item) => ({ label: item.id, items: [item] }));
   return pools.flatMap(({ label, items }) =>
-    items[0]?.type === "likert" ? { label, items, keyed, scale: items[0].scale } : [],
+    items[0]?.measure === "rating" ? { label, items, keyed, scale: items[0].scale } : [],
   );
 }
 
@@ -38,7 +40,7 @@ function segments(byItem: Map<string, (Row & { n: number })[]>, pool: Pool, cond
   const { min, max } = pool.scale;
   const counts = new Array<number>(max - min + 1).fill(0);
   for (const item of pool.items) {
-    const reversed = pool.keyed && item.type === "likert" && item.reverse;
+    const reversed = pool.keyed && item.measure === "rating" && item.reverse;
     for (const { value, n } of byItem.get(`${condition} ${item.id}`) ?? []) {
       const point = reversed ? max - Number(value) : Number(value) - min;
       counts[point] = (counts[point] ?? 0) + n;
@@ -56,7 +58,7 @@ function scaleBlock(
   pools: [Pool, ...Pool[]],
   sources: { name: string; rows: Row[] }[],
   { conditions }: Study,
-): Panel[][] {
+): Chart[][] {
   const { min, max, labels: anchors } = pools[0].scale;
   const colour = Plot.scale({ color: { type: "linear", scheme: "RdBu", domain: [min, max], range: [0.1, 0.9] } });
   // The scheme's middle is nearly white, which would read as a hole in the bar.
@@ -78,7 +80,7 @@ function scaleBlock(
       placed.filter(({ condition }) => !condition === bold),
       { ...LABEL, y: "middle", text: "text", frameAnchor: "right", fontWeight: bold ? "bold" : undefined },
     );
-  const plots = sources.map(({ name, rows }): Panel => {
+  const plots = sources.map(({ name, rows }): Chart => {
     const byItem = groupBy(withNumbers(rows, "n"), ({ condition, item }) => `${condition} ${item}`);
     const bars = placed.flatMap(({ pool, condition, middle = 0 }) =>
       condition

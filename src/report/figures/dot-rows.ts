@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import type { Row } from "../../analysis/table.js";
 import { decimal } from "../print/numbers.js";
 import { judgeSentence } from "../text/choice-findings.js";
-import { type Panel, WIDTH } from "./figure.js";
+import { type Chart, WIDTH } from "./figure.js";
 import { axisBelow, caption, GREY, heading, INK, labelledRows } from "./parts.js";
 
 export interface Point {
@@ -26,20 +26,20 @@ export interface DotPlot {
 export const PEOPLE = { fill: INK, symbol: "diamond" } as const;
 
 /** A picture travels without its caption, so it names the judge itself. */
-export function judgeLine(rows: Row[]): Panel[] {
+export function judgeLine(rows: Row[]): Chart[] {
   const sentence = judgeSentence(rows);
   return sentence ? caption(sentence, { frameAnchor: "right", dx: -4 }) : [];
 }
 
 /** Plots side by side that share labelled rows. Plots without a point are left out. */
-export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Panel[] {
+export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Chart[] {
   const plots = given.filter(({ series }) => series.some(({ points }) => points.length > 0));
   const labels = labelledRows(names, { widest: 270, least: names.length < 8 ? rowHeight + 8 : rowHeight });
   const width = Math.floor((WIDTH - labels.width) / plots.length);
   const top = Math.max(...plots.map(({ title }) => heading(title, width - 20).height));
   const y = ({ row, offset = 0 }: Point) => (labels.y[row]?.middle ?? 0) + offset * (rowHeight / 2 - 4);
 
-  const panels = plots.map(({ title, domain, neutral, series }): Panel => {
+  const panels = plots.map(({ title, domain, neutral, series }): Chart => {
     // A t interval can reach past the values that a measure can take.
     const within = (end: unknown) => Math.min(domain[1], Math.max(domain[0], Number(end)));
     const steps = width > 300 ? 4 : 2;

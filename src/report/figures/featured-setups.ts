@@ -1,5 +1,5 @@
 import type { Row } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { rankedSetups } from "../ranked-setups.js";
 import type { Results } from "../results.js";
 import { setupKey, setupNamer } from "../text/setup-names.js";

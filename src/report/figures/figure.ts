@@ -6,13 +6,13 @@ import type { Results } from "../results.js";
 export const WIDTH = 720;
 export const FONT_SIZE = 11;
 
-export type Panel = PlotOptions & { width: number; height: number };
+export type Chart = PlotOptions & { width: number; height: number };
 
 export interface Drawing {
   /** How to read the figure. */
   caption: string;
   /** Rows of plots, each row at most `WIDTH` across. */
-  rows: Panel[][];
+  rows: Chart[][];
 }
 
 export interface Figure {

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { textWidth, wrapText } from "../print/text-width.js";
-import { FONT_SIZE, type Panel, WIDTH } from "./figure.js";
+import { type Chart, FONT_SIZE, WIDTH } from "./figure.js";
 
 export const INK = "#1b1f24";
 export const GREY = "#8a9099";
@@ -52,7 +52,7 @@ export const lineKey = (label: string, style: Plot.RuleXOptions): Key => ({
 });
 
 /** Plot's own legends are HTML, which an SVG file cannot hold. Keys run left to right and wrap. */
-export function legend(keys: Key[]): Panel[] {
+export function legend(keys: Key[]): Chart[] {
   const marks: Plot.Markish[] = [];
   let [left, top, rowHeight] = [4, 6, 0];
   for (const key of keys) {
@@ -67,7 +67,7 @@ export function legend(keys: Key[]): Panel[] {
 }
 
 /** A line of text across the figure. */
-export function caption(words: string, style: Plot.TextOptions = {}): Panel[] {
+export function caption(words: string, style: Plot.TextOptions = {}): Chart[] {
   const { text, height } = wrapped(words, WIDTH * 0.88);
   const marks = [Plot.text([text], { ...LABEL, frameAnchor: "middle", ...style })];
   return [{ width: WIDTH, height: height + 10, marks }];
@@ -106,7 +106,7 @@ export function labelledRows(labels: string[], { widest = 290, least = 17, gap =
     y: rows,
     width,
     frame,
-    panel: (marginTop: number): Panel => ({ ...frame(marginTop, 0), width, marks: [text()] }),
+    panel: (marginTop: number): Chart => ({ ...frame(marginTop, 0), width, marks: [text()] }),
     /** Shades every other row, to lead the eye from a label to its marks. */
     stripes: () =>
       Plot.rect(

@@ -1,10 +1,10 @@
 import * as Plot from "@observablehq/plot";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { coefficient } from "../print/numbers.js";
 import { labelOf, mostReal, rowsOf, withNumbers } from "../results.js";
 import { paragraph, spoken } from "../text/prose.js";
 import { setupKey, setupNamer } from "../text/setup-names.js";
-import { type Figure, type Panel, WIDTH } from "./figure.js";
+import { type Chart, type Figure, WIDTH } from "./figure.js";
 import { axisBelow, boxKey, dotKey, GREY, INK, LABEL, labelledRows, legend, SERIES, wrapped } from "./parts.js";
 
 /** One hue from light to dark, which survives colour blindness and grey print. */
@@ -41,12 +41,12 @@ export const heatMapFigure: Figure = {
     const across = Math.ceil(scores.length / Math.ceil(scores.length / Math.floor(room / NARROWEST_CELL)));
     const cellWidth = Math.min(70, room / across);
 
-    const blocks = Array.from({ length: Math.ceil(scores.length / across) }, (_, block): Panel[] => {
+    const blocks = Array.from({ length: Math.ceil(scores.length / across) }, (_, block): Chart[] => {
       const domain = scores.slice(block * across, (block + 1) * across);
       const titles = domain.map((score) => ({ score, ...wrapped(labelOf(dataset.study.scores, score), 150) }));
       const bottom = Math.max(...titles.map(({ width, height }) => (width + height) * 0.71)) + 12;
       const shown = cells.filter(({ score }) => domain.includes(String(score)));
-      const plot: Panel = {
+      const plot: Chart = {
         ...labels.frame(2, bottom),
         width: domain.length * cellWidth,
         x: { type: "band", domain, padding: 0, axis: null },
@@ -94,7 +94,7 @@ export const prosaFigure: Figure = {
     const from0 = (id: "pss" | "pss_prosa") => [0, rows.reduce((most, row) => Math.max(most, row[id]), 0) || 1];
     const [correlation] = withNumbers(mostReal(rowsOf(results, "pss_correlation")), "rho", "n");
     const rho = correlation && `Spearman's ρ = ${coefficient(correlation.rho)}, n = ${correlation.n}`;
-    const plot: Panel = {
+    const plot: Chart = {
       width: WIDTH,
       height: 400,
       marginTop: 10,

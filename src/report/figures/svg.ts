@@ -1,14 +1,14 @@
 import { plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom/worker";
 import { withoutControls } from "../text/prose.js";
-import { FONT_SIZE, type Panel, WIDTH } from "./figure.js";
+import { type Chart, FONT_SIZE, WIDTH } from "./figure.js";
 import { INK } from "./parts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const FONTS = "Arial, Helvetica, 'Liberation Sans', 'DejaVu Sans Condensed', sans-serif";
 
 /** Joins plots into one SVG that has no style sheet, so that browsers, drawing programs and resvg show it alike. */
-export function svgOf(rows: Panel[][], title: string, description: string): { svg: string; height: number } {
+export function svgOf(rows: Chart[][], title: string, description: string): { svg: string; height: number } {
   const { document } = parseHTML("<!doctype html><html></html>");
   const element = (name: string, attributes: Record<string, string | number> = {}, text = "") => {
     const made = document.createElementNS(SVG, name);

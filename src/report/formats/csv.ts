@@ -1,5 +1,5 @@
 import type { Cell, Row, Table } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { codebookTables } from "../data/codebook.js";
 import { dataFiles } from "../data/data-files.js";
 import { rScript } from "../data/r-script.js";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import ejs from "ejs";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { type DrawnFigure, drawFigures } from "../figures/figures.js";
 import { type Export, fileName } from "../format.js";
 import { settingsOf } from "../manifest.js";

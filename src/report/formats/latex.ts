@@ -1,5 +1,5 @@
 import { type Export, fileName } from "../format.js";
-import { FONT_POINTS, layOut, PADDING_POINTS, PAGE_POINTS, type Panel } from "../print/page-layout.js";
+import { type ColumnRun, FONT_POINTS, layOut, PADDING_POINTS, PAGE_POINTS } from "../print/page-layout.js";
 import type { PrintedTable } from "../print/printed-table.js";
 import { wrapText } from "../print/text-width.js";
 import { printedTables } from "../sections.js";
@@ -63,7 +63,7 @@ function breakable(text: string, points: number): string {
     .join(" ");
 }
 
-function longtable(table: PrintedTable, panel: Panel, index: number, page: number): string {
+function longtable(table: PrintedTable, panel: ColumnRun, index: number, page: number): string {
   const columns = panel.map(({ column, width }) => {
     const share = (Math.floor((width / page) * 1e4) / 1e4).toFixed(4);
     const ragged = column.numeric ? "raggedleft" : "raggedright";

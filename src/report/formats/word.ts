@@ -15,7 +15,7 @@ import {
   WidthType,
 } from "docx";
 import { type Export, fileName } from "../format.js";
-import { FONT_POINTS, layOut, PADDING_POINTS, type Panel } from "../print/page-layout.js";
+import { type ColumnRun, FONT_POINTS, layOut, PADDING_POINTS } from "../print/page-layout.js";
 import type { PrintedTable } from "../print/printed-table.js";
 import { printedTables } from "../sections.js";
 import { withoutControls } from "../text/prose.js";
@@ -57,7 +57,7 @@ const PROPERTIES = {
 
 const run = (text: string, italics?: true) => new TextRun({ text: withoutControls(text), italics });
 
-function grid(table: PrintedTable, panel: Panel): Table {
+function grid(table: PrintedTable, panel: ColumnRun): Table {
   const style = (numeric: boolean) => (numeric ? "TableValue" : "TableText");
   const head = panel.map(({ column: { symbol, rest, numeric } }) => {
     const label = new Paragraph({ style: style(numeric), children: [run(symbol, true), run(rest)] });

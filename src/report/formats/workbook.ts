@@ -1,6 +1,6 @@
 import writeExcelFile, { type Cell as SheetCell } from "write-excel-file/node";
 import type { Cell, Column, Table } from "../../analysis/table.js";
-import { percentDigits } from "../../study/percent.js";
+import { percentDigits } from "../../base/percent.js";
 import { codebookTables } from "../data/codebook.js";
 import { respondentTables } from "../data/data-files.js";
 import { type Export, fileName } from "../format.js";

@@ -1,5 +1,5 @@
 import type { Cell, Column } from "../../analysis/table.js";
-import { percent, percentage } from "../../study/percent.js";
+import { percent, percentage } from "../../base/percent.js";
 
 export { percent, percentage };
 

@@ -12,7 +12,7 @@ const WIDEST_EMS = 24;
 const NARROWEST_EMS = 11;
 
 /** As many of a table's columns as fit across a page, with widths in points that fill it. */
-export type Panel = { column: PrintedColumn; width: number }[];
+export type ColumnRun = { column: PrintedColumn; width: number }[];
 
 interface Measured {
   column: PrintedColumn;
@@ -21,7 +21,7 @@ interface Measured {
 }
 
 /** A table too wide for a page lies on its side. If still too wide it is split, and each part repeats the stub. */
-export function layOut({ columns }: PrintedTable): { landscape: boolean; panels: Panel[] } {
+export function layOut({ columns }: PrintedTable): { landscape: boolean; panels: ColumnRun[] } {
   const measured = columns.map(measure);
   const landscape = leastWidth(measured) > PAGE_POINTS.portrait;
   const page = landscape ? PAGE_POINTS.landscape : PAGE_POINTS.portrait;
@@ -70,7 +70,7 @@ function measure(column: PrintedColumn): Measured {
 }
 
 /** Spare room goes first to the columns that would wrap, and then to all alike. */
-function spread(columns: Measured[], page: number): Panel {
+function spread(columns: Measured[], page: number): ColumnRun {
   const spare = page - leastWidth(columns);
   const asked = sum(columns.map(({ least, wanted }) => wanted - least)) ?? 0;
   const granted = asked > spare ? spare / asked : 1;

@@ -1,6 +1,6 @@
 import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
 import type { Cell, Column, Table } from "../../analysis/table.js";
-import { groupBy } from "../../study/group-by.js";
+import { groupBy } from "../../base/group-by.js";
 import { labelOf, noticeOf, type Results } from "../results.js";
 import { spoken } from "../text/prose.js";
 import { isRounded, printCell } from "./numbers.js";

@@ -1,7 +1,7 @@
 import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
 import type { Row } from "../../analysis/table.js";
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
 import { coefficient, decimal, percent } from "../print/numbers.js";
 import { mostReal, type Results, rowsOf, withNumbers } from "../results.js";
 import { ALPHA, type Finder } from "./finding.js";

@@ -1,6 +1,6 @@
 import type { Row } from "../../analysis/table.js";
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
 import { coefficient, count, decimal, percent } from "../print/numbers.js";
 import { labelOf, mostReal, type Results, rowsOf, withNumbers } from "../results.js";
 import type { Finder } from "./finding.js";

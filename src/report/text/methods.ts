@@ -1,9 +1,9 @@
 import { describeMargins } from "../../analysis/closeness/equivalence.js";
 import { includedParticipants, type Setup } from "../../analysis/dataset.js";
-import { caveatsOf } from "../../analysis/panels.js";
+import { caveatsOf } from "../../analysis/samples.js";
 import { shareUnit } from "../../analysis/units.js";
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
 import { count, decimal, percent } from "../print/numbers.js";
 import { rankedSetups } from "../ranked-setups.js";
 import { type Results, rowsOf, withNumbers } from "../results.js";
@@ -74,7 +74,7 @@ const ANALYSES: { table: string; column: string; say(results: Results): string }
 function materials({ dataset: { study } }: Results): string {
   const { conditions, items, scores } = study;
   const scales = new Map(
-    items.flatMap((item) => (item.type === "likert" ? [[item.scale.id, item.scale] as const] : [])),
+    study.variables.flatMap((item) => (item.measure === "rating" ? [[item.scale.id, item.scale] as const] : [])),
   );
   const point = (value: number, label?: string) => (label ? `${value} (${label})` : value);
   const ranges = [...scales.values()].map(

@@ -1,10 +1,10 @@
 import { describeMargins } from "../../analysis/closeness/equivalence.js";
 import { whyPublished } from "../../analysis/closeness/reference.js";
-import { panelsOf } from "../../analysis/panels.js";
+import { samplesOf } from "../../analysis/samples.js";
 import type { Row } from "../../analysis/table.js";
 import { shareUnit, summedUnit, unitOf } from "../../analysis/units.js";
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
 import { coefficient, count, decimal, percent } from "../print/numbers.js";
 import { rankedSetups } from "../ranked-setups.js";
 import { labelOf, mostReal, type Results, rowsOf, withNumbers } from "../results.js";
@@ -24,7 +24,7 @@ function ranking(results: Results) {
 /** Whether a row's setup samples its answers and has a single repeat. */
 function isOneDraw(row: Row, { dataset }: Results): boolean {
   const setups = dataset.setups.filter((setup) => setupKey(setup) === setupKey(row));
-  return panelsOf({ ...dataset, participants: [], setups }).models.some(
+  return samplesOf({ ...dataset, participants: [], setups }).models.some(
     ({ sampled, all }) => sampled && all.every(({ repeat }) => repeat === 1),
   );
 }
@@ -54,7 +54,7 @@ export const closestFinder: Finder = {
     return paragraph(
       `${ranked.length > 1 ? `Of ${field}, the closest was ${name(best)}, which` : name(best)} was on average ${decimal(sae / cells)} ${summedUnit(results.dataset.study.scores)} from ${reference}`,
       `(SAE ${decimal(sae, 1)} over ${counted(cells, "cell")}${bounds ? `, bounds ${decimal(bounds.sae_low, 1)} to ${decimal(bounds.sae_high, 1)}` : ""}).`,
-      best.reference === "published" && whyPublished(panelsOf({ ...results.dataset, setups: [] })),
+      best.reference === "published" && whyPublished(samplesOf({ ...results.dataset, setups: [] })),
       cells < all && `That covers only ${cells} of the study's ${all} cells.`,
       isOneDraw(best, results) &&
         "It samples its answers and was asked once, so asking again could give another distance.",

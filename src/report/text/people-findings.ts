@@ -1,8 +1,8 @@
 import { LEAST_PEOPLE } from "../../analysis/closeness/reference.js";
 import { includedParticipants } from "../../analysis/dataset.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
 import { holm } from "../../stats/index.js";
-import { counted } from "../../study/counted.js";
-import { groupBy } from "../../study/group-by.js";
 import { coefficient, decimal } from "../print/numbers.js";
 import { labelOf, rowsOf, withNumbers } from "../results.js";
 import { ALPHA, type Finder } from "./finding.js";

@@ -1,6 +1,6 @@
 import type { Question } from "../../analysis/models/decision.js";
 import { type CheckedStanding, describeBasis, standingDecisions } from "../../analysis/models/decisions.js";
-import { counted } from "../../study/counted.js";
+import { counted } from "../../base/counted.js";
 import type { Results } from "../results.js";
 import type { Finder } from "./finding.js";
 import { listOf, paragraph } from "./prose.js";

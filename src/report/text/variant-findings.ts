@@ -1,5 +1,5 @@
 import type { Row } from "../../analysis/table.js";
-import { counted } from "../../study/counted.js";
+import { counted } from "../../base/counted.js";
 import { decimal } from "../print/numbers.js";
 import { rankedSetups } from "../ranked-setups.js";
 import { type Results, rowsOf } from "../results.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { id, words } from "../../instrument/schema/fields.js";
 import { choiceAnalysis } from "./choice-analysis.js";
-import { id, words } from "./fields.js";
 
 export const ANALYSIS_NAMES = [
   "sample",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "./fields.js";
+import { id } from "../../instrument/schema/fields.js";
 
 export const WEIGHTINGS = ["equal", "uniform", "first_bias", "inverse_rank", "first_only"] as const;
 export type Weighting = (typeof WEIGHTINGS)[number];

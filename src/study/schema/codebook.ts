@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, words } from "./fields.js";
+import { id, words } from "../../instrument/schema/fields.js";
 
 export const facetFilter = z
   .record(z.string(), z.union([words.transform((value) => [value]), z.array(words).min(1)]))

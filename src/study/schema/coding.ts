@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { id, words } from "../../instrument/schema/fields.js";
 import { codebookSchema, facetFilter } from "./codebook.js";
-import { id, words } from "./fields.js";
 
 const judge = z.strictObject({
   temperature: z.number().min(0).max(2).default(0),

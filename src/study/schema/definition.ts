@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { interfaceText } from "../../instrument/interface-text.js";
+import { id } from "../../instrument/schema/fields.js";
+import { instrumentFields } from "../../instrument/schema/instrument.js";
 import { analysis } from "./analysis.js";
 import { coding } from "./coding.js";
 import { fielding } from "./fielding.js";
-import { id } from "./fields.js";
-import { instrumentFields } from "./instrument.js";
-import { interfaceText } from "./interface.js";
 import { models } from "./models.js";
 import { protocol } from "./protocol.js";
 

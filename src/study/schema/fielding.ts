@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { id, words } from "./fields.js";
+import { id, words } from "../../instrument/schema/fields.js";
+import { answerTests } from "../../instrument/schema/rule.js";
 
 const EXITS = ["complete", "declined", "screenedOut", "full", "withdrawn"] as const;
 export type ExitKind = (typeof EXITS)[number];
@@ -80,9 +81,7 @@ export const fielding = z
       .array(
         z.strictObject({
           item: id,
-          min: z.number().optional(),
-          max: z.number().optional(),
-          oneOf: z.array(words).min(1).optional(),
+          ...answerTests,
         }),
       )
       .default([])

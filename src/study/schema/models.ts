@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "./fields.js";
+import { id } from "../../instrument/schema/fields.js";
 
 const template = z.string().max(50_000);
 const vars = z.record(z.string().regex(/^[A-Za-z]\w*$/, "is not a name that a placeholder can have"), template);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "./fields.js";
+import { id } from "../../instrument/schema/fields.js";
 
 const temperature = z.number().nonnegative();
 const places = z.int().nonnegative();

@@ -2,7 +2,7 @@ import express, { type Request, type Response, type Router } from "express";
 import { CODER_PATH, coderFor } from "../../coding/links.js";
 import { checkTicks, codingsByText, keyOf, saveOwnCodes, type Ticks } from "../../coding/people.js";
 import { schemeReader } from "../../coding/round.js";
-import { readSubsample } from "../../store/subsamples.js";
+import { readSubsample } from "../../store/coding/subsamples.js";
 import type { Db } from "../../store/tables.js";
 import type { WebContext } from "../context.js";
 import { renderView } from "../views.js";
@@ -33,7 +33,7 @@ export function coderRoutes({ store, base, now }: Pick<WebContext, "store" | "ba
     request: Request<Params>,
     response: Response,
     desk: Desk,
-    refused?: { ticks: Ticks; fault: string },
+    refused?: { ticks: Ticks; error: string },
   ) {
     const { texts, index, text, done } = desk;
     const home = homeOf(request);
@@ -43,7 +43,7 @@ export function coderRoutes({ store, base, now }: Pick<WebContext, "store" | "ba
     const previous = texts[index - 1];
     send(response, refused ? 422 : 200, `Text ${index + 1} of ${texts.length}`, "text", {
       form,
-      fault: refused?.fault,
+      error: refused?.error,
       home,
       previous: previous && `${home}/${previous.handle}`,
       done,
@@ -74,7 +74,7 @@ export function coderRoutes({ store, base, now }: Pick<WebContext, "store" | "ba
     if (!desk.text) return response.redirect(303, homeOf(request));
     const ticks = postedTicks(request);
     const checked = checkTicks(await readScheme(desk.coder), desk.text.item, ticks);
-    if ("fault" in checked) return showText(request, response, desk, { ticks, ...checked });
+    if ("error" in checked) return showText(request, response, desk, { ticks, ...checked });
 
     const saved = await store.write(async (db) => {
       // The link may have been revoked, or the text erased, since they were read.

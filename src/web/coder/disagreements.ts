@@ -3,7 +3,7 @@ import { applied } from "../../analysis/coding/context.js";
 import type { ComparedText, Comparison } from "../../coding/people.js";
 import type { Scheme } from "../../coding/round.js";
 import { coefficient, percentage } from "../../report/print/numbers.js";
-import { firstCodes, splitCodes } from "../../store/codings.js";
+import { firstCodes, splitCodes } from "../../store/coding/codings.js";
 
 function codesBy({ given }: ComparedText, person: string): string[] | null {
   const found = given.find(({ name }) => name === person);

@@ -1,10 +1,10 @@
 import express, { type Request, type Response } from "express";
 import { z } from "zod";
+import { questionOf } from "../../coding/judge/question.js";
 import { MAX_NOTE_LENGTH, type Ticks } from "../../coding/people.js";
-import { questionOf } from "../../coding/question.js";
 import { openCodes, type Scheme } from "../../coding/round.js";
-import { type Coding, splitCodes } from "../../store/codings.js";
-import type { SubsampleText } from "../../store/subsamples.js";
+import { type Coding, splitCodes } from "../../store/coding/codings.js";
+import type { SubsampleText } from "../../store/coding/subsamples.js";
 import { renderView } from "../views.js";
 
 export interface CodingPage {

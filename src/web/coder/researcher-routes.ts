@@ -1,17 +1,17 @@
 import express, { type Request, type Response, type Router } from "express";
 import { z } from "zod";
+import { UserError } from "../../base/user-error.js";
 import { makeLink, revokeLinks } from "../../coding/links.js";
 import { type ComparedText, checkTicks, comparePeople, countStates, settle, type Ticks } from "../../coding/people.js";
 import { roundOf, schemeReader } from "../../coding/round.js";
 import { describeDraw, drawSubsample } from "../../coding/subsample.js";
-import { coderWithLink } from "../../store/coders.js";
-import type { Round } from "../../store/coding-tables.js";
-import { splitCodes } from "../../store/codings.js";
-import { listSetups } from "../../store/setups.js";
-import { listRounds, readSubsample } from "../../store/subsamples.js";
+import { listSetups } from "../../store/calls/setups.js";
+import { coderWithLink } from "../../store/coding/coders.js";
+import { splitCodes } from "../../store/coding/codings.js";
+import { listRounds, readSubsample } from "../../store/coding/subsamples.js";
+import type { Round } from "../../store/coding/tables.js";
 import { chooseCodebook, codebooksOf } from "../../study/codebook.js";
 import type { Study } from "../../study/study.js";
-import { UserError } from "../../study/user-error.js";
 import type { WebContext } from "../context.js";
 import { renderView } from "../views.js";
 import { type CodingPage, formBody, postedTicks, savedTicks, sendHtml, several, textForm } from "./pages.js";
@@ -23,7 +23,7 @@ export type Layout = (page: CodingPage, response: Response) => string;
 interface Outcome {
   lines?: string[];
   link?: { name: string; url: string };
-  fault?: string;
+  error?: string;
 }
 
 const fields = z.object({
@@ -47,11 +47,11 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
   const homeOf = (response: Response) => `${response.req.baseUrl}/${studyOf(response).id}`;
   const pathOf = (response: Response, round: Round) => `${homeOf(response)}/${round.version}/${round.codebook}`;
 
-  function send(response: Response, view: string, title: string, data: { fault?: string } & Record<string, unknown>) {
+  function send(response: Response, view: string, title: string, data: { error?: string } & Record<string, unknown>) {
     const shared = { title, home: homeOf(response), csrfToken: response.locals.csrfToken };
-    const body = renderView(`coder/${view}`, { lines: [], link: null, fault: null, ...shared, ...data });
+    const body = renderView(`coder/${view}`, { lines: [], link: null, error: null, ...shared, ...data });
     const content = renderView("coder/assets", { base: context.base }) + body;
-    sendHtml(response, data.fault ? 422 : 200, layout({ title, content }, response));
+    sendHtml(response, data.error ? 422 : 200, layout({ title, content }, response));
   }
 
   async function showStudy(response: Response, outcome: Outcome = {}) {
@@ -103,7 +103,7 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
     response: Response,
     compared: ComparedText,
     number: number,
-    refused?: { ticks: Ticks; fault: string },
+    refused?: { ticks: Ticks; error: string },
   ) {
     const given = compared.given.map(({ name, coding }) => ({
       name,
@@ -117,7 +117,7 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
     send(response, "settle", `Settle text ${number}`, {
       form,
       given,
-      fault: refused?.fault,
+      error: refused?.error,
       path: pathOf(response, roundAt(response)),
     });
   }
@@ -146,7 +146,7 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
       response.locals.round = roundOf(scheme);
       return { lines: describeDraw(draw) };
     });
-    await (outcome.fault ? showStudy : showRound)(response, outcome);
+    await (outcome.error ? showStudy : showRound)(response, outcome);
   });
 
   routes.get(ROUND, (_request, response) => showRound(response));
@@ -178,7 +178,7 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
 
     const ticks = postedTicks(request);
     const checked = checkTicks(await readScheme(round), compared.text.item, ticks);
-    if ("fault" in checked) return showText(response, compared, index + 1, { ticks, ...checked });
+    if ("error" in checked) return showText(response, compared, index + 1, { ticks, ...checked });
     await store.write((db) => settle(db, compared.text, checked));
     const next = [...texts.slice(index + 1), ...texts.slice(0, index)].find(({ state }) => state === "open");
     response.redirect(303, pathOf(response, round) + (next ? `/texts/${next.text.handle}` : ""));
@@ -193,7 +193,7 @@ async function attempt(
   try {
     return await action(fields.parse(request.body ?? {}));
   } catch (error) {
-    if (error instanceof UserError) return { fault: error.message };
+    if (error instanceof UserError) return { error: error.message };
     throw error;
   }
 }

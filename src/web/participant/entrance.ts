@@ -1,12 +1,12 @@
 import type { Request, RequestHandler, Response } from "express";
+import { messageOf } from "../../base/user-error.js";
 import { enrol, receive, type TurnedAway, visitsFrom } from "../../humans/enrolment.js";
 import { type Arrival, arrivalOf, exitUrl, queryOf } from "../../humans/panels.js";
 import type { Survey } from "../../humans/survey.js";
 import { newToken, TOKEN_PATTERN } from "../../humans/tokens.js";
 import { isErased } from "../../humans/withdrawal.js";
-import { readParticipant } from "../../store/participant-visits.js";
+import { readParticipant } from "../../store/participants/visits.js";
 import type { ExitKind } from "../../study/schema/fielding.js";
-import { messageOf } from "../../study/user-error.js";
 import { participantPath, studyPath, type WebContext } from "../context.js";
 import {
   type ConsentForm,

@@ -1,6 +1,6 @@
-import { ENGLISH_INTERFACE, type InterfaceKey } from "../../study/schema/interface.js";
+import { ENGLISH_INTERFACE, type InterfaceKey } from "../../instrument/interface-text.js";
+import { fill } from "../../instrument/template.js";
 import type { Study } from "../../study/study.js";
-import { fill } from "../../study/template.js";
 
 export interface Language {
   tag: string;

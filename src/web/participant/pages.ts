@@ -1,5 +1,5 @@
 import type { Response } from "express";
-import type { InterfaceKey } from "../../study/schema/interface.js";
+import type { InterfaceKey } from "../../instrument/interface-text.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
 import { languageOf } from "./language.js";

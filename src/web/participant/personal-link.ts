@@ -1,14 +1,14 @@
 import type { Request, RequestHandler, Response } from "express";
+import { messageOf } from "../../base/user-error.js";
 import { type Arrival, arrivalOf, DIRECT_ARRIVAL, queryOf } from "../../humans/panels.js";
 import { type Step, savePage, stepOf } from "../../humans/progress.js";
 import { CONSENT_PAGE, type Survey } from "../../humans/survey.js";
 import { visitOf } from "../../humans/tokens.js";
 import { isErased, withdraw, withdrawalReach } from "../../humans/withdrawal.js";
-import { findPanelLink } from "../../store/participant-panels.js";
-import type { Visit } from "../../store/participant-visits.js";
-import type { InterfaceKey } from "../../study/schema/interface.js";
+import type { InterfaceKey } from "../../instrument/interface-text.js";
+import { findPanelLink } from "../../store/participants/panels.js";
+import type { Visit } from "../../store/participants/visits.js";
 import type { Study } from "../../study/study.js";
-import { messageOf } from "../../study/user-error.js";
 import { participantPath, type WebContext } from "../context.js";
 import { partingOf } from "./entrance.js";
 import { languageOf } from "./language.js";

@@ -1,8 +1,8 @@
 import { explanationField, type FieldProblem, FOCUS_FIELD, MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
 import type { Step } from "../../humans/progress.js";
-import type { Picture } from "../../study/picture.js";
-import { itemsOf, type Page } from "../../study/questionnaire.js";
-import type { InterfaceKey } from "../../study/schema/interface.js";
+import type { InterfaceKey } from "../../instrument/interface-text.js";
+import type { Picture } from "../../instrument/picture.js";
+import { itemsOf, type Page } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
 import { studyPath } from "../context.js";
 import { renderView } from "../views.js";

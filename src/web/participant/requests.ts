@@ -1,11 +1,11 @@
 import { promisify } from "node:util";
 import express, { type Request, type RequestHandler, type Response } from "express";
 import { type Options, rateLimit } from "express-rate-limit";
+import { sumOf } from "../../base/sum-of.js";
 import { MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
-import type { Item } from "../../study/item.js";
-import { itemsOf } from "../../study/questionnaire.js";
+import type { Item } from "../../instrument/item.js";
+import { itemsOf } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
-import { sumOf } from "../../study/sum-of.js";
 import type { WebContext } from "../context.js";
 import { frameAt } from "../failures.js";
 import { messagePage, sendPage } from "./pages.js";

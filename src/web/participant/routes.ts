@@ -10,7 +10,7 @@ const REQUESTS_PER_TOKEN = 600;
 
 export function participantRoutes(context: WebContext): Router {
   const findRevision = revisionFinder(context);
-  const door = entrance(context);
+  const recruiting = entrance(context);
   const link = personalLink(context, findRevision);
   // A lecture hall shares one address, so those who have started are counted by token and never by address.
   const byToken = perMinute(context, REQUESTS_PER_TOKEN, {
@@ -24,8 +24,8 @@ export function participantRoutes(context: WebContext): Router {
   router.route("/s/:study/p/:token").get(byToken, link.show).post(byToken, link.save);
   router.route("/s/:study/p/:token/withdraw").get(byToken, link.askWithdrawal).post(byToken, link.withdraw);
   router.get("/s/:study/pictures/:revision/:digest", picture(findRevision));
-  router.route("/s/:study").get(looks, door.welcome).post(starts, door.consent);
-  router.get("/s/:study/declined", looks, door.decline);
+  router.route("/s/:study").get(looks, recruiting.welcome).post(starts, recruiting.consent);
+  router.get("/s/:study/declined", looks, recruiting.decline);
   router.use("/s", misses);
   router.get("/", looks, home(context));
   return router;

@@ -7,7 +7,7 @@ import { Lane } from "./background/lane.js";
 import { Jobs } from "./models/jobs.js";
 import { modelRoutes } from "./models/routes.js";
 import { CODING_PATH } from "./navigation.js";
-import { faultPage, framed, notFound } from "./pages.js";
+import { errorPage, framed, notFound } from "./pages.js";
 import { importRoutes } from "./people/import.js";
 import { overviewRoutes, studiesPage } from "./people/overview.js";
 import { participantRoutes } from "./people/participants.js";
@@ -53,7 +53,7 @@ export async function openDashboard(context: WebContext): Promise<Dashboard> {
     CODING_PATH,
     codingRoutes(context, (page, response) => framed(response, page)),
   );
-  routes.use(notFound, faultPage(context));
+  routes.use(notFound, errorPage(context));
 
   return {
     routes,

@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import express, { type RequestHandler } from "express";
 import { z } from "zod";
-import { UserError } from "../../study/user-error.js";
+import { UserError } from "../../base/user-error.js";
 
 /** The importer's largest file and largest map. */
 const MAX_UPLOAD_MEGABYTES = 52;

@@ -1,9 +1,9 @@
 import { promisify } from "node:util";
 import type { ErrorRequestHandler, Request, RequestHandler, Response } from "express";
+import { counted } from "../../base/counted.js";
+import { messageOf, UserError } from "../../base/user-error.js";
 import { count, percent } from "../../report/print/numbers.js";
-import { counted } from "../../study/counted.js";
 import type { Study } from "../../study/study.js";
-import { messageOf, UserError } from "../../study/user-error.js";
 import type { WebContext } from "../context.js";
 import { renderView } from "../views.js";
 import { field } from "./forms.js";
@@ -91,9 +91,9 @@ export async function act(response: Response, page: string, action: () => Promis
 }
 
 export const notFound: RequestHandler = (_request, response) =>
-  show(response.status(404), "fault", "There is no such page", { message: "Check the address, or use the menu." });
+  show(response.status(404), "error", "There is no such page", { message: "Check the address, or use the menu." });
 
-export function faultPage({ log }: WebContext): ErrorRequestHandler {
+export function errorPage({ log }: WebContext): ErrorRequestHandler {
   return (error, _request, response, _next) => {
     const refused = error?.status >= 400 && error.status < 500;
     const status = refused ? Number(error.status) : error instanceof UserError ? 422 : 500;
@@ -101,6 +101,6 @@ export function faultPage({ log }: WebContext): ErrorRequestHandler {
     if (response.headersSent) return void response.destroy();
     const message = status === 500 ? "Try again. If it fails again, the server's output says why." : messageOf(error);
     response.removeHeader("Content-Disposition");
-    show(response.status(status), "fault", "That did not work", { message });
+    show(response.status(status), "error", "That did not work", { message });
   };
 }

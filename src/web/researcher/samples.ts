@@ -1,8 +1,8 @@
 import type { Response } from "express";
+import type { Origin } from "../../base/origin.js";
 import { versionsWithData } from "../../dataset/versions.js";
-import { listSamples } from "../../store/participant-reads.js";
+import { listSamples } from "../../store/participants/reads.js";
 import type { Db } from "../../store/tables.js";
-import type { Origin } from "../../study/origin.js";
 import type { Study } from "../../study/study.js";
 import { field, refusal } from "./forms.js";
 import { studyOf } from "./pages.js";

@@ -1,4 +1,5 @@
-import type { Item, Value } from "../../study/item.js";
+import type { Item } from "../../instrument/item.js";
+import type { Value } from "../../instrument/variable.js";
 
 const WORDS = new Map(
   Object.entries({

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
+import type { Origin } from "../../../src/base/origin.js";
 import { readDataset } from "../../../src/dataset/read-dataset.js";
 import { type ImportRequest, importFile } from "../../../src/humans/import/import-file.js";
-import type { Origin } from "../../../src/study/origin.js";
 import { scratchStore } from "../../support/store.js";
 import { SMALL_STUDY, smallStudy } from "../../support/study.js";
 

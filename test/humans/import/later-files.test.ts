@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { undoImport } from "../../../src/humans/import/undo.js";
 import { eraseParticipant } from "../../../src/humans/withdrawal.js";
-import { listImports } from "../../../src/store/imports.js";
+import { addToSubsample, listRounds } from "../../../src/store/coding/subsamples.js";
 import { imports } from "../../../src/store/migrations/010-imports.js";
-import { addToSubsample, listRounds } from "../../../src/store/subsamples.js";
+import { listImports } from "../../../src/store/participants/import-history.js";
 import { HEADINGS, PEOPLE, startImporting } from "./importing.js";
 
 const ANSWERS = ["a,1,5,3", "b,2,4,1", "a,3,3,3", "a,1,5,3"];

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { answerReader } from "../../../src/models/answer-reader.js";
 import { readBatch } from "../../../src/models/batch/read-batch.js";
 import { type BatchOptions, writeBatch } from "../../../src/models/batch/write-batch.js";
+import { answerReader } from "../../../src/models/forms/answer-reader.js";
 import { type PlanChoices, planSetups } from "../../../src/models/plan.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { prepareStudy } from "../../../src/models/run-study.js";

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { resultLines } from "../../../src/models/batch/result-lines.js";
 import { planSetups } from "../../../src/models/plan.js";
 import { runStudy } from "../../../src/models/run-study.js";
-import { listSpending } from "../../../src/store/attempts.js";
+import { listSpending } from "../../../src/store/calls/attempts.js";
 import { codedStudy, codedStudyFolder } from "../../coding/codebooks.js";
 import { startCoding } from "../../coding/explained.js";
 import { twinpanel } from "../../support/command.js";

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
-import { listSpending } from "../../../src/store/attempts.js";
+import { listSpending } from "../../../src/store/calls/attempts.js";
 import { twinpanel } from "../../support/command.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { replyTo, requestsIn, startBatches } from "./batches.js";

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { answerReader } from "../../../src/models/answer-reader.js";
 import { readBatch } from "../../../src/models/batch/read-batch.js";
 import { cancelBatches, writeBatch } from "../../../src/models/batch/write-batch.js";
+import { answerReader } from "../../../src/models/forms/answer-reader.js";
 import { planSetups } from "../../../src/models/plan.js";
 import { prepareStudy } from "../../../src/models/run-study.js";
 import { readStatus } from "../../../src/models/status.js";
 import { embedExplanations } from "../../../src/protocol/semantic-consistency.js";
-import { addRun } from "../../../src/store/runs.js";
+import { addRun } from "../../../src/store/calls/runs.js";
 import type { Store } from "../../../src/store/store.js";
 import { startCoding, verdictOn } from "../../coding/explained.js";
 import { PICTURED, scripted } from "../../protocol/scripted.js";

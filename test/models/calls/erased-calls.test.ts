@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { prepareJudges } from "../../../src/coding/judge.js";
-import { planJudges } from "../../../src/coding/judge-plan.js";
+import { prepareJudges } from "../../../src/coding/judge/judge.js";
+import { planJudges } from "../../../src/coding/judge/judge-plan.js";
 import { writeBatch } from "../../../src/models/batch/write-batch.js";
-import { readCommitments } from "../../../src/models/calls/budget.js";
-import { eraseCodedTexts } from "../../../src/store/coding-erasure.js";
+import { readCommitments } from "../../../src/models/spending/budget.js";
+import { eraseCodedTexts } from "../../../src/store/coding/erasure.js";
 import { startCoding, verdictOn } from "../../coding/explained.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { startMock } from "../providers/mock-servers.js";

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { expect, test, vi } from "vitest";
-import { addRun } from "../../../src/store/runs.js";
+import { addRun } from "../../../src/store/calls/runs.js";
 import { startMock } from "../providers/mock-servers.js";
 import { PROVIDERS, rating, SMALL_CALLS, startLab } from "../running.js";
 

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
-import { answerReader } from "../../../src/models/answer-reader.js";
+import { answerReader } from "../../../src/models/forms/answer-reader.js";
 import { type PlanChoices, planSetups } from "../../../src/models/plan.js";
 import type { ModelSpec } from "../../../src/models/providers/model-spec.js";
 import { type FillOptions, fillQueues } from "../../../src/models/queue/fill-queues.js";
 import { cancelQueues, queueStatuses } from "../../../src/models/queue/queue-status.js";
 import { runWorker, type WorkerOptions } from "../../../src/models/queue/worker.js";
 import { prepareStudy, runStudy } from "../../../src/models/run-study.js";
-import { listSpending } from "../../../src/store/attempts.js";
-import { CallQueue } from "../../../src/store/call-queue.js";
+import { listSpending } from "../../../src/store/calls/attempts.js";
+import { CallQueue } from "../../../src/store/calls/queue.js";
 import { eventually } from "../../support/eventually.js";
 import { scratchStore } from "../../support/store.js";
 import { smallStudy } from "../../support/study.js";

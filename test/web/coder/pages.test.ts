@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { revokeLinks } from "../../../src/coding/links.js";
 import { roundOf } from "../../../src/coding/round.js";
-import { readSubsample } from "../../../src/store/subsamples.js";
+import { readSubsample } from "../../../src/store/coding/subsamples.js";
 import { codedStudy } from "../../coding/codebooks.js";
 import { startCoding, verdictOn } from "../../coding/explained.js";
 import { startMock } from "../../models/providers/mock-servers.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { roundOf } from "../../../src/coding/round.js";
 import { codesFile } from "../../../src/report/data/codes.js";
-import { readSubsample } from "../../../src/store/subsamples.js";
+import { readSubsample } from "../../../src/store/coding/subsamples.js";
 import { PASSWORD, startCoding } from "../../coding/explained.js";
 import { Visitor } from "../../support/visitor.js";
 import { Researcher } from "../researcher/dashboard.js";

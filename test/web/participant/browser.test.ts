@@ -1,9 +1,9 @@
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../src/base/random.js";
 import { startPreview } from "../../../src/humans/enrolment.js";
 import { setRecruitmentState } from "../../../src/humans/recruitment.js";
 import { loadStudy } from "../../../src/study/load.js";
-import { seededRandom } from "../../../src/study/random.js";
 import { accessibilityViolations, CHROMIUM, DESKTOP, openPage, PHONE } from "../../support/browser.js";
 import { onPostgres } from "../../support/store.js";
 import { EVERY_ITEM, PROLIFIC, startSurvey } from "../../support/survey.js";

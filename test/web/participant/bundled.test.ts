@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { startPreview } from "../../../src/humans/enrolment.js";
 import { fieldingWarnings } from "../../../src/humans/readiness.js";
 import { setRecruitmentState, setTarget } from "../../../src/humans/recruitment.js";
+import { ENGLISH_INTERFACE } from "../../../src/instrument/interface-text.js";
+import { questionnaire } from "../../../src/instrument/questionnaire.js";
 import { loadStudy } from "../../../src/study/load.js";
-import { ENGLISH_INTERFACE } from "../../../src/study/schema/interface.js";
-import { questionnaire } from "../../../src/study/study.js";
 import { startSurvey, tally } from "../../support/survey.js";
 import { Visitor } from "../../support/visitor.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { simulateParticipants } from "../../../src/humans/simulated-participants.js";
+import { simulateParticipants } from "../../../src/humans/simulation/participants.js";
 import { startMock } from "../../models/providers/mock-servers.js";
 import { accessibilityViolations, CHROMIUM, DESKTOP, openPage, PHONE } from "../../support/browser.js";
 import { SMALL_STUDY } from "../../support/study.js";

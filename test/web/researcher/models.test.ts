@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { simulateParticipants } from "../../../src/humans/simulated-participants.js";
+import { simulateParticipants } from "../../../src/humans/simulation/participants.js";
 import { planSetups } from "../../../src/models/plan.js";
 import { type ModelSpec, modelSpec } from "../../../src/models/providers/model-spec.js";
 import { runStudy } from "../../../src/models/run-study.js";

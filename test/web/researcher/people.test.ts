@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { importFile } from "../../../src/humans/import/import-file.js";
-import { simulateParticipants } from "../../../src/humans/simulated-participants.js";
+import { simulateParticipants } from "../../../src/humans/simulation/participants.js";
 import { SMALL_STUDY } from "../../support/study.js";
 import { PROLIFIC } from "../../support/survey.js";
 import { HOME, MODELS, startDashboard } from "./dashboard.js";
@@ -211,7 +211,7 @@ test("an upload that is damaged, missing or too large is refused with the cause"
     "damaged",
   );
   await researcher.post(`${HOME}/import`, { file: new File([new Uint8Array(53e6)], "huge.csv") });
-  expect([researcher.status, researcher.text("#fault p")]).toEqual([
+  expect([researcher.status, researcher.text("#error p")]).toEqual([
     413,
     "The upload is over 52 MB. Import the rows in parts.",
   ]);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { simulateParticipants } from "../../../src/humans/simulated-participants.js";
+import { simulateParticipants } from "../../../src/humans/simulation/participants.js";
 import { planSetups } from "../../../src/models/plan.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { runStudy } from "../../../src/models/run-study.js";

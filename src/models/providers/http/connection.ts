@@ -1,6 +1,6 @@
 import { Agent, errors, request } from "undici";
 import { z } from "zod";
-import { messageOf } from "../../../study/user-error.js";
+import { messageOf } from "../../../base/user-error.js";
 import { lostReply, retry, withinDeadline } from "../deadline.js";
 import { type Endpoint, type Environment, endpointOf, redact } from "../endpoint.js";
 import { descriptorOf, type ModelSpec } from "../model-spec.js";
@@ -43,7 +43,7 @@ export class Connection {
   /** `call` makes one request with the `fetch` that it is given. */
   async exchange(call: (send: typeof fetch) => Promise<unknown>, signal?: AbortSignal): Promise<HttpAnswer | Failure> {
     let result: HttpAnswer | Failure | undefined;
-    let fault: unknown;
+    let failure: unknown;
     try {
       await call(async (url, init) => {
         result = await withinDeadline(this.spec, signal, (within) => this.transfer(String(url), init, within)).catch(
@@ -52,10 +52,10 @@ export class Connection {
         return new Response(null, { status: 204 });
       });
     } catch (error) {
-      fault = error;
+      failure = error;
     }
     const advice = "Check this model's name and settings.";
-    return result ?? { kind: "stop", cause: "setting", message: reasonOf(fault), advice };
+    return result ?? { kind: "stop", cause: "setting", message: reasonOf(failure), advice };
   }
 
   /** One call to a model, read by its adapter. No secret is left in the outcome. */

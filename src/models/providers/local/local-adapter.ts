@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import PQueue from "p-queue";
-import { messageOf, UserError } from "../../../study/user-error.js";
+import { messageOf, UserError } from "../../../base/user-error.js";
 import { withinDeadline } from "../deadline.js";
 import type { Environment } from "../endpoint.js";
 import { fitRequest, sentFields } from "../fitted-request.js";

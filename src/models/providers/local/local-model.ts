@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { messageOf, UserError } from "../../../study/user-error.js";
+import { messageOf, UserError } from "../../../base/user-error.js";
 import type { Environment } from "../endpoint.js";
 import type { ModelSpec } from "../model-spec.js";
 import type { Tell } from "../provider.js";

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { ipKeyGenerator } from "express-rate-limit";
-import { countAttempt, readAttempts } from "../../../store/sign-ins.js";
+import { countAttempt, readAttempts } from "../../../store/dashboard/sign-ins.js";
 import type { WebContext } from "../../context.js";
 
 const MAX_ATTEMPTS = 10;

@@ -1,10 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
+import { digest } from "../../../base/digest.js";
 import type { Environment } from "../../../humans/panels.js";
 import { newCode } from "../../../humans/tokens.js";
-import { forgetSignIns, readSecret, saveSecret } from "../../../store/sign-ins.js";
+import { forgetSignIns, readSecret, saveSecret } from "../../../store/dashboard/sign-ins.js";
 import type { Store } from "../../../store/store.js";
 import type { Db } from "../../../store/tables.js";
-import { digest } from "../../../study/digest.js";
 
 export const PASSWORD_VARIABLE = "TWINPANEL_ADMIN_PASSWORD";
 

@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { callbackify } from "node:util";
 import type { Request, RequestHandler } from "express";
 import session, { type SessionData } from "express-session";
+import { versionOf } from "../../../base/digest.js";
 import { newToken } from "../../../humans/tokens.js";
 import {
   addSession,
@@ -10,10 +11,9 @@ import {
   readSession,
   saveSecret,
   updateSession,
-} from "../../../store/sign-ins.js";
+} from "../../../store/dashboard/sign-ins.js";
 import type { Store } from "../../../store/store.js";
 import type { Db } from "../../../store/tables.js";
-import { versionOf } from "../../../study/digest.js";
 import type { WebContext } from "../../context.js";
 import { passwordDigest } from "./password.js";
 

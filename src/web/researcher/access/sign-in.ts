@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { csrfSync } from "csrf-sync";
 import express, { type Request, type RequestHandler, type Response, type Router } from "express";
-import { forgetAttempts } from "../../../store/sign-ins.js";
+import { forgetAttempts } from "../../../store/dashboard/sign-ins.js";
 import type { Db } from "../../../store/tables.js";
 import type { WebContext } from "../../context.js";
 import { field, formBody, refusal, uploadBody } from "../forms.js";
@@ -27,9 +27,9 @@ export function signInGate(context: WebContext, secret: string): Router {
     const next = field(query, "next");
     return /^(\/[\w-]+)+(\?[\w=&%:.+-]*)?$/.test(next) ? next : "";
   };
-  const ask = (request: Request, response: Response, status: number, fault?: string) =>
+  const ask = (request: Request, response: Response, status: number, error?: string) =>
     show(response.status(status), "sign-in", "Sign in", {
-      fault,
+      error,
       next: destination(request),
       chosen: chosenPassword(context.environment) !== undefined,
     });
@@ -38,8 +38,8 @@ export function signInGate(context: WebContext, secret: string): Router {
     const bucket = bucketOf(secret, request.ip);
     const wait = await takeAttempt(context, bucket);
     if (wait > 0) {
-      const fault = `Too many attempts. Try again in ${Math.ceil(wait / 60)} min.`;
-      return ask(request, response.set("Retry-After", String(wait)), 429, fault);
+      const error = `Too many attempts. Try again in ${Math.ceil(wait / 60)} min.`;
+      return ask(request, response.set("Retry-After", String(wait)), 429, error);
     }
     const isRight = (db: Db) => isPassword(db, context.environment, field(request.body, "password"));
     if (!(await isRight(context.store.reader))) return ask(request, response, 401, "That is not the password.");

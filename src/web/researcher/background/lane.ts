@@ -1,7 +1,7 @@
 import type { ChildProcess, ForkOptions } from "node:child_process";
 import { once } from "node:events";
 import PQueue from "p-queue";
-import { UserError } from "../../../study/user-error.js";
+import { UserError } from "../../../base/user-error.js";
 import type { WebContext } from "../../context.js";
 import { startProgram } from "./programs.js";
 import type { TaskAnswer, TaskInput, TaskName, TaskOutput } from "./tasks.js";
@@ -22,7 +22,7 @@ export class Lane {
       clearTimeout(this.idle);
       try {
         const answer = await this.ask({ name, revision, input });
-        if ("fault" in answer) throw new (answer.mendable ? UserError : Error)(answer.fault);
+        if ("error" in answer) throw new (answer.mendable ? UserError : Error)(answer.error);
         return answer.output as TaskOutput<Name>;
       } finally {
         this.idle = setTimeout(() => this.end(), IDLE_MS).unref();

@@ -1,7 +1,7 @@
+import { messageOf, UserError } from "../../../base/user-error.js";
 import { openStore, type Store } from "../../../store/store.js";
 import { readStudy } from "../../../store/studies.js";
 import type { Study } from "../../../study/study.js";
-import { messageOf, UserError } from "../../../study/user-error.js";
 import { TASKS, type TaskAnswer, type TaskName } from "./tasks.js";
 
 let store: Store | undefined;
@@ -22,7 +22,7 @@ async function answer({
     studies.set(revision, study);
     return { output: await (await TASKS[name]())(store, study, input) };
   } catch (error) {
-    return { fault: messageOf(error), mendable: error instanceof UserError };
+    return { error: messageOf(error), mendable: error instanceof UserError };
   }
 }
 

@@ -21,4 +21,4 @@ type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[2];
 export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
 
-export type TaskAnswer = { output: unknown } | { fault: string; mendable: boolean };
+export type TaskAnswer = { output: unknown } | { error: string; mendable: boolean };

@@ -1,6 +1,6 @@
 import { basisOf, describeBasis } from "../../../analysis/models/decisions.js";
-import { estimateJudge } from "../../../coding/judge.js";
-import { planJudges } from "../../../coding/judge-plan.js";
+import { estimateJudge } from "../../../coding/judge/judge.js";
+import { planJudges } from "../../../coding/judge/judge-plan.js";
 import { loadWriters } from "../../../dataset/writers.js";
 import { planSetups } from "../../../models/plan.js";
 import { estimateStudy, planNotices, rereadAnswers } from "../../../models/run-study.js";
@@ -54,7 +54,7 @@ async function ofRun({ reader }: Store, study: Study, order: Order): Promise<Est
 }
 
 async function ofProtocol(store: Store, study: Study, order: Order): Promise<Estimates> {
-  const { phases, heats, dataset } = await store.snapshot((db) => forecastProtocol(db, study, order, order));
+  const { phases, phaseSetups, dataset } = await store.snapshot((db) => forecastProtocol(db, study, order, order));
   const basis = basisOf(dataset);
   return {
     parts: phases.map((phase) => ({
@@ -68,7 +68,7 @@ async function ofProtocol(store: Store, study: Study, order: Order): Promise<Est
       ...(await planNotices(
         store.reader,
         study,
-        heats.map(({ planned }) => planned),
+        phaseSetups.map(({ planned }) => planned),
       )),
       ...(order.limit ? [`It will stop after ${order.limit} calls.`] : []),
     ],

@@ -1,6 +1,6 @@
 import type { Response } from "express";
-import type { JobCommand } from "../../../store/dashboard-tables.js";
-import { findJob } from "../../../store/jobs.js";
+import { findJob } from "../../../store/dashboard/jobs.js";
+import type { JobCommand } from "../../../store/dashboard/tables.js";
 import type { WebContext } from "../../context.js";
 import { refusal } from "../forms.js";
 import { studyOf } from "../pages.js";

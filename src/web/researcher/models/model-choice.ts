@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
+import { groupBy } from "../../../base/group-by.js";
+import { messageOf, UserError } from "../../../base/user-error.js";
 import type { Environment } from "../../../humans/panels.js";
 import { keyVariables, readEnvironment } from "../../../models/providers/endpoint.js";
 import { type ModelSpec, modelSpec, priceOf } from "../../../models/providers/model-spec.js";
 import { readModelsFile } from "../../../models/providers/models-file.js";
-import { groupBy } from "../../../study/group-by.js";
-import { messageOf, UserError } from "../../../study/user-error.js";
 import { field, fields, typedNumber } from "../forms.js";
 
 /**
@@ -36,9 +36,9 @@ export async function modelsOffered(environment: Environment) {
   const file = variables.TWINPANEL_MODELS || "models.yaml";
   try {
     const listed = variables.TWINPANEL_MODELS || existsSync(file) ? await readModelsFile(file) : [];
-    return { providers, file, listed, fileFault: null };
+    return { providers, file, listed, fileError: null };
   } catch (error) {
-    return { providers, file, listed: [], fileFault: messageOf(error) };
+    return { providers, file, listed: [], fileError: messageOf(error) };
   }
 }
 

@@ -1,13 +1,13 @@
 import express, { type Response, type Router } from "express";
-import { readCommitments } from "../../../models/calls/budget.js";
-import { dollars } from "../../../models/calls/cost.js";
+import { versionOf } from "../../../base/digest.js";
+import { UserError } from "../../../base/user-error.js";
 import { priceOf } from "../../../models/providers/model-spec.js";
+import { readCommitments } from "../../../models/spending/budget.js";
+import { dollars } from "../../../models/spending/cost.js";
 import type { Db } from "../../../store/tables.js";
 import { codebooksOf } from "../../../study/codebook.js";
-import { versionOf } from "../../../study/digest.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
 import type { Study } from "../../../study/study.js";
-import { UserError } from "../../../study/user-error.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";
 import { field, fields, typedNumber } from "../forms.js";
@@ -30,7 +30,7 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
     const study = studyOf(response);
     const { models } = study.definition;
     show(response, "new-job", title, {
-      ...{ command, path, nameOf, estimate: null, fault: null },
+      ...{ command, path, nameOf, estimate: null, error: null },
       ...{ roles: promptRoles(models), variants: promptVariants(models), usual: defaultPrompt(models) },
       codebooks: codebooksOf(study),
       blank: Object.keys(form).length === 0,
@@ -64,7 +64,7 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
       );
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      showForm(response.status(422), form, { ...choices, fault: error.message });
+      showForm(response.status(422), form, { ...choices, error: error.message });
     }
   });
   return routes;

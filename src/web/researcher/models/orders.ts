@@ -1,10 +1,10 @@
+import { UserError } from "../../../base/user-error.js";
 import type { ModelSpec } from "../../../models/providers/model-spec.js";
-import type { JobCommand } from "../../../store/dashboard-tables.js";
+import type { JobCommand } from "../../../store/dashboard/tables.js";
 import { codebooksOf } from "../../../study/codebook.js";
 import { promptRoles, promptVariants } from "../../../study/prompt-variants.js";
 import { PHASES, type Phase } from "../../../study/protocol-phases.js";
 import type { Study } from "../../../study/study.js";
-import { UserError } from "../../../study/user-error.js";
 import { field, fields, typedNumber } from "../forms.js";
 
 /** Keeps an estimate, which goes through every call, within a page's wait. */

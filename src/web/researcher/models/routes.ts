@@ -1,6 +1,6 @@
 import express, { type Router } from "express";
 import { QUESTIONS } from "../../../analysis/models/decision.js";
-import { listJobs, requestStop } from "../../../store/jobs.js";
+import { listJobs, requestStop } from "../../../store/dashboard/jobs.js";
 import { phasesOf } from "../../../study/protocol-phases.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";

@@ -7,20 +7,20 @@ import {
   standingDecisions,
 } from "../../../analysis/models/decisions.js";
 import { figureTable } from "../../../analysis/models/protocol-tables.js";
+import { groupBy } from "../../../base/group-by.js";
+import { sumOf } from "../../../base/sum-of.js";
 import { PEOPLE } from "../../../coding/corpus.js";
 import { readDecisions } from "../../../dataset/decisions.js";
 import { readParticipants } from "../../../dataset/participants.js";
 import { readStatus } from "../../../models/status.js";
 import { printCell } from "../../../report/print/numbers.js";
-import { listCoders } from "../../../store/coders.js";
-import { countVerdicts } from "../../../store/judged-texts.js";
-import { listExplanations } from "../../../store/participant-search.js";
-import { listSetups } from "../../../store/setups.js";
+import { listSetups } from "../../../store/calls/setups.js";
+import { listCoders } from "../../../store/coding/coders.js";
+import { countVerdicts } from "../../../store/coding/judged-texts.js";
+import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
 import { codebooksOf } from "../../../study/codebook.js";
-import { groupBy } from "../../../study/group-by.js";
 import type { Study } from "../../../study/study.js";
-import { sumOf } from "../../../study/sum-of.js";
 import { SIMULATED_MODELS, samplesOf } from "../samples.js";
 import { setupInWords } from "../wording.js";
 

@@ -1,8 +1,8 @@
 import express, { type Response, type Router } from "express";
+import { UserError } from "../../../base/user-error.js";
 import { OVERLAPS } from "../../../humans/import/overlap.js";
 import { describeStoredImport, describeUndo, undoImport } from "../../../humans/import/undo.js";
-import { codedIn, listImports } from "../../../store/imports.js";
-import { UserError } from "../../../study/user-error.js";
+import { codedIn, listImports } from "../../../store/participants/import-history.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";
 import { field } from "../forms.js";

@@ -1,9 +1,9 @@
 import express, { type RequestHandler, type Router } from "express";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
-import { countParticipants } from "../../../store/participant-reads.js";
-import { listUnerased } from "../../../store/participant-withdrawals.js";
-import { listSetups } from "../../../store/setups.js";
+import { listSetups } from "../../../store/calls/setups.js";
+import { countParticipants } from "../../../store/participants/reads.js";
+import { listUnerased } from "../../../store/participants/withdrawals.js";
 import { listStudies } from "../../../store/studies.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";

@@ -1,11 +1,11 @@
 import express, { type Response, type Router } from "express";
 import { z } from "zod";
+import { UserError } from "../../../base/user-error.js";
 import { overrideExclusion } from "../../../humans/quality.js";
 import { findErased, findPeople } from "../../../humans/search.js";
 import { eraseParticipant } from "../../../humans/withdrawal.js";
-import { findParticipant } from "../../../store/participant-reads.js";
-import { listUnerased } from "../../../store/participant-withdrawals.js";
-import { UserError } from "../../../study/user-error.js";
+import { findParticipant } from "../../../store/participants/reads.js";
+import { listUnerased } from "../../../store/participants/withdrawals.js";
 import type { WebContext } from "../../context.js";
 import type { Lanes } from "../background/lane.js";
 import { field } from "../forms.js";

@@ -1,9 +1,9 @@
 import express, { type Router } from "express";
 import { startPreview } from "../../../humans/enrolment.js";
-import { promptFor } from "../../../models/prompt.js";
-import type { Item } from "../../../study/item.js";
+import type { Item } from "../../../instrument/item.js";
+import { questionnaire } from "../../../instrument/questionnaire.js";
+import { promptFor } from "../../../models/prompts/prompt.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
-import { questionnaire } from "../../../study/study.js";
 import { participantPath, studyPath, type WebContext } from "../../context.js";
 import { field } from "../forms.js";
 import { show, studyOf } from "../pages.js";

@@ -1,11 +1,11 @@
+import { groupBy } from "../../../base/group-by.js";
+import type { Origin } from "../../../base/origin.js";
 import { pageOrderOf } from "../../../humans/progress.js";
 import { activeSince } from "../../../humans/recruitment.js";
 import { quantile } from "../../../stats/descriptives.js";
-import { listParticipants } from "../../../store/participant-reads.js";
-import type { ParticipantRow } from "../../../store/participant-visits.js";
+import { listParticipants } from "../../../store/participants/reads.js";
+import type { ParticipantRow } from "../../../store/participants/visits.js";
 import type { Store } from "../../../store/store.js";
-import { groupBy } from "../../../study/group-by.js";
-import type { Origin } from "../../../study/origin.js";
 import type { Study } from "../../../study/study.js";
 
 /** A long questionnaire's funnel shows this many of its pages, evenly spread. */

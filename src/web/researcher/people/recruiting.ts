@@ -1,9 +1,9 @@
 import express, { type Request, type Router } from "express";
 import { z } from "zod";
+import { counted } from "../../../base/counted.js";
 import { recruitingQuery } from "../../../humans/panels.js";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf, setRecruitmentState, setTarget } from "../../../humans/recruitment.js";
-import { counted } from "../../../study/counted.js";
 import { bundledStudies } from "../../../study/load.js";
 import type { WebContext } from "../../context.js";
 import { field, refusal, typedNumber } from "../forms.js";

@@ -1,12 +1,13 @@
 import { isIncluded, type Participant } from "../../../analysis/dataset.js";
+import type { Origin } from "../../../base/origin.js";
 import { readParticipants } from "../../../dataset/participants.js";
 import { readWordings } from "../../../dataset/wordings.js";
 import type { Count } from "../../../humans/assignment.js";
-import { listAssignments, listOverrides, listPageTimes } from "../../../store/participant-reads.js";
-import { listExplanations } from "../../../store/participant-search.js";
+import { questionnaire } from "../../../instrument/questionnaire.js";
+import { listAssignments, listOverrides, listPageTimes } from "../../../store/participants/reads.js";
+import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
-import type { Origin } from "../../../study/origin.js";
-import { questionnaire, type Study } from "../../../study/study.js";
+import type { Study } from "../../../study/study.js";
 import { pageOf } from "../forms.js";
 import { answerInWords } from "../wording.js";
 

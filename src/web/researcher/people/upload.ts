@@ -1,7 +1,7 @@
+import { digest, versionOf } from "../../../base/digest.js";
 import { type ImportRequest, importFile } from "../../../humans/import/import-file.js";
 import { describeImport } from "../../../humans/import/report.js";
 import type { Store } from "../../../store/store.js";
-import { digest, versionOf } from "../../../study/digest.js";
 import type { Study } from "../../../study/study.js";
 
 interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" | "overlap"> {

@@ -1,10 +1,12 @@
+import type { Origin } from "../../../base/origin.js";
+import { decodeAnswer } from "../../../instrument/answer.js";
+import { questionnaire } from "../../../instrument/questionnaire.js";
+import type { Value } from "../../../instrument/variable.js";
 import { readReplies, setupsOfVersion } from "../../../models/replies.js";
 import { rereadAnswers } from "../../../models/run-study.js";
-import { listExplanations } from "../../../store/participant-search.js";
+import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
-import { storedValue, type Value } from "../../../study/item.js";
-import type { Origin } from "../../../study/origin.js";
-import { questionnaire, type Study } from "../../../study/study.js";
+import type { Study } from "../../../study/study.js";
 import { answerInWords, setupInWords } from "../wording.js";
 
 const PAGE_SIZE = 25;
@@ -52,7 +54,10 @@ export async function readExplanations(store: Store, study: Study, filter: Filte
       const asked = study.items.find((one) => one.id === item);
       entries.push({
         ...{ writer: id, setup: null, simulated: filter.origin !== "real", condition: condition ?? "", item },
-        ...{ value: asked ? storedValue(asked, value) : value, explanation: explanation ?? "" },
+        ...{
+          value: asked ? Object.values(decodeAnswer(asked, value)).join(", ") : value,
+          explanation: explanation ?? "",
+        },
         place: String(first + index + 1),
       });
     }

@@ -4,16 +4,16 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Zip, ZipDeflate } from "fflate";
-import { rereadVerdicts } from "../../../coding/judge.js";
+import type { Origin } from "../../../base/origin.js";
+import { rereadVerdicts } from "../../../coding/judge/judge.js";
 import { rereadAnswers } from "../../../models/run-study.js";
 import { exportStudy, readResults, renderReport } from "../../../report/export-study.js";
 import type { Format } from "../../../report/format.js";
 import { csvText } from "../../../report/formats/csv.js";
-import { backUpSqlite } from "../../../store/backup.js";
-import { copyDatabase } from "../../../store/copy.js";
-import { listPayments } from "../../../store/participant-panels.js";
+import { backUpSqlite } from "../../../store/engines/backup.js";
+import { copyDatabase } from "../../../store/engines/copy.js";
+import { listPayments } from "../../../store/participants/panels.js";
 import type { Store } from "../../../store/store.js";
-import type { Origin } from "../../../study/origin.js";
 import type { Study } from "../../../study/study.js";
 
 /** A file in the task's folder, and the name to download it under. */

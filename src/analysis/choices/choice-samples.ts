@@ -1,0 +1,128 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Origin } from "../../base/origin.js";
+import { sum } from "../../stats/index.js";
+import { codebooksOf } from "../../study/codebook.js";
+import type { RationalePlan } from "../../study/schema/choice-analysis.js";
+import type { CodedTexts } from "../coded-texts.js";
+import type { Dataset, Setup } from "../dataset.js";
+import type { Samples } from "../samples.js";
+import type { Entry } from "../tabulate.js";
+import { consistency, firstOptionShare, utility } from "./decisions.js";
+import { type Design, type Slice, WHOLE } from "./design.js";
+import { type Estimate, NO_ESTIMATE, type Sampled } from "./estimate.js";
+import { type Rationales, tallyRationales } from "./rationales.js";
+
+export type Measure = "cdgap" | "utility" | "consistency" | "first_option";
+
+/** The people or one setup, with every measure of their choices. Each is computed once. */
+export interface ChoiceSample extends Sampled {
+  /** The cells that name this sample in a row. */
+  entry: Entry;
+  /** Under the main judge; null if it coded none of this sample's texts. */
+  rationales: Rationales | null;
+  measure(measure: Measure, slice?: Slice): Estimate;
+}
+
+export interface ModelChoices extends ChoiceSample {
+  setup: Setup;
+}
+
+/** Models that were asked in the same way. Tests over models stay within one cohort. */
+export interface Cohort {
+  /** Role, variant, temperature, images and origin. */
+  entry: Entry;
+  members: ModelChoices[];
+}
+
+export interface Choices {
+  dataset: Dataset;
+  design: Design;
+  plan: RationalePlan | null;
+  /** Every judge of the planned codebook, under any of its versions. People do not rank codes, so they are not here. */
+  judges: CodedTexts[];
+  /** The judge whose codes the main tables use. */
+  judge: CodedTexts | null;
+  people: ChoiceSample | null;
+  models: ModelChoices[];
+  /** The people, if there are any, and then the models. */
+  samples: ChoiceSample[];
+  cohorts: Cohort[];
+}
+
+export function choicesOf({ dataset, study, conditions, ...given }: Samples, design: Design): Choices {
+  const plan = study.definition.analysis.choices.rationales ?? null;
+  const judges = (dataset.codedTexts ?? []).filter(
+    ({ codebook, coder }) => codebook.id === plan?.codebook && coder.kind === "judge",
+  );
+  const version = codebooksOf(study).find(({ id }) => id === plan?.codebook)?.version;
+  const judge = mainJudge(
+    judges.filter(({ codebook }) => codebook.version === version),
+    plan?.judge,
+  );
+
+  function sampleOf(samples: Sampled["samples"], entry: Entry): ChoiceSample {
+    const sampled = { samples, conditions };
+    const tallied = plan && judge && tallyRationales(sampled, design, judge, plan.groups);
+    const rationales = tallied?.codesPerText.length ? tallied : null;
+    const measures: Record<Measure, (slice: Slice) => Estimate> = {
+      cdgap: (slice) => (plan && rationales?.gap(plan.weighting, slice)) ?? NO_ESTIMATE,
+      utility: (slice) => utility(sampled, design, slice),
+      consistency: (slice) => consistency(sampled, design, slice),
+      first_option: (slice) => firstOptionShare(sampled, design, slice),
+    };
+    const known = new Map<string, Estimate>();
+    const measure = (name: Measure, slice = WHOLE) => {
+      const key = JSON.stringify([name, slice.dimension, slice.balance]);
+      const found = known.get(key) ?? measures[name](slice);
+      known.set(key, found);
+      return found;
+    };
+    return { ...sampled, entry, rationales, measure };
+  }
+
+  const participants = given.people.all.map((participant) => [participant]);
+  const people = participants.length > 0 ? sampleOf(participants, { kind: "human", origin: dataset.origin }) : null;
+  const models = given.models.map(({ setup, alone }) => {
+    const repeats = [...groupBy(setup.respondents, ({ repeat }) => repeat).values()];
+    return { ...sampleOf(repeats, { kind: "model", ...alone }), setup };
+  });
+  const cohorts = [...groupBy(models, ({ setup }) => JSON.stringify(askedAs(setup))).values()].map((members) => ({
+    entry: askedAs(members[0].setup),
+    members,
+  }));
+  return {
+    dataset,
+    design,
+    plan,
+    judges,
+    judge,
+    people,
+    models,
+    samples: people ? [people, ...models] : models,
+    cohorts,
+  };
+}
+
+function askedAs({ role, variant, temperature, images, origin }: Setup): Entry {
+  return { role, variant, temperature, images, origin };
+}
+
+/** One judge serves all rows, so that no difference between setups is a difference between judges. */
+function mainJudge(judges: CodedTexts[], named: string | undefined): CodedTexts | null {
+  if (named !== undefined) return judges.find(({ coder }) => coder.name === named) ?? null;
+  const real = ({ coder }: CodedTexts) => Number(coder.origin === "real");
+  const coded = ({ rankings }: CodedTexts) => sum([...rankings.values()].map(({ size }) => size));
+  return judges.toSorted((one, other) => real(other) - real(one) || coded(other) - coded(one))[0] ?? null;
+}
+
+/** A row that rests on a judge's codes says so, and is simulated if the judge is. */
+export function judged(entry: Entry, judge: CodedTexts | null): Entry {
+  if (!judge) return entry;
+  const origin: Origin = judge.coder.origin === "simulated" ? "simulated" : entry.origin;
+  return { ...entry, judge: judge.coder.name, labelled: "model-labelled", origin };
+}
+
+/** The cells that name a row about one measure. */
+export function about(measure: Measure, entry: Entry, { judge }: Choices): Entry {
+  return { ...judged(entry, measure === "cdgap" ? judge : null), measure };
+}

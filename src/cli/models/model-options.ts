@@ -1,0 +1,88 @@
+import { type Command, Option } from "commander";
+import type { PlannedSetup } from "../../models/plan.js";
+import type { ModelSpec } from "../../models/providers/model-spec.js";
+import type { Study } from "../../study/study.js";
+import { numberFrom } from "../options.js";
+
+export interface ModelFlags {
+  model?: string[];
+  models?: string;
+  baseUrl?: string;
+  deployment?: string;
+  maxTokens?: number;
+  reasoningTokens?: number;
+  constrained?: boolean;
+  logprobs?: boolean;
+}
+
+/** Which models are asked, and with which settings. */
+export function addModelOptions(command: Command): Command {
+  return command
+    .option("--model <provider:name...>", "a model, or a label from the models file")
+    .option("--models <file>", "a YAML file of models with their addresses, settings and prices")
+    .option("--base-url <url>", "the server's address, as in http://localhost:8000/v1")
+    .option("--deployment <label>", "keep these replies apart from earlier ones under the same model name")
+    .option("--max-tokens <n>", "the allowance for each answer", numberFrom(1))
+    .option("--reasoning-tokens <n>", "a further allowance for thinking; 0 turns thinking off", numberFrom(0))
+    .option("--constrained", "make the server answer in JSON with a valid value")
+    .option("--logprobs", "record the probability of each point of the scale");
+}
+
+/** The flags overrule the models file. */
+export async function modelsOf(flags: ModelFlags): Promise<ModelSpec[]> {
+  const { chooseModels } = await import("../../models/providers/models-file.js");
+  const { modelSpec } = await import("../../models/providers/model-spec.js");
+  const { maxTokens, reasoningTokens, constrained, logprobs } = flags;
+  const given = Object.entries({ maxTokens, reasoningTokens, constrained, logprobs }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const chosen = await chooseModels({ ids: flags.model, file: flags.models, baseUrl: flags.baseUrl });
+  return chosen.map(({ id, provider, name, ...entry }) =>
+    modelSpec(id, {
+      ...entry,
+      deployment: flags.deployment ?? entry.deployment,
+      settings: { ...entry.settings, ...Object.fromEntries(given) },
+    }),
+  );
+}
+
+export interface PlanFlags extends ModelFlags {
+  temperature?: number[];
+  repeats?: number;
+  role?: string[];
+  variant?: string[];
+  personas?: string;
+  images?: boolean;
+}
+
+const MAX_REPEATS = 10_000;
+
+/** The models, and what each is asked: every combination of these flags is a setup. */
+export function addPlanOptions(command: Command): Command {
+  const temperature = numberFrom(0, { max: 100, whole: false });
+  return addModelOptions(command)
+    .addOption(
+      new Option("--temperature <t...>", "sampling temperatures (default: the study's)").argParser(
+        (text, earlier: number[] = []) => [...earlier, temperature(text)],
+      ),
+    )
+    .option("--repeats <n>", "how often each item is asked (default: the study's)", numberFrom(1, { max: MAX_REPEATS }))
+    .option("--role <id...>", "roles from the study, none, or all")
+    .option("--variant <id...>", "prompt variants from the study, or all")
+    .option("--personas <file>", "a CSV file whose rows become roles")
+    .option("--images", "send the study's pictures with the text");
+}
+
+export async function planOf(study: Study, flags: PlanFlags): Promise<PlannedSetup[]> {
+  const { planSetups } = await import("../../models/plan.js");
+  const { readPersonas } = await import("../../models/personas.js");
+  return planSetups(study, {
+    models: await modelsOf(flags),
+    roles: flags.role,
+    variants: flags.variant,
+    personas: flags.personas === undefined ? undefined : await readPersonas(flags.personas, study),
+    temperatures: flags.temperature,
+    repeats: flags.repeats,
+    images: flags.images,
+  });
+}

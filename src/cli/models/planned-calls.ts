@@ -1,0 +1,69 @@
+import type { Command } from "commander";
+import { UserError } from "../../base/user-error.js";
+import type { Reader, Work } from "../../models/calls/call.js";
+import type { ModelSpec } from "../../models/providers/model-spec.js";
+import type { Store } from "../../store/store.js";
+import { type JudgeFlags, judgesOf } from "../coding/judge.js";
+import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "../options.js";
+import { addPlanOptions, modelsOf, type PlanFlags, planOf } from "./model-options.js";
+
+export interface CallFlags extends PlanFlags, JudgeFlags {
+  judge?: boolean;
+  limit?: number;
+  budget?: number;
+  retryFailed?: boolean;
+  db: string;
+}
+
+/** The calls that `run` would send, or with --judge those that `judge` would, for a command that hands them on. */
+export function addCallOptions(command: Command): Command {
+  const usd = numberFrom(0, { whole: false });
+  return addPlanOptions(command.argument("<study>", STUDY_ARGUMENT))
+    .option("--judge", "the calls of judge instead of run; --role, --variant and --repeats then choose texts")
+    .option("--codebook <id...>", "with --judge: codebooks from the study, or all")
+    .option("--of <writer...>", "with --judge: only the explanations by these models, or by people")
+    .option("--final", "with --judge: only those of the protocol's final comparison")
+    .option("--subsample", "with --judge: only the texts drawn for people to code")
+    .option("--limit <n>", "at most this many calls", numberFrom(0))
+    .option("--budget <usd>", "the most that the study may spend, earlier runs included", usd)
+    .option("--retry-failed", "include the calls that a server rejected")
+    .addOption(databaseOption());
+}
+
+/** `check` refuses unfit models before anything is stored. */
+export async function withPlannedCalls<T>(
+  name: string,
+  flags: CallFlags,
+  check: (models: ModelSpec[]) => void,
+  use: (store: Store, works: Work[], study: string) => Promise<T>,
+): Promise<T> {
+  const { judge = false } = flags;
+  const others = judge
+    ? (["temperature", "personas", "images"] as const)
+    : (["codebook", "of", "final", "subsample"] as const);
+  const misplaced = others.find((flag) => flags[flag] !== undefined);
+  if (misplaced) throw new UserError(`--${misplaced} ${judge ? "does not go with" : "needs"} --judge.`);
+  const { loadStudy } = await import("../../study/load.js");
+  const { requirePrices } = await import("../../models/calls/run-calls.js");
+  const { prepareStudy } = await import("../../models/run-study.js");
+  const { prepareJudges } = await import("../../coding/judge/judge.js");
+  const study = await loadStudy(name);
+  const models = await modelsOf(flags);
+  check(models);
+  if (flags.budget !== undefined) requirePrices(models);
+  const planned = judge ? null : await planOf(study, flags);
+  const work = async (store: Store) => {
+    const { works, notices } = planned
+      ? await prepareStudy(store, study, planned, flags)
+      : await prepareJudges(store, await judgesOf(store, study, flags), flags);
+    for (const notice of notices) console.error(notice);
+    return use(store, works, study.id);
+  };
+  return withStore(flags.db, work, { mustExist: judge });
+}
+
+export async function everyReader(): Promise<Reader[]> {
+  const { answerReader } = await import("../../models/forms/answer-reader.js");
+  const { verdictReader } = await import("../../coding/judge/verdict-reader.js");
+  return [answerReader, verdictReader];
+}

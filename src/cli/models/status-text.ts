@@ -1,0 +1,83 @@
+import { sumOf } from "../../base/sum-of.js";
+import { dollars } from "../../models/spending/cost.js";
+import type { SetupStatus, StudyStatus } from "../../models/status.js";
+
+/** Columns of numbers are set flush right. */
+export function textTable(headings: string[], rows: (string | number)[][]): string {
+  const widths = headings.map((heading, column) =>
+    rows.reduce((width, row) => Math.max(width, String(row[column]).length), heading.length),
+  );
+  const padded = (cell: string | number, column: number) =>
+    String(cell)[typeof rows[0]?.[column] === "number" ? "padStart" : "padEnd"](widths[column] ?? 0);
+  return [headings, ...rows].map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
+}
+
+export function setupsText(setups: SetupStatus[]): string {
+  const states = ["Rated", "Refused", "Blocked", "Cut off", "Unreadable", "Failed", "Pending"];
+  const table = textTable(
+    ["Model", "Role", "Variant", "Temp.", "Planned", ...states, "Cost"],
+    setups.map(({ model, images, role, variant, temperature, planned, calls, spent }) => [
+      images ? `${model} + images` : model,
+      role,
+      variant,
+      temperature,
+      planned,
+      ...[calls.rated, calls.refused, calls.blocked, calls.cut_off, calls.unreadable, calls.failed, calls.pending],
+      spent.usd === null ? "unknown" : dollars(spent.usd),
+    ]),
+  );
+  const simulated = setups.some(({ origin }) => origin === "simulated");
+  return simulated
+    ? `${table}\nThe answers of simulated: models are invented, and say nothing of any real model.`
+    : table;
+}
+
+/** What is lost or still to do, to stand beside what is done. Null if every call has an answer. */
+export function shortfallText(setups: SetupStatus[]): string | null {
+  const states = ["unreadable", "cut_off", "refused", "blocked", "failed", "pending"] as const;
+  const counts = states.map((state) => ({ state, count: sumOf(setups, ({ calls }) => calls[state]) }));
+  const parts = counts
+    .filter(({ count }) => count > 0)
+    .map(({ state, count }) => `${count} ${state.replace("_", " ")}`);
+  const [lacking, planned] = [sumOf(counts, ({ count }) => count), sumOf(setups, (setup) => setup.planned)];
+  return lacking > 0 ? `Calls without an answer: ${lacking} of ${planned} (${parts.join(", ")}).` : null;
+}
+
+export function studyText({ id, participants, setups, spending, batches, runs }: StudyStatus): string {
+  const lines = [`Study ${id}`];
+  for (const version of new Set([...participants, ...setups].map((entry) => entry.version))) {
+    lines.push("", `Version ${version}`);
+    const people = participants.filter((entry) => entry.version === version);
+    const counts = people.map(
+      ({ origin, status, count }) => `${count} ${status}${origin === "real" ? "" : ` (${origin})`}`,
+    );
+    lines.push(`Participants: ${counts.join(", ") || "none"}.`);
+    const own = setups.filter((setup) => setup.version === version);
+    if (own.length > 0) lines.push(setupsText(own));
+    lines.push(...new Set(own.flatMap(remarks)));
+  }
+  if (spending.length > 0) lines.push("");
+  for (const { model, replies, usd, unknownCosts } of spending) {
+    const known = replies > unknownCosts ? [`${replies - unknownCosts} replies cost ${dollars(usd)}`] : [];
+    const unknown = unknownCosts > 0 ? [`the cost of ${unknownCosts} replies is unknown`] : [];
+    lines.push(`${model}: ${[...known, ...unknown].join(", and ")}.`);
+  }
+  for (const { model, folder, requests, mostUsd } of batches)
+    lines.push(
+      `${model}: ${requests} requests in ${folder} are still out${mostUsd > 0 ? `, and hold ${dollars(mostUsd)}` : ""}.`,
+    );
+  for (const { model, state, startedAt, message } of runs) {
+    if (state === "running") lines.push(`${model} is being asked now, since ${startedAt}.`);
+    if (state === "stopped") lines.push(`${model} stopped in its last run: ${message}`);
+  }
+  return lines.join("\n");
+}
+
+function remarks({ model, caveats, hosts, reportedModels, errors }: SetupStatus): string[] {
+  return [
+    ...caveats,
+    ...(hosts.length > 1 ? [`${model} was served by several hosts: ${hosts.join(", ")}.`] : []),
+    ...(reportedModels.length > 1 ? [`${model} answered under several names: ${reportedModels.join(", ")}.`] : []),
+    ...errors.map((error) => `${model} rejected a call: ${error}`),
+  ];
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { databaseOption, STUDY_ARGUMENT, withStore } from "../options.js";
+
+export function addStatus(program: Command): void {
+  program
+    .command("status")
+    .description("count the participants, and say where each planned call stands and what it cost")
+    .argument("[study]", `${STUDY_ARGUMENT}, or of a study in the database (default: all)`)
+    .option("--json", "print JSON")
+    .addOption(databaseOption())
+    .action(async (name: string | undefined, { json, db }: { json?: boolean; db: string }) => {
+      const { findStudyFile, loadStudy } = await import("../../study/load.js");
+      const { readStatus } = await import("../../models/status.js");
+      const { studyText } = await import("./status-text.js");
+      const id = name !== undefined && findStudyFile(name) ? (await loadStudy(name)).id : name;
+      const studies = await withStore(db, (store) => readStatus(store, id), { mustExist: true });
+      if (json) console.log(JSON.stringify({ studies }, null, 2));
+      else console.log(studies.map(studyText).join("\n\n") || "The database holds no study yet.");
+    });
+}

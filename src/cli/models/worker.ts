@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import { databaseOption, numberFrom, withStore } from "../options.js";
+import { type ModelFlags, modelsOf } from "./model-options.js";
+import { everyReader } from "./planned-calls.js";
+import { requirePostgres, withQueue } from "./queue.js";
+import { untilInterrupted } from "./run-watch.js";
+
+interface Flags extends ModelFlags {
+  concurrency?: number;
+  patience?: number;
+  untilDone?: boolean;
+  db: string;
+}
+
+export function addWorker(program: Command): void {
+  program
+    .command("worker")
+    .description("send the queued calls of some models, with this machine's keys and addresses")
+    .option("--model <provider:name...>", "a model that this worker can serve, or a label from the models file")
+    .option("--models <file>", "a YAML file of such models, with their addresses and limits")
+    .option("--base-url <url>", "the server's address, as in http://localhost:8000/v1")
+    .option("--deployment <label>", "the label under which the calls were queued")
+    .option("--concurrency <n>", "calls at once for each model", numberFrom(1, { max: 1024 }))
+    .option(
+      "--patience <seconds>",
+      "how long a server may keep failing (default: 300)",
+      numberFrom(0, { whole: false }),
+    )
+    .option("--until-done", "exit once these models' queues are done, instead of waiting for more")
+    .addOption(databaseOption())
+    .action(work);
+}
+
+async function work(flags: Flags): Promise<void> {
+  requirePostgres(flags.db);
+  const { runWorker } = await import("../../models/queue/worker.js");
+  const { modelKey } = await import("../../models/calls/call.js");
+  const models = await modelsOf(flags);
+  const options: Parameters<typeof runWorker>[3] = {
+    readers: await everyReader(),
+    concurrency: flags.concurrency,
+    patienceSeconds: flags.patience,
+    untilDone: flags.untilDone,
+    onNotice: console.error,
+    onStop: (model, { message, advice }) => console.error(`${modelKey(model)}: ${message} ${advice}`),
+  };
+  const served = await withStore(flags.db, (store) =>
+    withQueue(store, (jobs) =>
+      untilInterrupted((signals) => runWorker(store, jobs, models, { ...options, ...signals })),
+    ),
+  );
+  for (const { model, settled } of served) console.log(`${modelKey(model)}: ${settled} calls got their outcome here.`);
+  if (served.some(({ stop }) => stop)) process.exitCode = 2;
+}

@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import { databaseOption, withStore } from "../options.js";
+
+export function addPassword(program: Command): void {
+  program
+    .command("password")
+    .description("make a new password for the dashboard, and sign everyone out")
+    .addOption(databaseOption())
+    .action(async ({ db }: { db: string }) => {
+      const { chosenPassword, PASSWORD_VARIABLE, replacePassword } = await import(
+        "../../web/researcher/access/password.js"
+      );
+      console.log(await withStore(db, (store) => store.write(replacePassword), { mustExist: true }));
+      if (chosenPassword(process.env))
+        console.error(`${PASSWORD_VARIABLE} is set. A server that has it takes that password instead of this one.`);
+    });
+}

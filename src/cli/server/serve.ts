@@ -1,0 +1,92 @@
+import { type Command, Option } from "commander";
+import type { Store } from "../../store/store.js";
+import type { Study } from "../../study/study.js";
+import type { WebContext } from "../../web/context.js";
+import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "../options.js";
+
+const SHORTEST_SAFE_PASSWORD = 12;
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  publicUrl?: string;
+  trustProxy?: number;
+  rateLimit?: number;
+}
+
+export function addServe(program: Command): void {
+  const option = (flags: string, description: string, variable: string) => new Option(flags, description).env(variable);
+  program
+    .command("serve")
+    .description("give studies to participants in the browser, with the dashboard at /admin")
+    .argument("[study...]", `${STUDY_ARGUMENT} (default: the study in this folder, else the bundled ones)`)
+    .addOption(
+      option("--port <number>", "the port; 0 takes a free one", "PORT")
+        .argParser(numberFrom(0, { max: 65_535 }))
+        .default(3000),
+    )
+    .addOption(option("--host <address>", "0.0.0.0 lets other computers in", "TWINPANEL_HOST").default("127.0.0.1"))
+    .addOption(option("--public-url <url>", "the address behind a proxy, with any path prefix", "TWINPANEL_PUBLIC_URL"))
+    .addOption(
+      option("--trust-proxy <count>", "how many proxies stand in front", "TWINPANEL_TRUST_PROXY").argParser(
+        numberFrom(0, { max: 10 }),
+      ),
+    )
+    .option("--rate-limit <count>", "starts a minute from one address (default: 2000)", numberFrom(1))
+    .addOption(databaseOption())
+    .action(async (names: string[], options: ServeOptions & { db: string }) => {
+      const { bundledStudies, findStudyFile, loadStudy } = await import("../../study/load.js");
+      const unnamed = findStudyFile(".") ? ["."] : bundledStudies();
+      const studies = await Promise.all((names.length > 0 ? names : unnamed).map(loadStudy));
+      await withStore(options.db, (store) => serveUntilStopped(store, studies, options));
+    });
+}
+
+/** Prints where to go, and returns after SIGINT or SIGTERM, once the requests under way are answered. */
+async function serveUntilStopped(store: Store, studies: Study[], options: ServeOptions): Promise<void> {
+  const { startServer } = await import("../../web/server.js");
+  const { fieldingWarnings, isHeldBack } = await import("../../humans/readiness.js");
+  const { recruitingQuery } = await import("../../humans/panels.js");
+  const server = await startServer({ ...options, proxies: options.trustProxy, store, studies });
+  const stopped = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
+
+  const lines = [`Twinpanel is running at ${server.url}`];
+  for (const study of studies) {
+    const link = `${server.context.publicUrl ?? server.url}/s/${study.id}`;
+    const { title, fielding } = study.definition;
+    lines.push(`  ${title}: ${link}`);
+    for (const panel of fielding.panels) lines.push(`    link for ${panel.id}: ${link}${recruitingQuery(panel)}`);
+  }
+  lines.push(`Dashboard: ${server.context.publicUrl ?? server.url}/admin`, `  ${await passwordLine(server.context)}`);
+  console.log(lines.join("\n"));
+  for (const study of studies) {
+    const warnings = fieldingWarnings(study);
+    if (warnings.length > 0) console.error([`Before you recruit for ${study.id}:`, ...warnings].join("\n  "));
+    if (isHeldBack(study, server.context.isPublic))
+      console.error(
+        `${study.id} is not open yet: others can reach this server, and the consent text has placeholders. ` +
+          "Replace all that stands in [square brackets] and start again. Previews work meanwhile.",
+      );
+  }
+
+  await stopped;
+  await server.close();
+  console.error("Stopped. Every page that was sent is saved.");
+}
+
+/** Made only once the server listens, since a start that fails would lose the one chance to show it. */
+async function passwordLine({ store, environment }: WebContext): Promise<string> {
+  const { chosenPassword, makeFirstPassword, PASSWORD_VARIABLE } = await import(
+    "../../web/researcher/access/password.js"
+  );
+  const chosen = chosenPassword(environment);
+  if (chosen) {
+    const warning =
+      chosen.length < SHORTEST_SAFE_PASSWORD ? " It is too short for a server that others can reach." : "";
+    return `The password is that of ${PASSWORD_VARIABLE}.${warning}`;
+  }
+  const made = await makeFirstPassword(store, environment);
+  return made
+    ? `Password: ${made} (keep it; it is shown only this once)`
+    : "The password was shown at the first start. If it is lost, `twinpanel password` makes a new one.";
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import { STUDY_ARGUMENT } from "../options.js";
+
+export function addCheck(program: Command): void {
+  program
+    .command("check")
+    .description("validate studies, naming the file, line and cause of each error")
+    .argument("[study...]", `${STUDY_ARGUMENT} (default: the study in this folder, else the bundled ones)`)
+    .action(async (names: string[]) => {
+      const { bundledStudies, findStudyFile, loadStudy } = await import("../../study/load.js");
+      const { fieldingWarnings } = await import("../../humans/readiness.js");
+      const { askingProblems } = await import("../../models/prompts/lost-differences.js");
+      const unnamed = findStudyFile(".") ? ["."] : bundledStudies();
+      for (const name of names.length > 0 ? names : unnamed) {
+        const study = await loadStudy(name);
+        const { id, conditions, items, scores, pictures, version } = study;
+        const sizes = `conditions: ${conditions.length}, items: ${items.length}, scores: ${scores.length}, pictures: ${pictures.size}`;
+        console.log(`${id} is valid (${sizes}). Instrument version ${version}.`);
+        const warnings = fieldingWarnings(study);
+        if (warnings.length > 0) console.error([`Before you recruit for ${id}:`, ...warnings].join("\n  "));
+        const problems = askingProblems(study);
+        if (problems.length > 0) console.error([`Before you give ${id} to models:`, ...problems].join("\n  "));
+      }
+    });
+}

@@ -1,0 +1,77 @@
+import { type Command, Option } from "commander";
+import { ORIGINS, type Origin } from "../../base/origin.js";
+import { FORMATS, type Format } from "../../report/format.js";
+import { databaseOption, STUDY_ARGUMENT, withStore } from "../options.js";
+
+interface Flags {
+  out: string;
+  format?: Format[];
+  studyVersion?: string;
+  origin?: Origin;
+  realOnly?: boolean;
+  panelIds?: boolean;
+  db: string;
+}
+
+export function addExport(program: Command): void {
+  program
+    .command("export")
+    .description("write the report, its figures and tables, and the raw data to a folder")
+    .argument("<study>", `${STUDY_ARGUMENT}, or of a study in the database`)
+    .requiredOption(
+      "--out <folder>",
+      "where to write; an earlier export there is replaced, except for files that you edited",
+    )
+    .addOption(new Option("--format <format...>", "which files to write (default: all)").choices(FORMATS))
+    .option("--study-version <id>", "the instrument version, or all, where several hold data")
+    .addOption(
+      new Option("--origin <origin>", "whose answers to analyse (default: real, else simulated)").choices(ORIGINS),
+    )
+    .addOption(new Option("--real-only", "leave out simulated participants, models and judges").conflicts("origin"))
+    .option("--panel-ids", "add panel_ids.csv, which ties participants to their recruitment panel's ids")
+    .addOption(databaseOption())
+    .action((name: string, flags: Flags) => runExport(name, flags));
+}
+
+async function runExport(name: string, flags: Flags): Promise<void> {
+  const { out, format, studyVersion, origin, realOnly, panelIds, db } = flags;
+  const { findStudyFile, loadStudy, unknownStudy } = await import("../../study/load.js");
+  const { listStudies } = await import("../../store/studies.js");
+  const { exportStudy } = await import("../../report/export-study.js");
+  const { includedParticipants } = await import("../../analysis/dataset.js");
+
+  const study = findStudyFile(name) ? await loadStudy(name) : name;
+  const { versions, files, removed, outdated, kept, stored } = await withStore(
+    db,
+    async (store) => {
+      const stored = await listStudies(store.reader);
+      if (study === name && !stored.includes(name)) throw unknownStudy(name);
+      const options = { out, formats: format, version: studyVersion, origin, realOnly, panelIds };
+      return { ...(await exportStudy(store, study, options)), stored };
+    },
+    { mustExist: true },
+  );
+
+  for (const { dataset, notice } of versions) {
+    const people = `${includedParticipants(dataset).length} of ${dataset.participants.length}`;
+    const about = `${dataset.study.id}, version ${dataset.study.version}`;
+    console.log(`${about} (participants analysed: ${people}, model setups: ${dataset.setups.length}).`);
+    if (notice) console.log(notice);
+    const hasRealPeople = dataset.origin === "real" && dataset.participants.length > 0;
+    if (notice && !origin && (hasRealPeople || dataset.setups.some((setup) => setup.origin === "real")))
+      console.log("To leave out what is simulated, add --real-only.");
+    if (dataset.participants.length === 0 && dataset.setups.length === 0) {
+      const others = stored.filter((id) => id !== dataset.study.id);
+      const hint = others.length > 0 ? ` Other studies in this database: ${others.join(", ")}.` : "";
+      console.error(`No answers to ${dataset.study.id} were found, so the tables are empty.${hint}`);
+    }
+  }
+  const reports = files.filter((file) => file.endsWith(".html"));
+  console.log(
+    `Wrote ${files.length} files to ${out}.${reports.length > 0 ? ` Start with ${reports.join(", ")}.` : ""}`,
+  );
+  if (removed.length > 0) console.log(`Removed from the earlier export, as out of date: ${removed.join(", ")}.`);
+  for (const { name, replacement } of kept)
+    console.error(`${name} was edited, so it is kept, though out of date. The new one is ${replacement}.`);
+  if (outdated.length > 0) console.error(`Out of date, but kept because they were edited: ${outdated.join(", ")}.`);
+}

@@ -1,0 +1,203 @@
+import { canonicalJson, digest } from "../../base/digest.js";
+import { groupBy } from "../../base/group-by.js";
+import { UserError } from "../../base/user-error.js";
+import { type Call, callIds, makePrompt, modelKey, type Prompt } from "../../models/calls/call.js";
+import { caveatsFor } from "../../models/providers/caveats.js";
+import type { ModelSpec } from "../../models/providers/model-spec.js";
+import type { Settings } from "../../models/providers/provider.js";
+import { standingOfTexts } from "../../store/coding/judged-texts.js";
+import { readSubsample } from "../../store/coding/subsamples.js";
+import type { Db } from "../../store/tables.js";
+import { chooseCodebook, codebooksOf } from "../../study/codebook.js";
+import type { CodeDefinition } from "../../study/schema/codebook.js";
+import type { Study } from "../../study/study.js";
+import type { Writer } from "../corpus.js";
+import { openCodes, roundOf, type Scheme } from "../round.js";
+import { judgePrompt, verdictSchema } from "./judge-prompt.js";
+import { questionOf } from "./question.js";
+import type { Case } from "./verdict.js";
+
+export interface JudgeChoices {
+  models: ModelSpec[];
+  /** Ids, or `all`. The study's first if left out. */
+  codebooks?: string[];
+  /** Whose explanations: models' names as tables print them, or `people`. Everyone's if left out. */
+  of?: string[];
+  /** Of models, only the setups with these roles and variants, and only the first so many repeats. */
+  roles?: string[];
+  variants?: string[];
+  repeats?: number;
+  /** Of models, only the setups in the final comparison of the protocol. */
+  final?: boolean;
+  /** Only the texts that were drawn for people to code. */
+  subsample?: boolean;
+}
+
+/** One model applying one codebook. */
+export interface PlannedJudge extends Scheme {
+  model: ModelSpec;
+  settings: Settings;
+  /** JSON. Verdicts are pooled under one name only while this stays the same. */
+  identity: string;
+  writers: Writer[];
+  /** The items to judge for each respondent, or null for all. */
+  only: ReadonlyMap<string, ReadonlySet<string>> | null;
+  /** What a researcher should know before anything is sent. */
+  notices: string[];
+}
+
+/** The texts that a judge is to code. */
+export type JudgeScope = Scheme & Pick<PlannedJudge, "writers" | "only">;
+
+export interface TextToJudge {
+  respondent: string;
+  condition: string;
+  item: string;
+  text: string;
+  digest: string;
+  /** The codes open to it, and a number that is the same for the same codes. */
+  codes: { open: CodeDefinition[]; key: number };
+  /** Whether a real person wrote it. */
+  byParticipant: boolean;
+}
+
+export interface JudgeCall extends Call {
+  prompt: Prompt<Case>;
+  judged: TextToJudge;
+}
+
+/** It writes nothing. */
+export async function planJudges(db: Db, study: Study, writers: Writer[], choices: JudgeChoices) {
+  const ids = choices.codebooks?.includes("all") ? codebooksOf(study).map(({ id }) => id) : (choices.codebooks ?? []);
+  const codebooks = [...new Set(ids.length > 0 ? ids : [undefined])].map((id) => chooseCodebook(study, id));
+  const chosen = chooseWriters(study, writers, choices);
+  const judges: PlannedJudge[] = [];
+  for (const codebook of codebooks) {
+    const only = choices.subsample ? await subsampleItems(db, { study, codebook }) : null;
+    for (const model of choices.models) {
+      const { temperature, maxTokens } = study.definition.coding.judge;
+      const { logprobs: _, constrained, ...own } = model.settings;
+      const settings = { maxTokens, ...own, temperature, ...(constrained && { constrained }) };
+      const wording = judgePrompt(
+        codebook,
+        { text: "", codes: codebook.codes, whenNoneFits: codebook.whenNoneFits },
+        null,
+      );
+      const identity = canonicalJson({ model: modelKey(model), settings, prompt: digest(JSON.stringify(wording)) });
+      if (judges.some((other) => other.codebook === codebook && other.identity === identity)) continue;
+
+      const caveats = caveatsFor(model, settings, { system: true, images: false });
+      const blocking = caveats.find((caveat) => caveat.blocking);
+      if (blocking) throw new UserError(blocking.sentence);
+      const notices = caveats.map(({ sentence }) => sentence);
+      const given = model.provider === "simulated" || only ? chosen : worthJudging(chosen, choices);
+      if (given.length < chosen.length) notices.push(`${model.id} is not given the simulated explanations.`);
+      judges.push({ study, codebook, model, settings, identity, writers: given, only, notices });
+    }
+  }
+  return judges;
+}
+
+/** Beside real texts, simulated ones must be asked for by a name of their own. "people" then means the real ones. */
+export function worthJudging(chosen: Writer[], { of }: Pick<JudgeChoices, "of"> = {}): Writer[] {
+  const real = chosen.filter(({ origin }) => origin === "real");
+  if (!of) return real.length > 0 ? real : chosen;
+  return chosen.filter((writer) => real.includes(writer) || !real.some(({ name }) => name === writer.name));
+}
+
+function chooseWriters(
+  study: Study,
+  writers: Writer[],
+  { of, roles, variants, repeats, final }: JudgeChoices,
+): Writer[] {
+  if (writers.length === 0)
+    throw new UserError(`Nobody has answered this version of ${study.id} yet, so there is nothing to judge.`);
+  if (final && !writers.some((writer) => writer.final))
+    throw new UserError(
+      `The protocol of ${study.id} has not reached a final comparison. Run twinpanel protocol first.`,
+    );
+  let chosen = final ? writers.filter((writer) => writer.final || !writer.setup) : writers;
+  const narrow = (kind: string, wanted: string[] | undefined, of: (writer: Writer) => string | undefined) => {
+    if (!wanted) return;
+    const known = [...new Set(chosen.flatMap((writer) => of(writer) ?? []))];
+    const unknown = wanted.find((name) => !known.includes(name));
+    if (unknown !== undefined)
+      throw new UserError(`No explanation has the ${kind} "${unknown}". The choice is: ${known.join(", ") || "none"}.`);
+    chosen = chosen.filter((writer) => [undefined, ...wanted].includes(of(writer)));
+  };
+  narrow("writer", of, ({ name }) => name);
+  narrow("role", roles, ({ setup }) => setup?.role);
+  narrow("variant", variants, ({ setup }) => setup?.variant);
+  if (repeats === undefined) return chosen;
+  return chosen.map((writer) => ({
+    ...writer,
+    authors: writer.authors.filter(({ repeat }) => (repeat ?? 1) <= repeats),
+  }));
+}
+
+async function subsampleItems(db: Db, scheme: Scheme) {
+  const texts = await readSubsample(db, roundOf(scheme));
+  if (texts.length === 0)
+    throw new UserError(`No subsample has been drawn for ${scheme.codebook.id}. Draw one with: twinpanel coders draw.`);
+  const byRespondent = [...groupBy(texts, ({ respondent }) => respondent)];
+  return new Map(byRespondent.map(([respondent, own]) => [respondent, new Set(own.map(({ item }) => item))]));
+}
+
+/** The texts on which the stored judge `coder` still owes a verdict, with one respondent's in memory at a time. */
+export async function* owedTexts(
+  db: Db,
+  judge: JudgeScope,
+  coder: number | undefined,
+  { retryFailed = false } = {},
+): AsyncGenerator<TextToJudge> {
+  const { study, writers, only } = judge;
+  const alike = groupBy(study.items, ({ id }) =>
+    openCodes(judge, id)
+      .map((code) => code.id)
+      .join(),
+  );
+  const codesOf = new Map(
+    [...alike.values()].flatMap((items, key) => items.map(({ id }) => [id, { open: openCodes(judge, id), key }])),
+  );
+  const { attempts } = study.definition.coding.judge;
+  for (const writer of writers) {
+    const byParticipant = !writer.setup && writer.origin === "real";
+    for (const author of writer.authors) {
+      const { id: respondent, condition } = author;
+      if (only && !only.has(respondent)) continue;
+      const settled = new Map<string, string>();
+      for (const row of coder === undefined ? [] : await standingOfTexts(db, coder, respondent)) {
+        const owed = row.state === "pending" || (retryFailed && row.state === "failed");
+        if (!owed && row.max_attempts === attempts) settled.set(row.item, row.digest);
+      }
+      for (const { item, text } of await writer.explanations(db, author)) {
+        const codes = codesOf.get(item);
+        if (!codes?.open.length || (only && !only.get(respondent)?.has(item))) continue;
+        const short = digest(text).slice(0, 16);
+        if (settled.get(item) !== short)
+          yield { respondent, condition, item, text, digest: short, codes, byParticipant };
+      }
+    }
+  }
+}
+
+export async function* judgeCalls(judge: PlannedJudge, texts: AsyncIterable<TextToJudge>): AsyncGenerator<JudgeCall> {
+  const { study, codebook, model, settings } = judge;
+  const maxAttempts = study.definition.coding.judge.attempts;
+  for await (const judged of texts) {
+    const { text, condition, item } = judged;
+    const codes = judged.codes.open;
+    const whenNoneFits = codes.find(({ id }) => id === codebook.whenNoneFits)?.id;
+    const question = codebook.showQuestion ? questionOf(study, condition, item) : null;
+    const form = { text, codes: codes.map(({ id, label }) => ({ id, label })), whenNoneFits };
+    const prompt = makePrompt({
+      ...judgePrompt(codebook, { text, codes, whenNoneFits }, question),
+      images: [],
+      constraint: settings.constrained ? verdictSchema(form, model.provider) : undefined,
+      form,
+    });
+    const id = callIds(model, prompt, settings)(1);
+    const group = `codebook ${codebook.id}`;
+    yield { id, prompt, settings, repeat: 1, maxAttempts, group, erasable: judged.byParticipant, judged };
+  }
+}

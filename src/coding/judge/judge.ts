@@ -1,0 +1,146 @@
+import type { Prompt, Work } from "../../models/calls/call.js";
+import { rereadReplies } from "../../models/calls/reread.js";
+import { type ModelResult, requirePrices, runCalls } from "../../models/calls/run-calls.js";
+import type { RunOptions } from "../../models/calls/run-options.js";
+import { type Estimate, estimateCalls } from "../../models/spending/estimate.js";
+import { addCoder, type CoderRow, listCoders, saveCodebook } from "../../store/coding/coders.js";
+import { eraseCodedTexts, withdrawnAmong } from "../../store/coding/erasure.js";
+import { linkTexts } from "../../store/coding/judged-texts.js";
+import type { Store } from "../../store/store.js";
+import { saveStudy } from "../../store/studies.js";
+import type { Db } from "../../store/tables.js";
+import { RESERVED_NAMES } from "../links.js";
+import { roundOf } from "../round.js";
+import { type JudgeCall, judgeCalls, owedTexts, type PlannedJudge, type TextToJudge } from "./judge-plan.js";
+import { simulatedJudge } from "./simulated-judge.js";
+import { verdictReader } from "./verdict-reader.js";
+
+/** Brings stored verdicts up to this release's reader, with no new call. */
+export function rereadVerdicts(store: Store): Promise<number> {
+  return rereadReplies(store, verdictReader);
+}
+
+export interface PreparedJudges {
+  /** One for each judge and codebook that has texts left. */
+  works: Work<JudgeCall>[];
+  /** The stored judge for each that was planned. */
+  coders: CoderRow[];
+  /** At most this many calls are left. Fewer are sent where an earlier run has judged the same words. */
+  pending: number;
+  notices: string[];
+}
+
+async function storedJudge(db: Db, judge: PlannedJudge): Promise<CoderRow | undefined> {
+  return (await listCoders(db, roundOf(judge))).find(({ settings }) => settings === judge.identity);
+}
+
+/** A name, once given, stays. A model that judges again with other settings says which, or is numbered. */
+async function saveJudge(db: Db, judge: PlannedJudge): Promise<CoderRow> {
+  await saveStudy(db, judge.study);
+  await saveCodebook(db, judge.codebook);
+  const known = await storedJudge(db, judge);
+  if (known) return known;
+  const { label, id, provider, deployment, settings } = judge.model;
+  const round = roundOf(judge);
+  const taken = new Set([...RESERVED_NAMES, ...(await listCoders(db, round)).map(({ name }) => name)]);
+  const marks = Object.entries(settings).map(([key, value]) => (value === true ? key : `${key} ${value}`));
+  let name = label ?? id;
+  if (taken.has(name) && (deployment || marks.length > 0)) name += ` (${[deployment ?? [], marks].flat().join(", ")})`;
+  for (let number = 2; taken.has(name); number++) name = `${label ?? id} (${number})`;
+  const origin = provider === "simulated" ? "simulated" : "real";
+  return addCoder(db, { ...round, kind: "judge", name, origin, settings: judge.identity });
+}
+
+/** The same for texts that share a call, and far cheaper to make than the call. */
+function likenessOf({ codebook }: PlannedJudge, { digest, condition, item, codes }: TextToJudge): string {
+  return `${digest} ${codebook.showQuestion ? `${condition} ${item}` : codes.key}`;
+}
+
+/** Stores the judges and makes their lazy work, for `runCalls` or `pendingDraws`. */
+export async function prepareJudges(
+  store: Store,
+  judges: PlannedJudge[],
+  options: { retryFailed?: boolean } = {},
+): Promise<PreparedJudges> {
+  await rereadVerdicts(store);
+  const prepared: PreparedJudges = { works: [], coders: [], pending: 0, notices: [] };
+  for (const judge of judges) {
+    const { study, model, codebook } = judge;
+    const coder = await store.write((db) => saveJudge(db, judge));
+    prepared.coders.push(coder);
+    const owed = () => owedTexts(store.reader, judge, coder.number, options);
+    const asked = new Set<string>();
+    let fromPeople = false;
+    for await (const text of owed()) {
+      asked.add(likenessOf(judge, text));
+      fromPeople ||= text.byParticipant;
+    }
+    if (asked.size === 0) continue;
+    prepared.pending += asked.size;
+    prepared.notices.push(...noticesOf(judge, fromPeople));
+    if (coder.name !== (model.label ?? model.id))
+      prepared.notices.push(
+        `The verdicts of ${model.id} with these settings on ${codebook.id} are kept as "${coder.name}".`,
+      );
+    const simulate = simulatedJudge(judge);
+    prepared.works.push({
+      study: study.id,
+      model,
+      reader: verdictReader,
+      calls: { [Symbol.asyncIterator]: () => judgeCalls(judge, owed()) },
+      link: (db, calls) => link(db, coder, calls),
+      simulate: ({ prompt }, seed) => ({ text: simulate(prompt.form, seed) }),
+    });
+  }
+  return { ...prepared, notices: [...new Set(prepared.notices)] };
+}
+
+async function link(db: Db, coder: CoderRow, calls: { call: JudgeCall; number: number }[]): Promise<void> {
+  const texts = calls.map(({ call: { judged }, number }) => {
+    const { respondent, item, digest } = judged;
+    return { coder: coder.number, respondent, item, digest, call: number };
+  });
+  await linkTexts(db, texts);
+  // Someone may have withdrawn since these texts were read.
+  const respondents = [...new Set(texts.map(({ respondent }) => respondent))];
+  for (const id of await withdrawnAmong(db, coder.study, respondents)) await eraseCodedTexts(db, coder.study, id);
+}
+
+function noticesOf({ model, notices }: PlannedJudge, fromPeople: boolean): string[] {
+  if (!fromPeople || model.provider === "local" || model.provider === "simulated") return notices;
+  const leaving = `Participants' own words go to the server of ${model.id}. To leave them out, name the models with --of.`;
+  return [...notices, leaving];
+}
+
+/** What a judge's remaining calls would take. It writes nothing. */
+export async function estimateJudge(
+  db: Db,
+  judge: PlannedJudge,
+  options: { limit?: number; retryFailed?: boolean } = {},
+): Promise<Estimate & { notices: string[]; sample?: Prompt }> {
+  const coder = await storedJudge(db, judge);
+  let sample: Prompt | undefined;
+  let fromPeople = false;
+  async function* calls() {
+    for await (const call of judgeCalls(judge, owedTexts(db, judge, coder?.number, options))) {
+      sample ??= call.prompt;
+      fromPeople ||= call.judged.byParticipant;
+      yield call;
+    }
+  }
+  const estimate = await estimateCalls(db, judge.model, calls(), options);
+  return { ...estimate, sample, notices: noticesOf(judge, fromPeople) };
+}
+
+/** Has each judge code the texts that it has not coded yet. Resuming and adding a judge are this one operation. */
+export async function runJudges(
+  store: Store,
+  judges: PlannedJudge[],
+  options: RunOptions = {},
+): Promise<{ coders: CoderRow[]; models: ModelResult[] }> {
+  if (options.budgetUsd !== undefined) requirePrices(judges.map(({ model }) => model));
+  const { works, coders, pending, notices } = await prepareJudges(store, judges, options);
+  for (const notice of notices) options.onNotice?.(notice);
+  options.onStart?.(Math.min(pending, options.limit ?? pending));
+  return { coders, models: await runCalls(store, works, options) };
+}

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { splitReasoning } from "../../models/reading/index.js";
+import { declinesAnswer } from "../../models/reading/refusal.js";
+import { spellingOf } from "../../study/codebook.js";
+import type { CodeDefinition } from "../../study/schema/codebook.js";
+import { findPassage } from "./passage.js";
+
+/** Raised whenever a rule changes what some verdict is read as, so that stored verdicts are read again. */
+export const VERDICT_READER_VERSION = 2;
+
+export type UncodedReason =
+  | "empty"
+  | "refusal"
+  | "unreadable"
+  /** Two verdicts that differ. */
+  | "ambiguous"
+  /** The only verdict is one that the text under judgment spells out. */
+  | "copied_verdict"
+  | "unknown_label"
+  | "passage_not_in_text"
+  /** An empty list, where the codebook has a code for texts that no other fits. */
+  | "no_codes";
+
+export interface RankedCode {
+  code: string;
+  /** In the text's own wording. Null only for the code that says no other fits. */
+  passage: string | null;
+}
+
+export type Verdict = { codes: RankedCode[] } | { codes: null; reason: UncodedReason };
+
+type Named = Pick<CodeDefinition, "id" | "label">;
+
+/** What a judge was asked about. */
+export interface Case {
+  text: string;
+  codes: Named[];
+  whenNoneFits?: string;
+}
+
+const entries = z.array(
+  z.union([
+    z.object({ code: z.string(), passage: z.string().nullish() }),
+    z.string().transform((code) => ({ code, passage: null })),
+  ]),
+);
+
+const uncoded = (reason: UncodedReason): Verdict => ({ codes: null, reason });
+
+/**
+ * A verdict is taken whole or not at all: dropping one faulty code would promote those ranked after it.
+ * A repeated code keeps its first rank.
+ */
+export function parseVerdict(reply: string, judged: Case): Verdict {
+  const { answer, closed } = splitReasoning(reply);
+  if (!closed) return uncoded("unreadable");
+  if (answer === "") return uncoded("empty");
+  const lists = codeLists(answer);
+  if (lists.length === 0) return uncoded(declinesAnswer(answer) ? "refusal" : "unreadable");
+
+  const text = squeezed(judged.text);
+  const own = lists.filter((list) => !text.includes(squeezed(`"codes":${list}`)));
+  const [verdict, ...others] = own.map((list) => readList(list, judged));
+  if (!verdict) return uncoded("copied_verdict");
+  const ranking = ({ codes }: Verdict) => codes?.map(({ code }) => code).join();
+  return others.every((other) => ranking(other) === ranking(verdict)) ? verdict : uncoded("ambiguous");
+}
+
+function squeezed(text: string): string {
+  return text.replace(/[\s\\]/g, "").toLowerCase();
+}
+
+/** The JSON after each "codes" key. It is cut out alone, so that fences, prose or a slip in the analysis do no harm. */
+function codeLists(answer: string): string[] {
+  const key = /"codes"\s*:\s*(?=\[)/gi;
+  const lists: string[] = [];
+  while (key.test(answer)) {
+    const start = key.lastIndex;
+    key.lastIndex = endOfList(answer, start);
+    lists.push(answer.slice(start, key.lastIndex));
+  }
+  return lists;
+}
+
+function endOfList(json: string, start: number): number {
+  let depth = 0;
+  let quoted = false;
+  for (let at = start; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') quoted = !quoted;
+    else if (quoted && character === "\\") at++;
+    else if (!quoted && character === "[") depth++;
+    else if (!quoted && character === "]" && --depth === 0) return at + 1;
+  }
+  return json.length;
+}
+
+function readList(list: string, { text, codes, whenNoneFits }: Case): Verdict {
+  let given: z.infer<typeof entries>;
+  try {
+    // Models break lines inside a quotation and leave a comma after the last entry. JSON allows neither.
+    given = entries.parse(JSON.parse(list.replace(/\s+/g, " ").replace(/, ?\]$/, "]")));
+  } catch {
+    return uncoded("unreadable");
+  }
+  const passages = new Map<string, string | null>();
+  for (const { code: name, passage } of given) {
+    const code = codeNamed(name, codes);
+    if (!code) return uncoded("unknown_label");
+    passages.set(code.id, passages.get(code.id) ?? findPassage(text, passage ?? ""));
+  }
+  const ranked = [...passages].map(([code, passage]) => ({ code, passage }));
+  if (ranked.some(({ code, passage }) => passage === null && code !== whenNoneFits))
+    return uncoded("passage_not_in_text");
+  return ranked.length === 0 && whenNoneFits ? uncoded("no_codes") : { codes: ranked };
+}
+
+function codeNamed(name: string, codes: Named[]): Named | undefined {
+  const spelling = spellingOf(name);
+  const labelled = codes.filter(({ id, label }) => [label, id + label].map(spellingOf).includes(spelling));
+  return codes.find(({ id }) => spellingOf(id) === spelling) ?? (labelled.length === 1 ? labelled[0] : undefined);
+}

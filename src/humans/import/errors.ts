@@ -1,0 +1,42 @@
+import { counted } from "../../base/counted.js";
+import type { SheetRow } from "../../tables/sheet.js";
+import type { Column } from "./layout.js";
+import { quoted } from "./map/wording.js";
+
+const MOST_SHOWN = 20;
+
+/** Gathers the errors in a file's rows, so that one attempt shows them all and a repeated one takes one line. */
+export class ImportErrors {
+  private readonly found = new Map<string, { row: number; count: number }>();
+
+  constructor(private readonly file: string) {}
+
+  /** `cause` continues a sentence that opens with the cell's value. */
+  inCell(row: SheetRow, column: Column, cause: string): void {
+    const cell = (row.cells[column.index] ?? "").trim();
+    const place = `column ${letterOf(column.index)} (${quoted(column.name)})`;
+    this.add(row.number, `, ${place}: ${cell === "" ? "an empty cell" : quoted(cell)} ${cause}`);
+  }
+
+  inRow(row: number, sentence: string): void {
+    this.add(row, `: ${sentence}`);
+  }
+
+  lines(): string[] {
+    const lines = [...this.found]
+      .slice(0, MOST_SHOWN)
+      .map(([text, { row, count }]) => `${this.file}: row ${row}${text} (${counted(count, "row")}).`);
+    return this.found.size > MOST_SHOWN ? [...lines, `and ${this.found.size - MOST_SHOWN} more.`] : lines;
+  }
+
+  private add(row: number, text: string): void {
+    const error = this.found.get(text);
+    if (error) error.count++;
+    else this.found.set(text, { row, count: 1 });
+  }
+}
+
+/** A, B, … Z, AA, as a spreadsheet heads its columns. */
+function letterOf(index: number): string {
+  return (index >= 26 ? letterOf(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + (index % 26));
+}

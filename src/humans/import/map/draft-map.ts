@@ -1,0 +1,139 @@
+import { groupBy } from "../../../base/group-by.js";
+import type { Study } from "../../../study/study.js";
+import { type Field, fieldsOf, formatOf } from "../fields.js";
+import type { Column, Layout } from "../layout.js";
+import { cellReader, codeOf, describeFormat } from "../rows/cell-reader.js";
+import { type ConditionMatch, distinctCells, type Match, matchByText, matchCondition } from "./match-columns.js";
+import { listed, quoted } from "./wording.js";
+
+const MOST_CODES = 30;
+const MOST_UNUSED_COLUMNS = 200;
+/** The codes that survey tools and statistics packages conventionally use for no answer. */
+const MISSING_CODE = /^-(9|99|999|77|88|66)$/;
+
+/** JSON's strings are YAML too. Only plain words that YAML reads as text go without quotes. */
+const scalar = (text: string) =>
+  /^[A-Za-z][\w-]*$/.test(text) && !/^(true|false|null)$/i.test(text) ? text : JSON.stringify(text);
+const inline = (entries: [string, string][]) =>
+  `{ ${entries.map(([key, value]) => `${scalar(key)}: ${scalar(value)}`).join(", ")} }`;
+
+/** The text of a map for the file. What was guessed is marked CHECK, and what could not be is marked FILL IN. */
+export function draftMap(study: Study, layout: Layout): string {
+  const all = fieldsOf(study);
+  const matches = new Map<string, Match>();
+  const taken = new Set<Column>();
+  for (const { id } of all) {
+    const [column, other] = layout.named(id);
+    if (!column || other || taken.has(column)) continue;
+    taken.add(column);
+    matches.set(id, { columns: new Map(study.conditions.map(({ id }) => [id, column])), byOrder: false });
+  }
+  const condition = study.conditions.length > 1 ? matchCondition(study, layout, taken) : undefined;
+  const unnamed = all.filter(({ id, kind }) => kind !== "explanation" && !matches.has(id));
+  for (const [id, match] of matchByText(study, layout, unnamed, taken, (row) => condition?.of(row)))
+    matches.set(id, match);
+
+  const columnsOf = ({ id }: Field) => [...new Set(matches.get(id)?.columns.values())];
+  const fields = all.filter(({ id, kind, item }) => matches.has(id) || kind !== "explanation" || item.explain !== "no");
+  const used = new Set(fields.flatMap(columnsOf));
+  const unused = layout.columns.filter((column) => !used.has(column) && !column.personal);
+  const inBlocks = fields.some((field) => columnsOf(field).length > 1);
+
+  const lines = [
+    ...(study.conditions.length > 1 ? conditionLines(study, condition, inBlocks) : []),
+    "columns:",
+    ...fields.map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study, layout)}`),
+    ...codeLines(
+      layout,
+      new Map(fields.map((field) => [field, columnsOf(field).flatMap((c) => distinctCells(layout, c))])),
+    ),
+  ];
+  if (fields.some(({ id }) => !matches.has(id))) {
+    lines.push("# Other columns in the file:");
+    for (const { name, heading, question } of unused.slice(0, MOST_UNUSED_COLUMNS))
+      lines.push(`#   ${scalar(name)}${question === heading ? "" : `  ${quoted(question, 120)}`}`);
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+function conditionLines(study: Study, match: ConditionMatch | undefined, inBlocks: boolean): string[] {
+  const ids = listed(study.conditions.map(({ id }) => id));
+  const { column, codes = {}, shown } = match?.written ?? {};
+  if (shown) return ["condition:", `  shown: ${inline(Object.entries(shown))}`];
+  const unknown = match?.unknown ?? [];
+  if (column && !(inBlocks && unknown.length > 0)) {
+    const known = Object.entries(codes).map(([code, id]) => `    ${scalar(code)}: ${scalar(id)}`);
+    const open = unknown.slice(0, MOST_CODES).map((code) => `    # ${scalar(code)}:   # FILL IN one of ${ids}`);
+    const heading = known.length > 0 ? ["  codes:"] : open.length > 0 ? ["  # codes:"] : [];
+    return ["condition:", `  column: ${scalar(column)}`, ...heading, ...known, ...open];
+  }
+  if (inBlocks) return ["condition:", "  blocks: true"];
+  return [`# condition: { column: NAME }   # FILL IN the column that holds ${ids}`];
+}
+
+function columnEntry({ item }: Field, match: Match | undefined, study: Study, layout: Layout): string {
+  if (!match) return `null   # FILL IN the column of ${quoted(item.text, 80)}`;
+  const [column, other] = new Set(match.columns.values());
+  const everywhere = column && !other && match.columns.size === study.conditions.length;
+  const nameOf = ({ name, heading, question }: Column) =>
+    heading === "" && layout.find(question).length === 1 ? question : name;
+  const entry = everywhere ? scalar(nameOf(column)) : inline([...match.columns].map(([id, its]) => [id, nameOf(its)]));
+  return match.byOrder ? `${entry}   # CHECK: several columns have this text, and were taken in order` : entry;
+}
+
+function codeLines(layout: Layout, cells: Map<Field, string[]>): string[] {
+  const faulty = new Map<Field, string[]>();
+  const missing = new Set<string>();
+  for (const [field, values] of cells) {
+    const read = cellReader(field, layout, {});
+    const unread =
+      formatOf(field).measure === "text" ? [] : [...new Set(values)].filter((cell) => "error" in read(cell));
+    for (const cell of unread) if (MISSING_CODE.test(cell)) missing.add(cell);
+    const open = unread.filter((cell) => !MISSING_CODE.test(cell));
+    if (open.length > 0) faulty.set(field, open);
+  }
+  if (layout.platform === "Qualtrics" && [...cells.values()].some((values) => values.includes("-99")))
+    missing.add("-99");
+  const answers = (field: Field) => (cells.get(field) ?? []).filter((cell) => !missing.has(cell));
+
+  const guessed: string[] = [];
+  const open: string[] = [];
+  const keyOf = (field: Field) => {
+    const format = formatOf(field);
+    return format.measure === "rating" ? format.scale.id : field.id;
+  };
+  for (const [key, group] of groupBy(faulty.keys(), keyOf)) {
+    const format = formatOf(group[0]);
+    const sharing = [...cells.keys()].filter((field) => keyOf(field) === key);
+    // Codes that overlap the scale, such as 0 to 4 for 1 to 5, look right in a column where nobody chose the odd one.
+    const apart = group.every((field) => new Set(answers(field)).size === faulty.get(field)?.length);
+    const run = (fields: Field[]) =>
+      format.measure === "rating" ? codeRun(fields.flatMap(answers), format.scale) : null;
+    const whole = run(sharing);
+    const codes = whole ?? (apart ? run(group) : null);
+    if (codes) {
+      for (const name of whole ? [key] : group.map(({ id }) => id))
+        guessed.push(`  ${scalar(name)}: ${codes}   # CHECK: the codes were taken to rise with the scale`);
+      continue;
+    }
+    const unread = [...new Set(group.flatMap((field) => faulty.get(field) ?? []))].slice(0, MOST_CODES);
+    open.push(`  # ${scalar(key)}:   # FILL IN ${describeFormat(format)}, or null for no answer`);
+    open.push(...unread.map((cell) => `  #   ${scalar(cell)}:`));
+  }
+  return [
+    ...(missing.size > 0 ? [`missing: [${[...missing].join(", ")}]`] : []),
+    ...(guessed.length > 0 ? ["codes:"] : open.length > 0 ? ["# codes:"] : []),
+    ...guessed,
+    ...open,
+  ];
+}
+
+/** Codes for the scale's points, where the cells hold exactly as many consecutive numbers, such as 10 to 13 or A1 to A4. */
+function codeRun(cells: string[], { min, max }: { min: number; max: number }): string | null {
+  const codes = [...new Map(cells.map((cell) => [codeOf(cell), cell])).values()]
+    .map((cell) => ({ cell, number: Number(/^(?:AO?)?(-?\d+(?:\.0+)?)$/.exec(cell)?.[1]) }))
+    .sort((left, right) => left.number - right.number);
+  const first = codes[0]?.number ?? Number.NaN;
+  if (codes.length !== max - min + 1 || codes.some(({ number }, index) => number !== first + index)) return null;
+  return `{ ${codes.map(({ cell }, index) => `${scalar(cell)}: ${min + index}`).join(", ")} }`;
+}

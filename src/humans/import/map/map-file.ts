@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { parseYaml, type YamlFile } from "../../../study/yaml-file.js";
+import type { InputFile } from "../../../tables/sheet.js";
+
+const text = z.union([z.string(), z.number(), z.boolean()], { error: "must be text or a number" }).transform(String);
+const columnPerCondition = z.record(z.string(), text);
+
+const condition = z
+  .strictObject(
+    {
+      column: text.optional(),
+      codes: z.record(z.string(), text).optional(),
+      shown: columnPerCondition.optional(),
+      blocks: z.literal(true).optional(),
+      always: text.optional(),
+    },
+    { error: (issue) => (issue.code === "invalid_type" ? "must be written as { column: NAME }" : undefined) },
+  )
+  .refine(({ column, shown, blocks, always }) => [column, shown, blocks, always].filter(Boolean).length === 1, {
+    error: "needs exactly one of column, shown, blocks and always",
+  })
+  .refine(({ column, codes }) => column || !codes, { path: ["codes"], error: "goes only with column" });
+
+export const KEEPABLE = ["preview", "test", "spam", "screened", "unfinished"] as const;
+
+const mapSchema = z.strictObject({
+  sheet: text.optional(),
+  id: text.nullable().optional(),
+  idPrefix: text.optional(),
+  finished: z
+    .union([text, z.strictObject({ column: text, codes: z.record(z.string(), z.boolean()) })], {
+      error: "must be a column, or { column: NAME, codes: { VALUE: true, OTHER: false } }",
+    })
+    .optional(),
+  ignore: z.array(text).optional(),
+  keep: z.array(z.enum(KEEPABLE)).optional(),
+  condition: condition.optional(),
+  missing: z.array(text).optional(),
+  decimalMark: z.enum([".", ","]).optional(),
+  columns: z
+    .record(
+      z.string(),
+      z.union([text, columnPerCondition, z.null()], {
+        error: "must be a column, a column for each condition, or null",
+      }),
+    )
+    .optional(),
+  codes: z.record(z.string(), z.record(z.string(), text.nullable())).optional(),
+});
+
+export type ImportMap = z.infer<typeof mapSchema>;
+
+export function parseMap({ name, bytes }: InputFile): YamlFile<ImportMap> {
+  return parseYaml(bytes, name, mapSchema);
+}
+
+/** A record's own entry. Its keys come from files, so `constructor` is a key like any other. */
+export function entryOf<T>(record: Record<string, T> | undefined, key: string): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function columnsNamedIn({ id, condition, columns = {} }: ImportMap): string[] {
+  const entries = [id, condition?.column, condition?.shown, ...Object.values(columns)];
+  return entries.flatMap((entry) => (typeof entry === "string" ? [entry] : Object.values(entry ?? {})));
+}

@@ -1,0 +1,158 @@
+import { groupBy } from "../../../base/group-by.js";
+import type { Study } from "../../../study/study.js";
+import type { SheetRow } from "../../../tables/sheet.js";
+import type { Field } from "../fields.js";
+import type { Column, Layout } from "../layout.js";
+import { conditionNames } from "../plan.js";
+import { codeOf } from "../rows/cell-reader.js";
+import { holdsValue } from "../rows/row-condition.js";
+import type { ImportMap } from "./map-file.js";
+import { wordsOf } from "./wording.js";
+
+/** Words of a heading that are compared with a statement, from its end. */
+const LONGEST_STATEMENT = 200;
+/** So few words may end another question by chance, as "Age" ends "Your partner's age". */
+const SHORT_STATEMENT = 2;
+/** What survey tools put between a lead-in and a statement. */
+const LEAD_IN_END = /[-–—:.?[)]/;
+
+export interface Match {
+  /** The column in each condition that has one. */
+  columns: Map<string, Column>;
+  /** Several columns had the same text, and only their order chose among them. */
+  byOrder: boolean;
+}
+
+export interface ConditionMatch {
+  written: NonNullable<ImportMap["condition"]>;
+  /** Values of the condition's column that name no condition. */
+  unknown: string[];
+  of(row: SheetRow): string | undefined;
+}
+
+export function distinctCells({ rows }: Layout, column: Column): string[] {
+  return [
+    ...new Set(rows.filter((row) => holdsValue(row, column)).map((row) => row.cells[column.index]?.trim() ?? "")),
+  ];
+}
+
+/** The one condition whose id or label stands among the words of a block's name. */
+function conditionNamedIn(study: Study, text: string): string | undefined {
+  const words = ` ${wordsOf(text)} `;
+  const named = study.conditions.filter(({ id, label }) =>
+    [id, label].some((name) => words.includes(` ${wordsOf(name)} `)),
+  );
+  return conditionNames(study).get(codeOf(text)) ?? (named.length === 1 ? named[0]?.id : undefined);
+}
+
+/** Looks for a column of conditions, a display-order column, or display-order columns split by block. */
+export function matchCondition(study: Study, layout: Layout, taken: Set<Column>): ConditionMatch | undefined {
+  const free = layout.columns.filter((column) => !column.personal && column.records !== "time" && !taken.has(column));
+  const split = free
+    .filter(({ heading }) => /_DO_/.test(heading))
+    .flatMap((column) => {
+      const condition = conditionNamedIn(study, column.question.replace(/.*(Display Order|_DO_)/s, ""));
+      return condition === undefined ? [] : [{ column, condition }];
+    });
+
+  const headed = layout.find("condition").filter((column) => !taken.has(column));
+  const likely = free.filter(({ heading }) => /^(cond|group|treatment|arm)\b|^FL_\d+_DO$|^DO-BR-/i.test(heading));
+  const names = conditionNames(study);
+  const holdsConditions = (column: Column) => {
+    const cells = distinctCells(layout, column);
+    return cells.length > 1 && cells.every((cell) => names.has(codeOf(cell)) && Number.isNaN(Number(cell)));
+  };
+  const partsOf = (column: Column) => [...new Set(distinctCells(layout, column).flatMap((cell) => cell.split("|")))];
+  const column =
+    headed[0] ??
+    likely.find((candidate) => partsOf(candidate).some((part) => conditionNamedIn(study, part))) ??
+    (split.length > 1 ? undefined : (free.find(holdsConditions) ?? likely[0]));
+
+  if (column) {
+    const parts = new Map(partsOf(column).map((part) => [part, conditionNamedIn(study, part)]));
+    const coded = [...parts].flatMap(([part, id]) => (id && !names.has(codeOf(part)) ? [[part, id] as const] : []));
+    return {
+      written: { column: column.name, ...(coded.length > 0 && { codes: Object.fromEntries(coded) }) },
+      unknown: [...parts.keys()].filter((part) => !parts.get(part)),
+      of: (row) => (row.cells[column.index] ?? "").split("|").flatMap((part) => parts.get(part.trim()) ?? [])[0],
+    };
+  }
+  if (split.length < 2 || new Set(split.map(({ condition }) => condition)).size < split.length) return undefined;
+  return {
+    written: { shown: Object.fromEntries(split.map(({ column, condition }) => [condition, column.name])) },
+    unknown: [],
+    of: (row) => split.find(({ column }) => holdsValue(row, column))?.condition,
+  };
+}
+
+/** Finds the columns of fields by the questions' text. A matrix puts its lead-in before each statement. */
+export function matchByText(
+  study: Study,
+  layout: Layout,
+  fields: Field[],
+  taken: Set<Column>,
+  conditionOf: (row: SheetRow) => string | undefined,
+): Map<string, Match> {
+  const slots = study.questionnaires.flatMap(({ condition, items }) =>
+    fields.map(({ id, item }) => ({ id, condition, text: wordsOf((items.get(id)?.item ?? item).text) })),
+  );
+  const slotsByText = groupBy(slots, ({ text }) => text);
+  const columnsByText = groupBy(
+    layout.columns.filter((column) => !column.personal && !taken.has(column) && column.records === null),
+    ({ question }) => {
+      const parts = question
+        .replace(/ - Selected Choice$/, "")
+        .split(LEAD_IN_END)
+        .map(wordsOf)
+        .filter(Boolean);
+      const words = parts.flatMap((part) => part.split(" "));
+      const opensPart = parts.flatMap((part) => part.split(" ").map((_, place) => place === 0));
+      const start = words.findIndex(
+        (_, index) =>
+          words.length - index < LONGEST_STATEMENT &&
+          (opensPart[index] || words.length - index > SHORT_STATEMENT) &&
+          slotsByText.has(words.slice(index).join(" ")),
+      );
+      return start < 0 ? "" : words.slice(start).join(" ");
+    },
+  );
+  columnsByText.delete("");
+  // Qualtrics gives a choice's write-in box the text of the choice.
+  const freeText = new Set(fields.filter(({ item }) => item.measure === "text").map(({ id }) => id));
+  for (const [text, columns] of columnsByText) {
+    const [first, ...rest] = columns.filter(({ heading }) => !heading.endsWith("_TEXT"));
+    if (first && !slotsByText.get(text)?.some(({ id }) => freeText.has(id))) columnsByText.set(text, [first, ...rest]);
+  }
+
+  // A column worded for one condition tells the condition of those who filled it, and they tell that of other columns.
+  const telling = [...columnsByText].flatMap(([text, columns]) => {
+    const [condition, other] = new Set(slotsByText.get(text)?.map((slot) => slot.condition));
+    return condition !== undefined && other === undefined ? columns.map((column) => ({ column, condition })) : [];
+  });
+  const conditions = layout.rows.map(
+    (row) => conditionOf(row) ?? telling.find(({ column }) => holdsValue(row, column))?.condition,
+  );
+  const filledIn = (column: Column) =>
+    new Set(layout.rows.flatMap((row, index) => (holdsValue(row, column) ? (conditions[index] ?? []) : [])));
+
+  const matches = new Map<string, Match>();
+  for (const [text, columns] of columnsByText) {
+    const groups = [...groupBy(slotsByText.get(text) ?? [], ({ condition }) => condition)];
+    const filled = columns.map(filledIn);
+    groups.forEach(([condition, wanted], place) => {
+      const evident = columns.filter((_, index) => filled[index]?.has(condition));
+      const settled = [columns, evident].find(({ length }) => length === wanted.length);
+      const inBlocks = columns.length === wanted.length * groups.length && filled.every(({ size }) => size === 0);
+      const chosen = settled ?? (inBlocks ? columns.slice(place * wanted.length) : []);
+      wanted.forEach(({ id }, index) => {
+        const column = chosen[index];
+        if (!column) return;
+        const match = matches.get(id) ?? { columns: new Map(), byOrder: false };
+        match.columns.set(condition, column);
+        match.byOrder ||= !settled || wanted.length > 1;
+        matches.set(id, match);
+      });
+    });
+  }
+  return matches;
+}

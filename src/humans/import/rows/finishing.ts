@@ -1,0 +1,59 @@
+import { groupBy } from "../../../base/group-by.js";
+import type { SheetRow } from "../../../tables/sheet.js";
+import type { ImportErrors } from "../errors.js";
+import type { Column } from "../layout.js";
+import type { Plan } from "../plan.js";
+import { codeOf, meansNoValue } from "./cell-reader.js";
+import { holdsValue } from "./row-condition.js";
+
+const YES = ["1", "true", "t", "yes", "y", "complete", "completed", "finished"];
+const NO = ["", "0", "false", "f", "no", "n", "incomplete", "unfinished", "partial", "unverified", "[not completed]"];
+const WORDS = [...YES.map((word) => [word, true] as const), ...NO.map((word) => [word, false] as const)];
+/** REDCap ends each form with a column in which 0 is Incomplete, 1 is Unverified and 2 is Complete. */
+const REDCAP_FORM_END = /_complete$|^Complete\?$/;
+const REDCAP_CODES = [["1", false] as const, ["2", true] as const];
+/** Some tools mark a finished row with the time at which it was sent. A date of zeros is none. */
+const DATE = /^(?!0+[-/.]0)\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\b(19|20)\d\d\b.*\d:\d\d/;
+
+/** Tells whether a row's participant reached the end. A value of unknown meaning is an error, and never a yes. */
+export function finishReader(plan: Plan, errors: ImportErrors): (row: SheetRow) => boolean {
+  const { layout, map, own } = plan;
+  const written = Object.entries(typeof map.finished === "object" ? map.finished.codes : {});
+
+  const readerOf = (column: Column) => {
+    const cellIn = (row: SheetRow) => codeOf(row.cells[column.index] ?? "");
+    const redcap =
+      REDCAP_FORM_END.test(column.heading) &&
+      (layout.platform === "REDCap" || layout.rows.some((row) => cellIn(row) === "2"));
+    const given = written.map(([code, finished]) => [codeOf(code), finished] as const);
+    const meanings = new Map([...WORDS, ...(redcap ? REDCAP_CODES : []), ...given]);
+    return (row: SheetRow) => {
+      const cell = cellIn(row);
+      const meaning = meanings.get(cell) ?? (meansNoValue(cell) ? false : DATE.test(cell) || undefined);
+      if (meaning === undefined) {
+        const advice = `"finished: { column: NAME, codes: { VALUE: true } }" in a map says what it means`;
+        errors.inCell(row, column, `does not say whether the row is finished. ${advice}`);
+      }
+      return meaning ?? false;
+    };
+  };
+
+  const column = plan.finished ?? own("finished", "submitdate", "Date submitted");
+  if (column) return readerOf(column);
+  if (layout.platform === "REDCap") {
+    const ends = layout.columns.filter((end) => REDCAP_FORM_END.test(end.heading) && own(end.name));
+    const answers = plan.fields.flatMap(({ kind, sources }) => (kind === "answer" ? sources : []));
+    const forms = [...groupBy(answers, ({ column }) => ends.find(({ index }) => index > column.index))].flatMap(
+      ([end, sources]) => (end ? [{ sources, isFinished: readerOf(end) }] : []),
+    );
+    // A form that was never begun may be another condition's.
+    return (row) =>
+      forms.every(
+        ({ sources, isFinished }) => !sources.some(({ column }) => holdsValue(row, column)) || isFinished(row),
+      );
+  }
+  const progress = layout.platform === "Qualtrics" ? own("Progress") : undefined;
+  if (progress) return (row) => Number(codeOf(row.cells[progress.index] ?? "")) >= 100;
+  const completed = own("completed", "complete");
+  return completed ? readerOf(completed) : () => true;
+}

@@ -1,0 +1,22 @@
+import { isFilled, type SheetRow } from "../../../tables/sheet.js";
+import type { Column, Layout } from "../layout.js";
+import type { ConditionSource } from "../plan.js";
+import { codeOf, meansNoValue, unguarded } from "./cell-reader.js";
+
+/** The conditions that a row points to. Anything but one is an error, unless the person left before assignment. */
+export function conditionsIn(row: SheetRow, source: ConditionSource, layout: Layout): string[] {
+  if (source.kind === "always") return [source.condition];
+  if (source.kind === "column") {
+    const cell = unguarded(row.cells[source.column.index] ?? "", layout);
+    const whole = source.codes.get(cell) ?? source.codes.get(codeOf(cell));
+    if (whole !== undefined) return [whole];
+    // A display-order column joins with "|" the names of all the blocks that were shown.
+    return [...new Set(cell.split("|").flatMap((part) => source.codes.get(codeOf(part)) ?? []))];
+  }
+  return [...new Set(source.columns.filter(({ column }) => holdsValue(row, column)).map(({ condition }) => condition))];
+}
+
+export function holdsValue(row: SheetRow, column: Column): boolean {
+  const cell = row.cells[column.index];
+  return isFilled(cell) && !meansNoValue(cell);
+}

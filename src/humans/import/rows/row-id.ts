@@ -1,0 +1,50 @@
+import { isIP } from "node:net";
+import { digest } from "../../../base/digest.js";
+import type { Study } from "../../../study/study.js";
+import type { SheetRow } from "../../../tables/sheet.js";
+import { maskedId } from "../../masked-id.js";
+import type { ImportErrors } from "../errors.js";
+import type { Plan } from "../plan.js";
+import { unguarded } from "./cell-reader.js";
+
+/** Prolific's and Mechanical Turk's ids, and e-mail addresses. */
+const IDENTIFYING = /^[0-9a-f]{24}$|^A(?=.*\d)[0-9A-Z]{11,20}$|@/;
+const MAX_ID_LENGTH = 200;
+const SUMMARY = /^(means?|averages?|median|std\.? ?dev\.?):?$/i;
+const ROW_ID = /^[0-9a-f]{12}-(\d+)$/;
+const TIME_ID = /t-[0-9a-f]{12}-\d+$/;
+const TO_THE_SECOND = /\d[:.]\d\d[:.]\d\d/;
+
+/** The id of a row that has nothing else to be known by. */
+export const rowId = (fileDigest: string, row: number) => `${fileDigest}-${row}`;
+
+export function rowNumberIn(id: string): number | undefined {
+  return Number(ROW_ID.exec(id)?.[1]) || undefined;
+}
+
+/** The same person may come again under another such id, in a file that was edited or downloaded anew. */
+export const isMadeUp = (id: string) => ROW_ID.test(id) || TIME_ID.test(id);
+
+/** Gives each row its id. `masked` says that it is the digest of one that could identify someone. */
+export function idReader(study: Study, plan: Plan, fileDigest: string, errors: ImportErrors) {
+  const { layout, map } = plan;
+  const prefix = map.idPrefix ?? "";
+  const timed = layout.platform === "Google Forms" && map.id === undefined;
+  const perSecond = new Map<string, number>();
+
+  return (row: SheetRow): { id: string; masked: boolean } => {
+    const given = plan.id ? unguarded(row.cells[plan.id.index] ?? "", layout).trim() : "";
+    if (plan.id && given !== "" && given !== "NA") {
+      if (given.length > MAX_ID_LENGTH) errors.inCell(row, plan.id, `is over ${MAX_ID_LENGTH} characters`);
+      if (SUMMARY.test(given)) errors.inCell(row, plan.id, "names a summary and no participant. Delete the row");
+      const masked = plan.id.personal || IDENTIFYING.test(given) || isIP(given) > 0;
+      return { id: prefix + (masked ? maskedId(study.id, given) : given), masked };
+    }
+    const time = row.cells[0]?.trim() ?? "";
+    if (!timed || !TO_THE_SECOND.test(time)) return { id: rowId(fileDigest, row.number), masked: false };
+    // Several people may send a form in the same second, and every download lists them in the same order.
+    const place = (perSecond.get(time) ?? 0) + 1;
+    perSecond.set(time, place);
+    return { id: `${prefix}t-${digest(`${study.id}\n${time}`).slice(0, 12)}-${place}`, masked: false };
+  };
+}

@@ -1,0 +1,165 @@
+import { pick, type Random, seededRandom } from "../../base/random.js";
+import { sumOf } from "../../base/sum-of.js";
+import { exampleAnswer } from "../../instrument/answer.js";
+import type { Item } from "../../instrument/item.js";
+import { allowedValue, typedValue, type Variable } from "../../instrument/variable.js";
+import type { Study } from "../../study/study.js";
+import { explanationField, MAX_EXPLANATION_LENGTH } from "../form.js";
+
+/**
+ * The mean to centre on, by condition and then by score or item id. It is in the direction of the score, so
+ * reverse-keyed items come out mirrored.
+ */
+export type Means = Readonly<Record<string, Readonly<Record<string, number>>>>;
+
+export interface SimulatedPerson {
+  random: Random;
+  careless: boolean;
+  /** Makes the person's lasting leanings their own. */
+  seed: string;
+}
+
+/** Standard deviations as shares of a scale's range. They give a five-item score an alpha near 0.8. */
+const SPREAD = { person: 0.09, score: 0.13, item: 0.16 };
+const TOTAL_SPREAD = Math.hypot(SPREAD.person, SPREAD.score, SPREAD.item);
+
+const REASONS = [
+  "It leads to the better outcome for most of those involved.",
+  "Some things are wrong whatever comes of them.",
+  "It seemed the fairest answer to me.",
+  "I thought about who would be harmed the most.",
+  "People have a duty to help when they can.",
+  "I was unsure, so I went with my first feeling.",
+];
+
+/** The Box-Muller transform. */
+export function normal(random: Random): number {
+  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+}
+
+interface Range {
+  min: number;
+  max: number;
+  integer: boolean;
+}
+
+type Numeric = Variable & { measure: "rating" | "number" };
+
+function rangeOf(item: Numeric): Range {
+  if (item.measure === "rating") return { min: item.scale.min, max: item.scale.max, integer: true };
+  const min = item.min ?? Math.min(0, (item.max ?? 100) - 100);
+  const max = item.max ?? min + 100;
+  return item.integer ? { min: Math.ceil(min), max: Math.floor(max), integer: true } : { min, max, integer: false };
+}
+
+function valueAt(share: number, { min, max, integer }: Range): number {
+  const value = min + share * (max - min);
+  return Math.min(max, Math.max(min, integer ? Math.round(value) : Number(value.toFixed(2))));
+}
+
+/** The ends of a scale cut off the tails and so pull the mean inwards. This finds the centre that makes up for it. */
+function centreFor(mean: number, range: Range, deviates: number[]): number {
+  let [low, high] = [-1, 2];
+  for (let step = 0; step < 16; step++) {
+    const middle = (low + high) / 2;
+    const sum = sumOf(deviates, (deviate) => valueAt(middle + TOTAL_SPREAD * deviate, range));
+    if (sum / deviates.length < mean) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Returns the function that fills in a page as a simulated person would. */
+export function simulatedAnswers(study: Study, seed: string, means: Means) {
+  const fixed = (...key: string[]) => seededRandom(JSON.stringify([seed, ...key]));
+  const sampler = fixed("deviates");
+  const deviates = Array.from({ length: 500 }, () => normal(sampler)).flatMap((deviate) => [deviate, -deviate]);
+  // An item in several scores follows the most specific.
+  const scores = study.scores.toSorted((left, right) => left.items.length - right.items.length);
+  const scoresOf = (item: Variable) => scores.filter(({ items }) => items.some(({ id }) => id === item.id));
+  const known = new Map<string, { trait: string; centre: number }>();
+
+  function tendencyOf(item: Variable, range: Range, condition: string) {
+    const names = [item.id, ...scoresOf(item).map(({ id }) => id)];
+    const trait = names[1] ?? item.id;
+    const mean = names.map((name) => means[condition]?.[name]).find((given) => typeof given === "number");
+    const invented = 0.3 + 0.3 * fixed(trait)() + 0.25 * fixed(trait, condition)();
+    return { trait, centre: mean === undefined ? invented : centreFor(mean, range, deviates) };
+  }
+
+  function rating(item: Numeric, person: SimulatedPerson, condition: string): number {
+    const range = rangeOf(item);
+    if (person.careless) return valueAt(fixed(person.seed, "habit")(), range);
+    const key = `${condition}/${item.id}`;
+    const tendency = known.get(key) ?? tendencyOf(item, range, condition);
+    known.set(key, tendency);
+    const leaning =
+      SPREAD.person * normal(fixed(person.seed)) + SPREAD.score * normal(fixed(person.seed, tendency.trait));
+    const value = valueAt(tendency.centre + leaning + SPREAD.item * normal(person.random), range);
+    return item.measure === "rating" && item.reverse ? range.min + range.max - value : value;
+  }
+
+  /** In a paired choice, a party is liked for its size and for who it is, whichever side it stands on. */
+  function appealOf({ id: item, facets }: Variable, option: string, index: number, condition: string): number {
+    const party = facets.contrast?.split(":")[facets.order === "flipped" ? 1 - index : index];
+    const ofCondition = 0.3 * normal(fixed(party ?? `${item}/${option}`, condition));
+    if (party === undefined) return 0.6 * normal(fixed(item, option)) + ofCondition;
+    // Simulated models draw the same liking, so that the two panels have something to agree on.
+    const liking = 2 * seededRandom(`${study.id}/${party}`)() - 1;
+    return liking + ofCondition + (facets.larger === ["first", "second"][index] ? 1 : 0);
+  }
+
+  function choice(
+    item: Variable & { measure: "category" },
+    { random, careless }: SimulatedPerson,
+    condition: string,
+  ): string {
+    if (careless) return pick(item.options, random).id;
+    // The highest of appeal plus noise wins, as in a probit model of choice.
+    const drawn = item.options.map(({ id }, index) => ({
+      id,
+      utility: appealOf(item, id, index, condition) + normal(random),
+    }));
+    return drawn.reduce((best, option) => (option.utility > best.utility ? option : best)).id;
+  }
+
+  function answer(item: Variable, person: SimulatedPerson, condition: string | null): string {
+    if (item.check && !person.careless) return pick(item.check.pass, person.random);
+    if (condition === null) return demographic(study, item, person.random);
+    if (item.measure === "text") return reason(person, item.maxLength);
+    return String(item.measure === "category" ? choice(item, person, condition) : rating(item, person, condition));
+  }
+
+  return (items: Item[], person: SimulatedPerson, condition: string | null): URLSearchParams => {
+    const form = new URLSearchParams();
+    for (const item of items) {
+      if (!item.required && person.random() < 0.1) continue;
+      const draw = (variable: Variable) => typedValue(variable, answer(variable, person, condition));
+      for (const [id, value] of Object.entries(exampleAnswer(item, draw, person.random))) form.set(id, String(value));
+      if (item.explain === "required" || (item.explain === "optional" && person.random() < 0.5))
+        form.set(explanationField(item), reason(person, MAX_EXPLANATION_LENGTH));
+    }
+    return form;
+  };
+}
+
+function reason({ random, careless }: SimulatedPerson, maxLength: number): string {
+  return `Simulated: ${careless ? "no idea" : pick(REASONS, random)}`.slice(0, maxLength);
+}
+
+/** Always eligible. The first options and the low end of a range are the common ones, as in most samples. */
+function demographic(study: Study, item: Variable, random: Random): string {
+  const rules = study.definition.fielding.eligibility.filter((rule) => rule.item === item.id);
+  const accepted = rules.find(({ oneOf }) => oneOf)?.oneOf;
+  if (accepted) return pick(accepted, random);
+  if (item.measure === "text") return "Simulated".slice(0, item.maxLength);
+  if (item.measure === "category") return pick(random() < 0.85 ? item.options.slice(0, 2) : item.options, random).id;
+  const { min, max, integer } = rangeOf(item);
+  const range = {
+    min: Math.max(min, ...rules.map((rule) => rule.min ?? min)),
+    max: Math.min(max, ...rules.map((rule) => rule.max ?? max)),
+    integer,
+  };
+  const value = valueAt(item.measure === "rating" ? random() : 0.12 * Math.abs(normal(random)), range);
+  return String(allowedValue(item, String(value)) ?? Math.ceil(value));
+}

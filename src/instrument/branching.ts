@@ -1,0 +1,256 @@
+import type { Path } from "../base/problem.js";
+import { type Draw, namesIn, openLayer, placeholdersFilledBy, type Quote, resolveDraw } from "./draws.js";
+import type { Condition, Factor } from "./factors.js";
+import { cutBeforeFollowUps } from "./follow-ups.js";
+import { type Item, variablesOf } from "./item.js";
+import type { Group, Page } from "./questionnaire.js";
+import { answerRule, resolveRule } from "./resolve-rule.js";
+import { allOf, itemsBehind, type Rule } from "./rule.js";
+import type { DrawDefinition } from "./schema/design.js";
+import type { PageDefinition } from "./schema/instrument.js";
+import type { RuleDefinition } from "./schema/rule.js";
+import { textsIn } from "./shown-page.js";
+import { categoriesOf } from "./variable.js";
+import type { Resolver } from "./wording.js";
+
+/** One step of the way to a page or an item: which of its neighbours it is, and whether they change places. */
+export interface Spot {
+  index: number;
+  shuffled: boolean;
+}
+
+/** What holds at one place of the study file. */
+export interface Scope {
+  resolver: Resolver;
+  /** Sets the draws of one row apart from the other rows'. */
+  suffix: string;
+  draws: ReadonlyMap<string, Draw>;
+  /** Those of the sections around it. */
+  rules: WrittenRule[];
+  spots: Spot[];
+}
+
+interface WrittenRule {
+  written: RuleDefinition | undefined;
+  scope: Scope;
+  path: Path;
+}
+
+/** A quote may rest on any item. That the item comes earlier is checked wherever the quote is used. */
+const END: Spot[] = [{ index: Infinity, shuffled: false }];
+
+/** Whether what stands at `first` comes before what stands at `second` for everyone who gets both. */
+function precedes(first: Spot[], second: Spot[]): boolean {
+  const parting = first.findIndex(({ index }, depth) => index !== second[depth]?.index);
+  const [here, there] = [first[parting], second[parting]];
+  return here !== undefined && there !== undefined && !here.shuffled && here.index < there.index;
+}
+
+/**
+ * Collects one condition's draws, quotes and rules while its pages are resolved, and settles them once every item is
+ * known. A rule or a quote may rest only on an answer that has surely been given by then.
+ */
+export class Branching {
+  readonly draws: Draw[] = [];
+  readonly quotes: Quote[] = [];
+  /** For each open placeholder: what fills it, and the quotes that its text may come to hold. */
+  private readonly open = new Map<string, { draw?: Draw; quotes: Quote[] }>();
+  private readonly places = new Map<string, { item: Item; spots: Spot[] }>();
+  private readonly pages: { page: Page; written: PageDefinition; scope: Scope; path: Path }[] = [];
+  /** The parts that not everyone is shown. */
+  private readonly conditional = new Set<Gated>();
+  private readonly writtenQuotes = new Map<Quote, { written: DrawDefinition; scope: Scope; path: Path }>();
+
+  constructor(
+    private readonly factors: Factor[],
+    private readonly condition: Condition,
+    demographics: Item[],
+    private readonly root: Resolver,
+  ) {
+    for (const item of demographics) this.place(item, [{ index: -2, shuffled: false }]);
+  }
+
+  drawFilling(name: string): Draw | undefined {
+    return this.open.get(name)?.draw;
+  }
+
+  withDraws(written: DrawDefinition[] | undefined, outer: Scope, path: Path): Scope {
+    if (!written) return outer;
+    const { suffix } = outer;
+    const resolver = outer.resolver.within(openLayer(written, suffix, path));
+    const draws = new Map(outer.draws);
+    const own = new Set(written.flatMap(placeholdersFilledBy).map((name) => name + suffix));
+    written.forEach((entry, index) => {
+      const at = [...path, index];
+      const draw = entry.values && resolveDraw(entry, suffix, (name) => draws.get(name), resolver, at);
+      const quote = draw ? undefined : this.startQuote(entry, { ...outer, resolver, draws }, at);
+      const texts = draw?.values.flatMap(({ words }) => Object.values(words)) ?? [
+        quote?.otherwise ?? "",
+        ...(quote?.texts ?? []).map(({ text }) => text),
+      ];
+      const later = texts.flatMap(namesIn).find((name) => own.has(name) && !this.open.has(name));
+      if (later) resolver.error(at, `uses {${later}}, which only a later draw may do`);
+      const quotes = [...(quote ? [quote] : []), ...this.quotesIn(texts)];
+      for (const name of placeholdersFilledBy(entry)) {
+        if (this.open.has(name + suffix) || outer.resolver.defines(name))
+          resolver.error(at, `{${name}} has a value already`);
+        this.open.set(name + suffix, { draw, quotes });
+      }
+      if (draw) {
+        draws.set(entry.id, draw);
+        this.draws.push(draw);
+      }
+    });
+    return { ...outer, resolver, draws };
+  }
+
+  add(page: Page, written: PageDefinition, scope: Scope, path: Path): void {
+    this.pages.push({ page, written, scope, path });
+    page.groups.forEach((group, groupIndex) => {
+      group.items.forEach((item, index) => {
+        this.place(item, spotsOf(scope, groupIndex, group, index));
+      });
+    });
+  }
+
+  /** Gives every page, group and item its rule, and tells into which parts each page is cut. */
+  settle(pageIds: ReadonlySet<string>): (page: Page) => Page[] {
+    for (const [quote, { written, scope, path }] of this.writtenQuotes) this.finishQuote(quote, written, scope, path);
+    const parts = new Map<Page, Page[]>();
+    for (const { page, written, scope, path } of this.pages) {
+      const own = (written: RuleDefinition | undefined, at: Path) => [{ written, scope, path: [...at, "showIf"] }];
+      const start = [...scope.spots, { index: -1, shuffled: false }];
+      this.gate(
+        page,
+        [page.title, page.text, page.image],
+        [...scope.rules, ...own(written.showIf, path)],
+        start,
+        path,
+        [],
+      );
+      page.groups.forEach((group, groupIndex) => {
+        const writtenGroup = written.groups[groupIndex];
+        const at = [...path, "groups", groupIndex];
+        const head = spotsOf(scope, groupIndex, group, -1);
+        this.gate(group, [group.leadIn, group.instruction], own(writtenGroup?.showIf, at), head, at, [page]);
+        group.items.forEach((item, index) => {
+          const itemAt = [...at, "items", index];
+          const spots = spotsOf(scope, groupIndex, group, index);
+          this.gate(item, item, own(writtenGroup?.items[index]?.showIf, itemAt), spots, itemAt, [page, group]);
+        });
+      });
+      const end = [...scope.spots, ...END];
+      if (written.screenOutIf)
+        page.screenOutIf = this.rule({ written: written.screenOutIf, scope, path: [...path, "screenOutIf"] }, end);
+
+      const cut = cutBeforeFollowUps(page);
+      const taken = cut.slice(1).find(({ id }) => pageIds.has(id));
+      if (taken)
+        this.root.error(
+          [...path, "id"],
+          `its follow-up questions get a page ${taken.id}, but another page has that id`,
+        );
+      parts.set(page, cut);
+    }
+    return (page) => parts.get(page) ?? [page];
+  }
+
+  private place(item: Item, spots: Spot[]): void {
+    for (const { id } of [item, ...variablesOf(item)]) this.places.set(id, { item, spots });
+  }
+
+  private quotesIn(texts: string[]): Quote[] {
+    return [...new Set(texts.flatMap(namesIn).flatMap((name) => this.open.get(name)?.quotes ?? []))];
+  }
+
+  /** Its rules wait until every item is known. */
+  private startQuote(written: DrawDefinition, scope: Scope, path: Path): Quote {
+    const { resolver, suffix } = scope;
+    const texts = [
+      ...Object.entries(written.texts ?? {}).map(([answer, text]) => resolver.text(text, [...path, "texts", answer])),
+      ...(written.cases ?? []).map(({ text }, index) => resolver.text(text, [...path, "cases", index, "text"])),
+    ];
+    const quote = {
+      id: written.id + suffix,
+      item: written.answer === undefined ? null : resolver.text(written.answer, [...path, "answer"]),
+      texts: texts.map((text) => ({ when: true, text })),
+      otherwise: resolver.text(written.otherwise ?? "", [...path, "otherwise"]),
+    };
+    this.quotes.push(quote);
+    this.writtenQuotes.set(quote, { written, scope, path });
+    return quote;
+  }
+
+  private finishQuote(quote: Quote, written: DrawDefinition, scope: Scope, path: Path): void {
+    const rules =
+      written.cases?.map((each, index) =>
+        this.rule({ written: each.if, scope, path: [...path, "cases", index, "if"] }, END),
+      ) ?? this.answerRules(quote.item ?? "", written, path);
+    quote.texts = quote.texts.map(({ text }, index) => ({ text, when: rules[index] ?? false }));
+  }
+
+  private answerRules(id: string, { texts = {}, otherwise }: DrawDefinition, path: Path): Rule[] {
+    const item = this.places.get(id)?.item;
+    if (item?.id !== id) {
+      this.root.error([...path, "answer"], `there is no item ${id}`);
+      return [];
+    }
+    const answers = Object.keys(texts);
+    const covered = variablesOf(item).every((variable) => {
+      const possible = variable.option ? [variable.option] : categoriesOf(variable).map(({ value }) => String(value));
+      return possible.length > 0 && possible.every((answer) => answers.includes(answer));
+    });
+    if (answers.length > 0 && !covered && otherwise === undefined)
+      this.root.error([...path, "texts"], `has no text for some answers to ${id}; add them, or an otherwise`);
+    return answers.map((answer) =>
+      answerRule(item, id, { oneOf: [answer] }, (_, message) => this.root.error([...path, "texts", answer], message)),
+    );
+  }
+
+  private earlier(id: string, spots: Spot[], path: Path): Item | undefined {
+    const place = this.places.get(id);
+    if (place && precedes(place.spots, spots)) return place.item;
+    const inFileOrder = place?.spots.map((spot) => ({ ...spot, shuffled: false }));
+    const why = !inFileOrder
+      ? `there is no item ${id}`
+      : precedes(inFileOrder, spots)
+        ? `${id} may come later, because they are shuffled. Put both into one inner section, or shuffle neither`
+        : `${id} has not been answered by then. Only an earlier item can be used`;
+    return void this.root.error(path, why);
+  }
+
+  private rule({ written, scope, path }: WrittenRule, spots: Spot[]): Rule {
+    if (!written) return true;
+    const { factors, condition } = this;
+    const draw = (name: string) => scope.draws.get(name);
+    const earlierItem = (id: string, at: Path) => this.earlier(id, spots, at);
+    return resolveRule(written, { resolver: scope.resolver, factors, condition, draw, earlierItem }, path);
+  }
+
+  /** A part is shown where its rules hold and the answers that its `texts` quote are known. */
+  private gate(part: Gated, texts: unknown, written: WrittenRule[], spots: Spot[], path: Path, around: Gated[]): void {
+    const rule = allOf(written.map((each) => this.rule(each, spots)));
+    const found = this.quotes.length > 0 ? textsIn(texts) : [];
+    const guarded = allOf([rule, ...around.map(({ showIf }) => showIf)]) !== true;
+    const needs = this.quotesIn(found).flatMap((quote) => {
+      const ids = new Set(quote.item ? [quote.item] : quote.texts.flatMap(({ when }) => itemsBehind(when)));
+      const items = [...ids].flatMap((id) => (this.places.has(id) && this.earlier(id, spots, path)) || []);
+      const lacking = quote.item && items.find((item) => !item.required || this.conditional.has(item));
+      if (lacking && !guarded && this.writtenQuotes.get(quote)?.written.otherwise === undefined)
+        this.root.error(
+          path,
+          `quotes ${lacking.id}, which not everyone answers. Give {${quote.id}} an otherwise, or this a showIf`,
+        );
+      return items.map(({ id }) => ({ quotes: id }));
+    });
+    const whole = allOf([rule, ...needs]);
+    if (whole !== true) part.showIf = whole;
+    if (rule !== true || around.some((outer) => this.conditional.has(outer))) this.conditional.add(part);
+  }
+}
+
+type Gated = Page | Group | Item;
+
+function spotsOf({ spots }: Scope, groupIndex: number, { shuffle = false }: Group, index: number): Spot[] {
+  return [...spots, { index: groupIndex, shuffled: false }, { index, shuffled: shuffle }];
+}

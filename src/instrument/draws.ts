@@ -1,0 +1,102 @@
+import type { Path } from "../base/problem.js";
+import type { Random } from "../base/random.js";
+import type { Rule } from "./rule.js";
+import type { DrawDefinition } from "./schema/design.js";
+import type { Layer, Resolver } from "./wording.js";
+
+/**
+ * Placeholders that differ from one respondent to the next. A questionnaire's texts keep them open, as `{price}`, and
+ * they are filled when a page is shown. In a section with rows each row has its own: `{price_1}`, `{price_2}`.
+ */
+export interface Draw {
+  id: string;
+  label: string;
+  /** `words` fills the draw's own placeholder and those of its `vars`. */
+  values: { id: string; weight: number; words: Record<string, string> }[];
+  unlike: string[];
+}
+
+/** A placeholder that earlier answers fill. */
+export interface Quote {
+  id: string;
+  /** The item whose answer it says. Null where only its rules choose the text. */
+  item: string | null;
+  /** The first whose rule holds is said instead of the answer. */
+  texts: { when: Rule; text: string }[];
+  otherwise: string;
+}
+
+const OPEN = /\{([A-Za-z]\w*)\}/g;
+
+/** The names in braces in a resolved text. Those that no draw or quote has are plain text. */
+export function namesIn(text: string): string[] {
+  return [...text.matchAll(OPEN)].map(([, name = ""]) => name);
+}
+
+/** One pass, so that braces which a respondent typed stay as they are. */
+export function fillOpen(text: string, lookUp: (name: string) => string | undefined): string {
+  return text.replace(OPEN, (whole, name: string) => lookUp(name) ?? whole);
+}
+
+function valuesOf({ values = [] }: DrawDefinition) {
+  return values.map((value) => (typeof value === "string" ? { id: value } : value));
+}
+
+export function placeholdersFilledBy(draw: DrawDefinition): string[] {
+  return [...new Set([draw.id, ...valuesOf(draw).flatMap((value) => Object.keys(value.vars ?? {}))])];
+}
+
+/** Keeps the draws' placeholders open, under the names that they have in this row. */
+export function openLayer(written: DrawDefinition[], suffix: string, path: Path): Layer {
+  const names = written.flatMap(placeholdersFilledBy);
+  return { variables: Object.fromEntries(names.map((name) => [name, `{{${name}${suffix}}}`])), path };
+}
+
+export function resolveDraw(
+  written: DrawDefinition,
+  suffix: string,
+  earlier: (name: string) => Draw | undefined,
+  resolver: Resolver,
+  path: Path,
+): Draw {
+  const names = placeholdersFilledBy(written);
+  const seen = new Set<string>();
+  const values = valuesOf(written).map((value, index) => {
+    const at = [...path, "values", index];
+    if (seen.has(value.id)) resolver.error(at, `${value.id} is used twice; give it a weight instead`);
+    seen.add(value.id);
+    const wordings = new Map(Object.entries({ [written.id]: value.text ?? value.id, ...value.vars }));
+    const words = names.map((name) => {
+      const wording = wordings.get(name);
+      const text =
+        wording === undefined ? resolver.error(at, `has no ${name}, as other values do`) : resolver.text(wording, at);
+      return [name + suffix, text];
+    });
+    return { id: value.id, weight: value.weight ?? 1, words: Object.fromEntries(words) };
+  });
+  const unlike = (written.unlike ?? []).map(
+    (name) => earlier(name)?.id ?? resolver.error([...path, "unlike"], `there is no earlier draw ${name}`),
+  );
+  if (unlike.length >= values.length) resolver.error([...path, "unlike"], "may leave no value to draw");
+  return {
+    id: written.id + suffix,
+    label: (written.label ?? written.id) + suffix.replaceAll("_", " "),
+    values,
+    unlike,
+  };
+}
+
+/** The id of one value for each draw. */
+export function drawValues(draws: Draw[], random: Random): Map<string, string> {
+  const drawn = new Map<string, string>();
+  for (const { id, values, unlike } of draws) {
+    const left = values.filter((value) => unlike.every((other) => drawn.get(other) !== value.id));
+    let rest = random() * left.reduce((total, { weight }) => total + weight, 0);
+    const value = left.find(({ weight }) => {
+      rest -= weight;
+      return rest < 0;
+    });
+    drawn.set(id, (value ?? left.at(-1))?.id ?? "");
+  }
+  return drawn;
+}

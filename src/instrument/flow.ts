@@ -1,0 +1,146 @@
+import type { Presentation } from "./presentation.js";
+import {
+  type Group,
+  itemsOf,
+  type Page,
+  type Questionnaire,
+  type Questionnaires,
+  questionnaire,
+} from "./questionnaire.js";
+import { allOf, type Facts, holds, itemsBehind, type Rule } from "./rule.js";
+import { shownPage } from "./shown-page.js";
+import type { Answers } from "./variable.js";
+
+/** `undecided`: whether the respondent was screened out hangs on an unknown answer. */
+export type Ending = "complete" | "screened_out" | "undecided";
+
+export type Next = { page: Page; ending?: never } | { page?: never; ending: Ending };
+
+/** `undecided`: whether, or in which words, the item is asked hangs on an unknown answer. */
+export type Exposure = "shown" | "not_shown" | "undecided";
+
+/**
+ * The page after `after` (null for the first) exactly as this respondent sees it: their items in their order, with
+ * every placeholder filled. People, models, previews and simulations all step through this. `answers` includes
+ * demographics; `unknown` names the items whose answers cannot be told.
+ */
+export function nextPage(
+  study: Questionnaires,
+  presentation: Presentation,
+  answers: Answers,
+  after: string | null,
+  unknown?: ReadonlySet<string>,
+): Next {
+  const asked = questionnaire(study, presentation.condition);
+  const last = after === null ? -1 : presentation.pages.indexOf(after);
+  if (after !== null && last < 0) throw new Error(`Page ${after} is not among this respondent's pages.`);
+  // What is unknown spreads along the way, so then the way is gone from its start.
+  const spreads = (unknown?.size ?? 0) > 0 || presentation.draws.size < asked.draws.length;
+  const way = walk(asked, presentation, answers, unknown, spreads ? 0 : Math.max(0, last));
+  for (let step = way.next(); ; step = way.next()) {
+    if (step.done) return { ending: step.value };
+    const { index, page, groups, facts } = step.value;
+    if (index > last && groups) return { page: shownPage(study, presentation, facts, page, groups) };
+  }
+}
+
+/** Every page that a respondent with these answers sees, in order. */
+export function* pagesShown(
+  study: Questionnaires,
+  presentation: Presentation,
+  answers: Answers,
+  unknown?: ReadonlySet<string>,
+): Generator<Page> {
+  const asked = questionnaire(study, presentation.condition);
+  for (const { page, groups, facts } of walk(asked, presentation, answers, unknown))
+    if (groups) yield shownPage(study, presentation, facts, page, groups);
+}
+
+/** Tells, for a respondent who went to the end with these answers, whether an item was put to them. */
+export function exposureOf(
+  study: Questionnaires,
+  presentation: Presentation,
+  answers: Answers,
+  unknown?: ReadonlySet<string>,
+): (item: string) => Exposure {
+  const asked = questionnaire(study, presentation.condition);
+  const exposures = new Map<string, Exposure>();
+  const way = walk(asked, presentation, answers, unknown);
+  let reached = 0;
+  let step = way.next();
+  for (; !step.done; step = way.next()) {
+    reached = step.value.index + 1;
+    for (const { items } of step.value.groups ?? []) for (const { id } of items) exposures.set(id, "shown");
+    for (const id of step.value.undecided) exposures.set(id, "undecided");
+  }
+  const beyond = step.value === "undecided" ? presentation.pages.slice(reached) : [];
+  for (const page of beyond.flatMap((id) => asked.pages.get(id) ?? []))
+    for (const { id } of itemsOf(page)) if (ruleOf(asked, id) !== false) exposures.set(id, "undecided");
+  return (item) => exposures.get(item) ?? "not_shown";
+}
+
+/** All that must hold for an item to be shown. False in a condition that never shows it. */
+export function ruleOf({ items }: Questionnaire, item: string): Rule {
+  const place = items.get(item);
+  return place ? allOf([place.page.showIf, place.group.showIf, place.item.showIf]) : false;
+}
+
+/** The items on whose answers a rule or a text depends. */
+export function decisiveItems({ pages }: Questionnaire): Set<string> {
+  const rules = [...pages.values()].flatMap((page) => [
+    page.screenOutIf,
+    ...[page, ...page.groups, ...itemsOf(page)].map(({ showIf }) => showIf),
+  ]);
+  return new Set(rules.flatMap(itemsBehind));
+}
+
+interface Stop {
+  index: number;
+  page: Page;
+  /** With only the items that are shown. Null where the page is passed over. */
+  groups: Group[] | null;
+  undecided: string[];
+  facts: Facts;
+}
+
+/** Rules refer only backwards, so later answers change nothing of the way up to them. */
+function* walk(
+  asked: Questionnaire,
+  presentation: Presentation,
+  answers: Answers,
+  unreadable?: ReadonlySet<string>,
+  start = 0,
+): Generator<Stop, Ending> {
+  const unknown = new Set(unreadable);
+  const facts = { draws: presentation.draws, answers, unknown };
+  for (let index = start; index < presentation.pages.length; index++) {
+    const page = asked.pages.get(presentation.pages[index] ?? "");
+    if (!page) throw new Error(`Condition ${asked.condition} has no page ${presentation.pages[index]}.`);
+    const undecided: string[] = [];
+    // The items after a passage that cannot be told would be asked without what they are about.
+    let told: null | true = true;
+    const groups = page.groups.flatMap((group) => {
+      if (group.items.length === 0) {
+        const shown = holds(group.showIf, facts);
+        if (shown === null) told = null;
+        return shown ? group : [];
+      }
+      const items = group.items.filter((item) => {
+        const shown = holds(allOf([page.showIf, group.showIf, item.showIf]), facts) && told;
+        if (shown === null) undecided.push(item.id);
+        return shown;
+      });
+      return items.length === group.items.length ? group : items.length > 0 ? { ...group, items } : [];
+    });
+    for (const id of undecided) unknown.add(id);
+
+    const open = holds(page.showIf, facts);
+    const worthReading = page.groups.length === 0 || (!page.continues && (page.text !== null || page.image !== null));
+    const shown = open === true && (groups.length > 0 || worthReading);
+    yield { index, page, groups: shown ? groups : null, undecided, facts };
+
+    const out = page.screenOutIf === undefined ? false : holds(allOf([page.showIf, page.screenOutIf]), facts);
+    if (out !== false) return out ? "screened_out" : "undecided";
+  }
+  return "complete";
+}

@@ -1,0 +1,164 @@
+import { z } from "zod";
+import type { Path } from "../base/problem.js";
+import { ITEM_TYPES, type ItemTypeName } from "./items/index.js";
+import type { Context, ItemType } from "./items/item-type.js";
+import { type Option, option, resolveOptions } from "./items/options.js";
+import type { Rule } from "./rule.js";
+import { ID_PATTERN, ID_RULE, source, variables, type Wording, wording, words } from "./schema/fields.js";
+import { showIf } from "./schema/rule.js";
+import { allowedValue, type Question, type Source, type Variable } from "./variable.js";
+import type { Resolver } from "./wording.js";
+
+const SOURCES: Source[] = ["published", "adapted", "original"];
+
+const questionFields = {
+  id: words,
+  text: wording,
+  source,
+  required: z.boolean().default(true),
+  explain: z.enum(["no", "optional", "required"]).default("no").describe("Asks people for their reasons."),
+  facets: variables.default({}).describe("Labels by which scores and analyses select items."),
+  check: z
+    .strictObject({ kind: z.enum(["attention", "manipulation"]), pass: z.array(wording).min(1) })
+    .optional()
+    .describe("Makes this a check, which only people see."),
+  nonAnswers: z
+    .array(option.omit({ fixed: true }))
+    .min(1)
+    .max(10)
+    .optional()
+    .describe("Ways out, such as Don't know. They are recorded, and never count as values."),
+  showIf,
+  unsettled: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("What it still lacks. Models are not asked it until this is deleted."),
+  fixed: z.boolean().optional().describe("Keeps its place when its group is shuffled."),
+};
+
+type Types = typeof ITEM_TYPES;
+
+export type ItemDefinition = {
+  [Name in ItemTypeName]: z.output<z.ZodObject<typeof questionFields>> &
+    Parameters<Types[Name]["resolve"]>[0] & { type: Name };
+}[ItemTypeName];
+
+const schemas = Object.entries(ITEM_TYPES).map(([name, { fields }]) =>
+  z.strictObject({
+    ...questionFields,
+    type: name === "likert" ? z.literal(name).default(name) : z.literal(name),
+    ...fields,
+  }),
+);
+
+// The compiler cannot follow a name from a table's key into a schema that is built from it.
+export const itemSchema = z.discriminatedUnion("type", schemas as never) as unknown as z.ZodType<ItemDefinition>;
+
+interface Placing {
+  showIf?: Rule;
+  fixed?: boolean;
+  unsettled?: string;
+}
+
+/** An item with its placeholders filled. `Item<"choice">` is one of that type. */
+export type Item<Names extends ItemTypeName = ItemTypeName> = {
+  [Name in Names]: Question & Placing & { type: Name; nonAnswers?: Option[] } & ReturnType<Types[Name]["resolve"]>;
+}[Names];
+
+/** A table with an entry for every item type. Leaving a type out fails to compile. */
+export type ByItemType<Result, Rest extends unknown[] = []> = {
+  [Name in ItemTypeName]: (item: Item<Name>, ...rest: Rest) => Result;
+};
+
+export function forItem<Result, Rest extends unknown[], Name extends ItemTypeName>(
+  table: ByItemType<Result, Rest>,
+  item: Item<Name>,
+  ...rest: Rest
+): Result {
+  return table[item.type as Name](item, ...rest);
+}
+
+/** The module of an item's own type. */
+export function typeOf({ type }: { type: ItemTypeName }): ItemType<z.ZodRawShape, object> {
+  return ITEM_TYPES[type];
+}
+
+export function resolveItem(written: ItemDefinition, scales: Context["scales"], resolver: Resolver, path: Path): Item {
+  const context = { id: resolveId(written.id, resolver, [...path, "id"]), resolver, path, scales };
+  const item = {
+    type: written.type,
+    ...typeOf(written).resolve(written, context),
+    id: context.id,
+    text: resolver.required(written.text, [...path, "text"]),
+    source: resolveSource(written.source, resolver, [...path, "source"]),
+    required: written.required,
+    explain: written.explain,
+    facets: resolver.all(written.facets, [...path, "facets"]),
+    check: null,
+    ...(written.unsettled && { unsettled: written.unsettled }),
+    ...(written.fixed && { fixed: true }),
+    ...(written.nonAnswers && { nonAnswers: resolveOptions(written.nonAnswers, context, "nonAnswers") }),
+  } as Item;
+  if (!written.check) return item;
+
+  const checked = variablesOf(item).find(({ id }) => id === item.id);
+  if (!checked) resolver.error([...path, "check"], `a ${item.type} item has several answers, so it cannot be a check`);
+  const pass = written.check.pass.map((wording, index) => {
+    const at = [...path, "check", "pass", index];
+    const answer = resolver.text(wording, at);
+    return checked
+      ? String(allowedValue(checked, answer) ?? resolver.error(at, `"${answer}" is not an answer to this item`))
+      : "";
+  });
+  return { ...item, check: { kind: written.check.kind, pass } };
+}
+
+export function resolveId(template: string, resolver: Resolver, path: Path): string {
+  const id = resolver.text(template, path);
+  if (!ID_PATTERN.test(id)) resolver.error(path, `"${id}" ${ID_RULE}`);
+  return id;
+}
+
+export function resolveSource(wording: Wording, resolver: Resolver, path: Path): Source {
+  const text = resolver.text(wording, path);
+  const known = SOURCES.find((source) => source === text);
+  if (!known) resolver.error(path, `"${text}" is not one of ${SOURCES.join(", ")}`);
+  return known ?? "original";
+}
+
+export function nonAnswerId(item: { id: string }): string {
+  return `${item.id}_nonanswer`;
+}
+
+const knownVariables = new WeakMap<Item, Variable[]>();
+
+export function variablesOf(item: Item): Variable[] {
+  const known = knownVariables.get(item);
+  if (known) return known;
+  const { id, text, source, required, explain, facets, check, nonAnswers } = item;
+  const own = typeOf(item).variables(item);
+  if (nonAnswers)
+    own.push({ id: nonAnswerId(item), measure: "category", options: nonAnswers, role: "nonAnswer", required: false });
+  const variables = own.map(
+    (variable, index): Variable => ({
+      ...{ id, text, source, required, facets, item: id, itemType: item.type, role: "answer" },
+      // An item has one explanation and one verdict, which go with its first variable.
+      ...(index === 0 ? { explain, check } : { explain: "no", check: check && { ...check, pass: [] } }),
+      ...variable,
+    }),
+  );
+  knownVariables.set(item, variables);
+  return variables;
+}
+
+/** The variables that are analysed. */
+export function answerVariables(items: Item[]): Variable[] {
+  return items.flatMap(variablesOf).filter(({ role }) => role === "answer");
+}
+
+/** All that respondents read or see of an item. */
+export function fingerprintOf(item: Item): unknown[] {
+  const waysOut = item.nonAnswers ? [{ nonAnswers: item.nonAnswers.map(({ id, label }) => [id, label]) }] : [];
+  return [item.id, item.type, item.text, ...typeOf(item).fingerprint(item), ...waysOut];
+}

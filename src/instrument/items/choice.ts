@@ -1,0 +1,24 @@
+import { type Answer, itemType } from "./item-type.js";
+import {
+  type Option,
+  optionFields,
+  optionsFingerprint,
+  quotedOption,
+  resolveOptions,
+  specifiable,
+  specifiedVariables,
+  straySpecified,
+} from "./options.js";
+
+function chosen({ id, options }: { id: string; options: Option[] }, answer: Answer): Option[] {
+  return options.filter((option) => option.id === answer[id]);
+}
+
+export const choice = itemType({
+  fields: optionFields(specifiable),
+  resolve: ({ options, shuffle }, context) => ({ options: resolveOptions(options, context), shuffle }),
+  fingerprint: optionsFingerprint,
+  variables: (item) => [{ measure: "category", options: item.options }, ...specifiedVariables(item)],
+  objection: (item, answer) => straySpecified(item, answer, chosen(item, answer)),
+  quote: (item, answer) => chosen(item, answer).map((option) => quotedOption(item, answer, option)),
+});

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { id, wording } from "../schema/fields.js";
+import type { Answer, Context, Objection, VariableOf } from "./item-type.js";
+
+const MAX_SPECIFIED_LENGTH = 500;
+
+export interface Option {
+  id: string;
+  label: string;
+  fixed?: boolean;
+  specify?: boolean;
+  exclusive?: boolean;
+}
+
+export const option = z.strictObject({
+  id,
+  label: wording,
+  fixed: z.boolean().optional().describe("Keeps its place when the options are shuffled."),
+});
+
+export const specifiable = option.extend({
+  specify: z.boolean().optional().describe('Adds a box to type in, as for "Other".'),
+});
+
+export function optionFields<Written extends z.ZodType>(written: Written) {
+  return {
+    options: z.array(written).min(2).max(300),
+    shuffle: z.boolean().optional().describe("Each respondent gets the options in a random order."),
+  };
+}
+
+export function resolveOptions(
+  written: (z.output<typeof option> & Omit<Option, "label">)[],
+  { resolver, path }: Context,
+  field = "options",
+): Option[] {
+  const ids = new Set<string>();
+  return written.map((option, index) => {
+    const at = [...path, field, index];
+    if (ids.has(option.id)) resolver.error(at, `the id ${option.id} is used twice`);
+    ids.add(option.id);
+    return { ...option, label: resolver.required(option.label, [...at, "label"]) };
+  });
+}
+
+export function optionsFingerprint({ options, shuffle }: { options: Option[]; shuffle?: boolean }): unknown[] {
+  const each = options.map(({ id, label, fixed, specify, exclusive }) => {
+    const marks = Object.entries({ fixed: shuffle && fixed, specify, exclusive }).filter(([, on]) => on);
+    return [id, label, ...marks.map(([name]) => name)];
+  });
+  return shuffle ? [each, "shuffled"] : [each];
+}
+
+export function optionVariableId(item: { id: string }, option: { id: string }): string {
+  return `${item.id}_${option.id}`;
+}
+
+export function specifiedId(item: { id: string }, option: { id: string }): string {
+  return `${optionVariableId(item, option)}_text`;
+}
+
+type WithOptions = { id: string; text: string; options: Option[] };
+
+export function optionVariable(item: WithOptions, option: Option) {
+  return { id: optionVariableId(item, option), text: `${item.text} [${option.label}]`, option: option.id };
+}
+
+export function specifiedVariables(item: WithOptions): VariableOf[] {
+  return item.options
+    .filter(({ specify }) => specify)
+    .map((option) => ({
+      ...optionVariable(item, option),
+      id: specifiedId(item, option),
+      measure: "text",
+      maxLength: MAX_SPECIFIED_LENGTH,
+      role: "specified",
+      required: false,
+    }));
+}
+
+/** Words typed beside an option that is not chosen would otherwise be stored as if they were the answer. */
+export function straySpecified(item: WithOptions, answer: Answer, chosen: Option[]): Objection | null {
+  const stray = item.options.find((option) => specifiedId(item, option) in answer && !chosen.includes(option));
+  return stray ? { message: "specifiedUnchosen", values: { option: stray.label } } : null;
+}
+
+export function quotedOption(item: WithOptions, answer: Answer, option: Option): string {
+  return String(answer[specifiedId(item, option)] ?? option.label);
+}

@@ -1,0 +1,175 @@
+import type { Path } from "../base/problem.js";
+import { Branching, type Scope, type Spot } from "./branching.js";
+import { fillOpen, namesIn } from "./draws.js";
+import { type Condition, factorsOf, levelLayers } from "./factors.js";
+import { answerVariables, type Item, resolveId, resolveItem, resolveSource } from "./item.js";
+import { isPairedChoice, pairedRows } from "./paired-design.js";
+import type { Block, Group, Page, Questionnaire, Section, Stimulus } from "./questionnaire.js";
+import type {
+  InstrumentDefinition,
+  PageDefinition,
+  SectionDefinition,
+  StimulusDefinition,
+} from "./schema/instrument.js";
+import type { Scale } from "./variable.js";
+import { type Notes, Resolver } from "./wording.js";
+
+/** What resolving found besides the questionnaires: errors, and where each picture is first named. */
+export interface Findings extends Notes {
+  pictures: Map<string, Path>;
+}
+
+export function resolverFor(
+  definition: InstrumentDefinition,
+  conditions: Condition[],
+  condition: Condition,
+  notes: Notes,
+) {
+  const layers = [...levelLayers(definition, condition), { variables: definition.vars, path: ["vars"] }];
+  const known = new Set(conditions.flatMap(({ id, levels }) => [id, ...Object.values(levels)]));
+  return new Resolver(condition, known, layers, notes);
+}
+
+export function scalesOf({ scales }: InstrumentDefinition): Record<string, Omit<Scale, "id">> {
+  const entries = Object.entries(scales).map(([id, { min, max, labels, ends = ["", ""], descending }]) => {
+    const between = () => Array.from({ length: max - min - 1 }, () => "");
+    return [id, { min, max, labels: labels ?? [ends[0], ...between(), ends[1]], ...(descending && { descending }) }];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function resolveQuestionnaire(
+  definition: InstrumentDefinition,
+  condition: Condition,
+  root: Resolver,
+  demographics: Item[],
+  findings: Findings,
+): Questionnaire {
+  const scales = scalesOf(definition);
+  const branching = new Branching(factorsOf(definition), condition, demographics, root);
+  const pageIds = new Set<string>();
+  const itemIds = new Set<string>();
+
+  function resolveImage(image: NonNullable<StimulusDefinition["image"]>, resolver: Resolver, path: Path) {
+    const file = resolver.text(image.file, [...path, "file"]);
+    const [draw, second] = new Set(namesIn(file).flatMap((name) => branching.drawFilling(name) ?? []));
+    if (second) resolver.error([...path, "file"], "may depend on one draw only");
+    const files = draw?.values.map(({ words }) => fillOpen(file, (name) => words[name]));
+    for (const name of files ?? [file])
+      if (!findings.pictures.has(name)) findings.pictures.set(name, [...path, "file"]);
+    return { file, alt: resolver.required(image.alt, [...path, "alt"]), ...(files && { files }) };
+  }
+
+  function resolveStimulus(stimulus: StimulusDefinition, resolver: Resolver, path: Path): Stimulus {
+    return {
+      title: resolver.prose(stimulus.title, [...path, "title"]),
+      text: resolver.prose(stimulus.text, [...path, "text"]),
+      image: stimulus.image ? resolveImage(stimulus.image, resolver, [...path, "image"]) : null,
+      source: resolveSource(stimulus.source, resolver, [...path, "source"]),
+    };
+  }
+
+  function resolvePage(written: PageDefinition, scope: Scope, path: Path, designFacets = {}): Page {
+    const { resolver } = scope;
+    const id = resolveId(written.id, resolver, [...path, "id"]);
+    if (pageIds.has(id)) resolver.error([...path, "id"], `another page has the id ${id}`);
+    pageIds.add(id);
+
+    const stimulus = resolveStimulus(written, resolver, path);
+    const groups = written.groups.map((writtenGroup, groupIndex): Group => {
+      const at = [...path, "groups", groupIndex];
+      const items = writtenGroup.items.map((writtenItem, index) => {
+        const item = resolveItem(writtenItem, scales, resolver, [...at, "items", index]);
+        if (isPairedChoice(writtenItem)) Object.assign(item.facets, designFacets);
+        if (itemIds.has(item.id)) resolver.error([...at, "items", index, "id"], `another item has the id ${item.id}`);
+        itemIds.add(item.id);
+        return item;
+      });
+      return {
+        leadIn: resolver.prose(writtenGroup.leadIn, [...at, "leadIn"]),
+        instruction: resolver.prose(writtenGroup.instruction, [...at, "instruction"]),
+        items,
+        ...(writtenGroup.shuffle && { shuffle: true }),
+      };
+    });
+    const page = { id, ...stimulus, groups, ...(written.minSeconds && { minSeconds: written.minSeconds }) };
+    branching.add(page, written, scope, path);
+    return page;
+  }
+
+  function resolveSection(written: SectionDefinition, outer: Scope, path: Path): Section {
+    const { id, shuffle, sample, pairs, each } = written;
+    const within = (scope: Scope, spot: Spot): Scope => ({ ...scope, spots: [...scope.spots, spot] });
+    const scopeOf = (resolver: Resolver, suffix: string): Scope => {
+      const scope = branching.withDraws(written.draws, { ...outer, resolver, suffix }, [...path, "draws"]);
+      if (!written.showIf) return scope;
+      return { ...scope, rules: [...scope.rules, { written: written.showIf, scope, path: [...path, "showIf"] }] };
+    };
+    const partsOf = (scope: Scope, shuffled: boolean, designFacets = {}): Block[] =>
+      orderOf(written, scope.resolver, [...path, "order"]).flatMap((index, turn): Block[] => {
+        const at = within(scope, { index: turn, shuffled });
+        const [page, inner] = [written.pages?.[index], written.sections?.[index]];
+        if (page) return [{ row: {}, pages: [resolvePage(page, at, [...path, "pages", index], designFacets)] }];
+        const sections = inner ? [resolveSection(inner, at, [...path, "sections", index])] : [];
+        return [{ row: {}, pages: sections.flatMap(({ blocks }) => blocks.flatMap(({ pages }) => pages)), sections }];
+      });
+
+    const rows = pairs
+      ? pairedRows(pairs).map((row) => ({ ...row, at: [...path, "pairs"] }))
+      : each?.map((variables, index) => ({ variables, facets: {}, at: [...path, "each", index] }));
+    const blocks = rows?.map(({ variables, facets, at }, index): Block => {
+      const scope = scopeOf(outer.resolver.within({ variables, path: at }), `${outer.suffix}_${index + 1}`);
+      const row = scope.resolver.all(variables, at);
+      const parts = partsOf(within(scope, { index, shuffled: shuffle }), false, facets);
+      const sections = written.sections && parts.flatMap((part) => part.sections ?? []);
+      return { row, pages: parts.flatMap(({ pages }) => pages), ...(sections && { sections }) };
+    });
+    return { id, shuffle, sample, blocks: blocks ?? partsOf(scopeOf(outer.resolver, outer.suffix), shuffle) };
+  }
+
+  const start: Scope = { resolver: root, suffix: "", draws: new Map(), rules: [], spots: [] };
+  const top = branching.withDraws(definition.draws, start, ["draws"]);
+  const at = (index: number) => ({ ...top, spots: [{ index, shuffled: false }] });
+  const introduction = definition.introduction
+    ? resolvePage({ ...definition.introduction, id: "introduction", groups: [] }, at(-1), ["introduction"])
+    : null;
+  const written = definition.sections.map((section, index) => resolveSection(section, at(index), ["sections", index]));
+
+  const partsOf = branching.settle(pageIds);
+  const cut = (section: Section): Section => ({
+    ...section,
+    blocks: section.blocks.map((block) => ({
+      ...block,
+      pages: block.pages.flatMap(partsOf),
+      ...(block.sections && { sections: block.sections.map(cut) }),
+    })),
+  });
+  const sections = written.map(cut);
+  const pages = [
+    ...(introduction ? [introduction] : []),
+    ...sections.flatMap(({ blocks }) => blocks.flatMap((block) => block.pages)),
+  ];
+  const places = pages.flatMap((page) =>
+    page.groups.flatMap((group) => group.items.map((item) => ({ item, group, page }))),
+  );
+  return {
+    condition: condition.id,
+    introduction,
+    sections,
+    pages: new Map(pages.map((page) => [page.id, page])),
+    items: new Map(places.map((place) => [place.item.id, place])),
+    variables: new Map(answerVariables(places.map(({ item }) => item)).map((variable) => [variable.id, variable])),
+    draws: branching.draws,
+    quotes: branching.quotes,
+  };
+}
+
+/** The places in the study file of a section's pages or inner sections, in this condition's order. */
+function orderOf({ order, pages, sections = [] }: SectionDefinition, resolver: Resolver, path: Path): number[] {
+  const ids = (pages ?? sections).map(({ id }) => id);
+  const wanted = order && resolver.forCondition({ default: ids, ...order }, path);
+  if (!wanted) return [...ids.keys()];
+  if (wanted.toSorted().join() === ids.toSorted().join()) return wanted.map((id) => ids.indexOf(id));
+  resolver.error(path, `must name each of these once: ${ids.join(", ")}`);
+  return [...ids.keys()];
+}

@@ -1,0 +1,99 @@
+import type { Path } from "../base/problem.js";
+import type { Draw } from "./draws.js";
+import type { Condition, Factor } from "./factors.js";
+import { type Item, variablesOf } from "./item.js";
+import { allOf, anyOf, notOf, type Rule } from "./rule.js";
+import type { RuleDefinition } from "./schema/rule.js";
+import { allowedValue, isNumeric, rangeOf, type Variable } from "./variable.js";
+import type { Resolver } from "./wording.js";
+
+/** What a rule may refer to where it stands. */
+export interface Surroundings {
+  resolver: Resolver;
+  factors: Factor[];
+  condition: Condition;
+  draw(name: string): Draw | undefined;
+  /** The item with this id, or with a variable of this id. It notes the error itself where there is none to use. */
+  earlierItem(id: string, path: Path): Item | undefined;
+}
+
+export function resolveRule(written: RuleDefinition, around: Surroundings, path: Path): Rule {
+  const { resolver } = around;
+  const inner = (name: "all" | "any") =>
+    (written[name] ?? []).map((part, index) => resolveRule(part, around, [...path, name, index]));
+  if (written.all) return allOf(inner("all"));
+  if (written.any) return anyOf(inner("any"));
+  if (written.not) return notOf(resolveRule(written.not, around, [...path, "not"]));
+
+  const oneOf = written.oneOf?.map((value, index) => resolver.text(value, [...path, "oneOf", index]));
+  if (written.item !== undefined) {
+    const id = resolver.text(written.item, [...path, "item"]);
+    const item = around.earlierItem(id, [...path, "item"]);
+    const refuse = (field: string, message: string) => resolver.error([...path, field], message);
+    return item ? answerRule(item, id, { ...written, oneOf }, refuse) : true;
+  }
+
+  const kind = written.factor === undefined ? "draw" : "factor";
+  const name = written[kind] ?? "";
+  const draw = kind === "draw" ? around.draw(name) : undefined;
+  const known = kind === "draw" ? draw?.values : around.factors.find(({ id }) => id === name)?.levels;
+  const ids = known?.map(({ id }) => id);
+  const stranger = oneOf?.find((id) => !ids?.includes(id));
+  if (!ids) resolver.error([...path, kind], `there is no ${kind} ${name}`);
+  else if (stranger !== undefined)
+    resolver.error([...path, "oneOf"], `${name} has no "${stranger}", only ${ids.join(", ")}`);
+  return draw ? { draw: draw.id, oneOf: oneOf ?? [] } : (oneOf ?? []).includes(around.condition.levels[name] ?? "");
+}
+
+type Tests = Pick<RuleDefinition, "oneOf" | "min" | "max" | "answered" | "contains">;
+
+/** Tests of the item or variable `id`. A test that no answer could pass is refused, with the setting at fault. */
+export function answerRule(
+  item: Item,
+  id: string,
+  { oneOf, min, max, answered, contains }: Tests,
+  refuse: (field: string, message: string) => unknown,
+): Rule {
+  const variables = variablesOf(item).filter((variable) => id === item.id || variable.id === id);
+  const on = (variable: Variable) => ({ item: item.id, variable: variable.id });
+  const named = variables.find((variable) => variable.id === id);
+
+  if (answered !== undefined) {
+    const given = anyOf(variables.filter((variable) => variable === named || variable.role === "answer").map(on));
+    return answered ? given : notOf(given);
+  }
+  if (contains !== undefined) {
+    if (named?.measure !== "text") refuse("contains", `${id} is no free text; use oneOf`);
+    return named ? { ...on(named), contains } : true;
+  }
+  if (oneOf) {
+    const test = (wanted: string): Rule => {
+      // An option with a variable of its own is chosen where that is 1: ticked, or ranked first.
+      const candidates: [Variable | undefined, string][] = [
+        [named, wanted],
+        [variables.find(({ option, role }) => !named && role === "answer" && option === wanted), "1"],
+        [variables.find(({ role }) => role === "nonAnswer"), wanted],
+      ];
+      for (const [variable, text] of candidates) {
+        const value = variable ? allowedValue(variable, text) : null;
+        if (variable && value !== null) return { ...on(variable), oneOf: [value] };
+      }
+      refuse("oneOf", `"${wanted}" is not an answer to ${id}`);
+      return true;
+    };
+    return anyOf(oneOf.map(test));
+  }
+
+  const bound = min === undefined ? "max" : "min";
+  if (!named || !isNumeric(named)) {
+    refuse(bound, `${id} is no number; use oneOf`);
+    return true;
+  }
+  const limits = named.measure === "number" ? named : rangeOf(named);
+  const low = Math.max(min ?? -Infinity, limits?.min ?? -Infinity);
+  const high = Math.min(max ?? Infinity, limits?.max ?? Infinity);
+  const whole = named.measure === "rating" || named.integer;
+  if ((min ?? -Infinity) > (max ?? Infinity)) refuse("max", "must not be below min");
+  else if ((whole ? Math.ceil(low) : low) > high) refuse(bound, `no answer to ${id} lies in this range`);
+  return { ...on(named), min, max };
+}

@@ -1,0 +1,83 @@
+import type { Answers, Value } from "./variable.js";
+
+/** A test of one variable. With nothing more said, any value passes. */
+export interface AnswerTest {
+  item: string;
+  variable: string;
+  oneOf?: Value[];
+  min?: number;
+  max?: number;
+  contains?: string;
+}
+
+/** A rule as it stands in one condition, where every test of a factor has already become true or false. */
+export type Rule =
+  | boolean
+  | AnswerTest
+  | { draw: string; oneOf: string[] }
+  /** Holds unless the item's answer is unknown. A text that quotes an answer has it. */
+  | { quotes: string }
+  | { all: Rule[] }
+  | { any: Rule[] }
+  | { not: Rule };
+
+/** What is known of one respondent. */
+export interface Facts {
+  draws: ReadonlyMap<string, string>;
+  answers: Answers;
+  /** Items whose answer cannot be told, as after an unreadable reply. A skipped item is not among them. */
+  unknown?: ReadonlySet<string>;
+}
+
+/** Null where the outcome hangs on something unknown, which is never guessed (Kleene's three-valued logic). */
+export function holds(rule: Rule | undefined, facts: Facts): boolean | null {
+  if (rule === undefined || typeof rule === "boolean") return rule ?? true;
+  if ("not" in rule) {
+    const inner = holds(rule.not, facts);
+    return inner === null ? null : !inner;
+  }
+  if ("all" in rule || "any" in rule) {
+    const decisive = "any" in rule;
+    const outcomes = partsOf(rule).map((part) => holds(part, facts));
+    return outcomes.includes(decisive) ? decisive : outcomes.includes(null) ? null : !decisive;
+  }
+  if ("quotes" in rule) return facts.unknown?.has(rule.quotes) ? null : true;
+  if ("draw" in rule) {
+    const drawn = facts.draws.get(rule.draw);
+    return drawn === undefined ? null : rule.oneOf.includes(drawn);
+  }
+  return facts.unknown?.has(rule.item) ? null : passes(rule, facts.answers.get(rule.variable));
+}
+
+function passes({ oneOf, min, max, contains }: AnswerTest, value: Value | undefined): boolean {
+  if (value === undefined) return false;
+  if (contains !== undefined) return String(value).toLowerCase().includes(contains.toLowerCase());
+  if (oneOf) return oneOf.includes(value);
+  return typeof value !== "number" || (value >= (min ?? value) && value <= (max ?? value));
+}
+
+function partsOf(rule: Rule | undefined): Rule[] {
+  if (typeof rule !== "object") return [];
+  return "all" in rule ? rule.all : "any" in rule ? rule.any : "not" in rule ? [rule.not] : [];
+}
+
+/** The items on whose answers a rule depends. */
+export function itemsBehind(rule: Rule | undefined): string[] {
+  if (typeof rule !== "object") return [];
+  if ("quotes" in rule) return [rule.quotes];
+  return "item" in rule ? [rule.item] : partsOf(rule).flatMap(itemsBehind);
+}
+
+export function allOf(rules: (Rule | undefined)[]): Rule {
+  const open = rules.filter((rule): rule is Rule => rule !== undefined && rule !== true);
+  return open.includes(false) ? false : open.length > 1 ? { all: open } : (open[0] ?? true);
+}
+
+export function anyOf(rules: Rule[]): Rule {
+  const open = rules.filter((rule) => rule !== false);
+  return open.includes(true) ? true : open.length > 1 ? { any: open } : (open[0] ?? false);
+}
+
+export function notOf(rule: Rule): Rule {
+  return typeof rule === "boolean" ? !rule : { not: rule };
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { id, words } from "./fields.js";
+
+/** The tests of one answer. Rules and `eligibility` share them. */
+export const answerTests = {
+  min: z.number().optional(),
+  max: z.number().optional(),
+  oneOf: z.array(words).min(1).optional(),
+};
+
+export interface RuleDefinition {
+  item?: string;
+  factor?: string;
+  draw?: string;
+  min?: number;
+  max?: number;
+  oneOf?: string[];
+  answered?: boolean;
+  contains?: string;
+  all?: RuleDefinition[];
+  any?: RuleDefinition[];
+  not?: RuleDefinition;
+}
+
+const SUBJECTS = ["item", "factor", "draw", "all", "any", "not"] as const;
+
+/** One object and no union of six, so that a mistake is reported at its own line. */
+export const rule: z.ZodType<RuleDefinition> = z
+  .strictObject({
+    item: words.optional(),
+    factor: id.optional(),
+    draw: id.optional(),
+    ...answerTests,
+    answered: z.boolean().optional(),
+    contains: words.optional().describe("For free text, in capital or small letters."),
+    all: z.lazy(() => z.array(rule).min(1)).optional(),
+    any: z.lazy(() => z.array(rule).min(1)).optional(),
+    not: z.lazy(() => rule).optional(),
+  })
+  .superRefine((written, context) => {
+    const [subject, second] = SUBJECTS.filter((name) => written[name] !== undefined);
+    const { min, max, oneOf, answered, contains } = written;
+    const tests = [oneOf, min ?? max, answered, contains].filter((test) => test !== undefined).length;
+    if (!subject || second) context.addIssue(`needs exactly one of ${SUBJECTS.join(", ")}`);
+    else if (subject === "item") {
+      if (tests !== 1) context.addIssue("needs one test: oneOf, or min or max, or answered, or contains");
+    } else if (subject === "factor" || subject === "draw") {
+      if (tests !== 1 || !oneOf) context.addIssue(`a ${subject} is tested with oneOf`);
+    } else if (tests > 0) context.addIssue(`the tests belong to the rules inside ${subject}`);
+  });
+
+export const showIf = rule.optional().describe("Shown only where this holds.");

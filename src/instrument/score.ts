@@ -1,0 +1,62 @@
+import type { Problem } from "../base/problem.js";
+import type { ScoreDefinition } from "./schema/instrument.js";
+import { type Answers, hasFacets, isNumeric, isReversed, rangeOf, type Variable } from "./variable.js";
+
+export interface Score {
+  id: string;
+  label: string;
+  items: Variable[];
+  /** The facets by which its items were selected. */
+  facets: Record<string, string>;
+  /** The range that its items share; null for numbers without bounds. */
+  range: { min: number; max: number } | null;
+  minAnswered: number;
+}
+
+/** An answer in the direction of its score, or null if it is missing or not a number. */
+export function keyedValue(item: Variable, answers: Answers): number | null {
+  const value = answers.get(item.id);
+  if (typeof value !== "number") return null;
+  const range = isReversed(item) ? rangeOf(item) : null;
+  return range ? range.min + range.max - value : value;
+}
+
+/**
+ * The score of a participant or a model respondent. It is one sum over one count, because a mean of
+ * means breaks ties in floating point, and that changes rank tests.
+ */
+export function scoreOf(score: Pick<Score, "items" | "minAnswered">, answers: Answers): number | null {
+  let sum = 0;
+  let count = 0;
+  for (const item of score.items) {
+    const value = keyedValue(item, answers);
+    if (value === null) continue;
+    sum += value;
+    count++;
+  }
+  return count > 0 && count / score.items.length >= score.minAnswered ? sum / count : null;
+}
+
+export function resolveScores(written: ScoreDefinition[], items: Variable[], problems: Problem[]): Score[] {
+  const byId = new Map(items.map((item) => [item.id, item]));
+  return written.map(({ id, label, items: ids, where, minAnswered }, index) => {
+    const error = (message: string, ...path: PropertyKey[]) => {
+      problems.push({ path: ["scores", index, ...path], message });
+      return [];
+    };
+    if ((ids === undefined) === (where === undefined)) error("needs either items or where");
+    const members = where
+      ? items.filter((item) => !item.check && hasFacets(item, where))
+      : (ids ?? []).flatMap((name, at) => byId.get(name) ?? error(`there is no item ${name}`, "items", at));
+    if (where && members.length === 0) error("no item has these facets", "where");
+    if (new Set(members).size < members.length) error("names an item twice", "items");
+    for (const item of members) {
+      if (item.check) error(`${item.id} is a check, which models do not answer`);
+      if (!isNumeric(item))
+        error(`${item.id} is a ${item.measure === "text" ? "text" : "choice"} item, which has no mean`);
+    }
+    const ranges = members.map(rangeOf);
+    if (new Set(ranges.map((range) => JSON.stringify(range))).size > 1) error("its items have different ranges");
+    return { id, label: label ?? id, items: members, facets: where ?? {}, range: ranges[0] ?? null, minAnswered };
+  });
+}

@@ -1,0 +1,96 @@
+/** One datum: a number, a category's id, or free text. */
+export type Value = number | string;
+
+/** A respondent's values by variable id. What is missing is absent. */
+export type Answers = ReadonlyMap<string, Value>;
+
+export interface Scale {
+  id: string;
+  min: number;
+  max: number;
+  /** `labels[i]` names `min + i`, and is empty for an unnamed point. */
+  labels: string[];
+  /** Shown from `max` down to `min`. */
+  descending?: boolean;
+}
+
+/** The four kinds of value that a column of data can hold. Every item type is expressed in these. */
+export type Measure =
+  | { measure: "rating"; scale: Scale; reverse: boolean }
+  | { measure: "category"; options: { id: string; label: string }[] }
+  | { measure: "number"; min: number | null; max: number | null; integer: boolean; reverse?: boolean }
+  | { measure: "text"; maxLength: number };
+
+export type Source = "published" | "adapted" | "original";
+
+/** What an item says of itself whatever its type, and hands on to its variables. */
+export interface Question {
+  id: string;
+  text: string;
+  source: Source;
+  required: boolean;
+  explain: "no" | "optional" | "required";
+  facets: Record<string, string>;
+  check: { kind: "attention" | "manipulation"; pass: string[] } | null;
+}
+
+/**
+ * One column of data. Most items yield one, under their own id; a ranking yields one for each option.
+ * Scores, analyses, imports and exports know only variables.
+ */
+export type Variable = Measure &
+  Question & {
+    /** The id of the item that yields it. */
+    item: string;
+    /** That item's type, for the codebook. */
+    itemType: string;
+    /** The option that it is about, where the item has a variable for each. */
+    option?: string;
+    /** Only an `answer` is analysed. The others hold what was typed beside "other", and a "don't know". */
+    role: "answer" | "specified" | "nonAnswer";
+  };
+
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
+
+/** The value that `given` states, or null if the measure does not allow it. Nothing is rounded or clamped. */
+export function allowedValue(variable: Measure, given: string): Value | null {
+  if (variable.measure === "text") return given.length <= variable.maxLength ? given : null;
+  if (variable.measure === "category") return variable.options.some(({ id }) => id === given) ? given : null;
+
+  const number = Number(given);
+  if (!DECIMAL.test(given.trim()) || !Number.isFinite(number)) return null;
+  const { min, max, integer } = variable.measure === "rating" ? { ...variable.scale, integer: true } : variable;
+  const inRange = number >= (min ?? number) && number <= (max ?? number);
+  return inRange && (!integer || Number.isInteger(number)) ? number : null;
+}
+
+/** A value that `allowedValue` passed and that was then kept as text. */
+export function typedValue(variable: Measure, text: string): Value {
+  return isNumeric(variable) ? Number(text) : text;
+}
+
+export function isNumeric<T extends Measure>(variable: T): variable is T & { measure: "rating" | "number" } {
+  return variable.measure === "rating" || variable.measure === "number";
+}
+
+export function isReversed(variable: Measure): boolean {
+  return isNumeric(variable) && variable.reverse === true;
+}
+
+/** Null for categories, text, and numbers that lack a bound. */
+export function rangeOf(variable: Measure): { min: number; max: number } | null {
+  if (variable.measure === "rating") return { min: variable.scale.min, max: variable.scale.max };
+  if (variable.measure !== "number" || variable.min === null || variable.max === null) return null;
+  return { min: variable.min, max: variable.max };
+}
+
+/** A rating's points or a category's options, in order. Empty where the answer is open. */
+export function categoriesOf(variable: Measure): { value: Value; label: string }[] {
+  if (variable.measure === "category") return variable.options.map(({ id, label }) => ({ value: id, label }));
+  if (variable.measure !== "rating") return [];
+  return variable.scale.labels.map((label, index) => ({ value: variable.scale.min + index, label }));
+}
+
+export function hasFacets({ facets }: Pick<Question, "facets">, wanted: Record<string, string>): boolean {
+  return Object.entries(wanted).every(([name, value]) => facets[name] === value);
+}

@@ -1,0 +1,42 @@
+import { versionOf } from "../base/digest.js";
+import { fingerprintOf } from "./item.js";
+import type { Picture } from "./picture.js";
+import type { Group, Page, Questionnaire } from "./questionnaire.js";
+
+/**
+ * The hash of all that respondents read or see. Stored answers are joined on it, so each field is named here:
+ * a field added to the schema must not change the version of a study that does not use it.
+ * Scoring keys, facets, source marks and file names are left out, so mending them splits no data.
+ */
+export function instrumentVersion(
+  questionnaires: Questionnaire[],
+  pictures: ReadonlyMap<string, Picture>,
+  markdown: boolean | undefined,
+): string {
+  const digestOf = (file: string) => pictures.get(file)?.digest;
+  const asked = ({ leadIn, instruction, items, shuffle, showIf }: Group) => [
+    leadIn,
+    instruction,
+    items.map((item) => [...fingerprintOf(item), ...ifUsed({ showIf: item.showIf, fixed: shuffle && item.fixed })]),
+    ...ifUsed({ shuffle, showIf }),
+  ];
+  const shown = ({ id, title, text, image, groups, showIf, screenOutIf }: Page) => [
+    id,
+    title,
+    text,
+    image && [image.files?.map(digestOf) ?? digestOf(image.file), image.alt],
+    groups.map(asked),
+    ...ifUsed({ showIf, screenOutIf }),
+  ];
+  const whole = ({ pages, draws, quotes }: Questionnaire) => [
+    ...[...pages.values()].map(shown),
+    ...draws.map(({ id, values, unlike }) => ({ id, values, unlike })),
+    ...quotes,
+    ...ifUsed({ markdown: markdown || undefined }),
+  ];
+  return versionOf(Object.fromEntries(questionnaires.map((each) => [each.condition, whole(each)])));
+}
+
+function ifUsed(settings: object): object[] {
+  return Object.values(settings).some((value) => value !== undefined) ? [settings] : [];
+}

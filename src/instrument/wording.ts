@@ -1,0 +1,107 @@
+import type { Path, Problem } from "../base/problem.js";
+import type { Variables, Wording } from "./schema/fields.js";
+import { fill } from "./template.js";
+
+const MAX_CHARACTERS = 50_000;
+const MAX_DEPTH = 100;
+
+/** Where resolving reports to. */
+export interface Notes {
+  problems: Problem[];
+  /** Hears of each text as it is made, and may throw. A stored revision has no such limit, since it must always open. */
+  onText?(characters: number, path: Path): void;
+}
+
+/** Values for placeholders, and where the study file defines them. */
+export interface Layer {
+  variables: Variables;
+  path: Path;
+}
+
+/** Resolves a study's wordings for one condition, and notes each error at the place where it was written. */
+export class Resolver {
+  private readonly resolved = new Map<string, string | null>();
+  private depth = 0;
+
+  constructor(
+    private readonly condition: { id: string; levels: Record<string, string> },
+    /** The ids of all conditions and levels. */
+    private readonly conditions: ReadonlySet<string>,
+    /** The first layer that defines a name wins. */
+    private readonly layers: readonly Layer[],
+    private readonly notes: Notes,
+  ) {}
+
+  within(layer: Layer): Resolver {
+    return new Resolver(this.condition, this.conditions, [layer, ...this.layers], this.notes);
+  }
+
+  error(path: Path, message: string): "" {
+    this.notes.problems.push({ path, message });
+    return this.counted("", path);
+  }
+
+  /** Counts a text towards the study's size. */
+  counted<Text extends string>(text: Text, path: Path): Text {
+    this.notes.onText?.(text.length, path);
+    return text;
+  }
+
+  text(wording: Wording, path: Path): string {
+    const template = this.counted(
+      typeof wording === "string" ? wording : (this.forCondition(wording, path) ?? ""),
+      path,
+    );
+    const text = fill(template, (name) => this.counted(this.variable(name, path), path));
+    return text.length > MAX_CHARACTERS ? this.error(path, `is longer than ${MAX_CHARACTERS} characters`) : text;
+  }
+
+  /** Text that respondents read, without the line end that a YAML block leaves. */
+  prose(wording: Wording | undefined, path: Path): string | null {
+    return wording === undefined ? null : this.text(wording, path).trim() || null;
+  }
+
+  required(wording: Wording, path: Path): string {
+    return this.prose(wording, path) ?? this.error(path, "is empty");
+  }
+
+  defines(name: string): boolean {
+    return this.layers.some(({ variables }) => Object.hasOwn(variables, name));
+  }
+
+  all(variables: Variables, path: Path): Record<string, string> {
+    return Object.fromEntries(
+      Object.entries(variables).map(([name, value]) => [name, this.text(value, [...path, name])]),
+    );
+  }
+
+  /** What is written for this condition, else for one of its levels, else as the default. */
+  forCondition<T>(wording: Record<string, T>, path: Path): T | undefined {
+    for (const key of Object.keys(wording)) {
+      if (key !== "default" && !this.conditions.has(key)) this.error([...path, key], "is not a condition");
+    }
+    const { id, levels } = this.condition;
+    const fitting = (keys: string[]) => [...new Set(keys)].filter((key) => Object.hasOwn(wording, key));
+    const [key = "default", second] = Object.hasOwn(wording, id) ? [id] : fitting(Object.values(levels));
+    if (second) return void this.error(path, `has texts for both ${key} and ${second}, so it needs one for ${id}`);
+    return wording[key] ?? void this.error(path, `has no text for condition ${id}, and no default`);
+  }
+
+  private variable(name: string, usedAt: Path): string {
+    if (this.resolved.has(name)) return this.resolved.get(name) ?? this.error(usedAt, `{${name}} is defined by itself`);
+    const layer = this.layers.find(({ variables }) => Object.hasOwn(variables, name));
+    const wording = layer?.variables[name];
+    if (!layer || wording === undefined) {
+      if (name === "condition") return this.condition.id;
+      return this.error(usedAt, `{${name}} has no value in condition ${this.condition.id}`);
+    }
+    if (this.depth === MAX_DEPTH)
+      return this.error(usedAt, `vars stand inside one another more than ${MAX_DEPTH} deep`);
+    this.resolved.set(name, null);
+    this.depth++;
+    const value = this.text(wording, [...layer.path, name]);
+    this.depth--;
+    this.resolved.set(name, value);
+    return value;
+  }
+}

@@ -1,0 +1,113 @@
+import { UserError } from "../../base/user-error.js";
+import { questionnaire } from "../../instrument/questionnaire.js";
+import { fill, placeholdersOf } from "../../instrument/template.js";
+import type { Role, Variant } from "../../study/prompt-variants.js";
+import type { Study } from "../../study/study.js";
+import { makePrompt, type Prompt } from "../calls/call.js";
+import { type AnswerForm, answerForm } from "../forms/answer-form.js";
+import { INSTRUCTIONS, layoutText, optionsText, replySchema, WEIGH_PICTURES } from "../forms/prompt-wording.js";
+import { type Passage, storyOf } from "./story.js";
+
+/** The parts of a setup that shape its prompts. */
+export interface PromptSetup {
+  role: Role;
+  variant: Variant;
+  images?: boolean;
+  settings?: { constrained?: boolean };
+}
+
+/** A constrained reply can only be JSON, so its prompt asks for that. */
+export function replyFormat({ variant, settings }: PromptSetup): Variant["format"] {
+  return settings?.constrained ? "json" : variant.format;
+}
+
+/** The self-contained prompt of one item, made of the words that people have been shown when they answer it. */
+export function promptFor(study: Study, setup: PromptSetup, condition: string, itemId: string): Prompt<AnswerForm> {
+  const asked = questionnaire(study, condition);
+  const place = asked.items.get(itemId);
+  if (!place) throw new UserError(`Study ${study.id} has no item "${itemId}".`);
+  const { item, group } = place;
+  const { role, variant } = setup;
+  const stimuli = storyOf(asked, group);
+  const files = setup.images ? pictureFiles(stimuli, asked.introduction) : [];
+  const images = files.flatMap((file) => study.pictures.get(file) ?? []);
+  const form = answerForm(item, variant);
+  const introduction = asked.introduction?.text ?? "";
+  const { title, story } = storyParts(stimuli, variant, [introduction, group.leadIn]);
+
+  const parts = new Map([
+    ["introduction", introduction],
+    ["title", title],
+    ["story", story],
+    ["leadIn", group.leadIn ?? ""],
+    ["groupInstruction", group.instruction ?? ""],
+    ["statement", item.text],
+    ["options", optionsText(form)],
+    ["layout", layoutText(form, replyFormat(setup))],
+  ]);
+  for (const [name, text] of Object.entries(variant.vars)) parts.set(name, filled(text, parts));
+  const instruction = filled(variant.instruction ?? INSTRUCTIONS[form.type], parts);
+  parts.set("instruction", images.length > 0 ? `${WEIGH_PICTURES}\n${instruction}` : instruction);
+
+  return makePrompt({
+    system: [role.system, filled(variant.system ?? "", parts)].filter(Boolean).join("\n\n") || null,
+    user: filled(variant.template, parts),
+    images,
+    constraint: setup.settings?.constrained ? replySchema(form) : undefined,
+    form,
+  });
+}
+
+const knownTemplates = new Map<string, { paragraph: string; names: string[] }[]>();
+
+function paragraphsOf(template: string) {
+  const paragraphs =
+    knownTemplates.get(template) ??
+    template.split(/\n{2,}/).map((paragraph) => ({ paragraph, names: placeholdersOf(paragraph) }));
+  knownTemplates.set(template, paragraphs);
+  return paragraphs;
+}
+
+/** Fills a template, leaving out each paragraph and each line that holds only empty placeholders. */
+function filled(template: string, parts: Map<string, string>): string {
+  const isEmpty = (name: string) => !parts.get(name);
+  const paragraphs = paragraphsOf(template).flatMap(({ paragraph, names }) => {
+    if (names.length > 0 && names.every(isEmpty)) return [];
+    return paragraph.replace(/^\{([A-Za-z]\w*)\}(\n|$)/gm, (line, name) => (isEmpty(name) ? "" : line));
+  });
+  return fill(paragraphs.join("\n\n"), (name) => parts.get(name) ?? "").trim();
+}
+
+/**
+ * An item's nearest pages are enough where they say all that people have read. Otherwise the story holds every
+ * passage in order, each under its own title if the template shows titles.
+ */
+function storyParts({ seen, nearest }: ReturnType<typeof storyOf>, variant: Variant, shownAnyway: (string | null)[]) {
+  const used = placeholdersUsed(variant);
+  const wordsOf = ({ title, text }: Passage) => [used.has("title") ? title : null, text].filter(Boolean);
+  const said = new Set([...shownAnyway, ...nearest.flatMap(wordsOf)]);
+  if (!used.has("story") || seen.every((passage) => wordsOf(passage).every((words) => said.has(words)))) {
+    const joined = (texts: (string | null)[]) => [...new Set(texts)].filter(Boolean).join("\n");
+    return { title: joined(nearest.map(({ title }) => title)), story: joined(nearest.map(({ text }) => text)) };
+  }
+  const passages = seen.map((passage) => wordsOf(passage).join("\n")).filter(Boolean);
+  return { title: "", story: passages.filter((words, index) => words !== passages[index - 1]).join("\n\n") };
+}
+
+const knownPlaceholders = new WeakMap<Variant, Set<string>>();
+
+function placeholdersUsed(variant: Variant): Set<string> {
+  const { template, system = "", instruction = "", vars } = variant;
+  const used =
+    knownPlaceholders.get(variant) ??
+    new Set([template, system, instruction, ...Object.values(vars)].flatMap(placeholdersOf));
+  knownPlaceholders.set(variant, used);
+  return used;
+}
+
+/** The nearest pages give the order where they show every picture. */
+function pictureFiles({ seen, nearest }: ReturnType<typeof storyOf>, introduction: Passage | null): string[] {
+  const filesOf = (passages: Passage[]) => new Set([introduction, ...passages].flatMap((at) => at?.image?.file ?? []));
+  const [all, near] = [filesOf(seen), filesOf(nearest)];
+  return [...(near.size === all.size ? near : all)];
+}

@@ -1,0 +1,78 @@
+import { UserError } from "../../base/user-error.js";
+import { TOUCH_MS } from "../../store/calls/queue.js";
+import { updateRun } from "../../store/calls/runs.js";
+import type { Call } from "../calls/call.js";
+import { endLease, renewLease } from "../calls/lease.js";
+import { ModelRun } from "../calls/model-run.js";
+import type { RunOptions } from "../calls/run-options.js";
+import type { Stop } from "../calls/stop.js";
+import { readEnvironment } from "../providers/endpoint.js";
+import { openProvider } from "../providers/open-provider.js";
+import type { ModelRequest, Provider } from "../providers/provider.js";
+import { budgetOf } from "../spending/budget.js";
+import { QueuedDraws, type QueueWork } from "./queued-draws.js";
+
+const LEFT_TO_OTHERS = "Its calls are left to other workers.";
+
+/** Sends a queue's calls as a direct run would, until none is waiting or something stops it. It ends the lease. */
+export async function workQueue(
+  queueWork: QueueWork,
+  options: RunOptions,
+): Promise<{ settled: number; stops: Stop[] }> {
+  const { store, queue, asking, run: lease } = queueWork;
+  const never = new AbortController().signal;
+  const { signal = never, cancel = never } = options;
+  const source = new QueuedDraws(queueWork);
+  const stops: Stop[] = [];
+  const onStop = (_: unknown, stop: Stop) => {
+    const told = stop.cause === "unreachable" ? { ...stop, advice: LEFT_TO_OTHERS } : stop;
+    stops.push(told);
+    // These two concern the queue and not this worker: no other would fare better.
+    if (stop.cause === "budget" || stop.cause === "pilot") source.stopped(stop, stop.cause === "budget");
+    if (stop.cause !== "interrupted") options.onStop?.(asking.model, told);
+  };
+  const terms = { pilot: queue.pilot === 1, acceptModelChange: queue.accept_model_change === 1, onStop };
+  const shared = { options: { ...options, ...terms }, callsLeft: Infinity };
+  let provider: Provider | undefined;
+  const send = (request: ModelRequest) => provider?.send(request, cancel) ?? Promise.reject(new Error("No provider."));
+  const budget = budgetOf(store, asking, queue.budget_usd, lease);
+  const run = new ModelRun<Call>(store, { ...asking, calls: [] }, send, shared, budget);
+  const interrupt = () => run.stop({ cause: "interrupted", message: "A worker was stopped.", advice: LEFT_TO_OTHERS });
+
+  let beating: Promise<unknown> | null = null;
+  const beat = async () => {
+    await source.keepAlive();
+    if (!(await renewLease(store, lease)))
+      run.stop({ cause: "busy", message: "This worker was taken for dead.", advice: "It starts afresh." });
+  };
+  const heartbeat = setInterval(() => {
+    // A database that stays away fails the next reply too, which reports it.
+    beating ??= Promise.allSettled([beat()]).then(() => {
+      beating = null;
+    });
+  }, TOUCH_MS);
+  signal.addEventListener("abort", interrupt);
+  try {
+    try {
+      provider = await openProvider(asking.model, options.env ?? readEnvironment(), options.onNotice);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      run.stop({ cause: "unavailable", message: error.message, advice: LEFT_TO_OTHERS });
+      return { settled: 0, stops };
+    }
+    const server = await provider.describe?.();
+    if (server) await store.write((db) => updateRun(db, lease, { server: JSON.stringify(server) }));
+    if (!signal.aborted) await run.run(source);
+    // A group's pilot stops no run, so this was the pilot of the whole model.
+    const last = stops.at(-1);
+    if (run.stopped && last && stops.every(({ cause }) => cause === "pilot")) source.stopped(last, true);
+    return { settled: run.settled, stops };
+  } finally {
+    clearInterval(heartbeat);
+    signal.removeEventListener("abort", interrupt);
+    await beating;
+    await provider?.close?.();
+    await source.giveBack({ suspect: stops.some(({ cause }) => cause === "unreachable") });
+    await endLease(store, lease, stops.at(-1));
+  }
+}

@@ -1,0 +1,89 @@
+/**
+ * Releases up to format 007 made some wrong calls: prompts without an earlier stimulus, reversed variants with their
+ * options in order, and one draw for alike personas. Only the study can tell which, so no migration can.
+ */
+import { z } from "zod";
+import { questionnaire } from "../../instrument/questionnaire.js";
+import {
+  markRevised,
+  pageOfCalls,
+  type SetAsideReason,
+  setAside,
+  unrevisedSetups,
+} from "../../store/calls/set-aside.js";
+import { listSetups, type StoredSetup } from "../../store/calls/setups.js";
+import type { Store } from "../../store/store.js";
+import { readStudy } from "../../store/studies.js";
+import type { Db } from "../../store/tables.js";
+import { promptVariants } from "../../study/prompt-variants.js";
+import type { Study } from "../../study/study.js";
+import { callIds } from "../calls/call.js";
+import { isReversed } from "../forms/answer-form.js";
+import { setupId, surveyPrompts } from "../plan.js";
+import { lostDifferences } from "../prompts/lost-differences.js";
+import { promptFor } from "../prompts/prompt.js";
+import { modelSpec } from "../providers/model-spec.js";
+import { respondentId } from "../replies.js";
+import { ownDraws } from "./own-draws.js";
+
+const storedSettings = z.looseObject({
+  maxTokens: z.number(),
+  constrained: z.boolean().optional(),
+  deployment: z.string().optional(),
+});
+
+/** Sets aside every stored cell whose call is not the one that its study gives today. Each setup is looked at once. */
+export async function reviseSetups(store: Store): Promise<void> {
+  if ((await unrevisedSetups(store.reader)).length === 0) return;
+  await store.write(async (db) => {
+    const revisions = new Map<string, Revision>();
+    const drawsByStudy = new Map<string, ReturnType<typeof ownDraws>>();
+    for (const row of await unrevisedSetups(db)) {
+      const revision = revisions.get(row.revision) ?? { study: await readStudy(db, row.revision), lost: new Map() };
+      revisions.set(row.revision, revision);
+      const drawnAs = drawsByStudy.get(row.study) ?? ownDraws(await listSetups(db, row.study));
+      drawsByStudy.set(row.study, drawnAs);
+      await reviseSetup(db, revision, row, drawnAs(revision.study, row));
+    }
+  });
+}
+
+interface Revision {
+  study: Study;
+  /** The items that lose a difference between conditions, for each variant with and without pictures. */
+  lost: Map<string, Set<string>>;
+}
+
+async function reviseSetup(db: Db, revision: Revision, row: StoredSetup, drawnAs: string | null): Promise<void> {
+  const { study } = revision;
+  const variant = promptVariants(study.definition.models).find(({ id }) => id === row.variant);
+  if (!variant) throw new Error(`Revision ${row.revision} has no variant ${row.variant}.`);
+  const { deployment, attempts: _, ...others } = storedSettings.parse(JSON.parse(row.settings));
+  const settings = { ...others, temperature: row.temperature };
+  const model = { ...modelSpec(deployment ? row.model.slice(0, -` @ ${deployment}`.length) : row.model), deployment };
+  const setup = { model, role: { id: row.role, system: row.role_text }, variant, images: row.images === 1, settings };
+
+  const asking = `${row.images} ${row.variant}`;
+  const lost = revision.lost.get(asking) ?? new Set(lostDifferences(study, setup).map(({ item }) => item));
+  revision.lost.set(asking, lost);
+
+  const reasonFor = (cell: { id: string; condition: string; item: string; repeat: number }): SetAsideReason | null => {
+    if (lost.has(cell.item)) return "conditions";
+    if (drawnAs !== null) return "persona";
+    if (callIds(model, promptFor(study, setup, cell.condition, cell.item), settings)(cell.repeat) === cell.id)
+      return null;
+    const item = questionnaire(study, cell.condition).items.get(cell.item)?.item;
+    return item?.type === "choice" && isReversed(item, variant.scale) ? "options" : "stimulus";
+  };
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const page = await pageOfCalls(db, row.number, after);
+    const wrong = page.flatMap((cell) => {
+      const reason = reasonFor(cell);
+      return reason ? [{ ...cell, reason, respondent: respondentId(row.id, cell.condition, cell.repeat) }] : [];
+    });
+    await setAside(db, row.number, wrong);
+    after = page.at(-1)?.number;
+  }
+  const planned_id = setupId(study, setup, surveyPrompts(study, setup).digest);
+  await markRevised(db, row.number, { planned_id, drawn_as: drawnAs });
+}

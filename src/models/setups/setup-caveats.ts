@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { firstAndLastSent } from "../../store/calls/sent-settings.js";
+import type { StoredSetup } from "../../store/calls/setups.js";
+import type { Db } from "../../store/tables.js";
+import { aliasCaveat, samplingRefused } from "../providers/caveats.js";
+import { modelSpec } from "../providers/model-spec.js";
+
+/** The fields that change how a model answers, and that may be sent or not under the same settings. */
+const DECISIVE = ["temperature", "top_p", "topP", "reasoning_effort"];
+
+const sentFields = z.looseObject({ options: z.record(z.string(), z.unknown()).optional() });
+
+/** The caveats known when a setup was planned, and those that its stored replies show. */
+export async function setupCaveats(db: Db, setup: StoredSetup, reportedModels: string[]): Promise<string[]> {
+  const planned = z.array(z.string()).parse(JSON.parse(setup.caveats));
+  if (setup.origin === "simulated") return planned;
+  const model = modelSpec(setup.model.split(" @ ")[0] ?? setup.model);
+  const sent = (await firstAndLastSent(db, setup.number)).map((json) => {
+    const fields = sentFields.parse(JSON.parse(json));
+    // Ollama keeps its samplers apart.
+    return { ...fields, ...fields.options };
+  });
+  const sentTo = (field: string) => sent.filter((fields) => field in fields).length;
+  const changed = DECISIVE.filter((field) => sentTo(field) > 0 && sentTo(field) < sent.length);
+  const samplingForeseen = planned.some((sentence) => sentence.includes("sampling settings"));
+  return [
+    ...planned,
+    ...(samplingForeseen ? [] : reportedModels.flatMap((name) => aliasCaveat(model, name) ?? [])),
+    ...(samplingForeseen || sent.length === 0 || sentTo("temperature") > 0 ? [] : [samplingRefused(model.id)]),
+    ...(changed.length > 0 ? [`${model.id} was sent ${changed.join(" and ")} with only some of its calls.`] : []),
+  ];
+}

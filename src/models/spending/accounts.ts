@@ -1,0 +1,42 @@
+import { sumOf } from "../../base/sum-of.js";
+import { countCells, type StoredSetup, sumAttempts } from "../../store/calls/setups.js";
+import type { StoredCallState } from "../../store/calls/tables.js";
+import type { Db } from "../../store/tables.js";
+
+export interface SetupAccount {
+  calls: Record<StoredCallState, number>;
+  ratedByAttempt: number[];
+  spent: { inputTokens: number | null; outputTokens: number | null; usd: number | null };
+  reportedModels: string[];
+  hosts: string[];
+}
+
+/** Where each planned call of a setup stands, who answered, and what it cost. */
+export async function readAccount(db: Db, setup: StoredSetup): Promise<SetupAccount> {
+  const planned = setup.repeats * setup.calls_per_repeat;
+  const calls = { rated: 0, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: planned };
+  const ratedByAttempt: number[] = [];
+  for (const { state, attempt, count } of await countCells(db, setup.number, setup.repeats)) {
+    calls.pending -= count;
+    calls[state] += count;
+    if (state === "rated") ratedByAttempt[attempt - 1] = (ratedByAttempt[attempt - 1] ?? 0) + count;
+  }
+  const sums = await sumAttempts(db, setup.number);
+  const total = (column: "input_tokens" | "output_tokens" | "picodollars") =>
+    sums.every((row) => Number(row[`known_${column}`]) === Number(row.count))
+      ? sumOf(sums, (row) => Number(row[column]))
+      : null;
+  const picodollars = total("picodollars");
+  const distinct = (column: "host" | "reported_model") => [...new Set(sums.flatMap((row) => row[column] ?? []))].sort();
+  return {
+    calls,
+    ratedByAttempt: Array.from(ratedByAttempt, (count) => count ?? 0),
+    spent: {
+      inputTokens: total("input_tokens"),
+      outputTokens: total("output_tokens"),
+      usd: picodollars && picodollars / 1e12,
+    },
+    reportedModels: distinct("reported_model"),
+    hosts: distinct("host"),
+  };
+}

@@ -1,0 +1,53 @@
+import { acceptedReports } from "../../store/calls/attempts.js";
+import { listRequests } from "../../store/spending/batches.js";
+import { acceptKeptReplies, keptAmong } from "../../store/spending/kept-replies.js";
+import type { Store } from "../../store/store.js";
+import type { Db } from "../../store/tables.js";
+import { type Asking, modelKey } from "../calls/call.js";
+import { rereadReplies } from "../calls/reread.js";
+import { modelChanged, type Stop } from "../calls/stop.js";
+
+/** Finds the owed draws that are bought already: those out in a batch file, and those whose reply is kept apart. */
+export class HeldDraws {
+  private readonly inBatches = new Set<number>();
+  private readonly kept = new Map<number, string>();
+
+  /** With `retryFailed`, the researcher has asked for kept replies to be replaced. */
+  constructor(private readonly options: { retryFailed?: boolean } = {}) {}
+
+  /** The numbers of the held calls among these. `attempt` is that of the owed draw. */
+  async among(db: Db, draws: { number: number; attempt: number }[]): Promise<Set<number>> {
+    const owed = new Map(draws.map(({ number, attempt }) => [number, attempt]));
+    const numbers = [...owed.keys()];
+    for (const { call, attempt, state } of await listRequests(db, numbers))
+      if (state === "out" && owed.get(call) === attempt) this.inBatches.add(call);
+    if (!this.options.retryFailed)
+      for (const { call, reported } of await keptAmong(db, numbers)) this.kept.set(call, reported);
+    return new Set(numbers.filter((number) => this.inBatches.has(number) || this.kept.has(number)));
+  }
+
+  /** Why the calls found so far were left pending. */
+  async stops(db: Db, { study, model }: Asking): Promise<Stop[]> {
+    const stops: Stop[] = [];
+    if (this.inBatches.size > 0) {
+      stops.push({
+        cause: "batch",
+        message: `Calls left out because they are in batch files whose results have not been read: ${this.inBatches.size}.`,
+        advice: `Store the results with "twinpanel batch read". If none will come, free the calls with "twinpanel batch cancel ${study}".`,
+      });
+    }
+    const [reported] = this.kept.values();
+    if (reported !== undefined) {
+      const expected = (await acceptedReports(db, modelKey(model))).filter((name) => name !== reported);
+      const stop = modelChanged({ expected, reported });
+      stops.push({ ...stop, message: `${stop.message} Calls that wait for your decision: ${this.kept.size}.` });
+    }
+    return stops;
+  }
+}
+
+/** Pools the replies that were kept apart with the model's others, at no further cost. */
+export async function acceptModelChange(store: Store, { study, model, reader }: Asking): Promise<void> {
+  const of = { study, model: modelKey(model), reader: reader.name };
+  while ((await store.write((db) => acceptKeptReplies(db, of))) > 0) await rereadReplies(store, reader);
+}

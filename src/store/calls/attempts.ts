@@ -1,0 +1,112 @@
+import { countWords } from "../../base/count-words.js";
+import { sumOf } from "../../base/sum-of.js";
+import type { Db } from "../tables.js";
+import type { CallTables } from "./tables.js";
+
+export interface Attempt {
+  facts: CallTables["attempts"];
+  texts: CallTables["replies"];
+}
+
+/** Stores the attempts that are not stored yet, and returns those. */
+export async function addAttempts<T extends Attempt>(db: Db, attempts: T[]): Promise<T[]> {
+  if (attempts.length === 0) return [];
+  const rows = await db
+    .insertInto("attempts")
+    .values(attempts.map(({ facts }) => facts))
+    .onConflict((conflict) => conflict.doNothing())
+    .returning(["call", "attempt"])
+    .execute();
+  const fresh = new Set(rows.map(({ call, attempt }) => `${call}/${attempt}`));
+  const added = attempts.filter(({ facts }) => fresh.delete(`${facts.call}/${facts.attempt}`));
+  if (added.length === 0) return [];
+  await db
+    .insertInto("replies")
+    .values(added.map(({ texts }) => texts))
+    .execute();
+  return added;
+}
+
+/** Those whose draw has no stored attempt. An erased call's draws all have one. */
+export async function withoutAttempt<T extends Attempt>(db: Db, attempts: T[]): Promise<T[]> {
+  if (attempts.length === 0) return [];
+  const calls = attempts.map(({ facts }) => facts.call);
+  const stored = await db.selectFrom("attempts").select(["call", "attempt"]).where("call", "in", calls).execute();
+  const draws = new Set(stored.map(({ call, attempt }) => `${call}/${attempt}`));
+  return attempts.filter(({ facts }) => !draws.has(`${facts.call}/${facts.attempt}`));
+}
+
+/** Every attempt of these calls as it was sent and received, in order. */
+export function listAttempts(db: Db, calls: number[]) {
+  return db
+    .selectFrom("attempts")
+    .innerJoin("replies", (join) =>
+      join.onRef("replies.call", "=", "attempts.call").onRef("replies.attempt", "=", "attempts.attempt"),
+    )
+    .selectAll("attempts")
+    .select(["explanation", "text", "reasoning", "sent", "logprobs", "raw"])
+    .where("attempts.call", "in", calls)
+    .orderBy("attempts.call")
+    .orderBy("attempts.attempt")
+    .execute();
+}
+
+export type StoredReading = Pick<Attempt["facts"], "state" | "value" | "reason" | "distribution"> & {
+  explanation: string;
+};
+
+export async function updateReading(db: Db, call: number, attempt: number, { explanation, ...facts }: StoredReading) {
+  await db
+    .updateTable("attempts")
+    .set({ ...facts, words: countWords(explanation) })
+    .where("call", "=", call)
+    .where("attempt", "=", attempt)
+    .execute();
+  await db
+    .updateTable("replies")
+    .set({ explanation })
+    .where("call", "=", call)
+    .where("attempt", "=", attempt)
+    .execute();
+}
+
+export async function acceptedReports(db: Db, model: string): Promise<string[]> {
+  const rows = await db.selectFrom("reported_models").select("reported").where("model", "=", model).execute();
+  return rows.map(({ reported }) => reported);
+}
+
+export async function acceptReport(db: Db, model: string, reported: string): Promise<void> {
+  await db.insertInto("reported_models").values({ model, reported }).execute();
+}
+
+export async function addSpending(db: Db, spent: CallTables["spending"]): Promise<void> {
+  await db
+    .insertInto("spending")
+    .values(spent)
+    .onConflict((conflict) =>
+      conflict.columns(["study", "model"]).doUpdateSet((eb) => ({
+        replies: eb("spending.replies", "+", spent.replies),
+        usd: eb("spending.usd", "+", spent.usd),
+        unknown_costs: eb("spending.unknown_costs", "+", spent.unknown_costs),
+        assumed_usd: eb("spending.assumed_usd", "+", spent.assumed_usd),
+      })),
+    )
+    .execute();
+}
+
+/** Counts requests whose replies never came, though they may have been charged for, at the most that they could cost. */
+export function addUnknownSpending(db: Db, of: { study: string; model: string }, requests: number, mostUsd: number) {
+  const { study, model } = of;
+  return addSpending(db, { study, model, replies: requests, usd: 0, unknown_costs: requests, assumed_usd: mostUsd });
+}
+
+/** What counts against a budget. A reply of unknown cost counts as the most that it could have cost. */
+export function budgetedUsd(spending: CallTables["spending"][]): number {
+  return sumOf(spending, ({ usd, assumed_usd }) => usd + assumed_usd);
+}
+
+/** What each model has cost a study, as respondent or as judge. */
+export async function listSpending(db: Db, study: string): Promise<CallTables["spending"][]> {
+  const rows = await db.selectFrom("spending").selectAll().where("study", "=", study).execute();
+  return rows.sort((left, right) => (left.model < right.model ? -1 : 1));
+}

@@ -1,0 +1,81 @@
+import type { Insertable } from "kysely";
+import { digest } from "../../base/digest.js";
+import { type Picture, pictureOf } from "../../instrument/picture.js";
+import type { Db } from "../tables.js";
+import type { CallTables } from "./tables.js";
+
+/** The most rows that the functions of the call tables take at once. It keeps a statement's parameters within limits. */
+export const BATCH_SIZE = 500;
+
+type PromptToSave = Omit<CallTables["prompts"], "number" | "system_message"> & { system: string | null };
+
+/** The number of each prompt by digest, storing those that are new. */
+export async function savePrompts(db: Db, prompts: PromptToSave[]): Promise<Map<string, number>> {
+  const digests = prompts.map(({ digest }) => digest);
+  const known = await db.selectFrom("prompts").select(["digest", "number"]).where("digest", "in", digests).execute();
+  const stored = new Set(known.map(({ digest }) => digest));
+  const missing = prompts.filter(({ digest }) => !stored.has(digest));
+  const added = missing.length > 0 ? await addPrompts(db, missing) : [];
+  return new Map([...known, ...added].map(({ digest, number }) => [digest, number]));
+}
+
+async function addPrompts(db: Db, prompts: PromptToSave[]) {
+  const texts = new Set(prompts.flatMap(({ system }) => system ?? []));
+  const digests = new Map<string | null, string>([...texts].map((text) => [text, digest(text)]));
+  if (texts.size > 0) {
+    await db
+      .insertInto("system_messages")
+      .values([...texts].map((text) => ({ digest: digest(text), text })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  const rows = prompts.map(({ system, ...row }) => ({ ...row, system_message: digests.get(system) ?? null }));
+  return db.insertInto("prompts").values(rows).returning(["digest", "number"]).execute();
+}
+
+const STANDING = ["id", "number", "prompt", "max_attempts", "state", "attempt"] as const;
+
+export function findCalls(db: Db, ids: string[]) {
+  return db.selectFrom("calls").select(STANDING).where("id", "in", ids).execute();
+}
+
+export async function addCalls(db: Db, calls: Insertable<CallTables["calls"]>[]) {
+  return calls.length > 0 ? db.insertInto("calls").values(calls).returning(STANDING).execute() : [];
+}
+
+export async function updateCall(db: Db, call: number, changes: Partial<Omit<CallTables["calls"], "number">>) {
+  await db.updateTable("calls").set(changes).where("number", "=", call).execute();
+}
+
+/** Gives calls their state, unless another outcome has settled them. Returns how many it changed. */
+export async function settleCalls(
+  db: Db,
+  calls: number[],
+  outcome: Pick<CallTables["calls"], "state" | "attempt" | "error">,
+): Promise<number> {
+  const { numUpdatedRows } = await db
+    .updateTable("calls")
+    .set(outcome)
+    .where("number", "in", calls)
+    .where("state", "in", ["pending", "failed"])
+    .where("attempt", "<=", outcome.attempt)
+    .executeTakeFirstOrThrow();
+  return Number(numUpdatedRows);
+}
+
+export async function readPicture(db: Db, digest: string): Promise<Picture> {
+  const row = await db.selectFrom("contents").select("bytes").where("digest", "=", digest).executeTakeFirstOrThrow();
+  return pictureOf(row.bytes, digest);
+}
+
+/** Some of the calls that an earlier version of the reader read. */
+export function callsReadBefore(db: Db, reader: { name: string; version: number }) {
+  return db
+    .selectFrom("calls")
+    .innerJoin("prompts", "prompts.number", "calls.prompt")
+    .select(["calls.number", "max_attempts", "state", "form"])
+    .where("reader", "=", reader.name)
+    .where("reader_version", "<", reader.version)
+    .limit(BATCH_SIZE)
+    .execute();
+}

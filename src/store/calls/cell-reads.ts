@@ -1,0 +1,42 @@
+import type { Db } from "../tables.js";
+import { cellsOf } from "./setups.js";
+
+/** Cells whose call has an outcome, each with the attempt that counts. A failed call may have none. */
+function settledCells(db: Db, setup: number) {
+  return cellsOf(db, setup)
+    .leftJoin("attempts", (join) =>
+      join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
+    )
+    .where("calls.state", "!=", "pending")
+    .select(["cells.number", "cells.repeat", "condition", "item", "value"])
+    .orderBy("cells.number");
+}
+
+export function pageOfValues(db: Db, setup: number, after: number, limit: number) {
+  return settledCells(db, setup).select("distribution").where("cells.number", ">", after).limit(limit).execute();
+}
+
+/** Two setups share the calls of all their repeats or of none, so the first repeat speaks for them. */
+export function firstCalls(db: Db, setup: number) {
+  return db.selectFrom("cells").select(["item", "call"]).where("setup", "=", setup).where("repeat", "=", 1).execute();
+}
+
+export interface CellFilter {
+  condition?: string;
+  item?: string;
+  repeat?: number;
+}
+
+export function pageOfReplies(db: Db, setup: number, filter: CellFilter, after: number, limit: number) {
+  let query = settledCells(db, setup)
+    .leftJoin("replies", (join) =>
+      join.onRef("replies.call", "=", "calls.number").onRef("replies.attempt", "=", "calls.attempt"),
+    )
+    .select(["cells.call", "calls.id", "calls.state", "calls.attempt", "error", "reason", "host", "reported_model"])
+    .select(["explanation", "text", "reasoning"])
+    .where("cells.number", ">", after);
+  if (filter.condition !== undefined) query = query.where("condition", "=", filter.condition);
+  if (filter.item !== undefined) query = query.where("item", "=", filter.item);
+  if (filter.repeat !== undefined) query = query.where("cells.repeat", "=", filter.repeat);
+  return query.limit(limit).execute();
+}

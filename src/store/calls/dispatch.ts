@@ -1,0 +1,113 @@
+import type { Db } from "../tables.js";
+
+/** What a process must know to deal with calls that another one planned. */
+export interface DispatchTables {
+  /** JSON: the study, the reader and the model, without its address or key. */
+  terms: { id: string; definition: string };
+  /** One for each study, model and reader. Its calls wait in pg-boss under the same name. */
+  queues: {
+    name: string;
+    study: string;
+    model: string;
+    terms: string;
+    /** The run that filled it last, and how many calls it held then. */
+    filled_by: number;
+    calls: number;
+    budget_usd: number | null;
+    pilot: number;
+    accept_model_change: number;
+    /** JSON: the groups of calls that have had a readable reply, and so need no pilot. */
+    passed: string;
+    /** Workers send nothing more from a closed queue. */
+    closed: number;
+    /** Why some of its calls were left pending. */
+    stop_message: string | null;
+  };
+}
+
+export type Queue = DispatchTables["queues"];
+
+export async function addTerms(db: Db, terms: DispatchTables["terms"]): Promise<void> {
+  await db
+    .insertInto("terms")
+    .values(terms)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export async function findTerms(db: Db, id: string): Promise<string | undefined> {
+  return (await db.selectFrom("terms").selectAll().where("id", "=", id).executeTakeFirst())?.definition;
+}
+
+export async function saveQueue(db: Db, queue: Queue): Promise<void> {
+  await db
+    .insertInto("queues")
+    .values(queue)
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(queue))
+    .execute();
+}
+
+export function readQueue(db: Db, name: string): Promise<Queue> {
+  return db.selectFrom("queues").selectAll().where("name", "=", name).executeTakeFirstOrThrow();
+}
+
+/** The oldest first. */
+export function listQueues(db: Db, of: { study: string } | { model: string }): Promise<Queue[]> {
+  return db
+    .selectFrom("queues")
+    .selectAll()
+    .where((where) => where.and(of))
+    .orderBy("filled_by")
+    .execute();
+}
+
+/** It changes nothing if the queue has been filled anew since it was read. */
+export async function updateQueue(db: Db, { name, filled_by }: Queue, changes: Partial<Queue>): Promise<void> {
+  await db.updateTable("queues").set(changes).where("name", "=", name).where("filled_by", "=", filled_by).execute();
+}
+
+/** The run that filled the queue, those that were under way then, and all since. */
+export function runsOfQueue(db: Db, { name, filled_by }: Queue) {
+  return db
+    .selectFrom("runs")
+    .selectAll()
+    .where("queue", "=", name)
+    .where((where) => where.or([where("number", ">=", filled_by), where("finished_at", "is", null)]))
+    .orderBy("number")
+    .execute();
+}
+
+export function unfinishedRunsOfStudy(db: Db, study: string) {
+  return db.selectFrom("runs").selectAll().where("study", "=", study).where("finished_at", "is", null).execute();
+}
+
+export function readCalls(db: Db, ids: string[]) {
+  return db
+    .selectFrom("calls")
+    .innerJoin("prompts", "prompts.number", "calls.prompt")
+    .leftJoin("system_messages", "system_messages.digest", "prompts.system_message")
+    .select(["calls.number", "id", "model", "settings", "repeat", "max_attempts", "state", "attempt", "reader"])
+    .select(["prompts.digest", "system_messages.text as system_text", "user_text", "images", "reply_schema", "form"])
+    .where("id", "in", ids)
+    .orderBy("calls.number")
+    .execute();
+}
+
+/** Makes those of the calls that a server rejected pending again. */
+export async function reopenCalls(db: Db, ids: string[]): Promise<void> {
+  await db
+    .updateTable("calls")
+    .set({ state: "pending", error: null })
+    .where("id", "in", ids)
+    .where("state", "=", "failed")
+    .execute();
+}
+
+export async function countPendingCalls(db: Db, study: string, model: string): Promise<number> {
+  const { count } = await db
+    .selectFrom("calls")
+    .select(({ fn }) => fn.countAll().as("count"))
+    .where((where) => where.and({ study, model, state: "pending" }))
+    .executeTakeFirstOrThrow();
+  return Number(count);
+}

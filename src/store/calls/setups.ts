@@ -1,0 +1,88 @@
+import { type Insertable, type Selectable, sql } from "kysely";
+import type { Db } from "../tables.js";
+import type { CallTables } from "./tables.js";
+
+export type StoredSetup = Selectable<CallTables["setups"]>;
+
+/** The study's setups of every version, in the order in which they were first planned. */
+export function listSetups(db: Db, study: string): Promise<StoredSetup[]> {
+  return db.selectFrom("setups").selectAll().where("study", "=", study).orderBy("number").execute();
+}
+
+export function saveSetup(db: Db, setup: Omit<StoredSetup, "number">): Promise<StoredSetup> {
+  return db
+    .insertInto("setups")
+    .values(setup)
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(setup))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export async function addCells(db: Db, cells: Insertable<CallTables["cells"]>[]): Promise<void> {
+  await db
+    .insertInto("cells")
+    .values(cells)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export function cellsOf(db: Db, setup: number) {
+  return db.selectFrom("cells").innerJoin("calls", "calls.number", "cells.call").where("cells.setup", "=", setup);
+}
+
+/** How many of a setup's cells, up to a repeat, are in each state. Cells that no run has reached have no row. */
+export async function countCells(db: Db, setup: number, repeats: number) {
+  const rows = await cellsOf(db, setup)
+    .select(["state", "attempt", "max_attempts", (eb) => eb.fn.countAll().as("count")])
+    .where("cells.repeat", "<=", repeats)
+    .groupBy(["state", "attempt", "max_attempts"])
+    .execute();
+  return rows.map((row) => ({ ...row, count: Number(row.count) }));
+}
+
+/** The distinct reasons for a setup's first few failed calls. */
+export async function someErrors(db: Db, setup: number): Promise<string[]> {
+  const failed = cellsOf(db, setup).select("error").where("state", "=", "failed").orderBy("cells.number").limit(3);
+  return [...new Set((await failed.execute()).flatMap(({ error }) => error ?? []))];
+}
+
+/** Totals over the attempts of a setup's calls, for each host and reported model. */
+export function sumAttempts(db: Db, setup: number) {
+  return db
+    .selectFrom("attempts")
+    .select(({ fn }) => [
+      "host",
+      "reported_model",
+      fn.countAll().as("count"),
+      fn.sum("input_tokens").as("input_tokens"),
+      fn.count("input_tokens").as("known_input_tokens"),
+      fn.sum("output_tokens").as("output_tokens"),
+      fn.count("output_tokens").as("known_output_tokens"),
+      // Whole numbers add up alike in any order, and so in either database.
+      fn.sum(sql`cast(floor(usd * 1e12 + 0.5) as bigint)`).as("picodollars"),
+      fn.count("usd").as("known_picodollars"),
+    ])
+    .where("call", "in", db.selectFrom("cells").select("call").where("setup", "=", setup))
+    .groupBy(["host", "reported_model"])
+    .execute();
+}
+
+/** The instrument versions in which some call has an outcome. */
+export async function versionsWithOutcomes(db: Db, study: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom("setups")
+    .select("version")
+    .distinct()
+    .where("study", "=", study)
+    .where(({ exists, selectFrom }) =>
+      exists(
+        selectFrom("cells")
+          .innerJoin("calls", "calls.number", "cells.call")
+          .select("cells.number")
+          .whereRef("cells.setup", "=", "setups.number")
+          .where("calls.state", "!=", "pending"),
+      ),
+    )
+    .execute();
+  return rows.map(({ version }) => version);
+}

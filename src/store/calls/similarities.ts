@@ -1,0 +1,48 @@
+import type { Generated } from "kysely";
+import type { Db } from "../tables.js";
+import { BATCH_SIZE } from "./calls.js";
+
+export interface StoredSimilarity {
+  condition: string;
+  item: string;
+  /** A digest of the explanations, by which a later run knows that nothing has changed. */
+  texts: string;
+  explanations: number;
+  similarity: number;
+}
+
+export interface SimilarityTables {
+  similarities: StoredSimilarity & { number: Generated<number>; setup: number; embedder: string };
+}
+
+export function listSimilarities(db: Db, setup: number, embedder: string): Promise<StoredSimilarity[]> {
+  return db
+    .selectFrom("similarities")
+    .select(["condition", "item", "texts", "explanations", "similarity"])
+    .where("setup", "=", setup)
+    .where("embedder", "=", embedder)
+    .orderBy("number")
+    .execute();
+}
+
+export async function replaceSimilarities(db: Db, setup: number, embedder: string, units: StoredSimilarity[]) {
+  await db.deleteFrom("similarities").where("setup", "=", setup).where("embedder", "=", embedder).execute();
+  for (let at = 0; at < units.length; at += BATCH_SIZE) {
+    const rows = units.slice(at, at + BATCH_SIZE).map((unit) => ({ ...unit, setup, embedder }));
+    await db.insertInto("similarities").values(rows).execute();
+  }
+}
+
+/** The embedding model that was used last on an instrument version. */
+export async function lastEmbedder(db: Db, study: string, version: string): Promise<string | undefined> {
+  const row = await db
+    .selectFrom("similarities")
+    .innerJoin("setups", "setups.number", "similarities.setup")
+    .select("embedder")
+    .where("study", "=", study)
+    .where("version", "=", version)
+    .orderBy("similarities.number", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row?.embedder;
+}

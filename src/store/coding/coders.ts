@@ -1,0 +1,52 @@
+import type { Insertable, Selectable } from "kysely";
+import { type Codebook, withVersion } from "../../study/codebook.js";
+import { codebookSchema } from "../../study/schema/codebook.js";
+import type { Db } from "../tables.js";
+import type { CodingTables, Round } from "./tables.js";
+
+export type CoderRow = Selectable<CodingTables["coders"]>;
+
+/** A title or a note may be mended without making a new version, so the latest wording replaces the stored one. */
+export async function saveCodebook(db: Db, { version, ...codebook }: Codebook): Promise<void> {
+  const definition = JSON.stringify(codebook);
+  await db
+    .insertInto("codebooks")
+    .values({ version, definition })
+    .onConflict((conflict) => conflict.column("version").doUpdateSet({ definition }))
+    .execute();
+}
+
+export async function readCodebook(db: Db, version: string): Promise<Codebook> {
+  const row = await db.selectFrom("codebooks").selectAll().where("version", "=", version).executeTakeFirstOrThrow();
+  return { ...withVersion(codebookSchema.parse(JSON.parse(row.definition))), version };
+}
+
+/** In the order in which they began. Without `codebook`, the coders of every codebook. */
+export function listCoders(db: Db, { study, version, codebook }: Omit<Round, "codebook"> & Partial<Round>) {
+  const coders = db.selectFrom("coders").selectAll().where("study", "=", study).where("version", "=", version);
+  return (codebook ? coders.where("codebook", "=", codebook) : coders).orderBy("number").execute();
+}
+
+export function addCoder(db: Db, coder: Insertable<CodingTables["coders"]>): Promise<CoderRow> {
+  return db.insertInto("coders").values(coder).returningAll().executeTakeFirstOrThrow();
+}
+
+export async function setLink(db: Db, coder: number, link: string | null): Promise<void> {
+  await db.updateTable("coders").set({ link }).where("number", "=", coder).execute();
+}
+
+export function coderWithLink(db: Db, link: string): Promise<CoderRow | undefined> {
+  return db.selectFrom("coders").selectAll().where("link", "=", link).executeTakeFirst();
+}
+
+/** Closes the person's links to every codebook and version of the study, and says how many were open. */
+export async function clearLinks(db: Db, study: string, name: string): Promise<number> {
+  const { numUpdatedRows } = await db
+    .updateTable("coders")
+    .set({ link: null })
+    .where("study", "=", study)
+    .where("name", "=", name)
+    .where("link", "is not", null)
+    .executeTakeFirstOrThrow();
+  return Number(numUpdatedRows);
+}

@@ -1,0 +1,48 @@
+import type { Db } from "../tables.js";
+import type { CodingTables, Round, TextKey } from "./tables.js";
+
+export type Coding = CodingTables["codings"];
+
+export function splitCodes(codes: string): string[] {
+  return codes === "" ? [] : codes.split(" ");
+}
+
+/** The codes as they stood before anyone could know of a disagreement, which agreement rests on. */
+export function firstCodes({ first_codes, codes }: Coding): string[] {
+  return splitCodes(first_codes ?? codes);
+}
+
+/** Replaces what the person had made of the text before. */
+export async function saveCoding(
+  db: Db,
+  coding: Omit<Coding, "coded_at" | "first_codes"> & Partial<Coding>,
+): Promise<void> {
+  const row = { coded_at: new Date().toISOString(), ...coding };
+  await db
+    .insertInto("codings")
+    .values(row)
+    .onConflict((conflict) => conflict.columns(["coder", "respondent", "item"]).doUpdateSet(row))
+    .execute();
+}
+
+/** What everyone in the round made of one text. */
+export function codingsOfText(
+  db: Db,
+  { study, version, codebook }: Round,
+  { respondent, item }: TextKey,
+): Promise<Coding[]> {
+  const coders = db
+    .selectFrom("coders")
+    .select("number")
+    .where((where) => where.and({ study, version, codebook }));
+  return db
+    .selectFrom("codings")
+    .selectAll()
+    .where("coder", "in", coders)
+    .where((where) => where.and({ respondent, item }))
+    .execute();
+}
+
+export function listCodings(db: Db, coder: number): Promise<Coding[]> {
+  return db.selectFrom("codings").selectAll().where("coder", "=", coder).execute();
+}

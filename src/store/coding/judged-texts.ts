@@ -1,0 +1,80 @@
+/**
+ * A judge's verdict is the reading of its call's counted attempt: `attempts.value` holds the ranked ids parted by
+ * spaces, and `replies.explanation` the passage for each, as JSON.
+ */
+import { sql } from "kysely";
+import type { Db } from "../tables.js";
+import type { CodingTables } from "./tables.js";
+
+export async function linkTexts(db: Db, texts: CodingTables["judged_texts"][]): Promise<void> {
+  if (texts.length === 0) return;
+  await db
+    .insertInto("judged_texts")
+    .values(texts)
+    .onConflict((conflict) =>
+      conflict
+        .columns(["coder", "respondent", "item"])
+        .doUpdateSet(({ ref }) => ({ digest: ref("excluded.digest"), call: ref("excluded.call") })),
+    )
+    .execute();
+}
+
+function givenTo(db: Db, coder: number) {
+  return db
+    .selectFrom("judged_texts")
+    .innerJoin("calls", "calls.number", "judged_texts.call")
+    .where("coder", "=", coder);
+}
+
+/** How far the judge has come with each of a respondent's texts. */
+export function standingOfTexts(db: Db, coder: number, respondent: string) {
+  return givenTo(db, coder)
+    .select(["item", "digest", "state", "max_attempts"])
+    .where("respondent", "=", respondent)
+    .execute();
+}
+
+function verdicts(db: Db, coder: number) {
+  return givenTo(db, coder)
+    .leftJoin("attempts", (join) =>
+      join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
+    )
+    .where("calls.state", "!=", "pending");
+}
+
+/** Null for a text that got codes. */
+const UNCODED = sql<string | null>`case calls.state
+  when 'rated' then null when 'unreadable' then attempts.reason else calls.state end`.as("uncoded");
+
+/** Leaves out the passages, which are most of the bytes and which no table needs. */
+export function rankingsOf(db: Db, coder: number, respondent: string) {
+  return verdicts(db, coder).select(["item", "value as codes", UNCODED]).where("respondent", "=", respondent).execute();
+}
+
+export async function verdictsOf(db: Db, coder: number, respondent: string) {
+  const rows = await verdicts(db, coder)
+    .leftJoin("replies", (join) =>
+      join.onRef("replies.call", "=", "calls.number").onRef("replies.attempt", "=", "calls.attempt"),
+    )
+    .select(["item", "value as codes", UNCODED, "explanation"])
+    .where("respondent", "=", respondent)
+    .execute();
+  return rows.map(({ explanation, ...row }) => {
+    const passages: (string | null)[] = row.uncoded === null ? JSON.parse(explanation ?? "[]") : [];
+    return { ...row, passages };
+  });
+}
+
+export async function respondentsJudgedBy(db: Db, coder: number): Promise<string[]> {
+  const rows = await db.selectFrom("judged_texts").select("respondent").distinct().where("coder", "=", coder).execute();
+  return rows.map(({ respondent }) => respondent);
+}
+
+/** How many texts the judge left uncoded for each reason. The reason null counts those that got codes. */
+export async function countVerdicts(db: Db, coder: number): Promise<{ uncoded: string | null; texts: number }[]> {
+  const rows = await verdicts(db, coder)
+    .select(({ fn }) => [UNCODED, fn.countAll().as("texts")])
+    .groupBy("uncoded")
+    .execute();
+  return rows.map(({ uncoded, texts }) => ({ uncoded, texts: Number(texts) }));
+}

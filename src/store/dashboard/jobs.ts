@@ -1,0 +1,34 @@
+import type { Insertable, Selectable, Updateable } from "kysely";
+import type { Db } from "../tables.js";
+import type { DashboardTables, JobCommand } from "./tables.js";
+
+export type StoredJob = Selectable<DashboardTables["jobs"]>;
+
+export async function addJob(db: Db, job: Insertable<DashboardTables["jobs"]>): Promise<number> {
+  return (await db.insertInto("jobs").values(job).returning("number").executeTakeFirstOrThrow()).number;
+}
+
+export async function changeJob(db: Db, number: number, changes: Updateable<DashboardTables["jobs"]>): Promise<void> {
+  await db.updateTable("jobs").set(changes).where("number", "=", number).execute();
+}
+
+export function findJob(db: Db, study: string, number: number): Promise<StoredJob | undefined> {
+  return db.selectFrom("jobs").selectAll().where("study", "=", study).where("number", "=", number).executeTakeFirst();
+}
+
+/** The latest first. */
+export function listJobs(db: Db, study: string, command: JobCommand, limit: number): Promise<StoredJob[]> {
+  const jobs = db.selectFrom("jobs").selectAll().where("study", "=", study).where("command", "=", command);
+  return jobs.orderBy("number", "desc").limit(limit).execute();
+}
+
+/** Takes the count to reach and not a step, so that a double click is one request. */
+export async function requestStop(db: Db, number: number, requests: 1 | 2): Promise<void> {
+  await db
+    .updateTable("jobs")
+    .set({ stop_requests: requests })
+    .where("stop_requests", "<", requests)
+    .where("number", "=", number)
+    .where("finished_at", "is", null)
+    .execute();
+}

@@ -1,0 +1,66 @@
+import type { Db } from "../tables.js";
+import type { DashboardTables } from "./tables.js";
+
+type SecretName = DashboardTables["secrets"]["name"];
+
+export async function readSecret(db: Db, name: SecretName): Promise<string | undefined> {
+  return (await db.selectFrom("secrets").select("value").where("name", "=", name).executeTakeFirst())?.value;
+}
+
+export async function saveSecret(db: Db, name: SecretName, value: string): Promise<void> {
+  await db
+    .insertInto("secrets")
+    .values({ name, value })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
+    .execute();
+}
+
+export async function readSession(db: Db, digest: string, now: Date): Promise<string | undefined> {
+  const live = db.selectFrom("sessions").where("digest", "=", digest).where("expires_at", ">", now.toISOString());
+  return (await live.select("data").executeTakeFirst())?.data;
+}
+
+export async function addSession(db: Db, session: DashboardTables["sessions"], now: Date): Promise<void> {
+  await db.deleteFrom("sessions").where("expires_at", "<=", now.toISOString()).execute();
+  await db.insertInto("sessions").values(session).execute();
+}
+
+/** A session keeps the expiry that it began with, and one that has ended stays ended. */
+export async function updateSession(db: Db, digest: string, data: string): Promise<void> {
+  await db.updateTable("sessions").set({ data }).where("digest", "=", digest).execute();
+}
+
+export async function deleteSession(db: Db, digest: string): Promise<void> {
+  await db.deleteFrom("sessions").where("digest", "=", digest).execute();
+}
+
+export function readAttempts(db: Db, bucket: number, now: Date) {
+  return db
+    .selectFrom("sign_in_attempts")
+    .selectAll()
+    .where("bucket", "=", bucket)
+    .where("expires_at", ">", now.toISOString())
+    .executeTakeFirst();
+}
+
+/** Returns the bucket's attempts so far, this one included. The first of them sets when they are all forgotten. */
+export async function countAttempt(db: Db, bucket: number, now: Date, expiry: Date) {
+  await db.deleteFrom("sign_in_attempts").where("expires_at", "<=", now.toISOString()).execute();
+  return db
+    .insertInto("sign_in_attempts")
+    .values({ bucket, attempts: 1, expires_at: expiry.toISOString() })
+    .onConflict((conflict) =>
+      conflict.column("bucket").doUpdateSet((row) => ({ attempts: row("sign_in_attempts.attempts", "+", 1) })),
+    )
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export async function forgetAttempts(db: Db, bucket: number): Promise<void> {
+  await db.deleteFrom("sign_in_attempts").where("bucket", "=", bucket).execute();
+}
+
+export async function forgetSignIns(db: Db): Promise<void> {
+  await db.deleteFrom("sessions").execute();
+  await db.deleteFrom("sign_in_attempts").execute();
+}

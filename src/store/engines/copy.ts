@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { type Kysely, sql } from "kysely";
+import { messageOf, UserError } from "../../base/user-error.js";
+import { openEngine } from "../store.js";
+import type { Db } from "../tables.js";
+import type { Engine } from "./engine.js";
+import { dialectOf, shownLocation } from "./location.js";
+import { PartialFile } from "./partial-file.js";
+
+/** SQLite takes 32,766 parameters in a statement. The bytes bound memory where rows hold pictures or long replies. */
+const MAX_PARAMETERS = 10_000;
+const MAX_BYTES = 4_000_000;
+const ROWS_PER_FETCH = 500;
+
+type Row = Record<string, string | number | Uint8Array | null>;
+type AnyTables = Kysely<Record<string, Row>>;
+
+export interface Copied {
+  /** The rows of each table. */
+  rows: Map<string, number>;
+  /** Tables in the source that are not Twinpanel's. */
+  leftOut: string[];
+}
+
+/** Copies one consistent state of a database into an empty one, whole or not at all. At least one is a SQLite file. */
+export async function copyDatabase(from: string, to: string): Promise<Copied> {
+  if (dialectOf(from) === "postgres" && dialectOf(to) === "postgres")
+    throw new UserError("Between two PostgreSQL databases, copy with pg_dump and pg_restore.");
+  const source = await openEngine(from, { mustExist: true });
+  const partial = dialectOf(to) === "sqlite" && !existsSync(to) ? new PartialFile(to) : null;
+  try {
+    partial?.begin();
+    const target = await openEngine(partial?.path ?? to);
+    const copied = await copyTables(source, target).finally(() => target.close());
+    partial?.finish();
+    return copied;
+  } catch (error) {
+    partial?.discard();
+    const route = `from ${shownLocation(from)} to ${shownLocation(to)}`;
+    throw new UserError(`Nothing was copied ${route}: ${messageOf(error)}`, { cause: error });
+  } finally {
+    await source.close();
+  }
+}
+
+async function copyTables(source: Engine, target: Engine): Promise<Copied> {
+  const given = await source.tableNames(source.reader);
+  const wanted = await target.tableNames(target.reader);
+  // SQLite lists tables as the migrations made them, each after those that it refers to.
+  const tables = (target.dialect === "sqlite" ? wanted : given).filter(
+    (name) => name !== "migrations" && given.includes(name) && wanted.includes(name),
+  );
+  const rows = new Map<string, number>();
+  await target.exclusively(async (writer) => {
+    for (const table of tables) {
+      if (await untyped(writer).selectFrom(table).selectAll().limit(1).executeTakeFirst())
+        throw new Error(`the target holds data already (in ${table}), and a copy never replaces or merges.`);
+    }
+    await source.snapshot(async (reader) => {
+      for (const table of tables) rows.set(table, await copyRows(untyped(reader), untyped(writer), table));
+    });
+    if (target.dialect === "sqlite") return;
+    await continueSerials(writer, tables);
+    // Until it has statistics, PostgreSQL plans its queries blindly.
+    await sql`ANALYZE ${sql.join(tables.map((table) => sql.table(table)))}`.execute(writer);
+  });
+  return { rows, leftOut: given.filter((name) => !wanted.includes(name)) };
+}
+
+function untyped(db: Db): AnyTables {
+  return db as unknown as AnyTables;
+}
+
+async function copyRows(reader: AnyTables, writer: AnyTables, table: string): Promise<number> {
+  let [count, parameters, bytes] = [0, 0, 0];
+  const held: Row[] = [];
+  const flush = async () => {
+    [count, parameters, bytes] = [count + held.length, 0, 0];
+    await writer
+      .insertInto(table)
+      .values(held.splice(0))
+      .execute()
+      .catch((cause) => Promise.reject(new Error(`table ${table}: ${messageOf(cause)}`, { cause })));
+  };
+  for await (const row of reader.selectFrom(table).selectAll().stream(ROWS_PER_FETCH)) {
+    held.push(row);
+    for (const value of Object.values(row)) {
+      parameters++;
+      if (typeof value !== "number") bytes += value?.length ?? 0;
+    }
+    if (parameters >= MAX_PARAMETERS || bytes >= MAX_BYTES) await flush();
+  }
+  if (held.length > 0) await flush();
+  return count;
+}
+
+/** SQLite numbers a new row after the highest. PostgreSQL's sequences know nothing of rows that came with numbers. */
+async function continueSerials(db: Db, tables: string[]): Promise<void> {
+  const { rows } = await sql<{ table_name: string; column_name: string }>`
+    SELECT table_name, column_name FROM information_schema.columns
+    WHERE table_schema = current_schema() AND table_name = ANY (${tables}) AND column_default LIKE 'nextval(%'
+  `.execute(db);
+  for (const { table_name: table, column_name: column } of rows) {
+    await sql`SELECT setval(pg_get_serial_sequence(${table}, ${column}), max(${sql.ref(column)}))
+      FROM ${sql.table(table)}`.execute(db);
+  }
+}

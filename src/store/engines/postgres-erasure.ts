@@ -1,0 +1,109 @@
+/**
+ * PostgreSQL only marks a deleted row, and a plain VACUUM frees its space without overwriting it. The bytes leave a
+ * table's files when the table is written anew. So an erasure notes the tables that it changed, in its own
+ * transaction, and the note stays until they have been rewritten, by this process or a later one.
+ */
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
+import pg from "pg";
+import type { Db } from "../tables.js";
+import { SCRUB_DEADLINE_MS } from "./engine.js";
+import type { Query } from "./postgres-connections.js";
+
+/** While a rewrite waits for a table, everyone else who needs it waits too. So it gives way at once. */
+const GIVE_WAY = "SET lock_timeout = '100ms'; SET statement_timeout = 0";
+const LOCK_NOT_AVAILABLE = "55P03";
+
+/** For each noted table, its file and the latest transaction that erased in it. */
+const NOTED = `SELECT DISTINCT ON (name) name, notes.xmin::text AS erased, relfilenode AS file,
+    pg_has_role(relowner, 'USAGE') OR pg_has_role(datdba, 'USAGE') AS permitted
+  FROM erased_tables notes
+  JOIN pg_class ON pg_class.oid = to_regclass(quote_ident(name))
+  JOIN pg_database ON datname = current_database()
+  ORDER BY name, age(notes.xmin)`;
+
+/** A rewrite keeps the rows that an older transaction or a replica may still want to see. */
+const STILL_VISIBLE = `SELECT FROM pg_stat_activity
+  WHERE (datname = current_database() OR datname IS NULL) AND age(backend_xmin) >= age($1::xid)
+  UNION ALL SELECT FROM pg_replication_slots WHERE age(xmin) >= age($1::xid)`;
+
+/** VACUUM FULL sets `relfrozenxid` to the oldest transaction for which it kept rows. */
+const REWRITTEN = `SELECT FROM pg_class
+  WHERE oid = to_regclass($1) AND relfilenode != $2 AND age(relfrozenxid) < age($3::xid)`;
+
+interface Noted {
+  name: string;
+  erased: string;
+  file: number;
+  permitted: boolean;
+}
+
+/** In a database that has had withdrawals before, any table may hold what they erased. */
+export async function makeErasureNotes(query: Query, tables: string[]): Promise<void> {
+  await query("CREATE TABLE erased_tables (number bigserial PRIMARY KEY, name text NOT NULL)");
+  if (!tables.includes("participants")) return;
+  await query(
+    `INSERT INTO erased_tables (name) SELECT unnest($1::text[])
+    WHERE EXISTS (SELECT FROM participants WHERE status = 'withdrawn')`,
+    [tables],
+  );
+}
+
+/** The server's own counts include what a cascade deleted. Where it keeps none, every table is noted. */
+export async function noteErasure(db: Db): Promise<void> {
+  await sql`INSERT INTO erased_tables (name) SELECT relname FROM pg_stat_xact_user_tables
+    WHERE schemaname = current_schema() AND relname NOT IN ('commit_receipts', 'erased_tables')
+      AND (n_tup_del + n_tup_upd > 0 OR NOT current_setting('track_counts')::boolean)`.execute(db);
+}
+
+export async function scrubTables(query: Query): Promise<boolean> {
+  await query(GIVE_WAY);
+  for (const deadline = Date.now() + SCRUB_DEADLINE_MS; ; await sleep(250)) {
+    const noted: Noted[] = (await query(NOTED)).rows;
+    const permitted = noted.filter((table) => table.permitted);
+    let cleared = 0;
+    for (const table of permitted) if (await unlessInUse(() => rewrite(query, table))) cleared++;
+    // The planner's old samples are deleted rows too. The server skips this unless the role owns the database.
+    if (cleared > 0) await unlessInUse(() => query("VACUUM FULL pg_catalog.pg_statistic"));
+    if (cleared === permitted.length || Date.now() > deadline) return cleared === noted.length;
+  }
+}
+
+/** Where erased bytes may stay that this role cannot reach. */
+export async function beyondReach(query: Query): Promise<string[]> {
+  const noted: Noted[] = (await query(NOTED)).rows;
+  const foreign = noted.filter(({ permitted }) => !permitted).map(({ name }) => name);
+  return [
+    ...(foreign.length > 0 ? [`the tables that this database user does not own (${foreign.join(", ")})`] : []),
+    "the write-ahead log",
+    "the planner's old samples",
+    "the server's archives, replicas and backups",
+  ];
+}
+
+async function rewrite(query: Query, { name, erased, file }: Noted): Promise<boolean> {
+  if ((await query(STILL_VISIBLE, [erased])).rowCount !== 0) return false;
+  const table = pg.escapeIdentifier(name);
+  await query(`VACUUM (FULL, ANALYZE) ${table}`);
+  if ((await query(REWRITTEN, [table, file, erased])).rowCount === 0) return false;
+  if ((await query(`SELECT FROM ${table} LIMIT 1`)).rowCount === 0) await dropSamples(query, table);
+  await query("DELETE FROM erased_tables WHERE name = $1 AND age(xmin) >= age($2::xid)", [name, erased]);
+  return true;
+}
+
+/** ANALYZE leaves the old samples of a table that is now empty. Setting a column's type drops them. */
+async function dropSamples(query: Query, table: string): Promise<void> {
+  const texts = `SELECT attname FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
+    WHERE attrelid = to_regclass($1) AND atttypid = 'text'::regtype AND pg_has_role(relowner, 'USAGE')`;
+  for (const { attname } of (await query(texts, [table])).rows)
+    await query(`ALTER TABLE ${table} ALTER ${pg.escapeIdentifier(attname)} TYPE text`);
+}
+
+async function unlessInUse<T>(work: () => Promise<T>): Promise<T | false> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof pg.DatabaseError && error.code === LOCK_NOT_AVAILABLE) return false;
+    throw error;
+  }
+}

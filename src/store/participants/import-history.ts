@@ -1,0 +1,105 @@
+import type { Generated } from "kysely";
+import type { Origin } from "../../base/origin.js";
+import { eraseCodedTexts } from "../coding/erasure.js";
+import type { Db } from "../tables.js";
+
+export type ImportTables = {
+  /** One row for each file that added someone. The file and time are null for imports older than this table. */
+  imports: {
+    number: Generated<number>;
+    study: string;
+    file: string | null;
+    added: number;
+    imported_at: string | null;
+    undone_at: string | null;
+  };
+  /** The import that brought each imported participant. */
+  imported: { participant: number; import: number };
+};
+
+export interface StoredImport {
+  number: number;
+  file: string | null;
+  importedAt: string | null;
+  undoneAt: string | null;
+  added: number;
+  /** Of those still stored, as are the ids. */
+  origins: Origin[];
+  firstId: string | null;
+  lastId: string | null;
+}
+
+const withImports = (db: Db) => db.withTables<ImportTables>();
+const membersOf = (db: Db, number: number) =>
+  withImports(db)
+    .selectFrom("imported")
+    .innerJoin("participants", "participants.number", "imported.participant")
+    .where("import", "=", number);
+
+export async function addImport(db: Db, study: string, file: string, added: number): Promise<number> {
+  const row = { study, file, added, imported_at: new Date().toISOString() };
+  return (await withImports(db).insertInto("imports").values(row).returning("number").executeTakeFirstOrThrow()).number;
+}
+
+export async function addToImport(db: Db, number: number, participants: number[]): Promise<void> {
+  const rows = participants.map((participant) => ({ participant, import: number }));
+  await withImports(db).insertInto("imported").values(rows).execute();
+}
+
+/** The oldest first. */
+export async function listImports(db: Db, study: string): Promise<StoredImport[]> {
+  const rows = await withImports(db)
+    .selectFrom("imports")
+    .select(["number", "file", "added", "imported_at as importedAt", "undone_at as undoneAt"])
+    .where("study", "=", study)
+    .orderBy("number")
+    .execute();
+  const imports: StoredImport[] = [];
+  for (const row of rows) {
+    const members = membersOf(db, row.number);
+    const idAt = async (end: "asc" | "desc") =>
+      (await members.select("id").orderBy("participant", end).limit(1).executeTakeFirst())?.id ?? null;
+    const origins = (await members.select("origin").distinct().execute()).map(({ origin }) => origin).sort();
+    imports.push({ ...row, origins, firstId: await idAt("asc"), lastId: await idAt("desc") });
+  }
+  return imports;
+}
+
+/** The id of each imported participant of a study, with the number of the import. */
+export function listImportedIds(db: Db, study: string): Promise<{ id: string; import: number }[]> {
+  return withImports(db)
+    .selectFrom("imported")
+    .innerJoin("participants", "participants.number", "imported.participant")
+    .select(["id", "import"])
+    .where("study", "=", study)
+    .orderBy("participant")
+    .execute();
+}
+
+/** The ids in an import whose texts were drawn for coding, coded or judged. */
+export async function codedIn(db: Db, study: string, number: number): Promise<string[]> {
+  const coders = db.selectFrom("coders").select("number").where("study", "=", study);
+  const coded = await db
+    .selectFrom("subsample_texts")
+    .select("respondent")
+    .where("study", "=", study)
+    .union(db.selectFrom("codings").select("respondent").where("coder", "in", coders))
+    .union(db.selectFrom("judged_texts").select("respondent").where("coder", "in", coders))
+    .execute();
+  const members = new Set((await membersOf(db, number).select("id").execute()).map(({ id }) => id));
+  return coded.map(({ respondent }) => respondent).filter((id) => members.has(id));
+}
+
+/** Those who withdrew stay on record, since that alone keeps a later import from bringing their answers back. */
+export async function deleteImport(db: Db, study: string, number: number): Promise<{ removed: number; kept: number }> {
+  for (const id of await codedIn(db, study, number)) await eraseCodedTexts(db, study, id);
+  const leaving = membersOf(db, number).select("participant").where("status", "!=", "withdrawn");
+  const { numDeletedRows } = await db
+    .deleteFrom("participants")
+    .where("number", "in", leaving)
+    .executeTakeFirstOrThrow();
+  const undone = { undone_at: new Date().toISOString() };
+  await withImports(db).updateTable("imports").set(undone).where("number", "=", number).execute();
+  const kept = await membersOf(db, number).select("participant").execute();
+  return { removed: Number(numDeletedRows), kept: kept.length };
+}

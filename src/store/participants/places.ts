@@ -1,0 +1,68 @@
+import { sql } from "kysely";
+import type { Origin } from "../../base/origin.js";
+import type { Db } from "../tables.js";
+import type { ParticipantTables } from "./tables.js";
+import type { ParticipantRow } from "./visits.js";
+
+/** How many people hold a place. Those who have consented but are not yet assigned have no condition. */
+export interface Places {
+  version: string;
+  stratum: string | null;
+  condition: string | null;
+  total: number;
+}
+
+export function countFinishers(db: Db, study: string, origin: Origin): Promise<Places[]> {
+  return db
+    .selectFrom("finishers")
+    .select(["version", "stratum", "condition", "total"])
+    .where("study", "=", study)
+    .where("origin", "=", origin)
+    .execute();
+}
+
+export async function countActive(db: Db, study: string, origin: Origin, since: Date): Promise<Places[]> {
+  const rows = await db
+    .selectFrom("participants")
+    .select(({ fn }) => ["version", "stratum", "condition", fn.countAll().as("total")])
+    // Only a literal lets the planner see that the partial index applies.
+    .where("status", "=", sql.lit("started" as const))
+    .where("study", "=", study)
+    .where("origin", "=", origin)
+    .where("active_at", ">", since.toISOString())
+    .groupBy(["version", "stratum", "condition"])
+    .execute();
+  return rows.map((row) => ({ ...row, total: Number(row.total) }));
+}
+
+export async function changeFinishers(db: Db, participant: ParticipantRow, change: 1 | -1): Promise<void> {
+  const { study, origin, version, stratum, condition } = participant;
+  await db
+    .insertInto("finishers")
+    .values({ study, origin, version, stratum: stratum ?? "", condition: condition ?? "", total: change })
+    .onConflict((conflict) =>
+      conflict
+        .columns(["study", "origin", "version", "stratum", "condition"])
+        .doUpdateSet((row) => ({ total: row("finishers.total", "+", change) })),
+    )
+    .execute();
+}
+
+export async function logAssignment(db: Db, assignment: ParticipantTables["assignments"]): Promise<void> {
+  await db.insertInto("assignments").values(assignment).execute();
+}
+
+type Recruitment = Omit<ParticipantTables["recruitment"], "study">;
+
+export async function readRecruitment(db: Db, study: string): Promise<Recruitment> {
+  const row = await db.selectFrom("recruitment").selectAll().where("study", "=", study).executeTakeFirst();
+  return row ?? { state: "open", target: null };
+}
+
+export async function changeRecruitment(db: Db, study: string, changes: Partial<Recruitment>): Promise<void> {
+  await db
+    .insertInto("recruitment")
+    .values({ study, state: "open", ...changes })
+    .onConflict((conflict) => conflict.column("study").doUpdateSet(changes))
+    .execute();
+}

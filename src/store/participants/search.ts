@@ -1,0 +1,44 @@
+import type { Db } from "../tables.js";
+import { type Cohort, inSample } from "./reads.js";
+
+/**
+ * The ids of those who have `text`, in either case, as their own id, their panel ID or their completion code, and of
+ * those whose id ends with one of `endings`.
+ */
+export async function searchParticipants(db: Db, study: string, text: string, endings: string[]): Promise<string[]> {
+  const rows = await db
+    .selectFrom("participants")
+    .leftJoin("panel_links", "panel_links.participant", "participants.number")
+    .select("id")
+    .where("study", "=", study)
+    .where("origin", "!=", "preview")
+    .where(({ eb, fn, or, val }) =>
+      or([
+        ...(["id", "panel_id", "code"] as const).map((name) => eb(fn("lower", [name]), "=", fn("lower", [val(text)]))),
+        ...endings.map((ending) => eb("id", "like", `%${ending}`)),
+      ]),
+    )
+    .orderBy("participants.number")
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+export interface ExplanationFilter {
+  participant?: string;
+  condition?: string;
+  item?: string;
+  offset?: number;
+  limit?: number;
+}
+
+/** The reasons that participants gave. */
+export function listExplanations(db: Db, sample: Cohort, { offset = 0, limit = 10_000, ...filter }: ExplanationFilter) {
+  let query = inSample(db, sample)
+    .innerJoin("answers", "answers.participant", "participants.number")
+    .select(["id", "condition", "item", "value", "explanation"])
+    .where("explanation", "!=", "");
+  if (filter.participant) query = query.where("id", "=", filter.participant);
+  if (filter.condition) query = query.where("condition", "=", filter.condition);
+  if (filter.item) query = query.where("item", "=", filter.item);
+  return query.orderBy("participants.number").orderBy("item").limit(limit).offset(offset).execute();
+}

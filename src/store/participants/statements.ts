@@ -1,0 +1,35 @@
+import type { Compilable, CompiledQuery, QueryResult } from "kysely";
+import type { Db } from "../tables.js";
+
+type Values = Record<string, unknown>;
+
+interface Statement<Row> {
+  query: CompiledQuery<Row>;
+  /** For each parameter, the record and the field that fill it. */
+  sources: [number, string][];
+}
+
+/**
+ * For the queries of every page, which cost more to build than to run. `build` is called once for each shape of the
+ * records, with stand-ins for their values, so it may only pass them on and must bind nothing else.
+ */
+export function compiledOnce<Given extends Values, Row>(build: (db: Db, ...records: Given[]) => Compilable<Row>) {
+  const known = new WeakMap<Db, Map<string, Statement<Row>>>();
+
+  function compile(db: Db, records: Given[]): Statement<Row> {
+    const standIns = records.map((record, index) =>
+      Object.fromEntries(Object.keys(record).map((field) => [field, JSON.stringify([index, field])])),
+    );
+    const query = build(db, ...(standIns as Given[])).compile();
+    return { query, sources: query.parameters.map((standIn) => JSON.parse(String(standIn))) };
+  }
+
+  return (db: Db, ...records: Given[]): Promise<QueryResult<Row>> => {
+    const statements = known.get(db) ?? new Map<string, Statement<Row>>();
+    const shape = `${records.length} ${Object.keys(records[0] ?? {})}`;
+    const statement = statements.get(shape) ?? compile(db, records);
+    known.set(db, statements.set(shape, statement));
+    const parameters = statement.sources.map(([index, field]) => records[index]?.[field]);
+    return db.executeQuery({ ...statement.query, parameters });
+  };
+}

@@ -1,0 +1,92 @@
+import type { Insertable, Selectable, Updateable } from "kysely";
+import type { Db } from "../tables.js";
+import { compiledOnce } from "./statements.js";
+import type { ParticipantTables } from "./tables.js";
+
+export type ParticipantRow = Selectable<ParticipantTables["participants"]>;
+export type ParticipantChanges = Updateable<ParticipantTables["participants"]>;
+
+/** A participant, as reached through one of their personal links. */
+export type Visit = ParticipantRow & { token: number; resumed: 0 | 1 };
+
+const selectVisit = compiledOnce((db, { digest }: { digest: string }) =>
+  db
+    .selectFrom("tokens")
+    .innerJoin("participants", "participants.number", "tokens.participant")
+    .selectAll("participants")
+    .select(["tokens.number as token", "resumed"])
+    .where("digest", "=", digest),
+);
+
+export async function findVisit(db: Db, tokenDigest: string): Promise<Visit | undefined> {
+  return (await selectVisit(db, { digest: tokenDigest })).rows[0];
+}
+
+export function addParticipant(db: Db, row: Insertable<ParticipantTables["participants"]>): Promise<ParticipantRow> {
+  return db.insertInto("participants").values(row).returningAll().executeTakeFirstOrThrow();
+}
+
+export function readParticipant(db: Db, number: number): Promise<ParticipantRow> {
+  return db.selectFrom("participants").selectAll().where("number", "=", number).executeTakeFirstOrThrow();
+}
+
+export async function changeParticipant(db: Db, number: number, changes: ParticipantChanges): Promise<void> {
+  await db.updateTable("participants").set(changes).where("number", "=", number).execute();
+}
+
+const updateOnPage = compiledOnce(
+  (db, { number, page, ...changes }: ParticipantChanges & { number: number; page: string }) =>
+    db.updateTable("participants").set(changes).where("number", "=", number).where("next_page", "=", page),
+);
+
+/** Applies `changes` only if the participant is still on `page`. False means that another request came first. */
+export async function leavePage(db: Db, number: number, page: string, changes: ParticipantChanges): Promise<boolean> {
+  const { numAffectedRows } = await updateOnPage(db, { ...changes, number, page });
+  return Boolean(numAffectedRows);
+}
+
+export async function addToken(db: Db, token: Insertable<ParticipantTables["tokens"]>): Promise<void> {
+  await db.insertInto("tokens").values(token).execute();
+}
+
+const insertPage = compiledOnce((db, page: ParticipantTables["saved_pages"]) =>
+  db.insertInto("saved_pages").values(page),
+);
+const insertAnswers = compiledOnce((db, ...rows: ParticipantTables["answers"][]) =>
+  db.insertInto("answers").values(rows),
+);
+
+export async function addSavedPage(
+  db: Db,
+  page: ParticipantTables["saved_pages"],
+  answers: ParticipantTables["answers"][],
+): Promise<void> {
+  await insertPage(db, page);
+  if (answers.length > 0) await insertAnswers(db, ...answers);
+}
+
+export function listSavedPages(db: Db, participant: number) {
+  return db.selectFrom("saved_pages").selectAll().where("participant", "=", participant).orderBy("position").execute();
+}
+
+/** For telling a participant whether a page that they sent again is the one stored. */
+export function listOwnAnswers(db: Db, participant: number, items: string[]) {
+  const own = db.selectFrom("answers").where("participant", "=", participant).where("item", "in", items);
+  return own.select(["item", "value", "explanation"]).execute();
+}
+
+export async function addOverride(db: Db, override: Insertable<ParticipantTables["overrides"]>): Promise<void> {
+  await db.insertInto("overrides").values(override).execute();
+}
+
+export async function deleteSavedPage(db: Db, participant: number, page: string, items: string[]): Promise<void> {
+  await db.deleteFrom("saved_pages").where("participant", "=", participant).where("page", "=", page).execute();
+  if (items.length > 0)
+    await db.deleteFrom("answers").where("participant", "=", participant).where("item", "in", items).execute();
+}
+
+/** Leaves the participant's own row, and the tokens by which they see that they have withdrawn. */
+export async function deleteParticipantData(db: Db, participant: number): Promise<void> {
+  for (const table of ["answers", "saved_pages", "assignments", "overrides", "panel_links"] as const)
+    await db.deleteFrom(table).where("participant", "=", participant).execute();
+}

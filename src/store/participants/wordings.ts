@@ -1,0 +1,31 @@
+import type { Db } from "../tables.js";
+import type { Cohort } from "./reads.js";
+
+function inSample(db: Db, { study, version, origin }: Cohort) {
+  return db
+    .selectFrom("participants")
+    .where((where) => where.and({ study, version, origin }))
+    .where("status", "!=", "withdrawn");
+}
+
+/** The revisions under which the sample took part, in order of first use, and whether any demographics were given. */
+export async function revisionsTaken(db: Db, sample: Cohort): Promise<{ revision: string; answered: boolean }[]> {
+  const rows = await inSample(db, sample)
+    .select(({ fn }) => ["revision", fn.countAll().filterWhere("demographics", "!=", "{}").as("answered")])
+    .groupBy("revision")
+    .orderBy(({ fn }) => fn.min("number"))
+    .execute();
+  return rows.map(({ revision, answered }) => ({ revision, answered: Number(answered) > 0 }));
+}
+
+/** The items for which anyone in the sample gave reasons. */
+export async function itemsExplained(db: Db, sample: Cohort): Promise<string[]> {
+  const rows = await db
+    .selectFrom("answers")
+    .select("item")
+    .distinct()
+    .where("explanation", "is not", null)
+    .where("participant", "in", inSample(db, sample).select("number"))
+    .execute();
+  return rows.map(({ item }) => item);
+}

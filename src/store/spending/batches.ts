@@ -1,0 +1,100 @@
+import type { Generated } from "kysely";
+import { groupBy } from "../../base/group-by.js";
+import { sumOf } from "../../base/sum-of.js";
+import type { Db } from "../tables.js";
+
+export interface BatchTables {
+  /** One model's share of a `batch write`, with running totals of its requests that are out. */
+  batches: {
+    number: Generated<number>;
+    study: string;
+    model: string;
+    folder: string;
+    requests_out: number;
+    held_usd: number;
+  };
+  batch_requests: {
+    call: number;
+    attempt: number;
+    /** From 1. A draw is written again after an error or a cancelling, and each copy can be charged for. */
+    copy: number;
+    /** Null for a request that is known only from its result. */
+    batch: number | null;
+    /** The most that it can cost, or 0 without a price. */
+    usd: number;
+    /** While `out`, it holds its draw and its cost. Once `paid`, its result has been counted. */
+    state: "out" | "released" | "paid";
+  };
+}
+
+export type BatchRequest = BatchTables["batch_requests"];
+export type RequestName = Pick<BatchRequest, "call" | "attempt" | "copy">;
+
+export const requestKey = ({ call, attempt, copy }: RequestName) => `${call}/${attempt}/${copy}`;
+
+export async function addBatch(db: Db, batch: { study: string; model: string; folder: string }): Promise<number> {
+  const row = { ...batch, requests_out: 0, held_usd: 0 };
+  return (await db.insertInto("batches").values(row).returning("number").executeTakeFirstOrThrow()).number;
+}
+
+/** The batches that have requests out, the oldest first. */
+export function openBatches(db: Db, study: string) {
+  return db
+    .selectFrom("batches")
+    .selectAll()
+    .where("study", "=", study)
+    .where("requests_out", ">", 0)
+    .orderBy("number")
+    .execute();
+}
+
+export async function listRequests(db: Db, calls: number[]): Promise<BatchRequest[]> {
+  return calls.length > 0 ? db.selectFrom("batch_requests").selectAll().where("call", "in", calls).execute() : [];
+}
+
+export async function addRequests(db: Db, requests: BatchRequest[]): Promise<void> {
+  if (requests.length === 0) return;
+  await db.insertInto("batch_requests").values(requests).execute();
+  await changeTotals(db, requests, 1);
+}
+
+/** Ends the holds of these requests. Returns them as they were, by `requestKey`. */
+export async function closeRequests(db: Db, names: RequestName[], state: "released" | "paid") {
+  const named = new Map(names.map((name) => [requestKey(name), name]));
+  const stored = await listRequests(db, [...new Set(names.map(({ call }) => call))]);
+  const before = new Map(stored.filter((row) => named.has(requestKey(row))).map((row) => [requestKey(row), row]));
+  const rows = [...named]
+    .filter(([key]) => before.get(key)?.state !== "paid")
+    .map(([, { call, attempt, copy }]) => ({ call, attempt, copy, batch: null, usd: 0, state }));
+  if (rows.length === 0) return before;
+  await db
+    .insertInto("batch_requests")
+    .values(rows)
+    .onConflict((conflict) => conflict.columns(["call", "attempt", "copy"]).doUpdateSet({ state }))
+    .execute();
+  await changeTotals(db, [...before.values()], -1);
+  return before;
+}
+
+async function changeTotals(db: Db, requests: BatchRequest[], sign: 1 | -1): Promise<void> {
+  const out = requests.filter(({ state }) => state === "out");
+  for (const [batch, own] of groupBy(out, (request) => request.batch)) {
+    await db
+      .updateTable("batches")
+      .set((eb) => ({
+        requests_out: eb("requests_out", "+", sign * own.length),
+        held_usd: eb("held_usd", "+", sign * sumOf(own, ({ usd }) => usd)),
+      }))
+      .where("number", "=", batch)
+      .execute();
+  }
+}
+
+export async function releaseBatch(db: Db, batch: number): Promise<void> {
+  await db
+    .updateTable("batch_requests")
+    .set({ state: "released" })
+    .where((where) => where.and({ batch, state: "out" }))
+    .execute();
+  await db.updateTable("batches").set({ requests_out: 0, held_usd: 0 }).where("number", "=", batch).execute();
+}
