@@ -1,33 +1,64 @@
-import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
+import { UserError } from "../base/user-error.js";
+import { ID_PATTERN } from "../instrument/schema/fields.js";
 import { BUNDLED, bundledStudies, STUDY_FILE } from "./load.js";
 import { definitionSchema } from "./schema/definition.js";
-import { ID_PATTERN } from "./schema/fields.js";
-import { UserError } from "./user-error.js";
 
 const SCHEMA_FILE = "study.schema.json";
 const SCHEMA_HINT = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
 
-/** Writes a study of the researcher's own, named after its folder: the starter, or a copy of a bundled study. */
-export async function createStudy(folder: string, from?: string): Promise<string> {
-  if (from !== undefined && !bundledStudies().includes(from)) {
-    throw new UserError(`"${from}" is not a bundled study. They are ${bundledStudies().join(", ")}.`);
-  }
-  const original = from === undefined ? join(BUNDLED, "starter.yaml") : join(BUNDLED, from, STUDY_FILE);
-  const names = from === undefined ? [STUDY_FILE] : await readdir(dirname(original));
+/** A study is named after its folder. */
+export function studyIdOf(folder: string): string {
+  const name = basename(resolve(folder)).replace(/[^\w-]+/g, "-");
+  return ID_PATTERN.test(name) ? name : "study";
+}
 
-  await mkdir(folder, { recursive: true });
-  const taken = (await readdir(folder)).find((name) => [...names, SCHEMA_FILE].includes(name));
+/** Writes a study of the researcher's own: the starter, or a copy of a bundled study. */
+export async function createStudy(folder: string, from?: string): Promise<string> {
+  if (from !== undefined && !bundledStudies().includes(from))
+    throw new UserError(
+      `"${from}" is neither a .qsf file nor a bundled study. They are ${bundledStudies().join(", ")}.`,
+    );
+  const original = from === undefined ? join(BUNDLED, "starter.yaml") : join(BUNDLED, from, STUDY_FILE);
+  const text = (await readFile(original, "utf8")).replace(/^id: .*\n/m, stringify({ id: studyIdOf(folder) }));
+  const others = new Map<string, Uint8Array>();
+  const source = dirname(original);
+  for (const entry of from === undefined ? [] : await readdir(source, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (entry.isFile() && path !== original) others.set(relative(source, path), await readFile(path));
+  }
+  return writeStudy(folder, text, others);
+}
+
+/** Writes a study file, its JSON Schema for editors and `others`: all of them or none, and over no other file. */
+export async function writeStudy(
+  folder: string,
+  text: string,
+  others: ReadonlyMap<string, string | Uint8Array>,
+): Promise<string> {
+  const schema = z.toJSONSchema(definitionSchema, { io: "input", target: "draft-7" });
+  const files = new Map<string, string | Uint8Array>([
+    [STUDY_FILE, text.startsWith(SCHEMA_HINT) ? text : SCHEMA_HINT + text],
+    ...others,
+    [SCHEMA_FILE, `${JSON.stringify(schema, null, 2)}\n`],
+  ]);
+  const taken = [...files.keys()].find((name) => existsSync(join(folder, name)));
   if (taken) throw new UserError(`${join(folder, taken)} exists already. Choose another folder.`);
 
-  const name = basename(resolve(folder)).replace(/[^\w-]+/g, "-");
-  const id = ID_PATTERN.test(name) ? name : "study";
-  const text = (await readFile(original, "utf8")).replace(/^id: .*\n/m, stringify({ id }));
-  if (from !== undefined) await cp(dirname(original), folder, { recursive: true });
-  await writeFile(join(folder, STUDY_FILE), text.startsWith(SCHEMA_HINT) ? text : SCHEMA_HINT + text);
-  const schema = z.toJSONSchema(definitionSchema, { io: "input", target: "draft-7" });
-  await writeFile(join(folder, SCHEMA_FILE), `${JSON.stringify(schema, null, 2)}\n`);
+  const written: string[] = [];
+  try {
+    for (const [name, content] of files) {
+      const path = join(folder, name);
+      written.push((await mkdir(dirname(path), { recursive: true })) ?? path);
+      await writeFile(path, content);
+    }
+  } catch (error) {
+    for (const path of written) await rm(path, { recursive: true, force: true });
+    throw error;
+  }
   return join(folder, STUDY_FILE);
 }

@@ -1,0 +1,159 @@
+import { parseHTML } from "linkedom";
+
+/** Qualtrics's piped text, such as `${e://Field/price}`, and its arithmetic. */
+export const PIPE = /\$e\{(?:[^{}]|\{[^{}]*\})*\}|\$\{\w+:\/\/[^{}]*\}/g;
+
+export interface Converted {
+  paragraphs: string[];
+  /** Without any markup, on one line, as an export with choice text has it. */
+  plain: string;
+  /** What it showed that text cannot carry, such as "a picture". */
+  lost: string[];
+}
+
+interface Node {
+  nodeType: number;
+  localName?: string;
+  textContent: string | null;
+  childNodes: Iterable<Node>;
+  getAttribute?(name: string): string | null;
+}
+
+const TEXT_NODE = 3;
+const MAX_DEPTH = 100;
+const BREAK = "\n\n";
+const BLOCKS = new Set("p div br hr section article blockquote center pre dl dt dd h1 h2 h3 h4 h5 h6 tr".split(" "));
+const LOST = new Map(
+  Object.entries({ img: "a picture", svg: "a picture", video: "a video", audio: "a sound", script: "a script" }).concat(
+    ["iframe", "embed", "object", "canvas"].map((tag) => [tag, "an embedded page"]),
+  ),
+);
+const EMPHASES = [
+  { mark: "**", tags: /^(b|strong|h[1-6])$/, style: /font-weight:\s*(bold|[7-9]00)/ },
+  // Markdown has no underlining, and the stress is what matters.
+  { mark: "*", tags: /^(i|em|u)$/, style: /font-style:\s*italic|text-decoration[\w-]*:\s*underline/ },
+];
+
+export function fromHtml(html = ""): Converted {
+  const lost = new Set<string>();
+  const plain: string[] = [];
+
+  function inside(node: Node, marks: string[], depth: number): string {
+    return [...node.childNodes].map((child) => convert(child, marks, depth + 1)).join("");
+  }
+
+  function convert(node: Node, marks: string[], depth: number): string {
+    const tag = node.localName ?? "";
+    if (node.nodeType === TEXT_NODE) {
+      plain.push(node.textContent ?? "");
+      return escaped((node.textContent ?? "").replace(/\s+/g, " "));
+    }
+    const style = node.getAttribute?.("style") ?? "";
+    const loss = depth > MAX_DEPTH ? `markup more than ${MAX_DEPTH} deep` : LOST.get(tag);
+    if (loss) lost.add(loss);
+    if (loss || !node.getAttribute || tag === "style" || /display:\s*none/.test(style)) return "";
+    if (BLOCKS.has(tag) || tag === "li" || tag === "td") plain.push(" ");
+
+    const cell = (part: Node) => oneLine(inside(part, marks, depth + 1));
+    if (tag === "table")
+      return (
+        BREAK +
+        tableOf(rowsOf(node).map((row) => childrenOf(row, "td", "th").flatMap((part) => spanned(part, cell(part))))) +
+        BREAK
+      );
+    if (tag === "ul" || tag === "ol") {
+      const lines = [...node.childNodes].map(cell).filter(Boolean);
+      return BREAK + lines.map((line, index) => `${tag === "ul" ? "-" : `${index + 1}.`} ${line}`).join(LINE) + BREAK;
+    }
+    const added = EMPHASES.filter((each) => each.tags.test(tag) || each.style.test(style))
+      .map(({ mark }) => mark)
+      .filter((mark) => !marks.includes(mark));
+    const text = stressed(inside(node, [...marks, ...added], depth), added.join("")) + addressOf(node);
+    return BLOCKS.has(tag) ? BREAK + text + BREAK : text;
+  }
+
+  const { document } = parseHTML(`<html><body>${html}</body></html>`);
+  const paragraphs = inside(document.documentElement, [], 0)
+    .split(BREAK)
+    .map((paragraph) => paragraph.replace(/ +/g, " ").trim())
+    .filter(Boolean)
+    .map(finished);
+  return { paragraphs, plain: plain.join("").replace(/\s+/g, " ").trim(), lost: [...lost] };
+}
+
+// Until a paragraph is finished, its own line breaks and marks are held as characters that whitespace folding has
+// already removed from the text, so that they cannot be mistaken for the author's.
+const LINE = "\v";
+const OPEN = "\f";
+const CLOSE = "\r";
+
+function oneLine(text: string): string {
+  return text.replace(/[ \n\v]+/g, " ").replace(/^ | $/g, "");
+}
+
+function escaped(text: string): string {
+  const literal = (part: string) =>
+    part
+      .replace(/[\\`*|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)/gu, "\\$&")
+      .replace(/\{([A-Za-z]\w*)\}/g, "{{$1}}");
+  return text
+    .split(new RegExp(`(${PIPE.source})`))
+    .map((part, index) => (index % 2 === 0 ? literal(part) : part))
+    .join("");
+}
+
+/** Marks stand inside each paragraph and hug its words, or Markdown would print them. */
+function stressed(text: string, mark: string): string {
+  if (!mark) return text;
+  const one = (paragraph: string) =>
+    /^(\||- |1\. )/.test(paragraph)
+      ? paragraph
+      : paragraph.replace(/[^ ](.*[^ ])?/s, (words) => `${OPEN}${mark}${words}${mark}${CLOSE}`);
+  return text.split(BREAK).map(one).join(BREAK);
+}
+
+function finished(paragraph: string): string {
+  const isBlock = paragraph.includes(LINE);
+  return (
+    paragraph
+      // Two stressed runs that touch are one.
+      .replace(/(?<![\\*])(\*+)\r( ?)\f\1(?!\*)/g, "$2")
+      // CommonMark takes no mark that has punctuation on its inner side and a letter on its outer.
+      .replace(/([.,:;!?)"”]+)(\*+)\r(?=[\p{L}\p{N}])/gu, "$2$1")
+      .replace(/(?<=[\p{L}\p{N}])\f(\*+)([.,:;!?("“]+)/gu, "$2$1")
+      .replace(/[\f\r]/g, "")
+      .replace(/^(#|>|\+ |-{3}|={3})/, isBlock ? "$1" : "\\$1")
+      .replaceAll(LINE, "\n")
+  );
+}
+
+function childrenOf(node: Node, ...tags: string[]): Node[] {
+  return [...node.childNodes].filter(({ localName = "" }) => tags.includes(localName));
+}
+
+function rowsOf(table: Node): Node[] {
+  return childrenOf(table, "thead", "tbody", "tfoot", "tr").flatMap((part) =>
+    part.localName === "tr" ? part : childrenOf(part, "tr"),
+  );
+}
+
+function spanned(cell: Node, text: string): string[] {
+  const columns = Math.min(Number(cell.getAttribute?.("colspan")) || 1, 50);
+  return Array.from({ length: Math.max(1, columns) }, (_, index) => (index === 0 ? text : ""));
+}
+
+function tableOf(rows: string[][]): string {
+  const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
+  if (width <= 1) return rows.flat().join(BREAK);
+  const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
+  const [head = [], ...body] = rows;
+  const columns = Array.from({ length: width }, (_, index) => head[index] ?? "");
+  return [columns, columns.map(() => "---"), ...body].map(line).join(LINE);
+}
+
+/** An address on Qualtrics's servers names the account, so it is left out. */
+function addressOf(node: Node): string {
+  const address = node.localName === "a" ? (node.getAttribute?.("href") ?? "").replace(/^mailto:/, "") : "";
+  const worthKeeping = /^https?:\/\/|^[^\s:]+@/.test(address) && !/qualtrics\.com/i.test(address);
+  return worthKeeping && !node.textContent?.includes(address) ? ` (${escaped(address.replace(/\s/g, ""))})` : "";
+}

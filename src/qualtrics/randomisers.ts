@@ -1,0 +1,178 @@
+import { MAX_CONDITIONS } from "../instrument/schema/instrument.js";
+import { Names } from "./names.js";
+import { everyStep, isBlock, type Step, type Survey } from "./survey-file.js";
+import { given, testsOf, type When } from "./when.js";
+
+/** What a randomiser that shows one of its children becomes, with those inside it: a factor or a draw. */
+export interface Lottery {
+  kind: "factor" | "draw";
+  id: string;
+  levels: Level[];
+}
+
+export interface Level {
+  id: string;
+  /** The child that each randomiser shows. */
+  picks: Map<Step, Step>;
+  chance: number;
+  /** The embedded data that it sets. */
+  fields: Map<string, string>;
+  vars: Record<string, string>;
+}
+
+const MAX_LEVELS = 1000;
+const MAX_CONDITION_ID = 64;
+
+function fieldsSetBy(step: Step): [string, string][] {
+  if (step.Type === "Group") return step.Flow.flatMap(fieldsSetBy);
+  return step.EmbeddedData.flatMap(({ Field, Value }): [string, string][] => (Field && Value ? [[Field, Value]] : []));
+}
+
+/** If it shows several children that only set the same fields, the last wins, which also picks one. */
+export function picksOne(step: Step): boolean {
+  if (step.Type !== "BlockRandomizer" || step.Flow.length < 2) return false;
+  if (Number(step.SubSet) === 1) return true;
+  const names = step.Flow.map((child) =>
+    fieldsSetBy(child)
+      .map(([field]) => field)
+      .sort()
+      .join("\n"),
+  );
+  return !everyStep(step.Flow).some(isBlock) && names.every((each) => each !== "" && each === names[0]);
+}
+
+/** `${rand://int/1:4}` as a field's value is a randomiser in all but name. */
+export function withRandomFields(flow: Step[]): Step[] {
+  return flow.flatMap((step) => {
+    if (step.EmbeddedData.length === 0) return { ...step, Flow: withRandomFields(step.Flow) };
+    const Flow = step.EmbeddedData.map(({ Field, Value }): Step => {
+      const setting = (Value?: string) => ({ ...step, FlowID: undefined, EmbeddedData: [{ Field, Value }] });
+      const [, from, to] = /^\$\{rand:\/\/int\/(\d+):(\d+)\}$/.exec(Value ?? "") ?? [];
+      const length = Number(to) - Number(from) + 1;
+      if (!(length > 1 && length <= MAX_LEVELS)) return setting(Value);
+      const values = Array.from({ length }, (_, index) => setting(String(Number(from) + index)));
+      return { ...setting(), Type: "BlockRandomizer", SubSet: "1", EmbeddedData: [], Flow: values };
+    });
+    return { ...step, Type: "Group", EmbeddedData: [], Flow };
+  });
+}
+
+export class Lotteries {
+  readonly all: Lottery[] = [];
+  private readonly byStep = new Map<Step, Lottery>();
+
+  constructor(
+    private readonly survey: Survey,
+    flow: Step[],
+    names: Names,
+  ) {
+    const found: { step: Step; forEveryone: boolean; outcomes: Outcome[] }[] = [];
+    const covered = new Set<Step>();
+    const search = (steps: Step[], forEveryone: boolean) => {
+      for (const step of steps) {
+        const picking = picksOne(step);
+        if (picking && !covered.has(step)) {
+          const outcomes = outcomesOf(step);
+          for (const { picks } of outcomes) for (const randomiser of picks.keys()) covered.add(randomiser);
+          found.push({ step, forEveryone, outcomes });
+        }
+        const showsAll = step.Type !== "BlockRandomizer" || !(Number(step.SubSet) < step.Flow.length);
+        search(step.Flow, forEveryone && !picking && showsAll && step.Type !== "Branch");
+      }
+    };
+    search(flow, true);
+
+    // Assignment to conditions is balanced, which would change unequal chances.
+    const crossable = found.filter(
+      ({ forEveryone, outcomes }) => forEveryone && new Set(outcomes.map(({ chance }) => chance)).size === 1,
+    );
+    const cells = crossable.reduce((count, { outcomes }) => count * outcomes.length, 1);
+    const factors = cells <= MAX_CONDITIONS ? crossable : [];
+    for (const each of found) {
+      const kind = factors.includes(each) ? "factor" : "draw";
+      const room = kind === "factor" ? Math.min(24, Math.floor(MAX_CONDITION_ID / factors.length) - 3) : 32;
+      const lottery = this.named(kind, each.outcomes, names, room);
+      this.all.push(lottery);
+      for (const { picks } of lottery.levels) for (const step of picks.keys()) this.byStep.set(step, lottery);
+    }
+  }
+
+  /** Holds for those to whom `randomiser` shows `child`. */
+  shows(randomiser: Step, child: Step): When {
+    const lottery = this.byStep.get(randomiser);
+    return lottery ? among(lottery, ({ picks }) => picks.get(randomiser) === child) : true;
+  }
+
+  /** The one factor or draw that these rules test, if they test nothing else. */
+  soleSubject(rules: When[]): Lottery | undefined {
+    const [id, second] = new Set(rules.flatMap(testsOf).map(({ factor, draw }) => factor ?? draw ?? ""));
+    return second === undefined ? this.all.find((lottery) => lottery.id === id) : undefined;
+  }
+
+  /** The same rule in fewer words. */
+  plain(when: When): When {
+    const lottery = this.soleSubject([when]);
+    return lottery ? among(lottery, ({ id }) => given(when, new Map([[lottery.id, id]])) === true) : when;
+  }
+
+  /** Every condition's levels, by its id. */
+  conditions(): [id: string, levels: Map<string, string>][] {
+    let cells = [new Map<string, string>()];
+    for (const { id, levels } of this.all.filter(({ kind }) => kind === "factor"))
+      cells = cells.flatMap((cell) => levels.map((level) => new Map([...cell, [id, level.id]])));
+    return cells.map((cell) => [[...cell.values()].join("_"), cell]);
+  }
+
+  /** Named after the embedded data that tell its levels apart, words before numbers, or else after its blocks. */
+  private named(kind: Lottery["kind"], outcomes: Outcome[], names: Names, room: number): Lottery {
+    const fields = outcomes.map(({ picks }) => new Map([...picks.values()].flatMap(fieldsSetBy)));
+    const valuesOf = (name: string) => fields.map((set) => set.get(name) ?? "");
+    const varying = [...new Set(fields.flatMap((set) => [...set.keys()]))].filter(
+      (name) => new Set(valuesOf(name)).size > 1,
+    );
+    const telling = varying.filter((name) => new Set(valuesOf(name)).size === outcomes.length);
+    const best = telling.find((name) => valuesOf(name).every((value) => /^\D.{0,39}$/.test(value))) ?? telling[0];
+    const chosen = best
+      ? [best]
+      : varying.filter((name) => valuesOf(name).every(({ length }) => length < 40)).slice(0, 3);
+    const levelNames = new Names(["default"]);
+    const levels = outcomes.map((outcome, index): Level => {
+      const block = everyStep([...outcome.picks.values()].slice(-1)).find(isBlock);
+      const words = chosen
+        .map((name) => fields[index]?.get(name) ?? "")
+        .join(" ")
+        .trim();
+      const id = levelNames.claim(
+        words || this.survey.blocks.get(block?.ID ?? "")?.Description,
+        String(index + 1),
+        room,
+      );
+      return { ...outcome, id, fields: fields[index] ?? new Map(), vars: {} };
+    });
+    return { kind, id: names.claimPlaceholder(chosen.join("_") || "group"), levels };
+  }
+}
+
+function among({ kind, id, levels }: Lottery, test: (level: Level) => boolean): When {
+  const oneOf = levels.filter(test).map((level) => level.id);
+  return oneOf.length === 0 ? false : oneOf.length === levels.length || { [kind]: id, oneOf };
+}
+
+type Outcome = Pick<Level, "picks" | "chance">;
+
+/** Only the combinations that can be reached. Inner randomisers that would make too many stay draws of their own. */
+function outcomesOf(randomiser: Step): Outcome[] {
+  const inner = (step: Step): Step[] =>
+    picksOne(step) ? [step] : step.Type === "Group" ? step.Flow.flatMap(inner) : [];
+  const room = MAX_CONDITIONS / randomiser.Flow.length;
+  return randomiser.Flow.flatMap((child) => {
+    let outcomes: Outcome[] = [{ picks: new Map([[randomiser, child]]), chance: 1 / randomiser.Flow.length }];
+    for (const further of inner(child).map(outcomesOf)) {
+      if (outcomes.length * further.length > room) continue;
+      outcomes = outcomes.flatMap(({ picks, chance }) =>
+        further.map((next) => ({ picks: new Map([...picks, ...next.picks]), chance: chance * next.chance })),
+      );
+    }
+    return outcomes;
+  });
+}

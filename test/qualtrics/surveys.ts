@@ -1,0 +1,91 @@
+import { join } from "node:path";
+import { seededRandom } from "../../src/base/random.js";
+import { pagesShown } from "../../src/instrument/flow.js";
+import { drawPresentation } from "../../src/instrument/presentation.js";
+import { questionnaire } from "../../src/instrument/questionnaire.js";
+import { createFromQualtrics } from "../../src/qualtrics/create.js";
+import { loadStudy } from "../../src/study/load.js";
+import { scratchFolder } from "../support/scratch.js";
+
+export const numbered = (labels, from = 1) =>
+  Object.fromEntries(
+    labels.map((label, index) => [from + index, typeof label === "string" ? { Display: label } : label]),
+  );
+export const FORCED = { Validation: { Settings: { ForceResponse: "ON", Type: "None" } } };
+export const AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"];
+
+/** The question's id is QID and its tag. */
+export const question = (tag, QuestionType, Selector, more = {}) => ({
+  ...{ QuestionID: `QID${tag}`, DataExportTag: tag, QuestionText: `Text of ${tag}`, QuestionType, Selector },
+  ...FORCED,
+  ...more,
+});
+export const single = (tag, labels, more = {}) => question(tag, "MC", "SAVR", { Choices: numbered(labels), ...more });
+export const text = (tag, QuestionText, more = {}) => question(tag, "DB", "TB", { QuestionText, ...more });
+export const BREAK = "break";
+
+export const block = (name, questions, Options = {}) => ({
+  Type: "Standard",
+  ID: `BL_${name}`,
+  name,
+  questions,
+  Options,
+});
+export const set = (fields, FlowID = undefined) => ({
+  Type: "EmbeddedData",
+  FlowID,
+  EmbeddedData: Object.entries(fields).map(([Field, Value]) => ({ Field, Value })),
+});
+export const randomiser = (SubSet, Flow, FlowID = "FL_2") => ({ Type: "BlockRandomizer", FlowID, SubSet, Flow });
+export const group = (...Flow) => ({ Type: "Group", Flow });
+export const branch = (BranchLogic, ...Flow) => ({ Type: "Branch", FlowID: "FL_9", BranchLogic, Flow });
+export const END = { Type: "EndSurvey" };
+
+export const logic = (...expressions) => ({ 0: { ...expressions, Type: "If" }, Type: "BooleanExpression" });
+export const field = (LeftOperand, RightOperand, Operator = "EqualTo") => ({
+  LogicType: "EmbeddedField",
+  LeftOperand,
+  Operator,
+  RightOperand,
+});
+export const chose = (tag, choice, more = {}) => ({
+  ...{ LogicType: "Question", LeftOperand: `q://QID${tag}/SelectableChoice/${choice}`, Operator: "Selected" },
+  ...more,
+});
+export const pipe = (locator) => `$\{${locator}}`;
+
+/** A .qsf file whose blocks stand in the flow itself. */
+export function qsf(Flow, further = []) {
+  const steps = (flow) => flow.flatMap((step) => [step, ...steps(step.Flow ?? [])]);
+  const blocks = [...new Set(steps(Flow).filter(({ questions }) => questions))];
+  const Payload = blocks.map(({ ID, name, questions, Options }) => ({
+    ...{ ID, Description: name, Options },
+    BlockElements: questions.map((each) =>
+      each === BREAK ? { Type: "Page Break" } : { Type: "Question", QuestionID: each.QuestionID, SkipLogic: each.skip },
+    ),
+  }));
+  const SurveyElements = [
+    { Element: "BL", Payload },
+    { Element: "FL", Payload: { Type: "Root", Flow } },
+    ...blocks
+      .flatMap(({ questions }) => questions.filter((each) => each !== BREAK))
+      .map((Payload) => ({ Element: "SQ", Payload })),
+    ...further,
+  ];
+  const SurveyEntry = { SurveyName: "Made-up survey", SurveyLanguage: "EN", SurveyOwnerID: "UR_secret" };
+  return JSON.stringify({ SurveyEntry, SurveyElements });
+}
+
+export async function converted(flow, further = []) {
+  const folder = join(scratchFolder(), "converted");
+  const created = await createFromQualtrics(folder, Buffer.from(qsf(flow, further)), "survey.qsf");
+  const study = await loadStudy(folder);
+  /** The pages that someone with these answers sees. */
+  const pages = (answers = {}, condition = study.conditions[0].id, seed = 0) => {
+    const presentation = drawPresentation(questionnaire(study, condition), seededRandom(seed));
+    return [...pagesShown(study, presentation, new Map(Object.entries(answers)))];
+  };
+  const asked = (...who) => pages(...who).flatMap(({ groups }) => groups.flatMap(({ items }) => items));
+  const item = (id) => study.items.find((each) => each.id === id);
+  return { ...created, folder, study, pages, item, asked, ids: (...who) => asked(...who).map(({ id }) => id) };
+}
