@@ -17,16 +17,16 @@ test("resampled medians are those of whole participants drawn plainly, with miss
 
   const property = fc.property(complete, partial, (some, others) => {
     const people = [...others, ...some].map((answers) => person("a", answers));
-    const _samples = samplesOf(dataset(study, people));
+    const samples = samplesOf(dataset(study, people));
     const { medians } = resample(samples, referenceOf(samples)!)!;
 
     const random = seededRandom("resamples:1:a");
-    const samples = Array.from({ length: 200 }, () => people.map(() => pick(people, random)));
+    const resamples = Array.from({ length: 200 }, () => people.map(() => pick(people, random)));
     expect(medians.size).toBe(2);
     for (const [{ score, value }, found] of medians) {
       const valuesOf = (sample: typeof people) =>
         sample.map(({ answers }) => (answers.get(score.items[0]!.id) as number) ?? null);
-      expect([...found]).toEqual(samples.map((sample) => median(valuesOf(sample)) ?? value));
+      expect([...found]).toEqual(resamples.map((sample) => median(valuesOf(sample)) ?? value));
     }
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
