@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
 import { drawPageOrder } from "../instrument/presentation.js";
 import { itemsOf, type Page, questionnaire } from "../instrument/questionnaire.js";
 import type { Value } from "../instrument/variable.js";
@@ -19,6 +18,7 @@ import type { Study } from "../study/study.js";
 import { admit } from "./assignment.js";
 import { afterConsent } from "./enrolment.js";
 import { type Answer, type FormReading, focusLosses, readForm } from "./form.js";
+import { pageOrderOf } from "./presentation.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type Survey } from "./survey.js";
 
 /** The page that a participant has to answer. */
@@ -35,11 +35,7 @@ export interface Step {
 /** `replayed` repeats what is stored, as a double click does. `unchanged` brought other answers, which were not taken. */
 export type Submission = { outcome: "saved" | "replayed" | "unchanged" } | ({ outcome: "refused" } & FormReading);
 
-const pageOrder = z.array(z.string());
-
-export function pageOrderOf({ page_order }: Pick<ParticipantRow, "page_order">): string[] | null {
-  return page_order === null ? null : pageOrder.parse(JSON.parse(page_order));
-}
+export { pageOrderOf };
 
 /** Null once the participant has left or finished. `study` must be the participant's own revision. */
 export function stepOf(study: Study, participant: ParticipantRow): Step | null {

@@ -1,3 +1,5 @@
 import type { Migration } from "./migration.js";
 
-export const presentations: Migration = async () => {};
+export const presentations: Migration = async (db) => {
+  await db.schema.alterTable("participants").addColumn("presentation", "text").execute();
+};

@@ -26,6 +26,8 @@ export interface ParticipantTables {
     demographics: string;
     /** JSON: page ids in the order drawn for this participant. */
     page_order: string | null;
+    /** JSON: their draws and the orders of items and options. Null where none was drawn. */
+    presentation: string | null;
     consent_version: string | null;
     /** The time of consent. */
     started_at: string | null;

@@ -11,7 +11,14 @@ export function contributors(db: Db) {
 }
 
 /** What erasure leaves in a participant's row, beside their id, condition and record of consent. */
-export const ERASED = { demographics: "{}", stratum: null, page_order: null, active_at: null, resumed_at: null };
+export const ERASED = {
+  demographics: "{}",
+  stratum: null,
+  page_order: null,
+  presentation: null,
+  active_at: null,
+  resumed_at: null,
+};
 
 /** The row as readers may see it. Whether someone who withdrew had finished is for the payment list alone. */
 export function withheld(row: ParticipantRow): ParticipantRow {
