@@ -5,12 +5,27 @@ import type { Study } from "../study/study.js";
 import type { AuditMatch, ByText, CodedTexts } from "./coded-texts.js";
 import type { Decision } from "./models/decision.js";
 
-/** A participant, or one model setup in one condition and one repeat. */
+/** Why a value is missing. `behind_unreadable`: whether to ask, or in which words, hung on an unreadable answer. */
+export const MISSING_REASONS = [
+  "skipped",
+  "not_shown",
+  "non_answer",
+  "unreadable",
+  "behind_unreadable",
+  "not_reached",
+] as const;
+export type MissingReason = (typeof MISSING_REASONS)[number];
+
+/** One pass through the questionnaire: by a participant, or by a model setup in one condition and one repeat. */
 export interface Respondent {
   id: string;
   condition: string;
   /** On the study's scale and never reverse-scored. An item without a readable answer is absent. */
   answers: Answers;
+  /** A value's id, by the draw's. */
+  draws?: ReadonlyMap<string, string>;
+  /** By the id of each item that has no value. */
+  missing?: ReadonlyMap<string, MissingReason>;
 }
 
 export interface Participant extends Omit<Respondent, "condition"> {
@@ -30,26 +45,48 @@ export interface Participant extends Omit<Respondent, "condition"> {
   override?: { verdict: "include" | "exclude"; reason: string };
   pageOrder: string[] | null;
   seconds: number | null;
+  /** Absent where the participants carry no weights. */
+  weight?: number;
 }
 
 export interface ModelRespondent extends Respondent {
   /** From 1. */
   repeat: number;
+  /** Who answered, where the setup has several respondents: a persona, a twin or an imported row. */
+  persona?: Persona;
   /** For each item with log-probabilities: the probability of each scale point from min to max, and the rest. */
   distributions: ReadonlyMap<string, { probabilities: number[]; outside: number }>;
 }
+
+export interface Persona {
+  /** Its `role` in the raw data. */
+  id: string;
+  /** Its row of the persona file. A twin has its person's demographics instead. */
+  columns: Record<string, Value>;
+  /** The participant's id. */
+  twinOf?: string;
+}
+
+/** Who a setup's respondents are. Imported rows whose ids are participants' are `twins`. */
+export type SetupKind = "repeats" | "personas" | "twins" | "imported";
 
 export const CALL_STATES = ["rated", "refused", "blocked", "cut_off", "unreadable", "failed", "pending"] as const;
 export type CallState = (typeof CALL_STATES)[number];
 
 export interface Setup {
   id: string;
-  /** Unique with role, variant, temperature and images: setups that differ in other settings only get a suffix here. */
+  /** Unique with role, variant, temperature, images and asking: setups that differ otherwise get a suffix here. */
   model: string;
+  /** A sample of personas has `personas` here, and one of twins `twins`. */
   role: string;
   variant: string;
   temperature: number;
   images: boolean;
+  /** The way of asking: `item`, `conversation` and so on. `unknown` for answers that were collected elsewhere. */
+  asking: string;
+  kind: SetupKind;
+  /** The answers were collected elsewhere, so their prompts and settings are unknown. */
+  imported?: boolean;
   origin: Origin;
   /** The other requested settings, for the methods paragraph and the manifest. */
   settings: Record<string, unknown>;

@@ -1,28 +1,59 @@
 import { groupBy } from "../base/group-by.js";
 import { ORIGINS } from "../base/origin.js";
 import { type Score, scoreOf } from "../instrument/score.js";
+import type { Value } from "../instrument/variable.js";
+import { mean } from "../stats/index.js";
 import type { Study } from "../study/study.js";
 import {
   CALL_STATES,
   type Dataset,
   includedParticipants,
+  type MissingReason,
   type ModelRespondent,
   type Participant,
   type Respondent,
   type Setup,
+  type SetupKind,
 } from "./dataset.js";
 import type { Entry } from "./tabulate.js";
 
 /** Sums of scores that differ by less than this differ by rounding alone, and count as tied. */
 export const TIE = 1e-9;
 
-/** Respondents by condition. Each score is computed once, however many analyses ask for it. */
+/** A respondent as the analyses read it. */
+export interface SampleRow extends Respondent {
+  /** The person, persona or repeat whose rows belong together. A persona has one in every condition that it answers. */
+  unit: string;
+  /** A level's id, by the factor's. */
+  levels: Record<string, string>;
+  draws: ReadonlyMap<string, string>;
+  /** Demographics (a twin has its person's) or the columns of the persona file. */
+  background: Record<string, Value>;
+  /** 1 in a sample without weights. */
+  weight: number;
+  /** The id of the participant whose twin this is. */
+  twinOf: string | null;
+  missing: ReadonlyMap<string, MissingReason>;
+}
+
+/** People, or one setup's repeats, personas, twins or imported rows. Each score is computed once. */
 export interface Sample<R extends Respondent = Respondent> {
-  all: R[];
-  respondents(condition: string): R[];
-  /** One value for each of `respondents(condition)`. */
+  kind: "people" | SetupKind;
+  weighted: boolean;
+  /** Whether one persona answers several conditions, so that contrasts are taken within each first. */
+  within: boolean;
+  all: (R & SampleRow)[];
+  /** Every row, a persona's repeats included. Distributions pool these. */
+  respondents(condition: string): (R & SampleRow)[];
+  /** The independent observations: for each unit its one row, or a persona's or twin's repeats. */
+  units(condition: string): Unit<R>[];
+  /** One value for each of `units(condition)`: the mean over those of its rows that have one. */
+  values(condition: string, measure: (row: R & SampleRow) => number | null): (number | null)[];
+  /** `values` for a score. */
   scores(score: Score, condition: string): (number | null)[];
 }
+
+export type Unit<R extends Respondent = Respondent> = [R & SampleRow, ...(R & SampleRow)[]];
 
 export interface ModelSample extends Sample<ModelRespondent> {
   setup: Setup;
@@ -43,18 +74,41 @@ export interface Samples {
   models: ModelSample[];
 }
 
-function sampleOf<R extends Respondent>(all: R[]): Sample<R> {
-  const byCondition = groupBy(all, ({ condition }) => condition);
+const NONE: ReadonlyMap<string, never> = new Map<string, never>();
+
+type Standing = Pick<SampleRow, "unit" | "background" | "weight" | "twinOf">;
+
+function sampleOf<R extends Respondent>(
+  study: Study,
+  kind: Sample["kind"],
+  respondents: R[],
+  standingOf: (respondent: R) => Standing,
+): Sample<R> {
+  const levels = new Map(study.conditions.map(({ id, levels }) => [id, levels]));
+  const all = respondents.map((one) =>
+    Object.assign({ levels: levels.get(one.condition) ?? {}, draws: NONE, missing: NONE }, one, standingOf(one)),
+  ) as (R & SampleRow)[];
+  const rows = groupBy(all, ({ condition }) => condition);
+  const units = new Map([...rows].map(([id, own]) => [id, [...groupBy(own, ({ unit }) => unit).values()]]));
+  const values: Sample<R>["values"] = (condition, measure) =>
+    (units.get(condition) ?? []).map((unit) =>
+      unit.length === 1 ? measure(unit[0]) : mean(present(unit.map(measure))),
+    );
   const scored = new Map<Score, Map<string, (number | null)[]>>();
+  const cells = [...units.values()].reduce((count, { length }) => count + length, 0);
   return {
+    kind,
+    weighted: all.some(({ weight }) => weight !== 1),
+    within: kind !== "repeats" && kind !== "people" && new Set(all.map(({ unit }) => unit)).size < cells,
     all,
-    respondents: (condition) => byCondition.get(condition) ?? [],
+    respondents: (condition) => rows.get(condition) ?? [],
+    units: (condition) => units.get(condition) ?? [],
+    values,
     scores(score, condition) {
-      if (!scored.has(score)) {
-        const scoresOf = (group: R[]) => group.map(({ answers }) => scoreOf(score, answers));
-        scored.set(score, new Map([...byCondition].map(([id, group]) => [id, scoresOf(group)])));
-      }
-      return scored.get(score)?.get(condition) ?? [];
+      const known = scored.get(score) ?? new Map<string, (number | null)[]>();
+      const scores = known.get(condition) ?? values(condition, ({ answers }) => scoreOf(score, answers));
+      scored.set(score, known.set(condition, scores));
+      return scores;
     },
   };
 }
@@ -65,7 +119,9 @@ const GREEDY_TEMPERATURE = 0.01;
 /** The caveats of a model that rejects or ignores the temperature say this. Such a model samples at its own. */
 const OWN_TEMPERATURE = /sampling settings/;
 
-function isSampled({ temperature, caveats, respondents }: Setup): boolean {
+function isSampled({ kind, temperature, caveats, respondents }: Setup): boolean {
+  // Other personas would have answered otherwise, whatever the temperature.
+  if (kind !== "repeats") return true;
   if (temperature > GREEDY_TEMPERATURE || caveats.some((caveat) => OWN_TEMPERATURE.test(caveat))) return true;
   return [...groupBy(respondents, ({ condition }) => condition).values()].some((repeats) => {
     const first = new Map<string, unknown>();
@@ -81,21 +137,39 @@ function isSampled({ temperature, caveats, respondents }: Setup): boolean {
 }
 
 export function samplesOf(dataset: Dataset): Samples {
-  const people = sampleOf(includedParticipants(dataset));
+  const { study } = dataset;
+  const people = sampleOf(study, "people", includedParticipants(dataset), ({ id, demographics, weight = 1 }) => ({
+    unit: id,
+    background: demographics,
+    weight,
+    twinOf: null,
+  }));
+  const persons = new Map(dataset.setups.some(({ kind }) => kind === "twins") ? people.all.map((p) => [p.id, p]) : []);
+  const standingOf = ({ persona, repeat }: ModelRespondent): Standing => {
+    const person = persons.get(persona?.twinOf ?? "");
+    return {
+      unit: persona?.id ?? String(repeat),
+      background: person?.background ?? persona?.columns ?? {},
+      weight: person?.weight ?? 1,
+      twinOf: person?.id ?? null,
+    };
+  };
+  // The twins of people who are left out would make the two samples differ in who is in them.
+  const isAnalysed = ({ persona }: ModelRespondent) => persona?.twinOf === undefined || persons.has(persona.twinOf);
   const models = dataset.setups.map((setup) => {
-    const { model, role, variant, temperature, images, origin } = setup;
+    const { model, role, variant, temperature, images, asking, origin } = setup;
     const quality = { readable_share: readableShare([setup]), caveat: caveatsOf(setup).length > 0 };
-    const alone = { model, role, variant, temperature, images, ...quality, origin };
+    const alone = { model, role, variant, temperature, images, asking, ...quality, origin };
     const lessReal = people.all.length > 0 && ORIGINS.indexOf(dataset.origin) > ORIGINS.indexOf(origin);
     return {
-      ...sampleOf(setup.respondents),
+      ...sampleOf(study, setup.kind, setup.respondents.filter(isAnalysed), standingOf),
       setup,
       sampled: isSampled(setup),
       alone,
       compared: lessReal ? { ...alone, origin: dataset.origin } : alone,
     };
   });
-  return { dataset, study: dataset.study, conditions: dataset.study.conditions.map(({ id }) => id), people, models };
+  return { dataset, study, conditions: study.conditions.map(({ id }) => id), people, models };
 }
 
 /** Why a setup may not be what its name says: it ran otherwise than asked, or more than one system answered. */
@@ -137,6 +211,8 @@ export function conditionLabel(study: Study, condition: string): string {
   return study.conditions.find(({ id }) => id === condition)?.label ?? condition;
 }
 
-export function setupLabel({ model, role, variant, temperature, images }: Setup): string {
-  return `${model} (${role}, ${variant}, temperature ${temperature}${images ? ", images" : ""})`;
+export function setupLabel({ model, role, variant, temperature, images, asking, imported }: Setup): string {
+  if (imported) return `${model} (${role})`;
+  const further = `${images ? ", images" : ""}${asking === "item" ? "" : `, by ${asking}`}`;
+  return `${model} (${role}, ${variant}, temperature ${temperature}${further})`;
 }

@@ -47,6 +47,8 @@ export async function readSetups(db: Db, study: Study): Promise<Setup[]> {
       variant: row.variant,
       temperature: row.temperature,
       images: row.images === 1,
+      asking: "item",
+      kind: "repeats",
       origin: row.origin,
       settings: settings.parse(JSON.parse(row.settings)),
       traits: traits.parse(JSON.parse(row.traits)),

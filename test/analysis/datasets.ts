@@ -50,6 +50,8 @@ export function setup(model: string, repeats: Record<string, Answers[]>, changes
     variant: "baseline",
     temperature: 0,
     images: false,
+    asking: "item",
+    kind: "repeats",
     origin: "real",
     settings: {},
     traits: {},
