@@ -1,21 +1,7 @@
-import type { Generated } from "kysely";
 import type { Origin } from "../../base/origin.js";
 import { eraseCodedTexts } from "../coding/erasure.js";
 import type { Db } from "../tables.js";
-
-export type ImportTables = {
-  /** One row for each file that added someone. The file and time are null for imports older than this table. */
-  imports: {
-    number: Generated<number>;
-    study: string;
-    file: string | null;
-    added: number;
-    imported_at: string | null;
-    undone_at: string | null;
-  };
-  /** The import that brought each imported participant. */
-  imported: { participant: number; import: number };
-};
+import { withImports } from "./import-tables.js";
 
 export interface StoredImport {
   number: number;
@@ -29,7 +15,6 @@ export interface StoredImport {
   lastId: string | null;
 }
 
-const withImports = (db: Db) => db.withTables<ImportTables>();
 const membersOf = (db: Db, number: number) =>
   withImports(db)
     .selectFrom("imported")

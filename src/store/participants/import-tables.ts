@@ -1,0 +1,41 @@
+import type { Generated } from "kysely";
+import type { Origin } from "../../base/origin.js";
+import type { Db } from "../tables.js";
+
+export type ImportTables = {
+  /** One row for each file that added someone. The file and time are null for imports older than this table. */
+  imports: {
+    number: Generated<number>;
+    study: string;
+    file: string | null;
+    added: number;
+    imported_at: string | null;
+    undone_at: string | null;
+    /** The name of the model whose answers the file held. Null for people's. */
+    model: string | null;
+    /** The study's id while the import is being written or deleted. `study` then holds a name that no study has. */
+    hidden_from: string | null;
+  };
+  /** The import that brought each imported participant, and the weight that it gave them. */
+  imported: { participant: number; import: number; weight: number | null };
+  /** A model's answers that were collected elsewhere. They stand apart, so that nothing can count them as people. */
+  model_rows: {
+    number: Generated<number>;
+    import: number;
+    id: string;
+    revision: string;
+    version: string;
+    origin: Origin;
+    condition: string;
+    twin_of: number | null;
+    weight: number | null;
+    /** These three are JSON, as in a participant's row. */
+    page_order: string | null;
+    details: string | null;
+    demographics: string;
+    /** JSON: a list of an item's id, its stored answer, and the explanation if there is one. */
+    answers: string;
+  };
+};
+
+export const withImports = (db: Db) => db.withTables<ImportTables>();

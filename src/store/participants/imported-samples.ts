@@ -1,0 +1,88 @@
+// What the analyses read of imports: people's weights, and the answers of models that were collected elsewhere.
+import { z } from "zod";
+import type { Origin } from "../../base/origin.js";
+import type { Value } from "../../instrument/variable.js";
+import type { Db } from "../tables.js";
+import { withImports } from "./import-tables.js";
+import type { Cohort } from "./reads.js";
+
+export interface ModelRow {
+  /** All rows with one name are one sample, however many files brought them. */
+  model: string;
+  id: string;
+  revision: string;
+  condition: string;
+  /** The id of the participant whose twin it is. */
+  twinOf: string | null;
+  weight: number | null;
+  pageOrder: string[] | null;
+  /** For `decodeDetails`. A draw that the file did not tell is absent. */
+  details: string | null;
+  demographics: Record<string, Value>;
+  /** `value` is for `decodeAnswer`. */
+  answers: { item: string; value: string; explanation: string | null }[];
+}
+
+export const storedDemographics = z.record(z.string(), z.union([z.string(), z.number()]));
+export const storedPageOrder = z.array(z.string());
+export const storedModelAnswers = z.array(z.tuple([z.string(), z.string(), z.string().optional()]));
+
+/** By the participant's number. Those whose import gave no weight are absent. */
+export async function listWeights(db: Db, { study, version, origin }: Cohort): Promise<Map<number, number>> {
+  const rows = await withImports(db)
+    .selectFrom("imported")
+    .innerJoin("participants", "participants.number", "imported.participant")
+    .select(["participant", "imported.weight"])
+    .where((row) => row.and({ study, version, origin }))
+    .where("status", "!=", "withdrawn")
+    .where("imported.weight", "is not", null)
+    .execute();
+  return new Map(rows.map(({ participant, weight }) => [participant, Number(weight)]));
+}
+
+export function modelRowsOf(db: Db, study: string) {
+  return withImports(db)
+    .selectFrom("model_rows")
+    .innerJoin("imports", "imports.number", "model_rows.import")
+    .where("imports.study", "=", study);
+}
+
+/** In the order imported, without the twins of those who withdrew. Needs a snapshot's connection. */
+export async function* streamModelRows(db: Db, { study, version, origin }: Cohort): AsyncGenerator<ModelRow> {
+  const rows = modelRowsOf(db, study)
+    .leftJoin("participants", "participants.number", "model_rows.twin_of")
+    .selectAll("model_rows")
+    .select(["model", "participants.id as twinOf"])
+    .where("model_rows.version", "=", version)
+    .where("model_rows.origin", "=", origin)
+    .where((row) => row.or([row("status", "is", null), row("status", "!=", "withdrawn")]))
+    .orderBy("model_rows.number");
+  for await (const { model, id, revision, condition, twinOf, weight, details, ...row } of rows.stream(500)) {
+    yield {
+      ...{ model: model ?? "", id, revision, condition, twinOf, weight, details },
+      pageOrder: row.page_order === null ? null : storedPageOrder.parse(JSON.parse(row.page_order)),
+      demographics: storedDemographics.parse(JSON.parse(row.demographics)),
+      answers: storedModelAnswers
+        .parse(JSON.parse(row.answers))
+        .map(([item, value, explanation = null]) => ({ item, value, explanation })),
+    };
+  }
+}
+
+/** The versions and origins for which the study has imported models, with a revision of each. */
+export function listModelSamples(
+  db: Db,
+  study: string,
+): Promise<{ version: string; origin: Origin; revision: string }[]> {
+  return modelRowsOf(db, study).select(["version", "origin", "revision"]).distinct().execute();
+}
+
+/** Erases all that imports hold of someone beside their own answers. Part of every withdrawal. */
+export async function eraseImportedTraces(db: Db, person: { number: number; study: string; id: string }) {
+  const tables = withImports(db);
+  await tables.deleteFrom("model_rows").where("twin_of", "=", person.number).execute();
+  await tables.updateTable("imported").set({ weight: null }).where("participant", "=", person.number).execute();
+  // An import that was killed may have left a copy.
+  const hidden = tables.selectFrom("imports").select("study").where("hidden_from", "=", person.study);
+  await tables.deleteFrom("participants").where("study", "in", hidden).where("id", "=", person.id).execute();
+}
