@@ -12,6 +12,7 @@ import { addStatus } from "./models/status.js";
 import { addWorker } from "./models/worker.js";
 import { addEmbed } from "./protocol/embed.js";
 import { addProtocol } from "./protocol/protocol.js";
+import { inFlags } from "./remedies.js";
 import { addBackup } from "./server/backup.js";
 import { addCopy } from "./server/copy.js";
 import { addPassword } from "./server/password.js";
@@ -60,6 +61,6 @@ try {
   if (existsSync(".env")) process.loadEnvFile();
   await program.parseAsync();
 } catch (error) {
-  console.error(process.env.TWINPANEL_DEBUG ? error : messageOf(error));
+  console.error(process.env.TWINPANEL_DEBUG ? error : inFlags(messageOf(error)));
   process.exitCode = 1;
 }

@@ -1,0 +1,32 @@
+import { type RemedyWords, wordRemedies } from "../base/remedy.js";
+
+const FLAGS: RemedyWords = {
+  again: "run the same command again",
+  patience: "--patience",
+  constrained: "--constrained",
+  noPilot: "--no-pilot",
+  maxTokens: "--max-tokens",
+  reasoningTokens: "--reasoning-tokens",
+  acceptModelChange: "--accept-model-change",
+  deployment: "--deployment LABEL",
+  retryFailed: "--retry-failed",
+  images: "--images",
+  asking: (way) => `--asking ${way}`,
+  writers: "--of",
+  baseUrl: "--base-url http://HOST:PORT/v1, or baseUrl in the models file",
+  embedderPrice: "--embedder-price",
+  override: (question) => `--override ${question}`,
+  restore: (question) => `--restore ${question}`,
+  status: "npx twinpanel status",
+  run: "twinpanel run",
+  protocol: "twinpanel protocol",
+  collect: "twinpanel serve or twinpanel import",
+  draw: "twinpanel coders draw",
+  readBatch: '"twinpanel batch read"',
+  cancelBatch: (study) => `"twinpanel batch cancel ${study}"`,
+};
+
+/** A message with its advice in the command line's terms. */
+export function inFlags(message: string): string {
+  return wordRemedies(message, FLAGS);
+}
