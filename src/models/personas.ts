@@ -9,11 +9,16 @@ import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
 const MAX_MEGABYTES = 5;
 const MAX_PERSONAS = 2000;
 
+export interface Persona extends Role {
+  /** Its row of the personas file, but for `id` and `system`. A role of the study has none. */
+  columns?: Record<string, string>;
+}
+
 /**
  * One role for each row of a CSV or Excel file. Its system message is the `system` column if there is one, else the
  * study's `models.persona` with each {column} filled in, else a list of the row's columns.
  */
-export async function readPersonas(path: string, study: Study): Promise<Role[]> {
+export async function readPersonas(path: string, study: Study): Promise<Persona[]> {
   const [header, ...rows] = await readRows(path);
   if (!header || rows.length === 0)
     throw new UserError(`${path}: the file needs a row of column names, and then a row for each persona.`);
@@ -46,12 +51,15 @@ export async function readPersonas(path: string, study: Study): Promise<Role[]> 
     if (id === header.cells[columns.get("id") ?? -1]) throw error(row, "this row repeats the column names");
     if (taken.has(id)) throw error(row, `the id ${id} is taken, by an earlier row or by a role of the study`);
     taken.add(id);
-    if (template !== undefined) return { id, system: fill(template, cell).trim() };
-    const facts = header.cells.flatMap((name, index) =>
-      index !== columns.get("id") && row.cells[index] ? `${name}: ${row.cells[index]}` : [],
-    );
+    const facts = header.cells.flatMap((name, index): [string, string][] => {
+      const value = row.cells[index];
+      return value && index !== columns.get("id") && index !== columns.get("system") ? [[name, value]] : [];
+    });
+    const persona = { id, columns: Object.fromEntries(facts) };
+    if (template !== undefined) return { ...persona, system: fill(template, cell).trim() };
     if (facts.length === 0) throw error(row, "this row has only an id");
-    return { id, system: `Answer as the person described here would.\n${facts.join("\n")}` };
+    const lines = facts.map(([name, value]) => `${name}: ${value}`);
+    return { ...persona, system: `Answer as the person described here would.\n${lines.join("\n")}` };
   });
 }
 

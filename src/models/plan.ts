@@ -4,10 +4,12 @@ import { groupBy } from "../base/group-by.js";
 import { UserError } from "../base/user-error.js";
 import type { Item } from "../instrument/item.js";
 import type { StoredSetup } from "../store/calls/setups.js";
-import { defaultPrompt, promptRoles, promptVariants, type Role, type Variant } from "../study/prompt-variants.js";
+import { defaultPrompt, promptRoles, promptVariants, type Variant } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
+import type { AskingWay } from "./asking/ways.js";
 import { type Call, callIds, modelKey, type Prompt } from "./calls/call.js";
 import type { AnswerForm } from "./forms/answer-form.js";
+import type { Persona } from "./personas.js";
 import { askingProblem } from "./prompts/lost-differences.js";
 import { promptFor } from "./prompts/prompt.js";
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
@@ -22,7 +24,11 @@ export interface PlanChoices {
   roles?: string[];
   variants?: string[];
   /** Further roles. With these, the study's default role runs only if `roles` names it. */
-  personas?: Role[];
+  personas?: Persona[];
+  /** Gives each persona one condition, as people get. Otherwise each answers all. */
+  assign?: boolean;
+  /** By default `item`, or `conversation` where asking by item cannot serve the study. */
+  asking?: AskingWay;
   temperatures?: number[];
   repeats?: number;
   images?: boolean;
@@ -32,7 +38,10 @@ export interface PlannedSetup {
   /** The `Setup.id` that a Dataset will give it. Any edit to its prompts or settings makes another. */
   id: string;
   model: ModelSpec;
-  role: Role;
+  role: Persona;
+  asking: AskingWay;
+  /** The one condition that its persona answers. Null where it answers all. */
+  assigned: string | null;
   /** Makes its calls its own, where another persona has the same text. */
   drawnAs: string | null;
   variant: Variant;
@@ -98,6 +107,8 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
             id: setupId(study, { model, role, variant, images, settings }, prompts.digest),
             model,
             role,
+            asking: "item",
+            assigned: null,
             drawnAs: null,
             variant,
             images,

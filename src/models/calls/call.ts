@@ -8,7 +8,8 @@ import type { ScaleDistribution } from "../reading/index.js";
 /** Raising this makes every stored call new, and researchers pay for them again. */
 const IDENTITY_SCHEME = 1;
 
-export interface Prompt<Form = unknown> extends Pick<ModelRequest, "system" | "user" | "images" | "constraint"> {
+export interface Prompt<Form = unknown>
+  extends Pick<ModelRequest, "system" | "earlier" | "user" | "images" | "constraint"> {
   /** What the reader must know to read a reply, as JSON. It is stored, so that replies can be read without the study. */
   form: Form;
   digest: string;

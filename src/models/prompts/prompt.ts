@@ -1,5 +1,6 @@
 import { UserError } from "../../base/user-error.js";
-import { questionnaire } from "../../instrument/questionnaire.js";
+import type { Item } from "../../instrument/item.js";
+import { type Group, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
 import { fill, placeholdersOf } from "../../instrument/template.js";
 import type { Role, Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
@@ -21,19 +22,41 @@ export function replyFormat({ variant, settings }: PromptSetup): Variant["format
   return settings?.constrained ? "json" : variant.format;
 }
 
-/** The self-contained prompt of one item, made of the words that people have been shown when they answer it. */
+/** One thing that a respondent is shown. A group's lead-in is a passage too. */
+export type Step = { passage: Passage; introduction?: true; item?: never } | { item: Item; instruction: string | null };
+
+/** An item as it is shown, and the words and picture files that go with it in one message. */
+export interface Scene {
+  introduction: string;
+  title: string;
+  story: string;
+  files: string[];
+  group: Pick<Group, "leadIn" | "instruction">;
+  item: Item;
+}
+
+/** The self-contained prompt of one item, with the study's first seeded draws where it has any. */
 export function promptFor(study: Study, setup: PromptSetup, condition: string, itemId: string): Prompt<AnswerForm> {
-  const asked = questionnaire(study, condition);
+  return promptIn(study, setup, questionnaire(study, condition), itemId);
+}
+
+/** The self-contained prompt of one item, made of the words that people have been shown when they answer it. */
+export function promptIn(study: Study, setup: PromptSetup, asked: Questionnaire, itemId: string): Prompt<AnswerForm> {
   const place = asked.items.get(itemId);
   if (!place) throw new UserError(`Study ${study.id} has no item "${itemId}".`);
   const { item, group } = place;
-  const { role, variant } = setup;
   const stimuli = storyOf(asked, group);
   const files = setup.images ? pictureFiles(stimuli, asked.introduction) : [];
-  const images = files.flatMap((file) => study.pictures.get(file) ?? []);
-  const form = answerForm(item, variant);
   const introduction = asked.introduction?.text ?? "";
-  const { title, story } = storyParts(stimuli, variant, [introduction, group.leadIn]);
+  const story = storyParts(stimuli, setup.variant, [introduction, group.leadIn]);
+  return itemPrompt(study, setup, { introduction, ...story, files, group, item });
+}
+
+export function itemPrompt(study: Study, setup: PromptSetup, scene: Scene): Prompt<AnswerForm> {
+  const { introduction, title, story, files, group, item } = scene;
+  const { role, variant } = setup;
+  const images = setup.images ? files.flatMap((file) => study.pictures.get(file) ?? []) : [];
+  const form = answerForm(item, variant);
 
   const parts = new Map([
     ["introduction", introduction],
@@ -96,7 +119,7 @@ function storyParts({ seen, nearest }: ReturnType<typeof storyOf>, variant: Vari
 
 const knownPlaceholders = new WeakMap<Variant, Set<string>>();
 
-function placeholdersUsed(variant: Variant): Set<string> {
+export function placeholdersUsed(variant: Variant): Set<string> {
   const { template, system = "", instruction = "", vars } = variant;
   const used =
     knownPlaceholders.get(variant) ??

@@ -23,8 +23,17 @@ export interface Image {
   bytes: Uint8Array;
 }
 
+/** A turn of a conversation that the model has answered. */
+export interface Exchange {
+  user: string;
+  images: Image[];
+  reply: string;
+}
+
 export interface ModelRequest {
   system: string | null;
+  /** The conversation so far, from its start. */
+  earlier?: Exchange[];
   user: string;
   images: Image[];
   settings: Settings;

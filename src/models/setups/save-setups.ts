@@ -49,6 +49,9 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       calls_per_repeat: setup.callsPerRepeat,
       planned_id: before?.planned_id ?? setup.id,
       drawn_as: setup.drawnAs,
+      asking: setup.asking,
+      persona: role.columns ? JSON.stringify(role.columns) : null,
+      assigned: setup.assigned,
     });
     known.set(row.id, row);
   }

@@ -10,6 +10,8 @@ export interface Estimate {
   planned: number;
   /** Those without a stored outcome. The figures below are for one draw of each. */
   calls: number;
+  /** Less than `calls` where answers that are not in yet decide which branches are taken. */
+  fewestCalls: number;
   inputTokens: number;
   /** If every reply uses its whole allowance. */
   mostOutputTokens: number;
@@ -46,5 +48,5 @@ export async function estimateCalls(
     }
   }
   const usage = { inputTokens: sum.inputTokens, outputTokens: sum.mostOutputTokens, costUsd: null };
-  return { ...sum, mostUsd: sum.calls === 0 ? 0 : costOf(model, usage) };
+  return { ...sum, fewestCalls: sum.calls, mostUsd: sum.calls === 0 ? 0 : costOf(model, usage) };
 }

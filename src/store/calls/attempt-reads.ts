@@ -10,7 +10,7 @@ function pageOfAttempts(db: Db, setup: number, after: number) {
     .leftJoin("replies", (join) =>
       join.onRef("replies.call", "=", "attempts.call").onRef("replies.attempt", "=", "attempts.attempt"),
     )
-    .select(["cells.number as cell", "cells.repeat", "condition", "item", "calls.id as call", "error"])
+    .select(["cells.number as cell", "cells.repeat", "condition", "item", "part", "calls.id as call", "error"])
     .select(["calls.state as call_state", "calls.attempt as counted", "attempts.attempt", "attempts.state"])
     .select(["value", "reason", "explanation", "text", "reasoning", "finish", "sent", "reported_model", "host"])
     .select(["input_tokens", "output_tokens", "usd", "received_at"])

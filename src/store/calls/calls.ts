@@ -7,7 +7,7 @@ import type { CallTables } from "./tables.js";
 /** The most rows that the functions of the call tables take at once. It keeps a statement's parameters within limits. */
 export const BATCH_SIZE = 500;
 
-type PromptToSave = Omit<CallTables["prompts"], "number" | "system_message"> & { system: string | null };
+type PromptToSave = Omit<Insertable<CallTables["prompts"]>, "number" | "system_message"> & { system: string | null };
 
 /** The number of each prompt by digest, storing those that are new. */
 export async function savePrompts(db: Db, prompts: PromptToSave[]): Promise<Map<string, number>> {

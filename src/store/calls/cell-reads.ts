@@ -8,7 +8,7 @@ function settledCells(db: Db, setup: number) {
       join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
     )
     .where("calls.state", "!=", "pending")
-    .select(["cells.number", "cells.repeat", "condition", "item", "value"])
+    .select(["cells.number", "cells.repeat", "condition", "item", "part", "value"])
     .orderBy("cells.number");
 }
 

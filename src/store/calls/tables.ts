@@ -21,6 +21,9 @@ export interface CallTables extends BatchTables, KeptReplyTables, UsagePeakTable
     reply_schema: string | null;
     /** JSON: what the reader must know to read a reply. */
     form: string;
+    /** In a conversation: the digest of the turn before, and the model's reply to it. So no turn is stored twice. */
+    follows: Generated<string | null>;
+    after_reply: Generated<string | null>;
   };
   calls: {
     number: Generated<number>;
@@ -104,11 +107,37 @@ export interface CallTables extends BatchTables, KeptReplyTables, UsagePeakTable
     planned_id: Generated<string | null>;
     /** In its calls' identities, where an earlier persona has the same text. */
     drawn_as: Generated<string | null>;
+    asking: Generated<"item" | "conversation" | "questionnaire">;
+    /** JSON: a persona's columns. Null for a role of the study, and for a persona not run since format 007. */
+    persona: Generated<string | null>;
+    /** The one condition that its persona answers. Null where it answers all. */
+    assigned: Generated<string | null>;
+  };
+  /** A respondent has a row only where something was drawn for it, or where it needs fewer calls than the most. */
+  respondents: {
+    setup: number;
+    condition: string;
+    repeat: number;
+    /** JSON: page ids. Null for all pages in the study file's order. */
+    pages: string | null;
+    /** As `encodeDetails` gives them. */
+    details: string | null;
+    /** How many of the calls that were planned for it are on branches that it did not take. */
+    unasked: number;
   };
   /** The call that answers each item of a setup. Cells with the same prompt share a call, also across versions. */
-  cells: { number: Generated<number>; setup: number; repeat: number; condition: string; item: string; call: number };
+  cells: {
+    number: Generated<number>;
+    setup: number;
+    repeat: number;
+    condition: string;
+    item: string;
+    call: number;
+    /** The item's place, from 0, in a request of many items. */
+    part: Generated<number | null>;
+  };
   /** Cells whose call did not ask what it should have. Their replies stay stored, and nothing analyses them. */
-  set_aside_cells: CallTables["cells"] & { reason: "stimulus" | "conditions" | "options" | "persona" };
+  set_aside_cells: Omit<CallTables["cells"], "part"> & { reason: "stimulus" | "conditions" | "options" | "persona" };
   /** An unfinished run whose process lives is that model's lease. */
   runs: {
     number: Generated<number>;

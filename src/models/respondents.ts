@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { type Exposure, exposureOf } from "../instrument/flow.js";
+import type { Item } from "../instrument/item.js";
+import { decodeDetails, type Presentation, plainPresentation } from "../instrument/presentation.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import type { Answers } from "../instrument/variable.js";
+import { pagesOfRespondents } from "../store/calls/respondents.js";
+import type { Db } from "../store/tables.js";
+import type { Study } from "../study/study.js";
+import { apartFromAnswers } from "./asking/apart.js";
+import type { AskingWay } from "./asking/ways.js";
+
+const storedPages = z.array(z.string());
+
+/** What was drawn for each model respondent of these setups, which are given by their numbers. */
+export async function storedPresentations(
+  db: Db,
+  study: Study,
+  setups: number[],
+): Promise<(setup: number, condition: string, repeat: number) => Presentation> {
+  const plain = new Map(study.questionnaires.map((asked) => [asked.condition, plainPresentation(asked)]));
+  const plainIn = (condition: string) => plain.get(condition) ?? plainPresentation(questionnaire(study, condition));
+  const drawn = new Map<string, Presentation>();
+  for await (const page of pagesOfRespondents(db, setups)) {
+    for (const { setup, condition, repeat, pages, details } of page) {
+      const order = pages === null ? plainIn(condition).pages : storedPages.parse(JSON.parse(pages));
+      drawn.set(`${setup} ${condition} ${repeat}`, { condition, pages: order, ...decodeDetails(details) });
+    }
+  }
+  return (setup, condition, repeat) => drawn.get(`${setup} ${condition} ${repeat}`) ?? plainIn(condition);
+}
+
+/** An item or a demographic question with its options in the order shown, to which a stored reading refers. */
+export function shownItem(study: Study, { condition, options }: Presentation, id: string): Item | undefined {
+  const item = questionnaire(study, condition).items.get(id)?.item ?? study.demographics.find((each) => each.id === id);
+  const order = options.get(id);
+  if (!item || !order || !("options" in item)) return item;
+  return { ...item, options: item.options.toSorted((left, right) => order.indexOf(left.id) - order.indexOf(right.id)) };
+}
+
+/**
+ * Tells whether an item was put to a model respondent who went to the end. `unreadable` names the items whose replies
+ * gave no answer. `not_asked`: people may get the item, and models asked in this way do not.
+ */
+export function exposureFor(
+  study: Study,
+  asking: AskingWay,
+  presentation: Presentation,
+  answers: Answers,
+  unreadable: ReadonlySet<string>,
+): (item: string) => Exposure | "not_asked" {
+  const { items } = questionnaire(study, presentation.condition);
+  const apart = asking === "item" ? apartFromAnswers(study) : null;
+  const unsettled = [...items.values()].flatMap(({ item }) => (item.unsettled ? item.id : []));
+  const exposure = apart
+    ? exposureOf(apart.study, presentation, new Map(), apart.unknown)
+    : exposureOf(study, presentation, answers, new Set([...unreadable, ...unsettled]));
+  return (item) => {
+    const found = exposure(item);
+    if (found === "not_shown") return found;
+    return items.get(item)?.item.unsettled || (apart && found === "undecided") ? "not_asked" : found;
+  };
+}

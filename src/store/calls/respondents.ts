@@ -1,0 +1,37 @@
+import type { Db } from "../tables.js";
+import { BATCH_SIZE } from "./calls.js";
+import type { CallTables } from "./tables.js";
+
+export type StoredRespondent = CallTables["respondents"];
+
+/** What was drawn for a respondent stays as it was first stored. */
+export async function saveRespondents(db: Db, respondents: StoredRespondent[]): Promise<void> {
+  if (respondents.length === 0) return;
+  await db
+    .insertInto("respondents")
+    .values(respondents)
+    .onConflict((conflict) =>
+      conflict
+        .columns(["setup", "condition", "repeat"])
+        .doUpdateSet(({ ref }) => ({ unasked: ref("excluded.unasked") })),
+    )
+    .execute();
+}
+
+export async function* pagesOfRespondents(db: Db, setups: number[]): AsyncGenerator<StoredRespondent[]> {
+  for (let start = 0; start < setups.length; start += BATCH_SIZE) {
+    const some = setups.slice(start, start + BATCH_SIZE);
+    yield await db.selectFrom("respondents").selectAll().where("setup", "in", some).execute();
+  }
+}
+
+/** The calls that a setup's respondents, up to a repeat, turned out not to need. */
+export async function countUnasked(db: Db, setup: number, repeats: number): Promise<number> {
+  const { unasked } = await db
+    .selectFrom("respondents")
+    .select(({ fn }) => fn.sum("unasked").as("unasked"))
+    .where("setup", "=", setup)
+    .where("repeat", "<=", repeats)
+    .executeTakeFirstOrThrow();
+  return Number(unasked ?? 0);
+}
