@@ -1,5 +1,6 @@
 import type { Path, Problem } from "../base/problem.js";
 import { resolveScores, type Score } from "../instrument/score.js";
+import { outcomesNamed } from "./outcomes.js";
 import type { ItemSetDefinition } from "./schema/analysis.js";
 import type { Instrument } from "./study.js";
 
@@ -34,7 +35,8 @@ export function analysisProblems(instrument: Instrument): Problem[] {
   if (variableFacet !== undefined && !instrument.scores.some(({ facets }) => Object.hasOwn(facets, variableFacet)))
     error(["variableFacet"], `no score selects its items by ${variableFacet}`);
 
-  for (const name of Object.keys(scoreMargins)) scoreAt(["scoreMargins", name], name);
+  for (const name of Object.keys(scoreMargins))
+    if (!outcomesNamed(instrument, name).some(({ option }) => option === null)) scoreAt(["scoreMargins", name], name);
 
   anova.forEach(({ factor, levels = [] }, index) => {
     const item = instrument.demographicVariables.find(({ id }) => id === factor);

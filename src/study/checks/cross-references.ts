@@ -11,6 +11,7 @@ import type { Definition } from "../schema/definition.js";
 import type { Instrument } from "../study.js";
 import { choiceAnalysisProblems } from "./choices.js";
 import { codingProblems } from "./coding.js";
+import { comparisonProblems } from "./comparisons.js";
 import { designProblems } from "./design.js";
 import { fieldingProblems } from "./fielding.js";
 
@@ -63,6 +64,7 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
     ...promptProblems(instrument.definition.models, instrument.items),
     ...protocolProblems(instrument.definition),
     ...analysisProblems(instrument),
+    ...comparisonProblems(instrument),
     ...codingProblems(instrument),
     ...instrument.definition.sections.flatMap((section, index) => pairedSectionProblems(section, ["sections", index])),
   ];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { id, words } from "../../instrument/schema/fields.js";
 import { choiceAnalysis } from "./choice-analysis.js";
+import { effects } from "./effects.js";
 
 export const ANALYSIS_NAMES = [
   "sample",
@@ -42,7 +43,13 @@ const published = z.strictObject({
   source: z.string().min(1).describe("The citation that tables print."),
   means: z
     .record(id, z.record(id, z.strictObject({ mean: z.number(), sd: z.number().min(0).optional() })))
+    .default({})
     .describe("By score, then by condition."),
+  shares: z
+    .record(z.string(), z.record(id, z.record(z.string(), z.number().min(0))))
+    .optional()
+    .describe("By item, then by condition, then by answer: percentages or proportions."),
+  n: z.int().min(2).max(1_000_000).optional().describe("How many people stand behind each set of shares."),
 });
 
 const margin = z.number().positive();
@@ -50,12 +57,17 @@ const margin = z.number().positive();
 export const analysis = z
   .strictObject({
     include: z.array(z.enum(ANALYSIS_NAMES)).min(1).optional().describe("Without it, all that suit the study."),
+    primary: z.array(words).min(1).optional().describe("The main outcomes: scores, items, or item:option. Else all."),
+    effects: effects.optional(),
     seed: z.int().default(1).describe("Of the resampling."),
     resamples: z.int().min(200).max(20_000).default(2000),
     equivalenceMargin: margin
       .optional()
       .describe("The largest difference that counts as none. Else 0.5 on scales of 5 or more points, or 0.2 SD."),
-    scoreMargins: z.record(id, margin).default({}).describe("The equivalence margins of single scores, by their ids."),
+    scoreMargins: z
+      .record(id, margin)
+      .default({})
+      .describe("The equivalence margins of single scores or items, by id."),
     similarityThreshold: z.number().min(-1).max(1).default(0.85).describe("Less similar explanations are counted."),
     variableFacet: z.string().optional().describe("Scores that share a value of this facet are one variable."),
     anova: z.array(factor).default([]),
