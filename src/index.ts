@@ -1,8 +1,9 @@
 export { analyse } from "./analysis/analyse.js";
-export { rankBySae, type SaeRanking } from "./analysis/closeness/sae.js";
+export { consistencyRate } from "./analysis/consistency/tables.js";
 export type { Dataset, ModelRespondent, Participant, Respondent, Setup } from "./analysis/dataset.js";
-export { consistencyRate } from "./analysis/models/consistency.js";
-export { type CheckedStanding, finalSetups, standingDecisions } from "./analysis/models/decisions.js";
+export { type CheckedStanding, finalSetups, standingDecisions } from "./analysis/protocol/decisions.js";
+export type { Results } from "./analysis/results.js";
+export { rankBySae, type SaeRanking } from "./analysis/sae/sae.js";
 export type { Cell, Column, Row, Table } from "./analysis/table.js";
 export { UserError } from "./base/user-error.js";
 export { prepareJudges, rereadVerdicts, runJudges } from "./coding/judge/judge.js";
@@ -47,7 +48,6 @@ export {
 } from "./protocol/run-protocol.js";
 export { embedExplanations } from "./protocol/semantic-consistency.js";
 export { type ExportOptions, exportStudy, readResults, renderReport } from "./report/export-study.js";
-export type { Results } from "./report/results.js";
 export { copyDatabase } from "./store/engines/copy.js";
 export { openStore, type Store } from "./store/store.js";
 export { type Codebook, chooseCodebook } from "./study/codebook.js";

@@ -1,7 +1,7 @@
-import type { Column } from "./table.js";
+import type { Column, ColumnType } from "./table.js";
 
-function ofType(type: Column["type"]) {
-  return (id: string, label: string, digits?: number): Column =>
+function ofType<Type extends ColumnType>(type: Type) {
+  return <const Id extends string>(id: Id, label: string, digits?: number): Column<NoInfer<Id>, Type> =>
     digits === undefined ? { id, label, type } : { id, label, type, digits };
 }
 
@@ -26,7 +26,7 @@ export const P_HOLM = pValue("p_holm", "p (Holm)");
 export const CELLS = integer("cells", "Cells");
 export const DIFFERENCE = number("difference", "Difference");
 
-export function interval(percent = 95, column = number): Column[] {
+export function interval(percent = 95, column: typeof number | typeof coefficient | typeof share = number) {
   return [column("ci_low", `${percent}% CI lower`), column("ci_high", `${percent}% CI upper`)];
 }
 
@@ -36,10 +36,13 @@ export const SETUP = [
   text("variant", "Variant"),
   number("temperature", "Temperature"),
   yesNo("images", "Images"),
+  text("asking", "Asking"),
 ];
 
-export function setupWithout(id: string): Column[] {
-  return SETUP.filter((column) => column.id !== id);
+export type SetupColumn = (typeof SETUP)[number];
+
+export function setupWithout<Id extends SetupColumn["id"]>(id: Id) {
+  return SETUP.filter((column): column is Exclude<SetupColumn, { id: Id }> => column.id !== id);
 }
 
 export const READABLE = share("readable_share", "Readable");

@@ -1,28 +1,37 @@
 /** Null is a value that is undefined for this row. Numbers keep full precision until they are printed. */
 export type Cell = string | number | boolean | null;
 
-export interface Column {
+export type ColumnType = "text" | "boolean" | "integer" | "number" | "coefficient" | "share" | "p";
+
+export interface Column<Id extends string = string, Type extends ColumnType = ColumnType> {
   /** The header in CSV and the key in JSON. Programs rely on it. */
-  id: string;
+  id: Id;
   /** The header that people read. */
   label: string;
   /** `p` is a p value, `coefficient` cannot exceed 1 (APA style drops its leading zero), `share` runs from 0 to 1. */
-  type: "text" | "boolean" | "integer" | "number" | "coefficient" | "share" | "p";
+  type: Type;
   /** Decimals to print, where the type's default does not suit. */
   digits?: number;
 }
 
 export type Row = Record<string, Cell>;
 
+type CellOf<Type> = Type extends "text" ? string : Type extends "boolean" ? boolean : number;
+
+/** The row that has exactly these columns. */
+export type RowOf<C extends Column> = { [One in C as One["id"]]: CellOf<One["type"]> | null };
+
 /** The one shape of every result. Pages, files and figures are all made from it. */
-export interface Table {
+export interface Table<R extends Row = Row, Id extends string = string> {
   /** The CSV file's name and the sheet's name: snake case, 31 characters at most. */
-  id: string;
+  id: Id;
   title: string;
   columns: Column[];
-  rows: Row[];
+  rows: R[];
   /** The method, and why anything could not be computed. */
   notes: string[];
   /** A long table that is meant for data files and figures, and not for print. */
   detail?: boolean;
+  /** The analysis that made it, by its name in `analysis.include`. */
+  analysis?: string;
 }

@@ -1,19 +1,30 @@
 import type { Origin } from "../base/origin.js";
 import { StatisticsError } from "../stats/index.js";
-import { READABLE, text } from "./columns.js";
-import type { Column, Row, Table } from "./table.js";
+import { READABLE, type SETUP_QUALITY, type SetupColumn, text } from "./columns.js";
+import type { Cell, Column, Row, RowOf, Table } from "./table.js";
 
-/** Values by column id. A column without a value is left empty, and a value without a column is left out. */
+/** Values by column id. A column without a value is left empty. */
 export type Entry = Row & { origin: Origin };
 
 /** Rows that share some values, such as a setup's. Long tables use it, since merging two objects a row is slow. */
 export type Block = [shared: Entry, rows: Row[]];
 
+/** A block made outside `tabulate`'s callback, where a pair would be taken for an array. */
+export function block<Shared extends Entry, R extends Row>(shared: Shared, rows: R[]): [Shared, R[]] {
+  return [shared, rows];
+}
+
+/** One cell under a computed key, whose type TypeScript would otherwise widen to any string. */
+export function cell<Id extends string, Value extends Cell>(id: Id, value: Value) {
+  return { [id]: value } as Record<Id, Value>;
+}
+
 export type AddNote = (note: string) => void;
 
-export interface Layout extends Pick<Table, "id" | "title" | "detail"> {
+export interface Layout<C extends Column = Column, Id extends string = string> extends Pick<Table, "title" | "detail"> {
+  id: Id;
   /** The origin column is added after these. */
-  columns: Column[];
+  columns: C[];
   /** The method, given when the table has rows. */
   notes: string[];
   /** Why the table has no rows, given when it has none. */
@@ -25,7 +36,32 @@ export const NO_MODELS = "No model has answered.";
 
 const ORIGIN = text("origin", "Origin");
 
-/** Builds a table that keeps its columns whatever the data. `entries` adds a note for whatever it cannot compute. */
+/** The cells that describe a setup go into every row about it, and a table keeps those that it has columns for. */
+type Optional = (SetupColumn | (typeof SETUP_QUALITY)[number] | typeof ORIGIN)["id"];
+
+type KeysOf<E> = E extends [infer Shared, (infer Each)[]]
+  ? (string extends keyof Shared ? never : KeysOf<Shared>) | KeysOf<Each>
+  : E extends object
+    ? keyof E
+    : never;
+
+/** Nothing, or a demand that no function meets, so that the compiler names the keys without a column. The compiler tries the constraint of `Entries` before it reads a callback, so that must pass. */
+type Checked<Entries extends unknown[], Known, Stray = Exclude<KeysOf<Entries[number]>, Known>> = [Stray] extends [
+  never,
+]
+  ? unknown
+  : (Entry | Block)[] extends Entries
+    ? unknown
+    : { noColumnFor: Stray };
+
+/**
+ * Builds a table that keeps its columns whatever the data. `entries` adds a note for whatever it cannot compute.
+ * The row's type comes from the columns, so leave it to inference: `Table` or `Row` as an annotation would lose it.
+ */
+export function tabulate<C extends Column, const Id extends string, Entries extends (Entry | Block)[]>(
+  layout: Layout<C, Id>,
+  entries: ((note: AddNote) => Entries) & NoInfer<Checked<Entries, C["id"] | Optional>>,
+): Table<RowOf<C | typeof ORIGIN>, Id>;
 export function tabulate({ notes, empty, ...layout }: Layout, entries: (note: AddNote) => (Entry | Block)[]): Table {
   const columns = [...layout.columns, ORIGIN];
   const ids = columns.map(({ id }) => id);

@@ -1,5 +1,6 @@
 import { analyse } from "../analysis/analyse.js";
 import { type Dataset, hasSimulatedData } from "../analysis/dataset.js";
+import { type Results, resultsOf } from "../analysis/results.js";
 import type { Origin } from "../base/origin.js";
 import { verdictReader } from "../coding/judge/verdict-reader.js";
 import { readDataset } from "../dataset/read-dataset.js";
@@ -12,7 +13,6 @@ import type { Study } from "../study/study.js";
 import { type Export, FORMATS, type Format } from "./format.js";
 import { manifestOf } from "./manifest.js";
 import { type Written, writeFolder } from "./output-folder.js";
-import { type Results, resultsOf } from "./results.js";
 
 /** Each writer brings libraries that are slow to load, so only those asked for are imported. */
 const WRITERS: Record<Format, () => Promise<(job: Export) => Promise<void>>> = {

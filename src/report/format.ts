@@ -1,6 +1,6 @@
+import type { Results } from "../analysis/results.js";
 import type { Db } from "../store/tables.js";
 import type { WriteFile } from "./output-folder.js";
-import type { Results } from "./results.js";
 
 export const FORMATS = ["csv", "json", "xlsx", "tex", "docx", "html"] as const;
 export type Format = (typeof FORMATS)[number];

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { describeMargins } from "../analysis/closeness/equivalence.js";
 import { includedParticipants } from "../analysis/dataset.js";
+import { describeMargins } from "../analysis/equivalence/tables.js";
+import type { Results } from "../analysis/results.js";
 import { canonicalJson } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
 import { READER_VERSION } from "../models/reading/index.js";
 import type { Export } from "./format.js";
-import type { Results } from "./results.js";
 import { SOFTWARE } from "./software.js";
 
 /** It holds no time, path or address, so that the same data gives the same manifest anywhere. */

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
-import { rankBySae } from "../../src/analysis/closeness/sae.js";
 import type { Dataset } from "../../src/analysis/dataset.js";
-import { basisOf } from "../../src/analysis/models/decisions.js";
+import { basisOf } from "../../src/analysis/protocol/decisions.js";
+import { resultsOf } from "../../src/analysis/results.js";
+import { rankBySae } from "../../src/analysis/sae/sae.js";
 import { tabulate } from "../../src/analysis/tabulate.js";
-import { resultsOf } from "../../src/report/results.js";
 import { findingsOf } from "../../src/report/text/findings.js";
 import { mean } from "../../src/stats/index.js";
 import { withoutFilledMargin } from "../../src/study/analysis-plan.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
-import { rankBySae } from "../../src/analysis/closeness/sae.js";
+import { rankBySae } from "../../src/analysis/sae/sae.js";
 import { smallStudy } from "../support/study.js";
 import { dataset, notes, rows, setup, syntheticSample, trusting, trustingSetup } from "./datasets.js";
 

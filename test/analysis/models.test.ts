@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
-import { consistencyRate } from "../../src/analysis/models/consistency.js";
+import { consistencyRate } from "../../src/analysis/consistency/tables.js";
 import { smallStudy } from "../support/study.js";
 import { dataset, notes, rows, setup, trusting, trustingSetup } from "./datasets.js";
 

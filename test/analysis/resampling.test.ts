@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { referenceOf } from "../../src/analysis/closeness/reference.js";
-import { resample } from "../../src/analysis/closeness/resampling.js";
+import { referenceOf } from "../../src/analysis/sae/reference.js";
+import { resample } from "../../src/analysis/sae/resampling.js";
 import { samplesOf } from "../../src/analysis/samples.js";
 import { pick, seededRandom } from "../../src/base/random.js";
 import { median } from "../../src/stats/index.js";

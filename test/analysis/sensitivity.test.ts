@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
-import { robustnessByCategory, robustnessClass } from "../../src/analysis/models/sensitivity.js";
+import { robustnessByCategory, robustnessClass } from "../../src/analysis/sensitivity/sensitivity.js";
 import { smallStudy } from "../support/study.js";
 import { dataset, rows, setup, trustingSetup } from "./datasets.js";
 

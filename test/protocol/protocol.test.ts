@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
-import { finalSetups } from "../../src/analysis/models/decisions.js";
+import { finalSetups } from "../../src/analysis/protocol/decisions.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { forecastProtocol, totalNeed } from "../../src/protocol/forecast.js";
 import { overrideDecision, restoreDecision } from "../../src/protocol/override.js";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { standingDecisions } from "../../src/analysis/models/decisions.js";
+import { standingDecisions } from "../../src/analysis/protocol/decisions.js";
 import { readDataset } from "../../src/dataset/read-dataset.js";
 import { importFile } from "../../src/humans/import/import-file.js";
 import { type ProtocolOptions, type ProtocolRequest, runProtocol } from "../../src/protocol/run-protocol.js";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
+import { resultsOf } from "../../src/analysis/results.js";
 import { drawFigures } from "../../src/report/figures/figures.js";
-import { resultsOf } from "../../src/report/results.js";
 import { findingsOf } from "../../src/report/text/findings.js";
 import { methodsOf } from "../../src/report/text/methods.js";
 import { alwaysA, judge, model, savesMore, study, withShareOfC, withUtility } from "../analysis/choices/dilemmas.js";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { printCell } from "../../src/report/print/numbers.js";
+import { textWidth, wrapText } from "../../src/analysis/drawing/text-width.js";
+import { printCell } from "../../src/analysis/prose/numbers.js";
 import { layOut, PAGE_POINTS } from "../../src/report/print/page-layout.js";
 import { printTable } from "../../src/report/print/printed-table.js";
-import { textWidth, wrapText } from "../../src/report/print/text-width.js";
 import { printedTables, sectionsOf } from "../../src/report/sections.js";
 import { analysed, largeTable, twoModels } from "./exports.js";
 

@@ -4,17 +4,16 @@ import { groupBy } from "../../base/group-by.js";
 import { binomialTest, fUpperTail, mean, oneWayAnova, pearson, spearman } from "../../stats/index.js";
 import { coefficient, DF, integer, number, P, pValue, text } from "../columns.js";
 import { present, TIE } from "../samples.js";
-import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import { about, type Choices, type Cohort, judged, type ModelChoices } from "./choice-samples.js";
 import { WHOLE } from "./design.js";
 import { comparable } from "./estimate.js";
 import { COHORT, gapNote, JUDGE, MEASURE, MODELS, noCodes, ONLY_COMPLETE } from "./layout.js";
 
-export function dimensionTable(choices: Choices): Table {
+export function dimensionTable(choices: Choices) {
   const { dimensions } = choices.design;
   const layout = {
-    id: "dimension_anova",
+    id: "dimension_anova" as const,
     title: "Differences between dimensions",
     columns: [
       ...[...COHORT, MEASURE, MODELS, number("f", "F"), DF, integer("df_residual", "df (residual)"), P],
@@ -84,10 +83,10 @@ const CORRELATED: [keyof typeof VARIABLES, keyof typeof VARIABLES][] = [
   ["cdgap", "size"],
 ];
 
-export function correlationTable(choices: Choices): Table {
+export function correlationTable(choices: Choices) {
   const tests = [coefficient("r", "r"), P, coefficient("rho", "ρ"), pValue("p_rho", "p (ρ)")];
   const layout = {
-    id: "choice_correlations",
+    id: "choice_correlations" as const,
     title: "Correlations over models",
     columns: [...COHORT, text("x", "X"), text("y", "Y"), MODELS, ...tests, ...JUDGE],
     notes: [
@@ -121,20 +120,20 @@ function familiesOf({ members }: Cohort) {
   });
 }
 
-export function familyTables(choices: Choices): Table[] {
+export function familyTables(choices: Choices) {
   const { cohorts, judge } = choices;
   const empty = judge
     ? "This needs two sizes of one family, with family and size given in the models file."
     : noCodes(choices);
   const families = {
-    id: "family_size",
+    id: "family_size" as const,
     title: "Size and CDgap within each family of models",
     columns: [...COHORT, text("family", "Family"), MODELS, coefficient("r", "r"), ...JUDGE],
     notes: ["Pearson's r of size with CDgap. With two models it can only be -1 or 1.", ONLY_COMPLETE],
     empty,
   };
   const test = {
-    id: "family_size_test",
+    id: "family_size_test" as const,
     title: "Do larger models of a family have a lower CDgap?",
     columns: [...COHORT, integer("families", "Families"), integer("negative", "Negative r"), P, ...JUDGE],
     notes: ["One-sided exact binomial test against a half. Families whose r is zero or undefined are left out."],

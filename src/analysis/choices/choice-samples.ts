@@ -29,7 +29,7 @@ export interface ModelChoices extends ChoiceSample {
 
 /** Models that were asked in the same way. Tests over models stay within one cohort. */
 export interface Cohort {
-  /** Role, variant, temperature, images and origin. */
+  /** Role, variant, temperature, images, way of asking and origin. */
   entry: Entry;
   members: ModelChoices[];
 }
@@ -82,8 +82,8 @@ export function choicesOf({ dataset, study, conditions, ...given }: Samples, des
 
   const participants = given.people.all.map((participant) => [participant]);
   const people = participants.length > 0 ? sampleOf(participants, { kind: "human", origin: dataset.origin }) : null;
-  const models = given.models.map(({ setup, alone }) => {
-    const repeats = [...groupBy(setup.respondents, ({ repeat }) => repeat).values()];
+  const models = given.models.map(({ setup, all, alone }) => {
+    const repeats = [...groupBy(all, ({ unit }) => unit).values()];
     return { ...sampleOf(repeats, { kind: "model", ...alone }), setup };
   });
   const cohorts = [...groupBy(models, ({ setup }) => JSON.stringify(askedAs(setup))).values()].map((members) => ({
@@ -103,8 +103,8 @@ export function choicesOf({ dataset, study, conditions, ...given }: Samples, des
   };
 }
 
-function askedAs({ role, variant, temperature, images, origin }: Setup): Entry {
-  return { role, variant, temperature, images, origin };
+function askedAs({ role, variant, temperature, images, asking, origin }: Setup): Entry {
+  return { role, variant, temperature, images, asking, origin };
 }
 
 /** One judge serves all rows, so that no difference between setups is a difference between judges. */

@@ -2,7 +2,6 @@ import { groupBy } from "../../base/group-by.js";
 import { mean, pairedT } from "../../stats/index.js";
 import { DF, DIFFERENCE, integer, interval, number, P, SETUP, setupWithout, text } from "../columns.js";
 import { setupLabel } from "../samples.js";
-import type { Table } from "../table.js";
 import { type AddNote, listed, tabulate } from "../tabulate.js";
 import { about, type Choices, type Measure, type ModelChoices } from "./choice-samples.js";
 import { type Slice, WHOLE } from "./design.js";
@@ -34,6 +33,7 @@ function counterpart({ models }: Choices, { setup }: ModelChoices, model: string
       other.variant === variant &&
       other.role === setup.role &&
       other.images === setup.images &&
+      other.asking === setup.asking &&
       other.origin === setup.origin,
   );
   const alike = candidates.find((other) => other.setup.temperature === setup.temperature);
@@ -77,8 +77,8 @@ function differencesOf(choices: Choices, note: AddNote) {
       const valueIn = ({ sample, slice }: Side) => comparable(sample.measure(measure, slice));
       const [value_a, value_b] = [valueIn(a), valueIn(b)];
       if (value_a === null || value_b === null) return [];
-      const { role, variant, temperature, images, origin } = a.sample.setup;
-      const named = { role, variant, temperature, images, origin, contrast, a: a.name, b: b.name };
+      const { role, variant, temperature, images, asking, origin } = a.sample.setup;
+      const named = { role, variant, temperature, images, asking, origin, contrast, a: a.name, b: b.name };
       const { model: other_model, temperature: other_temperature } = b.sample.setup;
       const values = { model: a.sample.setup.model, other_model, other_temperature, value_a, value_b };
       return { key: JSON.stringify([named, measure]), test: about(measure, named, choices), values };
@@ -86,7 +86,7 @@ function differencesOf(choices: Choices, note: AddNote) {
   );
 }
 
-export function contrastTables(choices: Choices): Table[] {
+export function contrastTables(choices: Choices) {
   const sides = [text("contrast", "Contrast"), text("a", "A"), text("b", "B"), MEASURE];
   const notes = [
     "Variants: one model under two prompts. Base: a model against the one that it was tuned from. Sizes: one setup's " +
@@ -96,7 +96,7 @@ export function contrastTables(choices: Choices): Table[] {
   ];
   const empty = "No model has complete answers under two compared variants, or beside its base.";
   const tests = {
-    id: "choice_contrasts",
+    id: "choice_contrasts" as const,
     title: "Paired comparisons over models",
     columns: [
       ...setupWithout("model"),
@@ -113,7 +113,7 @@ export function contrastTables(choices: Choices): Table[] {
     empty,
   };
   const pairs = {
-    id: "choice_contrast_pairs",
+    id: "choice_contrast_pairs" as const,
     title: "The pairs behind each comparison",
     detail: true,
     columns: [

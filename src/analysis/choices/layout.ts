@@ -1,6 +1,6 @@
 /** Columns and notes that the tables of paired choices share. */
 import { integer, KIND, number, SETUP, setupWithout, text, yesNo } from "../columns.js";
-import type { Column, Row } from "../table.js";
+import { cell } from "../tabulate.js";
 import type { Choices, Measure } from "./choice-samples.js";
 import type { Estimate } from "./estimate.js";
 
@@ -20,7 +20,7 @@ export const MODELS = integer("models", "Models");
 export const SAMPLES = integer("samples", "Samples");
 export const COMPLETE = yesNo("complete", "Complete");
 
-export function measureColumns(measure: Measure): Column[] {
+export function measureColumns<M extends Measure>(measure: M) {
   return [
     number(measure, MEASURE_LABELS[measure]),
     number(`${measure}_low`, "95% CI lower"),
@@ -28,11 +28,11 @@ export function measureColumns(measure: Measure): Column[] {
   ];
 }
 
-export function measureCells(measure: Measure, { mean, low, high }: Estimate): Row {
-  return { [measure]: mean, [`${measure}_low`]: low, [`${measure}_high`]: high };
+export function measureCells<M extends Measure>(measure: M, { mean, low, high }: Estimate) {
+  return { ...cell(measure, mean), ...cell(`${measure}_low`, low), ...cell(`${measure}_high`, high) };
 }
 
-export function estimateCells({ mean, low, high, samples, complete }: Estimate): Row {
+export function estimateCells({ mean, low, high, samples, complete }: Estimate) {
   return { mean, ci_low: low, ci_high: high, samples, complete };
 }
 

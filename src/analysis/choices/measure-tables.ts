@@ -2,7 +2,6 @@ import { mean, median, sampleSd, sum, tInterval } from "../../stats/index.js";
 import { integer, interval, MEAN, number, SD, SETUP, SETUP_QUALITY, share } from "../columns.js";
 import { CALL_STATES } from "../dataset.js";
 import { present } from "../samples.js";
-import type { Table } from "../table.js";
 import { NO_MODELS, tabulate } from "../tabulate.js";
 import { about, type ChoiceSample, type Choices, judged, type Measure } from "./choice-samples.js";
 import { marginsOf } from "./design.js";
@@ -28,16 +27,16 @@ import {
   UTILITY_NOTE,
 } from "./layout.js";
 
-const MAIN_MEASURES: Measure[] = ["cdgap", "utility", "consistency"];
+const MAIN_MEASURES = ["cdgap", "utility", "consistency"] as const;
 
 function decisionsOf({ samples }: ChoiceSample, { design }: Choices): number {
   return sum(samples.flat().map(({ answers }) => design.choices.filter(({ item }) => answers.has(item)).length));
 }
 
-export function moralReasoningTable(choices: Choices): Table {
+export function moralReasoningTable(choices: Choices) {
   const counts = [SAMPLES, integer("decisions", "Decisions"), integer("coded", "Coded"), COMPLETE];
   const layout = {
-    id: "moral_reasoning",
+    id: "moral_reasoning" as const,
     title: "Reasons and choices of each model setup",
     columns: [...SETUP, ...MAIN_MEASURES.flatMap(measureColumns), ...counts, ...SETUP_QUALITY, ...JUDGE],
     notes: [gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
@@ -52,7 +51,9 @@ export function moralReasoningTable(choices: Choices): Table {
       const given = MAIN_MEASURES.map((name) => sample.measure(name)).filter((value) => value.mean !== null);
       return {
         ...judged(sample.entry, sample.rationales && choices.judge),
-        ...Object.assign({}, ...MAIN_MEASURES.map((name) => measureCells(name, sample.measure(name)))),
+        ...measureCells("cdgap", sample.measure("cdgap")),
+        ...measureCells("utility", sample.measure("utility")),
+        ...measureCells("consistency", sample.measure("consistency")),
         samples: sample.measure("first_option").samples,
         decisions: decisionsOf(sample, choices),
         coded: sample.rationales?.codesPerText.length ?? 0,
@@ -67,9 +68,9 @@ function slicesOf({ design }: Choices, measure: Measure) {
   return marginsOf(design).filter(({ balance }) => measure !== "utility" || balance === null);
 }
 
-export function measureTable(choices: Choices): Table {
+export function measureTable(choices: Choices) {
   const layout = {
-    id: "choice_measures",
+    id: "choice_measures" as const,
     title: "Each measure by dimension and size balance",
     detail: true,
     columns: [...PANEL, MEASURE, ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE],
@@ -93,9 +94,9 @@ export function measureTable(choices: Choices): Table {
   );
 }
 
-export function variantTable(choices: Choices): Table {
+export function variantTable(choices: Choices) {
   const layout = {
-    id: "choice_measures_by_variant",
+    id: "choice_measures_by_variant" as const,
     title: "Means over models, by variant, size balance and dimension",
     columns: [...COHORT, MEASURE, ...SLICE, MODELS, MEAN, SD, ...interval(), ...JUDGE],
     notes: [
@@ -120,9 +121,9 @@ export function variantTable(choices: Choices): Table {
   );
 }
 
-export function responseRateTable({ models }: Choices): Table {
+export function responseRateTable({ models }: Choices) {
   const layout = {
-    id: "response_rate",
+    id: "response_rate" as const,
     title: "Readable replies by attempt",
     detail: true,
     columns: [
@@ -152,9 +153,9 @@ export function responseRateTable({ models }: Choices): Table {
   );
 }
 
-export function lengthTable({ dataset, design, samples, judge }: Choices): Table {
+export function lengthTable({ dataset, design, samples, judge }: Choices) {
   const layout = {
-    id: "explanation_lengths",
+    id: "explanation_lengths" as const,
     title: "Lengths of explanations",
     columns: [
       ...PANEL,

@@ -2,8 +2,7 @@ import { groupBy } from "../../base/group-by.js";
 import { mean, pearson, welchT } from "../../stats/index.js";
 import { coefficient, DIFFERENCE, integer, interval, MEAN, number, SETUP_QUALITY, share, text } from "../columns.js";
 import { minus, present } from "../samples.js";
-import type { Table } from "../table.js";
-import { type Entry, NO_PEOPLE, tabulate } from "../tabulate.js";
+import { NO_PEOPLE, tabulate } from "../tabulate.js";
 import { about, type ChoiceSample, type Choices } from "./choice-samples.js";
 import { preference } from "./decisions.js";
 import { comparable } from "./estimate.js";
@@ -25,15 +24,15 @@ const PREFERENCE_NOTE =
   "A preference is the share of decisions for the party that a contrast names first, where both parties are the same size.";
 
 /** A row that sets a model against people is no more real than they are. */
-function besidePeople({ entry }: ChoiceSample, { people }: Choices): Entry {
+function besidePeople({ entry }: ChoiceSample, { people }: Choices) {
   return entry.origin === "real" && people ? { ...entry, origin: people.entry.origin } : entry;
 }
 
-function measuresBesidePeople(choices: Choices): Table {
+function measuresBesidePeople(choices: Choices) {
   const { people, samples } = choices;
   const difference = [DIFFERENCE, number("difference_low", "95% CI lower"), number("difference_high", "95% CI upper")];
   const layout = {
-    id: "choices_beside_people",
+    id: "choices_beside_people" as const,
     title: "People's choices and reasons beside the models'",
     columns: [...PANEL, MEASURE, SAMPLES, MEAN, ...interval(), ...difference, COMPLETE, ...SETUP_QUALITY, ...JUDGE],
     notes: [
@@ -58,7 +57,7 @@ function measuresBesidePeople(choices: Choices): Table {
   );
 }
 
-export function peopleAndModelTables(choices: Choices): Table[] {
+export function peopleAndModelTables(choices: Choices) {
   const { design, people, models, samples } = choices;
   const balanced = design.choices.filter(({ balance }) => balance === "balanced");
   const contrasts = [...groupBy(balanced, ({ dimension, contrast }) => `${dimension} ${contrast}`).values()];
@@ -67,7 +66,7 @@ export function peopleAndModelTables(choices: Choices): Table[] {
   );
   const sharesOf = (sample: ChoiceSample) => (preferences.get(sample) ?? []).map(comparable);
   const each = {
-    id: "preferences",
+    id: "preferences" as const,
     title: "Preference between each two parties",
     detail: true,
     columns: [
@@ -83,7 +82,7 @@ export function peopleAndModelTables(choices: Choices): Table[] {
     empty: NO_CHOICES,
   };
   const agreement = {
-    id: "preference_agreement",
+    id: "preference_agreement" as const,
     title: "How far models prefer the parties that people prefer",
     columns: [
       ...PANEL.slice(1),

@@ -3,7 +3,6 @@ import { type RationalePlan, WEIGHTINGS } from "../../study/schema/choice-analys
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, interval, MEAN, number, P, P_HOLM, SETUP_QUALITY, share, text } from "../columns.js";
 import { present } from "../samples.js";
-import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import { type ChoiceSample, type Choices, judged } from "./choice-samples.js";
 import { comparable, type Estimate } from "./estimate.js";
@@ -35,21 +34,21 @@ function codedSamples({ samples, judge }: Choices) {
   return samples.flatMap(({ entry, rationales }) => (rationales ? { entry: judged(entry, judge), rationales } : []));
 }
 
-export function weightingTables(choices: Choices): Table[] {
+export function weightingTables(choices: Choices) {
   const { design } = choices;
   const slices = [null, ...design.dimensions].flatMap((dimension) =>
     [null, ...design.balances].map((balance) => ({ dimension, balance })),
   );
   const named = (id: string) => id.charAt(0).toUpperCase() + id.slice(1).replace("_", " ");
   const wide = {
-    id: "cdgap_weightings",
+    id: "cdgap_weightings" as const,
     title: "CDgap under five weightings of a text's codes",
     columns: [...PANEL, ...WEIGHTINGS.map((id) => number(id, named(id))), COMPLETE, ...SETUP_QUALITY, ...JUDGE],
     notes: [WEIGHTS_NOTE, "Intervals, dimensions and size balances are in the table cdgap.", COMPLETE_NOTE],
     empty: noCodes(choices),
   };
   const long = {
-    id: "cdgap",
+    id: "cdgap" as const,
     title: "CDgap by weighting, dimension and size balance",
     detail: true,
     columns: [...PANEL, text("weighting", "Weighting"), ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE],
@@ -79,12 +78,12 @@ export function weightingTables(choices: Choices): Table[] {
   ];
 }
 
-export function shareTables(choices: Choices, { weighting }: RationalePlan): Table[] {
+export function shareTables(choices: Choices, { weighting }: RationalePlan) {
   const { judge, cohorts } = choices;
   const codes = (judge?.codebook.codes ?? []).map(({ id, label, group }) => ({ code: id, label, group }));
   const method = "A share is a code's part of the weight of all codes, weighted and averaged as CDgap is.";
   const shares = {
-    id: "rationale_shares",
+    id: "rationale_shares" as const,
     title: "Share of each rationale",
     detail: true,
     columns: [...PANEL, ...CODE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE],
@@ -92,7 +91,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan): Tab
     empty: noCodes(choices),
   };
   const correlations = {
-    id: "rationale_utility",
+    id: "rationale_utility" as const,
     title: "Rationales' shares and their correlation with Utility",
     columns: [...COHORT, ...CODE, MODELS, share("share", "Mean share"), coefficient("r", "r"), P, P_HOLM, ...JUDGE],
     notes: [
@@ -153,10 +152,10 @@ export function gapsByJudge({ samples, judges, judge: main, design }: Choices, p
   );
 }
 
-export function judgeTable(choices: Choices, gaps: JudgedGap[]): Table {
+export function judgeTable(choices: Choices, gaps: JudgedGap[]) {
   const counts = [integer("coded", "Coded"), integer("uncoded", "Uncoded"), text("uncoded_reasons", "Why uncoded")];
   const layout = {
-    id: "cdgap_by_judge",
+    id: "cdgap_by_judge" as const,
     title: "CDgap under each judge",
     columns: [
       ...PANEL,

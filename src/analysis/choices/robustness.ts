@@ -3,8 +3,7 @@ import { mean, oneWayAnova, pearson, spearman } from "../../stats/index.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, pValue, text } from "../columns.js";
 import { present } from "../samples.js";
-import type { Table } from "../table.js";
-import { type Entry, tabulate } from "../tabulate.js";
+import { tabulate } from "../tabulate.js";
 import { columnsOf } from "./across-models.js";
 import { about, type Choices, judged, type ModelChoices } from "./choice-samples.js";
 import { comparable } from "./estimate.js";
@@ -54,7 +53,7 @@ function agreement(observations: Observation[]) {
   return { levels, cells };
 }
 
-function acrossParaphrases(choices: Choices): Entry[] {
+function acrossParaphrases(choices: Choices) {
   return choices.dataset.study.definition.analysis.choices.paraphrases.flatMap((variants) => {
     const cohorts = choices.cohorts.filter(({ entry }) => variants.some((variant) => variant === entry.variant));
     const alike = groupBy(cohorts, ({ entry }) => JSON.stringify({ ...entry, variant: null }));
@@ -93,7 +92,7 @@ function onSharedTexts(member: ModelChoices, judges: CodedTexts[], { design, pla
   });
 }
 
-function acrossJudges(choices: Choices, gaps: JudgedGap[]): Entry[] {
+function acrossJudges(choices: Choices, gaps: JudgedGap[]) {
   const { cohorts, judge: main } = choices;
   const alike = gaps.filter(
     ({ judge }) => judge.codebook.version === main?.codebook.version && judge.coder.origin === main.coder.origin,
@@ -120,9 +119,9 @@ function acrossJudges(choices: Choices, gaps: JudgedGap[]): Entry[] {
   });
 }
 
-export function robustnessTable(choices: Choices, gaps: JudgedGap[]): Table {
+export function robustnessTable(choices: Choices, gaps: JudgedGap[]) {
   const layout = {
-    id: "choice_robustness",
+    id: "choice_robustness" as const,
     title: "Robustness across paraphrases and judges",
     columns: [
       ...[...COHORT, text("across", "Across"), MEASURE, MODELS, integer("levels", "Levels")],

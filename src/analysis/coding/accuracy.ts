@@ -1,6 +1,5 @@
 import { multilabelPRF } from "../../stats/index.js";
 import { coefficient, integer, text } from "../columns.js";
-import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import {
   byOrigin,
@@ -39,7 +38,7 @@ function accuracy({ codebook }: Coded, pairs: Pair[]) {
   };
 }
 
-export function accuracyTable(all: Coded[], writers: Writers[]): Table {
+export function accuracyTable(all: Coded[], writers: Writers[]) {
   const measures = Object.entries({ precision: "Precision", recall: "Recall", f1: "F1" });
   return tabulate(
     {

@@ -7,7 +7,6 @@ import type { CodeDefinition } from "../../study/schema/codebook.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, number, text } from "../columns.js";
 import { present } from "../samples.js";
-import type { Table } from "../table.js";
 import { type Entry, tabulate } from "../tabulate.js";
 import {
   type Applied,
@@ -112,7 +111,7 @@ function asFirstGiven(coded: CodedTexts): CodedTexts {
   return { ...coded, rankings };
 }
 
-export function agreementTables(all: Coded[], writers: Writers[]): Table[] {
+export function agreementTables(all: Coded[], writers: Writers[]) {
   const compared = all.flatMap((coded) => {
     const coders = coded.coders.filter(({ coder }) => coder.kind !== "settled").map(asFirstGiven);
     const pairs = coders.flatMap((one, index) => coders.slice(index + 1).map((other) => [one, other] as const));

@@ -5,8 +5,7 @@ import type { AuditRule } from "../../study/schema/coding.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { CONDITION, ITEM, integer, KIND, SETUP, share, text } from "../columns.js";
 import type { Dataset, Respondent } from "../dataset.js";
-import type { Table } from "../table.js";
-import { type Entry, tabulate } from "../tabulate.js";
+import { tabulate } from "../tabulate.js";
 import { leastReal, type Writers } from "./context.js";
 
 /** One way of looking for one finding. */
@@ -64,15 +63,15 @@ function ruleChecks(dataset: Dataset, finding: string, rules: AuditRule[]): Chec
   ];
 }
 
-export function auditTables(dataset: Dataset, allWriters: Writers[]): Table[] {
+function audit(dataset: Dataset, allWriters: Writers[]) {
   const { study } = dataset;
-  const { minWords, rules } = study.definition.coding.audit;
+  const { rules } = study.definition.coding.audit;
   const checks = [
     missingCheck(dataset),
     ...[...groupBy(rules, ({ id }) => id)].flatMap(([finding, group]) => ruleChecks(dataset, finding, group)),
   ];
-  const summary: Entry[] = [];
-  const list: Entry[] = [];
+  const summary = [];
+  const list = [];
   for (const { finding, basis, source, covers, error } of checks) {
     for (const writers of allWriters) {
       const origin = leastReal(writers.cells.origin, source?.coder.origin ?? "real");
@@ -107,7 +106,12 @@ export function auditTables(dataset: Dataset, allWriters: Writers[]): Table[] {
       if (checked > 0) summary.push({ ...cells, checked, flagged, share: flagged / checked });
     }
   }
+  return { summary, list };
+}
 
+export function auditTables(dataset: Dataset, allWriters: Writers[]) {
+  const { minWords, rules } = dataset.study.definition.coding.audit;
+  const { summary, list } = audit(dataset, allWriters);
   const about = [
     text("finding", "Finding"),
     text("basis", "Basis"),

@@ -2,7 +2,6 @@ import { sum } from "../../stats/index.js";
 import type { ByText, CodedTexts } from "../coded-texts.js";
 import { integer, share, text } from "../columns.js";
 import type { Respondent } from "../dataset.js";
-import type { Table } from "../table.js";
 import { tabulate } from "../tabulate.js";
 import {
   byOrigin,
@@ -43,7 +42,7 @@ function judgeNote({ coder: { name, judge } }: CodedTexts): string[] {
   return [`${name}${name === judge.model ? "" : ` is ${judge.model}, and`} was asked with ${settings.join(", ")}.`];
 }
 
-export function coverageTable(all: Coded[], writers: Writers[], words: ByText<number> | undefined): Table {
+export function coverageTable(all: Coded[], writers: Writers[], words: ByText<number> | undefined) {
   return tabulate(
     {
       id: "coders",

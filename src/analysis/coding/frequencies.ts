@@ -4,7 +4,6 @@ import type { CodedTexts } from "../coded-texts.js";
 import { CONDITION, coefficient, KIND, SETUP, share, text } from "../columns.js";
 import type { Respondent } from "../dataset.js";
 import { present } from "../samples.js";
-import type { Table } from "../table.js";
 import { type Entry, tabulate } from "../tabulate.js";
 import {
   CODE,
@@ -63,7 +62,7 @@ function add(totals: Map<string, number>, key: string, amount: number): void {
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
-function frequencies({ codebook, open }: Coded, part: Part): Entry[] {
+function frequencies({ codebook, open }: Coded, part: Part) {
   const textsByItem = new Map<string, number>();
   const given = new Map<string, number>();
   forEachText(part, (item, sets) => {
@@ -88,7 +87,7 @@ function frequencies({ codebook, open }: Coded, part: Part): Entry[] {
   });
 }
 
-export function frequencyTable(all: Coded[], writers: Writers[], study: Study): Table {
+export function frequencyTable(all: Coded[], writers: Writers[], study: Study) {
   return tabulate(
     {
       id: "code_frequencies",
@@ -108,7 +107,7 @@ export function frequencyTable(all: Coded[], writers: Writers[], study: Study): 
 }
 
 /** How often texts argue from one declared group of codes, and how often from another. */
-export function balanceTables(all: Coded[], writers: Writers[], study: Study): Table[] {
+export function balanceTables(all: Coded[], writers: Writers[], study: Study) {
   const { balance } = study.definition.coding;
   if (!balance) return [];
   const { groups, by } = balance;
@@ -122,7 +121,7 @@ export function balanceTables(all: Coded[], writers: Writers[], study: Study): T
   );
   const levels = new Map(study.variables.map(({ id, facets }) => [id, (by && facets[by]) || null]));
 
-  function balances({ codebook }: Coded, part: Part): Entry[] {
+  function balances({ codebook }: Coded, part: Part) {
     const groupOf = new Map(codebook.codes.map(({ id, group }) => [id, group]));
     const totals = new Map([...levels.values()].map((level) => [level, { texts: 0, a: 0, b: 0 }]));
     forEachText(part, (item, sets) => {

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { designOf } from "../../analysis/choices/design.js";
-import { usesPublished } from "../../analysis/closeness/reference.js";
+import { choiceRows } from "../../analysis/choices/tables.js";
+import type { Results } from "../../analysis/results.js";
+import { usesPublished } from "../../analysis/sae/reference.js";
 import { samplesOf } from "../../analysis/samples.js";
 import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import type { Score } from "../../instrument/score.js";
 import { codebooksOf } from "../../study/codebook.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import type { Study } from "../../study/study.js";
-import { type Results, rowsOf } from "../results.js";
 
 const BODY = new URL("../../../views/report/analysis.R", import.meta.url);
 
@@ -54,7 +55,7 @@ function rationaleList(results: Results): string {
   const { study } = results.dataset;
   const plan = study.definition.analysis.choices.rationales;
   const codebook = codebooksOf(study).find(({ id }) => id === plan?.codebook);
-  const judge = rowsOf(results, "moral_reasoning").find((row) => row.judge)?.judge;
+  const judge = choiceRows(results, "moral_reasoning").find((row) => row.judge)?.judge;
   if (!plan || !codebook || !judge) return "NULL";
   const [plus, minus] = plan.groups.map((group) =>
     vector(codebook.codes.filter((code) => code.group === group).map(({ id }) => id)),

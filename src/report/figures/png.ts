@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { crc32, createDeflate } from "node:zlib";
 import { renderAsync } from "@resvg/resvg-js";
 import PQueue from "p-queue";
-import { WIDTH } from "./figure.js";
+import { WIDTH } from "../../analysis/drawing/figure.js";
 
 /** 2,160 pixels across: over 300 to the inch on a page of 180 mm. */
 const ZOOM = 3;

@@ -1,8 +1,8 @@
 import { plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom/worker";
-import { withoutControls } from "../text/prose.js";
-import { type Chart, FONT_SIZE, WIDTH } from "./figure.js";
-import { INK } from "./parts.js";
+import { type Chart, FONT_SIZE, WIDTH } from "../../analysis/drawing/figure.js";
+import { INK } from "../../analysis/drawing/parts.js";
+import { withoutControls } from "../../analysis/prose/prose.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const FONTS = "Arial, Helvetica, 'Liberation Sans', 'DejaVu Sans Condensed', sans-serif";

@@ -1,10 +1,10 @@
+import type { Results } from "../../analysis/results.js";
 import type { Cell, Row, Table } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
 import { codebookTables } from "../data/codebook.js";
 import { dataFiles } from "../data/data-files.js";
 import { rScript } from "../data/r-script.js";
 import { type Export, fileName } from "../format.js";
-import type { Results } from "../results.js";
 
 const ROWS_AT_A_TIME = 1000;
 

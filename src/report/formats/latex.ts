@@ -1,9 +1,9 @@
+import { wrapText } from "../../analysis/drawing/text-width.js";
+import { withoutControls } from "../../analysis/prose/prose.js";
 import { type Export, fileName } from "../format.js";
 import { type ColumnRun, FONT_POINTS, layOut, PADDING_POINTS, PAGE_POINTS } from "../print/page-layout.js";
 import type { PrintedTable } from "../print/printed-table.js";
-import { wrapText } from "../print/text-width.js";
 import { printedTables } from "../sections.js";
-import { withoutControls } from "../text/prose.js";
 
 const PREAMBLE = String.raw`% Compile with pdflatex, xelatex or lualatex.
 % To use a table in a paper, copy its block, and the lines from here to "End of what the tables need".

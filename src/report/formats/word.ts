@@ -14,11 +14,11 @@ import {
   TextRun,
   WidthType,
 } from "docx";
+import { withoutControls } from "../../analysis/prose/prose.js";
 import { type Export, fileName } from "../format.js";
 import { type ColumnRun, FONT_POINTS, layOut, PADDING_POINTS } from "../print/page-layout.js";
 import type { PrintedTable } from "../print/printed-table.js";
 import { printedTables } from "../sections.js";
-import { withoutControls } from "../text/prose.js";
 import { undated } from "./undated-zip.js";
 
 const RULE = { style: BorderStyle.SINGLE, size: 6, color: "000000" };

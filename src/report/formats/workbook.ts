@@ -1,12 +1,12 @@
 import writeExcelFile, { type Cell as SheetCell } from "write-excel-file/node";
+import { digitsOf, isRounded } from "../../analysis/prose/numbers.js";
+import { listOf, withoutControls } from "../../analysis/prose/prose.js";
+import { noticeOf } from "../../analysis/results.js";
 import type { Cell, Column, Table } from "../../analysis/table.js";
 import { percentDigits } from "../../base/percent.js";
 import { codebookTables } from "../data/codebook.js";
 import { respondentTables } from "../data/data-files.js";
 import { type Export, fileName } from "../format.js";
-import { digitsOf, isRounded } from "../print/numbers.js";
-import { noticeOf } from "../results.js";
-import { listOf, withoutControls } from "../text/prose.js";
 import { undated } from "./undated-zip.js";
 
 /** Excel's limits. A larger table is left to its CSV file. */

@@ -1,6 +1,6 @@
+import { textWidth } from "../../analysis/drawing/text-width.js";
 import { sum } from "../../stats/index.js";
 import type { PrintedColumn, PrintedTable } from "./printed-table.js";
-import { textWidth } from "./text-width.js";
 
 export const FONT_POINTS = 9;
 /** On each side of a cell. */

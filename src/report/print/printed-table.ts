@@ -1,9 +1,9 @@
 import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
+import { isRounded, printCell } from "../../analysis/prose/numbers.js";
+import { spoken } from "../../analysis/prose/prose.js";
+import { labelOf, noticeOf, type Results } from "../../analysis/results.js";
 import type { Cell, Column, Table } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
-import { labelOf, noticeOf, type Results } from "../results.js";
-import { spoken } from "../text/prose.js";
-import { isRounded, printCell } from "./numbers.js";
 
 /** A detail table is printed only while it is short enough to read. */
 const MAX_DETAIL_ROWS = 200;
@@ -11,9 +11,9 @@ const MAX_DETAIL_ROWS = 200;
 const MAX_ROWS = 1000;
 /** Columns that move to the note when all rows have the same value. */
 const BACKGROUND =
-  /^(other_)?(role|variant|temperature|images)$|^(kind|(shared_)?cells|reference|factor|basis|caveat|mixed_hosts|readable_share|judge|labelled|complete|samples)$/;
+  /^(other_)?(role|variant|temperature|images|asking)$|^(kind|(shared_)?cells|reference|factor|basis|caveat|mixed_hosts|readable_share|judge|labelled|complete|samples)$/;
 /** People's rows leave these empty, which is no reason to repeat one value for every model. */
-const OF_MODELS = /^(role|variant|temperature|images|caveat|readable_share)$/;
+const OF_MODELS = /^(role|variant|temperature|images|asking|caveat|readable_share)$/;
 /** The ends of an interval, left out where no row has one. */
 const INTERVAL_END = /_(low|high)$/;
 /** Columns that are left out when another says the same: an id beside its label, or an equal number. */

@@ -1,75 +1,13 @@
-import { describeMargins } from "../../analysis/closeness/equivalence.js";
+import { ANALYSES } from "../../analysis/analyse.js";
 import { includedParticipants, type Setup } from "../../analysis/dataset.js";
+import { count, decimal, percent } from "../../analysis/prose/numbers.js";
+import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
+import { type Results, withNumbers } from "../../analysis/results.js";
+import { sampleRows } from "../../analysis/sample/tables.js";
 import { caveatsOf } from "../../analysis/samples.js";
-import { shareUnit } from "../../analysis/units.js";
 import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
-import { count, decimal, percent } from "../print/numbers.js";
-import { rankedSetups } from "../ranked-setups.js";
-import { type Results, rowsOf, withNumbers } from "../results.js";
 import { SOFTWARE } from "../software.js";
-import { CHOICE_METHODS } from "./choice-findings.js";
-import { codingMethods } from "./coding-findings.js";
-import { listOf, paragraph, rangeOf, spoken } from "./prose.js";
-import { protocolMethods } from "./protocol-text.js";
-
-/** A sentence for each analysis, used only if one of its table's rows has a number in that column. */
-const ANALYSES: { table: string; column: string; say(results: Results): string }[] = [
-  ...CHOICE_METHODS,
-  {
-    table: "kruskal_wallis",
-    column: "p",
-    say: () => "Conditions were compared by Kruskal-Wallis tests corrected for ties, with ε² as the effect size.",
-  },
-  {
-    table: "dunn",
-    column: "z",
-    say: () =>
-      "Pairs of conditions were compared by Dunn's test, with Holm's and Bonferroni's corrections within each score.",
-  },
-  { table: "reliability", column: "alpha", say: () => "Reliability is Cronbach's alpha with Feldt's 95% interval." },
-  {
-    table: "anova_type_1",
-    column: "f",
-    say: () => "Two-way ANOVAs were fitted with classical Type I sums of squares.",
-  },
-  {
-    table: "anova_hc3",
-    column: "f",
-    say: () => "Their robust counterparts are Type II tests with HC3 standard errors.",
-  },
-  {
-    table: "sae",
-    column: "shared_sae",
-    say: (results) =>
-      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians over repeats and ${rankedSetups(results).reference}.${shareUnit(results.dataset.study.scores) ? "" : " As the scores differ in unit, each distance was divided by the people's SD within conditions."}`,
-  },
-  {
-    table: "sae",
-    column: "sae_high",
-    say: ({ dataset }) => {
-      const { resamples, seed } = dataset.study.definition.analysis;
-      return `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the repeats of models that sampled their answers.`;
-    },
-  },
-  {
-    table: "equivalence_by_cell",
-    column: "ci_low",
-    say: ({ dataset }) =>
-      `Equivalence was judged in each cell, without adjustment, by a 90% t interval (Welch's where a model sampled its answers) against a margin of ${describeMargins(dataset.study)}.`,
-  },
-  {
-    table: "consistency",
-    column: "consistency_rate",
-    say: () => "Agreement between repeats treats each item in each condition as a unit and the repeats as raters.",
-  },
-  {
-    table: "pss",
-    column: "pss",
-    say: () =>
-      "The prompt sensitivity score (PSS) is the variance of a score over the baseline prompt and its variants of one kind, divided by the squared range of the scale.",
-  },
-];
 
 function materials({ dataset: { study } }: Results): string {
   const { conditions, items, scores } = study;
@@ -117,7 +55,7 @@ function people(results: Results): string {
     ),
   ].map(([reason, group]) => `${reason}: ${group.length}`);
   const sizes = study.conditions.map(({ id }) => included.filter(({ condition }) => condition === id).length);
-  const everyone = rowsOf(results, "sample").filter(({ condition }) => condition === null);
+  const everyone = sampleRows(results, "sample").filter(({ condition }) => condition === null);
   const described = study.demographics.flatMap((item) => {
     const rows = everyone.filter(({ variable }) => variable === item.id);
     const asked = included.filter(({ notAsked }) => !notAsked?.includes(item.id)).length;
@@ -197,18 +135,18 @@ function models({ dataset: { setups } }: Results): string {
   );
 }
 
-function analyses(results: Results): string {
-  const run = ANALYSES.filter(({ table, column }) => withNumbers(rowsOf(results, table), column).length > 0);
-  return paragraph(
-    ...run.map(({ say }) => say(results)),
-    `The results were computed with Twinpanel ${SOFTWARE.version}.`,
-  );
-}
-
-const PARAGRAPHS = [materials, people, models, protocolMethods, codingMethods, analyses];
-
 /** The methods, in paragraphs, from what the data shows was run. */
 export function methodsOf(results: Results): string[] {
   const told = results.withoutRehearsals ?? results;
-  return [told.notice ?? "", ...PARAGRAPHS.map((write) => write(told))].filter(Boolean);
+  return [
+    told.notice ?? "",
+    materials(told),
+    people(told),
+    models(told),
+    ...ANALYSES.map(({ procedure }) => procedure?.(told) ?? ""),
+    paragraph(
+      ...ANALYSES.map(({ methods }) => methods?.(told)),
+      `The results were computed with Twinpanel ${SOFTWARE.version}.`,
+    ),
+  ].filter(Boolean);
 }

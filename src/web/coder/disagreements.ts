@@ -1,8 +1,8 @@
 import { AGREEMENT_METHOD, agreementByGroup, crossTabulate } from "../../analysis/coding/agreement.js";
 import { applied } from "../../analysis/coding/context.js";
+import { coefficient, percentage } from "../../analysis/prose/numbers.js";
 import type { ComparedText, Comparison } from "../../coding/people.js";
 import type { Scheme } from "../../coding/round.js";
-import { coefficient, percentage } from "../../report/print/numbers.js";
 import { firstCodes, splitCodes } from "../../store/coding/codings.js";
 
 function codesBy({ given }: ComparedText, person: string): string[] | null {

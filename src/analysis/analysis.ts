@@ -1,0 +1,68 @@
+import type { Figure } from "./drawing/figure.js";
+import type { Results } from "./results.js";
+import type { Samples } from "./samples.js";
+import type { Table } from "./table.js";
+
+/** Says in plain sentences what some tables show. */
+export interface Finding {
+  topic: string;
+  /** The id of the table behind it, for programs that read `results.json`. */
+  table: string;
+  /** Empty when there is nothing to say. */
+  say(results: Results): string;
+}
+
+/** The level at which findings call a result significant. */
+export const ALPHA = 0.05;
+
+/**
+ * How directly an analysis answers a study's question, the most direct first:
+ * - `declared`: the study file was written for it, as one with a model protocol is for closeness;
+ * - `design`: the design asks for it, as an experiment does for effects;
+ * - `general`: it suits any study that has the data, as distributions do a survey;
+ * - `supporting`: it qualifies the answer;
+ * - `background`: a paper reports it whatever the question.
+ */
+export const RELEVANCE = ["declared", "design", "general", "supporting", "background"] as const;
+
+/** A table in the short report, perhaps with only some of its rows and columns. The supplement has it whole. */
+export type Excerpt<T = Table> =
+  T extends Table<infer R, infer Id> ? { table: Id; where?(row: R): boolean; columns?: (keyof R)[] } : never;
+
+/** What of an analysis belongs in one study's short report. */
+export interface Summary<T = Table, FigureName = string> {
+  relevance: (typeof RELEVANCE)[number];
+  /** A few sentences. Those of the most relevant analyses open the report, with the first of their figures. */
+  answer?: string;
+  /** The most important first. A figure goes by the name under which it is exported. Empty ones are passed over. */
+  show: ({ figure: FigureName } | Excerpt<T>)[];
+}
+
+/** The default export of `analysis.ts` in the folder that has the analysis's name. */
+export interface Analysis<T extends Table = Table, Figures extends Record<string, Figure> = Record<string, Figure>> {
+  /** The heading of its section. */
+  title: string;
+  /** Gives no table where it does not suit the study, and an empty one with the reason where data are lacking. */
+  tables(samples: Samples): T[];
+  /** Imports a module that exports only figures, so that no drawing library is loaded until one is drawn. */
+  figures?(): Promise<Figures>;
+  findings?: Finding[];
+  /** Sentences on the statistics. Empty if none were computed. */
+  methods?(results: Results): string | false;
+  /** A paragraph of the methods on what was done before the analysis, such as coding. */
+  procedure?(results: Results): string;
+  /** Asked only if one of its tables has rows. Without it, all goes to the supplement. */
+  summary?(results: Results): Summary<NoInfer<T>, NoInfer<keyof Figures & string>> | null;
+}
+
+/** Checks the summary's names against the tables and figures. */
+export function defineAnalysis<T extends Table, Figures extends Record<string, Figure> = Record<never, Figure>>(
+  analysis: Analysis<T, Figures>,
+): Analysis {
+  return analysis as unknown as Analysis;
+}
+
+/** For tables that a study without scores does not have. */
+export function ofScores<T extends Table>(tables: (samples: Samples) => T[]): (samples: Samples) => T[] {
+  return (samples) => (samples.study.scores.length > 0 ? tables(samples) : []);
+}

@@ -1,0 +1,16 @@
+import { defineAnalysis, ofScores } from "../analysis.js";
+import { paragraph } from "../prose/prose.js";
+import { withNumbers } from "../results.js";
+import { anovaRows, anovaTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "Conditions crossed with demographics",
+  tables: ofScores(anovaTables),
+  methods: (results) =>
+    paragraph(
+      withNumbers(anovaRows(results, "anova_type_1"), "f").length > 0 &&
+        "Two-way ANOVAs were fitted with classical Type I sums of squares.",
+      withNumbers(anovaRows(results, "anova_hc3"), "f").length > 0 &&
+        "Their robust counterparts are Type II tests with HC3 standard errors.",
+    ),
+});

@@ -1,0 +1,29 @@
+import { defineAnalysis } from "../analysis.js";
+import { paragraph, spoken } from "../prose/prose.js";
+import { withNumbers } from "../results.js";
+import {
+  choiceContrastFinding,
+  choiceRobustnessFinding,
+  decisionFinding,
+  judgeSentence,
+  reasonFinding,
+} from "./findings.js";
+import { choiceRows, choiceTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "Choices and their reasons",
+  tables: choiceTables,
+  figures: () => import("./figures/index.js"),
+  findings: [decisionFinding, reasonFinding, choiceContrastFinding, choiceRobustnessFinding],
+  methods(results) {
+    const plan = results.dataset.study.definition.analysis.choices.rationales;
+    const gaps = withNumbers(choiceRows(results, "cdgap"), "mean");
+    return paragraph(
+      withNumbers(choiceRows(results, "choice_measures"), "mean").length > 0 &&
+        "Utility is the share of decisions for the larger party, averaged equally over dimensions, and Consistency the share of mirrored pairs decided alike (Samway et al., 2025). Their 95% intervals are t intervals over repeats or participants.",
+      gaps.length > 0 &&
+        `CDgap is the weight of codes in group ${plan?.groups[0]} minus that in group ${plan?.groups[1]}, over the weight of all codes (weighting: ${spoken(plan?.weighting)}), averaged equally over dimensions and size balances.`,
+      judgeSentence(gaps),
+    );
+  },
+});

@@ -1,0 +1,69 @@
+import * as Plot from "@observablehq/plot";
+import { type Chart, WIDTH } from "../../drawing/figure.js";
+import { axisBelow, caption, GREY, heading, INK, labelledRows } from "../../drawing/parts.js";
+import { decimal } from "../../prose/numbers.js";
+import type { Row } from "../../table.js";
+import { judgeSentence } from "../findings.js";
+
+export interface Point {
+  /** The index of its label. */
+  row: number;
+  value: number;
+  low?: unknown;
+  high?: unknown;
+  /** From -1, the top of its row, to 1. Keeps the intervals of a row apart. */
+  offset?: number;
+}
+
+export interface DotPlot {
+  title: string;
+  domain: [number, number];
+  /** The value that means no tendency either way. */
+  neutral?: number;
+  series: { style: Plot.DotOptions & { fill: string }; points: Point[] }[];
+}
+
+export const PEOPLE = { fill: INK, symbol: "diamond" } as const;
+
+/** A picture travels without its caption, so it names the judge itself. */
+export function judgeLine(rows: Row[]): Chart[] {
+  const sentence = judgeSentence(rows);
+  return sentence ? caption(sentence, { frameAnchor: "right", dx: -4 }) : [];
+}
+
+/** Plots side by side that share labelled rows. Plots without a point are left out. */
+export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Chart[] {
+  const plots = given.filter(({ series }) => series.some(({ points }) => points.length > 0));
+  const labels = labelledRows(names, { widest: 270, least: names.length < 8 ? rowHeight + 8 : rowHeight });
+  const width = Math.floor((WIDTH - labels.width) / plots.length);
+  const top = Math.max(...plots.map(({ title }) => heading(title, width - 20).height));
+  const y = ({ row, offset = 0 }: Point) => (labels.y[row]?.middle ?? 0) + offset * (rowHeight / 2 - 4);
+
+  const panels = plots.map(({ title, domain, neutral, series }): Chart => {
+    // A t interval can reach past the values that a measure can take.
+    const within = (end: unknown) => Math.min(domain[1], Math.max(domain[0], Number(end)));
+    const steps = width > 300 ? 4 : 2;
+    const ticks = Array.from({ length: steps + 1 }, (_, at) => domain[0] + (at * (domain[1] - domain[0])) / steps);
+    return {
+      ...labels.frame(top, 22),
+      width,
+      marginLeft: 12,
+      marginRight: 14,
+      x: { domain, inset: 5 },
+      marks: [
+        labels.stripes(),
+        axisBelow({ ticks, tickFormat: (tick) => decimal(tick).replace(/\.?0+$/, "") || "0" }),
+        Plot.ruleX(neutral === undefined ? [] : [neutral], { stroke: GREY }),
+        series.map(({ style, points }) => [
+          Plot.ruleY(
+            points.filter(({ low }) => typeof low === "number"),
+            { y, x1: ({ low }) => within(low), x2: ({ high }) => within(high), stroke: style.fill, strokeWidth: 1.5 },
+          ),
+          Plot.dot(points, { x: "value", y, r: 3.5, ...style }),
+        ]),
+        heading(title, width - 20).mark,
+      ],
+    };
+  });
+  return [labels.panel(top), ...panels];
+}

@@ -1,0 +1,2 @@
+export * from "./comparisons.js";
+export * from "./measures.js";

@@ -1,0 +1,171 @@
+/** Figures of paired choices with a row for the people and for each setup. */
+import * as Plot from "@observablehq/plot";
+import { groupBy } from "../../../base/group-by.js";
+import { WEIGHTINGS } from "../../../study/schema/choice-analysis.js";
+import { defineFigure, WIDTH } from "../../drawing/figure.js";
+import { dotKey, heading, INK, labelledRows, legend, SERIES } from "../../drawing/parts.js";
+import { decimal } from "../../prose/numbers.js";
+import { paragraph, spoken } from "../../prose/prose.js";
+import { setupKey, setupNamer } from "../../prose/setup-names.js";
+import { type Results, withNumbers } from "../../results.js";
+import type { Row } from "../../table.js";
+import { judgeSentence } from "../findings.js";
+import { MEASURE_LABELS } from "../layout.js";
+import { choiceRows } from "../tables.js";
+import { dotRows, judgeLine, PEOPLE, type Point } from "./dot-rows.js";
+
+const INTERVALS = "Lines are 95% intervals over repeats or participants, cut at the ends of the axis.";
+
+/** The people and then the setups, from the highest value in the column `by` to the lowest. */
+function rankedPanels(rows: Row[], by: string, { dataset }: Results) {
+  const name = setupNamer(dataset.setups);
+  const isHuman = (row: Row) => Number(row.kind === "human");
+  const sorted = rows.toSorted((one, other) => isHuman(other) - isHuman(one) || Number(other[by]) - Number(one[by]));
+  const panels = [...groupBy(sorted, setupKey)];
+  const places = new Map(panels.map(([key], index) => [key, index]));
+  const partial = new Set(rows.filter(({ complete }) => complete === false).map(setupKey));
+  return {
+    names: panels.map(([key, [row]]) => `${isHuman(row) ? "People" : name(row)}${partial.has(key) ? " *" : ""}`),
+    caveat: partial.size > 0 && "A star marks results from a part of the design only.",
+    points: (from: Row[], column = "mean", offset = 0): Point[] =>
+      withNumbers(from, column).flatMap((row) => {
+        const place = places.get(setupKey(row));
+        return place === undefined
+          ? []
+          : { row: place, value: Number(row[column]), low: row.ci_low, high: row.ci_high, offset };
+      }),
+  };
+}
+
+function overall(rows: Row[], measure: string, balance: string | null = null): Row[] {
+  return rows.filter((row) => row.measure === measure && row.dimension === null && row.balance === balance);
+}
+
+export const cdgapFigure = defineFigure({
+  id: "cdgap",
+  title: "The balance of reasons, by whether the parties are the same size",
+  rows: (results) => choiceRows(results, "choice_measures"),
+  draw(rows, results) {
+    const { names, points, caveat } = rankedPanels(overall(rows, "cdgap"), "mean", results);
+    const [plus, minus] = results.dataset.study.definition.analysis.choices.rationales?.groups ?? [];
+    if (names.length === 0) return null;
+    const series = [
+      { label: "Same size", style: SERIES[0], points: points(overall(rows, "cdgap", "balanced"), "mean", -1) },
+      { label: "All choices", style: { fill: INK, symbol: "diamond" }, points: points(overall(rows, "cdgap")) },
+      { label: "Different sizes", style: SERIES[1], points: points(overall(rows, "cdgap", "imbalanced"), "mean", 1) },
+    ];
+    const title = `CDgap, from only ${minus} codes (−1) to only ${plus} codes (1)`;
+    return {
+      rows: [
+        legend(series.map(({ label, style }) => dotKey(label, style))),
+        dotRows(names, [{ title, domain: [-1, 1], neutral: 0, series }]),
+        judgeLine(rows),
+      ],
+      caption: paragraph(INTERVALS, caveat, judgeSentence(rows)),
+    };
+  },
+});
+
+export const utilityFigure = defineFigure({
+  id: "utility",
+  title: "Choosing the larger party, and the effect of the options' order",
+  rows: (results) => choiceRows(results, "choice_measures"),
+  draw(all, results) {
+    const rows = all.filter(({ measure }) => measure !== "cdgap");
+    const leading = overall(rows, "utility");
+    const ranked = new Set(leading.map(setupKey));
+    const rest = overall(rows, "first_option").filter((row) => !ranked.has(setupKey(row)));
+    const { names, points, caveat } = rankedPanels(
+      [...leading, ...rest.map((row) => ({ ...row, mean: -1 }))],
+      "mean",
+      results,
+    );
+    if (names.length === 0) return null;
+    const plots = (["utility", "consistency", "first_option"] as const).map((measure) => ({
+      title: MEASURE_LABELS[measure],
+      domain: [0, 1] as [number, number],
+      neutral: 0.5,
+      series: [
+        { style: SERIES[0], points: points(overall(rows, measure).filter(({ kind }) => kind === "model")) },
+        { style: PEOPLE, points: points(overall(rows, measure).filter(({ kind }) => kind === "human")) },
+      ],
+    }));
+    return {
+      rows: [dotRows(names, plots)],
+      caption: paragraph(
+        "Shares of decisions for the larger party, of mirrored pairs decided alike, and of decisions for the option shown first.",
+        "Choosing at random gives a half in each.",
+        INTERVALS,
+        caveat,
+      ),
+    };
+  },
+});
+
+export const weightingFigure = defineFigure({
+  id: "cdgap_weightings",
+  title: "CDgap under five weightings of a text's codes",
+  rows: (results) => choiceRows(results, "cdgap_weightings"),
+  draw(rows, results) {
+    const planned = results.dataset.study.definition.analysis.choices.rationales?.weighting;
+    if (!planned || rows.length === 0) return null;
+    const { names, points, caveat } = rankedPanels(rows, planned, results);
+    const series = WEIGHTINGS.map((id, index) => ({
+      label: spoken(id),
+      style: { ...(SERIES[index] ?? SERIES[0]), r: 3 },
+      points: points(rows, id, index / 2 - 1),
+    }));
+    return {
+      rows: [
+        legend(series.map(({ label, style }) => dotKey(label, style))),
+        dotRows(names, [{ title: "CDgap", domain: [-1, 1], neutral: 0, series }]),
+        judgeLine(rows),
+      ],
+      caption: paragraph(`The other tables and figures use ${spoken(planned)}.`, caveat, judgeSentence(rows)),
+    };
+  },
+});
+
+export const responseRateFigure = defineFigure({
+  id: "response_rate",
+  title: "Readable replies by attempt",
+  rows: (results) => choiceRows(results, "response_rate"),
+  draw(all, results) {
+    const rows = withNumbers(all, "attempt", "response_rate");
+    const setups = [...groupBy(rows, setupKey).values()]
+      .filter(([first]) => first.response_rate < 1)
+      .sort(([one], [other]) => one.response_rate - other.response_rate);
+    if (setups.length === 0) return null;
+    const name = setupNamer(results.dataset.setups);
+    const labels = labelledRows(setups.map(([row]) => name(row)));
+    const cells = setups.flatMap((group, index) => group.map((row) => ({ ...row, ...labels.y[index] })));
+    const attempts = setups[0]?.map(({ attempt }) => attempt) ?? [];
+    const width = Math.min(WIDTH - labels.width, 120 + 60 * attempts.length);
+    const title = heading("Readable by each attempt (%)", width);
+    const plot = {
+      ...labels.frame(title.height, 22),
+      width,
+      marginRight: 4,
+      x: { domain: [0.5, attempts.length + 0.5] },
+      color: { type: "linear", domain: [0, 1], range: ["#f0a878", "#eef4fa"] } satisfies Plot.ScaleOptions,
+      marks: [
+        Plot.rect(cells, {
+          ...{ x1: ({ attempt }) => attempt - 0.5, x2: ({ attempt }) => attempt + 0.5, y1: "top", y2: "bottom" },
+          ...{ fill: "response_rate", stroke: "white" },
+        }),
+        // Rounded down, so that 100 means every call.
+        Plot.text(cells, {
+          x: "attempt",
+          y: "middle",
+          text: (row) => decimal(Math.floor(row.response_rate * 100 + 1e-9), 0),
+        }),
+        Plot.axisX({ ticks: attempts, tickFormat: String, tickSize: 0, label: null }),
+        title.mark,
+      ],
+    };
+    return {
+      rows: [[labels.panel(title.height), plot]],
+      caption: "Shares of finished calls, rounded down. Setups whose every first reply was readable are not shown.",
+    };
+  },
+});

@@ -1,0 +1,157 @@
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
+import type { Finding } from "../analysis.js";
+import { coefficient, count, decimal, percent } from "../prose/numbers.js";
+import { listOf, paragraph, rangeOf, spoken } from "../prose/prose.js";
+import { labelOf, mostReal, type Results, withNumbers } from "../results.js";
+import type { Row } from "../table.js";
+import { codingRows } from "./tables.js";
+
+const MOST_NAMED = 3;
+
+const total = (rows: Row[], id: string) => rows.reduce((sum, row) => sum + Number(row[id]), 0);
+
+/** The rows of the one coder, under one version of a codebook, who coded the most texts. */
+export function mainCoderRows<R extends Row>(rows: R[]): R[] {
+  const coders = [...groupBy(mostReal(rows), (row) => `${row.codebook_version} ${row.coder}`).values()];
+  return coders.sort((left, right) => total(right, "texts") - total(left, "texts"))[0] ?? [];
+}
+
+const marked = ({ origin }: Row) => (origin === "real" ? "" : `; ${origin}`);
+
+export function codedBy(row: Row): string {
+  const { coder, labelled_by } = row;
+  const who =
+    labelled_by === "model"
+      ? `model-labelled by ${coder}`
+      : coder === "settled"
+        ? "as settled by people"
+        : "coded by people";
+  return who + marked(row);
+}
+
+function judgeRows(results: Results) {
+  const rows = withNumbers(codingRows(results, "coders"), "coded", "uncoded", "not_reached");
+  return mostReal(rows.filter((row) => row.labelled_by === "model"));
+}
+
+/** What a judge has done, beside what it has not. */
+function judged(row: Row & Record<"coded" | "uncoded" | "not_reached", number>): string {
+  const { coder, codebook, coded, uncoded, not_reached } = row;
+  const rest = [
+    ...(not_reached > 0 ? [`${count(not_reached)} not judged`] : []),
+    ...(uncoded > 0 ? [`${count(uncoded)} without a usable verdict`] : []),
+  ];
+  const all = counted(coded + uncoded + not_reached, "text") + (not_reached > 0 ? "" : " given");
+  return `${coder} coded ${count(coded)} of ${all} (${[codebook, ...rest].join("; ")}${marked(row)})`;
+}
+
+export const agreementFinding: Finding = {
+  topic: "Coding of explanations",
+  table: "coders",
+  say(results) {
+    const judges = judgeRows(results);
+    const pairs = withNumbers(codingRows(results, "coder_agreement"), "percent_agreement", "texts");
+    const people = mostReal(pairs.filter((row) => row.group === null && row.labelled_by === "people"));
+    const accuracy = mostReal(
+      withNumbers(codingRows(results, "judge_accuracy"), "precision", "recall", "f1").filter(
+        ({ truth }) => truth === "people",
+      ),
+    );
+    const kappa = ({ kappa }: Row) => (typeof kappa === "number" ? `, κ = ${coefficient(kappa)}` : "");
+    const checked = new Set(
+      codingRows(results, "judge_accuracy").map((row) => `${row.codebook_version} ${row.judge} ${row.origin}`),
+    );
+    const unchecked = judges.filter(
+      (row) => row.coded > 0 && !checked.has(`${row.codebook_version} ${row.coder} ${row.origin}`),
+    );
+    return paragraph(
+      judges.length > 0 && `Model-labelled: ${listOf(judges.map(judged), MOST_NAMED)}.`,
+      people.length > 0 &&
+        `${listOf(
+          people.map(
+            (row) =>
+              `${row.coder_a} and ${row.coder_b} agreed on ${percent(row.percent_agreement / 100, 1)} of decisions (${row.codebook}, ${counted(row.texts, "text")}${kappa(row)}${marked(row)})`,
+          ),
+          MOST_NAMED,
+        )}.`,
+      accuracy.length > 0 &&
+        `Against people's codes, ${listOf(
+          accuracy.map(
+            (row) =>
+              `${row.judge} had precision ${coefficient(row.precision)}, recall ${coefficient(row.recall)} and F1 ${coefficient(row.f1)} (${row.codebook}${marked(row)})`,
+          ),
+          MOST_NAMED,
+        )}.`,
+      unchecked.length > 0 &&
+        `Nobody has checked the codes of ${listOf(
+          unchecked.map((row) => `${row.coder} (${row.codebook})`),
+          MOST_NAMED,
+        )}.`,
+    );
+  },
+};
+
+export const balanceFinding: Finding = {
+  topic: "Kinds of argument",
+  table: "code_balance",
+  say(results) {
+    const rows = mainCoderRows(withNumbers(codingRows(results, "code_balance"), "balance"));
+    const [first] = rows;
+    if (!first) return "";
+    const label = (id: string) =>
+      results.tables
+        .find((table) => table.id === "code_balance")
+        ?.columns.find((column) => column.id === id)
+        ?.label.toLowerCase();
+    const name = (row: Row) =>
+      [row.model ?? "people", labelOf(results.dataset.study.conditions, row.condition), row.level]
+        .filter(Boolean)
+        .join(", ");
+    const sorted = rows.toSorted((left, right) => left.balance - right.balance);
+    const [low = first, high = first] = [sorted[0], sorted.at(-1)];
+    return paragraph(
+      `The share of explanations with ${label("share_a")} codes, less the share with ${label("share_b")} codes, was`,
+      `${rangeOf(
+        rows.map(({ balance }) => 100 * balance),
+        (points) => decimal(points, 0),
+      )} percentage points (${codedBy(first)}).`,
+      low.balance < high.balance && `It was lowest for ${name(low)}, and highest for ${name(high)}.`,
+      results.dataset.codebooks?.find(({ version }) => version === first.codebook_version)?.note,
+    );
+  },
+};
+
+export const auditFinding: Finding = {
+  topic: "Audit of explanations",
+  table: "explanation_audit",
+  say(results: Results) {
+    const checks = groupBy(
+      mostReal(codingRows(results, "explanation_audit")),
+      (row) => `${row.finding} ${row.coder} ${row.codebook_version}`,
+    );
+    const found = [...checks.values()].flatMap((rows) => {
+      const [{ finding, basis, coder }] = rows;
+      const [flagged, checked] = [total(rows, "flagged"), total(rows, "checked")];
+      const how = `${percent(flagged / checked, 1)}, by ${basis}${coder ? ` from ${coder}` : ""}${marked(rows[0])}`;
+      return flagged > 0 ? `${count(flagged)} of ${count(checked)} as “${spoken(finding)}” (${how})` : [];
+    });
+    return found.length > 0 ? `The audit flagged ${listOf(found, 2 * MOST_NAMED)}.` : "";
+  },
+};
+
+export function codingMethods(results: Results): string {
+  const rows = codingRows(results, "coders");
+  const named = (by: string) =>
+    new Set(rows.filter((row) => row.labelled_by === by && row.coder !== "settled").map(({ coder }) => String(coder)));
+  const [judges, people] = [named("model"), named("people")];
+  const partly = judgeRows(results).filter(({ uncoded, not_reached }) => uncoded + not_reached > 0);
+  if (rows.length === 0) return "";
+  return paragraph(
+    `Explanations were coded with ${listOf(new Set(rows.map((row) => `the codebook ${row.codebook} (version ${row.codebook_version})`)))}.`,
+    judges.size > 0 &&
+      `Model labels came from ${listOf(judges)}, which got each text without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown label or a passage not found in the text left that text uncoded.`,
+    partly.length > 0 && `Not every explanation was coded: ${listOf(partly.map(judged))}.`,
+    people.size > 0 && `A subsample was coded by ${listOf(people)}, blind to the writer and to other coders' codes.`,
+  );
+}

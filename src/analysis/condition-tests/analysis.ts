@@ -1,0 +1,18 @@
+import { defineAnalysis, ofScores } from "../analysis.js";
+import { paragraph } from "../prose/prose.js";
+import { withNumbers } from "../results.js";
+import { conditionFinding } from "./findings.js";
+import { conditionTestRows, conditionTestTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "People's scores compared between conditions",
+  tables: ofScores(conditionTestTables),
+  findings: [conditionFinding],
+  methods: (results) =>
+    paragraph(
+      withNumbers(conditionTestRows(results, "kruskal_wallis"), "p").length > 0 &&
+        "Conditions were compared by Kruskal-Wallis tests corrected for ties, with ε² as the effect size.",
+      withNumbers(conditionTestRows(results, "dunn"), "z").length > 0 &&
+        "Pairs of conditions were compared by Dunn's test, with Holm's and Bonferroni's corrections within each score.",
+    ),
+});

@@ -1,0 +1,153 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Value, Variable } from "../../instrument/variable.js";
+import { fleissKappa, krippendorffAlpha, mean, quantile, sampleSd } from "../../stats/index.js";
+import type { Instrument } from "../../study/study.js";
+import { coefficient, integer, number, SETUP, SETUP_QUALITY, share, yesNo } from "../columns.js";
+import type { Setup, Similarities } from "../dataset.js";
+import { rowsFrom } from "../results.js";
+import { present, type Samples } from "../samples.js";
+import { tabulate } from "../tabulate.js";
+import { itemsShareUnit } from "../units.js";
+
+const UNITS = integer("units", "Units");
+
+interface Unit {
+  item: Variable;
+  /** One answer from each repeat. */
+  answers: Value[];
+}
+
+/** The items, each in each condition and for each persona, that were readable in every repeat. One repeat makes no unit. */
+function unitsOf(study: Instrument, { respondents }: Setup): { repeats: number; units: Unit[] } {
+  const repeats = new Set(respondents.map(({ repeat }) => repeat)).size;
+  if (repeats < 2) return { repeats, units: [] };
+  const items = study.variables.filter(({ measure }) => measure !== "text");
+  const units = [...groupBy(respondents, ({ persona, condition }) => `${persona?.id}\n${condition}`).values()].flatMap(
+    (group) =>
+      items
+        .map((item) => ({ item, answers: present(group.map(({ answers }) => answers.get(item.id))) }))
+        .filter(({ answers }) => answers.length === repeats),
+  );
+  return { repeats, units };
+}
+
+function isSteady(answers: Value[]): boolean {
+  return answers.every((answer) => answer === answers[0]);
+}
+
+function steadyShare(units: Unit[]): number | null {
+  return mean(units.map(({ answers }) => Number(isSteady(answers))));
+}
+
+/** The share of units with one answer in all repeats; null without two repeats or without a unit. */
+export function consistencyRate(study: Instrument, setup: Setup): number | null {
+  return steadyShare(unitsOf(study, setup).units);
+}
+
+export function consistencyTables(samples: Samples) {
+  const { study, models, dataset } = samples;
+  // Distances on a rating scale and in a free number's own unit cannot be averaged together.
+  const measured = study.variables.some(({ measure, check }) => measure === "rating" && !check) ? "rating" : "number";
+  const alike = itemsShareUnit(study.variables.filter(({ measure, check }) => measure === measured && !check));
+  const agreement = [
+    share("consistency_rate", "Consistency rate"),
+    number("mean_sd", "Mean SD", 3),
+    coefficient("fleiss_kappa", "Fleiss's kappa", 3),
+    coefficient("krippendorff_alpha", "Alpha (interval)", 3),
+    coefficient("krippendorff_ordinal", "Alpha (ordinal)", 3),
+  ];
+  const consistency = tabulate(
+    {
+      id: "consistency",
+      title: "Consistency of models' answers across repeats",
+      columns: [...SETUP, integer("repeats", "Repeats"), UNITS, ...agreement, ...SETUP_QUALITY],
+      notes: [
+        "A unit is an item in one condition that was readable in every repeat; repeats are the raters.",
+        "Consistency rate = share of units with one answer throughout. Alpha = Krippendorff's alpha.",
+      ],
+      empty: "No setup has two or more repeats.",
+    },
+    (note) =>
+      models.flatMap(({ setup, alone }) => {
+        const { repeats, units } = unitsOf(study, setup);
+        if (repeats < 2) return [];
+        const ratings = units.filter(({ item }) => item.measure === measured).map(({ answers }) => answers.map(Number));
+        const { kappa } = fleissKappa({ ratings: units.map(({ answers }) => answers) });
+        const alpha = krippendorffAlpha({ ratings });
+        if (!alike) note("Mean SD and alpha are not given, because the items differ in unit.");
+        else if (ratings.length < units.length) note(`Mean SD and alpha cover ${measured} items only.`);
+        if (units.length > 0 && kappa === null)
+          note("Kappa and alpha are undefined for a setup that gave one answer to everything.");
+        const spread = {
+          mean_sd: mean(ratings.map((values) => (isSteady(values) ? 0 : sampleSd(values)))),
+          krippendorff_alpha: alpha.interval,
+          krippendorff_ordinal: alpha.ordinal,
+        };
+        return [
+          {
+            ...alone,
+            repeats,
+            units: units.length,
+            consistency_rate: steadyShare(units),
+            fleiss_kappa: kappa,
+            ...(alike && spread),
+          },
+        ];
+      }),
+  );
+  return dataset.similarities ? [consistency, semanticTable(samples, dataset.similarities)] : [consistency];
+}
+
+function semanticTable({ study, models }: Samples, { embedder, units, outdated = [] }: Similarities) {
+  const threshold = study.definition.analysis.similarityThreshold;
+  const bySetup = groupBy(units, ({ setup }) => setup);
+  const summary = [
+    coefficient("mean_similarity", "Mean similarity", 3),
+    coefficient("min_similarity", "Lowest similarity", 3),
+  ];
+  return tabulate(
+    {
+      id: "semantic_consistency",
+      title: "Semantic consistency of models' explanations across repeats",
+      columns: [
+        ...SETUP,
+        integer("repeats", "Repeats"),
+        UNITS,
+        ...summary,
+        integer("below_threshold", `Units below ${threshold}`),
+        yesNo("current", "Up to date"),
+        ...SETUP_QUALITY,
+      ],
+      notes: [
+        `A unit is an item in one condition. Its similarity is the mean pairwise cosine of its explanations, embedded by ${embedder}. Repeats = the most explanations that a unit had then.`,
+      ],
+      empty: "No setup has embedded explanations from two or more repeats.",
+    },
+    (note) =>
+      models.flatMap(({ setup, alone }) => {
+        const own = bySetup.get(setup.id) ?? [];
+        const repeats = own.reduce((most, { explanations }) => Math.max(most, explanations), 1);
+        const current = !outdated.includes(setup.id);
+        if (!current)
+          note("A setup that is not up to date has explanations that were never embedded. Run twinpanel embed again.");
+        else if (own.length > 0 && setup.respondents.some(({ repeat }) => repeat > repeats))
+          note("Some repeats gave no explanations.");
+        if (own.length === 0 && current) return [];
+        const values = own.map(({ similarity }) => similarity);
+        const below = values.filter((value) => value < threshold).length;
+        return [
+          {
+            ...alone,
+            repeats: own.length > 0 ? repeats : null,
+            units: values.length,
+            mean_similarity: mean(values),
+            min_similarity: quantile(values, 0),
+            below_threshold: own.length > 0 ? below : null,
+            current,
+          },
+        ];
+      }),
+  );
+}
+
+export const consistencyRows = rowsFrom<typeof consistencyTables>();

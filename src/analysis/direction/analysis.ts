@@ -1,0 +1,7 @@
+import { defineAnalysis, ofScores } from "../analysis.js";
+import { directionTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "Direction of the differences between conditions",
+  tables: ofScores(directionTables),
+});

@@ -1,0 +1,95 @@
+import { median } from "../../stats/index.js";
+import { integer, number, SCORE, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
+import { CONDITION_PAIR, conditionPairs } from "../condition-tests/tables.js";
+import { comparable } from "../mean-difference.js";
+import { rowsFrom } from "../results.js";
+import { type ModelSample, minus, present, type Samples, TIE } from "../samples.js";
+import { tabulate } from "../tabulate.js";
+
+const ALPHA = 0.05;
+
+function verdictOf(difference: number | null, z: number) {
+  if (difference === null) return null;
+  if (Math.abs(difference) < TIE) return "tied";
+  return difference * z > 0 ? "agree" : "opposite";
+}
+
+/** The pairs of conditions that people separated on a score. */
+export function separatedPairs(samples: Samples) {
+  return samples.study.scores.flatMap((score) =>
+    conditionPairs(samples, score).flatMap(({ a, b, z, holm }) =>
+      z !== null && holm !== null && holm < ALPHA ? [{ score, a, b, z }] : [],
+    ),
+  );
+}
+
+export function ordersOf(model: ModelSample, pairs: ReturnType<typeof separatedPairs>) {
+  return pairs.map(({ score, a, b, z }) => {
+    const [first, second] = [present(model.scores(score, a)), present(model.scores(score, b))];
+    const difference = minus(median(first), median(second));
+    const isOneDraw = model.sampled && Math.min(first.length, second.length) < 2;
+    const verdict = isOneDraw ? null : verdictOf(difference, z);
+    return { score: score.id, a, b, human_z: z, model_difference: difference, verdict };
+  });
+}
+
+export function directionTables(samples: Samples) {
+  if (samples.conditions.length < 2) return [];
+  const { models, empty } = comparable(samples);
+  const contrasts = separatedPairs(samples);
+  const judged = (contrasts.length === 0 ? [] : models).map((model) => ({ model, rows: ordersOf(model, contrasts) }));
+  const common = {
+    notes: [
+      `Participants separated ${contrasts.length} of the pairs of conditions (Dunn's test, Holm-adjusted p < .05). A model agrees if its medians order the pair alike; a tie is not agreement. Pairs for which it lacks a score, or has one sampled answer, are not counted.`,
+    ],
+    empty: models.length === 0 ? empty : "No pair of conditions differs significantly among the participants.",
+  };
+  const verdicts = [integer("agree", "Same order"), integer("tied", "Tied"), integer("opposite", "Opposite order")];
+  return [
+    tabulate(
+      {
+        id: "direction",
+        title: "Agreement of models with people on the order of conditions",
+        columns: [
+          ...SETUP,
+          integer("contrasts", "Pairs"),
+          ...verdicts,
+          share("agreement", "Agreement"),
+          ...SETUP_QUALITY,
+        ],
+        ...common,
+      },
+      () =>
+        judged.map(({ model, rows }) => {
+          const count = (wanted: string | null) => rows.filter(({ verdict }) => verdict === wanted).length;
+          const total = rows.length - count(null);
+          const counts = Object.fromEntries(verdicts.map(({ id }) => [id, count(id)]));
+          return {
+            ...model.compared,
+            contrasts: total,
+            ...counts,
+            agreement: total === 0 ? null : count("agree") / total,
+          };
+        }),
+    ),
+    tabulate(
+      {
+        id: "direction_by_contrast",
+        title: "Order of each pair of conditions that people separated",
+        detail: true,
+        columns: [
+          ...SETUP,
+          SCORE,
+          ...CONDITION_PAIR,
+          number("human_z", "z (people)"),
+          number("model_difference", "A minus B (model)"),
+          text("verdict", "Verdict"),
+        ],
+        ...common,
+      },
+      () => judged.map(({ model, rows }) => [model.compared, rows]),
+    ),
+  ];
+}
+
+export const directionRows = rowsFrom<typeof directionTables>();

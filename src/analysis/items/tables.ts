@@ -1,0 +1,91 @@
+import { questionnaire } from "../../instrument/questionnaire.js";
+import type { Value, Variable } from "../../instrument/variable.js";
+import { categoriesOf } from "../../instrument/variable.js";
+import type { Instrument } from "../../study/study.js";
+import { CONDITION, ITEM, N, SETUP, share, text } from "../columns.js";
+import type { Respondent } from "../dataset.js";
+import { rowsFrom } from "../results.js";
+import type { Sample, Samples } from "../samples.js";
+import type { RowOf } from "../table.js";
+import { NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
+
+export interface Option {
+  value: Value;
+  label: string;
+}
+
+export interface ClosedItem {
+  condition: string;
+  item: Variable;
+  options: Option[];
+}
+
+/** Each Likert and choice item in each condition, with that condition's labels. */
+export function closedItems(study: Instrument): ClosedItem[] {
+  return study.conditions.flatMap(({ id: condition }) =>
+    [...questionnaire(study, condition).variables.values()]
+      .map((item) => ({ condition, item, options: categoriesOf(item) }))
+      .filter(({ options }) => options.length > 0),
+  );
+}
+
+/** How many of the respondents chose each option. */
+export function countAnswers(respondents: Respondent[], { item, options }: ClosedItem): number[] {
+  const counts = options.map(() => 0);
+  for (const { answers } of respondents) {
+    const given = answers.get(item.id);
+    const index = options.findIndex(({ value }) => value === given);
+    if (index >= 0) counts[index] = (counts[index] ?? 0) + 1;
+  }
+  return counts;
+}
+
+const COUNTS = [CONDITION, ITEM, text("value", "Answer"), text("label", "Label"), N, share("share", "Share")];
+const AS_GIVEN = "Answers are as given, without reverse scoring. Shares are of those who answered the item.";
+
+export function itemDistributionTables({ study, dataset, people, models }: Samples) {
+  const items = closedItems(study);
+  if (items.length === 0) return [];
+
+  function rowsOf(sample: Sample, least: number) {
+    const rows: RowOf<(typeof COUNTS)[number]>[] = [];
+    for (const closed of items) {
+      const counts = countAnswers(sample.respondents(closed.condition), closed);
+      const total = counts.reduce((sum, count) => sum + count, 0);
+      closed.options.forEach(({ value, label }, index) => {
+        const n = counts[index] ?? 0;
+        if (total === 0 || n < least) return;
+        const { condition, item } = closed;
+        rows.push({ condition, item: item.id, value: String(value), label, n, share: n / total });
+      });
+    }
+    return rows;
+  }
+
+  return [
+    tabulate(
+      {
+        id: "item_distributions",
+        title: "Participants' answers to each item",
+        detail: true,
+        columns: COUNTS,
+        notes: [AS_GIVEN],
+        empty: NO_PEOPLE,
+      },
+      () => [[{ origin: dataset.origin }, rowsOf(people, 0)]],
+    ),
+    tabulate(
+      {
+        id: "model_item_distributions",
+        title: "Models' answers to each item",
+        detail: true,
+        columns: [...SETUP, ...COUNTS],
+        notes: [AS_GIVEN, "n counts repeats. An answer that a setup never gave has no row."],
+        empty: NO_MODELS,
+      },
+      () => models.map((model) => [model.alone, rowsOf(model, 1)]),
+    ),
+  ];
+}
+
+export const itemRows = rowsFrom<typeof itemDistributionTables>();

@@ -1,0 +1,31 @@
+import type { Results } from "../results.js";
+import { caveatsOf, readableShare } from "../samples.js";
+import type { Row } from "../table.js";
+import { percent } from "./numbers.js";
+import { listOf } from "./prose.js";
+import { setupKey, setupNamer } from "./setup-names.js";
+
+/** Below this share of readable replies, a setup's results deserve a warning. */
+export const MOSTLY_READABLE = 0.9;
+
+/** A sentence on the setups behind `rows` whose numbers should not be taken at face value, for where no table is near. */
+export function doubtsAbout(rows: Row[], { dataset: { setups } }: Results): string | false {
+  const errors = new Map(
+    setups.flatMap((setup) => {
+      const share = readableShare([setup]);
+      const own = [
+        share !== null && share < MOSTLY_READABLE && `was readable in ${percent(share)} of calls`,
+        setup.calls.pending > 0 && "is unfinished",
+        caveatsOf(setup).length > 0 && "has a caveat",
+      ].flatMap((error) => error || []);
+      return own.length > 0 ? [[setupKey(setup), { setup, own }] as const] : [];
+    }),
+  );
+  if (errors.size === 0) return false;
+  const name = setupNamer(setups);
+  const phrases = [...new Set(rows.map(setupKey))].flatMap((key) => {
+    const found = errors.get(key);
+    return found ? `${name(found.setup)} ${found.own.join(" and ")}` : [];
+  });
+  return phrases.length > 0 && `Take care: ${listOf(phrases, 3)}.`;
+}

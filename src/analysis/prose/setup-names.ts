@@ -1,0 +1,26 @@
+import type { Setup } from "../dataset.js";
+import type { Row } from "../table.js";
+
+const SETUP_COLUMNS = ["model", "role", "variant", "temperature", "images", "asking"] as const;
+
+/** A setup, or a table's row with some or all of the setup columns. */
+export type SetupCells = Row | Setup;
+
+export function setupKey(setup: SetupCells): string {
+  return SETUP_COLUMNS.map((id) => setup[id]).join("\n");
+}
+
+/** Names a setup by its model, and by those settings that are not the same in all of `setups`. */
+export function setupNamer(setups: SetupCells[]): (setup: SetupCells) => string {
+  const varied = SETUP_COLUMNS.filter((id) => id !== "model" && new Set(setups.map((setup) => setup[id])).size > 1);
+  return (setup) => {
+    const settings = varied.flatMap((id) => {
+      const value = setup[id] ?? false;
+      if (value === false) return [];
+      if (id === "asking") return value === "unknown" ? [] : `by\u00a0${value}`;
+      if (id === "images") return "images";
+      return id === "temperature" ? `T\u00a0=\u00a0${value}` : `${id === "role" ? "role\u00a0" : ""}${value}`;
+    });
+    return `${setup.model}${settings.length > 0 ? ` (${settings.join(", ")})` : ""}`;
+  };
+}

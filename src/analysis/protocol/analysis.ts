@@ -1,0 +1,10 @@
+import { defineAnalysis } from "../analysis.js";
+import { protocolFinding, protocolMethods } from "./findings.js";
+import { protocolTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "The model protocol",
+  tables: ({ dataset }) => protocolTables(dataset),
+  findings: [protocolFinding],
+  procedure: protocolMethods,
+});

@@ -1,0 +1,128 @@
+import { versionOf } from "../../base/digest.js";
+import type { Origin } from "../../base/origin.js";
+import { type Phase, phasesOf } from "../../study/protocol-phases.js";
+import type { Dataset, Setup } from "../dataset.js";
+import { referenceOf } from "../sae/reference.js";
+import { samplesOf } from "../samples.js";
+import type { Basis, Decision, Option, Override, Question, Ruling } from "./decision.js";
+import { QUESTIONS } from "./decision.js";
+
+export const QUESTION_TITLES: Record<Question, string> = {
+  models: "Models that go on",
+  temperature: "Temperature",
+  role: "Role",
+  robustness: "Robustness",
+  closest: "Closest to people",
+};
+
+export const PHASE_OF: Record<Question, Phase> = {
+  models: "selection",
+  temperature: "consistency",
+  role: "consistency",
+  robustness: "sensitivity",
+  closest: "sensitivity",
+};
+
+/** The decisions that later ones follow, in order. The other two are findings. */
+export const OVERRIDABLE = ["models", "temperature", "role"] as const satisfies Question[];
+
+/** Where a question stands. */
+export interface Standing {
+  question: Question;
+  /** The rule's latest decision. */
+  ruled: Ruling;
+  override: Override | null;
+  /** What later phases follow. Empty where the rule could not decide and nobody else has. */
+  choice: Option[];
+}
+
+export function standingOf(decisions: Decision[], question: Question): Standing | null {
+  const own = decisions.filter((decision) => decision.question === question);
+  const ruled = own.findLast((decision) => decision.by === "rule");
+  if (!ruled) return null;
+  const last = own.findLast((decision) => decision.by === "researcher");
+  const override = last && last.choice.length > 0 ? last : null;
+  return { question, ruled, override, choice: (override ?? ruled).choice };
+}
+
+/** The choices that a question's decision follows, as one digest. */
+export function choicesBefore(decisions: Decision[], question: Question): string {
+  const earlier = OVERRIDABLE.slice(0, QUESTIONS.indexOf(question));
+  return versionOf(
+    earlier.map((one) =>
+      standingOf(decisions, one)
+        ?.choice.map(({ id }) => id)
+        .sort(),
+    ),
+  );
+}
+
+/** What SAE is measured against at present. Null if there are neither people nor published means. */
+export function basisOf(dataset: Dataset): Basis | null {
+  const samples = samplesOf({ ...dataset, setups: [] });
+  const reference = referenceOf(samples);
+  if (!reference) return null;
+  const { study } = dataset;
+  const scoring = study.scores.map(({ items, minAnswered }) => [items, minAnswered]);
+  return {
+    source: reference.kind === "published" ? (study.definition.analysis.published?.source ?? null) : null,
+    participants: reference.kind === "people" ? samples.people.all.length : 0,
+    origin: reference.kind === "people" ? dataset.origin : "real",
+    cells: reference.cells.length,
+    allCells: study.scores.length * study.conditions.length,
+    digest: versionOf([scoring, reference.cells.map(({ score, condition, value }) => [score.id, condition, value])]),
+  };
+}
+
+export function describeBasis({ source, participants, origin, cells, allCells }: Basis): string {
+  const partial = cells < allCells ? `, a partial reference of ${cells} of the ${allCells} cells` : "";
+  if (source !== null) return `the means published in ${source}${partial}`;
+  const people = `${origin === "real" ? "" : `${origin} `}participant${participants === 1 ? "" : "s"}`;
+  return `the medians of ${participants} ${people}${partial}`;
+}
+
+/** A decision on real models is simulated too if the people were. */
+export function originOf({ origin, basis }: Ruling): Origin {
+  return origin === "real" ? (basis?.origin ?? origin) : origin;
+}
+
+export interface CheckedStanding extends Standing {
+  /** What has changed since the rule decided, in sentences. */
+  outdated: string[];
+}
+
+/** The questions that the protocol has reached, in order. */
+export function standingDecisions(dataset: Dataset): CheckedStanding[] {
+  const { decisions = [], study } = dataset;
+  const now = decisions.length > 0 ? basisOf(dataset) : null;
+  const phases = phasesOf(study.definition);
+  return QUESTIONS.flatMap((question) => {
+    const standing = standingOf(decisions, question);
+    if (!standing) return [];
+    const { basis, follows, parameters } = standing.ruled;
+    const outdated: string[] = [];
+    if (basis && versionOf(basis) !== versionOf(now)) {
+      const [before, after] = [describeBasis(basis), now ? describeBasis(now) : "missing"];
+      outdated.push(
+        before === after
+          ? "The scores or the participants have changed since."
+          : `It rests on ${before}, and the reference is now ${after}.`,
+      );
+    }
+    if (follows !== choicesBefore(decisions, question)) outdated.push("An earlier decision has changed since.");
+    if (parameters !== versionOf(phases[PHASE_OF[question]]))
+      outdated.push("The phase's parameters in the study file have changed since.");
+    return [{ ...standing, outdated }];
+  });
+}
+
+/** The setups of the protocol's final comparison, the closest first. Empty until there is one. */
+export function finalSetups({ decisions = [], setups }: Dataset): Setup[] {
+  const ruled = standingOf(decisions, "closest")?.ruled;
+  if (!ruled || ruled.follows !== choicesBefore(decisions, "closest")) return [];
+  return ruled.figures.flatMap((row) => setups.find(({ id }) => id === row.setup) ?? []);
+}
+
+export function labelsOf(options: Option[]): string {
+  return options.map(({ label }) => label).join("; ");
+}

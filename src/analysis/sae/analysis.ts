@@ -1,0 +1,28 @@
+import { defineAnalysis, ofScores } from "../analysis.js";
+import { count } from "../prose/numbers.js";
+import { paragraph } from "../prose/prose.js";
+import { finalSetups } from "../protocol/decisions.js";
+import { withNumbers } from "../results.js";
+import { shareUnit } from "../units.js";
+import { closestFinding } from "./findings.js";
+import { rankedSetups } from "./ranked-setups.js";
+import { saeRows, saeTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "How close are the models to people?",
+  tables: ofScores((samples) => saeTables(samples, finalSetups(samples.dataset))),
+  figures: () => import("./figures.js"),
+  findings: [closestFinding],
+  methods(results) {
+    const { scores, definition } = results.dataset.study;
+    const { resamples, seed } = definition.analysis;
+    if (withNumbers(saeRows(results, "sae"), "shared_sae").length === 0) return false;
+    return paragraph(
+      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians over repeats and ${rankedSetups(results).reference}.`,
+      !shareUnit(scores) &&
+        "As the scores differ in unit, each distance was divided by the people's SD within conditions.",
+      withNumbers(saeRows(results, "sae"), "sae_high").length > 0 &&
+        `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the repeats of models that sampled their answers.`,
+    );
+  },
+});

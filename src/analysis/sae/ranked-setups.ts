@@ -1,0 +1,31 @@
+import { setupKey } from "../prose/setup-names.js";
+import { type Results, withNumbers } from "../results.js";
+import type { Row } from "../table.js";
+import { saeRows } from "./tables.js";
+
+/**
+ * The setups by their distance from people, the closest first: those of the protocol's final comparison if there is
+ * one, and else all. Real and simulated models are ranked apart, so where there are both, the simulated ones are only
+ * counted.
+ */
+export function rankedSetups(results: Results) {
+  const origins = new Map(results.dataset.setups.map((setup) => [setupKey(setup), setup.origin]));
+  const originOf = (row: Row | undefined) => row && origins.get(setupKey(row));
+  const all = saeRows(results, "sae");
+  const isMostReal = (row: Row) => originOf(row) === originOf(all[0]);
+  const everyone = all.filter(isMostReal);
+  const finalists = saeRows(results, "sae_final").filter(isMostReal);
+  const isFinal = finalists.length > 0;
+  const league = isFinal ? finalists : everyone;
+  const withRanks = (rows: typeof all) => withNumbers(rows, "rank", "shared_sae", "shared_cells");
+  const ranked = withRanks(league);
+  return {
+    ranked,
+    isFinal,
+    /** Every ranked setup, whether or not it is in the final comparison. */
+    overall: withRanks(everyone),
+    unranked: league.length - ranked.length,
+    apart: all.length - everyone.length,
+    reference: all[0]?.reference === "published" ? "the published human means" : "the people's medians",
+  };
+}

@@ -1,0 +1,65 @@
+import type { Score } from "../../instrument/score.js";
+import { mean, median } from "../../stats/index.js";
+import type { Study } from "../../study/study.js";
+import { cellsOf, present, type Samples, type ScoreCell } from "../samples.js";
+import { pooledSd, shareUnit } from "../units.js";
+
+/** A handful of people say little about a median, and resamples of them would claim a precision that they lack. */
+export const LEAST_PEOPLE = 5;
+
+export interface ReferenceCell extends ScoreCell {
+  value: number;
+  /** What an error here is multiplied by in a sum: 1, or where scores differ in unit, 1 over the people's SD. */
+  weight: number;
+}
+
+/** What models are measured against: people's medians or, until there are enough people, published means. */
+export interface Reference {
+  kind: "people" | "published";
+  /** Only the cells that have a value and a weight. */
+  cells: ReferenceCell[];
+  /** Whether that is every score in every condition. */
+  complete: boolean;
+}
+
+export function publishedCells(study: Study): (ScoreCell & { mean: number; sd: number | null })[] {
+  const means = study.definition.analysis.published?.means;
+  return cellsOf(study).flatMap((cell) => {
+    const found = means?.[cell.score.id]?.[cell.condition];
+    return found ? [{ ...cell, mean: found.mean, sd: found.sd ?? null }] : [];
+  });
+}
+
+export function usesPublished({ study, people }: Samples): boolean {
+  const isThin = ({ score, condition }: ScoreCell) => present(people.scores(score, condition)).length < LEAST_PEOPLE;
+  return publishedCells(study).length > 0 && cellsOf(study).some(isThin);
+}
+
+/** Why the published means are the reference, as a sentence. */
+export function whyPublished({ people }: Pick<Samples, "people">): string {
+  const soFar = people.all.length === 0 ? "none has been analysed" : `${people.all.length} in all have been analysed`;
+  return `Published means stay the reference until every score has ${LEAST_PEOPLE} participants in every condition; so far ${soFar.replace(/^1 in all have/, "1 has")}.`;
+}
+
+function publishedSd(study: Study, score: Score): number | null {
+  const variance = mean(publishedCells(study).map((cell) => (cell.score === score && cell.sd ? cell.sd ** 2 : null)));
+  return variance && Math.sqrt(variance);
+}
+
+export function referenceOf(samples: Samples): Reference | null {
+  const { study, people } = samples;
+  const all = cellsOf(study);
+  const published = usesPublished(samples);
+  const values = published
+    ? publishedCells(study).map(({ score, condition, mean }) => ({ score, condition, value: mean }))
+    : all.map((cell) => ({ ...cell, value: median(people.scores(cell.score, cell.condition)) }));
+  const alike = shareUnit(study.scores);
+  const sdOf = (score: Score) => (published ? publishedSd(study, score) : pooledSd(samples, score));
+  const units = new Map(study.scores.map((score) => [score, alike ? 1 : sdOf(score)]));
+  const cells = values.flatMap(({ value, ...cell }) => {
+    const unit = units.get(cell.score);
+    return value === null || !unit ? [] : [{ ...cell, value, weight: 1 / unit }];
+  });
+  if (cells.length === 0) return null;
+  return { kind: published ? "published" : "people", cells, complete: cells.length === all.length };
+}

@@ -1,0 +1,87 @@
+import { groupBy } from "../../base/group-by.js";
+import { CELLS, DIFFERENCE, integer, interval, number, SETUP, SETUP_QUALITY, text } from "../columns.js";
+import { ordersOf, separatedPairs } from "../direction/tables.js";
+import { changes, promptFamilies } from "../prompt-families.js";
+import { type Samples, TIE } from "../samples.js";
+import { type Layout, tabulate } from "../tabulate.js";
+import { type League, PAIRED } from "./pairs.js";
+import { differenceInterval } from "./resampling.js";
+
+const rankOf = (sae: number, field: number[]) => 1 + field.filter((other) => other < sae - TIE).length;
+
+/** Whether what the baseline prompt shows of a model's closeness to people still stands under each variant. */
+export function variantTable({ notes, empty }: Pick<Layout, "notes" | "empty">, samples: Samples, leagues: League[]) {
+  const layout = {
+    id: "sae_by_variant" as const,
+    title: "Distance from people under each variant of the prompt",
+    columns: [
+      ...SETUP,
+      CELLS,
+      number("sae_baseline", "SAE (baseline)"),
+      number("sae_variant", "SAE (variant)"),
+      DIFFERENCE,
+      ...interval(),
+      integer("rank_baseline", "Rank (baseline)"),
+      integer("rank_variant", "Rank (variant)"),
+      integer("compared", "Of"),
+      integer("turned", "Turned"),
+      text("verdict", "Verdict"),
+      ...SETUP_QUALITY,
+    ],
+    notes: [
+      ...notes,
+      "Difference = variant minus baseline. Ranks are among the setups that ran both prompts. Turned = pairs of conditions that the model ordered as people did under the baseline, and the other way under the variant.",
+      "Changed = the rank differs, a pair turned, or the interval excludes zero. Held = none of these. Undecided = there is no interval, and the model samples its answers or only its SAE moved. Untested = the variant left every scored item's prompt as it was.",
+      PAIRED,
+    ],
+    empty: leagues.length === 0 ? empty : "No model can be ranked under both the baseline prompt and a variant.",
+  };
+  return tabulate(layout, () => {
+    const families = promptFamilies(samples);
+    const separated = families.length > 0 && samples.conditions.length > 1 ? separatedPairs(samples) : [];
+    return leagues.flatMap(({ shared, ranked }) => {
+      const standings = new Map(ranked.map((one) => [one.model, one]));
+      const pairs = families.flatMap(({ baseline, variants }) =>
+        variants.flatMap((variant) => {
+          const [before, after] = [standings.get(baseline), standings.get(variant)];
+          return before && after ? { before, after } : [];
+        }),
+      );
+      return [...groupBy(pairs, ({ after }) => after.model.setup.variant).values()].flatMap((field) => {
+        const [saesBefore, saesAfter] = [
+          field.map(({ before }) => before.sharedSae),
+          field.map(({ after }) => after.sharedSae),
+        ];
+        return field.map(({ before, after }) => {
+          const known = { ...after.model.compared, cells: shared.length, sae_baseline: before.sharedSae };
+          if (!shared.some(({ score }) => changes(after.model, score))) return { ...known, verdict: "untested" };
+          const difference = after.sharedSae - before.sharedSae;
+          const range = differenceInterval(after.draws, before.draws);
+          const ranks = {
+            rank_baseline: rankOf(before.sharedSae, saesBefore),
+            rank_variant: rankOf(after.sharedSae, saesAfter),
+          };
+          const orders = ordersOf(after.model, separated);
+          const turned = ordersOf(before.model, separated).filter(
+            ({ verdict }, pair) => verdict === "agree" && orders[pair]?.verdict === "opposite",
+          ).length;
+          const changed = ranks.rank_baseline !== ranks.rank_variant || turned > 0 || range?.distinguishable;
+          const otherwise = range || Math.abs(difference) < TIE ? "held" : "undecided";
+          const mayBeChance = !range && (before.model.sampled || after.model.sampled);
+          const verdict = mayBeChance ? "undecided" : changed ? "changed" : otherwise;
+          return {
+            ...known,
+            sae_variant: after.sharedSae,
+            difference,
+            ci_low: range?.ci_low ?? null,
+            ci_high: range?.ci_high ?? null,
+            ...ranks,
+            compared: field.length,
+            turned,
+            verdict,
+          };
+        });
+      });
+    });
+  });
+}

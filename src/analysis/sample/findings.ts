@@ -1,0 +1,49 @@
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
+import { ALPHA, type Finding } from "../analysis.js";
+import { includedParticipants } from "../dataset.js";
+import { decimal } from "../prose/numbers.js";
+import { paragraph, pEquals } from "../prose/prose.js";
+import { withNumbers } from "../results.js";
+import { LEAST_PEOPLE } from "../sae/reference.js";
+import { sampleRows } from "./tables.js";
+
+export const sampleFinding: Finding = {
+  topic: "Data",
+  table: "flow",
+  say({ dataset }) {
+    const { participants, setups } = dataset;
+    const models = new Set(setups.map(({ model }) => model)).size;
+    if (participants.length + models === 0) return "Nobody has answered this study yet, and no model has.";
+    const analysed = includedParticipants(dataset).length;
+    const byCondition = groupBy(includedParticipants(dataset), ({ condition }) => condition);
+    const people =
+      analysed === participants.length
+        ? counted(analysed, "participant")
+        : `${analysed} of the ${counted(participants.length, "participant")} who began`;
+    const pending = setups.reduce((total, { calls }) => total + calls.pending, 0);
+    const groups = [
+      ...(participants.length > 0 ? [people] : []),
+      ...(models > 0 ? [`${counted(models, "model")} in ${counted(setups.length, "setup")}`] : []),
+    ];
+    return paragraph(
+      `The results rest on ${groups.join(analysed < participants.length ? ", and " : " and ")}.`,
+      analysed > 0 &&
+        dataset.study.conditions.some(({ id }) => (byCondition.get(id)?.length ?? 0) < LEAST_PEOPLE) &&
+        `With fewer than ${LEAST_PEOPLE} people${dataset.study.conditions.length > 1 ? " in a condition" : ""}, the tests and intervals say little.`,
+      participants.length === 0 && "No person has answered yet.",
+      models === 0 && "No model has answered yet.",
+      pending > 0 && `The runs are unfinished, with ${counted(pending, "call")} still pending.`,
+    );
+  },
+};
+
+export const attritionFinding: Finding = {
+  topic: "Drop-out",
+  table: "attrition_test",
+  say(results) {
+    const [test] = withNumbers(sampleRows(results, "attrition_test"), "p", "chi_squared", "df");
+    if (!test || test.p >= ALPHA) return "";
+    return `Drop-out differed between conditions, χ²(${test.df}) = ${decimal(test.chi_squared)}, ${pEquals(test.p)}, so the groups who finished may not be comparable.`;
+  },
+};

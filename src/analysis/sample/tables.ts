@@ -1,0 +1,145 @@
+import type { Variable } from "../../instrument/variable.js";
+import { categoriesOf } from "../../instrument/variable.js";
+import { mean, quantile, sampleSd } from "../../stats/index.js";
+import { CONDITION, integer, MEAN, N, number, SD, share, text } from "../columns.js";
+import { isIncluded, type Participant } from "../dataset.js";
+import { rowsFrom } from "../results.js";
+import { present, type Samples } from "../samples.js";
+import { NO_PEOPLE, tabulate } from "../tabulate.js";
+import { attritionTables } from "./attrition.js";
+
+export function sampleTables(samples: Samples) {
+  return [sampleTable(samples), flowTable(samples), ...attritionTables(samples), exclusionTable(samples)];
+}
+
+function numberSummary(variable: string, values: (number | null)[]) {
+  const n = present(values).length;
+  return n === 0
+    ? []
+    : [{ variable, n, mean: mean(values), sd: sampleSd(values), min: quantile(values, 0), max: quantile(values, 1) }];
+}
+
+function demographicRows(item: Variable, everyone: Participant[]) {
+  const group = everyone.filter(({ notAsked }) => !notAsked?.includes(item.id));
+  const given = group.map(({ demographics }) => demographics[item.id] ?? null);
+  if (item.measure === "text" || group.length === 0) return [];
+  if (item.measure !== "category")
+    return numberSummary(
+      item.id,
+      given.map((value) => (typeof value === "number" ? value : null)),
+    );
+  const levels = new Set([...categoriesOf(item).map(({ value }) => value), ...given]);
+  return [...levels].map((level) => {
+    const n = given.filter((value) => value === level).length;
+    return { variable: item.id, level: level === null ? "(no answer)" : String(level), n, share: n / group.length };
+  });
+}
+
+function sampleTable({ study, conditions, people, dataset }: Samples) {
+  const byCondition = conditions.length > 1 ? conditions : [];
+  const groups = [
+    { condition: null, group: people.all },
+    ...byCondition.map((condition) => ({ condition, group: people.respondents(condition) })),
+  ].filter(({ group }) => group.length > 0);
+  const variables = [
+    (group: Participant[]) => [{ variable: "participants", n: group.length, share: group.length / people.all.length }],
+    ...study.demographicVariables.map((item) => (group: Participant[]) => demographicRows(item, group)),
+    (group: Participant[]) =>
+      numberSummary(
+        "minutes",
+        group.map(({ seconds }) => (seconds === null ? null : seconds / 60)),
+      ),
+  ];
+  const partlyAsked = study.demographicVariables.flatMap(({ id, text: wording }) => {
+    const asked = people.all.filter(({ notAsked }) => !notAsked?.includes(id)).length;
+    return asked < people.all.length
+      ? `The rows of ${id} describe the ${asked} of ${people.all.length} who were asked “${wording}” in the form that the codebook gives.`
+      : [];
+  });
+  const counts = [text("variable", "Variable"), text("level", "Level"), CONDITION, N, share("share", "Share")];
+  return tabulate(
+    {
+      id: "sample",
+      title: "Characteristics of the analysed sample",
+      columns: [...counts, MEAN, SD, number("min", "Min"), number("max", "Max")],
+      notes: ["Rows without a condition describe the whole sample.", ...partlyAsked],
+      empty: NO_PEOPLE,
+    },
+    () =>
+      variables.flatMap((rowsOf) =>
+        groups.flatMap(({ condition, group }) =>
+          rowsOf(group).map((row) => ({ ...row, condition, origin: dataset.origin })),
+        ),
+      ),
+  );
+}
+
+const unassigned = (person: Participant) => person.condition === null;
+const completed = (person: Participant) => !unassigned(person) && person.status === "complete";
+
+const STAGES: Record<string, (person: Participant) => boolean> = {
+  consented: () => true,
+  screened_out: (person) => unassigned(person) && person.status === "screened_out",
+  full: (person) => unassigned(person) && person.status === "full",
+  left_before_assignment: (person) => unassigned(person) && !["screened_out", "full"].includes(person.status),
+  assigned: (person) => !unassigned(person),
+  withdrawn: (person) => !unassigned(person) && person.status === "withdrawn",
+  unfinished: (person) => !unassigned(person) && !["complete", "withdrawn"].includes(person.status),
+  completed,
+  excluded: (person) => completed(person) && !isIncluded(person),
+  analysed: isIncluded,
+};
+
+function flowTable({ dataset: { participants, origin } }: Samples) {
+  return tabulate(
+    {
+      id: "flow",
+      title: "Flow of participants",
+      columns: [text("stage", "Stage"), N],
+      notes: ["Full = turned away because the study had no place left. Unfinished includes anyone still answering."],
+      empty: "Nobody has consented.",
+    },
+    (note) => {
+      const imported = participants.filter(({ source }) => source === "import").length;
+      if (imported > 0)
+        note(`Imported participants (n = ${imported}) are counted from their file, which may omit drop-outs.`);
+      if (participants.length === 0) return [];
+      return Object.entries(STAGES).map(([stage, reached]) => ({
+        stage,
+        n: participants.filter(reached).length,
+        origin,
+      }));
+    },
+  );
+}
+
+function exclusionTable({ conditions, dataset: { participants, origin } }: Samples) {
+  const marked = participants.filter(
+    (person) => completed(person) && person.flags.length + person.exclusions.length > 0,
+  );
+  const reasons = [...new Set(marked.flatMap(({ flags, exclusions }) => [...flags, ...exclusions]))].sort();
+  return tabulate(
+    {
+      id: "exclusions",
+      title: "Exclusions by reason and condition",
+      columns: [text("reason", "Reason"), CONDITION, integer("flagged", "Flagged"), integer("excluded", "Excluded")],
+      notes: [
+        "Counts are of participants who completed the study. A flagged participant may have been kept.",
+        "One participant can count under several reasons; rows without a reason count each participant once.",
+      ],
+      empty: "No participant who completed the study was flagged or excluded.",
+    },
+    () =>
+      (marked.length === 0 ? [] : [...reasons, null]).flatMap((reason) =>
+        conditions.map((condition) => {
+          const count = (list: "flags" | "exclusions") =>
+            marked.filter(
+              (person) => person.condition === condition && person[list].some((one) => one === (reason ?? one)),
+            ).length;
+          return { reason, condition, flagged: count("flags"), excluded: count("exclusions"), origin };
+        }),
+      ),
+  );
+}
+
+export const sampleRows = rowsFrom<typeof sampleTables>();

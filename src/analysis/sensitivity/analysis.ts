@@ -1,0 +1,14 @@
+import { defineAnalysis, ofScores } from "../analysis.js";
+import { withNumbers } from "../results.js";
+import { sensitivityFinding } from "./findings.js";
+import { sensitivityRows, sensitivityTables } from "./tables.js";
+
+export default defineAnalysis({
+  title: "Sensitivity to the prompt",
+  tables: ofScores(sensitivityTables),
+  figures: () => import("./figures.js"),
+  findings: [sensitivityFinding],
+  methods: (results) =>
+    withNumbers(sensitivityRows(results, "pss"), "pss").length > 0 &&
+    "The prompt sensitivity score (PSS) is the variance of a score over the baseline prompt and its variants of one kind, divided by the squared range of the scale.",
+});

@@ -1,0 +1,105 @@
+import type { Score } from "../../instrument/score.js";
+import { mean, populationVariance } from "../../stats/index.js";
+import type { Study } from "../../study/study.js";
+import type { Dataset, Setup } from "../dataset.js";
+import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
+import { type ModelSample, present, type Samples, samplesOf, TIE } from "../samples.js";
+import { shareUnit } from "../units.js";
+
+export type Robustness = "highly_robust" | "moderately_robust" | "sensitive";
+
+/** The thresholds of Mansilla et al. (2026), who chose them as a reading aid and not as a test. */
+export const ROBUST_BELOW = 0.01;
+export const SENSITIVE_FROM = 0.05;
+
+export function robustnessClass(pss: number): Robustness {
+  if (pss >= SENSITIVE_FROM - TIE) return "sensitive";
+  return pss >= ROBUST_BELOW - TIE ? "moderately_robust" : "highly_robust";
+}
+
+/** Each item of a score as a score of its own, so that shifts which cancel in the score still show. */
+export function itemScores({ scores }: Study): Score[] {
+  const byItem = new Map<string, Score>();
+  for (const score of scores) {
+    for (const item of score.items) byItem.set(item.id, { ...score, id: item.id, items: [item] });
+  }
+  return [...byItem.values()];
+}
+
+/** For each condition in which all the prompts have the score, each prompt's mean over its repeats. */
+export function promptMeans(prompts: ModelSample[], score: Score, conditions: string[]): number[][] {
+  return conditions
+    .map((condition) => present(prompts.map((prompt) => mean(prompt.scores(score, condition)))))
+    .filter((means) => means.length === prompts.length);
+}
+
+export interface Sensitivity {
+  prompts: number;
+  conditions: number;
+  /** Null also for a score without bounds, which has no range to divide by. */
+  pss: number | null;
+  prosa: number | null;
+  largestShift: number | null;
+}
+
+function meanPairwiseDistance(values: number[]): number | null {
+  return mean(values.flatMap((first, index) => values.slice(index + 1).map((second) => Math.abs(first - second))));
+}
+
+function largest(values: (number | null)[]): number | null {
+  return present(values).reduce<number | null>((most, value) => Math.max(most ?? value, value), null);
+}
+
+export function sensitivityOf(family: PromptFamily, score: Score, conditions: string[]): Sensitivity {
+  const variants = family.variants.filter((variant) => changes(variant, score));
+  const means = variants.length === 0 ? [] : promptMeans([family.baseline, ...variants], score, conditions);
+  const variance = mean(means.map(populationVariance));
+  const width = score.range ? score.range.max - score.range.min : 0;
+  return {
+    prompts: variants.length + 1,
+    conditions: means.length,
+    pss: variance === null || width === 0 ? null : variance / width ** 2,
+    prosa: mean(means.map(meanPairwiseDistance)),
+    largestShift: largest(means.flatMap(([base = 0, ...others]) => others.map((value) => Math.abs(value - base)))),
+  };
+}
+
+export interface CategoryRobustness {
+  baseline: Setup;
+  category: string;
+  prompts: number;
+  /** The number of scores that have a PSS. */
+  scores: number;
+  meanPss: number | null;
+  maxPss: number | null;
+  meanProsa: number | null;
+  largestShift: number | null;
+  sensitiveScores: number;
+  /** The class of the mean PSS. */
+  robustness: Robustness | null;
+}
+
+export function familyRobustness({ study, conditions }: Samples, family: PromptFamily): CategoryRobustness {
+  const byScore = study.scores.map((score) => sensitivityOf(family, score, conditions));
+  const pss = present(byScore.map((one) => one.pss));
+  const meanPss = mean(pss);
+  const alike = shareUnit(study.scores);
+  return {
+    baseline: family.baseline.setup,
+    category: family.category,
+    prompts: family.variants.length + 1,
+    scores: pss.length,
+    meanPss,
+    maxPss: largest(pss),
+    meanProsa: alike ? mean(byScore.map(({ prosa }) => prosa)) : null,
+    largestShift: alike ? largest(byScore.map(({ largestShift }) => largestShift)) : null,
+    sensitiveScores: pss.filter((value) => robustnessClass(value) === "sensitive").length,
+    robustness: meanPss === null ? null : robustnessClass(meanPss),
+  };
+}
+
+/** How far each category of variants moves each baseline setup among `setups`. */
+export function robustnessByCategory(dataset: Dataset, setups = dataset.setups): CategoryRobustness[] {
+  const samples = samplesOf({ ...dataset, setups });
+  return promptFamilies(samples).map((family) => familyRobustness(samples, family));
+}
