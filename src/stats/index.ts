@@ -19,6 +19,21 @@ export {
   type TwoRaters,
 } from "./agreement.js";
 export { type BinomialInput, binomialTest } from "./binomial.js";
+export {
+  congruence,
+  correlationDifference,
+  correlationMatrix,
+  principalComponents,
+  varimax,
+} from "./comparison/components.js";
+export {
+  type Contrast,
+  type ContrastCell,
+  type ContrastInput,
+  contrast,
+  fisherInterval,
+} from "./comparison/contrast.js";
+export { effectiveSize, type ShareDistances, shareDistances } from "./comparison/distances.js";
 export { type Correlation, pearson, spearman } from "./correlation.js";
 export {
   type Description,

@@ -1,0 +1,86 @@
+import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from "ml-matrix";
+import { at, checkSameLength, columnCount } from "../input.js";
+import { deviations, sum, sumOfSquares } from "../moments.js";
+
+/** A list of equally long lists. */
+type Grid = readonly (readonly number[])[];
+
+const SETTLED_ANGLE = 1e-13;
+const MOST_SWEEPS = 2000;
+const NEGLIGIBLE = 1e-10;
+
+function dot(first: readonly number[], second: readonly number[]): number {
+  let total = 0;
+  for (let i = 0; i < first.length; i++) total += (first[i] ?? 0) * (second[i] ?? 0);
+  return total;
+}
+
+/** `items` has each item's values for the same respondents. Null if an item does not vary. */
+export function correlationMatrix({ items }: { items: Grid }): number[][] | null {
+  columnCount("items", items);
+  const lengths = items.map((item) => Math.sqrt(sumOfSquares(item)));
+  if (lengths.includes(0)) return null;
+  const scaled = items.map((item, i) => deviations(item).map((value) => value / at(lengths, i)));
+  const below = scaled.map((item, i) => scaled.slice(0, i).map((other) => dot(item, other)));
+  return below.map((row, i) => below.map((other, j) => (i === j ? 1 : j < i ? at(row, j) : at(other, i))));
+}
+
+/** The mean absolute difference of two correlation matrices, over the pairs of items. */
+export function correlationDifference({ x, y }: { x: Grid; y: Grid }): number | null {
+  checkSameLength({ x, y });
+  const gaps = x.flatMap((row, i) => row.slice(0, i).map((r, j) => Math.abs(r - at(at(y, i), j))));
+  return gaps.length === 0 ? null : sum(gaps) / gaps.length;
+}
+
+/** The loadings of the first principal components, a list for each. Null if the items span fewer dimensions. */
+export function principalComponents({ correlations, count }: { correlations: Grid; count: number }): number[][] | null {
+  if (count > correlations.length) return null;
+  const matrix = new Matrix(correlations.map((row) => [...row]));
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(matrix, { assumeSymmetric: true });
+  const largest = [...realEigenvalues.entries()].sort(([, first], [, second]) => second - first).slice(0, count);
+  if (largest.some(([, value]) => value < NEGLIGIBLE)) return null;
+  return largest.map(([i, value]) => eigenvectorMatrix.getColumn(i).map((part) => part * Math.sqrt(value)));
+}
+
+/** The angle in the plane of two components at which the varimax criterion is largest (Kaiser, 1958). */
+function bestAngle(x: number[], y: number[]): number {
+  const u = x.map((value, i) => value ** 2 - at(y, i) ** 2);
+  const v = x.map((value, i) => 2 * value * at(y, i));
+  const [a, b] = [sum(u), sum(v)];
+  return Math.atan2(2 * (dot(u, v) - (a * b) / x.length), dot(u, u) - dot(v, v) - (a * a - b * b) / x.length) / 4;
+}
+
+/** Varimax with Kaiser's normalisation, to convergence. The component that explains most comes first. */
+export function varimax({ components }: { components: Grid }): number[][] {
+  const lengths = (components[0] ?? []).map((_, i) => Math.hypot(...components.map((one) => at(one, i))) || 1);
+  const turned = components.map((one) => one.map((value, i) => value / at(lengths, i)));
+  for (let sweep = 0, widest = Infinity; sweep < MOST_SWEEPS && widest > SETTLED_ANGLE; sweep++) {
+    widest = 0;
+    for (let first = 0; first < turned.length; first++) {
+      for (let second = first + 1; second < turned.length; second++) {
+        const [x, y] = [at(turned, first), at(turned, second)];
+        const angle = bestAngle(x, y);
+        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+        turned[first] = x.map((value, i) => cos * value + sin * at(y, i));
+        turned[second] = y.map((value, i) => cos * value - sin * at(x, i));
+        widest = Math.max(widest, Math.abs(angle));
+      }
+    }
+  }
+  return turned
+    .map((one) => one.map((value, i) => value * at(lengths, i)))
+    .sort((first, second) => dot(second, second) - dot(first, first));
+}
+
+/** Tucker's congruence with each of the target's components, after orthogonal Procrustes rotation (Schönemann, 1966). */
+export function congruence({ target, components }: { target: Grid; components: Grid }): number[] {
+  checkSameLength({ target, components });
+  const { leftSingularVectors, rightSingularVectors } = new SingularValueDecomposition(
+    target.map((goal) => components.map((one) => dot(goal, one))),
+  );
+  const rotation = leftSingularVectors.mmul(rightSingularVectors.transpose());
+  return rotation
+    .mmul(new Matrix(components.map((one) => [...one])))
+    .to2DArray()
+    .map((one, i) => dot(one, at(target, i)) / Math.sqrt(dot(one, one) * dot(at(target, i), at(target, i))));
+}
