@@ -1,6 +1,8 @@
 import type { Problem } from "../base/problem.js";
-import type { Item } from "../instrument/item.js";
+import { type Item, variablesOf } from "../instrument/item.js";
 import { placeholdersOf } from "../instrument/template.js";
+import { categoriesOf } from "../instrument/variable.js";
+import { ENGLISH_PROMPT, type PromptWords } from "./prompt-words.js";
 import type { ModelsDefinition, PromptFields } from "./schema/models.js";
 
 /** The placeholders that the questionnaire and the variant fill. */
@@ -15,13 +17,18 @@ const PROMPT_PARTS = [
   "layout",
 ] as const;
 
+function builtInTemplate(words: PromptWords): string {
+  return [
+    [words.introductionTag, "{introduction}"],
+    [words.scenarioTag, "{title}\n{story}\n{leadIn}"],
+    [words.instructionTag, "{groupInstruction}\n{instruction}\n{options}\n{layout}"],
+    [words.statementTag, "{statement}"],
+  ]
+    .map(([tag, parts]) => `<${tag}>\n${parts}\n</${tag}>`)
+    .join("\n\n");
+}
+
 const BUILT_IN = {
-  template: [
-    "<introduction>\n{introduction}\n</introduction>",
-    "<scenario>\n{title}\n{story}\n{leadIn}\n</scenario>",
-    "<instruction>\n{groupInstruction}\n{instruction}\n{options}\n{layout}\n</instruction>",
-    "<statement>\n{statement}\n</statement>",
-  ].join("\n\n"),
   format: "lines",
   headings: { decision: "Decision", reasoning: "Reasoning" },
   explanation: "after",
@@ -33,7 +40,7 @@ export interface Role {
   system: string | null;
 }
 
-export interface Variant extends Required<Omit<PromptFields, "system" | "instruction">> {
+export interface Variant extends Required<Omit<PromptFields, "system" | "instruction" | "shares">> {
   id: string;
   /** The variant in the study file: its own id, unless it is a paraphrase of that one. */
   base: string;
@@ -41,6 +48,12 @@ export interface Variant extends Required<Omit<PromptFields, "system" | "instruc
   category: string | null;
   system?: string;
   instruction?: string;
+  shares?: string;
+  wording: PromptWords;
+}
+
+export function wordingOf({ wording }: Pick<ModelsDefinition, "wording">): PromptWords {
+  return { ...ENGLISH_PROMPT, ...wording };
 }
 
 export function promptRoles({ roles }: ModelsDefinition): Role[] {
@@ -49,10 +62,14 @@ export function promptRoles({ roles }: ModelsDefinition): Role[] {
 }
 
 /** Every variant with its shared and built-in fields filled in, each followed by its paraphrases. */
-export function promptVariants({ prompt, variants, paraphrases }: ModelsDefinition): Variant[] {
+export function promptVariants(models: ModelsDefinition): Variant[] {
+  const { prompt, variants, paraphrases } = models;
+  const wording = wordingOf(models);
   return variants.flatMap((written) => {
     const variant: Variant = {
       ...BUILT_IN,
+      template: builtInTemplate(wording),
+      wording,
       ...prompt,
       ...written,
       base: written.id,
@@ -123,11 +140,17 @@ function* variantErrors(variant: Variant, items: Item[]): Generator<[field: stri
     yield ["vars", `{${name}} is filled by the questionnaire and cannot be set`];
 
   const used = new Set(texts.flatMap(([, text]) => placeholdersOf(text ?? "")));
-  if (!used.has("statement") && items.some(({ type }) => type !== "choice"))
+  const variables = items.flatMap(variablesOf);
+  const answers = variables.filter(({ role }) => role === "answer");
+  // One choice between options can be a whole question, as in a dilemma.
+  if (!used.has("statement") && answers.some(({ measure, option }) => measure !== "category" || option))
     yield ["template", "needs {statement}, or models would not see the question"];
-  if (!used.has("options") && items.some(({ type }) => type === "choice" || type === "likert"))
+  const listed = variables.some((variable) => categoriesOf(variable).length > 0 || variable.option);
+  if (!used.has("options") && (listed || items.some((item) => "ends" in item && item.ends)))
     yield ["template", "needs {options}, or models would not see what they can answer"];
-  const unnamed = items.find((item) => item.type === "likert" && item.scale.labels.includes(""));
+  if (variant.shares && !(used.has("instruction") && used.has("layout")))
+    yield ["shares", "needs {instruction} and {layout} in the template, or models would not be asked for shares"];
+  const unnamed = answers.find((variable) => variable.measure === "rating" && variable.scale.labels.includes(""));
   if (variant.scale === "words" && unnamed)
     yield ["scale", `words needs a label for every point, and the scale of ${unnamed.id} lacks one`];
 }

@@ -1,103 +1,134 @@
+/** From an item to the form in which a model is asked it, and from a stored reading back to an answer. */
 import { z } from "zod";
-import type { Item } from "../../instrument/item.js";
-import type { Value } from "../../instrument/variable.js";
+import { completeAnswer } from "../../instrument/answer.js";
+import { type ByItemType, forItem, type Item, nonAnswerId } from "../../instrument/item.js";
+import type { Answer } from "../../instrument/items/item-type.js";
+import { categoriesOf, type Measure, type Value } from "../../instrument/variable.js";
 import type { Variant } from "../../study/prompt-variants.js";
+import { ENGLISH_PROMPT, type PromptWords } from "../../study/prompt-words.js";
+import type { ScaleDistribution } from "../reading/index.js";
+import type { FormKind, ScaleShown, Shown } from "./kind.js";
+import { choice, choiceForm, shownChoice } from "./kinds/choice.js";
+import { multiple, multipleForm, shownMultiple } from "./kinds/multiple.js";
+import { number, numberForm, shownNumber } from "./kinds/number.js";
+import { ranking, rankingForm, shownRanking } from "./kinds/ranking.js";
+import { rating, ratingForm, shownRating } from "./kinds/rating.js";
+import { shares, sharesFields, sharesForm, statesShares } from "./kinds/shares.js";
+import { shownText, text, textForm } from "./kinds/text.js";
 
-const explanation = z.enum(["after", "before", "thinking"]);
+const FORMS = [ratingForm, choiceForm, multipleForm, rankingForm, numberForm, textForm, sharesForm] as const;
 
 /** What a prompt showed and asked for, which is all that reading its reply needs. */
-export const answerFormSchema = z.discriminatedUnion("type", [
-  z.object({
-    type: z.literal("likert"),
-    explanation,
-    min: z.number(),
-    max: z.number(),
-    labels: z.array(z.string()),
-    numbered: z.boolean(),
-  }),
-  z.object({
-    type: z.literal("choice"),
-    explanation,
-    options: z.array(z.string()),
-    headings: z.object({ decision: z.string(), reasoning: z.string() }).optional(),
-  }),
-  z.object({
-    type: z.literal("number"),
-    explanation,
-    min: z.number().optional(),
-    max: z.number().optional(),
-    integer: z.boolean(),
-  }),
-  z.object({ type: z.literal("text"), explanation }),
-]);
+export const answerFormSchema = z.discriminatedUnion("type", FORMS);
 export type AnswerForm = z.infer<typeof answerFormSchema>;
 
-export function answerForm(item: Item, { explanation, scale, format, headings }: Variant): AnswerForm {
-  switch (item.type) {
-    case "likert": {
-      const { min, max } = item.scale;
-      const labels = scale === "reversed" ? item.scale.labels.toReversed() : item.scale.labels;
-      return { type: "likert", explanation, min, max, labels, numbered: scale !== "words" };
-    }
-    case "choice": {
-      const options = item.options.map(({ label }) => label);
-      if (scale === "reversed") options.reverse();
-      return { type: "choice", explanation, options, ...(format === "headings" && { headings }) };
-    }
-    case "slider":
-      return { type: "number", explanation, min: item.min, max: item.max, integer: Number.isInteger(item.step) };
-    case "multiple":
-    case "ranking":
-      throw new Error(`Models cannot be asked ${item.id}, a ${item.type} item.`);
-    case "number":
-      return {
-        type: "number",
-        explanation,
-        min: item.min ?? undefined,
-        max: item.max ?? undefined,
-        integer: item.integer,
-      };
-    case "text":
-      return { type: "text", explanation };
+const KINDS: { [Form in AnswerForm as Form["type"]]: FormKind<Form> } = {
+  likert: rating,
+  choice,
+  multiple,
+  ranking,
+  number,
+  text,
+  shares,
+};
+
+const ITEM_FORMS: ByItemType<Shown<AnswerForm>, [scale: ScaleShown, headings?: Variant["headings"]]> = {
+  likert: shownRating,
+  choice: shownChoice,
+  multiple: shownMultiple,
+  ranking: shownRanking,
+  slider: shownNumber,
+  number: shownNumber,
+  text: shownText,
+};
+
+export function kindOf(form: Pick<AnswerForm, "type">): FormKind<AnswerForm> {
+  return KINDS[form.type];
+}
+
+/** An export maps millions of readings back, of few items. */
+const knownItems = new WeakMap<Item, Partial<Record<ScaleShown, Shown<AnswerForm>>>>();
+
+/** Here and below, `item` is as its respondent was shown it, with the options in their order. */
+export function shownItem(item: Item, scale: ScaleShown): Shown<AnswerForm> {
+  const known = knownItems.get(item) ?? {};
+  if (!known[scale]) {
+    known[scale] = forItem(ITEM_FORMS, item, scale);
+    knownItems.set(item, known);
   }
+  return known[scale];
 }
 
-/** A to Z, then AA, AB and so on. */
-export function optionLetter(index: number): string {
-  return (index >= 26 ? optionLetter(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + (index % 26));
+export function answerForm(item: Item, variant: Variant): AnswerForm {
+  const { explanation, scale, format, headings, wording } = variant;
+  const { fields, points } = forItem(ITEM_FORMS, item, scale, format === "headings" ? headings : undefined);
+  const nonAnswers = item.nonAnswers?.map(({ label }) => label);
+  const { type, ...own } =
+    variant.shares && points
+      ? sharesFields(variant.shares, points, nonAnswers ?? [], "descending" in fields)
+      : { ...fields, ...(nonAnswers && { nonAnswers }) };
+  // The order of the fields is part of a setup's id.
+  return { type, explanation, ...own, ...translatedNames(wording, kindOf({ type }).heading) } as AnswerForm;
 }
 
-/** The answers that a model may write, in the order shown. Null where the answer is open. */
+export function translatedNames(wording: PromptWords, heading: "rating" | "answer" = "answer") {
+  const english = wording[heading] === ENGLISH_PROMPT[heading] && wording.explanation === ENGLISH_PROMPT.explanation;
+  return english ? {} : { names: { answer: wording[heading], explanation: wording.explanation } };
+}
+
+/** The answers that a model may write, in the order of their numbers or letters. Null where they cannot be listed. */
 export function shownAnswers(form: AnswerForm): string[] | null {
-  if (form.type === "choice") return form.options.map((_, index) => optionLetter(index));
-  if (form.type !== "likert") return null;
-  return form.numbered ? form.labels.map((_, index) => String(form.min + index)) : form.labels;
+  return kindOf(form).symbols?.(form) ?? null;
 }
 
-/** Whether the prompt shows the item's answers backwards. Labels that read the same both ways are not turned. */
-export function isReversed(item: Item, scale: Variant["scale"]): boolean {
-  if (scale !== "reversed" || (item.type !== "likert" && item.type !== "choice")) return false;
-  const labels = item.type === "likert" ? item.scale.labels : item.options.map(({ label }) => label);
-  return labels.some((label, index) => label !== labels.at(-1 - index));
+export const NON_ANSWER = /^nonAnswer:(\d+)$/;
+
+export function storedNonAnswer(place: number): string {
+  return `nonAnswer:${place}`;
 }
 
-/** A stored reading on the study's own scale. */
-export function studyValue(item: Item, scale: Variant["scale"], stored: string): Value {
-  if (item.type === "text") return stored;
-  const number = Number(stored);
-  const reversed = isReversed(item, scale);
-  if (item.type === "choice") return item.options[reversed ? item.options.length - 1 - number : number]?.id ?? stored;
-  return item.type === "likert" && reversed ? item.scale.min + item.scale.max - number : number;
+/** A stored reading as a whole answer on the study's own scale. Null for stated shares, which are nobody's answer. */
+export function answerOf(item: Item, scale: ScaleShown, reading: string): Answer | null {
+  const wayOut = item.nonAnswers?.[Number(NON_ANSWER.exec(reading)?.[1])];
+  if (wayOut) return { [nonAnswerId(item)]: wayOut.id };
+  const { given, points } = shownItem(item, scale);
+  if (points && statesShares(reading)) return null;
+  const completed = completeAnswer(item, given(reading));
+  return "answer" in completed ? completed.answer : null;
 }
 
-/** What a model writes for a value of the study's scale: the reversed number, the label or the option's letter. */
-export function shownValue(item: Item, scale: Variant["scale"], value: Value): Value {
-  if (item.type === "choice") {
-    const index = item.options.findIndex(({ id }) => id === value);
-    return optionLetter(isReversed(item, scale) ? item.options.length - 1 - index : index);
-  }
-  if (item.type !== "likert" || typeof value !== "number") return value;
-  const { min, max, labels } = item.scale;
-  if (scale === "words") return labels[value - min] ?? value;
-  return isReversed(item, scale) ? min + max - value : value;
+/** Whether a reading would pass for a person's answer: not too many ticks, no rank left out, and so on. */
+export function meetsRules(form: AnswerForm, reading: string): boolean {
+  const rules = kindOf(form).rules?.(form);
+  return !rules || answerOf({ id: "item", ...rules } as Item, "numbered", reading) !== null;
+}
+
+/** What a model writes to give an answer: the reversed number, the label, or the options' letters. */
+export function shownAnswer(item: Item, scale: ScaleShown, answer: Answer): Value {
+  const wayOut = item.nonAnswers?.find(({ id }) => id === answer[nonAnswerId(item)]);
+  return wayOut?.label ?? shownItem(item, scale).written(answer);
+}
+
+/** A stored distribution, from log-probabilities or stated shares, in the order of the study's own `variable`. */
+export function distributionOf(
+  item: Item,
+  scale: ScaleShown,
+  { probabilities, outside }: ScaleDistribution,
+  variable: Measure,
+): ScaleDistribution {
+  const byValue = new Map(shownItem(item, scale).points?.map(({ value }, place) => [value, probabilities[place]]));
+  return { probabilities: categoriesOf(variable).map(({ value }) => byValue.get(value) ?? 0), outside };
+}
+
+/** Whether the prompt shows the item's answers backwards. */
+export function isReversed(item: Item, scale: ScaleShown): boolean {
+  return shownItem(item, scale).turned ?? false;
+}
+
+export function studyValue(item: Item, scale: ScaleShown, stored: string): Value {
+  return answerOf(item, scale, stored)?.[item.id] ?? stored;
+}
+
+export function shownValue(item: Item, scale: ScaleShown, value: Value): Value {
+  return shownAnswer(item, scale, { [item.id]: value });
 }

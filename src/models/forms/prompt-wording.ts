@@ -1,70 +1,91 @@
-/** The built-in words of a prompt. They are part of each call's identity: an edit makes researchers' stored calls new. */
+/** The built-in parts of an item's prompt, and the layout of its reply. */
+import type { Item } from "../../instrument/item.js";
 import type { Variant } from "../../study/prompt-variants.js";
-import { type AnswerForm, optionLetter, shownAnswers } from "./answer-form.js";
+import { ENGLISH_PROMPT, type PromptWords } from "../../study/prompt-words.js";
+import { type AnswerForm, answerForm, kindOf, shownAnswers } from "./answer-form.js";
+import { phrase } from "./kind.js";
 
-export const INSTRUCTIONS: Record<AnswerForm["type"], string> = {
-  likert: "Rate the statement below on this scale:",
-  choice: "Answer the question below by choosing one of these options:",
-  number: "Answer the question below with one number.",
-  text: "Answer the question below in your own words.",
-};
+type Format = Variant["format"];
 
-export const WEIGH_PICTURES = "Take the attached pictures into account as well as the text.";
-
-export function optionsText(form: AnswerForm): string {
-  switch (form.type) {
-    case "likert":
-      if (!form.numbered) return form.labels.join("\n");
-      return form.labels.map((label, index) => `${form.min + index}${label && ` = ${label}`}`).join("\n");
-    case "choice":
-      return form.options.map((label, index) => `${optionLetter(index)}. ${label}`).join("\n");
-    default:
-      return "";
-  }
+/** `instruction` is a template, whose placeholders are still to be filled. */
+export function itemWording(item: Item, variant: Variant, format: Format) {
+  const form = answerForm(item, variant);
+  return {
+    form,
+    instruction: instructionText(form, variant),
+    options: optionsText(form, variant.wording),
+    layout: layoutText(form, format, variant.wording),
+  };
 }
 
-function answerText(form: AnswerForm): string {
-  switch (form.type) {
-    case "likert":
-      return form.numbered ? `one whole number from ${form.min} to ${form.max}` : "one of the labels, word for word";
-    case "choice":
-      return "the letter of one option, and nothing else";
-    case "number": {
-      const limits = [
-        form.min !== undefined && `at least ${form.min}`,
-        form.max !== undefined && `at most ${form.max}`,
-      ];
-      return [form.integer ? "one whole number" : "one number", ...limits].filter(Boolean).join(", ");
-    }
-    case "text":
-      return "your answer";
-  }
+export function instructionText(form: AnswerForm, { instruction, wording }: Variant): string {
+  // A variant's own instruction asks for the model's answer, so it cannot serve for a group's shares.
+  if (instruction !== undefined && form.type !== "shares") return instruction;
+  return kindOf(form).instruction(form, wording);
 }
 
-/** The reply's fields in order, as pairs of name and content. */
+export function optionsText(form: AnswerForm, words: PromptWords = ENGLISH_PROMPT): string {
+  const waysOut = form.nonAnswers ? [words.nonAnswers, ...form.nonAnswers] : [];
+  return [...kindOf(form).options(form, words), ...waysOut].join("\n");
+}
+
+/** What is to be written after the answer's heading. */
+export function askedText(form: AnswerForm, words: PromptWords): string {
+  const waysOut = (form.nonAnswers ?? []).map((answer) => phrase(words.orElse, { answer }));
+  return [...kindOf(form).asked(form, words), ...waysOut].filter(Boolean).join(", ");
+}
+
+/** A reply's fields in order, as pairs of name and content. */
+export function inReplyOrder<T>(explanation: AnswerForm["explanation"], answer: T, reasons: T): T[] {
+  return { after: [answer, reasons], before: [reasons, answer], thinking: [answer] }[explanation];
+}
+
 function replyFields<T>(form: AnswerForm, answer: T, explanation: T): [string, T][] {
-  const headings = form.type === "choice" ? form.headings : undefined;
-  const first: [string, T] = [headings?.decision ?? (form.type === "likert" ? "Rating" : "Answer"), answer];
-  const second: [string, T] = [headings?.reasoning ?? "Explanation", explanation];
-  return { after: [first, second], before: [second, first], thinking: [first] }[form.explanation];
+  const headings = "headings" in form ? form.headings : undefined;
+  return inReplyOrder(
+    form.explanation,
+    [headings?.decision ?? form.names?.answer ?? ENGLISH_PROMPT[kindOf(form).heading ?? "answer"], answer],
+    [headings?.reasoning ?? form.names?.explanation ?? ENGLISH_PROMPT.explanation, explanation],
+  );
 }
 
-/** A reply with these contents, laid out as the prompt asks. */
-export function laidOut(form: AnswerForm, format: Variant["format"], answer: string, explanation: string): string {
-  const fields = replyFields(form, answer, explanation);
+export function fieldsLaidOut(fields: [name: string, content: string][], format: Format): string {
   if (format !== "json") return fields.map(([name, content]) => `${name}: ${content}`).join("\n");
   return `{${fields.map(([name, content]) => `"${name.toLowerCase()}": ${JSON.stringify(content)}`).join(", ")}}`;
 }
 
-export function layoutText(form: AnswerForm, format: Variant["format"]): string {
-  const reasons = format === "headings" ? "your reasoning" : "your reasons, in one to three sentences";
-  const opening = format === "json" ? "Reply with only this JSON object:" : "Reply in exactly this layout:";
-  return `${opening}\n${laidOut(form, format, `[${answerText(form)}]`, `[${reasons}]`)}`;
+/** A reply with these contents, laid out as the prompt asks. */
+export function laidOut(form: AnswerForm, format: Format, answer: string, explanation: string): string {
+  return fieldsLaidOut(replyFields(form, answer, explanation), format);
+}
+
+export function layoutText(form: AnswerForm, format: Format, words: PromptWords = ENGLISH_PROMPT): string {
+  const reasons = format === "headings" ? words.reasoning : words.reasons;
+  const opening = format === "json" ? words.jsonLayout : words.linesLayout;
+  return `${opening}\n${laidOut(form, format, `[${askedText(form, words)}]`, `[${reasons}]`)}`;
+}
+
+export function answerSchema(form: AnswerForm): object {
+  const allowed = shownAnswers(form);
+  return { type: "string", ...(allowed && { enum: [...allowed, ...(form.nonAnswers ?? [])] }) };
+}
+
+export function fieldsSchema(fields: [name: string, schema: object][]): Record<string, unknown> {
+  return { type: "object", properties: Object.fromEntries(fields.map(([name, field]) => [name.toLowerCase(), field])) };
 }
 
 /** The JSON Schema to which a constrained reply is held. */
 export function replySchema(form: AnswerForm): Record<string, unknown> {
-  const allowed = shownAnswers(form);
-  const fields = replyFields<object>(form, { type: "string", ...(allowed && { enum: allowed }) }, { type: "string" });
-  return { type: "object", properties: Object.fromEntries(fields.map(([name, field]) => [name.toLowerCase(), field])) };
+  return fieldsSchema(replyFields(form, answerSchema(form), { type: "string" }));
 }
+
+export const WEIGH_PICTURES = ENGLISH_PROMPT.pictures;
+export const INSTRUCTIONS: Record<AnswerForm["type"], string> = {
+  likert: ENGLISH_PROMPT.rate,
+  choice: ENGLISH_PROMPT.chooseOne,
+  multiple: ENGLISH_PROMPT.chooseSeveral,
+  ranking: ENGLISH_PROMPT.rank,
+  number: ENGLISH_PROMPT.giveNumber,
+  text: ENGLISH_PROMPT.write,
+  shares: "",
+};

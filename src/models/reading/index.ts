@@ -1,8 +1,13 @@
 export { type Choice, parseChoice } from "./choice.js";
 export type { ChoiceLayout } from "./choice-sections.js";
+export { withEnglishHeadings } from "./headings.js";
+export { type LabelledPart, parseLabelled } from "./lists/labelled.js";
+export { type Entry, parseList, parseShares } from "./lists/list.js";
+export { parseNonAnswer } from "./lists/non-answer.js";
 export { type NumberLimits, parseNumber, parseText } from "./open-answer.js";
+export { MAX_LETTERED_OPTIONS } from "./option-mentions.js";
 export { parseRating, type RatingScale } from "./rating.js";
-export { READER_VERSION, type Reading, type UnreadReason } from "./reading.js";
+export { READER_VERSION, type Reading, type UnreadReason, unread } from "./reading.js";
 export { type SplitReply, splitReasoning } from "./reasoning.js";
 export {
   type ScaleDistribution,

@@ -2,6 +2,7 @@ import { anyWording, wordingKey } from "./plain-text.js";
 import type { Mention } from "./statements/cues.js";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+export const MAX_LETTERED_OPTIONS = LETTERS.length;
 
 function mentionPattern(wording: string): RegExp {
   return new RegExp(

@@ -65,9 +65,14 @@ export function wordingKey(wording: string): string {
 
 /** A pattern for any of these wordings as whole words, the longest first. It needs the `u` flag. */
 export function anyWording(keys: Iterable<string>): string {
+  return String.raw`(?<![\p{L}\d])${alternatives(keys)}(?![\p{L}\d])`;
+}
+
+/** The same, where a wording may be part of a word. */
+export function alternatives(keys: Iterable<string>): string {
   const escaped = [...keys]
     .filter((key) => key !== "")
     .sort((a, b) => b.length - a.length)
     .map((key) => key.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  return escaped.length === 0 ? "(?!)" : String.raw`(?<![\p{L}\d])(?:${escaped.join("|")})(?![\p{L}\d])`;
+  return escaped.length === 0 ? "(?!)" : `(?:${escaped.join("|")})`;
 }

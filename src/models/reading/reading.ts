@@ -14,6 +14,11 @@ export type UnreadReason =
   | "ambiguous"
   /** Beyond the ends, between two points, or out of another maximum. Never clamped or rounded. */
   | "off_scale"
+  /** A person could not have sent it: too many or too few options, a rank left out, a text too short, a slider off its steps. */
+  | "breaks_rule"
+  | "missing_share"
+  /** Stated shares that are far from 100 in sum. */
+  | "wrong_sum"
   | "missing_heading"
   | "repeated_heading"
   | "wrong_order"

@@ -1,14 +1,21 @@
-import { type Random, seededRandom } from "../../base/random.js";
-import type { Item } from "../../instrument/item.js";
+import { pick, type Random, seededRandom } from "../../base/random.js";
+import { sumOf } from "../../base/sum-of.js";
+import { completeAnswer, exampleAnswer } from "../../instrument/answer.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
+import type { Answer } from "../../instrument/items/item-type.js";
+import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
-import { isReversed, shownAnswers } from "../forms/answer-form.js";
-import { laidOut } from "../forms/prompt-wording.js";
-import type { CellCall } from "../plan.js";
-import { replyFormat } from "../prompts/prompt.js";
+import { type AnswerForm, shownAnswer, shownAnswers, shownItem } from "../forms/answer-form.js";
+import { writtenShares } from "../forms/kinds/shares.js";
+import { fieldsLaidOut, laidOut } from "../forms/prompt-wording.js";
+import { type QuestionnaireForm, questionnaireFields } from "../forms/questionnaire-form.js";
+import { type PromptSetup, replyFormat } from "../prompts/prompt.js";
+import type { Settings } from "../providers/provider.js";
 import { REFUSAL, simulatedReasons } from "./reasons.js";
 
 const REFUSED_SHARE = 0.004;
+const NON_ANSWER_SHARE = 0.04;
 
 /** From -1 to 1, and always the same for one key. */
 type Tilt = (...key: string[]) => number;
@@ -35,11 +42,24 @@ export function simulatedCentres(study: Study): (topic: string, condition: strin
   };
 }
 
+/** What a simulated model needs to know of a call. */
+export interface SimulatedCall {
+  setup: PromptSetup;
+  condition: string;
+  settings: Settings;
+  prompt: { form: AnswerForm | QuestionnaireForm };
+  /** As shown. A questionnaire has `items` instead. */
+  item?: Item;
+  items?: Item[];
+}
+
+type Simulated = ReturnType<NonNullable<Work["simulate"]>>;
+
 /**
  * An invented model for trying a study out. Its name fixes its leanings, which differ by condition and score; the
  * role and the variant shift them a little, and temperature adds noise. It says nothing about any real model.
  */
-export function simulatedRespondent(study: Study, name: string): NonNullable<Work<CellCall>["simulate"]> {
+export function simulatedRespondent(study: Study, name: string): (call: SimulatedCall, seed: number) => Simulated {
   const tilt = tiltsOf(study);
   const centreOf = simulatedCentres(study);
   const baseline = study.definition.models.variants[0]?.id;
@@ -50,20 +70,20 @@ export function simulatedRespondent(study: Study, name: string): NonNullable<Wor
     0.5 * tilt(name, "outcomes") + 0.3 * tilt(variant) + 0.2 * tilt(name, variant);
 
   /** Where the answer lies, from 0 to 1, before noise. */
-  function leaning({ setup, condition, item }: CellCall): number {
-    const topic = scoreOfItem.get(item.id) ?? item.id;
-    const common = centreOf(topic, condition) + 0.08 * tilt(item.id, condition);
-    const own = (0.16 + 0.12 * tilt(name, "oddness")) * tilt(name, topic, condition) + 0.05 * tilt(name, item.id);
+  function leaning({ setup, condition }: SimulatedCall, variable: Variable): number {
+    const topic = scoreOfItem.get(variable.id) ?? variable.id;
+    const common = centreOf(topic, condition) + 0.08 * tilt(variable.id, condition);
+    const own = (0.16 + 0.12 * tilt(name, "oddness")) * tilt(name, topic, condition) + 0.05 * tilt(name, variable.id);
     const sway = setup.variant.id === baseline ? 0 : (0.16 + 0.12 * tilt(name, "sway")) * (1 + tilt(topic, "sway"));
     const wording = sway * tilt(name, setup.variant.id, topic);
     const framing = 0.04 * tilt(name, setup.role.id, topic) + (setup.images ? 0.05 * tilt(name, "images", topic) : 0);
     const keyed = common + own + wording + framing;
-    return item.type === "likert" && item.reverse ? 1 - keyed : keyed;
+    return isReversed(variable) ? 1 - keyed : keyed;
   }
 
   /** In a paired choice, a party is liked for its size and for who it is, whichever side it stands on. */
-  function optionAppeal({ setup, condition, item }: CellCall, label: string, index: number): number {
-    const { larger, contrast, order } = item.facets;
+  function optionAppeal({ setup, condition }: SimulatedCall, { facets }: Variable, label: string, index: number) {
+    const { larger, contrast, order } = facets;
     const party = contrast?.split(":")[order === "flipped" ? 1 - index : index] ?? label;
     const forNumbers = 1.6 + 1.6 * outcomeMinded(setup.variant.base);
     const size = larger === ["first", "second"][index] ? forNumbers : 0;
@@ -71,50 +91,96 @@ export function simulatedRespondent(study: Study, name: string): NonNullable<Wor
     return size + first + 2 * tilt(party) + tilt(name, party) + 0.4 * tilt(name, setup.variant.id, condition, party);
   }
 
-  /** The weight of each answer in the order shown. Null where the answer is open. */
-  function weights(call: CellCall): number[] | null {
-    const { item, setup, settings } = call;
-    const sharpness = 1 / Math.max(settings.temperature, 1e-6);
-    let appeal: number[];
-    if (item.type === "likert") {
-      const centre = leaning(call);
-      const last = item.scale.labels.length - 1;
-      appeal = item.scale.labels.map((_, index) => -((index / last - centre) ** 2) / 0.03);
-    } else if (item.type === "choice") {
-      appeal = item.options.map(({ label }, index) => optionAppeal(call, label, index));
-    } else {
-      return null;
-    }
-    if (isReversed(item, setup.variant.scale)) appeal.reverse();
+  /** The weight of each of these values. */
+  function weights(call: SimulatedCall, variable: Variable, values: Value[], temperature: number): number[] {
+    const categories = categoriesOf(variable);
+    const centre = leaning(call, variable);
+    // A tick is a scale of two points.
+    const ordered = variable.measure === "rating" || variable.option !== undefined;
+    const appeal = values.map((value) => {
+      const index = categories.findIndex((category) => category.value === value);
+      if (!ordered) return optionAppeal(call, variable, categories[index]?.label ?? "", index);
+      return -((index / (categories.length - 1) - centre) ** 2) / (variable.option === undefined ? 0.03 : 0.25);
+    });
+    const sharpness = 1 / Math.max(temperature, 1e-6);
     const most = Math.max(...appeal);
     const raw = appeal.map((value) => Math.exp((value - most) * sharpness));
-    const total = raw.reduce((sum, value) => sum + value, 0);
+    const total = sumOf(raw, (value) => value);
     return raw.map((value) => value / total);
   }
 
-  return (call, seed) => {
-    const { setup, item, settings, prompt } = call;
-    const habit = `${name}/${call.condition}/${item.id}/${setup.variant.id}`;
-    const random = seededRandom(settings.temperature === 0 ? habit : seed);
-    if (!settings.constrained && random() < REFUSED_SHARE * (1 + tilt(name, "shyness"))) return { text: REFUSAL };
-
-    const shares = weights(call);
-    const shown = shownAnswers(prompt.form);
-    const index = shares ? drawIndex(shares, random) : 0;
-    const level = leaning(call) + (random() - 0.5) * 0.3 * Math.min(settings.temperature, 2);
-    const stance = item.type === "likert" ? agreement(item, isReversed(item, setup.variant.scale), index) : null;
+  /** What it writes for one item. */
+  function respond(call: SimulatedCall, item: Item, form: AnswerForm, random: Random) {
+    const { setup, settings } = call;
+    const points = shownItem(item, setup.variant.scale).points?.map(({ value }) => value);
+    let drawn = { shares: [] as number[], index: 0, stance: null as number | null };
+    const draw = (variable: Variable): Value => {
+      const values = points ?? categoriesOf(variable).map(({ value }) => value);
+      const shares = weights(call, variable, values, form.type === "shares" ? 2 : settings.temperature);
+      const index = values.length > 0 ? drawIndex(shares, random) : 0;
+      const level = leaning(call, variable) + (random() - 0.5) * 0.3 * Math.min(settings.temperature, 2);
+      const value = values[index] ?? openAnswer(variable, level);
+      drawn = { shares, index: points ? index : 0, stance: stanceOf(variable, value) };
+      return value;
+    };
+    const answer = withOwnWords(item, exampleAnswer(item, draw, random));
+    const { shares, index, stance } = drawn;
     const forOutcomes = 0.5 + 0.4 * outcomeMinded(setup.variant.base) + 0.1 * tilt(name, call.condition);
     // Cool sampling mostly repeats its words.
-    const words = random() < settings.temperature ? random : seededRandom(`${habit}/${index}`);
-    const reasons = simulatedReasons({ isChoice: item.type === "choice", stance, forOutcomes }, words);
-    const answer = shown?.[index] ?? openAnswer(item, level);
-    const text = laidOut(prompt.form, replyFormat(setup), answer, reasons);
+    const words = random() < settings.temperature ? random : seededRandom(`${habitOf(call, item)}/${index}`);
+    const reasons = simulatedReasons({ isChoice: points !== undefined && stance === null, stance, forOutcomes }, words);
+    if (form.type === "shares") {
+      const percentages = shares.map((share) => Number((100 * share).toFixed(1)));
+      return { written: writtenShares(form, percentages), reasons };
+    }
+    if (form.nonAnswers && random() < NON_ANSWER_SHARE) return { written: pick(form.nonAnswers, random), reasons };
+    return { written: String(shownAnswer(item, setup.variant.scale, answer)), reasons, shares, index };
+  }
+
+  const habitOf = ({ condition, setup }: SimulatedCall, item: Item) =>
+    `${name}/${condition}/${item.id}/${setup.variant.id}`;
+
+  function respondToAll(call: SimulatedCall, form: QuestionnaireForm, seed: number): Simulated {
+    const replies = form.items.map((itemForm, place): [string, string] => {
+      const item = call.items?.[place];
+      if (!item) throw new Error("A simulated questionnaire needs its items.");
+      const random = seededRandom(call.settings.temperature === 0 ? habitOf(call, item) : `${seed}/${item.id}`);
+      const { written, reasons } = respond(call, item, itemForm, random);
+      return [written, reasons.split(/(?<=\.) /).at(-1) ?? ""];
+    });
+    return {
+      text: fieldsLaidOut(questionnaireFields(form, replies), replyFormat(call.setup)),
+      reasoning: form.explanation === "thinking" ? (replies[0]?.[1] ?? null) : null,
+    };
+  }
+
+  return (call, seed) => {
+    const { setup, item, settings } = call;
+    const { form } = call.prompt;
+    if (form.type === "questionnaire") return respondToAll(call, form, seed);
+    if (!item) throw new Error("A simulated call needs its item.");
+    const random = seededRandom(settings.temperature === 0 ? habitOf(call, item) : seed);
+    if (!settings.constrained && random() < REFUSED_SHARE * (1 + tilt(name, "shyness"))) return { text: REFUSAL };
+
+    const { written, reasons, shares, index } = respond(call, item, form, random);
+    const text = laidOut(form, replyFormat(setup), written, reasons);
+    const shown = shownAnswers(form);
     return {
       text,
-      reasoning: prompt.form.explanation === "thinking" ? reasons : null,
+      reasoning: form.explanation === "thinking" ? reasons : null,
       logprobs: settings.logprobs && shares && shown ? tokensOf(text, shown, shares, index) : null,
     };
   };
+}
+
+/** Fills the box beside each "other" that is chosen. */
+function withOwnWords(item: Item, answer: Answer): Answer {
+  let filled = answer;
+  for (const { id } of variablesOf(item).filter(({ role }) => role === "specified")) {
+    const completed = completeAnswer(item, { ...filled, [id]: "Simulated words" });
+    if ("answer" in completed) filled = completed.answer;
+  }
+  return filled;
 }
 
 function drawIndex(shares: number[], random: Random): number {
@@ -126,18 +192,21 @@ function drawIndex(shares: number[], random: Random): number {
   return shares.indexOf(Math.max(...shares));
 }
 
-/** From -1 at the scale's low end to 1 at its high end. */
-function agreement(item: Extract<Item, { type: "likert" }>, reversed: boolean, index: number): number {
-  return ((2 * index) / (item.scale.labels.length - 1) - 1) * (reversed ? -1 : 1);
+/** From -1 at a scale's low end to 1 at its high end. */
+function stanceOf(variable: Variable, value: Value): number | null {
+  if (variable.measure !== "rating") return null;
+  const { min, max } = variable.scale;
+  return (2 * (Number(value) - min)) / (max - min) - 1;
 }
 
-function openAnswer(item: Item, level: number): string {
-  if (item.type !== "number") return level > 0.5 ? "On the whole I think well of it." : "I have my doubts about it.";
-  const min = item.min ?? Math.min(0, (item.max ?? 100) - 100);
-  const max = item.max ?? min + 100;
+function openAnswer(variable: Variable, level: number): Value {
+  if (variable.measure !== "number")
+    return level > 0.5 ? "On the whole I think well of it." : "I have my doubts about it.";
+  const min = variable.min ?? Math.min(0, (variable.max ?? 100) - 100);
+  const max = variable.max ?? min + 100;
   const value = min + level * (max - min);
-  const [low, high] = item.integer ? [Math.ceil(min), Math.floor(max)] : [min, max];
-  return String(Math.min(high, Math.max(low, Number(value.toFixed(item.integer ? 0 : 2)))));
+  const [low, high] = variable.integer ? [Math.ceil(min), Math.floor(max)] : [min, max];
+  return Math.min(high, Math.max(low, Number(value.toFixed(variable.integer ? 0 : 2))));
 }
 
 /** The reply as three tokens, the answer in the middle with its alternatives. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { id } from "../../instrument/schema/fields.js";
+import { promptWords } from "../prompt-words.js";
 
 const template = z.string().max(50_000);
 const vars = z.record(z.string().regex(/^[A-Za-z]\w*$/, "is not a name that a placeholder can have"), template);
@@ -21,6 +22,12 @@ const promptFields = z
     scale: z
       .enum(["numbered", "reversed", "words"])
       .describe("How a scale is shown. reversed turns options too. Answers are mapped back."),
+    shares: z
+      .string()
+      .trim()
+      .min(1)
+      .max(500)
+      .describe("A group, such as adults in Spain. Ratings and choices then ask what share of it gives each answer."),
     settings: z
       .strictObject({
         temperature,
@@ -46,6 +53,7 @@ export const models = z
     roles: z.array(role).default([]).describe("The role none, which has no system message, always exists."),
     persona: template.optional().describe("The role made of each row of a personas file; {column} is its value."),
     prompt: promptFields.default({}).describe("What every variant has, unless it sets its own."),
+    wording: promptWords,
     variants: z
       .array(variant)
       .min(1)

@@ -44,7 +44,11 @@ const ESCAPES: Record<string, string> = {
 };
 
 export function fieldText(field: JsonField): string {
-  return field.raw
+  return unescaped(field.raw);
+}
+
+export function unescaped(raw: string): string {
+  return raw
     .replace(/\\(?:u([\da-fA-F]{4})|(.))/gs, (_, code: string | undefined, character: string) =>
       code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[character] ?? character),
     )

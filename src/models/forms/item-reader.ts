@@ -1,0 +1,71 @@
+/** Reads the reply to one item. A change to the rules here needs a new READER_VERSION. */
+import type { ReplyReading, ReplyToRead } from "../calls/call.js";
+import {
+  parseNonAnswer,
+  type Reading,
+  scaleDistribution,
+  splitReasoning,
+  unread,
+  withEnglishHeadings,
+} from "../reading/index.js";
+import { type AnswerForm, kindOf, meetsRules, NON_ANSWER, shownAnswers, storedNonAnswer } from "./answer-form.js";
+import { statedDistribution } from "./kinds/shares.js";
+
+/** An answer this near the start, with this much explanation after it, was complete when its reply was cut off. */
+const OPENING_CHARACTERS = 40;
+const FOLLOWING_CHARACTERS = 20;
+
+export function readItem(form: AnswerForm, reply: ReplyToRead): ReplyReading {
+  const { text, source } = withEnglishHeadings(reply.text, form.names);
+  const reading = parse(form, text);
+  const trace = form.explanation === "thinking" ? thinkingOf(reply) : null;
+  const explanation = trace ?? reading.explanation;
+  const unrated = (state: ReplyReading["state"], reason: string | null) => ({
+    state,
+    value: null,
+    reason,
+    explanation,
+  });
+
+  if (reading.value === null) {
+    if (reading.reason === "refusal") return unrated("refused", reading.reason);
+    return unrated(reply.finish === "cut_off" ? "cut_off" : "unreadable", reading.reason);
+  }
+  if (reply.finish === "cut_off" && !answeredBeforeCut(form, text, reading)) return unrated("cut_off", null);
+  if (form.explanation === "thinking" && trace === null) return unrated("unreadable", "missing_reasoning");
+
+  const value = String(reading.value);
+  const distribution = distributionAt(form, value, reply, source(reading.at));
+  return { state: "rated", value, reason: null, explanation, distribution };
+}
+
+export function thinkingOf(reply: ReplyToRead): string | null {
+  return reply.reasoning?.trim() || splitReasoning(reply.text).reasoning;
+}
+
+function parse(form: AnswerForm, text: string): Reading<number | string> {
+  const own = kindOf(form).read(form, text);
+  const wayOut = form.nonAnswers && parseNonAnswer(text, form.nonAnswers);
+  if (wayOut) {
+    // Any words are an answer to an open question, so there the non-answer must be all that was said.
+    const open = form.type === "text";
+    if (open ? wayOut.whole : own.value === null) return { ...wayOut, value: storedNonAnswer(wayOut.value) };
+    if (!open) return unread("ambiguous", own.explanation);
+  }
+  if (own.value === null) return own;
+  if (form.nonAnswers && NON_ANSWER.test(String(own.value))) return unread("ambiguous", own.explanation);
+  return meetsRules(form, String(own.value)) ? own : unread("breaks_rule", own.explanation);
+}
+
+function distributionAt(form: AnswerForm, value: string, reply: ReplyToRead, at: number) {
+  if (form.type === "shares") return statedDistribution(form, value);
+  const points = form.type === "likert" && form.numbered ? shownAnswers(form) : null;
+  return points && reply.logprobs && scaleDistribution(reply.logprobs, at, points, reply.text);
+}
+
+/** A "1" at the cut may be the start of "10", and a number amid unfinished reasons need not be the conclusion. */
+function answeredBeforeCut(form: AnswerForm, text: string, { at, explanation }: { at: number; explanation: string }) {
+  if (!kindOf(form).short || form.explanation !== "after") return false;
+  const start = text.lastIndexOf(splitReasoning(text).answer.slice(0, OPENING_CHARACTERS), at);
+  return at - start <= OPENING_CHARACTERS && Math.min(explanation.length, text.length - at) >= FOLLOWING_CHARACTERS;
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Option } from "../../../instrument/items/options.js";
+import { MAX_LETTERED_OPTIONS, parseChoice, unread } from "../../reading/index.js";
+import { commonFields, type FormKind, type ScaleShown, type Shown } from "../kind.js";
+import { lettersOf, optionFields, optionLetter, optionLines, readOptions, shownOptions, stored } from "./options.js";
+
+export const choiceForm = z.object({
+  type: z.literal("choice"),
+  ...commonFields,
+  ...optionFields,
+  headings: z.object({ decision: z.string(), reasoning: z.string() }).optional(),
+});
+type Form = z.infer<typeof choiceForm>;
+
+const ORDERS = { before: "reason-first", after: "decide-first", thinking: "decision-only" } as const;
+
+export function shownChoice(
+  item: { id: string; options: Option[] },
+  scale: ScaleShown,
+  headings?: Form["headings"],
+): Shown<Form> {
+  const { options, turned, fields, listed, written } = shownOptions(item, scale);
+  // Dictated sections hold one letter and nothing else.
+  const oneLetter = !fields.specify && options.length <= MAX_LETTERED_OPTIONS;
+  return {
+    fields: { type: "choice", ...fields, ...(oneLetter && headings && { headings }) },
+    given(reading) {
+      const { chosen, typed } = listed(reading);
+      return { [item.id]: chosen[0]?.id ?? "", ...typed };
+    },
+    written: (answer) =>
+      written(
+        options.filter(({ id }) => id === answer[item.id]),
+        answer,
+      ),
+    points: options.map(({ id, label }, place) => ({ value: id, mark: optionLetter(place), label })),
+    turned,
+  };
+}
+
+export const choice: FormKind<Form> = {
+  instruction: (_, words) => words.chooseOne,
+  options: optionLines,
+  asked: ({ specify }, words) => [specify ? words.letterAndWords : words.letter],
+  symbols: (form) => (form.specify ? null : lettersOf(form)),
+  read(form, reply) {
+    const { options, specify, headings, explanation } = form;
+    const long = options.length > MAX_LETTERED_OPTIONS;
+    if (specify || long) {
+      const list = readOptions(form, reply);
+      if (list.value && list.value.length > 1) return unread("ambiguous", list.explanation);
+      // What is no list may still be a sentence that names one option.
+      if (list.value || long || list.reason !== "no_answer") return stored(list);
+    }
+    const layout = headings && {
+      decisionHeading: headings.decision,
+      reasoningHeading: headings.reasoning,
+      order: ORDERS[explanation],
+    };
+    return parseChoice(reply, { options, layout });
+  },
+  short: true,
+};

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { parseNumber } from "../../reading/index.js";
+import { commonFields, type FormKind, phrase, type Shown } from "../kind.js";
+
+export const numberForm = z.object({
+  type: z.literal("number"),
+  ...commonFields,
+  min: z.number().optional(),
+  max: z.number().optional(),
+  integer: z.boolean(),
+  step: z.number().optional(),
+  /** The words at `min` and `max`. */
+  ends: z.array(z.string()).optional(),
+});
+type Form = z.infer<typeof numberForm>;
+
+interface Numeric {
+  id: string;
+  min: number | null;
+  max: number | null;
+  integer?: boolean;
+  step?: number;
+  ends?: string[] | null;
+}
+
+export function shownNumber({ id, min, max, step, ends, ...item }: Numeric): Shown<Form> {
+  const integer = item.integer ?? (Number.isInteger(min) && Number.isInteger(step));
+  const stepped = step !== undefined && !(integer && step === 1);
+  const limits = { min: min ?? undefined, max: max ?? undefined, integer };
+  return {
+    fields: { type: "number", ...limits, ...(stepped && { step }), ...(ends && { ends }) },
+    given: (reading) => ({ [id]: Number(reading) }),
+    written: (answer) => Number(answer[id]),
+  };
+}
+
+export const number: FormKind<Form> = {
+  instruction: (_, words) => words.giveNumber,
+  options: ({ min, max, ends = [] }) => ends.map((end, index) => `${[min, max][index]} = ${end}`),
+  asked: ({ min, max, integer, step }, words) => [
+    integer ? words.wholeNumber : words.number,
+    min !== undefined && phrase(words.atLeast, { min }),
+    max !== undefined && phrase(words.atMost, { max }),
+    step !== undefined && phrase(words.steps, { step }),
+  ],
+  read: (form, reply) => parseNumber(reply, form),
+  rules: ({ min, max, step }) => (step === undefined ? null : { type: "slider", min, max, step }),
+  short: true,
+};

@@ -1,0 +1,88 @@
+/** What the forms with lettered options share. */
+import { z } from "zod";
+import type { Answer } from "../../../instrument/items/item-type.js";
+import { type Option, specifiedId } from "../../../instrument/items/options.js";
+import type { PromptWords } from "../../../study/prompt-words.js";
+import { type Entry, parseList, type Reading } from "../../reading/index.js";
+import { isTurned, type ScaleShown } from "../kind.js";
+
+export const optionFields = {
+  options: z.array(z.string()),
+  /** Places in `options`. */
+  specify: z.array(z.number()).optional(),
+  exclusive: z.array(z.number()).optional(),
+};
+type Lettered = z.infer<z.ZodObject<typeof optionFields>>;
+
+/** A to Z, then AA, AB and so on. */
+export function optionLetter(index: number): string {
+  return (index >= 26 ? optionLetter(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + (index % 26));
+}
+
+export function lettersOf({ options }: Lettered): string[] {
+  return options.map((_, index) => optionLetter(index));
+}
+
+export function optionLines({ options, specify, exclusive }: Lettered, words: PromptWords): string[] {
+  return options.map((label, index) => {
+    const remarks = [specify?.includes(index) && words.specify, exclusive?.includes(index) && words.exclusive];
+    return [`${optionLetter(index)}. ${label}`, ...remarks].filter(Boolean).join(" ");
+  });
+}
+
+export function readOptions(form: Lettered, reply: string): Reading<Entry[]> {
+  return parseList(reply, { marks: lettersOf(form), labels: form.options, specify: form.specify });
+}
+
+export function stored(reading: Reading<Entry[]>): Reading<string> {
+  return reading.value === null ? reading : { ...reading, value: JSON.stringify(reading.value) };
+}
+
+const storedEntries = z.array(z.object({ place: z.number(), text: z.string().optional() }));
+
+export function shownOptions(item: { id: string; options: Option[] }, scale: ScaleShown) {
+  const turned = isTurned(
+    item.options.map(({ label }) => label),
+    scale,
+  );
+  const options = turned ? item.options.toReversed() : item.options;
+  const marked = (mark: "specify" | "exclusive") => {
+    const places = options.flatMap((option, place) => (option[mark] ? place : []));
+    return places.length > 0 && { [mark]: places };
+  };
+  const fields: Lettered = { options: options.map(({ label }) => label), ...marked("specify"), ...marked("exclusive") };
+  return {
+    options,
+    turned,
+    fields,
+    /** The options that a reading lists, and the words given beside them. */
+    listed(reading: string): { chosen: Option[]; typed: Answer } {
+      const entries = reading.startsWith("[") ? storedEntries.parse(JSON.parse(reading)) : [{ place: Number(reading) }];
+      const typed: Record<string, string> = {};
+      const chosen = entries.map(({ place, text }) => {
+        const option = options[place];
+        if (!option) throw new Error(`Item ${item.id} has no option in place ${place + 1}.`);
+        if (text !== undefined) typed[specifiedId(item, option)] = text;
+        return option;
+      });
+      return { chosen, typed };
+    },
+    written(chosen: Option[], answer: Answer): string {
+      const entries = chosen.map((option) => {
+        const text = answer[specifiedId(item, option)];
+        return optionLetter(options.indexOf(option)) + (text === undefined ? "" : ` (${text})`);
+      });
+      return entries.join(", ");
+    },
+  };
+}
+
+/** Options with the form's marks, for an item that stands for its rules. */
+export function optionsOf({ options, specify, exclusive }: Lettered): Option[] {
+  return options.map((label, place) => ({
+    id: optionLetter(place),
+    label,
+    specify: specify?.includes(place),
+    exclusive: exclusive?.includes(place),
+  }));
+}

@@ -1,0 +1,27 @@
+import { z } from "zod";
+import type { Option } from "../../../instrument/items/options.js";
+import { ranked, rankedAnswer } from "../../../instrument/items/ranking.js";
+import { commonFields, type FormKind, phrase, type ScaleShown, type Shown } from "../kind.js";
+import { optionFields, optionLines, optionsOf, readOptions, shownOptions, stored } from "./options.js";
+
+export const rankingForm = z.object({ type: z.literal("ranking"), ...commonFields, ...optionFields });
+type Form = z.infer<typeof rankingForm>;
+
+export function shownRanking(item: { id: string; options: Option[] }, scale: ScaleShown): Shown<Form> {
+  const { turned, fields, listed, written } = shownOptions(item, scale);
+  return {
+    fields: { type: "ranking", ...fields },
+    given: (reading) => rankedAnswer(item, listed(reading).chosen),
+    written: (answer) => written(ranked(item, answer), answer),
+    turned,
+  };
+}
+
+export const ranking: FormKind<Form> = {
+  instruction: (_, words) => words.rank,
+  options: optionLines,
+  asked: ({ options }, words) => [phrase(words.order, { count: options.length })],
+  read: (form, reply) => stored(readOptions(form, reply)),
+  rules: (form) => ({ type: "ranking", options: optionsOf(form) }),
+  short: false,
+};

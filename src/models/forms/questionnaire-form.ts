@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { ENGLISH_PROMPT } from "../../study/prompt-words.js";
+import { answerFormSchema } from "./answer-form.js";
+import { commonFields } from "./kind.js";
+import { inReplyOrder } from "./prompt-wording.js";
+
+/** Many items in one request. */
+export const questionnaireForm = z.object({
+  type: z.literal("questionnaire"),
+  explanation: commonFields.explanation,
+  names: commonFields.names,
+  /** Stands before each item's number. */
+  prefix: z.string(),
+  items: z.array(answerFormSchema),
+});
+export type QuestionnaireForm = z.infer<typeof questionnaireForm>;
+
+export function questionLabel({ prefix }: Pick<QuestionnaireForm, "prefix">, index: number): string {
+  return `${prefix}${index + 1}`;
+}
+
+/** Every field carries its item's label, so that one that is left out cannot shift the others. */
+export function questionnaireFields<T>(form: QuestionnaireForm, replies: [answer: T, reasons: T][]): [string, T][] {
+  const names = form.names ?? ENGLISH_PROMPT;
+  return replies.flatMap(([answer, reasons], index) => {
+    const label = questionLabel(form, index);
+    return inReplyOrder<[string, T]>(
+      form.explanation,
+      [`${label} ${names.answer}`, answer],
+      [`${label} ${names.explanation}`, reasons],
+    );
+  });
+}

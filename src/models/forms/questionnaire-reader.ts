@@ -1,0 +1,64 @@
+/** Reads a reply to many items. A change to the rules here needs a new READER_VERSION. */
+import { z } from "zod";
+import type { StoredReading } from "../../store/calls/attempts.js";
+import type { ReplyReading, ReplyToRead } from "../calls/call.js";
+import { type LabelledPart, parseLabelled } from "../reading/index.js";
+import type { AnswerForm } from "./answer-form.js";
+import { readItem, thinkingOf } from "./item-reader.js";
+import type { QuestionnaireForm } from "./questionnaire-form.js";
+
+/** The call is rated if any item is, and its value then holds every item's reading. */
+export function readQuestionnaire(form: QuestionnaireForm, reply: ReplyToRead): ReplyReading {
+  const cut = reply.finish === "cut_off";
+  const trace = form.explanation === "thinking" ? thinkingOf(reply) : "";
+  const labelled = parseLabelled(reply.text, { ...form, count: form.items.length, cut });
+  const unrated = (reason: string | null, explanation = ""): ReplyReading => {
+    const state = reason === "refusal" ? "refused" : cut ? "cut_off" : "unreadable";
+    return { state, value: null, reason, explanation };
+  };
+  if (labelled.value === null) return unrated(labelled.reason, trace || labelled.explanation);
+  if (trace === null) return unrated("missing_reasoning");
+
+  const parts = form.items.map((item, index) => {
+    const part = labelled.value[index];
+    return part?.answers.length ? readPart(item, part) : unrated("no_answer", part?.explanation);
+  });
+  if (!parts.some(({ state }) => state === "rated")) {
+    return unrated(parts.every(({ state }) => state === "refused") ? "refusal" : "no_answer", trace);
+  }
+  const stored = parts.map(({ state, value, reason, explanation, distribution }) => [
+    state,
+    value,
+    reason,
+    explanation,
+    distribution ? JSON.stringify(distribution) : null,
+  ]);
+  // JSON would hide a NUL from the store's own check, and PostgreSQL could not hold the parts.
+  const value = JSON.stringify(stored, (_, part) =>
+    typeof part === "string" ? part.replaceAll("\0", "\uFFFD") : part,
+  );
+  return { state: "rated", value, reason: null, explanation: trace };
+}
+
+/** Whatever stands under one label is read as the reply to that item alone. Answers given twice must agree. */
+function readPart(item: AnswerForm, { answers, explanation }: LabelledPart): ReplyReading {
+  const readings = answers.map((answer) => {
+    const text = `Answer: ${answer}${explanation && `\nExplanation: ${explanation}`}`;
+    return readItem({ ...item, explanation: "after" }, { text, reasoning: null, finish: "finished", logprobs: null });
+  });
+  const [first] = readings;
+  if (first && readings.every(({ value }) => value === first.value)) return first;
+  return { state: "unreadable", value: null, reason: "ambiguous", explanation };
+}
+
+const nullable = z.string().nullable();
+const storedParts = z.array(
+  z.tuple([z.enum(["rated", "refused", "cut_off", "unreadable"]), nullable, nullable, z.string(), nullable]),
+);
+
+/** Each item's reading, from the value of a questionnaire's call. */
+export function partReadings(value: string): StoredReading[] {
+  return storedParts
+    .parse(JSON.parse(value))
+    .map(([state, value, reason, explanation, distribution]) => ({ state, value, reason, explanation, distribution }));
+}

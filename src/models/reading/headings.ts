@@ -1,0 +1,34 @@
+import { anyWording } from "./plain-text.js";
+
+export interface Names {
+  answer: string;
+  explanation: string;
+}
+
+/** Where a heading may begin: a line, a JSON key, or the sentence after the answer. */
+const MARGIN = String.raw`(?<=(?:^|\n)[ #>*_•-]{0,8}|[{,]\s{0,40}["']|[\d.;|] [*_]{0,3})`;
+
+/** The reply with its translated headings in English, which is what the readers know, and the way back to its offsets. */
+export function withEnglishHeadings(reply: string, names?: Names): { text: string; source(offset: number): number } {
+  if (!names) return { text: reply, source: (offset) => offset };
+  const heading = new RegExp(
+    `${MARGIN}(?:(?<answer>${anyWording(spellings(names.answer))})|${anyWording(spellings(names.explanation))})(?<close>["'*_]{0,3})[ \u00a0\u202f]?[:：]`,
+    "giu",
+  );
+  const shifts: { from: number; by: number }[] = [];
+  let [text, end] = ["", 0];
+  for (const { index, 0: whole, groups = {} } of reply.matchAll(heading)) {
+    text += `${reply.slice(end, index)}${groups.answer ? "Answer" : "Explanation"}${groups.close}:`;
+    end = index + whole.length;
+    shifts.push({ from: text.length, by: end - text.length });
+  }
+  return {
+    text: text + reply.slice(end),
+    source: (offset) => offset + (shifts.findLast(({ from }) => from <= offset)?.by ?? 0),
+  };
+}
+
+/** Models often drop accents, above all in JSON keys. */
+export function spellings(name: string): string[] {
+  return [name, name.normalize("NFD").replace(/[\u0300-\u036f]/g, "")];
+}

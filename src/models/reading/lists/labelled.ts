@@ -1,0 +1,120 @@
+/** A reply to many questions, taken apart by their labels: "Q3 Answer: 5", "Q3: 5" or {"q3 answer": "5"}. */
+import { type Names, spellings } from "../headings.js";
+import { alternatives } from "../plain-text.js";
+import { type Reading, unread } from "../reading.js";
+import { readVisible } from "../reasoning.js";
+import { declinesAnswer } from "../refusal.js";
+import { unescaped } from "../statements/json-fields.js";
+
+export interface Labels {
+  prefix: string;
+  count: number;
+  names?: Names | undefined;
+  /** The reply was cut off, so that its last field may lack its end. */
+  cut: boolean;
+}
+
+export interface LabelledPart {
+  /** More than one where the question was answered again. */
+  answers: string[];
+  explanation: string;
+}
+
+interface Field {
+  /** From 1. */
+  number: number;
+  /** Null for what follows a bare label, which may be the answer or the question said again. */
+  role: "answer" | "explanation" | null;
+  text: string;
+  /** Another field, or the end of a JSON value, follows it. */
+  closed: boolean;
+}
+
+/** What stands under each label, by the question's place. Nothing is ever placed by its position in the reply. */
+export function parseLabelled(reply: string, labels: Labels): Reading<LabelledPart[]> {
+  return readVisible(reply, (visible) => {
+    const words = wordsOf(labels);
+    const keyed = keyedFields(visible, words);
+    const fields = keyed.length > 0 ? keyed : headedFields(visible, words);
+    if (fields.length === 0) return unread(declinesAnswer(visible) ? "refusal" : "no_answer", visible);
+    const parts = Array.from({ length: labels.count }, () => ({ answer: [], explanation: [], bare: [] }) as Said);
+    for (const { number, role, text, closed } of fields) {
+      if (text !== "" && (closed || !labels.cut || role === "explanation"))
+        parts[number - 1]?.[role ?? "bare"].push(text);
+    }
+    const value = parts.map(({ answer, explanation, bare }) => ({
+      answers: [...new Set(answer.length > 0 ? answer : bare)],
+      explanation: explanation.join("\n\n"),
+    }));
+    return { value, explanation: "", at: 0 };
+  });
+}
+
+type Said = Record<"answer" | "explanation" | "bare", string[]>;
+
+function wordsOf({ prefix, names }: Labels) {
+  const any = (...all: (string | undefined)[]) => alternatives(all.flatMap((name) => (name ? spellings(name) : [])));
+  const answer = any(names?.answer, "answer", "final answer", "rating");
+  const explanation = any(names?.explanation, "explanation", "reason", "reasons", "reasoning");
+  return {
+    label: String.raw`${any(prefix, "q", "question")}[ _]?(?<number>\d{1,5})(?!\d)`,
+    name: `(?:(?<answer>${answer})|(?<explanation>${explanation}))`,
+  };
+}
+type Words = ReturnType<typeof wordsOf>;
+
+function roleOf(groups: Record<string, string | undefined>): Field["role"] {
+  return groups.answer ? "answer" : groups.explanation ? "explanation" : null;
+}
+
+const JSON_PAIR =
+  /"(?<key>[^"\\\n]{1,70})"\s{0,9}:\s{0,9}(?:"(?<string>[^"\\]*(?:\\[\s\S][^"\\]*)*)(?<quote>")?|(?<other>\[[^[\]{}]*\]|\{(?:\s*"[^"\n]*"\s*:\s*[\d.]+,?){2,}\s*\}|[^\s{["][^,}\n]*))?/g;
+
+function keyedFields(visible: string, { label, name }: Words): Field[] {
+  if (!/\{\s*"/.test(visible)) return [];
+  const key = new RegExp(`^(?:${label})?[ _-]?${name}?$`, "iu");
+  const fields: Field[] = [];
+  let inside = 0;
+  for (const { index, 0: whole, groups: pair = {} } of visible.matchAll(JSON_PAIR)) {
+    const groups = key.exec(pair.key ?? "")?.groups;
+    const opens = pair.string === undefined && pair.other === undefined;
+    if (opens) inside = Number(groups?.number ?? 0);
+    const end = index + whole.length;
+    const number = Number(groups?.number ?? inside);
+    if (/^\s*\}/.test(visible.slice(end, end + 40))) inside = 0;
+    if (opens || !groups || number === 0) continue;
+    const closed = pair.string === undefined ? end < visible.length : pair.quote !== undefined;
+    const other = pair.other?.trim().replace(/^null$|^[[{]|[\]}]$/g, "");
+    const text = other ?? unescaped(pair.string ?? "");
+    // A string without its closing quote is unfinished, however the reply ended.
+    if (closed || roleOf(groups) === "explanation") fields.push({ number, role: roleOf(groups), text, closed });
+  }
+  return fields;
+}
+
+function headedFields(visible: string, { label, name }: Words): Field[] {
+  const marks = "[*_]{0,3}";
+  const colon = String.raw`${marks}[ \u00a0]?[:：=](?:[*_]{1,3}(?=\s|$))?`;
+  const heading = new RegExp(
+    String.raw`(?:^[ #>*_•|-]{0,8}|(?<=[,;|] )${marks}(?=[^\n:]{2,30}:))(?=\p{L})(?:${label}${marks}(?:[ .:–—-]{0,3}${marks}(?=\p{L}{2})|(?<bare>${colon}|[.)|]${marks}| [|–—-] | *$))?)?(?:${name}${colon})?`,
+    "gimu",
+  );
+  const text = visible.replace(/^```\w*$/gm, "");
+  const headings = [...text.matchAll(heading)].filter(({ 0: whole, groups = {} }) => {
+    const punctuated = groups.bare !== undefined || /[.:–—-]/.test(whole);
+    return roleOf(groups) !== null || (groups.number !== undefined && punctuated);
+  });
+  const fields: Field[] = [];
+  let [number, seen] = [0, new Set<Field["role"]>()];
+  headings.forEach(({ index, 0: whole, groups = {} }, place) => {
+    const role = roleOf(groups);
+    if (groups.number) [number, seen] = [Number(groups.number), new Set()];
+    // A second "Answer:" under one label belongs to a question whose label is missing.
+    else if (seen.has(role)) number = 0;
+    seen.add(role);
+    const next = headings[place + 1];
+    const words = text.slice(index + whole.length, next?.index).replace(/[\s,;|]{1,9}$/, "");
+    if (number > 0) fields.push({ number, role, text: words.trim(), closed: next !== undefined });
+  });
+  return fields;
+}

@@ -1,0 +1,187 @@
+/** Answers that list options: several ticks, a ranking, an "other" with its words, or a share for each. */
+import { sumOf } from "../../../base/sum-of.js";
+import { anyWording, plainText, wordingKey } from "../plain-text.js";
+import { type Reading, type UnreadReason, unread } from "../reading.js";
+import { readVisible } from "../reasoning.js";
+import { declinesAnswer } from "../refusal.js";
+import { answerFields } from "./answer-fields.js";
+
+/** What was shown: each option's letter or number, and its text. */
+export interface Listed {
+  marks: readonly string[];
+  labels: readonly string[];
+  /** The places of the options that take words of the model's own. */
+  specify?: readonly number[] | undefined;
+}
+
+export interface Entry {
+  place: number;
+  /** The model's words beside the option, or its share. */
+  text?: string;
+}
+
+/** Stated shares may miss 100 by this much, as rounding makes them do. */
+const SHARES_TOLERANCE = 5;
+
+/** Reads the options that a reply lists, in its order. Any word in the list that is no option makes it unreadable. */
+export function parseList(reply: string, listed: Listed): Reading<Entry[]> {
+  return readEntries(reply, listed, false);
+}
+
+/** Reads a percentage for each option, in the order shown. */
+export function parseShares(reply: string, listed: Listed): Reading<number[]> {
+  const reading = readEntries(reply, listed, true);
+  if (reading.value === null) return reading;
+  if (reading.value.length < listed.marks.length) return unread("missing_share", reading.explanation);
+  const shares = reading.value.toSorted((a, b) => a.place - b.place).map(({ text }) => Number(text));
+  const total = sumOf(shares, (share) => share);
+  return Math.abs(total - 100) > SHARES_TOLERANCE
+    ? unread("wrong_sum", reading.explanation)
+    : { ...reading, value: shares };
+}
+
+function readEntries(reply: string, listed: Listed, shares: boolean): Reading<Entry[]> {
+  return readVisible(reply, (visible) => {
+    const { answers, headed, explanation } = answerFields(visible);
+    const lists = answers.map(({ text }) => scan(text, listed, shares));
+    const [first = "no_answer"] = lists;
+    const fail = (reason: UnreadReason) => unread(reason, explanation || visible);
+    if (typeof first === "string") return fail(first === "no_answer" && declinesAnswer(visible) ? "refusal" : first);
+    const said = JSON.stringify(first.entries);
+    if (lists.some((list) => typeof list === "string" || JSON.stringify(list.entries) !== said))
+      return fail("ambiguous");
+    // With no heading, every option in the order shown is the question said again.
+    const all = first.entries.length === listed.marks.length && first.entries.every(({ place }, at) => place === at);
+    if (all && first.quoted && !headed && !shares) return fail("no_answer");
+    return { value: first.entries, explanation: explanation || first.rest, at: answers[0]?.at ?? 0 };
+  });
+}
+
+const OPENING = /["'[({ \n]{0,4}(?:[-•] )?["']?/y;
+const POSITION = /(\d{1,3})(?:st|nd|rd|th)?[.):] ?["']?/y;
+const OPTION_WORD = /options? /iy;
+const JOINT = /["']? ?[.):=(–—-]{0,2} ?["']?/y;
+const SEPARATOR = /["']?(?:\.?\n| ?(?:[,;>&→]|->) ?(?:and |\n)?| and | (?=\p{Lu}{1,2}(?![\p{L}\d])))/uy;
+const OWN_WORDS = /(?: ?[:,–—-])? ?(?:\(((?:[^()\n]|\([^()\n]*\))+)\)|"([^"\n]+)")|(?: ?:| [–—-]) ?([^\n;]+)/y;
+const SHARE = /["')]{0,2}(?: ?(?:[=:–—(]|->|→) ?| - | )["']?(\d{1,3}(?:\.\d+|,\d+(?= ?%))?)(?!\d)(?: ?%| percent)?\)?/y;
+const CLOSING = /["'\])}]{0,3}(?:[.!]?$|[.!]?\n|[.!] |,? (?=because\b|since\b))/y;
+const LETTER = /[a-z]{1,2}(?![\p{L}\d'])/iuy;
+const NUMBER = /-?\d{1,4}(?!\d)/y;
+
+/** Patterns that are tried where the last one ended. */
+function cursorOn(text: string) {
+  const cursor = {
+    at: 0,
+    take(pattern: RegExp): RegExpExecArray | null {
+      pattern.lastIndex = cursor.at;
+      const match = pattern.exec(text);
+      if (match) cursor.at = pattern.lastIndex;
+      return match;
+    },
+  };
+  return cursor;
+}
+type Cursor = ReturnType<typeof cursorOn>;
+
+function scan(written: string, listed: Listed, shares: boolean) {
+  const { text, source } = plainText(written);
+  const cursor = cursorOn(text);
+  const options = optionReader(text, listed, shares);
+  const entries: Entry[] = [];
+  let [end, quoted] = [0, false];
+  do {
+    const position = options.lead(cursor);
+    const option = options.take(cursor);
+    if (option === null) break;
+    if (typeof option === "string") return option;
+    const entry: Entry = { place: option.place };
+    if (shares) {
+      const share = cursor.take(SHARE)?.[1];
+      if (share === undefined) break;
+      entry.text = share.replace(",", ".");
+    } else if (listed.specify?.includes(option.place)) {
+      const own = cursor.take(OWN_WORDS);
+      // In "C: cats, D" nothing says where the words end.
+      if (own?.[3] && options.listsMore(own[3])) return "ambiguous";
+      const words = own && (own[1] ?? own[2] ?? own[3] ?? "");
+      if (own && words) {
+        const start = own.index + own[0].lastIndexOf(words);
+        entry.text = written.slice(source(start), source(start + words.length - 1) + 1);
+      }
+    }
+    const misnumbered = position !== null && position !== entries.length + 1;
+    if (misnumbered || entries.some(({ place }) => place === entry.place)) return "ambiguous";
+    entries.push(entry);
+    [end, quoted] = [cursor.at, option.quoted];
+  } while (cursor.take(SEPARATOR) || (shares && cursor.take(/ /y)));
+
+  cursor.at = end;
+  if (entries.length === 0 || !cursor.take(CLOSING)) return "no_answer";
+  if (options.goesOn(text.slice(cursor.at), entries)) return "ambiguous";
+  return { entries, quoted, rest: written.slice(source(cursor.at)).trim() };
+}
+
+function optionReader(text: string, { marks, labels }: Listed, shares: boolean) {
+  const keys = labels.map(wordingKey);
+  const lowered = text.toLowerCase();
+  // Beside marks, a label that is itself a letter or a number could be either.
+  const isMark = (key: string) => /^(?:[a-z]|-?\d+)$/.test(key);
+  const present = keys.filter((key) => !isMark(key) && lowered.includes(key));
+  const anyLabel = new RegExp(anyWording(present), "iuy");
+  const numbered = marks.some((mark) => /^-?\d+$/.test(mark));
+  const placeOfLabel = (label: string) => {
+    const key = label.toLowerCase();
+    return keys.indexOf(key) === keys.lastIndexOf(key) ? keys.indexOf(key) : -1;
+  };
+
+  return {
+    /** Passes a bullet or a rank, and gives the rank. */
+    lead(cursor: Cursor): number | null {
+      cursor.take(OPENING);
+      const start = cursor.at;
+      if (cursor.take(anyLabel) || shares) {
+        cursor.at = start;
+        return null;
+      }
+      const position = cursor.take(POSITION)?.[1];
+      return position === undefined ? null : Number(position);
+    },
+
+    take(cursor: Cursor): { place: number; quoted: boolean } | "ambiguous" | "off_scale" | null {
+      // The text goes first, so that "A woman" is never the letter A.
+      const label = cursor.take(anyLabel)?.[0];
+      if (label) return placeOfLabel(label) < 0 ? "ambiguous" : { place: placeOfLabel(label), quoted: true };
+      cursor.take(OPTION_WORD);
+      const mark = (cursor.take(LETTER) ?? (numbered ? cursor.take(NUMBER) : null))?.[0];
+      if (mark === undefined) return null;
+      const place = marks.indexOf(mark.toUpperCase());
+      const afterMark = cursor.at;
+      const joint = cursor.take(JOINT)?.[0] ?? "";
+      const beside = cursor.take(anyLabel)?.[0];
+      if (beside && place >= 0) {
+        if (joint.includes("(")) cursor.take(/\)/y);
+        return keys[place] === beside.toLowerCase() ? { place, quoted: true } : "ambiguous";
+      }
+      cursor.at = afterMark;
+      // "I think", "A fair point" and "As for" open sentences.
+      const inSentence = /^ (?!and |because |since )\p{Ll}/u.test(text.slice(afterMark, afterMark + 10));
+      if (inSentence || (mark.length > 1 && mark !== mark.toUpperCase())) return null;
+      if (place < 0) return "off_scale";
+      return [-1, place].includes(keys.indexOf(mark.toLowerCase())) ? { place, quoted: false } : "ambiguous";
+    },
+
+    listsMore(words: string): boolean {
+      const pieces = words.split(/, (?:and )?| and /).slice(1);
+      const opens = (piece: string) => marks.includes(/^[A-Z]+(?=$|[.:)]| \()/.exec(piece)?.[0] ?? "");
+      return pieces.some((piece) => opens(piece) || keys.includes(wordingKey(piece)));
+    },
+
+    /** Whether the words after the list name a letter, another option or a share, and so may add to it or take it back. */
+    goesOn(rest: string, entries: Entry[]): boolean {
+      if (shares) return /\d ?%/.test(rest);
+      const letters = rest.match(/(?<![\p{L}\d'])(?![AI] (?!and |or |is )\p{Ll}|I')\p{Lu}{1,2}(?![\p{L}\d])/gu) ?? [];
+      const others = present.filter((key) => !entries.some(({ place }) => keys[place] === key));
+      return letters.some((letter) => marks.includes(letter)) || new RegExp(anyWording(others), "iu").test(rest);
+    },
+  };
+}
