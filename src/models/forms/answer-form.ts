@@ -50,7 +50,7 @@ export function kindOf(form: Pick<AnswerForm, "type">): FormKind<AnswerForm> {
 const knownItems = new WeakMap<Item, Partial<Record<ScaleShown, Shown<AnswerForm>>>>();
 
 /** Here and below, `item` is as its respondent was shown it, with the options in their order. */
-export function shownItem(item: Item, scale: ScaleShown): Shown<AnswerForm> {
+export function itemForm(item: Item, scale: ScaleShown): Shown<AnswerForm> {
   const known = knownItems.get(item) ?? {};
   if (!known[scale]) {
     known[scale] = forItem(ITEM_FORMS, item, scale);
@@ -91,7 +91,7 @@ export function storedNonAnswer(place: number): string {
 export function answerOf(item: Item, scale: ScaleShown, reading: string): Answer | null {
   const wayOut = item.nonAnswers?.[Number(NON_ANSWER.exec(reading)?.[1])];
   if (wayOut) return { [nonAnswerId(item)]: wayOut.id };
-  const { given, points } = shownItem(item, scale);
+  const { given, points } = itemForm(item, scale);
   if (points && statesShares(reading)) return null;
   const completed = completeAnswer(item, given(reading));
   return "answer" in completed ? completed.answer : null;
@@ -106,23 +106,24 @@ export function meetsRules(form: AnswerForm, reading: string): boolean {
 /** What a model writes to give an answer: the reversed number, the label, or the options' letters. */
 export function shownAnswer(item: Item, scale: ScaleShown, answer: Answer): Value {
   const wayOut = item.nonAnswers?.find(({ id }) => id === answer[nonAnswerId(item)]);
-  return wayOut?.label ?? shownItem(item, scale).written(answer);
+  return wayOut?.label ?? itemForm(item, scale).written(answer);
 }
 
 /** A stored distribution, from log-probabilities or stated shares, in the order of the study's own `variable`. */
 export function distributionOf(
   item: Item,
   scale: ScaleShown,
-  { probabilities, outside }: ScaleDistribution,
+  distribution: ScaleDistribution,
   variable: Measure,
 ): ScaleDistribution {
-  const byValue = new Map(shownItem(item, scale).points?.map(({ value }, place) => [value, probabilities[place]]));
-  return { probabilities: categoriesOf(variable).map(({ value }) => byValue.get(value) ?? 0), outside };
+  const { probabilities } = distribution;
+  const byValue = new Map(itemForm(item, scale).points?.map(({ value }, place) => [value, probabilities[place]]));
+  return { ...distribution, probabilities: categoriesOf(variable).map(({ value }) => byValue.get(value) ?? 0) };
 }
 
 /** Whether the prompt shows the item's answers backwards. */
 export function isReversed(item: Item, scale: ScaleShown): boolean {
-  return shownItem(item, scale).turned ?? false;
+  return itemForm(item, scale).turned ?? false;
 }
 
 export function studyValue(item: Item, scale: ScaleShown, stored: string): Value {

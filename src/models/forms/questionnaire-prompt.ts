@@ -1,12 +1,11 @@
-/** One request for all the items of some pages. Stimuli stand once, where people read them. */
-import type { Item } from "../../instrument/item.js";
-import type { Page } from "../../instrument/questionnaire.js";
+/** One request for many items. Stimuli stand once, where people read them. */
+import { sumOf } from "../../base/sum-of.js";
 import { fill } from "../../instrument/template.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { makePrompt, type Prompt } from "../calls/call.js";
-import { type PromptSetup, replyFormat } from "../prompts/prompt.js";
-import { type AnswerForm, answerForm, translatedNames } from "./answer-form.js";
+import { type PromptSetup, replyFormat, type Step } from "../prompts/prompt.js";
+import { type AnswerForm, answerForm, kindOf, translatedNames } from "./answer-form.js";
 import { phrase } from "./kind.js";
 import {
   answerSchema,
@@ -18,22 +17,22 @@ import {
 } from "./prompt-wording.js";
 import { type QuestionnaireForm, questionLabel, questionnaireFields } from "./questionnaire-form.js";
 
-/** `maxTokens` is meant for one answer with three sentences of reasons. Each further item has one sentence. */
-export function questionnaireTokens(maxTokens: number, items: number): number {
-  return maxTokens + Math.max(0, items - 1) * Math.ceil(maxTokens / 3);
+/** So that the reply stays within what most models can write at once. */
+export const MAX_QUESTIONNAIRE_ITEMS = 100;
+
+/** Two labels, an answer and a sentence of reasons, with room for languages that take more tokens than English. */
+const TOKENS_PER_ITEM = { short: 90, long: 256 };
+
+/** The reply's allowance. `maxTokens` is what the setup allows for one item. */
+export function questionnaireTokens(maxTokens: number, { items }: QuestionnaireForm): number {
+  return maxTokens + sumOf(items.slice(1), (item) => TOKENS_PER_ITEM[kindOf(item).short ? "short" : "long"]);
 }
 
-const isAsked = ({ check, unsettled }: Item) => !check && !unsettled;
-
-/** `pages` are as one respondent is shown them. `items` are in the order of their labels and of `partReadings`. */
-export function questionnairePrompt(
-  study: Study,
-  setup: PromptSetup,
-  pages: Page[],
-): { prompt: Prompt<QuestionnaireForm>; items: Item[] } {
+/** The items are labelled in the order of `steps`, which is also that of `partReadings`. */
+export function questionnairePrompt(study: Study, setup: PromptSetup, steps: Step[]): Prompt<QuestionnaireForm> {
   const { role, variant } = setup;
   const { wording, explanation } = variant;
-  const items = pages.flatMap(({ groups }) => groups.flatMap((group) => group.items.filter(isAsked)));
+  const items = steps.flatMap(({ item }) => item ?? []);
   // The labels take the place of dictated headings.
   const forms = items.map((item) => answerForm(item, { ...variant, format: "lines" }));
   const form: QuestionnaireForm = {
@@ -43,33 +42,34 @@ export function questionnairePrompt(
     prefix: wording.question,
     items: forms,
   };
-  const files = new Set(setup.images ? pages.flatMap(({ image }) => image?.file ?? []) : []);
+  const files = new Set(
+    setup.images ? steps.flatMap((step) => (step.item ? [] : (step.passage.image?.file ?? []))) : [],
+  );
   const images = [...files].flatMap((file) => study.pictures.get(file) ?? []);
-  const ownWords = withVars(variant, pages);
+  const ownWords = withVars(variant, steps);
   const opening = [wording.questionnaire, images.length > 0 && wording.pictures].filter(Boolean).join("\n");
   const fields = questionnaireFields(
     form,
     forms.map((item) => [answerSchema(item), { type: "string" }]),
   );
-  const prompt = makePrompt({
+  return makePrompt({
     system: [role.system, ownWords(variant.system ?? "")].filter(Boolean).join("\n\n") || null,
-    user: [opening, ...paragraphsOf(pages, form, variant, ownWords), layoutOf(form, setup)].join("\n\n"),
+    user: [opening, ...paragraphsOf(steps, form, variant, ownWords), layoutOf(form, setup)].join("\n\n"),
     images,
     constraint: setup.settings?.constrained ? fieldsSchema(fields) : undefined,
     form,
   });
-  return { prompt, items };
 }
 
 /** Fills a variant's text. Of the questionnaire's placeholders, only the introduction belongs to no single item. */
-function withVars({ vars }: Variant, pages: Page[]): (template: string) => string {
-  const introduction = pages.find(({ id }) => id === "introduction")?.text ?? "";
+function withVars({ vars }: Variant, steps: Step[]): (template: string) => string {
+  const introduction = steps.map((step) => (!step.item && step.introduction && step.passage.text) || "").join("");
   const part = (name: string) => (name === "introduction" ? introduction : "");
   return (template) =>
     fill(template, (name) => (Object.hasOwn(vars, name) ? fill(vars[name] ?? "", part) : part(name))).trim();
 }
 
-function paragraphsOf(pages: Page[], form: QuestionnaireForm, variant: Variant, ownWords: (text: string) => string) {
+function paragraphsOf(steps: Step[], form: QuestionnaireForm, variant: Variant, ownWords: (text: string) => string) {
   const { wording } = variant;
   const howToAnswer = (item: AnswerForm) =>
     [ownWords(instructionText(item, variant)), optionsText(item, wording), `[${askedText(item, wording)}]`]
@@ -85,24 +85,28 @@ function paragraphsOf(pages: Page[], form: QuestionnaireForm, variant: Variant, 
     return `${phrase(last === index ? wording.forQuestion : wording.forQuestions, labels)} ${ways[index]}`;
   };
 
-  const paragraphs: string[] = [];
+  const paragraphs: { tag?: string; lines: string[] }[] = [];
+  const add = (line: string, tag?: string, apart = false) => {
+    const last = paragraphs.at(-1);
+    if (last && last.tag === tag && !apart) last.lines.push(line);
+    else paragraphs.push({ tag, lines: [line] });
+  };
   let [index, stimulus] = [0, ""];
-  for (const page of pages) {
-    const words = [page.title, page.text].filter(Boolean).join("\n");
-    const tag = page.id === "introduction" ? wording.introductionTag : wording.scenarioTag;
-    if (words && words !== stimulus) paragraphs.push(`<${tag}>\n${words}\n</${tag}>`);
-    stimulus = words;
-    for (const { leadIn, instruction, items } of page.groups) {
-      const asked = items.filter(isAsked);
-      const lines = [leadIn, asked.length > 0 ? instruction : null];
-      for (const { text } of asked) {
-        const way = above(index);
-        lines.push(way && (lines.some(Boolean) ? `\n${way}` : way), `${questionLabel(form, index++)}. ${text}`);
-      }
-      paragraphs.push(lines.filter(Boolean).join("\n"));
+  let instruction: string | null = null;
+  for (const step of steps) {
+    if (step.item) {
+      const before = [step.instruction !== instruction && step.instruction, above(index)].filter(Boolean);
+      if (before.length > 0) add(before.join("\n"), undefined, true);
+      add(`${questionLabel(form, index++)}. ${step.item.text}`);
+      instruction = step.instruction;
+      continue;
     }
+    const words = [step.passage.title, step.passage.text].filter(Boolean).join("\n");
+    if (!words || words === stimulus) continue;
+    add(words, step.introduction ? wording.introductionTag : wording.scenarioTag);
+    [stimulus, instruction] = [words, null];
   }
-  return paragraphs.filter(Boolean);
+  return paragraphs.map(({ tag, lines }) => (tag ? `<${tag}>\n${lines.join("\n\n")}\n</${tag}>` : lines.join("\n")));
 }
 
 function layoutOf(form: QuestionnaireForm, setup: PromptSetup): string {

@@ -5,6 +5,8 @@ export interface ScaleDistribution {
   probabilities: number[];
   /** The mass on other tokens, and on those that the server did not list. */
   outside: number;
+  /** The model stated these as a group's shares. They are not its tokens' probabilities. */
+  stated?: true;
 }
 
 /**

@@ -6,7 +6,7 @@ import type { Answer } from "../../instrument/items/item-type.js";
 import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
-import { type AnswerForm, shownAnswer, shownAnswers, shownItem } from "../forms/answer-form.js";
+import { type AnswerForm, itemForm, shownAnswer, shownAnswers } from "../forms/answer-form.js";
 import { writtenShares } from "../forms/kinds/shares.js";
 import { fieldsLaidOut, laidOut } from "../forms/prompt-wording.js";
 import { type QuestionnaireForm, questionnaireFields } from "../forms/questionnaire-form.js";
@@ -48,7 +48,7 @@ export interface SimulatedCall {
   condition: string;
   settings: Settings;
   prompt: { form: AnswerForm | QuestionnaireForm };
-  /** As shown. A questionnaire has `items` instead. */
+  /** As shown. A questionnaire is answered from `items`. */
   item?: Item;
   items?: Item[];
 }
@@ -112,7 +112,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
   /** What it writes for one item. */
   function respond(call: SimulatedCall, item: Item, form: AnswerForm, random: Random) {
     const { setup, settings } = call;
-    const points = shownItem(item, setup.variant.scale).points?.map(({ value }) => value);
+    const points = itemForm(item, setup.variant.scale).points?.map(({ value }) => value);
     let drawn = { shares: [] as number[], index: 0, stance: null as number | null };
     const draw = (variable: Variable): Value => {
       const values = points ?? categoriesOf(variable).map(({ value }) => value);
@@ -141,11 +141,11 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     `${name}/${condition}/${item.id}/${setup.variant.id}`;
 
   function respondToAll(call: SimulatedCall, form: QuestionnaireForm, seed: number): Simulated {
-    const replies = form.items.map((itemForm, place): [string, string] => {
+    const replies = form.items.map((part, place): [string, string] => {
       const item = call.items?.[place];
       if (!item) throw new Error("A simulated questionnaire needs its items.");
       const random = seededRandom(call.settings.temperature === 0 ? habitOf(call, item) : `${seed}/${item.id}`);
-      const { written, reasons } = respond(call, item, itemForm, random);
+      const { written, reasons } = respond(call, item, part, random);
       return [written, reasons.split(/(?<=\.) /).at(-1) ?? ""];
     });
     return {

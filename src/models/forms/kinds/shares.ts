@@ -46,7 +46,7 @@ export function statedDistribution({ values }: Form, reading: string): ScaleDist
   const stated = reading.slice(STORED.length).split(",").map(Number);
   const total = sumOf(stated, (share) => share);
   const probabilities = stated.slice(0, values).map((share) => share / total);
-  return { probabilities, outside: sumOf(stated.slice(values), (share) => share) / total };
+  return { probabilities, outside: sumOf(stated.slice(values), (share) => share) / total, stated: true };
 }
 
 export function writtenShares({ marks }: Form, percentages: (number | string)[]): string {
