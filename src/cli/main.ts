@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { loadDotEnv } from "../base/dot-env.js";
 import { messageOf } from "../base/user-error.js";
 import { addCoders } from "./coding/coders.js";
 import { addJudge } from "./coding/judge.js";
@@ -58,7 +58,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  if (existsSync(".env")) process.loadEnvFile();
+  loadDotEnv();
   await program.parseAsync();
 } catch (error) {
   console.error(process.env.TWINPANEL_DEBUG ? error : inFlags(messageOf(error)));

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-import type { Store } from "../store/store.js";
+import type * as store from "../store/store.js";
 
 export const STUDY_ARGUMENT = "a study's folder, or the id of a bundled study";
 
@@ -7,19 +7,9 @@ export function databaseOption(): Option {
   return new Option("--db <path-or-url>", "the database").env("TWINPANEL_DB").default("data/twinpanel.db");
 }
 
-export async function withStore<T>(
-  location: string,
-  work: (store: Store) => Promise<T>,
-  { mustExist = false } = {},
-): Promise<T> {
-  const { openStore } = await import("../store/store.js");
-  const store = await openStore(location, { mustExist });
-  try {
-    return await work(store);
-  } finally {
-    await store.close();
-  }
-}
+/** Loads the database's driver only once a command needs it. */
+export const withStore: typeof store.withStore = async (...given) =>
+  (await import("../store/store.js")).withStore(...given);
 
 /** A commander parser for a number from `min` to `max`. */
 export function numberFrom(min: number, { max = Infinity, whole = true } = {}): (text: string) => number {

@@ -7,19 +7,37 @@ import type { Study } from "../study/study.js";
 import type { Writer } from "./corpus.js";
 import { type JudgeScope, owedTexts, worthJudging } from "./judge/judge-plan.js";
 import { comparePeople, countStates } from "./people.js";
+import type { Scheme } from "./round.js";
+
+export interface JudgeProgress extends Pick<CoderRow, "name" | "origin"> {
+  coded: number;
+  /** The commonest reason first. */
+  uncoded: { reason: string; texts: number }[];
+  left: number;
+}
 
 /** What a judge has made of the texts that it has answered on, in all its runs, and how many of `scope` are left. */
-export async function describeJudge(db: Db, { number, name, origin }: CoderRow, scope: JudgeScope): Promise<string> {
+export async function judgeProgress(db: Db, coder: CoderRow, scope: JudgeScope): Promise<JudgeProgress> {
+  const { number, name, origin } = coder;
   const counts = await countVerdicts(db, number);
   const coded = counts.find(({ uncoded }) => uncoded === null)?.texts ?? 0;
-  const reasons = counts.flatMap(({ uncoded, texts }) => (uncoded ? { reason: uncoded, texts } : []));
-  reasons.sort((left, right) => right.texts - left.texts || left.reason.localeCompare(right.reason));
-  const uncoded = sumOf(reasons, ({ texts }) => texts);
-  const why = reasons.map(({ reason, texts }) => `${reason.replaceAll("_", " ")} ${texts}`).join(", ");
+  const uncoded = counts.flatMap(({ uncoded: reason, texts }) => (reason ? { reason, texts } : []));
+  uncoded.sort((left, right) => right.texts - left.texts || left.reason.localeCompare(right.reason));
   let left = 0;
   for await (const _ of owedTexts(db, scope, number)) left++;
-  const kind = origin === "simulated" ? "simulated judge" : "model-labelled";
-  return `${name} (${kind}): ${coded} coded, ${uncoded} uncoded${why && ` (${why})`}${left > 0 ? `, ${left} not yet judged` : ""}`;
+  return { name, origin, coded, uncoded, left };
+}
+
+/** Every text that a judge could be given. A real judge is not owed made-up texts where there are real ones. */
+export function wholeScope(scheme: Scheme, { origin }: CoderRow, writers: Writer[]): JudgeScope {
+  return { ...scheme, writers: origin === "real" ? worthJudging(writers) : writers, only: null };
+}
+
+export function describeJudge({ name, origin, coded, uncoded, left }: JudgeProgress): string {
+  const why = uncoded.map(({ reason, texts }) => `${reason.replaceAll("_", " ")} ${texts}`).join(", ");
+  const counts = [`${coded} coded`, `${sumOf(uncoded, ({ texts }) => texts)} uncoded${why && ` (${why})`}`];
+  if (left > 0) counts.push(`${left} not yet judged`);
+  return `${name} (${origin === "simulated" ? "simulated judge" : "model-labelled"}): ${counts.join(", ")}`;
 }
 
 /** Lines about each of the study's codebooks, and about earlier versions of them that were coded with. */
@@ -46,8 +64,8 @@ export async function describeProgress(db: Db, study: Study, writers: Writer[]):
     );
     for (const coder of coders) {
       if (coder.kind !== "judge" || coder.codebook !== version) continue;
-      const scope = { study, codebook, writers: coder.origin === "real" ? worthJudging(writers) : writers, only: null };
-      lines.push(`  ${await describeJudge(db, coder, scope)}`);
+      const scope = wholeScope({ study, codebook }, coder, writers);
+      lines.push(`  ${describeJudge(await judgeProgress(db, coder, scope))}`);
     }
   }
   return lines;

@@ -1,6 +1,7 @@
 import type { Option } from "../analysis/models/decision.js";
 import { versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
+import { remedy } from "../base/remedy.js";
 import { UserError } from "../base/user-error.js";
 import { modelKey } from "../models/calls/call.js";
 import { isSendable, type PlannedSetup, planSetups, storedRows } from "../models/plan.js";
@@ -69,7 +70,7 @@ export function chosenCandidates(candidates: Candidate[], choice: Option[]): Can
     const candidate = candidates.find((candidate) => candidate.id === id);
     if (candidate) return candidate;
     throw new UserError(
-      `${label} was chosen to go on, but is not among the models named, or has other settings now. Name it as before, or choose others with --override models.`,
+      `${label} was chosen to go on, but is not among the models named, or has other settings now. Name it as before, or choose others with ${remedy("override", "models")}.`,
     );
   });
 }

@@ -1,3 +1,4 @@
+import { remedy } from "../base/remedy.js";
 import { UserError } from "../base/user-error.js";
 import { withLease } from "../models/calls/lease.js";
 import type { Stop } from "../models/calls/stop.js";
@@ -36,7 +37,7 @@ export async function withPaidEmbedder<T>(
   const { model } = payer;
   if (budgetUsd !== undefined && priceOf(model) === null) {
     throw new UserError(
-      `A budget cannot be kept, because the price of ${model.id} is unknown. Give it with --embedder-price, in dollars per million tokens.`,
+      `A budget cannot be kept, because the price of ${model.id} is unknown. Give it with ${remedy("embedderPrice")}, in dollars per million tokens.`,
     );
   }
   return withLease(store, payer, async (run) => {

@@ -4,6 +4,7 @@ import { basisOf, choicesBefore, PHASE_OF, QUESTION_TITLES, standingOf } from ".
 import { caveatsOf } from "../analysis/samples.js";
 import { versionOf } from "../base/digest.js";
 import type { Origin } from "../base/origin.js";
+import { remedy } from "../base/remedy.js";
 import { UserError } from "../base/user-error.js";
 import { type Phase, phasesOf } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
@@ -29,10 +30,10 @@ export const FOLLOWS: Record<Phase, Question[]> = {
 export function checkDecidable(dataset: Dataset): void {
   const { id, scores } = dataset.study;
   if (scores.length === 0)
-    throw new UserError(`The protocol ranks models by their scores, and study ${id} has none. Use twinpanel run.`);
+    throw new UserError(`The protocol ranks models by their scores, and study ${id} has none. Use ${remedy("run")}.`);
   if (basisOf(dataset)) return;
   throw new UserError(
-    `There are no human data for study ${id} yet, and its file has no published means (analysis.published), so models cannot be ranked. Collect answers with twinpanel serve or twinpanel import. Until then, twinpanel run can ask the models.`,
+    `There are no human data for study ${id} yet, and its file has no published means (analysis.published), so models cannot be ranked. Collect answers with ${remedy("collect")}. Until then, ${remedy("run")} can ask the models.`,
   );
 }
 
@@ -47,7 +48,7 @@ export function checkOverrides(study: Study, field: PhaseSetup[], decisions: Dec
     const gone = overridden(question).find(({ id }) => !offered[question].includes(id));
     if (!gone) continue;
     throw new UserError(
-      `You chose ${question} ${gone.label}, which the study's protocol no longer lists. Put it back, or use --restore ${question}.`,
+      `You chose ${question} ${gone.label}, which the study's protocol no longer lists. Put it back, or use ${remedy("restore", question)}.`,
     );
   }
 }

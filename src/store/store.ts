@@ -7,7 +7,8 @@ import { openSqlite } from "./engines/sqlite.js";
 import { migrate } from "./migrate.js";
 import type { Db } from "./tables.js";
 
-export interface Store extends Pick<Engine, "dialect" | "reader" | "snapshot" | "scrub" | "beyondReach" | "close"> {
+export interface Store
+  extends Pick<Engine, "dialect" | "reader" | "snapshot" | "noteErasure" | "scrub" | "beyondReach" | "close"> {
   /**
    * The path or URL it was opened with, for handing to another thread or process. A URL may hold a password, so a
    * child process gets it in its environment and a message gets `shownLocation`.
@@ -27,23 +28,37 @@ export interface Store extends Pick<Engine, "dialect" | "reader" | "snapshot" | 
 export async function openStore(location: string, { mustExist = false } = {}): Promise<Store> {
   const engine = await openEngine(location, { mustExist });
   const commits = new SharedCommits(engine);
-  const { dialect, reader, snapshot, scrub, beyondReach, close } = engine;
+  const { dialect, reader, snapshot, noteErasure, scrub, beyondReach, close } = engine;
   return {
     location,
     dialect,
     reader,
     snapshot,
+    noteErasure,
     scrub,
     beyondReach,
     write: (work) => commits.write(work),
     erase: (work) =>
       commits.write(async (db) => {
         const result = await work(db);
-        await engine.noteErasure(db);
+        await noteErasure(db);
         return result;
       }),
     close: () => commits.idle().then(close),
   };
+}
+
+export async function withStore<T>(
+  location: string,
+  work: (store: Store) => Promise<T>,
+  { mustExist = false } = {},
+): Promise<T> {
+  const store = await openStore(location, { mustExist });
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
 }
 
 export async function openEngine(location: string, { mustExist = false } = {}): Promise<Engine> {

@@ -149,7 +149,7 @@ test("conditions that differ in pictures alone need them sent, and the protocol 
   const sections = [{ rows: 0, shuffle: false, leftOut: null, pages: [page] }];
   const study = studyOf({ conditions: 2, introduction: null, sections } as any);
 
-  expect(() => callsFor(study)).toThrow(/different pictures.*--images/);
+  expect(() => callsFor(study)).toThrow(/different pictures.*‹images›/);
   expect(new Set(callsFor(study, { images: true }).map(({ id }) => id)).size).toBe(2);
   expect(selectionHeats(study, models, [], true).map(({ planned }) => planned.images)).toEqual([true]);
 });

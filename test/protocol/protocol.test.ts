@@ -119,7 +119,7 @@ test("later phases follow an override, which outlasts a new run and is told in t
 
   await expect(world.run(["near", "mid"])).rejects.toThrow("far was chosen to go on, but is not among the models");
   const edited = await smallStudy({ ...SECTIONS, protocol: { consistency: { temperatures: [0.1, 0.5] } } });
-  await expect(runProtocol(store, edited, { models: world.specs(MODELS) })).rejects.toThrow("--restore temperature");
+  await expect(runProtocol(store, edited, { models: world.specs(MODELS) })).rejects.toThrow("‹restore temperature›");
   await restoreDecision(store, study, "models");
   expect((await world.choices()).models).toEqual(["near", "mid"]);
 });

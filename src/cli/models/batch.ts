@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { sumOf } from "../../base/sum-of.js";
 import type { Tally } from "../../models/batch/read-batch.js";
 import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "../options.js";
+import { inFlags } from "../remedies.js";
 import { addCallOptions, type CallFlags, everyReader, withPlannedCalls } from "./planned-calls.js";
 
 interface WriteFlags extends CallFlags {
@@ -56,7 +57,7 @@ async function write(name: string, flags: WriteFlags): Promise<void> {
     for (const { path, requests, bytes } of files)
       console.log(`  ${path} (${requests} requests, ${(bytes / 1e6).toFixed(1)} MB)`);
   }
-  for (const { model, message, advice } of held) console.error(`${model}: ${message} ${advice}`);
+  for (const { model, message, advice } of held) console.error(inFlags(`${model}: ${message} ${advice}`));
   if (overBudget || (held.length > 0 && models.length === 0)) process.exitCode = 2;
   if (overBudget) {
     console.error("Further calls could exceed the budget, and were left out. Read the results, or raise --budget.");
@@ -92,7 +93,7 @@ async function read(files: string[], flags: { acceptModelChange?: boolean; db: s
       "The same batch write with another --out writes the rest, but for requests that are still out. batch cancel frees those.",
     );
   const line = ({ place, lines, message }: Tally) => `${place}${lines > 1 ? ` and ${lines - 1} more` : ""}: ${message}`;
-  for (const tally of [...faults, ...badLines]) console.error(line(tally));
+  for (const tally of [...faults, ...badLines]) console.error(inFlags(line(tally)));
   if (badLines.length > 0) process.exitCode = 1;
   else if (faults.length > 0) process.exitCode = 2;
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { PlannedSetup } from "../../models/plan.js";
+import type { SpecOf } from "../../jobs/spec.js";
+import { ASKING_WAYS, type AskingWay } from "../../models/asking/ways.js";
 import type { ModelSpec } from "../../models/providers/model-spec.js";
-import type { Study } from "../../study/study.js";
 import { numberFrom } from "../options.js";
 
 export interface ModelFlags {
@@ -52,6 +52,8 @@ export interface PlanFlags extends ModelFlags {
   role?: string[];
   variant?: string[];
   personas?: string;
+  asking?: AskingWay;
+  assign?: boolean;
   images?: boolean;
 }
 
@@ -70,19 +72,36 @@ export function addPlanOptions(command: Command): Command {
     .option("--role <id...>", "roles from the study, none, or all")
     .option("--variant <id...>", "prompt variants from the study, or all")
     .option("--personas <file>", "a CSV file whose rows become roles")
+    .option("--assign", "give each persona one condition, as a person gets")
+    .addOption(
+      new Option("--asking <way>", "each item by itself (default), in a conversation, or all at once").choices(
+        ASKING_WAYS,
+      ),
+    )
     .option("--images", "send the study's pictures with the text");
 }
 
-export async function planOf(study: Study, flags: PlanFlags): Promise<PlannedSetup[]> {
-  const { planSetups } = await import("../../models/plan.js");
-  const { readPersonas } = await import("../../models/personas.js");
-  return planSetups(study, {
+export async function runSpecOf(flags: PlanFlags): Promise<SpecOf<"run">> {
+  const {
+    role: roles,
+    variant: variants,
+    temperature: temperatures,
+    personas,
+    repeats,
+    images,
+    asking,
+    assign,
+  } = flags;
+  return {
+    command: "run",
     models: await modelsOf(flags),
-    roles: flags.role,
-    variants: flags.variant,
-    personas: flags.personas === undefined ? undefined : await readPersonas(flags.personas, study),
-    temperatures: flags.temperature,
-    repeats: flags.repeats,
-    images: flags.images,
-  });
+    roles,
+    variants,
+    temperatures,
+    personas,
+    repeats,
+    images,
+    asking,
+    assign,
+  };
 }

@@ -3,9 +3,10 @@ import { UserError } from "../../base/user-error.js";
 import type { Reader, Work } from "../../models/calls/call.js";
 import type { ModelSpec } from "../../models/providers/model-spec.js";
 import type { Store } from "../../store/store.js";
-import { type JudgeFlags, judgesOf } from "../coding/judge.js";
+import { type JudgeFlags, judgeSpecOf } from "../coding/judge.js";
 import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "../options.js";
-import { addPlanOptions, modelsOf, type PlanFlags, planOf } from "./model-options.js";
+import { inFlags } from "../remedies.js";
+import { addPlanOptions, modelsOf, type PlanFlags, runSpecOf } from "./model-options.js";
 
 export interface CallFlags extends PlanFlags, JudgeFlags {
   judge?: boolean;
@@ -39,7 +40,7 @@ export async function withPlannedCalls<T>(
 ): Promise<T> {
   const { judge = false } = flags;
   const others = judge
-    ? (["temperature", "personas", "images"] as const)
+    ? (["temperature", "personas", "images", "asking", "assign"] as const)
     : (["codebook", "of", "final", "subsample"] as const);
   const misplaced = others.find((flag) => flags[flag] !== undefined);
   if (misplaced) throw new UserError(`--${misplaced} ${judge ? "does not go with" : "needs"} --judge.`);
@@ -47,16 +48,17 @@ export async function withPlannedCalls<T>(
   const { requirePrices } = await import("../../models/calls/run-calls.js");
   const { prepareStudy } = await import("../../models/run-study.js");
   const { prepareJudges } = await import("../../coding/judge/judge.js");
+  const { judgesOf, setupsOf } = await import("../../jobs/plans.js");
   const study = await loadStudy(name);
   const models = await modelsOf(flags);
   check(models);
   if (flags.budget !== undefined) requirePrices(models);
-  const planned = judge ? null : await planOf(study, flags);
+  const planned = judge ? null : await setupsOf(study, await runSpecOf(flags));
   const work = async (store: Store) => {
     const { works, notices } = planned
       ? await prepareStudy(store, study, planned, flags)
-      : await prepareJudges(store, await judgesOf(store, study, flags), flags);
-    for (const notice of notices) console.error(notice);
+      : await prepareJudges(store, await judgesOf(store, study, await judgeSpecOf(flags)), flags);
+    for (const notice of notices) console.error(inFlags(notice));
     return use(store, works, study.id);
   };
   return withStore(flags.db, work, { mustExist: judge });

@@ -6,6 +6,7 @@ import type { CallQueue } from "../../store/calls/queue.js";
 import { dialectOf } from "../../store/engines/location.js";
 import type { Store } from "../../store/store.js";
 import { databaseOption, STUDY_ARGUMENT, withStore } from "../options.js";
+import { inFlags } from "../remedies.js";
 import { addCallOptions, type CallFlags, withPlannedCalls } from "./planned-calls.js";
 
 const POLL_MS = 1000;
@@ -76,7 +77,7 @@ async function watch(store: Store, jobs: CallQueue, study: string, only?: { mode
     if (queues.length === 0) throw new UserError(`Nothing was ever queued for study ${study}. Use queue add.`);
     for (const { model, stops, workerStops } of queues) {
       for (const line of [...workerStops, ...stops].map((stop) => `${model}: ${stop}`)) {
-        if (!told.has(line)) console.error(line);
+        if (!told.has(line)) console.error(inFlags(line));
         told.add(line);
       }
     }

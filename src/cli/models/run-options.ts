@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { RunOptions } from "../../models/calls/run-options.js";
+import type { Sending } from "../../jobs/spec.js";
 import { databaseOption, numberFrom } from "../options.js";
 
 export interface RunFlags {
@@ -38,7 +38,7 @@ export function addRunOptions(command: Command): Command {
     .addOption(databaseOption());
 }
 
-export function runOptionsOf(flags: RunFlags): RunOptions {
+export function sendingOf(flags: RunFlags): Omit<Sending, "models"> {
   const { concurrency, limit, pilot, retryFailed, acceptModelChange } = flags;
   return {
     concurrency,

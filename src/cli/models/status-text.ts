@@ -1,4 +1,3 @@
-import { sumOf } from "../../base/sum-of.js";
 import { dollars } from "../../models/spending/cost.js";
 import type { SetupStatus, StudyStatus } from "../../models/status.js";
 
@@ -23,24 +22,13 @@ export function setupsText(setups: SetupStatus[]): string {
       temperature,
       planned,
       ...[calls.rated, calls.refused, calls.blocked, calls.cut_off, calls.unreadable, calls.failed, calls.pending],
-      spent.usd === null ? "unknown" : dollars(spent.usd),
+      dollars(spent.usd),
     ]),
   );
   const simulated = setups.some(({ origin }) => origin === "simulated");
   return simulated
     ? `${table}\nThe answers of simulated: models are invented, and say nothing of any real model.`
     : table;
-}
-
-/** What is lost or still to do, to stand beside what is done. Null if every call has an answer. */
-export function shortfallText(setups: SetupStatus[]): string | null {
-  const states = ["unreadable", "cut_off", "refused", "blocked", "failed", "pending"] as const;
-  const counts = states.map((state) => ({ state, count: sumOf(setups, ({ calls }) => calls[state]) }));
-  const parts = counts
-    .filter(({ count }) => count > 0)
-    .map(({ state, count }) => `${count} ${state.replace("_", " ")}`);
-  const [lacking, planned] = [sumOf(counts, ({ count }) => count), sumOf(setups, (setup) => setup.planned)];
-  return lacking > 0 ? `Calls without an answer: ${lacking} of ${planned} (${parts.join(", ")}).` : null;
 }
 
 export function studyText({ id, participants, setups, spending, batches, runs }: StudyStatus): string {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { databaseOption, STUDY_ARGUMENT, withStore } from "../options.js";
+import { inFlags } from "../remedies.js";
 
 export function addStatus(program: Command): void {
   program
@@ -14,7 +15,10 @@ export function addStatus(program: Command): void {
       const { studyText } = await import("./status-text.js");
       const id = name !== undefined && findStudyFile(name) ? (await loadStudy(name)).id : name;
       const studies = await withStore(db, (store) => readStatus(store, id), { mustExist: true });
-      if (json) console.log(JSON.stringify({ studies }, null, 2));
-      else console.log(studies.map(studyText).join("\n\n") || "The database holds no study yet.");
+      if (json)
+        console.log(
+          JSON.stringify({ studies }, (_key, value) => (typeof value === "string" ? inFlags(value) : value), 2),
+        );
+      else console.log(inFlags(studies.map(studyText).join("\n\n")) || "The database holds no study yet.");
     });
 }

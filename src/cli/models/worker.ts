@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { SECOND_INTERRUPT, untilInterrupted } from "../jobs/interrupts.js";
 import { databaseOption, numberFrom, withStore } from "../options.js";
+import { inFlags } from "../remedies.js";
 import { type ModelFlags, modelsOf } from "./model-options.js";
 import { everyReader } from "./planned-calls.js";
 import { requirePostgres, withQueue } from "./queue.js";
-import { untilInterrupted } from "./run-watch.js";
 
 interface Flags extends ModelFlags {
   concurrency?: number;
@@ -35,6 +36,8 @@ async function work(flags: Flags): Promise<void> {
   requirePostgres(flags.db);
   const { runWorker } = await import("../../models/queue/worker.js");
   const { modelKey } = await import("../../models/calls/call.js");
+  const { watchWaits } = await import("../../jobs/waits.js");
+  const { waitLines } = await import("../jobs/wait-lines.js");
   const models = await modelsOf(flags);
   const options: Parameters<typeof runWorker>[3] = {
     readers: await everyReader(),
@@ -42,11 +45,17 @@ async function work(flags: Flags): Promise<void> {
     patienceSeconds: flags.patience,
     untilDone: flags.untilDone,
     onNotice: console.error,
-    onStop: (model, { message, advice }) => console.error(`${modelKey(model)}: ${message} ${advice}`),
+    onStop: (model, { message, advice }) => console.error(inFlags(`${modelKey(model)}: ${message} ${advice}`)),
   };
   const served = await withStore(flags.db, (store) =>
     withQueue(store, (jobs) =>
-      untilInterrupted((signals) => runWorker(store, jobs, models, { ...options, ...signals })),
+      untilInterrupted((signals) => {
+        signals.signal.onabort = () =>
+          console.error(`Stopping once the replies in flight are stored. ${SECOND_INTERRUPT}`);
+        return watchWaits(waitLines(console.error), (hooks) =>
+          runWorker(store, jobs, models, { ...options, ...signals, ...hooks }),
+        );
+      }),
     ),
   );
   for (const { model, settled } of served) console.log(`${modelKey(model)}: ${settled} calls got their outcome here.`);

@@ -1,14 +1,12 @@
 import { type Command, Option } from "commander";
 import type { Question } from "../../analysis/models/decision.js";
 import { UserError } from "../../base/user-error.js";
-import type { ProtocolRequest } from "../../protocol/run-protocol.js";
 import type { Phase } from "../../study/protocol-phases.js";
 import type { Study } from "../../study/study.js";
 import { addModelOptions, type ModelFlags, modelsOf } from "../models/model-options.js";
-import { addRunOptions, type RunFlags } from "../models/run-options.js";
-import { watchRun } from "../models/run-watch.js";
+import { addRunOptions, type RunFlags, sendingOf } from "../models/run-options.js";
 import { STUDY_ARGUMENT, withStore } from "../options.js";
-import { embedAndShow, embedderOf, embedderPriceOption } from "./embed.js";
+import { embedderOf, embedderPriceOption } from "./embed.js";
 
 interface Flags extends ModelFlags, RunFlags {
   phase?: Phase;
@@ -55,77 +53,18 @@ export function addProtocol(program: Command): void {
       if (flags.show) return show(study, flags);
       const overridden = flags.override ?? flags.restore;
       if (overridden) return override(study, overridden, flags);
-      const request = { models: await modelsOf(flags), phase: flags.phase, images: flags.images };
-      await (flags.dryRun ? forecast(study, request, flags) : run(study, name, request, flags));
+      await run(study, name, flags);
     });
 }
 
-async function run(study: Study, name: string, request: ProtocolRequest, flags: Flags): Promise<void> {
-  const { runProtocol } = await import("../../protocol/run-protocol.js");
-  const { basisText, choiceText, decisionText, outcomeText, phaseHeading } = await import("./protocol-text.js");
-  const embedder =
-    flags.embedder === undefined
-      ? null
-      : await embedderOf(flags.embedder, { baseUrl: flags.embedderUrl, price: flags.embedderPrice });
-  await withStore(flags.db, async (store) => {
-    if (embedder) {
-      const { checkEmbedder } = await import("../../protocol/semantic-consistency.js");
-      await checkEmbedder(store, study, embedder, { budgetUsd: flags.budget });
-    }
-    let interrupted = false;
-    const outcome = await watchRun(flags, async (options) => {
-      const ended = await runProtocol(store, study, request, {
-        ...options,
-        onBegin(basis, followed) {
-          console.log(basisText(basis, study));
-          for (const standing of followed)
-            console.log([choiceText(standing), ...standing.outdated].join("\n  Out of date: "));
-        },
-        onPhase: (phase) => console.log(phaseHeading(phase)),
-        onDecision: (standing, replaced) => console.log(decisionText(standing, study, replaced)),
-      });
-      interrupted = options.signal?.aborted ?? false;
-      return ended;
-    });
-    if (outcome.kind !== "finished" || !outcome.complete) process.exitCode = 2;
-    try {
-      if (embedder && outcome.kind !== "halted" && !interrupted && request.phase !== "selection") {
-        console.log();
-        await embedAndShow(store, study, embedder, flags.budget);
-      }
-    } finally {
-      console.log(`\n${outcomeText(outcome, name, request.phase)}`);
-    }
-  });
-}
-
-async function forecast(study: Study, request: ProtocolRequest, flags: Flags): Promise<void> {
-  const { basisOf } = await import("../../analysis/models/decisions.js");
-  const { callsOf, describeSetup, isSendable } = await import("../../models/plan.js");
-  const { planNotices, rereadAnswers } = await import("../../models/run-study.js");
-  const { forecastProtocol } = await import("../../protocol/forecast.js");
-  const { basisText, forecastText } = await import("./protocol-text.js");
-  const { promptText, withStoreIfAny } = await import("../models/run-estimate.js");
-  const { found, notices } = await withStoreIfAny(flags.db, async (store) => {
-    if (store) await rereadAnswers(store);
-    const found = await (store
-      ? store.snapshot((db) => forecastProtocol(db, study, request, flags))
-      : forecastProtocol(null, study, request, flags));
-    const planned = found.phaseSetups.map((phaseSetup) => phaseSetup.planned);
-    return { found, notices: await planNotices(store?.reader ?? null, study, planned) };
-  });
-  const setups = found.phaseSetups.map(({ planned }) => planned);
-  const sample = setups.find(isSendable);
-  const [call] = sample ? callsOf(study, sample) : [];
-  if (call) {
-    console.log(`Sample prompt: item ${call.item.id} in condition ${call.condition}, ${describeSetup(call.setup)}`);
-    console.log(`${promptText(call.prompt)}\n---\n`);
-  }
-  const basis = basisOf(found.dataset);
-  if (basis) console.log(basisText(basis, study));
-  for (const notice of notices) console.log(notice);
-  console.log(`\n${forecastText(found, flags.budget)}`);
-  if (flags.limit !== undefined) console.log(`--limit would stop the run after ${flags.limit} calls.`);
+async function run(study: Study, name: string, flags: Flags): Promise<void> {
+  const { phase, images, embedderUrl: baseUrl, embedderPrice: price } = flags;
+  const models = await modelsOf(flags);
+  const embedder = flags.embedder === undefined ? undefined : await embedderOf(flags.embedder, { baseUrl, price });
+  const spec = { command: "protocol" as const, models, phase, images, embedder, ...sendingOf(flags) };
+  const { protocolPrinter } = await import("./protocol-text.js");
+  if (flags.dryRun) await (await import("../jobs/dry-run.js")).showEstimate(study, spec, flags.db);
+  else await (await import("../jobs/terminal.js")).runInTerminal(study, spec, flags.db, protocolPrinter(study, name));
 }
 
 async function show(study: Study, { db }: Flags): Promise<void> {

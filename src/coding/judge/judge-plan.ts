@@ -1,5 +1,6 @@
 import { canonicalJson, digest } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
+import { remedy } from "../../base/remedy.js";
 import { UserError } from "../../base/user-error.js";
 import { type Call, callIds, makePrompt, modelKey, type Prompt } from "../../models/calls/call.js";
 import { caveatsFor } from "../../models/providers/caveats.js";
@@ -114,12 +115,12 @@ function chooseWriters(
     throw new UserError(`Nobody has answered this version of ${study.id} yet, so there is nothing to judge.`);
   if (final && !writers.some((writer) => writer.final))
     throw new UserError(
-      `The protocol of ${study.id} has not reached a final comparison. Run twinpanel protocol first.`,
+      `The protocol of ${study.id} has not reached a final comparison. Use ${remedy("protocol")} first.`,
     );
   let chosen = final ? writers.filter((writer) => writer.final || !writer.setup) : writers;
   const narrow = (kind: string, wanted: string[] | undefined, of: (writer: Writer) => string | undefined) => {
     if (!wanted) return;
-    const known = [...new Set(chosen.flatMap((writer) => of(writer) ?? []))];
+    const known = [...new Set(writers.flatMap((writer) => of(writer) ?? []))];
     const unknown = wanted.find((name) => !known.includes(name));
     if (unknown !== undefined)
       throw new UserError(`No explanation has the ${kind} "${unknown}". The choice is: ${known.join(", ") || "none"}.`);
@@ -128,6 +129,12 @@ function chooseWriters(
   narrow("writer", of, ({ name }) => name);
   narrow("role", roles, ({ setup }) => setup?.role);
   narrow("variant", variants, ({ setup }) => setup?.variant);
+  if (chosen.length === 0)
+    throw new UserError(
+      final
+        ? "None of the chosen explanations is from the protocol's final comparison."
+        : "No explanation has the chosen writer, role and variant together.",
+    );
   if (repeats === undefined) return chosen;
   return chosen.map((writer) => ({
     ...writer,
@@ -138,7 +145,7 @@ function chooseWriters(
 async function subsampleItems(db: Db, scheme: Scheme) {
   const texts = await readSubsample(db, roundOf(scheme));
   if (texts.length === 0)
-    throw new UserError(`No subsample has been drawn for ${scheme.codebook.id}. Draw one with: twinpanel coders draw.`);
+    throw new UserError(`No subsample has been drawn for ${scheme.codebook.id}. Draw one with ${remedy("draw")}.`);
   const byRespondent = [...groupBy(texts, ({ respondent }) => respondent)];
   return new Map(byRespondent.map(([respondent, own]) => [respondent, new Set(own.map(({ item }) => item))]));
 }

@@ -1,3 +1,4 @@
+import { remedy } from "../../base/remedy.js";
 import type { Prompt, Work } from "../../models/calls/call.js";
 import { rereadReplies } from "../../models/calls/reread.js";
 import { type ModelResult, requirePrices, runCalls } from "../../models/calls/run-calls.js";
@@ -88,14 +89,19 @@ export async function prepareJudges(
       model,
       reader: verdictReader,
       calls: { [Symbol.asyncIterator]: () => judgeCalls(judge, owed()) },
-      link: (db, calls) => link(db, coder, calls),
+      link: (db, calls) => link(store, db, coder, calls),
       simulate: ({ prompt }, seed) => ({ text: simulate(prompt.form, seed) }),
     });
   }
   return { ...prepared, notices: [...new Set(prepared.notices)] };
 }
 
-async function link(db: Db, coder: CoderRow, calls: { call: JudgeCall; number: number }[]): Promise<void> {
+async function link(
+  store: Store,
+  db: Db,
+  coder: CoderRow,
+  calls: { call: JudgeCall; number: number }[],
+): Promise<void> {
   const texts = calls.map(({ call: { judged }, number }) => {
     const { respondent, item, digest } = judged;
     return { coder: coder.number, respondent, item, digest, call: number };
@@ -103,12 +109,14 @@ async function link(db: Db, coder: CoderRow, calls: { call: JudgeCall; number: n
   await linkTexts(db, texts);
   // Someone may have withdrawn since these texts were read.
   const respondents = [...new Set(texts.map(({ respondent }) => respondent))];
-  for (const id of await withdrawnAmong(db, coder.study, respondents)) await eraseCodedTexts(db, coder.study, id);
+  const withdrawn = await withdrawnAmong(db, coder.study, respondents);
+  for (const id of withdrawn) await eraseCodedTexts(db, coder.study, id);
+  if (withdrawn.length > 0) await store.noteErasure(db);
 }
 
 function noticesOf({ model, notices }: PlannedJudge, fromPeople: boolean): string[] {
   if (!fromPeople || model.provider === "local" || model.provider === "simulated") return notices;
-  const leaving = `Participants' own words go to the server of ${model.id}. To leave them out, name the models with --of.`;
+  const leaving = `Participants' own words go to the server of ${model.id}. To leave them out, name only models with ${remedy("writers")}.`;
   return [...notices, leaving];
 }
 

@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { startHeartbeat } from "../../base/heartbeat.js";
 import { UserError } from "../../base/user-error.js";
 import { addUnknownSpending } from "../../store/calls/attempts.js";
 import { addRun, type StoredRun, unfinishedRuns, updateRun } from "../../store/calls/runs.js";
@@ -71,12 +72,11 @@ export async function withLease<T>(
 ): Promise<T> {
   const run = await takeLease(store, asking);
   if (typeof run !== "number") throw new UserError(`${modelKey(asking.model)}: ${run.message} ${run.advice}`);
-  // A database that cannot be written fails the work too, which reports it.
-  const renewal = setInterval(() => renewLease(store, run).catch(() => {}), RENEWAL_MS);
+  const endHeartbeat = startHeartbeat(RENEWAL_MS, () => renewLease(store, run));
   try {
     return await work(run);
   } finally {
-    clearInterval(renewal);
+    await endHeartbeat();
     await endLease(store, run, undefined);
   }
 }

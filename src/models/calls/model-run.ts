@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { remedy } from "../../base/remedy.js";
 import { findCalls } from "../../store/calls/calls.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Store } from "../../store/store.js";
@@ -229,20 +230,29 @@ export class ModelRun<C extends Call> {
     this.lastFailure = failure.message;
     this.failingSince ??= performance.now();
     if (performance.now() - this.failingSince > patience * 1000) {
-      this.giveUp(`The server has not answered for ${patience} s (--patience).`);
+      this.giveUp(`The server has not answered for ${patience} s (${remedy("patience")}).`);
     } else if ((failure.waitMs ?? 0) > patience * 1000) {
-      this.giveUp(`The server asks for a wait of ${Math.ceil(waitMs / 1000)} s, which is longer than --patience.`);
+      this.giveUp(
+        `The server asks for a wait of ${Math.ceil(waitMs / 1000)} s, which is longer than ${remedy("patience")}.`,
+      );
     } else if (failure.rateLimited || failure.waitMs !== null) {
       this.pace.limited(sentAt, failure.waitMs ?? 0);
     }
     return waitMs;
   }
 
+  private async sendWatched(request: ModelRequest, call: C): Promise<Outcome> {
+    const onReturn = this.shared.options.onSend?.(this.work.model);
+    const outcome = await this.send(request, call);
+    onReturn?.(outcome);
+    return outcome;
+  }
+
   /** A reply's hold on the budget lasts until its charge is stored. */
   private async sendWithinBudget(request: ModelRequest, call: C): Promise<Outcome | null> {
     const stop = await this.budget?.hold(call, [sizeOf(call)], this.stopping.signal);
     if (stop) this.stop(stop);
-    const outcome = this.stopped || (await this.isErased(call)) ? null : await this.send(request, call);
+    const outcome = this.stopped || (await this.isErased(call)) ? null : await this.sendWatched(request, call);
     if (outcome && "lost" in outcome && outcome.lost) await addLostReply(this.store, this.work, sizeOf(call));
     if (outcome?.kind !== "reply") this.budget?.release(call);
     return outcome;

@@ -1,3 +1,4 @@
+import { remedy } from "../../base/remedy.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Stop } from "./stop.js";
 
@@ -37,9 +38,9 @@ export class Pilot {
   stop(group: string): Stop {
     const mostly = (state: StoredCallState) =>
       this.misses.filter((miss) => miss.state === state).length * 2 >= this.misses.length;
-    let advice = "Try --constrained, which makes the server keep to the reply's layout.";
+    let advice = `Try ${remedy("constrained")}, which makes the server keep to the reply's layout.`;
     if (mostly("cut_off")) {
-      advice = "They were cut off. Raise --max-tokens, or --reasoning-tokens if the model thinks before it answers.";
+      advice = `They were cut off. Raise ${remedy("maxTokens")}, or ${remedy("reasoningTokens")} if the model thinks before it answers.`;
     } else if (mostly("refused") || mostly("blocked")) {
       advice = "They were refused or blocked.";
     } else if (mostly("failed")) {
@@ -50,7 +51,7 @@ export class Pilot {
     return {
       cause: "pilot",
       message: `None of the first ${this.misses.length} replies${group && ` (${group})`} was readable.`,
-      advice: `${advice} To send the rest all the same, add --no-pilot.`,
+      advice: `${advice} To send the rest all the same, use ${remedy("noPilot")}.`,
     };
   }
 }

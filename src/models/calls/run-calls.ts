@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { groupBy } from "../../base/group-by.js";
+import { startHeartbeat } from "../../base/heartbeat.js";
 import { UserError } from "../../base/user-error.js";
 import { listSpending } from "../../store/calls/attempts.js";
 import { BATCH_SIZE } from "../../store/calls/calls.js";
@@ -39,21 +40,21 @@ export async function runCalls<C extends Call>(
 ): Promise<ModelResult[]> {
   for (const reader of new Set(works.map((work) => work.reader))) await rereadReplies(store, reader);
   await checkBudget(store, works, options);
-  const worksByLane = [...groupBy(works, ({ model }) => laneOf(model)).values()];
-  const batchSize = Math.min(BATCH_SIZE, Math.max(32, Math.floor(PLANNED_AHEAD / worksByLane.length)));
+  const worksByGroup = [...groupBy(works, ({ model }) => turnGroupOf(model)).values()];
+  const batchSize = Math.min(BATCH_SIZE, Math.max(32, Math.floor(PLANNED_AHEAD / worksByGroup.length)));
   const shared: Shared = { options, callsLeft: options.limit ?? Number.POSITIVE_INFINITY, batchSize };
   const results = new Map<Work<C>, ModelResult>();
-  const lanes = worksByLane.map(async (lane) => {
-    for (const work of lane) results.set(work, await runModel(store, work, shared));
+  const groups = worksByGroup.map(async (group) => {
+    for (const work of group) results.set(work, await runModel(store, work, shared));
   });
-  const endings = await Promise.allSettled(lanes);
+  const endings = await Promise.allSettled(groups);
   options.onEnd?.();
-  for (const lane of endings) if (lane.status === "rejected") throw lane.reason;
+  for (const group of endings) if (group.status === "rejected") throw group.reason;
   return works.flatMap((work) => results.get(work) ?? []);
 }
 
 /** Models that share a computer's memory, or a lease, take turns. */
-export function laneOf(model: ModelSpec): string {
+export function turnGroupOf(model: ModelSpec): string {
   const sharesMemory = model.provider === "local" || model.provider === "ollama";
   return sharesMemory ? `${model.provider} ${model.baseUrl}` : modelKey(model);
 }
@@ -62,7 +63,7 @@ export function requirePrices(models: ModelSpec[]): void {
   const unpriced = models.find((model) => priceOf(model) === null);
   if (!unpriced) return;
   throw new UserError(
-    `A budget cannot be kept, because the price of ${unpriced.id} is unknown. Give its price in a models file (--models) as price: { input: …, output: … }, in dollars per million tokens, from the provider's price list.`,
+    `A budget cannot be kept, because the price of ${unpriced.id} is unknown. Give its price in a models file as price: { input: …, output: … }, in dollars per million tokens, from the provider's price list.`,
   );
 }
 
@@ -93,16 +94,15 @@ async function runModel<C extends Call>(store: Store, work: Work<C>, shared: Sha
   const send: Send<C> = async (request, call) => provider?.send(request, cancel) ?? simulatedReply(work, call, request);
   const run = new ModelRun(store, work, send, shared, budgetOf(store, work, shared.options.budgetUsd, lease));
   const interrupt = () => run.stop(INTERRUPTED);
-  const renewal = setInterval(() => {
-    // A database that cannot be written fails the next reply too, which reports it.
-    keepAlive(store, lease, run).catch(() => {});
-  }, RENEWAL_MS);
+  const endHeartbeat = startHeartbeat(RENEWAL_MS, () => keepAlive(store, lease, run));
+  shared.options.onTurn?.(model, true);
   if (signal) setMaxListeners(0, signal);
   signal?.addEventListener("abort", interrupt);
   try {
     if (signal?.aborted) interrupt();
     try {
-      if (model.provider !== "simulated") provider = await openProvider(model, env ?? readEnvironment());
+      if (model.provider !== "simulated")
+        provider = await openProvider(model, env ?? readEnvironment(), shared.options.onNotice);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       run.stop({ cause: "unavailable", message: error.message, advice: "Nothing was sent." });
@@ -113,7 +113,8 @@ async function runModel<C extends Call>(store: Store, work: Work<C>, shared: Sha
     await run.run();
     return { model, settled: run.settled, stops: run.stops };
   } finally {
-    clearInterval(renewal);
+    shared.options.onTurn?.(model, false);
+    await endHeartbeat();
     signal?.removeEventListener("abort", interrupt);
     await provider?.close?.();
     await endLease(store, lease, run.stops.at(-1));

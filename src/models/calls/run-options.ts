@@ -1,6 +1,7 @@
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Environment } from "../providers/endpoint.js";
 import type { ModelSpec } from "../providers/model-spec.js";
+import type { Outcome } from "../providers/provider.js";
 import type { Stop } from "./stop.js";
 
 export interface RunOptions {
@@ -25,6 +26,10 @@ export interface RunOptions {
   /** Hears at most how many calls are about to be sent. `onEnd` follows once they are. */
   onStart?(calls: number): void;
   onEnd?(): void;
+  /** Hears that a model's turn has come, before its provider is opened, and that it is over. */
+  onTurn?(model: ModelSpec, begins: boolean): void;
+  /** Hears of each request as it leaves, and returns what hears of its outcome. */
+  onSend?(model: ModelSpec): (outcome: Outcome) => void;
   onOutcome?(model: ModelSpec, state: StoredCallState): void;
   onStop?(model: ModelSpec, stop: Stop): void;
   /** Hears what a researcher should know before money is spent. */

@@ -1,3 +1,5 @@
+import { remedy } from "../../base/remedy.js";
+
 /** Why calls were left pending. */
 export interface Stop {
   cause:
@@ -19,13 +21,12 @@ export interface Stop {
   advice: string;
 }
 
-export const RUN_AGAIN = "Run the same command again to send the rest.";
+export const RUN_AGAIN = `To send the rest, ${remedy("again")}.`;
 
 export function modelChanged({ expected, reported }: { expected: string[]; reported: string }): Stop {
   return {
     cause: "model_changed",
     message: `The server now answers as "${reported}", and earlier as "${expected.join('", "')}". Its new replies are paid for, and are kept apart until you decide.`,
-    advice:
-      "If it is the same model, --accept-model-change uses them and goes on. If not, --deployment LABEL starts anew. Once the earlier model is back, --retry-failed asks it instead.",
+    advice: `If it is the same model, ${remedy("acceptModelChange")} uses them and goes on. If not, ${remedy("deployment")} starts anew. Once the earlier model is back, ${remedy("retryFailed")} asks it instead.`,
   };
 }

@@ -1,5 +1,6 @@
 import { digest } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
+import { remedy } from "../../base/remedy.js";
 import { sumOf } from "../../base/sum-of.js";
 import type { Item } from "../../instrument/item.js";
 import type { Page, Questionnaire } from "../../instrument/questionnaire.js";
@@ -69,7 +70,7 @@ export function askingProblem(study: Study, asking: Asking): { sentence: string;
   const variant = study.definition.models.variants.length > 1 ? ` under variant ${asking.variant.id}` : "";
   const same = `Models would get the same prompt for ${items} in conditions ${lost[0].conditions.join(" and ")}${variant}`;
   const cause = pictures
-    ? "although people see different pictures. Send the pictures too, with --images."
+    ? `although people see different pictures. Send the pictures too, with ${remedy("images")}.`
     : "although people are shown different things by then, so the manipulation would be lost. A prompt holds the " +
       "stimuli that everyone has seen, but no earlier question. Put what differs into a page's text or a group's " +
       "leadIn before the item, and keep {introduction}, {story} and {leadIn} in a template of your own.";

@@ -1,16 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import querystring from "node:querystring";
 import { parseEnv } from "node:util";
+import { withoutDotEnv } from "../../base/dot-env.js";
 import { decodeText } from "../../base/input-file.js";
+import { remedy } from "../../base/remedy.js";
 import { UserError } from "../../base/user-error.js";
 import { descriptorOf, type ModelSpec } from "./model-spec.js";
 
 export type Environment = Record<string, string | undefined>;
 
-/** The process's variables, laid over those of a `.env` file if there is one. */
+/** The process's variables, laid over those that a `.env` file holds now. */
 export function readEnvironment(file = ".env", variables: Environment = process.env): Environment {
   const fromFile = existsSync(file) ? parseEnv(decodeText(readFileSync(file), file)) : {};
-  return { ...fromFile, ...variables };
+  return { ...fromFile, ...withoutDotEnv(variables) };
 }
 
 /** Where a model is and how to be let in. Only `url` may be shown or stored. */
@@ -44,9 +46,7 @@ function addressOf(spec: ModelSpec, env: Environment): URL {
   if (spec.baseUrl) return new URL(spec.baseUrl);
   const defaults = descriptorOf(spec).server;
   if (!defaults?.url) {
-    throw new UserError(
-      `${spec.id} needs its server's address. Give --base-url http://HOST:PORT/v1, or baseUrl in the models file.`,
-    );
+    throw new UserError(`${spec.id} needs its server's address. Give ${remedy("baseUrl")}.`);
   }
   let address = env[defaults.urlVariable ?? ""]?.trim() || defaults.url;
   if (defaults.bareHostPort && !address.includes("://")) {

@@ -131,6 +131,9 @@ export function modelSpec(id: string, entry: Omit<ModelEntry, "id"> = {}): Model
   return { ...parsed.data, provider, name };
 }
 
+/** What a researcher calls the model. */
+export const nameOf = ({ label, id }: ModelSpec) => label ?? id;
+
 /** Null when unknown, which is never the same as free. */
 export function priceOf(spec: ModelSpec): { input: number; output: number } | null {
   return spec.price ?? (descriptorOf(spec).free ? { input: 0, output: 0 } : null);

@@ -1,5 +1,6 @@
 import { versionOf } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
+import { startHeartbeat } from "../../base/heartbeat.js";
 import { UserError } from "../../base/user-error.js";
 import { type Queue, readQueue, reopenCalls, saveQueue, updateQueue } from "../../store/calls/dispatch.js";
 import type { CallQueue } from "../../store/calls/queue.js";
@@ -35,8 +36,7 @@ export async function fillQueues(store: Store, jobs: CallQueue, works: Work[], o
     const model = modelKey(own[0].model);
     const lease = await takeLease(store, own[0], { queue: name, part: "filler" });
     if (typeof lease !== "number") throw new UserError(`${model}: ${lease.message} ${lease.advice}`);
-    // A database that cannot be written fails the filling too, which reports it.
-    const renewal = setInterval(() => renewLease(store, lease).catch(() => {}), RENEWAL_MS);
+    const endHeartbeat = startHeartbeat(RENEWAL_MS, () => renewLease(store, lease));
     try {
       const calls = await fill(store, jobs, { name, lease, works: own }, { ...options, limit });
       filled.push({ model, calls });
@@ -46,7 +46,7 @@ export async function fillQueues(store: Store, jobs: CallQueue, works: Work[], o
       await endLease(store, lease, { cause: "interrupted", message: "Not all calls were queued.", advice });
       throw error;
     } finally {
-      clearInterval(renewal);
+      await endHeartbeat();
     }
     await endLease(store, lease, undefined);
   }

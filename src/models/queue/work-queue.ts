@@ -1,3 +1,4 @@
+import { startHeartbeat } from "../../base/heartbeat.js";
 import { UserError } from "../../base/user-error.js";
 import { TOUCH_MS } from "../../store/calls/queue.js";
 import { updateRun } from "../../store/calls/runs.js";
@@ -39,18 +40,12 @@ export async function workQueue(
   const run = new ModelRun<Call>(store, { ...asking, calls: [] }, send, shared, budget);
   const interrupt = () => run.stop({ cause: "interrupted", message: "A worker was stopped.", advice: LEFT_TO_OTHERS });
 
-  let beating: Promise<unknown> | null = null;
   const beat = async () => {
     await source.keepAlive();
     if (!(await renewLease(store, lease)))
       run.stop({ cause: "busy", message: "This worker was taken for dead.", advice: "It starts afresh." });
   };
-  const heartbeat = setInterval(() => {
-    // A database that stays away fails the next reply too, which reports it.
-    beating ??= Promise.allSettled([beat()]).then(() => {
-      beating = null;
-    });
-  }, TOUCH_MS);
+  const endHeartbeat = startHeartbeat(TOUCH_MS, beat);
   signal.addEventListener("abort", interrupt);
   try {
     try {
@@ -68,9 +63,8 @@ export async function workQueue(
     if (run.stopped && last && stops.every(({ cause }) => cause === "pilot")) source.stopped(last, true);
     return { settled: run.settled, stops };
   } finally {
-    clearInterval(heartbeat);
     signal.removeEventListener("abort", interrupt);
-    await beating;
+    await endHeartbeat();
     await provider?.close?.();
     await source.giveBack({ suspect: stops.some(({ cause }) => cause === "unreachable") });
     await endLease(store, lease, stops.at(-1));

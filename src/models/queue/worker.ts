@@ -5,7 +5,7 @@ import type { Store } from "../../store/store.js";
 import { modelKey, type Reader } from "../calls/call.js";
 import { takeLease } from "../calls/lease.js";
 import { pause } from "../calls/pace.js";
-import { laneOf } from "../calls/run-calls.js";
+import { turnGroupOf } from "../calls/run-calls.js";
 import type { RunOptions } from "../calls/run-options.js";
 import type { Stop } from "../calls/stop.js";
 import { accessOf, readTerms } from "../calls/terms.js";
@@ -48,10 +48,10 @@ export async function runWorker(store: Store, jobs: CallQueue, models: ModelSpec
   const failed = new AbortController();
   const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
   const worker = new Worker(store, jobs, { ...options, env, signal });
-  const lanes = [...groupBy(served, ({ model }) => laneOf(model)).values()].map((lane) =>
-    worker.serve(lane).catch((error) => failed.abort(error)),
+  const groups = [...groupBy(served, ({ model }) => turnGroupOf(model)).values()].map((group) =>
+    worker.serve(group).catch((error) => failed.abort(error)),
   );
-  await Promise.all(lanes);
+  await Promise.all(groups);
   failed.signal.throwIfAborted();
   return served;
 }
@@ -65,12 +65,12 @@ class Worker {
     private readonly options: WorkerOptions & { signal: AbortSignal },
   ) {}
 
-  /** The models of one lane share a computer's memory, so they take turns. */
-  async serve(lane: Served[]): Promise<void> {
+  /** The models of one group share a computer's memory, so they take turns. */
+  async serve(group: Served[]): Promise<void> {
     const { signal, untilDone } = this.options;
-    while (!signal.aborted && lane.some(({ stop }) => !stop)) {
+    while (!signal.aborted && group.some(({ stop }) => !stop)) {
       let [unfinished, worked] = [false, false];
-      for (const served of lane) {
+      for (const served of group) {
         for (const queue of await listQueues(this.store.reader, { model: modelKey(served.model) })) {
           if (signal.aborted || served.stop) break;
           const { done, waiting, taken } = await queueStatus(this.store, this.jobs, queue);

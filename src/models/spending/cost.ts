@@ -47,6 +47,8 @@ export function credible({ inputTokens, outputTokens, costUsd }: Reply["usage"])
   return { inputTokens: count(inputTokens), outputTokens: count(outputTokens), costUsd: charged ? costUsd : null };
 }
 
-export function dollars(usd: number): string {
+/** An unknown cost is never shown as nothing, and neither is a small one. */
+export function dollars(usd: number | null): string {
+  if (usd === null) return "unknown";
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }

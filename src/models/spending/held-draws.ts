@@ -1,3 +1,4 @@
+import { remedy } from "../../base/remedy.js";
 import { acceptedReports } from "../../store/calls/attempts.js";
 import { listRequests } from "../../store/spending/batches.js";
 import { acceptKeptReplies, keptAmong } from "../../store/spending/kept-replies.js";
@@ -33,7 +34,7 @@ export class HeldDraws {
       stops.push({
         cause: "batch",
         message: `Calls left out because they are in batch files whose results have not been read: ${this.inBatches.size}.`,
-        advice: `Store the results with "twinpanel batch read". If none will come, free the calls with "twinpanel batch cancel ${study}".`,
+        advice: `Store the results with ${remedy("readBatch")}. If none will come, free the calls with ${remedy("cancelBatch", study)}.`,
       });
     }
     const [reported] = this.kept.values();

@@ -16,10 +16,20 @@ export function findJob(db: Db, study: string, number: number): Promise<StoredJo
   return db.selectFrom("jobs").selectAll().where("study", "=", study).where("number", "=", number).executeTakeFirst();
 }
 
-/** The latest first. */
-export function listJobs(db: Db, study: string, command: JobCommand, limit: number): Promise<StoredJob[]> {
-  const jobs = db.selectFrom("jobs").selectAll().where("study", "=", study).where("command", "=", command);
-  return jobs.orderBy("number", "desc").limit(limit).execute();
+const LISTED_JOBS = 8;
+
+/** The latest few and every one that has not ended, the latest first. */
+export function listJobs(db: Db, study: string, command: JobCommand): Promise<StoredJob[]> {
+  const jobs = db
+    .selectFrom("jobs")
+    .where("study", "=", study)
+    .where("command", "=", command)
+    .orderBy("number", "desc");
+  const latest = jobs.select("number").limit(LISTED_JOBS);
+  return jobs
+    .selectAll()
+    .where((row) => row.or([row("finished_at", "is", null), row("number", "in", latest)]))
+    .execute();
 }
 
 /** Takes the count to reach and not a step, so that a double click is one request. */

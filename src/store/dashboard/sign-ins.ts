@@ -60,7 +60,11 @@ export async function forgetAttempts(db: Db, bucket: number): Promise<void> {
   await db.deleteFrom("sign_in_attempts").where("bucket", "=", bucket).execute();
 }
 
-export async function forgetSignIns(db: Db): Promise<void> {
+export async function endSessions(db: Db): Promise<void> {
   await db.deleteFrom("sessions").execute();
+}
+
+export async function forgetSignIns(db: Db): Promise<void> {
+  await endSessions(db);
   await db.deleteFrom("sign_in_attempts").execute();
 }

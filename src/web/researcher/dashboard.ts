@@ -1,9 +1,9 @@
 import express, { type Router } from "express";
 import { codingRoutes } from "../coder/researcher-routes.js";
 import type { WebContext } from "../context.js";
-import { cookieSecret } from "./access/sessions.js";
+import { cookieSecret, endOutdatedSessions } from "./access/sessions.js";
 import { signInGate } from "./access/sign-in.js";
-import { Lane } from "./background/lane.js";
+import { TaskRunner } from "./background/task-runner.js";
 import { Jobs } from "./models/jobs.js";
 import { modelRoutes } from "./models/routes.js";
 import { CODING_PATH } from "./navigation.js";
@@ -24,14 +24,16 @@ export interface Dashboard {
 }
 
 export async function openDashboard(context: WebContext): Promise<Dashboard> {
-  const lanes = { quick: new Lane(context), slow: new Lane(context) };
+  const runners = { quick: new TaskRunner(context), slow: new TaskRunner(context) };
   const jobs = new Jobs(context);
   const routes = express.Router();
   routes.use((_request, response, next) => {
     response.set("Cache-Control", "no-store");
     next();
   });
-  routes.use(signInGate(context, await cookieSecret(context.store)));
+  const secret = await cookieSecret(context.store);
+  await endOutdatedSessions(context, secret);
+  routes.use(signInGate(context, secret));
 
   routes.get("/", studiesPage(context));
   routes.use(["/studies/:study", `${CODING_PATH}/:study`], (request, response, next) => {
@@ -40,14 +42,14 @@ export async function openDashboard(context: WebContext): Promise<Dashboard> {
   });
   routes.use(
     "/studies/:study",
-    overviewRoutes(context, lanes),
+    overviewRoutes(context, runners),
     previewRoutes(context),
     recruitingRoutes(context),
-    participantRoutes(context, lanes),
-    importRoutes(context, lanes),
-    modelRoutes(context, lanes, jobs),
-    explanationRoutes(context, lanes),
-    resultRoutes(context, lanes),
+    participantRoutes(context, runners),
+    importRoutes(context, runners),
+    modelRoutes(context, runners, jobs),
+    explanationRoutes(context, runners),
+    resultRoutes(context, runners),
   );
   routes.use(
     CODING_PATH,
@@ -58,7 +60,7 @@ export async function openDashboard(context: WebContext): Promise<Dashboard> {
   return {
     routes,
     async close() {
-      await Promise.all([jobs.close(), lanes.quick.close(), lanes.slow.close()]);
+      await Promise.all([jobs.close(), runners.quick.close(), runners.slow.close()]);
     },
   };
 }

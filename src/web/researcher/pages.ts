@@ -2,13 +2,15 @@ import { promisify } from "node:util";
 import type { ErrorRequestHandler, Request, RequestHandler, Response } from "express";
 import { counted } from "../../base/counted.js";
 import { messageOf, UserError } from "../../base/user-error.js";
+import { dollars } from "../../models/spending/cost.js";
 import { count, percent } from "../../report/print/numbers.js";
 import type { Study } from "../../study/study.js";
 import type { WebContext } from "../context.js";
 import { renderView } from "../views.js";
 import { field } from "./forms.js";
 import { navigationOf, studyHome } from "./navigation.js";
-import { dollars, duration, moment, wordFor } from "./wording.js";
+import { inFields } from "./remedies.js";
+import { duration, moment, wordFor } from "./wording.js";
 
 interface Frame {
   title: string;
@@ -84,7 +86,7 @@ export async function act(response: Response, page: string, action: () => Promis
     request.session.outcome = { tone: "success", text: await action() };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    request.session.outcome = { tone: "danger", text: error.message };
+    request.session.outcome = { tone: "danger", text: inFields(error.message) };
   }
   await saveSession(request);
   response.redirect(303, homeOf(response) + page);
@@ -99,7 +101,8 @@ export function errorPage({ log }: WebContext): ErrorRequestHandler {
     const status = refused ? Number(error.status) : error instanceof UserError ? 422 : 500;
     if (status === 500) log(`A dashboard request failed: ${messageOf(error)}`);
     if (response.headersSent) return void response.destroy();
-    const message = status === 500 ? "Try again. If it fails again, the server's output says why." : messageOf(error);
+    const message =
+      status === 500 ? "Try again. If it fails again, the server's output says why." : inFields(messageOf(error));
     response.removeHeader("Content-Disposition");
     show(response.status(status), "error", "That did not work", { message });
   };

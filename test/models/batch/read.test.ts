@@ -109,7 +109,7 @@ test("a later round waits for the earlier one, as after a backup was restored", 
 test("another model's replies are kept out until accepted, and then paid for once", async () => {
   const batches = await startBatches();
   const results = (await batches.write()).requests.map((request, n) => replyTo(request, "4", n < 8 ? "old" : "new"));
-  const faults = [{ lines: 4, message: expect.stringMatching(/"new".*--accept-model-change/) }];
+  const faults = [{ lines: 4, message: expect.stringMatching(/"new".*‹acceptModelChange›/) }];
   expect(await batches.read([results])).toMatchObject({ stored: 8, faults });
   expect(await batches.read([results], { acceptModelChange: true })).toMatchObject({ stored: 4, faults: [] });
   expect(await listSpending(batches.store.reader, "small")).toMatchObject([{ replies: 12 }]);

@@ -166,7 +166,7 @@ test("embeddings", async () => {
   // A setup's 24 texts of about 46 bytes cost $0.037, and are held at two bytes a token: $0.057.
   const budgetUsd = billing.total() + 0.07;
 
-  await expect(embed(budgetUsd, billing.mock.spec("embedder"))).rejects.toThrow("--embedder-price");
+  await expect(embed(budgetUsd, billing.mock.spec("embedder"))).rejects.toThrow("‹embedderPrice›");
   expect(await embed(budgetUsd)).toMatchObject({ embedded: 24, stop: { cause: "budget" } });
   await expectKept(lab.store, billing, budgetUsd);
 

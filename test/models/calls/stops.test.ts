@@ -56,7 +56,7 @@ test("thinking that uses up the allowance is stored as cut off and paid for, and
 
   const { stops } = await lab.run(model, { repeats: 10, concurrency: 64 });
 
-  expect(stops).toMatchObject([{ cause: "pilot", advice: expect.stringContaining("--reasoning-tokens") }]);
+  expect(stops).toMatchObject([{ cause: "pilot", advice: expect.stringContaining("‹reasoningTokens›") }]);
   expect(await lab.calls()).toEqual({ cut_off: 20, pending: 100 });
   expect((await lab.status()).spending[0]!.usd).toBeCloseTo((20 * (100 * 1 + 256 * 10)) / 1e6, 12);
   await lab.run(model, { repeats: 10, pilot: false });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { remedy } from "../../../base/remedy.js";
 import { lostReply } from "../deadline.js";
 import { keyVariables } from "../endpoint.js";
 import { descriptorOf, type ModelSpec } from "../model-spec.js";
@@ -68,7 +69,7 @@ function adviceFor(spec: ModelSpec, cause: StopCause): string {
     case "model":
       return descriptorOf(spec).server?.unknownModel?.(spec.name) ?? `Check the name "${spec.name}".`;
     case "quota":
-      return "Add credit, raise the limit or wait for it to reset. Then run the same command again.";
+      return `Add credit, raise the limit or wait for it to reset. Then ${remedy("again")}.`;
     case "setting":
       return "Change that setting, or declare it under this model's quirks in the models file (see docs/providers.md).";
   }

@@ -1,3 +1,4 @@
+import { remedy } from "../../../base/remedy.js";
 import { OPTIONAL_FIELDS, type Quirks } from "../model-spec.js";
 import type { Outcome, Reply, Settings } from "../provider.js";
 import { asksToThink } from "../quirks.js";
@@ -35,7 +36,7 @@ export function readRefusal(outcome: Outcome, settings: Settings, sent: Reply["s
   if (outcome.kind !== "stop" || outcome.cause !== "setting") return outcome;
   const advice =
     asksToThink(settings) === false && mustThink.test(outcome.message)
-      ? "This model cannot turn thinking off. Give it reasoningTokens above 0, and reasoningEffort: low for the least."
+      ? `This model cannot turn thinking off. Set ${remedy("reasoningTokens")} above 0. For the least thinking, add reasoningEffort: low in the models file.`
       : outcome.advice;
   return { ...outcome, advice, shows: quirksShown(settings, sent, answer) };
 }

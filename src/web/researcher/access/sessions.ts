@@ -1,4 +1,4 @@
-import { createHmac } from "node:crypto";
+import { createHmac, scryptSync } from "node:crypto";
 import { callbackify } from "node:util";
 import type { Request, RequestHandler } from "express";
 import session, { type SessionData } from "express-session";
@@ -7,6 +7,7 @@ import { newToken } from "../../../humans/tokens.js";
 import {
   addSession,
   deleteSession,
+  endSessions,
   readSecret,
   readSession,
   saveSecret,
@@ -15,7 +16,7 @@ import {
 import type { Store } from "../../../store/store.js";
 import type { Db } from "../../../store/tables.js";
 import type { WebContext } from "../../context.js";
-import { passwordDigest } from "./password.js";
+import { chosenPassword, passwordDigest } from "./password.js";
 
 const SESSION_MS = 24 * 3_600_000;
 
@@ -33,6 +34,21 @@ export function cookieSecret(store: Store): Promise<string> {
     const secret = (await readSecret(db, "cookie")) ?? newToken();
     await saveSecret(db, "cookie", secret);
     return secret;
+  });
+}
+
+/**
+ * Ends all sessions when the server starts with another chosen password than the last time, or they would come back
+ * with the old one. A chosen password may be weak, so it is remembered only by a slow, salted hash.
+ */
+export async function endOutdatedSessions({ store, environment }: WebContext, secret: string): Promise<void> {
+  const chosen = chosenPassword(environment);
+  const mark = chosen ? scryptSync(chosen, secret, 32).toString("hex") : undefined;
+  await store.write(async (db) => {
+    const earlier = await readSecret(db, "sessions");
+    if ((earlier ?? "") === (mark ?? "")) return;
+    await endSessions(db);
+    await saveSecret(db, "sessions", mark ?? "");
   });
 }
 

@@ -1,4 +1,4 @@
-/** What a lane can do. Each takes the store, a study and plain values, and its module is loaded when first needed. */
+/** What a task runner can do. Each takes the store, a study and plain values, and its module is loaded when first needed. */
 export const TASKS = {
   progress: async () => (await import("../people/progress.js")).readProgress,
   roster: async () => (await import("../people/roster.js")).readRoster,
@@ -8,7 +8,7 @@ export const TASKS = {
   setups: async () => (await import("../models/standing.js")).readSetupStanding,
   decisions: async () => (await import("../models/standing.js")).readDecisionStanding,
   judges: async () => (await import("../models/standing.js")).readJudgeStanding,
-  estimate: async () => (await import("../models/estimates.js")).estimateJob,
+  estimate: async () => (await import("../../../jobs/estimate-job.js")).estimateJob,
   explanations: async () => (await import("../results/explanation-list.js")).readExplanations,
   report: async () => (await import("../results/files.js")).makeReport,
   export: async () => (await import("../results/files.js")).writeExport,

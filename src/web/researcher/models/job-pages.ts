@@ -4,7 +4,7 @@ import type { JobCommand } from "../../../store/dashboard/tables.js";
 import type { WebContext } from "../../context.js";
 import { refusal } from "../forms.js";
 import { studyOf } from "../pages.js";
-import { jobStanding } from "./jobs.js";
+import { jobStanding } from "./job-standing.js";
 
 /** Each command's place in the dashboard, and the task that says where its work stands. */
 export const JOB_PAGES = [

@@ -3,7 +3,7 @@ import { groupBy } from "../../../base/group-by.js";
 import { messageOf, UserError } from "../../../base/user-error.js";
 import type { Environment } from "../../../humans/panels.js";
 import { keyVariables, readEnvironment } from "../../../models/providers/endpoint.js";
-import { type ModelSpec, modelSpec, priceOf } from "../../../models/providers/model-spec.js";
+import { type ModelSpec, modelSpec, nameOf, priceOf } from "../../../models/providers/model-spec.js";
 import { readModelsFile } from "../../../models/providers/models-file.js";
 import { field, fields, typedNumber } from "../forms.js";
 
@@ -23,8 +23,6 @@ const PROVIDERS = {
 const MODEL_NAME = /^(?!.*\.\.)\w[\w.:/@+-]{0,199}$/;
 const MAX_MODELS = 50;
 
-export const nameOf = ({ label, id }: ModelSpec) => label ?? id;
-
 /** What the form offers. It is read afresh each time, so that a new key or model needs no restart. */
 export async function modelsOffered(environment: Environment) {
   const variables = readEnvironment(".env", environment);
@@ -34,11 +32,13 @@ export async function modelsOffered(environment: Environment) {
     return { id, label, missingKey: keys.some((name) => variables[name]?.trim()) ? undefined : keys[0] };
   });
   const file = variables.TWINPANEL_MODELS || "models.yaml";
+  const personas = variables.TWINPANEL_PERSONAS || "personas.csv";
+  const personasFile = existsSync(personas) ? personas : undefined;
   try {
     const listed = variables.TWINPANEL_MODELS || existsSync(file) ? await readModelsFile(file) : [];
-    return { providers, file, listed, fileError: null };
+    return { providers, personasFile, file, listed, fileError: null };
   } catch (error) {
-    return { providers, file, listed: [], fileError: messageOf(error) };
+    return { providers, personasFile, file, listed: [], fileError: messageOf(error) };
   }
 }
 
@@ -89,6 +89,15 @@ export function chosenModels(form: unknown, offered: Awaited<ReturnType<typeof m
     max: 1e6,
     whole: true,
   });
-  const settings = { ...(maxTokens && { maxTokens }), ...(reasoningTokens !== undefined && { reasoningTokens }) };
-  return models.map((model) => ({ ...model, settings: { ...model.settings, ...settings } }));
+  const settings = {
+    ...(maxTokens && { maxTokens }),
+    ...(reasoningTokens !== undefined && { reasoningTokens }),
+    ...(field(form, "constrained") === "yes" && { constrained: true }),
+  };
+  const deployment = field(form, "deployment").trim();
+  return models.map((model) => ({
+    ...model,
+    ...(deployment && { deployment }),
+    settings: { ...model.settings, ...settings },
+  }));
 }

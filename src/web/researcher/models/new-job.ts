@@ -1,24 +1,27 @@
+import { readFile } from "node:fs/promises";
 import express, { type Response, type Router } from "express";
 import { versionOf } from "../../../base/digest.js";
 import { UserError } from "../../../base/user-error.js";
-import { priceOf } from "../../../models/providers/model-spec.js";
+import type { CallingSpec } from "../../../jobs/spec.js";
+import { nameOf, priceOf } from "../../../models/providers/model-spec.js";
 import { readCommitments } from "../../../models/spending/budget.js";
 import { dollars } from "../../../models/spending/cost.js";
+import { listJobs } from "../../../store/dashboard/jobs.js";
 import type { Db } from "../../../store/tables.js";
-import { codebooksOf } from "../../../study/codebook.js";
-import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
 import type { Study } from "../../../study/study.js";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
-import { field, fields, typedNumber } from "../forms.js";
+import type { TaskRunners } from "../background/task-runner.js";
+import { field, typedNumber } from "../forms.js";
 import { homeOf, show, studyOf } from "../pages.js";
+import { inFields } from "../remedies.js";
+import { estimateView, type FormChoices, formView } from "./form-view.js";
+import { specOf } from "./job-form.js";
 import { type JobPage, jobAt } from "./job-pages.js";
 import type { Jobs } from "./jobs.js";
-import { chosenModels, modelsOffered, nameOf, typedRows } from "./model-choice.js";
-import { type Order, orderOf } from "./orders.js";
+import { modelsOffered } from "./model-choice.js";
 
-/** The form that starts a command. It starts only what it has just estimated, and anything else is estimated first. */
-export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: Jobs, page: JobPage): Router {
+/** The form that starts a job. It starts only what it has just estimated, and anything else is estimated first. */
+export function newJobRoutes(context: WebContext, { quick, slow }: TaskRunners, jobs: Jobs, page: JobPage): Router {
   const { command, path, start: title } = page;
 
   async function choicesFor(study: Study) {
@@ -26,18 +29,9 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
     return { ...(await modelsOffered(context.environment)), writers, usualWriters };
   }
 
-  function showForm(response: Response, form: object, shown: object) {
-    const study = studyOf(response);
-    const { models } = study.definition;
-    show(response, "new-job", title, {
-      ...{ command, path, nameOf, estimate: null, error: null },
-      ...{ roles: promptRoles(models), variants: promptVariants(models), usual: defaultPrompt(models) },
-      codebooks: codebooksOf(study),
-      blank: Object.keys(form).length === 0,
-      values: (name: string) => fields(form, name),
-      rows: typedRows(form),
-      ...shown,
-    });
+  function showForm(response: Response, form: object, choices: FormChoices, shown: object = {}) {
+    const view = formView(command, studyOf(response), form, choices);
+    show(response, "new-job", title, { command, path, estimate: null, error: null, ...view, ...shown });
   }
 
   const routes = express.Router();
@@ -51,37 +45,39 @@ export function newJobRoutes(context: WebContext, { quick, slow }: Lanes, jobs: 
     const choices = await choicesFor(study);
     const { _csrf, budget, confirmed, ...form } = body;
     try {
-      const order = orderOf(command, study, chosenModels(form, choices), form, choices.writers);
-      const terms = await termsOf(context.store.reader, study, order);
-      if (confirmed !== terms.checked) {
-        const estimate = { ...(await slow.run("estimate", study, order)), ...terms };
-        return showForm(response, form, { ...choices, estimate, budget: field(body, "budget") });
+      const spec = specOf(command, study, form, choices);
+      const terms = await termsOf(context.store.reader, study, spec);
+      const [checked, after] = field(body, "confirmed").split(".");
+      if (checked !== terms.checked) {
+        const [latest] = await listJobs(context.store.reader, study.id, command);
+        const view = estimateView(command, await slow.run("estimate", study, spec), terms.spent);
+        const estimate = { ...view, ...terms, confirmed: `${terms.checked}.${latest?.number ?? 0}` };
+        return showForm(response, form, choices, { estimate, budget: field(body, "budget") });
       }
-      const limit = terms.paid ? budgetOf(body, terms.spent) : undefined;
-      response.redirect(
-        303,
-        `${homeOf(response)}${path}/${await jobs.start(study, order, JSON.stringify(form), limit)}`,
-      );
+      const budgetUsd = terms.paid ? budgetOf(body, terms.spent) : undefined;
+      const number = await jobs.start(study, { ...spec, budgetUsd }, JSON.stringify(form), Number(after));
+      response.redirect(303, `${homeOf(response)}${path}/${number}`);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      showForm(response.status(422), form, { ...choices, error: error.message });
+      showForm(response.status(422), form, choices, { error: inFields(error.message) });
     }
   });
   return routes;
 }
 
-async function termsOf(db: Db, study: Study, order: Order) {
-  const prices = order.models.map(priceOf);
+async function termsOf(db: Db, study: Study, spec: CallingSpec) {
+  const prices = spec.models.map(priceOf);
   const paid = prices.some((price) => price && price.input + price.output > 0);
   // A lab's own server needs no price, unless a budget has to be kept beside it.
-  const unpriced = order.models.find((model) => !priceOf(model) && (paid || model.provider !== "compatible"));
+  const unpriced = spec.models.find((model) => !priceOf(model) && (paid || model.provider !== "compatible"));
   if (unpriced)
     throw new UserError(
       `The budget depends on the price of ${nameOf(unpriced)}. Give it one in the models file, if only 0.`,
     );
+  const personas = spec.command === "run" && spec.personas ? await readFile(spec.personas, "base64") : null;
   const { spent, inBatches } = await readCommitments(db, study.id);
   return {
-    checked: versionOf([study.revision, order]),
+    checked: versionOf([study.revision, spec, personas]),
     unpriced: prices.includes(null),
     paid,
     spent: spent + inBatches,

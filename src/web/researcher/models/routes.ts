@@ -3,16 +3,17 @@ import { QUESTIONS } from "../../../analysis/models/decision.js";
 import { listJobs, requestStop } from "../../../store/dashboard/jobs.js";
 import { phasesOf } from "../../../study/protocol-phases.js";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
+import type { TaskRunners } from "../background/task-runner.js";
 import { field, fields } from "../forms.js";
 import { act, homeOf, show, studyOf } from "../pages.js";
 import { SIMULATED_MODELS } from "../samples.js";
 import { JOB_PAGES, jobAt } from "./job-pages.js";
-import { type Jobs, jobStanding, LISTED_JOBS } from "./jobs.js";
+import { jobStanding } from "./job-standing.js";
+import type { Jobs } from "./jobs.js";
 import { newJobRoutes } from "./new-job.js";
 
 /** For each command: a page on where it stands, a form that starts it, and a page for each job. */
-export function modelRoutes(context: WebContext, lanes: Lanes, jobs: Jobs): Router {
+export function modelRoutes(context: WebContext, runners: TaskRunners, jobs: Jobs): Router {
   const { store, now } = context;
   const routes = express.Router();
 
@@ -21,21 +22,20 @@ export function modelRoutes(context: WebContext, lanes: Lanes, jobs: Jobs): Rout
     routes.get(path, async (_request, response) => {
       const study = studyOf(response);
       // Read first, so that a job shown as ended has all its results on the page.
-      const listed = (await listJobs(store.reader, study.id, command, LISTED_JOBS)).map((job) =>
-        jobStanding(job, now()),
-      );
-      const standing = await lanes.quick.run(task, study, {});
+      const listed = (await listJobs(store.reader, study.id, command)).map((job) => jobStanding(job, now()));
+      const standing = await runners.quick.run(task, study, {});
       const banner = standing.banner ?? (listed.some(({ simulated }) => simulated) ? SIMULATED_MODELS : null);
       show(response, path.slice(1), title, {
         ...standing,
         path,
         start,
         jobs: listed,
+        live: listed.some(({ alive }) => alive),
         banner,
         phases: phasesOf(study.definition),
       });
     });
-    routes.use(newJobRoutes(context, lanes, jobs, page));
+    routes.use(newJobRoutes(context, runners, jobs, page));
     routes.get(`${path}/:job`, async ({ params }, response, next) => {
       const job = await jobAt(context, response, params.job);
       if (job.command !== command) return next();

@@ -10,17 +10,19 @@ import { figureTable } from "../../../analysis/models/protocol-tables.js";
 import { groupBy } from "../../../base/group-by.js";
 import { sumOf } from "../../../base/sum-of.js";
 import { PEOPLE } from "../../../coding/corpus.js";
+import { judgeProgress, wholeScope } from "../../../coding/progress.js";
 import { readDecisions } from "../../../dataset/decisions.js";
 import { readParticipants } from "../../../dataset/participants.js";
+import { loadWriters } from "../../../dataset/writers.js";
 import { readStatus } from "../../../models/status.js";
 import { printCell } from "../../../report/print/numbers.js";
 import { listSetups } from "../../../store/calls/setups.js";
 import { listCoders } from "../../../store/coding/coders.js";
-import { countVerdicts } from "../../../store/coding/judged-texts.js";
 import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
 import { codebooksOf } from "../../../study/codebook.js";
 import type { Study } from "../../../study/study.js";
+import { inFields } from "../remedies.js";
 import { SIMULATED_MODELS, samplesOf } from "../samples.js";
 import { setupInWords } from "../wording.js";
 
@@ -29,10 +31,34 @@ export async function readSetupStanding(store: Store, study: Study, _input: obje
   const [status] = await readStatus(store, study.id);
   const { setups = [], spending = [], runs = [] } = status ?? {};
   const current = setups.filter(({ version }) => version === study.version);
-  const described = current.map((setup) => ({ ...setup, label: setupInWords(setup) }));
+  const described = current.map((setup) => ({
+    ...setup,
+    label: setupInWords(setup),
+    lost: Object.entries(setup.calls).filter(([state, size]) => size > 0 && state !== "rated" && state !== "pending"),
+    bar: {
+      first: setup.calls.rated,
+      second: setup.planned - setup.calls.rated - setup.calls.pending,
+      whole: setup.planned,
+    },
+  }));
+  const remarksOf = ({ caveats, errors }: (typeof current)[number]) => [
+    ...caveats.map(inFields),
+    ...errors.map((error) => `A call was rejected: ${error}`),
+  ];
   return {
     banner: current.some(({ origin }) => origin !== "real") ? SIMULATED_MODELS : null,
-    models: [...groupBy(described, ({ model }) => model).values()],
+    models: [...groupBy(described, ({ model }) => model)].map(([model, own]) => ({
+      model,
+      origin: own[0].origin,
+      setups: own,
+      remarks: [...new Set(own.flatMap(remarksOf))],
+    })),
+    totals: {
+      setups: current.length,
+      planned: sumOf(current, ({ planned }) => planned),
+      answered: sumOf(current, ({ calls }) => calls.rated),
+      pending: sumOf(current, ({ calls }) => calls.pending),
+    },
     earlier: setups.length - current.length,
     usd: sumOf(spending, ({ usd }) => usd),
     unknownCosts: sumOf(spending, ({ unknownCosts }) => unknownCosts),
@@ -61,7 +87,19 @@ export async function readDecisionStanding(store: Store, study: Study, _input: o
         chosen: labelsOf(choice),
         byRule: labelsOf(ruled.choice),
         overridable: OVERRIDABLE.some((one) => one === question) && ruled.options.length > 0,
-        columns,
+        warnings: [
+          ...ruled.caveats,
+          ...standing.outdated.map((change) => `Out of date: ${change} Run the protocol again.`),
+        ].map(inFields),
+        choices: {
+          type: question === "models" ? "checkbox" : "radio",
+          options: ruled.options.map(({ id, label }) => [id, label]),
+          ticked: choice.map(({ id }) => id),
+        },
+        columns: columns.map(({ label, type }) => ({
+          label,
+          align: type === "text" || type === "boolean" ? "" : "number",
+        })),
         cells: rows.map((row) => columns.map((column) => printCell(row[column.id], column))),
         method: notes.slice(0, notes.indexOf(ruled.reason)),
       };
@@ -70,16 +108,18 @@ export async function readDecisionStanding(store: Store, study: Study, _input: o
 }
 
 /** What each judge has coded, and whose explanations there are to code. */
-export async function readJudgeStanding({ reader }: Store, study: Study, _input: object) {
+export async function readJudgeStanding(store: Store, study: Study, _input: object) {
+  const { reader } = store;
   const { id, version } = study;
   const judges = (await listCoders(reader, { study: id, version })).filter(({ kind }) => kind === "judge");
-  const counted = await Promise.all(
-    judges.map(async (judge) => {
-      const counts = await countVerdicts(reader, judge.number);
-      const coded = counts.find(({ uncoded }) => uncoded === null)?.texts ?? 0;
-      return { ...judge, coded, uncoded: counts.filter(({ uncoded }) => uncoded !== null) };
-    }),
-  );
+  const everyone = judges.length > 0 ? await loadWriters(store, study) : [];
+  const codebooks = [];
+  for (const codebook of codebooksOf(study)) {
+    const progress = [];
+    for (const judge of judges.filter((one) => one.codebook === codebook.version))
+      progress.push(await judgeProgress(reader, judge, wholeScope({ study, codebook }, judge, everyone)));
+    codebooks.push({ ...codebook, judges: progress });
+  }
   const origins = [];
   const writers = new Set<string>();
   for (const origin of ["real", "simulated"] as const) {
@@ -96,9 +136,6 @@ export async function readJudgeStanding({ reader }: Store, study: Study, _input:
     writers: [...writers],
     // As on the command line, a judge is not paid for made-up texts where there are real ones.
     usualWriters: setups.filter(({ origin }) => origin === "real" || !anyReal).map(({ name }) => name),
-    codebooks: codebooksOf(study).map((codebook) => ({
-      ...codebook,
-      judges: counted.filter((judge) => judge.codebook === codebook.version),
-    })),
+    codebooks,
   };
 }

@@ -6,7 +6,7 @@ import { countParticipants } from "../../../store/participants/reads.js";
 import { listUnerased } from "../../../store/participants/withdrawals.js";
 import { listStudies } from "../../../store/studies.js";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
+import type { TaskRunners } from "../background/task-runner.js";
 import { show, studyOf } from "../pages.js";
 import { chooseSample } from "../samples.js";
 
@@ -31,7 +31,7 @@ export function studiesPage({ store, studies, now, isPublic }: WebContext): Requ
   };
 }
 
-export function overviewRoutes({ store, now, isPublic }: WebContext, { quick }: Lanes): Router {
+export function overviewRoutes({ store, now, isPublic }: WebContext, { quick }: TaskRunners): Router {
   return express.Router().get("/", async (_request, response) => {
     const study = studyOf(response);
     const chosen = await chooseSample(store.reader, response);

@@ -9,7 +9,7 @@ import { listSetups } from "../../../store/calls/setups.js";
 import { listCoders } from "../../../store/coding/coders.js";
 import { isAnotherProcess, removeIfPermitted } from "../../../store/engines/partial-file.js";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
+import type { TaskRunners } from "../background/task-runner.js";
 import { field } from "../forms.js";
 import { show, studyOf } from "../pages.js";
 import { chooseSample, SIMULATED_MODELS } from "../samples.js";
@@ -18,7 +18,7 @@ import type { Download } from "./files.js";
 /** The report has its styles inline, and needs no script and no other file. */
 const REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'";
 
-export function resultRoutes({ store }: WebContext, { slow }: Lanes): Router {
+export function resultRoutes({ store }: WebContext, { slow }: TaskRunners): Router {
   async function showResults(response: Response, view: string, title: string) {
     const chosen = await chooseSample(store.reader, response);
     const setups = await listSetups(store.reader, studyOf(response).id);

@@ -1,11 +1,11 @@
 import express, { type Router } from "express";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
+import type { TaskRunners } from "../background/task-runner.js";
 import { field } from "../forms.js";
 import { show } from "../pages.js";
 import { chooseSample, SIMULATED_MODELS } from "../samples.js";
 
-export function explanationRoutes({ store }: WebContext, { quick }: Lanes): Router {
+export function explanationRoutes({ store }: WebContext, { quick }: TaskRunners): Router {
   return express.Router().get("/explanations", async ({ query }, response) => {
     const chosen = await chooseSample(store.reader, response);
     const filter = {

@@ -1,24 +1,17 @@
 import { SingleBar } from "cli-progress";
-import type { StoredCallState } from "../../store/calls/tables.js";
+import type { Progress } from "../../jobs/events.js";
 
 const LOG_LINE_MS = 5000;
 
 /** A bar on stderr in a terminal, and a plain line every few seconds in a log. */
-export class Progress {
+export class ProgressBar {
   private bar: SingleBar | null = null;
-  private total = 0;
-  private done = 0;
-  private unrated = 0;
+  private progress: Progress = { done: 0, total: 0, unanswered: 0 };
 
-  start(calls: number): void {
-    this.end();
-    [this.total, this.done, this.unrated] = [calls, 0, 0];
-    if (calls > 0) this.draw();
-  }
-
-  count(state: StoredCallState): void {
-    if (state !== "rated") this.unrated++;
-    this.bar?.update(++this.done, { unrated: this.unrated });
+  show(progress: Progress): void {
+    this.progress = progress;
+    if (this.bar) this.bar.update(progress.done, progress);
+    else this.draw();
   }
 
   say(line: string): void {
@@ -34,7 +27,7 @@ export class Progress {
   }
 
   private draw(): void {
-    const counts = "{value} of {total} calls, {unrated} without an answer";
+    const counts = "{value} of {total} calls, {unanswered} without an answer";
     this.bar = new SingleBar({
       format: process.stderr.isTTY ? `{bar} ${counts}, {eta_formatted} left` : counts,
       barsize: 24,
@@ -46,6 +39,6 @@ export class Progress {
       linewrap: true,
       gracefulExit: false,
     });
-    this.bar.start(this.total, this.done, { unrated: this.unrated });
+    this.bar.start(this.progress.total, this.progress.done, this.progress);
   }
 }

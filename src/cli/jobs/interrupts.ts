@@ -1,0 +1,31 @@
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** npm passes Ctrl-C on to a process that the terminal has signalled already. */
+const SAME_KEYPRESS_MS = 500;
+
+export const SECOND_INTERRUPT = "Press Ctrl-C again to give them up, though they may be charged for.";
+
+/** The first signal ends `work` once its replies in flight are stored, and the second gives those up. */
+export async function untilInterrupted<T>(
+  work: (signals: { signal: AbortSignal; cancel: AbortSignal }) => Promise<T>,
+): Promise<T> {
+  const [finish, cancel] = [new AbortController(), new AbortController()];
+  let firstAt = 0;
+  const release = () => {
+    for (const name of SIGNALS) process.off(name, interrupt);
+  };
+  const interrupt = () => {
+    if (!finish.signal.aborted) {
+      firstAt = performance.now();
+      finish.abort();
+    } else if (performance.now() - firstAt > SAME_KEYPRESS_MS) {
+      cancel.abort();
+      release();
+    }
+  };
+  for (const name of SIGNALS) process.on(name, interrupt);
+  try {
+    return await work({ signal: finish.signal, cancel: cancel.signal });
+  } finally {
+    release();
+  }
+}

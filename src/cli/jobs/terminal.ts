@@ -1,0 +1,50 @@
+import { setFlagsFromString } from "node:v8";
+import type { JobEvent } from "../../jobs/events.js";
+import { runJob } from "../../jobs/run-job.js";
+import { sentencesOf } from "../../jobs/sentences.js";
+import type { JobSpec } from "../../jobs/spec.js";
+import type { Study } from "../../study/study.js";
+import { setupsText } from "../models/status-text.js";
+import { inFlags } from "../remedies.js";
+import { SECOND_INTERRUPT, untilInterrupted } from "./interrupts.js";
+import { ProgressBar } from "./progress-bar.js";
+import { waitLines } from "./wait-lines.js";
+
+/** What a command prints for an event in place of its plain sentences, if anything. */
+export type Printer = (event: JobEvent, sentences: string) => string | undefined;
+
+/** Does a job with its results on stdout, all else on stderr, and Ctrl-C to stop it. A stop makes the exit code 2. */
+export async function runInTerminal(study: Study, spec: JobSpec, database: string, print?: Printer): Promise<void> {
+  const bar = new ProgressBar();
+  const onWaits = waitLines((line) => bar.say(line));
+  const onEvent = (event: JobEvent) => {
+    const sentences = inFlags(sentencesOf(event, study).join("\n"));
+    switch (event.kind) {
+      case "progress":
+        bar.show(event.progress);
+        return event.step === "ends" ? bar.end() : undefined;
+      case "waiting":
+        return onWaits(event.waits);
+      case "notice":
+      case "stop":
+      case "embedding":
+        return bar.say(sentences);
+      case "stopping":
+        return bar.say(`${sentences} ${SECOND_INTERRUPT}`);
+      case "asked":
+        return console.log(`${setupsText(event.setups)}\n\n${sentences}`);
+      default:
+        return console.log(print?.(event, sentences) ?? sentences);
+    }
+  };
+  // Where memory is plentiful V8 lets garbage grow to four times the live heap, and a local model needs that room.
+  setFlagsFromString("--heap-growing-percent=40");
+  // A closed terminal or pipe must not end the process while paid replies are in flight.
+  process.stderr.on("error", () => {});
+  try {
+    const ending = await untilInterrupted((signals) => runJob(spec, onEvent, { study, database, ...signals }));
+    if (ending === "stopped") process.exitCode = 2;
+  } finally {
+    bar.end();
+  }
+}

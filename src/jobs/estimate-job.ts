@@ -1,0 +1,102 @@
+import { basisOf } from "../analysis/models/decisions.js";
+import { sumOf } from "../base/sum-of.js";
+import { estimateJudge } from "../coding/judge/judge.js";
+import type { Prompt } from "../models/calls/call.js";
+import { callsOf, describeSetup, isSendable, type PlannedSetup } from "../models/plan.js";
+import { nameOf } from "../models/providers/model-spec.js";
+import { estimateStudy, planNotices, rereadAnswers } from "../models/run-study.js";
+import { forecastProtocol, type Need, totalNeed } from "../protocol/forecast.js";
+import type { Store } from "../store/store.js";
+import type { Study } from "../study/study.js";
+import { judgesOf, setupsOf } from "./plans.js";
+import { basisSentence } from "./sentences.js";
+import type { CallingSpec, SpecOf } from "./spec.js";
+
+/** One model, judge or phase. */
+export interface EstimatePart extends Need {
+  label: string;
+  /** Below `calls` where answers decide which items follow. */
+  fewestCalls: number;
+  /** With the calls that have a stored reply. The protocol does not count those. */
+  planned?: number;
+  /** False for a phase that depends on decisions yet to be made. */
+  exact: boolean;
+}
+
+export interface JobEstimate {
+  parts: EstimatePart[];
+  total: Need & Pick<EstimatePart, "fewestCalls">;
+  notices: string[];
+  sample: { about: string | null; prompt: Prompt } | null;
+  /** How often an unreadable call may be drawn. Only the protocol's cost allows for that. */
+  attempts: number;
+}
+
+type Estimated = Omit<JobEstimate, "total">;
+
+/** What a job would send and cost. Nothing is sent, and without a store every call is new. */
+export async function estimateJob(store: Store | null, study: Study, spec: CallingSpec): Promise<JobEstimate> {
+  if (store) await rereadAnswers(store);
+  const estimated = await estimatedOf(store, study, spec);
+  const total = { ...totalNeed(estimated.parts), fewestCalls: sumOf(estimated.parts, (part) => part.fewestCalls) };
+  return { ...estimated, notices: [...new Set(estimated.notices)], total };
+}
+
+function estimatedOf(store: Store | null, study: Study, spec: CallingSpec): Promise<Estimated> {
+  if (spec.command === "run") return ofRun(store, study, spec);
+  if (spec.command === "protocol") return ofProtocol(store, study, spec);
+  if (!store) throw new Error("A judge's estimate needs the stored explanations.");
+  return ofJudges(store, study, spec);
+}
+
+async function aboutSetups(store: Store | null, study: Study, planned: PlannedSetup[]) {
+  const first = planned.find(isSendable);
+  const [call] = first ? callsOf(study, first) : [];
+  const about = call && `item ${call.item.id} in condition ${call.condition}, ${describeSetup(call.setup)}`;
+  return {
+    sample: call && about ? { about, prompt: call.prompt } : null,
+    notices: await planNotices(store?.reader ?? null, study, planned),
+    attempts: planned.reduce((most, { maxAttempts }) => Math.max(most, maxAttempts), 1),
+  };
+}
+
+async function ofRun(store: Store | null, study: Study, spec: SpecOf<"run">): Promise<Estimated> {
+  const planned = await setupsOf(study, spec);
+  const estimates = await estimateStudy(store?.reader ?? null, study, planned, spec);
+  const parts = estimates.map(({ model, ...estimate }) => ({ ...estimate, label: nameOf(model), exact: true }));
+  return { parts, ...(await aboutSetups(store, study, planned)) };
+}
+
+async function ofProtocol(store: Store | null, study: Study, spec: SpecOf<"protocol">): Promise<Estimated> {
+  const { phases, phaseSetups, dataset } = await (store
+    ? store.snapshot((db) => forecastProtocol(db, study, spec, spec))
+    : forecastProtocol(null, study, spec, spec));
+  const planned = phaseSetups.map((phaseSetup) => phaseSetup.planned);
+  const { notices, ...about } = await aboutSetups(store, study, planned);
+  const basis = basisOf(dataset);
+  if (basis) notices.unshift(basisSentence(basis, study));
+  if (spec.limit !== undefined) notices.push(`The limit would stop the run after ${spec.limit} calls.`);
+  return {
+    ...about,
+    notices,
+    parts: phases.map(({ phase, ...need }) => ({ ...need, fewestCalls: need.calls, label: phase })),
+  };
+}
+
+async function ofJudges(store: Store, study: Study, spec: SpecOf<"judge">): Promise<Estimated> {
+  const estimated: Estimated = {
+    parts: [],
+    notices: [],
+    sample: null,
+    attempts: study.definition.coding.judge.attempts,
+  };
+  let limit = spec.limit ?? Number.POSITIVE_INFINITY;
+  for (const judge of await judgesOf(store, study, spec)) {
+    const { notices, sample, ...estimate } = await estimateJudge(store.reader, judge, { ...spec, limit });
+    limit -= estimate.calls;
+    estimated.parts.push({ ...estimate, label: `${nameOf(judge.model)} (${judge.codebook.id})`, exact: true });
+    estimated.notices.push(...notices);
+    if (sample) estimated.sample ??= { about: null, prompt: sample };
+  }
+  return estimated;
+}

@@ -1,0 +1,128 @@
+import type { Basis } from "../analysis/models/decision.js";
+import { type CheckedStanding, describeBasis, labelsOf, QUESTION_TITLES } from "../analysis/models/decisions.js";
+import { counted } from "../base/counted.js";
+import { remedy } from "../base/remedy.js";
+import { sumOf } from "../base/sum-of.js";
+import { describeJudge } from "../coding/progress.js";
+import type { SetupStatus } from "../models/status.js";
+import { smallReferenceNotices } from "../protocol/small-reference.js";
+import { PHASES } from "../study/protocol-phases.js";
+import type { Study } from "../study/study.js";
+import type { JobEvent } from "./events.js";
+import type { Wait } from "./waits.js";
+
+type EventOf<Kind extends JobEvent["kind"]> = Extract<JobEvent, { kind: Kind }>;
+
+/** The lines that an event adds to a job's messages. Progress and waits add none, being shown in one place instead. */
+export function sentencesOf(event: JobEvent, study: Study): string[] {
+  switch (event.kind) {
+    case "progress":
+    case "waiting":
+      return [];
+    case "notice":
+      return [event.text];
+    case "stop": {
+      const { model, stop } = event;
+      return [`${stop.message.startsWith(`${model} `) ? "" : `${model}: `}${stop.message} ${stop.advice}`];
+    }
+    case "stopping":
+      return ["Stopping once the replies in flight are stored."];
+    case "asked":
+      return [settledSentence(event.settled, "Every call has its outcome already"), ...shortfall(event.setups)];
+    case "judged":
+      return [
+        ...event.judges.map((judge) => `${judge.codebook}, ${describeJudge(judge)}`),
+        settledSentence(event.settled, "No explanation is waiting for a verdict"),
+      ];
+    case "basis":
+      return [
+        basisSentence(event.basis, study),
+        ...event.followed.map((standing) => [choiceSentence(standing), ...standing.outdated].join("\n  Out of date: ")),
+      ];
+    case "phase":
+      return [`Phase ${PHASES.indexOf(event.phase) + 1}: ${event.phase}`];
+    case "decision":
+      return [choiceSentence(event.standing), `  ${event.standing.ruled.reason}`];
+    case "concluded":
+      return [conclusion(event)];
+    case "embedding":
+      return [`Embedded ${event.done} of ${event.total} setups.`];
+    case "embedded":
+      return [embeddedSentence(event)];
+  }
+}
+
+export function waitSentence(wait: Wait): string {
+  const time = wait.seconds < 120 ? `${wait.seconds} s` : `${Math.floor(wait.seconds / 60)} min`;
+  const retrying = `It is tried again for as long as ${remedy("patience")} allows.`;
+  switch (wait.cause) {
+    case "opening":
+      return `${wait.model} has been getting ready for ${time}: it is loaded or reached, and its calls are prepared.`;
+    case "reply":
+      return `${wait.model} has sent no reply for ${time}, with ${counted(wait.calls, "call")} in flight. A call is given up after ${wait.deadlineSeconds} s (deadlineSeconds in the models file).`;
+    case "rate_limit":
+      return `${wait.model} has been held back by its provider's rate limit for ${time}. ${retrying} The server says: ${wait.message}`;
+    case "error":
+      return `${wait.model} has been failing for ${time}. ${retrying} The last error: ${wait.message}`;
+    case "pace":
+      return wait.requestsPerMinute
+        ? `${wait.model} is keeping to ${wait.requestsPerMinute} requests a minute (requestsPerMinute in the models file).`
+        : `${wait.model} has sent nothing for ${time}: its next calls are being prepared, or wait for room in the budget.`;
+  }
+}
+
+function settledSentence(settled: number | null, noneOwed: string): string {
+  return settled === null
+    ? `${noneOwed}, so nothing was sent.`
+    : `Calls that got their outcome in this run: ${settled}.`;
+}
+
+/** What is lost or still to do, to stand beside what is done. */
+function shortfall(setups: SetupStatus[]): string[] {
+  const states = ["unreadable", "cut_off", "refused", "blocked", "failed", "pending"] as const;
+  const counts = states
+    .map((state) => ({ state, count: sumOf(setups, ({ calls }) => calls[state]) }))
+    .filter(({ count }) => count > 0);
+  if (counts.length === 0) return [];
+  const parts = counts.map(({ state, count }) => `${count} ${state.replace("_", " ")}`);
+  const [lacking, planned] = [sumOf(counts, ({ count }) => count), sumOf(setups, (setup) => setup.planned)];
+  const rejected = `The server rejected the failed calls: ${remedy("status")} says why, and ${remedy("retryFailed")} sends them again.`;
+  return [
+    `Calls without an answer: ${lacking} of ${planned} (${parts.join(", ")}).`,
+    ...(counts.some(({ state }) => state === "failed") ? [rejected] : []),
+  ];
+}
+
+export function basisSentence(basis: Basis, study: Study): string {
+  if (basis.source === null)
+    return [`Models are compared with ${describeBasis(basis)}.`, ...smallReferenceNotices(basis, study)].join(" ");
+  return `There are no human data yet, or too few. Models are compared instead with ${describeBasis(basis)}, so the decisions are provisional. Once five people have answered in every condition, run the protocol again: it reuses every stored call.`;
+}
+
+export function choiceSentence({ question, choice, override }: CheckedStanding): string {
+  return `${QUESTION_TITLES[question]}: ${labelsOf(choice) || "undecided"}${override ? " (overridden)" : ""}`;
+}
+
+function conclusion({ outcome, alone }: EventOf<"concluded">): string {
+  if (outcome.kind === "halted")
+    return `The ${outcome.phase} phase has decided nothing, because ${outcome.pending} of its calls are pending. Stored replies are kept, and the next run sends only the rest.`;
+  if (outcome.kind === "undecided") {
+    const { question, options } = outcome.ruling;
+    const override = options.length > 0 ? ` To go on all the same, choose with ${remedy("override", question)}.` : "";
+    return `The protocol ends here, undecided. See ${remedy("status")} for what became of the calls. For unreadable replies try ${remedy("constrained")}, and for cut-off ones raise ${remedy("maxTokens")}.${override}`;
+  }
+  const ended = alone ? `The ${alone} phase is finished` : "The protocol is finished";
+  return outcome.complete
+    ? `${ended}.`
+    : `${ended}, but without the setups named above, whose calls are pending. Mend the cause and run it again to decide with them.`;
+}
+
+function embeddedSentence({ model, embedding: { units, embedded, interrupted, stop } }: EventOf<"embedded">): string {
+  if (interrupted || stop) {
+    const cause = stop ? `${stop.message} ${stop.advice}` : "Embedding was interrupted.";
+    return `${cause} Finished setups are stored, and the next run does the rest.`;
+  }
+  return units === 0
+    ? "No item has explanations from two or more repeats, so there is no semantic consistency to measure."
+    : `Texts sent to ${model} in this run: ${embedded}.`;
+}

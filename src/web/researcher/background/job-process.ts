@@ -1,0 +1,40 @@
+import { setFlagsFromString } from "node:v8";
+import { messageOf } from "../../../base/user-error.js";
+import type { JobEnding, JobEvent } from "../../../jobs/events.js";
+import { runJob } from "../../../jobs/run-job.js";
+import type { JobSpec } from "../../../jobs/spec.js";
+import { withStore } from "../../../store/store.js";
+import { readStudy } from "../../../store/studies.js";
+
+export type ToJob = { kind: "start"; spec: JobSpec; revision: string } | { kind: "stop"; now: boolean };
+export type FromJob = JobEvent | { kind: "ended"; ending: JobEnding } | { kind: "failed"; error: string };
+
+const [finish, cancel] = [new AbortController(), new AbortController()];
+
+/** Once the server is gone nobody listens, but the replies in flight must still be stored. */
+const tell = (message: FromJob) => new Promise((sent) => process.send?.(message, sent));
+
+/** The study is the one being served, so models get the very words that people do, whatever its folder holds by now. */
+async function start(spec: JobSpec, revision: string): Promise<void> {
+  const database = process.env.TWINPANEL_DB ?? "";
+  try {
+    const study = await withStore(database, ({ reader }) => readStudy(reader, revision), { mustExist: true });
+    const ending = await runJob(spec, tell, { study, database, signal: finish.signal, cancel: cancel.signal });
+    await tell({ kind: "ended", ending });
+  } catch (error) {
+    await tell({ kind: "failed", error: messageOf(error) });
+  }
+  process.exit();
+}
+
+// Where memory is plentiful V8 lets garbage grow to four times the live heap, and a local model needs that room.
+setFlagsFromString("--heap-growing-percent=40");
+process.stderr.on("error", () => {});
+process.on("message", (message: ToJob) => {
+  if (message.kind === "start") return void start(message.spec, message.revision);
+  finish.abort();
+  if (message.now) cancel.abort();
+});
+// The server's end stops the job, lest it go on spending with nobody able to stop it. A service manager signals both.
+for (const event of ["disconnect", "SIGINT", "SIGTERM", "SIGHUP"]) process.on(event, () => finish.abort());
+if (!process.connected) finish.abort();

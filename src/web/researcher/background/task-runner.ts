@@ -1,0 +1,63 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import PQueue from "p-queue";
+import { UserError } from "../../../base/user-error.js";
+import type { WebContext } from "../../context.js";
+import { startProgram } from "./programs.js";
+import type { TaskAnswer, TaskInput, TaskName, TaskOutput } from "./tasks.js";
+
+const IDLE_MS = 5 * 60_000;
+
+/** A process that does tasks one after another, so that no long read or analysis holds up a participant's page. */
+export class TaskRunner {
+  private readonly queue = new PQueue({ concurrency: 1 });
+  private child: ChildProcess | undefined;
+  private idle: NodeJS.Timeout | undefined;
+
+  constructor(private readonly context: WebContext) {}
+
+  /** The task gets the study as the database holds it under that revision. */
+  run<Name extends TaskName>(name: Name, { revision }: { revision: string }, input: TaskInput<Name>) {
+    return this.queue.add(async () => {
+      clearTimeout(this.idle);
+      try {
+        const answer = await this.ask({ name, revision, input });
+        if ("error" in answer) throw new (answer.mendable ? UserError : Error)(answer.error);
+        return answer.output as TaskOutput<Name>;
+      } finally {
+        this.idle = setTimeout(() => this.end(), IDLE_MS).unref();
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    this.queue.clear();
+    await this.end();
+  }
+
+  private async ask(task: object): Promise<TaskAnswer> {
+    if (!this.child?.connected) this.child = startProgram(this.context, "task-process");
+    const settled = new AbortController();
+    const { signal } = settled;
+    const ended = once(this.child, "exit", { signal }).then(([code, cause]) => {
+      throw new Error(`The background process ended with ${cause ?? code}. It may have run out of memory.`);
+    });
+    this.child.send(task);
+    const [answer] = await Promise.race([once(this.child, "message", { signal }), ended]).finally(() =>
+      settled.abort(),
+    );
+    return answer;
+  }
+
+  private async end(): Promise<void> {
+    const { child } = this;
+    this.child = undefined;
+    if (child?.connected && child.kill()) await once(child, "exit");
+  }
+}
+
+/** Two, so that a list of participants never waits for an export. */
+export interface TaskRunners {
+  quick: TaskRunner;
+  slow: TaskRunner;
+}

@@ -1,0 +1,142 @@
+import type { JobEstimate } from "../../../jobs/estimate-job.js";
+import { nameOf } from "../../../models/providers/model-spec.js";
+import { dollars } from "../../../models/spending/cost.js";
+import { count } from "../../../report/print/numbers.js";
+import type { JobCommand } from "../../../store/dashboard/tables.js";
+import { codebooksOf } from "../../../study/codebook.js";
+import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
+import { PHASES } from "../../../study/protocol-phases.js";
+import type { Study } from "../../../study/study.js";
+import { field, fields } from "../forms.js";
+import { ASKING_LABELS, FIELD_LABELS, inFields } from "../remedies.js";
+import { wordFor } from "../wording.js";
+import { type modelsOffered, typedRows } from "./model-choice.js";
+
+export type FormChoices = Awaited<ReturnType<typeof modelsOffered>> & { writers: string[]; usualWriters: string[] };
+
+type Options = [id: string, label: string][];
+
+/** The parts of a form, holding what was filled in, or the usual values while it is blank. */
+function controlsOf(form: object) {
+  const blank = Object.keys(form).length === 0;
+  const ticks = (type: string) => (name: string, legend: string, options: Options, usual: string[]) => {
+    const given = fields(form, name);
+    return { type, name, legend, options, ticked: blank || (type === "radio" && given.length === 0) ? usual : given };
+  };
+  return {
+    ticks: ticks("checkbox"),
+    radios: ticks("radio"),
+    input: (name: string, label: string, hint: string, min: number | null, usual = "") => {
+      return { name, label, hint, min, value: blank ? usual : field(form, name) };
+    },
+    box: (name: string, label: string, usual = false) => {
+      return { name, label, checked: blank ? usual : field(form, name) === "yes" };
+    },
+  };
+}
+
+type Controls = ReturnType<typeof controlsOf>;
+const byId = (named: { id: string }[]): Options => named.map(({ id }) => [id, id]);
+
+function runFields({ ticks, radios, input, box }: Controls, study: Study, choices: FormChoices) {
+  const { models } = study.definition;
+  const usual = defaultPrompt(models);
+  const personas = choices.personasFile;
+  return {
+    ticks: [
+      ticks("role", "Roles", byId(promptRoles(models)), [usual.role]),
+      ticks("variant", "Prompt variants", byId(promptVariants(models)), [usual.variant]),
+      radios("asking", FIELD_LABELS.asking, Object.entries(ASKING_LABELS), ["item"]),
+    ],
+    inputs: [
+      input("temperatures", "Temperatures", "With spaces between, such as 0 0.7. Empty for the study's own.", null),
+      input("repeats", "Repeats", "How often each item is asked.", 1, String(models.defaults.repeats)),
+    ],
+    boxes: [
+      ...(study.pictures.size > 0 ? [box("images", FIELD_LABELS.images)] : []),
+      ...(personas ? [box("personas", `Also ask the personas of ${personas}`)] : []),
+      ...(personas ? [box("assign", "Give each persona one condition, as a person gets")] : []),
+    ],
+  };
+}
+
+function protocolFields({ radios, box }: Controls, study: Study) {
+  const phases: Options = [["", "All three"], ...PHASES.map((phase): Options[number] => [phase, wordFor(phase)])];
+  return {
+    ticks: [radios("phase", "Phases", phases, [""])],
+    inputs: [],
+    boxes: study.pictures.size > 0 ? [box("images", "Also try each model with the pictures", true)] : [],
+  };
+}
+
+function judgeFields({ ticks, input, box }: Controls, study: Study, { writers, usualWriters }: FormChoices) {
+  const codebooks: Options = codebooksOf(study).map(({ id, title }) => [id, title]);
+  const people = "Participants (their words go to the judge's provider)";
+  const named: Options = writers.map((name) => [name, name === "people" ? people : name]);
+  return {
+    ticks: [
+      ticks("codebook", "Codebooks", codebooks, codebooks[0]?.slice(0, 1) ?? []),
+      ticks("writer", FIELD_LABELS.writers, named, usualWriters),
+    ],
+    inputs: [input("repeats", "Only the first repeats", "How many. Empty for all.", 1)],
+    boxes: [
+      box("final", "Only the setups of the protocol's final comparison"),
+      box("subsample", "Only the texts drawn for people to code, to check a judge cheaply"),
+    ],
+  };
+}
+
+function furtherFields({ input, box }: Controls) {
+  const inputs = [
+    input("limit", "Stop after this many calls", "For a small trial.", 1),
+    input("maxTokens", FIELD_LABELS.maxTokens, "Raise it if replies are cut off.", 1),
+    input("reasoningTokens", FIELD_LABELS.reasoningTokens, "For models that reason before they answer.", 0),
+    input("patience", FIELD_LABELS.patience, "While a server fails or limits its rate. Empty for 300.", 0),
+    input("deployment", FIELD_LABELS.deployment, "Keeps these replies apart from the model's earlier ones.", null),
+  ];
+  const names = ["constrained", "noPilot", "retryFailed", "acceptModelChange"] as const;
+  const boxes = names.map((name) => box(name, FIELD_LABELS[name]));
+  return { ticks: [], inputs, boxes, open: inputs.some(({ value }) => value) || boxes.some(({ checked }) => checked) };
+}
+
+/** What `new-job.ejs` shows. */
+export function formView(command: JobCommand, study: Study, form: object, choices: FormChoices) {
+  const controls = controlsOf(form);
+  const { providers, listed, file, fileError } = choices;
+  const rows = typedRows(form);
+  const listedOptions: Options = listed.map((spec) => [nameOf(spec), nameOf(spec)]);
+  return {
+    main: { run: runFields, protocol: protocolFields, judge: judgeFields }[command](controls, study, choices),
+    further: furtherFields(controls),
+    models: {
+      ...{ file, fileError },
+      listed: controls.ticks("listed", "From the models file", listedOptions, []),
+      rows: rows.length > 0 ? rows : [{ provider: providers.find(({ missingKey }) => !missingKey)?.id }],
+      providers: providers.map(({ id, label, missingKey }) => [id, missingKey ? `${label} (no key)` : label]),
+      keyLines: providers.flatMap(({ missingKey }) => (missingKey ? `${missingKey}=your-key` : [])).join("\n"),
+    },
+  };
+}
+
+/** What `parts/estimate.ejs` shows. The budget offered is a tenth more than the cost, on top of what is spent. */
+export function estimateView(command: JobCommand, { parts, total, notices, attempts }: JobEstimate, spent: number) {
+  const cells = ({ calls, fewestCalls, inputTokens, mostOutputTokens, mostUsd }: JobEstimate["total"]) => [
+    fewestCalls < calls ? `${count(fewestCalls)} to ${count(calls)}` : count(calls),
+    dollars(mostUsd),
+    count(inputTokens),
+    count(mostOutputTokens),
+  ];
+  const phases = command === "protocol";
+  const redraws = `An unreadable reply is asked for up to ${attempts} times in all, which costs more.`;
+  return {
+    subject: phases ? "Phase" : "Model",
+    headings: ["Calls", "Cost, up to about", "Input tokens", "Most output tokens"],
+    rows: parts.map((part) => ({
+      label: (phases ? wordFor(part.label) : part.label) + (part.exact ? "" : " (at most)"),
+      cells: cells(part),
+    })),
+    total: cells(total),
+    notices: [...notices.map(inFields), ...(attempts > 1 && !phases ? [redraws] : [])],
+    usualBudget: Math.max(1, Math.ceil(spent * 100 + (total.mostUsd ?? 0) * 110)) / 100,
+  };
+}

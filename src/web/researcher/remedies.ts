@@ -1,0 +1,56 @@
+import { type RemedyWords, wordRemedies } from "../../base/remedy.js";
+
+/** The labels of the job form's fields that advice can name. The form takes them from here. */
+export const FIELD_LABELS = {
+  patience: "Seconds to keep trying",
+  maxTokens: "Longest reply, in tokens",
+  reasoningTokens: "Tokens to think with",
+  deployment: "Label for a fresh start",
+  constrained: "Enforce the reply's layout",
+  noPilot: "Go on even if the first replies are unreadable",
+  retryFailed: "Send failed calls again",
+  acceptModelChange: "Accept a model that its server now calls by another name",
+  images: "Send the pictures with the text",
+  asking: "Ask",
+  writers: "Explanations by",
+};
+
+export const ASKING_LABELS = {
+  item: "Each item by itself",
+  conversation: "In one conversation",
+  questionnaire: "The whole questionnaire at once",
+};
+
+const quoted = (label: string) => `“${label}”`;
+const further = (name: keyof typeof FIELD_LABELS) => `${quoted(FIELD_LABELS[name])} (under More options)`;
+
+const WORDS: RemedyWords = {
+  again: "press “Go on” on the job's page",
+  patience: further("patience"),
+  constrained: further("constrained"),
+  noPilot: further("noPilot"),
+  maxTokens: further("maxTokens"),
+  reasoningTokens: further("reasoningTokens"),
+  acceptModelChange: further("acceptModelChange"),
+  deployment: further("deployment"),
+  retryFailed: further("retryFailed"),
+  images: quoted(FIELD_LABELS.images),
+  asking: (way) => quoted(Object.entries(ASKING_LABELS).find(([id]) => id === way)?.[1] ?? FIELD_LABELS.asking),
+  writers: quoted(FIELD_LABELS.writers),
+  baseUrl: "it as baseUrl in the models file",
+  embedderPrice: "--embedder-price, in a terminal",
+  override: "“Override” on the Protocol page",
+  restore: "“Go back to the rule” on the Protocol page",
+  status: "the Runs page",
+  run: "the Runs page",
+  protocol: "the Protocol page",
+  collect: "the link on the Recruiting page, or the Import page",
+  draw: "the page “Coding by people”",
+  readBatch: '"twinpanel batch read" in a terminal',
+  cancelBatch: (study) => `"twinpanel batch cancel ${study}" there`,
+};
+
+/** A message with its advice in the dashboard's terms. */
+export function inFields(message: string): string {
+  return wordRemedies(message, WORDS);
+}
