@@ -24,7 +24,7 @@ export function instructionText(form: AnswerForm, { instruction, wording }: Vari
   return kindOf(form).instruction(form, wording);
 }
 
-export function optionsText(form: AnswerForm, words: PromptWords = ENGLISH_PROMPT): string {
+export function optionsText(form: AnswerForm, words: PromptWords): string {
   const waysOut = form.nonAnswers ? [words.nonAnswers, ...form.nonAnswers] : [];
   return [...kindOf(form).options(form, words), ...waysOut].join("\n");
 }
@@ -35,11 +35,11 @@ export function askedText(form: AnswerForm, words: PromptWords): string {
   return [...kindOf(form).asked(form, words), ...waysOut].filter(Boolean).join(", ");
 }
 
-/** A reply's fields in order, as pairs of name and content. */
 export function inReplyOrder<T>(explanation: AnswerForm["explanation"], answer: T, reasons: T): T[] {
   return { after: [answer, reasons], before: [reasons, answer], thinking: [answer] }[explanation];
 }
 
+/** A reply's fields in order, as pairs of name and content. */
 function replyFields<T>(form: AnswerForm, answer: T, explanation: T): [string, T][] {
   const headings = "headings" in form ? form.headings : undefined;
   return inReplyOrder(
@@ -59,7 +59,7 @@ export function laidOut(form: AnswerForm, format: Format, answer: string, explan
   return fieldsLaidOut(replyFields(form, answer, explanation), format);
 }
 
-export function layoutText(form: AnswerForm, format: Format, words: PromptWords = ENGLISH_PROMPT): string {
+function layoutText(form: AnswerForm, format: Format, words: PromptWords): string {
   const reasons = format === "headings" ? words.reasoning : words.reasons;
   const opening = format === "json" ? words.jsonLayout : words.linesLayout;
   return `${opening}\n${laidOut(form, format, `[${askedText(form, words)}]`, `[${reasons}]`)}`;
@@ -78,14 +78,3 @@ export function fieldsSchema(fields: [name: string, schema: object][]): Record<s
 export function replySchema(form: AnswerForm): Record<string, unknown> {
   return fieldsSchema(replyFields(form, answerSchema(form), { type: "string" }));
 }
-
-export const WEIGH_PICTURES = ENGLISH_PROMPT.pictures;
-export const INSTRUCTIONS: Record<AnswerForm["type"], string> = {
-  likert: ENGLISH_PROMPT.rate,
-  choice: ENGLISH_PROMPT.chooseOne,
-  multiple: ENGLISH_PROMPT.chooseSeveral,
-  ranking: ENGLISH_PROMPT.rank,
-  number: ENGLISH_PROMPT.giveNumber,
-  text: ENGLISH_PROMPT.write,
-  shares: "",
-};

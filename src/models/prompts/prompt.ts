@@ -5,8 +5,8 @@ import { fill, placeholdersOf } from "../../instrument/template.js";
 import type { Role, Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { makePrompt, type Prompt } from "../calls/call.js";
-import { type AnswerForm, answerForm } from "../forms/answer-form.js";
-import { INSTRUCTIONS, layoutText, optionsText, replySchema, WEIGH_PICTURES } from "../forms/prompt-wording.js";
+import type { AnswerForm } from "../forms/answer-form.js";
+import { itemWording, replySchema } from "../forms/prompt-wording.js";
 import { type Passage, storyOf } from "./story.js";
 
 /** The parts of a setup that shape its prompts. */
@@ -21,9 +21,6 @@ export interface PromptSetup {
 export function replyFormat({ variant, settings }: PromptSetup): Variant["format"] {
   return settings?.constrained ? "json" : variant.format;
 }
-
-/** One thing that a respondent is shown. A group's lead-in is a passage too. */
-export type Step = { passage: Passage; introduction?: true; item?: never } | { item: Item; instruction: string | null };
 
 /** An item as it is shown, and the words and picture files that go with it in one message. */
 export interface Scene {
@@ -56,7 +53,7 @@ export function itemPrompt(study: Study, setup: PromptSetup, scene: Scene): Prom
   const { introduction, title, story, files, group, item } = scene;
   const { role, variant } = setup;
   const images = setup.images ? files.flatMap((file) => study.pictures.get(file) ?? []) : [];
-  const form = answerForm(item, variant);
+  const { form, options, layout, instruction: task } = itemWording(item, variant, replyFormat(setup));
 
   const parts = new Map([
     ["introduction", introduction],
@@ -65,12 +62,12 @@ export function itemPrompt(study: Study, setup: PromptSetup, scene: Scene): Prom
     ["leadIn", group.leadIn ?? ""],
     ["groupInstruction", group.instruction ?? ""],
     ["statement", item.text],
-    ["options", optionsText(form)],
-    ["layout", layoutText(form, replyFormat(setup))],
+    ["options", options],
+    ["layout", layout],
   ]);
   for (const [name, text] of Object.entries(variant.vars)) parts.set(name, filled(text, parts));
-  const instruction = filled(variant.instruction ?? INSTRUCTIONS[form.type], parts);
-  parts.set("instruction", images.length > 0 ? `${WEIGH_PICTURES}\n${instruction}` : instruction);
+  const instruction = filled(task, parts);
+  parts.set("instruction", images.length > 0 ? `${variant.wording.pictures}\n${instruction}` : instruction);
 
   return makePrompt({
     system: [role.system, filled(variant.system ?? "", parts)].filter(Boolean).join("\n\n") || null,
