@@ -22,7 +22,9 @@ export function analyse(
   names: readonly AnalysisName[] | undefined = dataset.study.definition.analysis.include,
 ): Table[] {
   const samples = samplesOf(dataset);
-  return ANALYSES.filter(({ name }) => names?.includes(name) ?? true).flatMap(({ name, tables }) =>
-    tables(samples).map((table) => ({ ...table, analysis: name })),
+  const hasScores = dataset.study.scores.length > 0;
+  const chosen = ANALYSES.filter(
+    ({ name, needsScores }) => (names?.includes(name) ?? true) && (hasScores || !needsScores),
   );
+  return chosen.flatMap(({ name, tables }) => tables(samples).map((table) => ({ ...table, analysis: name })));
 }

@@ -30,18 +30,20 @@ export type Excerpt<T = Table> =
   T extends Table<infer R, infer Id> ? { table: Id; where?(row: R): boolean; columns?: (keyof R)[] } : never;
 
 /** What of an analysis belongs in one study's short report. */
-export interface Summary<T = Table, FigureName = string> {
+export interface Summary<T extends Table = Table, FigureName = string> {
   relevance: (typeof RELEVANCE)[number];
   /** A few sentences. Those of the most relevant analyses open the report, with the first of their figures. */
   answer?: string;
   /** The most important first. A figure goes by the name under which it is exported. Empty ones are passed over. */
-  show: ({ figure: FigureName } | Excerpt<T>)[];
+  show: ({ figure: FigureName } | ({ table: T["id"] } & Excerpt<T>))[];
 }
 
 /** The default export of `analysis.ts` in the folder that has the analysis's name. */
 export interface Analysis<T extends Table = Table, Figures extends Record<string, Figure> = Record<string, Figure>> {
   /** The heading of its section. */
   title: string;
+  /** A study without scores gets none of its tables. */
+  needsScores?: boolean;
   /** Gives no table where it does not suit the study, and an empty one with the reason where data are lacking. */
   tables(samples: Samples): T[];
   /** Imports a module that exports only figures, so that no drawing library is loaded until one is drawn. */
@@ -52,7 +54,7 @@ export interface Analysis<T extends Table = Table, Figures extends Record<string
   /** A paragraph of the methods on what was done before the analysis, such as coding. */
   procedure?(results: Results): string;
   /** Asked only if one of its tables has rows. Without it, all goes to the supplement. */
-  summary?(results: Results): Summary<NoInfer<T>, NoInfer<keyof Figures & string>> | null;
+  summary?(results: Results): NoInfer<Summary<T, keyof Figures & string>> | null;
 }
 
 /** Checks the summary's names against the tables and figures. */
@@ -60,9 +62,4 @@ export function defineAnalysis<T extends Table, Figures extends Record<string, F
   analysis: Analysis<T, Figures>,
 ): Analysis {
   return analysis as unknown as Analysis;
-}
-
-/** For tables that a study without scores does not have. */
-export function ofScores<T extends Table>(tables: (samples: Samples) => T[]): (samples: Samples) => T[] {
-  return (samples) => (samples.study.scores.length > 0 ? tables(samples) : []);
 }

@@ -32,6 +32,8 @@ export interface Table<R extends Row = Row, Id extends string = string> {
   notes: string[];
   /** A long table that is meant for data files and figures, and not for print. */
   detail?: boolean;
+  /** A detail table that, if too long to print, is printed for the final setups of the protocol. */
+  narrowed?: boolean;
   /** The analysis that made it, by its name in `analysis.include`. */
   analysis?: string;
 }

@@ -21,7 +21,8 @@ export function cell<Id extends string, Value extends Cell>(id: Id, value: Value
 
 export type AddNote = (note: string) => void;
 
-export interface Layout<C extends Column = Column, Id extends string = string> extends Pick<Table, "title" | "detail"> {
+export interface Layout<C extends Column = Column, Id extends string = string>
+  extends Pick<Table, "title" | "detail" | "narrowed"> {
   id: Id;
   /** The origin column is added after these. */
   columns: C[];
@@ -107,12 +108,4 @@ function rowsOf(ids: string[], entries: (Entry | Block)[]): Row[] {
     }
   }
   return rows;
-}
-
-const LISTED = 8;
-
-/** Names for a note, cut short where there are many. */
-export function listed(names: string[]): string {
-  const rest = names.length - LISTED;
-  return names.slice(0, LISTED).join("; ") + (rest > 0 ? `; and ${rest} more` : "");
 }

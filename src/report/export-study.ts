@@ -12,7 +12,8 @@ import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 import { type Export, FORMATS, type Format } from "./format.js";
 import { manifestOf } from "./manifest.js";
-import { type Written, writeFolder } from "./output-folder.js";
+import { type WriteFile, type Written, writeFolder } from "./output-folder.js";
+import { README, readmeOf } from "./readme.js";
 
 /** Each writer brings libraries that are slow to load, so only those asked for are imported. */
 const WRITERS: Record<Format, () => Promise<(job: Export) => Promise<void>>> = {
@@ -64,15 +65,22 @@ export async function exportStudy(
     const versions: Results[] = [];
     for (const chosen of await chooseVersions(db, study, version))
       versions.push(await readResults(db, chosen, origin, realOnly));
-    const written = await writeFolder(out, manifestOf(versions, { panelIds }), async (write) => {
+    const written = await writeFolder(out, manifestOf(versions, { panelIds }), async (writeFile) => {
+      const names: string[] = [];
+      const write: WriteFile = (name, content) => {
+        names.push(name);
+        return writeFile(name, content);
+      };
       // One after another, so that their needs of memory do not add up.
       for (const format of new Set(formats)) await (await WRITERS[format]())({ db, versions, panelIds, write });
+      // One or two documents need no guide.
+      if (names.length > 2) await writeFile(README, readmeOf(versions, names));
     });
     return { ...written, versions };
   });
 }
 
-/** The report as one HTML page that needs no script and no other file. */
+/** The report with its supplement, as one HTML page that needs no script and no other file. */
 export async function renderReport(results: Results): Promise<string> {
   const { reportPage } = await import("./formats/html.js");
   return reportPage(results);

@@ -58,6 +58,29 @@ function yesNoAt(name: string, values: Categories, i: number): boolean | null {
   return refuse(`${name}[${i}]`, "0, 1, true or false, or null if missing", value);
 }
 
+/** Of the texts rated, how many got a yes from the first rater, from the second and from both. */
+export interface YesNoCounts {
+  texts: number;
+  first: number;
+  second: number;
+  both: number;
+}
+
+export function phiOfCounts({ texts, first, second, both }: YesNoCounts): number | null {
+  const spread = first * (texts - first) * (second * (texts - second));
+  return spread > 0 ? (texts * both - first * second) / Math.sqrt(spread) : null;
+}
+
+/** Cohen's kappa for two categories. */
+export function kappaOfCounts({ texts, first, second, both }: YesNoCounts): number | null {
+  return kappaOf(texts, texts - first - second + 2 * both, first * second + (texts - first) * (texts - second));
+}
+
+/** `byChance` is the sum over categories of the product of the two raters' counts. */
+function kappaOf(n: number, agreed: number, byChance: number): number | null {
+  return byChance === n * n ? null : (n * agreed - byChance) / (n * n - byChance);
+}
+
 /** The correlation of two yes-or-no variables (0 and 1, or booleans); null if one is constant. */
 export function phiCoefficient(input: TwoRaters): {
   n: number;
@@ -68,11 +91,7 @@ export function phiCoefficient(input: TwoRaters): {
   const yesX = x.filter(Boolean).length;
   const yesY = y.filter(Boolean).length;
   const both = x.filter((yes, i) => yes && y[i]).length;
-  const margins = yesX * (n - yesX) * (yesY * (n - yesY));
-  return {
-    n,
-    phi: margins === 0 ? null : (n * both - yesX * yesY) / Math.sqrt(margins),
-  };
+  return { n, phi: phiOfCounts({ texts: n, first: yesX, second: yesY, both }) };
 }
 
 /** Cohen's (1960) unweighted kappa. */
@@ -81,7 +100,7 @@ export function cohenKappa(input: TwoRaters): { kappa: number | null } {
   const n = x.length;
   const countsY = countValues(y);
   const byChance = sum([...countValues(x)].map(([value, count]) => count * (countsY.get(value) ?? 0)));
-  return { kappa: beyondChance(n * (n - matches(x, y)), n * n - byChance) };
+  return { kappa: kappaOf(n, matches(x, y), byChance) };
 }
 
 /** Fleiss's (1971) kappa. Rows are units and columns raters; n counts the complete rows. */

@@ -3,7 +3,7 @@ import { describeProgress } from "../../src/coding/progress.js";
 import { roundOf } from "../../src/coding/round.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { readResults } from "../../src/report/export-study.js";
-import { drawFigures } from "../../src/report/figures/figures.js";
+import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
 import { methodsOf } from "../../src/report/text/methods.js";
 import { readSubsample } from "../../src/store/coding/subsamples.js";
@@ -20,7 +20,7 @@ async function withReport() {
   const report = async () => {
     const results = await coding.store.snapshot((db) => readResults(db, coding.study));
     const said = findingsOf(results).map(({ text }) => text);
-    const figures = drawFigures(results).filter(({ id }) => id.startsWith("code_"));
+    const figures = (await figuresOf(results)).filter(({ id }) => id.startsWith("code_"));
     return { tables: results.tables, said: said.join(" "), methods: methodsOf(results).join(" "), figures };
   };
   return { ...coding, report };

@@ -7,6 +7,7 @@ import type { Dataset } from "../../src/analysis/dataset.js";
 import { type Results, resultsOf } from "../../src/analysis/results.js";
 import type { Table } from "../../src/analysis/table.js";
 import type { Export } from "../../src/report/format.js";
+import { outlineOf } from "../../src/report/outline.js";
 import { writeFolder } from "../../src/report/output-folder.js";
 import { dataset, SAMPLE, trusting, trustingSetup } from "../analysis/datasets.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -51,6 +52,7 @@ export function largeTable(width: number, length: number): Table {
   const numbers = Array.from({ length: width }, (_, index) => `measure_${index}`);
   return {
     id: "large",
+    analysis: "coding",
     title: AWKWARD,
     columns: [
       { id: "name", label: "Name", type: "text" },
@@ -62,4 +64,10 @@ export function largeTable(width: number, length: number): Table {
     })),
     notes: [AWKWARD],
   };
+}
+
+/** The tables that the report and its supplement print whole. */
+export function printedTables(results: Results) {
+  const { sections, supplement } = outlineOf(results, []);
+  return [...sections, ...supplement].flatMap(({ tables }) => tables).filter(({ id }) => !id.endsWith("-excerpt"));
 }

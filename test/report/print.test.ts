@@ -4,8 +4,7 @@ import { textWidth, wrapText } from "../../src/analysis/drawing/text-width.js";
 import { printCell } from "../../src/analysis/prose/numbers.js";
 import { layOut, PAGE_POINTS } from "../../src/report/print/page-layout.js";
 import { printTable } from "../../src/report/print/printed-table.js";
-import { printedTables, sectionsOf } from "../../src/report/sections.js";
-import { analysed, largeTable, twoModels } from "./exports.js";
+import { analysed, largeTable, printedTables, twoModels } from "./exports.js";
 
 test.each([
   ["p", 0.0004, "< .001"],
@@ -72,15 +71,6 @@ test("settings that all rows share move to the note", async () => {
 
   expect(sae.columns.map(({ label }) => label)).not.toContain("Role");
   expect(sae.notes.at(-1)).toContain("Role = none; Variant = baseline; Temperature = 0; Images = no");
-});
-
-test("every table has exactly one place, even one that no section names", async () => {
-  const results = analysed(await twoModels(), largeTable(1, 1));
-  const sections = sectionsOf(results);
-
-  const placed = sections.flatMap(({ printed, unprinted }) => [...printed, ...unprinted].map(({ id }) => id));
-  expect(placed.sort()).toEqual(results.tables.map(({ id }) => id).sort());
-  expect(sections.at(-1)?.printed.at(-1)?.id).toBe("large");
 });
 
 test("a split never parts an estimate from its interval, and an interval that no row has is left out", async () => {

@@ -2,14 +2,14 @@ import { Resvg } from "@resvg/resvg-js";
 import { describe, expect, test } from "vitest";
 import type { Dataset } from "../../src/analysis/dataset.js";
 import { renderReport } from "../../src/report/export-study.js";
-import { drawFigures } from "../../src/report/figures/figures.js";
+import { figuresOf as drawn } from "../../src/report/figures/figures.js";
 import { pngOf } from "../../src/report/figures/png.js";
 import { dataset, trustingSetup } from "../analysis/datasets.js";
 import { accessibilityViolations, CHROMIUM, DESKTOP, openPage, PHONE } from "../support/browser.js";
 import { smallStudy } from "../support/study.js";
 import { AWKWARD, analysed, twoModels } from "./exports.js";
 
-const figuresOf = (data: Dataset) => drawFigures(analysed(data));
+const figuresOf = (data: Dataset) => drawn(analysed(data));
 
 /** Sixty setups of ten models with long names, each under six prompt variants. */
 async function crowded(): Promise<Dataset> {
@@ -27,23 +27,24 @@ async function crowded(): Promise<Dataset> {
 
 test("only figures with something to show are drawn", async () => {
   const both = await twoModels();
-  const ids = (data: Dataset) => figuresOf(data).map(({ id }) => id);
+  const ids = async (data: Dataset) => (await figuresOf(data)).map(({ id }) => id).sort();
 
-  expect(ids(both)).toEqual(["comparison", "distributions", "sae", "consistency"]);
-  expect(ids({ ...both, setups: [] })).toEqual(["comparison", "distributions"]);
-  expect(ids({ ...both, participants: [] })).toEqual(["comparison", "distributions", "consistency"]);
-  expect(ids(dataset(await smallStudy()))).toEqual([]);
+  expect(await ids(both)).toEqual(["comparison", "distributions", "sae", "consistency"]);
+  expect(await ids({ ...both, setups: [] })).toEqual(["comparison", "distributions"]);
+  expect(await ids({ ...both, participants: [] })).toEqual(["comparison", "distributions", "consistency"]);
+  expect(await ids(dataset(await smallStudy()))).toEqual([]);
 });
 
 test("a figure says that it is simulated exactly when its own data is", async () => {
-  const stamped = (data: Dataset) =>
-    figuresOf(data)
+  const stamped = async (data: Dataset) =>
+    (await figuresOf(data))
       .filter(({ svg }) => /<text[^>]*>Simulated data/.test(svg))
-      .map(({ id }) => id);
+      .map(({ id }) => id)
+      .sort();
   const real = await twoModels();
 
-  expect(stamped(real)).toEqual([]);
-  expect(stamped({ ...real, origin: "simulated" })).toEqual(["comparison", "distributions", "sae"]);
+  expect(await stamped(real)).toEqual([]);
+  expect(await stamped({ ...real, origin: "simulated" })).toEqual(["comparison", "distributions", "sae"]);
 });
 
 test("a PNG holds the figure's pixels, at print resolution", async () => {
@@ -74,18 +75,25 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     expect(await page.locator("script").count()).toBe(0);
     expect(await page.title()).toMatch(/^Simulated data/);
     expect(await page.locator("h2").first().innerText()).toBe("Findings");
-    expect(await page.locator("#table-sae td").allInnerTexts()).toContain(AWKWARD);
+    expect(await page.locator("#table-sae td").allTextContents()).toContain(AWKWARD);
     expect(await page.evaluate("[...document.links].filter((a) => !document.querySelector(a.hash)).length")).toBe(0);
-    for (const viewport of [DESKTOP, PHONE]) {
-      await page.setViewportSize(viewport);
-      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(viewport.width);
-      expect(await accessibilityViolations(page)).toEqual([]);
+    for (const [shown, hidden] of [
+      ["#report", "#supplement"],
+      ["#supplement", "#report"],
+    ] as const) {
+      expect([await page.isVisible(shown), await page.isVisible(hidden)]).toEqual([true, false]);
+      for (const viewport of [DESKTOP, PHONE]) {
+        await page.setViewportSize(viewport);
+        expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(viewport.width);
+        expect(await accessibilityViolations(page)).toEqual([]);
+      }
+      await page.locator(`a[href="${hidden}"]`).first().click();
     }
   });
 
   test("with sixty setups and long names, no label leaves its figure or runs into another", async () => {
     const page = await openPage();
-    const figures = figuresOf(await crowded());
+    const figures = await figuresOf(await crowded());
     expect(figures.length).toBeGreaterThanOrEqual(4);
 
     for (const { id, svg } of figures) {

@@ -5,13 +5,12 @@ import type { Dataset } from "../../src/analysis/dataset.js";
 import { choicesBefore } from "../../src/analysis/protocol/decisions.js";
 import { resultsOf, rowsOf } from "../../src/analysis/results.js";
 import { closestFinder } from "../../src/analysis/sae/findings.js";
-import { drawFigures } from "../../src/report/figures/figures.js";
-import { printedTables } from "../../src/report/sections.js";
+import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
 import { methodsOf } from "../../src/report/text/methods.js";
 import { dataset, person, SAMPLE, syntheticSample, trust, trusting, trustingSetup } from "../analysis/datasets.js";
 import { smallStudy } from "../support/study.js";
-import { analysed, twoModels } from "./exports.js";
+import { analysed, printedTables, twoModels } from "./exports.js";
 
 const findings = (data: Dataset) =>
   findingsOf(analysed(data))
@@ -56,11 +55,11 @@ test("a simulated model changes no finding or summary figure about a real one", 
     prompts,
     `${replies} The findings leave out 2 simulated setups.`,
   ]);
-  const scatter = (setups: Dataset["setups"]) => {
-    const { svg } = drawFigures(analysed(dataset(study, [], setups))).find(({ id }) => id === "pss_prosa")!;
+  const scatter = async (setups: Dataset["setups"]) => {
+    const { svg } = (await figuresOf(analysed(dataset(study, [], setups)))).find(({ id }) => id === "pss_prosa")!;
     return svg.match(/<(circle|path)/g)!.length;
   };
-  expect(scatter([...trial, ...steady])).toBe(scatter(steady));
+  expect(await scatter([...trial, ...steady])).toBe(await scatter(steady));
 });
 
 test("the findings count the scores on which R finds the conditions to differ", async () => {
@@ -121,7 +120,7 @@ test("replies from several hosts are flagged beside the model's numbers, in the 
   ]);
   expect(findings(data)).toMatch(/Take care: near has a caveat.*Several hosts or model versions answered for near/);
   expect(methods(data)).toContain("near: Its replies came from 2 hosts (East, West).");
-  expect(drawFigures(results).find(({ id }) => id === "sae")?.caption).toContain("near has a caveat");
+  expect((await figuresOf(results)).find(({ id }) => id === "sae")?.caption).toContain("near has a caveat");
 });
 
 test("after a protocol, the closest is sought in its final comparison and not among all prompts", async () => {

@@ -1,11 +1,12 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
 import { withNumbers } from "../results.js";
 import { anovaRows, anovaTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Conditions crossed with demographics",
-  tables: ofScores(anovaTables),
+  needsScores: true,
+  tables: anovaTables,
   methods: (results) =>
     paragraph(
       withNumbers(anovaRows(results, "anova_type_1"), "f").length > 0 &&

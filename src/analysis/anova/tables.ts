@@ -1,9 +1,10 @@
 import { groupBy } from "../../base/group-by.js";
 import { type Hc3Obstacle, hc3Obstacles, type TwoWayInput, twoWayAnova } from "../../stats/index.js";
 import { coefficient, DF, integer, number, P, SCORE, text } from "../columns.js";
+import { listOf } from "../prose/prose.js";
 import { rowsFrom } from "../results.js";
 import { conditionLabel, present, type Samples } from "../samples.js";
-import { type AddNote, listed, NO_PEOPLE, tabulate } from "../tabulate.js";
+import { type AddNote, NO_PEOPLE, tabulate } from "../tabulate.js";
 
 const OBSTACLES: Record<Hc3Obstacle["reason"], string> = {
   empty: "has no participant",
@@ -73,10 +74,11 @@ export function anovaTables(samples: Samples) {
     (note) => {
       const fits = fitOnce(note);
       const why = ({ input, factor }: (typeof fits)[number]) =>
-        listed(
+        listOf(
           hc3Obstacles(input).map(
             ({ a, b, reason }) => `${conditionLabel(study, String(a))} with ${factor} ${b} ${OBSTACLES[reason]}`,
           ),
+          8,
         ) || "no participant has both the score and the factor";
       const undefinedFits = groupBy(
         fits.filter(({ hc3TypeII }) => hc3TypeII === null),
@@ -84,7 +86,12 @@ export function anovaTables(samples: Samples) {
       );
       for (const [reason, group] of undefinedFits) {
         const scores =
-          group.length === study.scores.length ? "every score" : listed(group.map(({ score }) => score.label));
+          group.length === study.scores.length
+            ? "every score"
+            : listOf(
+                group.map(({ score }) => score.label),
+                8,
+              );
         note(`HC3 is undefined for ${scores}: ${reason}.`);
       }
       if (undefinedFits.size > 0)

@@ -1,8 +1,9 @@
 import { groupBy } from "../../base/group-by.js";
 import { mean, pairedT } from "../../stats/index.js";
 import { DF, DIFFERENCE, integer, interval, number, P, SETUP, setupWithout, text } from "../columns.js";
+import { listOf } from "../prose/prose.js";
 import { setupLabel } from "../samples.js";
-import { type AddNote, listed, tabulate } from "../tabulate.js";
+import { type AddNote, tabulate } from "../tabulate.js";
 import { about, type Choices, type Measure, type ModelChoices } from "./choice-samples.js";
 import { type Slice, WHOLE } from "./design.js";
 import { comparable } from "./estimate.js";
@@ -63,7 +64,7 @@ function pairsOf(choices: Choices, note: AddNote): Pair[] {
     ];
     return [{ contrast: "base", a, b, measures: MEASURES }];
   });
-  if (unmatched.length > 0) note(`No single setup of the base model matches ${listed(unmatched)}.`);
+  if (unmatched.length > 0) note(`No single setup of the base model matches ${listOf(unmatched, 8)}.`);
   const sizes = choices.models.map((sample): Pair => {
     const side = (balance: string) => ({ name: balance, sample, slice: { ...WHOLE, balance } });
     return { contrast: "sizes", a: side("balanced"), b: side("imbalanced"), measures: ["cdgap"] };

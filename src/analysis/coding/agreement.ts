@@ -1,7 +1,5 @@
-/**
- * Agreement is worked out from counts. Two judges may share half a million texts, and the statistics library would
- * need a list of every text for every code.
- */
+/** Agreement is worked out from counts, since two judges may share half a million texts. */
+import { kappaOfCounts, phiOfCounts, type YesNoCounts } from "../../stats/agreement.js";
 import { mean, sum } from "../../stats/index.js";
 import type { CodeDefinition } from "../../study/schema/codebook.js";
 import type { CodedTexts } from "../coded-texts.js";
@@ -24,17 +22,9 @@ import {
   type Writers,
 } from "./context.js";
 
-/** Of the texts open to a code, how many got it from the first coder, from the second and from both. */
-export interface Counts {
-  texts: number;
-  first: number;
-  second: number;
-  both: number;
-}
-
 export interface CrossTable {
   textsByItem: Map<string, number>;
-  codes: (Counts & { code: CodeDefinition })[];
+  codes: (YesNoCounts & { code: CodeDefinition })[];
 }
 
 export function crossTabulate({ codebook, open }: Applied, pairs: Iterable<Pair>): CrossTable {
@@ -56,19 +46,8 @@ export function crossTabulate({ codebook, open }: Applied, pairs: Iterable<Pair>
   return { textsByItem, codes: [...counts.values()].filter(({ texts }) => texts > 0) };
 }
 
-function percent({ texts, first, second, both }: Counts): number {
+function percent({ texts, first, second, both }: YesNoCounts): number {
   return (100 * (texts - first - second + 2 * both)) / texts;
-}
-
-function phi({ texts, first, second, both }: Counts): number | null {
-  const spread = first * (texts - first) * second * (texts - second);
-  return spread > 0 ? (texts * both - first * second) / Math.sqrt(spread) : null;
-}
-
-/** Cohen's (1960) kappa, in the form that it takes for two categories. */
-function kappa({ texts, first, second, both }: Counts): number | null {
-  const chance = first * (texts - second) + second * (texts - first);
-  return chance > 0 ? (2 * (texts * both - first * second)) / chance : null;
 }
 
 /** A summary for each group of codes, and last one for all codes, whose group is null. */
@@ -78,8 +57,8 @@ export function agreementByGroup({ codebook, open }: Applied, { textsByItem, cod
     const members = codes.filter(({ code }) => inGroup(code));
     if (members.length === 0) return [];
     const used = members.filter(({ first, second }) => first + second > 0);
-    const total = (count: keyof Counts) => sum(used.map((counts) => counts[count])) ?? 0;
-    const phis = present(members.map(phi));
+    const total = (count: keyof YesNoCounts) => sum(used.map((counts) => counts[count])) ?? 0;
+    const phis = present(members.map(phiOfCounts));
     return {
       group,
       texts: sum([...textsByItem].map(([item, texts]) => (open.get(item)?.some(inGroup) ? texts : 0))),
@@ -87,7 +66,12 @@ export function agreementByGroup({ codebook, open }: Applied, { textsByItem, cod
       percent_agreement: mean(members.map(percent)),
       phi: mean(phis),
       phi_codes: phis.length,
-      kappa: kappa({ texts: total("texts"), first: total("first"), second: total("second"), both: total("both") }),
+      kappa: kappaOfCounts({
+        texts: total("texts"),
+        first: total("first"),
+        second: total("second"),
+        both: total("both"),
+      }),
     };
   });
 }
@@ -186,8 +170,8 @@ export function agreementTables(all: Coded[], writers: Writers[]) {
             by_b: counts.second,
             by_both: counts.both,
             percent_agreement: percent(counts),
-            phi: phi(counts),
-            kappa: kappa(counts),
+            phi: phiOfCounts(counts),
+            kappa: kappaOfCounts(counts),
           })),
         ),
     ),

@@ -8,4 +8,9 @@ export default defineAnalysis({
   figures: () => import("./figures.js"),
   findings: [agreementFinding, balanceFinding, auditFinding],
   procedure: codingMethods,
+  summary: (results) => ({
+    relevance: "background",
+    answer: balanceFinding.say(results) || agreementFinding.say(results),
+    show: [{ figure: "codeBalanceFigure" }],
+  }),
 });

@@ -1,8 +1,10 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { comparisonTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "People beside models",
-  tables: ofScores(comparisonTables),
+  needsScores: true,
+  tables: comparisonTables,
   figures: () => import("./figures.js"),
+  summary: () => ({ relevance: "supporting", show: [{ figure: "comparisonFigure" }] }),
 });

@@ -23,6 +23,7 @@ export function comparisonTables(samples: Samples) {
       id: "comparison",
       title: "People beside models, by score and condition",
       detail: true,
+      narrowed: true,
       columns: [KIND, ...SETUP, ...SUMMARY, ...SETUP_QUALITY],
       notes: ["CI = t interval of the participants' mean.", MODEL_N],
       empty: "Neither people nor models have answered.",

@@ -1,4 +1,4 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
 import { withNumbers } from "../results.js";
 import { conditionFinding } from "./findings.js";
@@ -6,7 +6,8 @@ import { conditionTestRows, conditionTestTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "People's scores compared between conditions",
-  tables: ofScores(conditionTestTables),
+  needsScores: true,
+  tables: conditionTestTables,
   findings: [conditionFinding],
   methods: (results) =>
     paragraph(

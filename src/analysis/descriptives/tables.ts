@@ -16,7 +16,8 @@ export const SUMMARY = [
   number("q3", "Q3"),
 ];
 
-export const MODEL_N = "For a model, n counts repeats of one system and not people, so no interval is given.";
+export const MODEL_N =
+  "For a model, n counts repeats or personas of one system and not people, so no interval is given.";
 
 export function meanCells({ n, mean, sd, ciLow, ciHigh }: MeanInterval) {
   return { n, mean, sd, ci_low: ciLow, ci_high: ciHigh };

@@ -1,7 +1,8 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { directionTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Direction of the differences between conditions",
-  tables: ofScores(directionTables),
+  needsScores: true,
+  tables: directionTables,
 });

@@ -130,7 +130,7 @@ export function besidePeople({ panels: all, columns, names, zero }: Plan, result
     rows: [legend(keys), ...grid, caption(names.axis, { dx: labels.width / 2 })],
     caption: paragraph(
       kinds.has("human") && `The black line is the people's ${names.centre} and the grey band their ${names.band}.`,
-      kinds.has("model") && `A symbol is a model setup's ${names.centre} over its repeats.`,
+      kinds.has("model") && `A symbol is a model setup's ${names.centre} over its respondents.`,
       why,
     ),
   };

@@ -1,13 +1,19 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { withNumbers } from "../results.js";
+import { asksForCloseness } from "../sae/ranked-setups.js";
 import { equivalenceFinding } from "./findings.js";
 import { describeMargins, equivalenceRows, equivalenceTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Equivalence of models and people",
-  tables: ofScores(equivalenceTables),
+  needsScores: true,
+  tables: equivalenceTables,
   findings: [equivalenceFinding],
   methods: (results) =>
     withNumbers(equivalenceRows(results, "equivalence_by_cell"), "ci_low").length > 0 &&
     `Equivalence was judged in each cell, without adjustment, by a 90% t interval (Welch's where a model sampled its answers) against a margin of ${describeMargins(results.dataset.study)}.`,
+  summary: (results) =>
+    asksForCloseness(results.dataset)
+      ? { relevance: "supporting", answer: equivalenceFinding.say(results), show: [] }
+      : null,
 });

@@ -16,6 +16,7 @@ import {
   text,
 } from "../columns.js";
 import { comparable, MODEL_VARIANCE, meanDifferences } from "../mean-difference.js";
+import { listOf } from "../prose/prose.js";
 import { rowsFrom } from "../results.js";
 import { cellsOf, type Samples } from "../samples.js";
 import { tabulate } from "../tabulate.js";
@@ -28,14 +29,14 @@ const LEVEL = 0.9;
 const DEFAULT_MARGIN = { points: 0.5, leastScalePoints: 5, sds: 0.2 };
 
 /** The margin in the score's own unit, or null if it depends on the people's SD. */
-function statedMargin({ definition }: Study, score: Score): number | null {
+export function statedMargin({ definition }: Study, score: Score): number | null {
   const { scoreMargins, equivalenceMargin } = definition.analysis;
   const own = Object.hasOwn(scoreMargins, score.id) ? scoreMargins[score.id] : undefined;
   const points = score.range && isRating(score) ? score.range.max - score.range.min + 1 : 0;
   return own ?? equivalenceMargin ?? (points >= DEFAULT_MARGIN.leastScalePoints ? DEFAULT_MARGIN.points : null);
 }
 
-function marginOf(samples: Samples, score: Score): number | null {
+export function marginOf(samples: Samples, score: Score): number | null {
   const sd = pooledSd(samples, score);
   return statedMargin(samples.study, score) ?? (sd && DEFAULT_MARGIN.sds * sd);
 }
@@ -53,7 +54,7 @@ export function describeMargins(study: Study): string {
     const isRest = index === groups.length - 1 && scores.length > 1;
     return `${phrase} for ${isRest ? "the other scores" : scores.map(({ label }) => label).join(", ")}`;
   });
-  return new Intl.ListFormat("en-GB").format(phrases);
+  return listOf(phrases);
 }
 
 function verdictOf(low: number | null, high: number | null, margin: number | null) {

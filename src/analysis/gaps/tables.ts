@@ -53,6 +53,7 @@ export function gapTables(samples: Samples) {
         id: "gap",
         title: "Gaps between sets of items",
         detail: true,
+        narrowed: true,
         columns: [KIND, ...SETUP, ...GAP, N, MEAN, SD, ...interval()],
         notes: [
           "A gap is a respondent's mean on one set of items minus that on another. CI = t interval of the participants' mean.",
@@ -85,6 +86,7 @@ export function gapTables(samples: Samples) {
         id: "amplification",
         title: "Amplification of people's gaps by models",
         detail: true,
+        narrowed: true,
         columns: [...SETUP, ...GAP, ...sizes, ...interval(), ...SETUP_QUALITY],
         notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval.", MODEL_VARIANCE],
         empty,

@@ -80,7 +80,7 @@ export function itemDistributionTables({ study, dataset, people, models }: Sampl
         title: "Models' answers to each item",
         detail: true,
         columns: [...SETUP, ...COUNTS],
-        notes: [AS_GIVEN, "n counts repeats. An answer that a setup never gave has no row."],
+        notes: [AS_GIVEN, "n counts answers. An answer that a setup never gave has no row."],
         empty: NO_MODELS,
       },
       () => models.map((model) => [model.alone, rowsOf(model, 1)]),

@@ -1,13 +1,15 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { withNumbers } from "../results.js";
 import { reliabilityFinding } from "./findings.js";
 import { reliabilityRows, reliabilityTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Reliability of the scores",
-  tables: ofScores(reliabilityTables),
+  needsScores: true,
+  tables: reliabilityTables,
   findings: [reliabilityFinding],
   methods: (results) =>
     withNumbers(reliabilityRows(results, "reliability"), "alpha").length > 0 &&
     "Reliability is Cronbach's alpha with Feldt's 95% interval.",
+  summary: (results) => ({ relevance: "background", answer: reliabilityFinding.say(results), show: [] }),
 });

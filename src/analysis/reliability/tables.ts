@@ -1,4 +1,5 @@
 import { keyedValue, type Score } from "../../instrument/score.js";
+import { isReversed } from "../../instrument/variable.js";
 import { type Cronbach, cronbach, mean, sampleSd } from "../../stats/index.js";
 import { coefficient, ITEM, integer, interval, MEAN, N, SCORE, SD, yesNo } from "../columns.js";
 import { rowsFrom } from "../results.js";
@@ -69,7 +70,7 @@ export function reliabilityTables({ study, people, dataset: { origin } }: Sample
             return {
               score: score.id,
               item: item.id,
-              reversed: item.measure === "rating" && item.reverse,
+              reversed: isReversed(item),
               mean: mean(values),
               sd: sampleSd(values),
               item_total: itemTotal[index] ?? null,

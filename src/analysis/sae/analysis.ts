@@ -1,16 +1,22 @@
-import { defineAnalysis, ofScores } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { count } from "../prose/numbers.js";
 import { paragraph } from "../prose/prose.js";
+import { setupKey } from "../prose/setup-names.js";
 import { finalSetups } from "../protocol/decisions.js";
 import { withNumbers } from "../results.js";
+import type { Samples } from "../samples.js";
+import type { Row } from "../table.js";
 import { shareUnit } from "../units.js";
 import { closestFinding } from "./findings.js";
-import { rankedSetups } from "./ranked-setups.js";
+import { asksForCloseness, rankedSetups } from "./ranked-setups.js";
 import { saeRows, saeTables } from "./tables.js";
+
+const SHOWN_SETUPS = 10;
 
 export default defineAnalysis({
   title: "How close are the models to people?",
-  tables: ofScores((samples) => saeTables(samples, finalSetups(samples.dataset))),
+  needsScores: true,
+  tables: (samples: Samples) => saeTables(samples, finalSetups(samples.dataset)),
   figures: () => import("./figures.js"),
   findings: [closestFinding],
   methods(results) {
@@ -18,11 +24,22 @@ export default defineAnalysis({
     const { resamples, seed } = definition.analysis;
     if (withNumbers(saeRows(results, "sae"), "shared_sae").length === 0) return false;
     return paragraph(
-      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians over repeats and ${rankedSetups(results).reference}.`,
+      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians and ${rankedSetups(results).reference}.`,
       !shareUnit(scores) &&
         "As the scores differ in unit, each distance was divided by the people's SD within conditions.",
       withNumbers(saeRows(results, "sae"), "sae_high").length > 0 &&
-        `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the repeats of models that sampled their answers.`,
+        `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the respondents of models that sampled their answers.`,
     );
+  },
+  summary(results) {
+    const { ranked, isFinal } = rankedSetups(results);
+    if (ranked.length === 0 || !asksForCloseness(results.dataset)) return null;
+    const closest = new Set(ranked.slice(0, SHOWN_SETUPS).map(setupKey));
+    const where = (row: Row) => closest.has(setupKey(row));
+    return {
+      relevance: results.dataset.study.definition.analysis.primary ? "supporting" : "declared",
+      answer: closestFinding.say(results),
+      show: [{ figure: "rankingFigure" }, isFinal ? { table: "sae_final", where } : { table: "sae", where }],
+    };
   },
 });

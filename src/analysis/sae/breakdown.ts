@@ -24,6 +24,7 @@ export function breakdownTables(
         id: `sae_by_${column.id}`,
         title: `Distance from people by ${column.id}`,
         detail: true,
+        narrowed: true,
         columns: [...SETUP, column, CELLS, number("sae", "SAE"), ...SETUP_QUALITY],
         notes: [
           ...notes,

@@ -1,3 +1,4 @@
+import type { Dataset } from "../dataset.js";
 import { setupKey } from "../prose/setup-names.js";
 import { type Results, withNumbers } from "../results.js";
 import type { Row } from "../table.js";
@@ -28,4 +29,9 @@ export function rankedSetups(results: Results) {
     apart: all.length - everyone.length,
     reference: all[0]?.reference === "published" ? "the published human means" : "the people's medians",
   };
+}
+
+/** The protocol chooses models by their distance from people, and published means serve only to measure it. */
+export function asksForCloseness({ study, decisions = [] }: Dataset): boolean {
+  return decisions.length > 0 || study.definition.analysis.published !== undefined;
 }

@@ -3,9 +3,10 @@ import { ORIGINS } from "../../base/origin.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import { CELLS, integer, number, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
 import type { Setup } from "../dataset.js";
+import { listOf } from "../prose/prose.js";
 import { rowsFrom } from "../results.js";
 import { type Samples, setupLabel } from "../samples.js";
-import { type Layout, listed, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
+import { type Layout, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
 import { shareUnit, summedUnit } from "../units.js";
 import { baselineTable } from "./baselines.js";
 import { breakdownTables } from "./breakdown.js";
@@ -119,11 +120,19 @@ function rankingTable(
         const firsts = resamples && unsettled.length === 0 ? firstShares(series, resamples.count) : [];
         if (unsettled.length > 0) {
           note(
-            `A model that samples its answers needs three repeats (five if there is one cell), two of them readable in every cell, for its bounds, and for anyone's share of first places. Too few: ${listed(unsettled.map(({ model }) => setupLabel(model.setup)))}.`,
+            `A model that samples its answers needs three repeats (five if there is one cell), two of them readable in every cell, for its bounds, and for anyone's share of first places. Too few: ${listOf(
+              unsettled.map(({ model }) => setupLabel(model.setup)),
+              8,
+            )}.`,
           );
         }
         if (leftOut.length > 0)
-          note(`Too few readable cells to be ranked: ${listed(leftOut.map(({ model }) => setupLabel(model.setup)))}.`);
+          note(
+            `Too few readable cells to be ranked: ${listOf(
+              leftOut.map(({ model }) => setupLabel(model.setup)),
+              8,
+            )}.`,
+          );
         const places = ranked.map(({ rank, sharedSae }, index) => ({
           rank,
           shared_cells: shared.length,

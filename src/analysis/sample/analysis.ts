@@ -6,4 +6,5 @@ export default defineAnalysis({
   title: "Participants",
   tables: sampleTables,
   findings: [sampleFinding, attritionFinding],
+  summary: (results) => ({ relevance: "background", answer: attritionFinding.say(results), show: [] }),
 });

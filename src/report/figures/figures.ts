@@ -15,8 +15,17 @@ export interface DrawnFigure extends Pick<Figure, "id" | "title"> {
   height: number;
 }
 
+const known = new WeakMap<Results, Promise<DrawnFigure[]>>();
+
+/** The figures, drawn once however many formats show them. `onDrawn` is called only if they are drawn now. */
+export function figuresOf(results: Results, onDrawn?: (figure: DrawnFigure) => void): Promise<DrawnFigure[]> {
+  const figures = known.get(results) ?? drawFigures(results, onDrawn);
+  known.set(results, figures);
+  return figures;
+}
+
 /** Every figure that has something to show. One drawn from simulated data says so in the picture itself. */
-export async function drawFigures(results: Results, onDrawn?: (figure: DrawnFigure) => void): Promise<DrawnFigure[]> {
+async function drawFigures(results: Results, onDrawn?: (figure: DrawnFigure) => void): Promise<DrawnFigure[]> {
   const drawn: DrawnFigure[] = [];
   for (const analysis of ANALYSES) {
     for (const [name, { id, title, rows, draw }] of Object.entries((await analysis.figures?.()) ?? {})) {

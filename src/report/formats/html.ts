@@ -5,49 +5,99 @@ import { count } from "../../analysis/prose/numbers.js";
 import { withoutControls } from "../../analysis/prose/prose.js";
 import type { Results } from "../../analysis/results.js";
 import { groupBy } from "../../base/group-by.js";
-import { type DrawnFigure, drawFigures } from "../figures/figures.js";
+import { type DrawnFigure, figuresOf } from "../figures/figures.js";
 import { type Export, fileName } from "../format.js";
 import { settingsOf } from "../manifest.js";
-import { sectionsOf } from "../sections.js";
-import { findingsOf } from "../text/findings.js";
-import { methodsOf } from "../text/methods.js";
+import { type Outline, outlineOf, type Section } from "../outline.js";
+import type { PrintedTable } from "../print/printed-table.js";
 
 const VIEWS = new URL("../../../views/report/", import.meta.url);
 const TOO_LONG = "Too long for this page; see the CSV files or the workbook.";
+/** A longer table is folded, so that the page stays easy to scan. */
+const OPEN_ROWS = 25;
+/** A longer text may wrap in its cell. */
+const ONE_LINE = 34;
 
-export async function reportPage(results: Results, drawn?: DrawnFigure[]): Promise<string> {
-  const figures = drawn ?? (await drawFigures(results));
-  const sections = sectionsOf(results).map((section) => ({
+function tableView(table: PrintedTable) {
+  const { columns, length, notes } = table;
+  const rows = Array.from({ length }, (_, row) =>
+    columns.map(({ cells, numeric }) => {
+      const text = cells[row] ?? "";
+      return { text, style: numeric ? "n" : text.length > ONE_LINE ? "long" : "" };
+    }),
+  );
+  return { ...table, rows, note: notes.join(" "), folded: length > OPEN_ROWS ? `${count(length)} rows` : null };
+}
+
+function sectionView(section: Section) {
+  const { figures, tables } = section;
+  const reasons = groupBy(section.unprinted, ({ rows, notes }) => (rows.length > 0 ? TOO_LONG : notes.join(" ")));
+  return {
     ...section,
-    unprinted: groupBy(section.unprinted, ({ rows, notes }) => (rows.length > 0 ? TOO_LONG : notes.join(" "))),
-    figures: figures.filter(({ analysis }) => analysis === section.id),
-  }));
-  const page = {
-    study: results.dataset.study,
-    notice: results.notice,
-    rehearsed: results.withoutRehearsals !== undefined,
-    findings: findingsOf(results),
-    methods: methodsOf(results),
-    settings: settingsOf(results),
-    sections,
-    figureOrder: sections.flatMap((section) => section.figures),
-    styles: await readFile(new URL("report.css", VIEWS), "utf8"),
-    count,
+    tables: tables.map(tableView),
+    contents: [
+      ...figures.map(({ id, number, title }) => ({ anchor: `figure-${id}`, label: `Figure ${number}. ${title}` })),
+      ...tables.map(({ id, number, title }) => ({ anchor: `table-${id}`, label: `Table ${number}. ${title}` })),
+    ],
+    unprinted: [...reasons].map(([reason, group]) => ({
+      reason,
+      tables: group.map(({ id, title, rows }) => ({
+        id,
+        title,
+        size: rows.length > 0 ? `${count(rows.length)} rows` : null,
+      })),
+    })),
   };
-  return withoutControls(await ejs.renderFile(fileURLToPath(new URL("report.ejs", VIEWS)), page, { cache: true }));
+}
+
+type Part = "report" | "supplement";
+
+/** A page with the given parts. `links` are the addresses by which each part leads to the other. */
+async function pageOf(results: Results, outline: Outline, parts: Part[], links: Record<Part, string>): Promise<string> {
+  const { study } = results.dataset;
+  const { notice } = results;
+  const title = `${parts.includes("report") ? "" : "Supplement to "}${study.definition.title}`;
+  const page = {
+    study,
+    notice,
+    links,
+    title: notice ? `${notice.split(":")[0]}: ${title}` : title,
+    rehearsed: results.withoutRehearsals !== undefined,
+    report: parts.includes("report") && { ...outline, sections: outline.sections.map(sectionView) },
+    supplement: parts.includes("supplement") && {
+      sections: outline.supplement.map(sectionView),
+      settings: settingsOf(results),
+    },
+    styles: await readFile(new URL("report.css", VIEWS), "utf8"),
+  };
+  return withoutControls(await ejs.renderFile(fileURLToPath(new URL("page.ejs", VIEWS)), page, { cache: true }));
+}
+
+/** Both parts in one page, whose styles show the supplement only once a link leads into it. */
+export async function reportPage(results: Results): Promise<string> {
+  const outline = outlineOf(results, await figuresOf(results));
+  return pageOf(results, outline, ["report", "supplement"], { report: "#report", supplement: "#supplement" });
 }
 
 export async function writeHtml(job: Export): Promise<void> {
   const { pngOf } = await import("../figures/png.js");
   for (const results of job.versions) {
     const write = (name: string, content: string | Uint8Array) => job.write(fileName(name, results, job), content);
-    // Each picture is painted on another thread while this one draws the next and fills the page.
-    const painting: Promise<DrawnFigure & { png: Uint8Array }>[] = [];
-    const figures = await drawFigures(results, (figure) =>
-      painting.push(pngOf(figure).then((png) => ({ ...figure, png }))),
-    );
-    const [pictures, page] = await Promise.all([Promise.all(painting), reportPage(results, figures)]);
-    await write("report.html", page);
+    const links = {
+      report: fileName("report.html", results, job),
+      supplement: fileName("supplement.html", results, job),
+    };
+    // Each picture is painted on another thread while this one draws the next and fills the pages.
+    const painting = new Map<DrawnFigure, Promise<Uint8Array>>();
+    const figures = await figuresOf(results, (figure) => painting.set(figure, pngOf(figure)));
+    const outline = outlineOf(results, figures);
+    const [pictures, report, supplement] = await Promise.all([
+      Promise.all(figures.map(async (figure) => ({ ...figure, png: await (painting.get(figure) ?? pngOf(figure)) }))),
+      pageOf(results, outline, ["report"], links),
+      pageOf(results, outline, ["supplement"], links),
+    ]);
+    await write("report.html", report);
+    await write("supplement.html", supplement);
     for (const { id, svg, png } of pictures) {
       await write(`figure_${id}.svg`, svg);
       await write(`figure_${id}.png`, png);

@@ -1,9 +1,9 @@
 import { wrapText } from "../../analysis/drawing/text-width.js";
 import { withoutControls } from "../../analysis/prose/prose.js";
 import { type Export, fileName } from "../format.js";
+import { type Block, documentsOf } from "../print/documents.js";
 import { type ColumnRun, FONT_POINTS, layOut, PADDING_POINTS, PAGE_POINTS } from "../print/page-layout.js";
 import type { PrintedTable } from "../print/printed-table.js";
-import { printedTables } from "../sections.js";
 
 const PREAMBLE = String.raw`% Compile with pdflatex, xelatex or lualatex.
 % To use a table in a paper, copy its block, and the lines from here to "End of what the tables need".
@@ -18,6 +18,8 @@ const PREAMBLE = String.raw`% Compile with pdflatex, xelatex or lualatex.
 \fi
 % End of what the tables need.
 \usepackage[margin=1in]{geometry}
+\usepackage{graphicx}
+\raggedright\setlength{\parskip}{6pt}
 \usepackage[labelfont=bf,textfont=it,labelsep=newline,singlelinecheck=false,justification=raggedright]{caption}`;
 
 const GREEK = `α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu ν nu ξ xi
@@ -112,12 +114,37 @@ function tableBlock(table: PrintedTable): string {
   ].join("\n");
 }
 
+/** `file` gives the exported name of a file. A figure's comes with the HTML format, so it may be absent. */
+function latexOf(block: Block, file: (name: string) => string): string {
+  if (block.kind === "table") return tableBlock(block.table);
+  const prose = (text: string) => breakable(text, PAGE_POINTS.portrait / 2);
+  if (block.kind === "title") return `{\\Large\\bfseries ${prose(block.text)}\\par}`;
+  if (block.kind === "heading") return `\\subsection*{${prose(block.text)}}`;
+  if (block.kind === "entry") return `{\\setlength{\\parskip}{0pt}${prose(block.text)}\\par}`;
+  if (block.kind !== "figure") return prose(block.text);
+  const { id, number, title, caption } = block.figure;
+  const picture = file(`figure_${id}.png`);
+  return [
+    "\\begin{minipage}{\\linewidth}\\raggedright",
+    `\\textbf{Figure ${number}}\\par\\textit{${prose(title)}}\\par\\smallskip`,
+    `\\IfFileExists{${picture}}{\\includegraphics[width=\\linewidth,height=0.75\\textheight,keepaspectratio]{${picture}}}`,
+    `  {[${latexText(picture)}, which is exported with the HTML report]}\\par`,
+    `{\\footnotesize\\textit{Note.} ${prose(caption)}\\par}`,
+    "\\end{minipage}",
+  ].join("\n");
+}
+
 export async function writeLatex(job: Export): Promise<void> {
   for (const results of job.versions) {
-    const blocks = printedTables(results).map(tableBlock);
+    const file = (name: string) => fileName(name, results, job);
     const notice = results.notice ? `\\pagestyle{myheadings}\\markright{${latexText(results.notice)}}\n` : "";
-    const body = blocks.length > 0 ? blocks.join("\n\n") : "There are no results yet.";
-    const text = `\\documentclass{article}\n${PREAMBLE}\n${notice}\\begin{document}\n\n${body}\n\n\\end{document}\n`;
-    await job.write(fileName("tables.tex", results, job), text);
+    for (const [name, blocks] of Object.entries(await documentsOf(results))) {
+      const numbers = name === "supplement" ? "\\renewcommand{\\thetable}{S\\arabic{table}}\n" : "";
+      const of = (tables: boolean) =>
+        blocks.filter(({ kind }) => (kind === "table") === tables).map((block) => latexOf(block, file));
+      const body = [...of(false), "\\clearpage", ...of(true)].join("\n\n");
+      const head = `\\documentclass{article}\n${PREAMBLE}\n${notice}${numbers}`;
+      await job.write(file(`${name}.tex`), `${head}\\begin{document}\n\n${body}\n\n\\end{document}\n`);
+    }
   }
 }

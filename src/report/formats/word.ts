@@ -2,6 +2,7 @@ import {
   BorderStyle,
   Document,
   Header,
+  ImageRun,
   type ISectionOptions,
   Packer,
   PageOrientation,
@@ -14,11 +15,13 @@ import {
   TextRun,
   WidthType,
 } from "docx";
+import { WIDTH } from "../../analysis/drawing/figure.js";
 import { withoutControls } from "../../analysis/prose/prose.js";
+import { pngOf } from "../figures/png.js";
 import { type Export, fileName } from "../format.js";
+import { type Block, documentsOf } from "../print/documents.js";
 import { type ColumnRun, FONT_POINTS, layOut, PADDING_POINTS } from "../print/page-layout.js";
 import type { PrintedTable } from "../print/printed-table.js";
-import { printedTables } from "../sections.js";
 import { undated } from "./undated-zip.js";
 
 const RULE = { style: BorderStyle.SINGLE, size: 6, color: "000000" };
@@ -29,7 +32,14 @@ const SMALL = { size: FONT_POINTS * 2 };
 const CELL_SPACING = { before: twips(1.5), after: twips(1.5) };
 
 const STYLES = {
-  default: { document: { run: { font: "Times New Roman", size: 24 } } },
+  default: {
+    document: { run: { font: "Times New Roman", size: 24 } },
+    title: { run: { bold: true, size: 30 }, paragraph: { spacing: { after: twips(12) } } },
+    heading1: {
+      run: { bold: true, size: 24, color: "000000" },
+      paragraph: { keepNext: true, spacing: { before: twips(12), after: twips(6) } },
+    },
+  },
   paragraphStyles: [
     {
       id: "TableNumber",
@@ -43,6 +53,7 @@ const STYLES = {
       run: { italics: true },
       paragraph: { keepNext: true, outlineLevel: 0, spacing: { after: twips(6) } },
     },
+    { id: "BodyText", name: "Body Text", paragraph: { spacing: { after: twips(8) } } },
     { id: "TableText", name: "Table Text", run: SMALL, paragraph: { spacing: CELL_SPACING } },
     { id: "TableValue", name: "Table Value", run: SMALL, paragraph: { spacing: CELL_SPACING, alignment: "right" } },
     { id: "TableNote", name: "Table Note", run: SMALL, paragraph: { spacing: { before: twips(6) } } },
@@ -100,16 +111,38 @@ function tablePage(table: PrintedTable): ISectionOptions {
   };
 }
 
+const TEXT_STYLES = { title: "Title", heading: "Heading1", paragraph: "BodyText", entry: undefined };
+/** In pixels, at 96 to the inch. */
+const PICTURE = { width: 600, height: 780 };
+
+async function paragraphsOf(block: Exclude<Block, { kind: "table" }>): Promise<Paragraph[]> {
+  if (block.kind !== "figure") return [new Paragraph({ style: TEXT_STYLES[block.kind], children: [run(block.text)] })];
+  const { id, number, title, caption, height } = block.figure;
+  const scale = Math.min(PICTURE.width / WIDTH, PICTURE.height / height);
+  const picture = new ImageRun({
+    type: "png",
+    data: await pngOf(block.figure),
+    transformation: { width: Math.round(WIDTH * scale), height: Math.round(height * scale) },
+    altText: { id: number, name: id, title, description: withoutControls(caption) },
+  });
+  return [
+    new Paragraph({ style: "TableNumber", text: `Figure ${number}` }),
+    new Paragraph({ style: "TableTitle", children: [run(title)] }),
+    new Paragraph({ keepNext: true, children: [picture] }),
+    new Paragraph({ style: "TableNote", children: [run("Note. ", true), run(caption)] }),
+  ];
+}
+
 export async function writeWord(job: Export): Promise<void> {
   for (const results of job.versions) {
-    const pages = printedTables(results).map(tablePage);
-    const document = new Document({
-      styles: STYLES,
-      sections: pages.length > 0 ? pages : [{ children: [new Paragraph("There are no results yet.")] }],
-    });
-    await job.write(
-      fileName("tables.docx", results, job),
-      undated(await Packer.toBuffer(document, false, [PROPERTIES])),
-    );
+    for (const [name, blocks] of Object.entries(await documentsOf(results))) {
+      const text = await Promise.all(blocks.filter((block) => block.kind !== "table").map(paragraphsOf));
+      const pages = blocks.flatMap((block) => (block.kind === "table" ? tablePage(block.table) : []));
+      const document = new Document({ styles: STYLES, sections: [{ children: text.flat() }, ...pages] });
+      await job.write(
+        fileName(`${name}.docx`, results, job),
+        undated(await Packer.toBuffer(document, false, [PROPERTIES])),
+      );
+    }
   }
 }

@@ -43,7 +43,8 @@ export interface PrintedColumn {
 /** A table as people read it, the same in the report, in Word and in LaTeX. */
 export interface PrintedTable {
   id: string;
-  number: number;
+  /** Such as 2, or S2 in the supplement. */
+  number: string;
   title: string;
   columns: PrintedColumn[];
   length: number;
@@ -56,7 +57,7 @@ export function isPrinted(table: Table): boolean {
   return table.rows.length > 0 && table.rows.length <= (table.detail ? MAX_DETAIL_ROWS : MAX_ROWS);
 }
 
-export function printTable(table: Table, number: number, results: Results): PrintedTable {
+export function printTable(table: Table, number: string | number, results: Results): PrintedTable {
   const { rows } = table;
   const models = rows.filter(({ model }) => model);
   const rowsFor = ({ id }: Column) => (OF_MODELS.test(id) && models.length > 0 ? models : rows);
@@ -82,7 +83,7 @@ export function printTable(table: Table, number: number, results: Results): Prin
 
   return {
     id: table.id,
-    number,
+    number: String(number),
     title: table.title,
     length: rows.length,
     columns: shown.map((column, index) => {

@@ -1,13 +1,14 @@
 import { ANALYSES } from "../../analysis/analyse.js";
-import { includedParticipants, type Setup } from "../../analysis/dataset.js";
+import { includedParticipants } from "../../analysis/dataset.js";
 import { count, decimal, percent } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
 import { type Results, withNumbers } from "../../analysis/results.js";
 import { sampleRows } from "../../analysis/sample/tables.js";
-import { caveatsOf } from "../../analysis/samples.js";
 import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
 import { SOFTWARE } from "../software.js";
+import { designMethods } from "./design-methods.js";
+import { modelMethods } from "./model-methods.js";
 
 function materials({ dataset: { study } }: Results): string {
   const { conditions, items, scores } = study;
@@ -85,53 +86,9 @@ function people(results: Results): string {
         sample &&
         `In the survey, each met a random ${sample.size} of the situations in section “${id}”${sample.balanceBy.length > 0 ? `, balanced by ${listOf(sample.balanceBy.map(spoken))}` : ""}.`,
     ),
+    included.some(({ weight }) => weight !== undefined) &&
+      "They carry weights, which only the results that say so use.",
     imported > 0 && `The answers of ${surveyed > 0 ? count(imported) : "all"} were imported from a file.`,
-  );
-}
-
-function models({ dataset: { setups } }: Results): string {
-  if (setups.length === 0) return "";
-  const distinct = (of: (setup: Setup) => string | string[]) => [...new Set(setups.flatMap(of))];
-  const named = [...groupBy(setups, ({ model }) => model)].map(([model, group]) => {
-    const served = [...new Set(group.flatMap(({ reportedModels }) => reportedModels))].filter(
-      (name) => !model.endsWith(name),
-    );
-    return served.length > 0 ? `${model} (served as ${listOf(served)})` : model;
-  });
-  const kinds = [...groupBy(setups, ({ origin }) => origin === "simulated")].map(([simulated, group]) =>
-    counted(new Set(group.map(({ model }) => model)).size, simulated ? "simulated model" : "language model"),
-  );
-  const setting = (noun: string, values: string[]) => `${noun}${values.length > 1 ? "s" : ""} ${listOf(values)}`;
-  const temperatures = distinct(({ temperature }) => String(temperature)).sort(
-    (left, right) => Number(left) - Number(right),
-  );
-  const repeats = setups.map(({ respondents }) => respondents.reduce((most, { repeat }) => Math.max(most, repeat), 0));
-  const calls = (state: keyof Setup["calls"]) => setups.reduce((total, setup) => total + setup.calls[state], 0);
-  const missing = (["refused", "blocked", "cut_off", "unreadable", "failed", "pending"] as const)
-    .filter(calls)
-    .map((state) => `${count(calls(state))} ${spoken(state)}`);
-  const redrawn = setups.flatMap(({ ratedByAttempt }) => ratedByAttempt.slice(1)).reduce((total, n) => total + n, 0);
-  const withImages = setups.filter(({ images }) => images).length;
-  const caveats = distinct(caveatsOf).map(
-    (caveat) =>
-      `${listOf(
-        distinct((setup) => (caveatsOf(setup).includes(caveat) ? setup.model : [])),
-        4,
-      )}: ${caveat}`,
-  );
-  return paragraph(
-    `The items were put to ${listOf(kinds)}, one self-contained prompt to an item: ${listOf(named)}.`,
-    `The ${setups.length === 1 ? "setup" : `${setups.length} setups`} used ${setting(
-      "role",
-      distinct(({ role }) => role),
-    )}; ${setting(
-      "prompt variant",
-      distinct(({ variant }) => variant),
-    )}; and ${setting("temperature", temperatures)}, with ${rangeOf(repeats, count)} ${repeats.every((n) => n === 1) ? "repeat" : "repeats"}.`,
-    withImages > 0 && `The pictures were sent in ${counted(withImages, "setup")}.`,
-    `An answer was read from ${counted(calls("rated"), "call")}${redrawn > 0 ? `, ${count(redrawn)} of them only after asking again` : ""}.`,
-    missing.length > 0 && `The others (${listOf(missing)}) were treated as missing.`,
-    ...caveats,
   );
 }
 
@@ -140,9 +97,9 @@ export function methodsOf(results: Results): string[] {
   const told = results.withoutRehearsals ?? results;
   return [
     told.notice ?? "",
-    materials(told),
+    paragraph(materials(told), designMethods(told.dataset.study)),
     people(told),
-    models(told),
+    modelMethods(told),
     ...ANALYSES.map(({ procedure }) => procedure?.(told) ?? ""),
     paragraph(
       ...ANALYSES.map(({ methods }) => methods?.(told)),

@@ -1,0 +1,103 @@
+import type { Setup } from "../../analysis/dataset.js";
+import { count } from "../../analysis/prose/numbers.js";
+import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
+import type { Results } from "../../analysis/results.js";
+import { caveatsOf, type ModelSample, samplesOf } from "../../analysis/samples.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
+
+const WAYS: Record<string, string> = {
+  item: "one self-contained prompt to an item",
+  conversation: "one conversation to a respondent, in which the model saw its earlier answers",
+  questionnaire: "many items to a prompt, answered in one reply",
+};
+
+export function modelMethods({ dataset }: Results): string {
+  const { models } = samplesOf(dataset);
+  const imported = models.filter(({ setup }) => setup.imported);
+  const asked = models.filter(({ setup }) => !setup.imported);
+  return paragraph(
+    askedHere(asked.map(({ setup }) => setup)),
+    personas(
+      asked.filter(({ kind }) => kind === "personas"),
+      dataset.study.conditions.length,
+    ),
+    twins(asked.filter(({ kind }) => kind === "twins")),
+    ...imported.map(collectedElsewhere),
+  );
+}
+
+const sizeOf = ({ all }: ModelSample) => new Set(all.map(({ unit }) => unit)).size;
+const inSetups = (samples: ModelSample[]) => (samples.length === 1 ? "one setup" : `each of ${samples.length} setups`);
+
+function personas(samples: ModelSample[], conditions: number): string | false {
+  if (samples.length === 0) return false;
+  const designs = new Set(samples.map(({ within }) => (within ? "every condition" : "one condition")));
+  return paragraph(
+    `In ${inSetups(samples)} the model answered as ${rangeOf(samples.map(sizeOf), count)} personas, which count as one sample.`,
+    conditions > 1 && `Each persona answered ${[...designs].join(" or, in other setups, ")}.`,
+    "A persona's repeats were averaged first.",
+  );
+}
+
+function twins(samples: ModelSample[]): string | false {
+  return (
+    samples.length > 0 &&
+    `In ${inSetups(samples)} the model answered as the twins of ${rangeOf(samples.map(sizeOf), count)} participants: once for each person, in that person's condition, and told about them only what the study file declares.`
+  );
+}
+
+function collectedElsewhere(sample: ModelSample): string {
+  const who =
+    sample.kind === "twins"
+      ? `${counted(sizeOf(sample), "twin")}, each paired with a participant`
+      : counted(sizeOf(sample), "respondent");
+  return `The answers of ${sample.setup.model} (${who}) were collected elsewhere and imported, so their prompts and settings are unknown.`;
+}
+
+function askedHere(setups: Setup[]): string {
+  if (setups.length === 0) return "";
+  const distinct = (of: (setup: Setup) => string | string[]) => [...new Set(setups.flatMap(of))];
+  const named = [...groupBy(setups, ({ model }) => model)].map(([model, group]) => {
+    const served = [...new Set(group.flatMap(({ reportedModels }) => reportedModels))].filter(
+      (name) => !model.endsWith(name),
+    );
+    return served.length > 0 ? `${model} (served as ${listOf(served)})` : model;
+  });
+  const kinds = [...groupBy(setups, ({ origin }) => origin === "simulated")].map(([simulated, group]) =>
+    counted(new Set(group.map(({ model }) => model)).size, simulated ? "simulated model" : "language model"),
+  );
+  const setting = (noun: string, values: string[]) => `${noun}${values.length > 1 ? "s" : ""} ${listOf(values)}`;
+  const temperatures = distinct(({ temperature }) => String(temperature)).sort(
+    (left, right) => Number(left) - Number(right),
+  );
+  const repeats = setups.map(({ respondents }) => respondents.reduce((most, { repeat }) => Math.max(most, repeat), 0));
+  const calls = (state: keyof Setup["calls"]) => setups.reduce((total, setup) => total + setup.calls[state], 0);
+  const missing = (["refused", "blocked", "cut_off", "unreadable", "failed", "pending"] as const)
+    .filter(calls)
+    .map((state) => `${count(calls(state))} ${spoken(state)}`);
+  const redrawn = setups.flatMap(({ ratedByAttempt }) => ratedByAttempt.slice(1)).reduce((total, n) => total + n, 0);
+  const ways = distinct(({ asking }) => WAYS[asking] ?? `by ${asking}`);
+  const withImages = setups.filter(({ images }) => images).length;
+  const caveats = distinct(caveatsOf).map(
+    (caveat) =>
+      `${listOf(
+        distinct((setup) => (caveatsOf(setup).includes(caveat) ? setup.model : [])),
+        4,
+      )}: ${caveat}`,
+  );
+  return paragraph(
+    `The items were put to ${listOf(kinds)}, ${ways.join(", or ")}: ${listOf(named)}.`,
+    `The ${setups.length === 1 ? "setup" : `${setups.length} setups`} used ${setting(
+      "role",
+      distinct(({ role }) => role),
+    )}; ${setting(
+      "prompt variant",
+      distinct(({ variant }) => variant),
+    )}; and ${setting("temperature", temperatures)}, with ${rangeOf(repeats, count)} ${repeats.every((n) => n === 1) ? "repeat" : "repeats"}.`,
+    withImages > 0 && `The pictures were sent in ${counted(withImages, "setup")}.`,
+    `An answer was read from ${counted(calls("rated"), "call")}${redrawn > 0 ? `, ${count(redrawn)} of them only after asking again` : ""}.`,
+    missing.length > 0 && `The others (${listOf(missing)}) were treated as missing.`,
+    ...caveats,
+  );
+}
