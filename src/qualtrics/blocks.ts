@@ -38,6 +38,7 @@ export function sectionOf(part: BlockPart, conversion: Conversion, names: Names)
   const shown = units.filter((unit) => unit.when !== false && unit.paragraphs.length + unit.items.length > 0);
   const last = shown.at(-1);
   if (!last) return null;
+  conversion.sections.set(block.ID, id);
 
   let count = 0;
   const pagesOf = (units: Unit[], alone = false) =>
@@ -260,8 +261,9 @@ function unitOf(question: Question, reached: When, inherited: string[], where: W
       doubt(`Its piped text ${pipe} has no counterpart. Put a placeholder or words in place of […].`),
     );
   const paragraphs = fill(carried.paragraphs);
-  const rows = (conversion.rowsOf(id, where) ?? []).flatMap(({ item, logic }): WrittenItem[] => {
+  const rows = (conversion.rowsOf(id, where) ?? []).flatMap(({ item, logic, columns }): WrittenItem[] => {
     const rule = ruleOf(logic);
+    if (rule !== false && !never) conversion.placedRows.add(columns);
     return rule === false ? [] : [{ ...fill(item), ...showIf(rule) }];
   });
   // A single row without words of its own is simply the question.

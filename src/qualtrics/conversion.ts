@@ -35,6 +35,10 @@ export class Conversion {
   readonly shown = new Map<string, When>();
   /** The questions that somebody is shown. */
   readonly placed = new Set<string>();
+  /** The `columns` of each row that somebody is shown. */
+  readonly placedRows = new Set<Row["columns"]>();
+  /** The id of each block's section, by the block's. */
+  readonly sections = new Map<string, string>();
   /** The placeholder that quotes each item. */
   readonly quotes = new Map<string, string>();
   private readonly names = new Names([...RESERVED_COLUMNS, LOOP_NUMBER]);

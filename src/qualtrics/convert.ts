@@ -83,7 +83,7 @@ export function convertSurvey(bytes: Uint8Array, fileName: string, id: string): 
     study: yamlOf(study, `Converted from a Qualtrics survey.\n\n${describeNotes(notes.all)}`),
     map: yamlOf(
       importMap(blocks, conversion),
-      "Reads this survey's export from Qualtrics, with codes or with choice text.\nColumns go by the ImportId in the export's third row.",
+      "Reads this survey's export from Qualtrics, with codes or with choice text.\nColumns go by the ImportId in the export's third row. docs/qualtrics.md explains each part.",
     ),
     notes: notes.all,
     questions: { live: live.length, carried: carried.length },

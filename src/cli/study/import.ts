@@ -10,6 +10,8 @@ interface Options {
   map?: string;
   encoding?: string;
   overlap?: Overlap;
+  model?: string;
+  twins?: boolean;
   dryRun?: boolean;
   simulated?: boolean;
 }
@@ -17,7 +19,7 @@ interface Options {
 export function addImport(program: Command): void {
   program
     .command("import")
-    .description("import people's answers from Qualtrics, another survey tool or a plain table")
+    .description("import people's or a model's answers from Qualtrics, another survey tool or a plain table")
     .argument("<study>", STUDY_ARGUMENT)
     .argument("<file>", "a CSV, TSV or Excel file with a row for each participant")
     .option("--map <file>", "a YAML file that ties the file's columns and codes to the study")
@@ -29,6 +31,9 @@ export function addImport(program: Command): void {
         "add",
       ] satisfies Overlap[]),
     )
+    .option("--model <name>", "the file holds this model's answers, which are stored as one sample and not as people")
+    .option("--twins", "with --model: rows with participants' ids are their twins")
+    .option("--no-twins", "with --model: they are not, though the ids are the same")
     .option("--simulated", "mark the participants as simulated")
     .addOption(databaseOption())
     .action(runImport);
@@ -62,7 +67,8 @@ async function runImport(name: string, path: string, { db, map, dryRun, ...setti
   }
   if (result.outcome === "refused") {
     const advice = "\nIf they are the same people, add --overlap skip. If they are other people, add --overlap add.";
-    throw new UserError(result.reason + (result.lookalikes ? advice : ""));
+    const onTwins = "\nIf each row is that participant's twin, add --twins. If not, add --no-twins.";
+    throw new UserError(result.reason + (result.lookalikes ? advice : result.needsTwins ? onTwins : ""));
   }
   if (result.number)
     console.log(`This is import ${result.number}. To take it back: twinpanel imports ${name} --undo ${result.number}`);

@@ -13,7 +13,7 @@ export function addImports(program: Command): void {
     .command("imports")
     .description("list the files that were imported, or undo an import")
     .argument("<study>", STUDY_ARGUMENT)
-    .option("--undo <number>", "remove the participants that this import added", numberFrom(1))
+    .option("--undo <number>", "remove the people, or the model's answers, that this import added", numberFrom(1))
     .option("--with-codes", "with --undo, also delete what coders and judges made of their texts")
     .addOption(databaseOption())
     .action(runImports);

@@ -1,32 +1,122 @@
-import type { Measure, Variable } from "../../instrument/variable.js";
+import { decodeAnswer } from "../../instrument/answer.js";
+import { type Item, nonAnswerId, variablesOf } from "../../instrument/item.js";
+import { categoriesOf, type Measure, type Value, type Variable } from "../../instrument/variable.js";
+import type { ImportedParticipant } from "../../store/participants/imports.js";
 import type { Study } from "../../study/study.js";
+import { withoutMarkdown } from "./map/wording.js";
 
 /** Something that a column can fill. Its id is its heading in the plain layout, and its key in a map. */
 export interface Field {
   id: string;
   kind: "answer" | "explanation" | "demographic";
-  item: Variable;
-  /** The item's format in each condition, since the labels of options may differ. */
+  item: Item;
+  /** The item's place among the study's items, or among its demographic questions. */
+  place: number;
+  variable: Variable;
+  /** What it takes, first as the study file has it, then under every other set of labels that somebody saw. */
   formats: Measure[];
+  /** The item's "don't know" and its like, under each of their labels. They may stand in place of a value. */
+  nonAnswers: { id: string; label: string }[];
+  /** Where one column lists several options: the variable of each. */
+  joins?: Variable[];
 }
 
 const EXPLANATION: Measure = { measure: "text", maxLength: 10_000 };
 
 export function fieldsOf(study: Study): Field[] {
-  const taken = new Set([...study.variables, ...study.demographicVariables].map(({ id }) => id));
-  const explainable = study.variables.filter(({ id }) => !taken.has(`${id}_explanation`));
-  return [
-    ...study.demographicVariables.map((item): Field => ({ id: item.id, kind: "demographic", item, formats: [item] })),
-    ...study.variables.map((item): Field => {
-      const formats = study.questionnaires.map(({ variables }) => variables.get(item.id) ?? item);
-      return { id: item.id, kind: "answer", item, formats };
-    }),
-    ...explainable.map(
-      (item): Field => ({ id: `${item.id}_explanation`, kind: "explanation", item, formats: [EXPLANATION] }),
+  const { markdown = false } = study.definition;
+  const inEveryCondition = (item: Item) => study.questionnaires.map(({ items }) => items.get(item.id)?.item ?? item);
+  const fields = [
+    ...study.demographics.flatMap((item, place) => fieldsOfItem({ kind: "demographic", item, place }, [], markdown)),
+    ...study.items.flatMap((item, place) =>
+      fieldsOfItem({ kind: "answer", item, place }, inEveryCondition(item), markdown),
     ),
   ];
+  const taken = new Set(fields.map(({ id }) => id));
+  const explanations = study.items.flatMap((item, place): Field[] => {
+    const id = `${item.id}_explanation`;
+    const [variable] = variablesOf(item);
+    if (taken.has(id) || !variable) return [];
+    return [{ id, kind: "explanation", item, place, variable, formats: [EXPLANATION], nonAnswers: [] }];
+  });
+  return [...fields, ...explanations];
 }
 
-export function formatOf({ formats, item }: Field): Measure {
-  return formats[0] ?? item;
+function fieldsOfItem(shared: Pick<Field, "kind" | "item" | "place">, worded: Item[], markdown: boolean): Field[] {
+  const { item } = shared;
+  const versions = [item, ...worded];
+  const labelled = (formats: Measure[]) => {
+    const distinct = [...new Map(formats.map((format) => [JSON.stringify(categoriesOf(format)), format])).values()];
+    return markdown ? [...distinct, ...distinct.map(inPlainText)] : distinct;
+  };
+  const formatsOf = (index: number) => labelled(versions.flatMap((version) => variablesOf(version)[index] ?? []));
+  const variables = variablesOf(item);
+  const nonAnswers = formatsOf(variables.findIndex(({ role }) => role === "nonAnswer")).flatMap((format) =>
+    format.measure === "category" ? format.options : [],
+  );
+  const own = variables.map(
+    (variable, index): Field => ({
+      ...{ ...shared, id: variable.id, variable, formats: formatsOf(index) },
+      nonAnswers: variable.id === item.id ? nonAnswers : [],
+    }),
+  );
+  const joins = variables.filter(({ option, role }) => option !== undefined && role === "answer");
+  if (!joins[0]) return own;
+  const formats = labelled(
+    versions.flatMap((version) => ("options" in version ? { measure: "category", options: version.options } : [])),
+  );
+  const variable = { ...joins[0], ...formats[0], id: item.id, text: item.text, option: undefined };
+  return [{ ...shared, id: item.id, variable, formats, nonAnswers, joins }, ...own];
+}
+
+/** Survey tools export a label without its bold and italics. */
+function inPlainText(format: Measure): Measure {
+  if (format.measure === "rating")
+    return { ...format, scale: { ...format.scale, labels: format.scale.labels.map(withoutMarkdown) } };
+  if (format.measure !== "category") return format;
+  return { ...format, options: format.options.map(({ id, label }) => ({ id, label: withoutMarkdown(label) })) };
+}
+
+export function formatOf({ formats, variable }: Field): Measure {
+  return formats[0] ?? variable;
+}
+
+/** Whether the field is about one option, which may also be listed in a column of the whole item. */
+export function isOfOption({ kind, variable }: Field): boolean {
+  return kind !== "explanation" && variable.role === "answer" && variable.option !== undefined;
+}
+
+/** An item with options is there if one column lists them, or if each has its own. */
+export function absentFields(all: Field[], present: Field[]): Field[] {
+  const ids = new Set(present.map(({ id }) => id));
+  const split = new Set(present.filter(isOfOption).map(({ item }) => item));
+  return all.filter((field) => {
+    const { id, kind, item, variable, joins } = field;
+    if (ids.has(id) || variable.role !== "answer") return false;
+    if (kind === "explanation") return item.explain !== "no";
+    return isOfOption(field) ? split.has(item) && !ids.has(item.id) : !joins || !split.has(item);
+  });
+}
+
+export interface Aspect {
+  id: string;
+  kind: Field["kind"];
+  valueIn(person: ImportedParticipant): Value | undefined;
+}
+
+/** All that these fields say of a person. People are compared on no more, so fewer columns conflict with nothing. */
+export function aspectsOf(fields: Field[]): Aspect[] {
+  return fields.flatMap(({ id, kind, item, place, joins, nonAnswers }): Aspect[] => {
+    if (kind === "explanation") return [{ id, kind, valueIn: ({ explanations }) => explanations[place] }];
+    const ids = [...(joins?.map(({ id }) => id) ?? [id]), ...(nonAnswers.length > 0 ? [nonAnswerId(item)] : [])];
+    const isAlone = variablesOf(item).length === 1;
+    return ids.map((id) => ({
+      ...{ id, kind },
+      valueIn({ demographics, answers }) {
+        if (kind === "demographic") return demographics[id];
+        const stored = answers[place];
+        return stored === undefined || isAlone ? stored : decodeAnswer(item, stored)[id];
+      },
+    }));
+  });
 }

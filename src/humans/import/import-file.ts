@@ -2,9 +2,10 @@ import { basename } from "node:path";
 import { counted } from "../../base/counted.js";
 import { digest, versionOf } from "../../base/digest.js";
 import { UserError } from "../../base/user-error.js";
-import { insertImported } from "../../store/participants/imports.js";
+import { countUnpaired } from "../../store/participants/imported-samples.js";
+import { modelRowWriter, participantWriter } from "../../store/participants/imports.js";
+import { importsMark, writeImport } from "../../store/participants/staged-import.js";
 import type { Store } from "../../store/store.js";
-import { saveStudy } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
 import { pastLimit } from "../../tables/limits.js";
@@ -12,7 +13,7 @@ import { readSheets } from "../../tables/read-sheets.js";
 import type { InputFile } from "../../tables/sheet.js";
 import { ImportErrors } from "./errors.js";
 import { fieldsOf } from "./fields.js";
-import { findLayout } from "./layout.js";
+import { byImportIds, findLayout } from "./layout.js";
 import { draftMap } from "./map/draft-map.js";
 import { columnsNamedIn, parseMap } from "./map/map-file.js";
 import { listed } from "./map/wording.js";
@@ -20,10 +21,12 @@ import { findNewcomers, type Newcomers } from "./newcomers.js";
 import type { Overlap } from "./overlap.js";
 import { planImport } from "./plan.js";
 import { describeSetAside, type ImportReport, reportOn } from "./report.js";
-import { readRows } from "./rows/read-rows.js";
+import { type ReadRows, readRows } from "./rows/read-rows.js";
+import { describePairing, pairTwins, TwinsUnknown } from "./twins.js";
 
 /** Each row gets a place for every item of the study, answered or not. */
 const MAX_ANSWER_PLACES = 30_000_000;
+const MAX_MODEL_NAME = 100;
 const ENCODING_ADVICE =
   "Or name its encoding, with --encoding or in the dashboard's Encoding field: Excel on Windows often saves windows-1252.";
 
@@ -35,6 +38,10 @@ export interface ImportRequest {
   encoding?: string;
   /** Without it, a file is refused if rows without ids have the same answers as people imported earlier. */
   overlap?: Overlap;
+  /** The file holds the answers of the model of this name. They are stored as one sample, and never as people. */
+  model?: string;
+  /** Whether a model's rows with participants' ids are their twins. It must be said where the ids are row numbers. */
+  twins?: boolean;
   /** Marks everyone in the file as simulated. */
   simulated?: boolean;
   /** Stores nothing. Without a map, one is drafted and the file is read by it. */
@@ -43,11 +50,12 @@ export interface ImportRequest {
 
 /**
  * `draft` is the text of a drafted map. A dry run gives it even where the file cannot yet be read by it. `number` is
- * the import's, if it added anyone. `lookalikes` is how many rows wait for `overlap`.
+ * the import's, if it added anyone. `lookalikes` is how many rows wait for `overlap`, and `needsTwins` says that
+ * the file waits for `twins`.
  */
 export type ImportOutcome = { draft: string | null } & (
   | { outcome: "imported" | "previewed"; report: ImportReport; number?: number }
-  | { outcome: "refused"; reason: string; lookalikes?: number }
+  | { outcome: "refused"; reason: string; lookalikes?: number; needsTwins?: boolean }
 );
 
 /**
@@ -59,10 +67,12 @@ export async function importFile(store: Store | undefined, request: ImportReques
   let draft: string | null = null;
   let lookalikes: number | undefined;
   try {
+    const model = modelNameIn(request);
     let map = request.map && parseMap(request.map);
     const expected = [...fieldsOf(study).map(({ id }) => id), ...columnsNamedIn(map?.value ?? {})];
     const sheets = await readSheets(file, { encoding: request.encoding, encodingAdvice: ENCODING_ADVICE });
-    const layout = findLayout(file.name, sheets, expected, map?.value.sheet);
+    const table = findLayout(file.name, sheets, expected, map?.value.sheet);
+    const layout = map?.value.importIds ? byImportIds(file.name, table) : table;
     const mostRows = Math.floor(MAX_ANSWER_PLACES / study.variables.length);
     if (layout.rows.length > mostRows) throw pastLimit(file.name, mostRows, "rows for a study of this length");
     if (dryRun && !map) {
@@ -86,43 +96,86 @@ export async function importFile(store: Store | undefined, request: ImportReques
     const fileDigest = versionOf([digest(file.bytes), layout.name]);
     const read = readRows(study, plan, fileDigest, errors);
     stopIfWrong('Mend the file, or say in a map what its values mean ("codes", "missing").');
-    if (read.participants.length === 0) {
-      const advice = read.setAside.empty < layout.rows.length ? ' "keep:" in a map takes such rows in.' : "";
-      throw new UserError(`${file.name}: every row was set aside (${describeSetAside(read.setAside)}).${advice}`);
-    }
+    if (model) keepAnalysed(read);
+    if (read.participants.length === 0) throw new UserError(`${file.name}: ${whyNobody(read, layout.rows.length)}`);
     for (const participant of read.participants) {
       if (request.simulated && participant.origin === "real") participant.origin = "simulated";
     }
 
-    const settle = async (db: Db | undefined) => {
-      const found = await findNewcomers(db, study, read.participants, plan.fields, fileDigest, errors);
-      stopIfWrong('If these are other people, give them other ids with "idPrefix:" in a map.');
+    const check = async (db: Db | undefined) => {
+      const mark = db ? await importsMark(db, study.id) : "";
+      const pairing =
+        model && (await pairTwins(db, study, read.participants, { file: file.name, said: request.twins }));
+      const rows = pairing ? read.participants.filter(({ id }) => !pairing.withdrawn.has(id)) : read.participants;
+      read.setAside.withdrawn = read.participants.length - rows.length;
+      const found = await findNewcomers(db, study, rows, { plan, fileDigest, model }, errors);
+      const others = model
+        ? "If this is another sample, give it another name."
+        : 'If these are other people, give them other ids with "idPrefix:" in a map.';
+      stopIfWrong(others);
       if (!request.overlap && found.lookalikes.rows.size > 0) {
         lookalikes = found.lookalikes.rows.size;
         throw new UserError(overlapQuestion(file.name, found));
       }
       const newcomers = request.overlap === "skip" ? withoutLookalikes(file.name, found) : found;
-      if (!db || dryRun || newcomers.fresh.length === 0) return { newcomers };
-      await saveStudy(db, study);
-      const name = basename(file.name).replace(/\p{Cc}/gu, " ");
-      return { newcomers, number: await insertImported(db, study, name, newcomers.fresh) };
+      const report = { ...reportOn(study, plan, read, newcomers), ...(model && { model }) };
+      report.notes.unshift(
+        ...(pairing ? describePairing(pairing, newcomers.fresh) : await unpairedNote(db, study, newcomers)),
+      );
+      const writeBatch = pairing ? modelRowWriter(study, pairing.twins) : participantWriter(study);
+      return { report, mark, rows: newcomers.fresh, writeBatch };
     };
     if (!store && !dryRun) throw new TypeError("An import needs a store.");
-    const { newcomers, number } = await (!store
-      ? settle(undefined)
-      : dryRun
-        ? store.snapshot(settle)
-        : store.write(settle));
-    return {
-      outcome: dryRun ? "previewed" : "imported",
-      draft,
-      number,
-      report: reportOn(study, plan, read, newcomers),
-    };
+    for (;;) {
+      const { report, ...checked } = await (store ? store.snapshot(check) : check(undefined));
+      if (!store || dryRun) return { outcome: "previewed", draft, report };
+      if (checked.rows.length === 0) return { outcome: "imported", draft, report };
+      const name = basename(file.name).replace(/\p{Cc}/gu, " ");
+      const number = await writeImport(store, study, { ...checked, file: name, model: model ?? null });
+      if (number !== null) return { outcome: "imported", draft, number, report };
+    }
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { outcome: "refused", draft, reason: error.message, lookalikes };
+    return {
+      outcome: "refused",
+      draft,
+      reason: error.message,
+      lookalikes,
+      ...(error instanceof TwinsUnknown && { needsTwins: true }),
+    };
   }
+}
+
+function modelNameIn({ model, twins }: ImportRequest): string | undefined {
+  if (model === undefined && twins !== undefined)
+    throw new UserError("Only a model's answers can be twins. Name the model.");
+  const name = model?.trim();
+  if (name !== undefined && (name === "" || name.length > MAX_MODEL_NAME || /\p{Cc}/u.test(name)))
+    throw new UserError(`A model's name takes one line of 1 to ${MAX_MODEL_NAME} characters.`);
+  return name;
+}
+
+/** A model's sample has no attrition to report, so only the rows that count are stored. */
+function keepAnalysed(read: ReadRows): void {
+  const kept = read.participants.filter(({ status, included }) => status === "complete" && included !== false);
+  read.setAside.excluded = read.participants.length - kept.length;
+  read.participants = kept;
+}
+
+function whyNobody({ setAside }: ReadRows, rows: number): string {
+  const advice =
+    setAside.unassigned > 0
+      ? " Neither embedded data, a display order nor the questions answered tell the condition. In Qualtrics, export the viewing order too."
+      : setAside.empty + setAside.declined + setAside.excluded < rows
+        ? ' "keep:" in a map takes such rows in.'
+        : "";
+  return `every row was set aside (${describeSetAside(setAside)}).${advice}`;
+}
+
+async function unpairedNote(db: Db | undefined, study: Study, { fresh }: Newcomers): Promise<string[]> {
+  const count = db ? await countUnpaired(db, study.id, new Set(fresh.map(({ id }) => id))) : 0;
+  const advice = "If those are their twins, undo that import and repeat it now.";
+  return count > 0 ? [`A model imported earlier has ${counted(count, "row")} with these people's ids. ${advice}`] : [];
 }
 
 function overlapQuestion(file: string, { fresh, lookalikes }: Newcomers): string {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
 import { UserError } from "../../base/user-error.js";
@@ -13,6 +14,8 @@ export interface Column {
   name: string;
   /** The question's text where the file has a row of those, else the heading. */
   question: string;
+  /** Qualtrics's own name for it, with the choice's number where it is about one choice. */
+  importId: string | null;
   /** Holds an address, a name, a location or a panel's id. */
   personal: boolean;
   /** What the survey tool recorded here in place of answers, though the heading may repeat a question. */
@@ -99,7 +102,9 @@ function layoutOf(sheet: Sheet, rows: SheetRow[]): Omit<Layout, "totals"> {
       const question = questions[index] || heading;
       const says = (pattern: RegExp) => pattern.test(heading) || pattern.test(question);
       const records = says(TIMING) ? "time" : says(DISPLAY_ORDER) ? "order" : null;
-      columns[index] = { index, heading, name, question, personal: PERSONAL.test(compact(heading)), records };
+      const importId = importIdIn(rows[headingRows - 1]?.cells[index] ?? "");
+      const personal = PERSONAL.test(compact(heading));
+      columns[index] = { index, heading, name, question, importId, personal, records };
     });
   }
   const lookups = [
@@ -142,6 +147,28 @@ function platformOf(headings: string[]): Platform {
   if (has("responseid", "startdate") && has("finished", "responseset", "distributionchannel")) return "Qualtrics";
   if (has("responseid") && has("startdate", "recordeddate")) return "Qualtrics";
   return headings[0] === "timestamp" && !has("id") ? "Google Forms" : "plain";
+}
+
+const importIdCell = z.object({ ImportId: z.string(), choiceId: z.coerce.string().optional() });
+
+function importIdIn(cell: string): string | null {
+  try {
+    const { ImportId, choiceId } = importIdCell.parse(JSON.parse(cell));
+    return choiceId === undefined ? ImportId : `${ImportId}_${choiceId}`;
+  } catch {
+    return null;
+  }
+}
+
+/** The same layout, with columns known by their import ids. Headings repeat, and may look like others' import ids. */
+export function byImportIds(file: string, layout: Layout): Layout {
+  const columns = groupBy(layout.columns, ({ importId }) => importId);
+  if (layout.columns.every(({ importId }) => importId === null))
+    throw new UserError(
+      `${file}: the map finds columns by the row of import ids, which this file lacks. Export from Qualtrics as CSV or TSV, and keep all three heading rows.`,
+    );
+  const find = (name: string) => columns.get(name) ?? (/^(\d+_)?QID/.test(name) ? [] : layout.find(name));
+  return { ...layout, find, named: (id) => layout.named(id).filter(({ importId }) => importId === null) };
 }
 
 function holdsImportIds(cells: string[]): boolean {

@@ -1,10 +1,16 @@
-import { type ImportedParticipant, readKnownParticipants } from "../../store/participants/imports.js";
+import { decodeDetails } from "../../instrument/presentation.js";
+import {
+  type ImportedParticipant,
+  readKnownModelRows,
+  readKnownParticipants,
+} from "../../store/participants/imports.js";
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
 import type { ImportErrors } from "./errors.js";
-import type { Field } from "./fields.js";
+import { aspectsOf } from "./fields.js";
 import { quoted } from "./map/wording.js";
 import { findLookalikes, type Lookalikes } from "./overlap.js";
+import type { Plan } from "./plan.js";
 import type { ReadParticipant } from "./rows/read-rows.js";
 import { rowId } from "./rows/row-id.js";
 
@@ -24,21 +30,20 @@ export async function findNewcomers(
   db: Db | undefined,
   study: Study,
   participants: ReadParticipant[],
-  fields: Field[],
-  fileDigest: string,
+  { plan, fileDigest, model }: { plan: Plan; fileDigest: string; model: string | undefined },
   errors: ImportErrors,
 ): Promise<Newcomers> {
-  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
-  // Only what the file has a column for is compared, so a file with fewer columns conflicts with nothing.
-  const aspects: [string, (participant: ImportedParticipant) => string | number | null | undefined][] = [
+  const { fields, weight, levels } = plan;
+  type Aspect = [string, (participant: ImportedParticipant) => string | number | null | undefined];
+  const aspects: Aspect[] = [
     ["condition", ({ condition }) => condition],
     ["status", ({ status }) => status],
     ["origin", ({ origin }) => origin],
-    ...fields.map(({ id, kind, item }): (typeof aspects)[number] => {
-      const place = places.get(item.id) ?? -1;
-      if (kind === "demographic") return [id, ({ demographics }) => demographics[id]];
-      return [id, kind === "answer" ? ({ answers }) => answers[place] : ({ explanations }) => explanations[place]];
-    }),
+    ["weight", (participant) => (weight ? (participant.weight ?? 1) : null)],
+    ...levels
+      .filter(({ kind }) => kind === "draw")
+      .map(({ id }): Aspect => [id, ({ details }) => decodeDetails(details).draws.get(id)]),
+    ...aspectsOf(fields).map(({ id, valueIn }): Aspect => [id, valueIn]),
   ];
   const compare = (here: ReadParticipant, there: ImportedParticipant, where: string) => {
     const [name, valueIn] = aspects.find(([, valueIn]) => valueIn(here) !== valueIn(there)) ?? [];
@@ -61,7 +66,9 @@ export async function findNewcomers(
   const byRow = [...distinct.values()].map((participant) => [rowId(fileDigest, participant.row), participant] as const);
   const byAnyId = new Map([...byRow, ...distinct]);
   const claimed = new Set<string>();
-  for await (const stored of db ? readKnownParticipants(db, study, [...byAnyId.keys()]) : []) {
+  const ids = [...byAnyId.keys()];
+  const known = db && (model ? readKnownModelRows(db, study, model, ids) : readKnownParticipants(db, study, ids));
+  for await (const stored of known ?? []) {
     const participant = byAnyId.get(stored.id);
     claimed.add(stored.id);
     if (!participant || !distinct.delete(participant.id)) continue;
@@ -72,6 +79,7 @@ export async function findNewcomers(
   }
   const fresh = [...distinct.values()];
   const none: Lookalikes = { rows: new Set(), untraceable: 0 };
-  const lookalikes = db && fresh.length > 0 ? await findLookalikes(db, study, fresh, claimed, fields) : none;
+  // A model often gives the very same answers again, so only people's are telling.
+  const lookalikes = db && !model && fresh.length > 0 ? await findLookalikes(db, study, fresh, claimed, fields) : none;
   return { ...found, fresh, lookalikes };
 }

@@ -3,7 +3,7 @@ import { listImportedIds } from "../../store/participants/import-history.js";
 import { type ImportedParticipant, readKnownParticipants } from "../../store/participants/imports.js";
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
-import type { Field } from "./fields.js";
+import { aspectsOf, type Field } from "./fields.js";
 import type { ReadParticipant } from "./rows/read-rows.js";
 import { isMadeUp, rowNumberIn } from "./rows/row-id.js";
 
@@ -38,7 +38,7 @@ export async function findLookalikes(
     const ids = members.map(({ id }) => id);
     for await (const participant of readKnownParticipants(db, study, ids)) stored.push(participant);
     const open = (ids.some(isMadeUp) ? fresh : withoutId).filter((row) => !found.rows.has(row));
-    const pairs = pairByAnswers(study, stored, open, fields);
+    const pairs = pairByAnswers(stored, open, fields);
     for (const row of pairs.values()) found.rows.add(row);
 
     // Erased answers match nothing, but the row is where it was if everyone else's is.
@@ -53,16 +53,13 @@ export async function findLookalikes(
   return found;
 }
 
-function pairByAnswers(study: Study, stored: ImportedParticipant[], rows: ReadParticipant[], fields: Field[]) {
-  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
-  const valueIn = (person: ImportedParticipant, { id, kind }: Field) =>
-    kind === "demographic" ? person.demographics[id] : person.answers[places.get(id) ?? -1];
+function pairByAnswers(stored: ImportedParticipant[], rows: ReadParticipant[], fields: Field[]) {
   // The two imports may have read different columns, so only what both have is compared.
-  const shared = fields.filter(
-    (field) => field.kind !== "explanation" && stored.some((person) => valueIn(person, field) !== undefined),
+  const shared = aspectsOf(fields).filter(
+    ({ kind, valueIn }) => kind !== "explanation" && stored.some((person) => valueIn(person) !== undefined),
   );
   const keyOf = (person: ImportedParticipant) =>
-    JSON.stringify([person.origin, person.condition, ...shared.map((field) => valueIn(person, field))]);
+    JSON.stringify([person.origin, person.condition, ...shared.map(({ valueIn }) => valueIn(person))]);
 
   const pairs = new Map<ImportedParticipant, ReadParticipant>();
   if (!shared.some(({ kind }) => kind === "answer")) return pairs;

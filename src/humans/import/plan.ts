@@ -1,12 +1,16 @@
 import { counted } from "../../base/counted.js";
 import type { Path, Problem } from "../../base/problem.js";
+import { PLAIN_FACTOR } from "../../instrument/factors.js";
+import { ruleOf } from "../../instrument/flow.js";
 import { allowedValue } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
-import { type Field, fieldsOf, formatOf } from "./fields.js";
+import { absentFields, type Field, fieldsOf, formatOf } from "./fields.js";
 import type { Column, Layout } from "./layout.js";
+import { type LevelSource, levelCodes, levelSources } from "./levels.js";
 import { entryOf, type ImportMap } from "./map/map-file.js";
-import { listed, quoted } from "./map/wording.js";
-import { type CellReader, cellReader, codeOf, describeFormat } from "./rows/cell-reader.js";
+import { valueKindOf } from "./map/value-kind.js";
+import { listed, quoted, wordsOf } from "./map/wording.js";
+import { type CellReader, cellReader, describeFormat } from "./rows/cell-reader.js";
 
 /** A column, and the conditions in which it is read; null for all of them. */
 export interface Source {
@@ -21,6 +25,7 @@ export interface PlannedField extends Field {
 
 export type ConditionSource =
   | { kind: "always"; condition: string }
+  | { kind: "levels" }
   | { kind: "column"; column: Column; codes: Map<string, string> }
   | { kind: "shown" | "blocks"; columns: { column: Column; condition: string }[] };
 
@@ -30,7 +35,9 @@ export interface Plan {
   map: ImportMap;
   id: Column | undefined;
   finished: Column | undefined;
+  weight: Column | undefined;
   condition: ConditionSource;
+  levels: LevelSource[];
   fields: PlannedField[];
   /** Items and demographics for which the file has no column. */
   absent: Field[];
@@ -38,10 +45,10 @@ export interface Plan {
   own(...names: string[]): Column | undefined;
 }
 
-type Bind = (name: string, path: Path) => Column | undefined;
+export type Bind = (name: string, path: Path) => Column | undefined;
 
 /** A problem with an empty path lies in the file; the others lie in the map. */
-export function planImport(study: Study, layout: Layout, map: ImportMap): { plan: Plan; problems: Problem[] } {
+export function planImport(study: Study, layout: Layout, written: ImportMap): { plan: Plan; problems: Problem[] } {
   const problems: Problem[] = [];
   const bind: Bind = (name, path) => {
     const found = layout.find(name);
@@ -56,13 +63,12 @@ export function planImport(study: Study, layout: Layout, map: ImportMap): { plan
   };
 
   const all = fieldsOf(study);
-  const planned = all.map((field) => ({ ...field, sources: sourcesOf(field, study, layout, map, bind, problems) }));
+  const planned = all.map((field) => ({ ...field, sources: sourcesOf(field, study, layout, written, bind, problems) }));
+  const map = { ...written, values: valueKindOf(layout, written, planned) };
   const fields = planned
     .filter(({ sources }) => sources.length > 0)
     .map((field) => ({ ...field, read: cellReader(field, layout, map) }));
-  const absent = planned.filter(
-    ({ sources, kind, item }) => sources.length === 0 && (kind !== "explanation" || item.explain !== "no"),
-  );
+  const absent = absentFields(all, fields);
 
   const used = new Map<Column, string>();
   for (const { id, sources } of fields) {
@@ -81,7 +87,12 @@ export function planImport(study: Study, layout: Layout, map: ImportMap): { plan
   };
 
   const lacking = absent.filter(
-    ({ id, kind, item }) => kind === "answer" && item.required && !item.check && layout.named(id).length === 0,
+    ({ id, kind, item }) =>
+      kind === "answer" &&
+      item.required &&
+      !item.check &&
+      layout.named(id).length === 0 &&
+      study.questionnaires.every((asked) => ruleOf(asked, item.id) === true),
   );
   if (!map.columns && lacking.length > 0) {
     const message = `no column is named for ${counted(lacking.length, "item")} of ${study.id}: ${listed(lacking.map(({ id }) => id))}`;
@@ -98,8 +109,13 @@ export function planImport(study: Study, layout: Layout, map: ImportMap): { plan
   const id = map.id === undefined ? ownId() : map.id === null ? undefined : bind(map.id, ["id"]);
   const finishedName = typeof map.finished === "object" ? map.finished.column : map.finished;
   const finished = finishedName === undefined ? undefined : bind(finishedName, ["finished"]);
-  const condition = conditionSource(study, map, fields, { bind, own, problems });
-  return { plan: { layout, map, id, finished, condition, fields, absent, own }, problems };
+  const ownWeight = () => (layout.platform === "plain" ? own("weight") : undefined);
+  const weight =
+    map.weight === undefined ? ownWeight() : map.weight === null ? undefined : bind(map.weight, ["weight"]);
+  for (const name of Object.keys(map.importIds ? {} : (map.consent ?? {}))) bind(name, ["consent", name]);
+  const levels = levelSources(study, { layout, map, bind, own, problems });
+  const condition = conditionSource(study, map, fields, levels, { bind, own, problems });
+  return { plan: { layout, map, id, finished, weight, condition, levels, fields, absent, own }, problems };
 }
 
 function sourcesOf(field: Field, study: Study, layout: Layout, map: ImportMap, bind: Bind, problems: Problem[]) {
@@ -113,9 +129,11 @@ function sourcesOf(field: Field, study: Study, layout: Layout, map: ImportMap, b
   const names: [string | null, string][] = typeof entry === "string" ? [[null, entry]] : Object.entries(entry ?? {});
   for (const [condition, name] of names) {
     if (condition !== null) checkCondition(study, condition, [...path, condition], problems);
+    // Such a map lists every column that an export may have, and each export has only some.
+    if (map.importIds && layout.find(name).length === 0) continue;
     const column = bind(name, condition === null ? path : [...path, condition]);
     if (!column) continue;
-    if (column.personal && !layout.find(field.id).includes(column))
+    if (column.personal && wordsOf(column.heading) !== wordsOf(field.id))
       problems.push({ path, message: `column ${quoted(column.name)} identifies people, and is never stored` });
     if (column.records === "time" && column.heading !== field.id)
       problems.push({ path, message: `column ${quoted(column.name)} holds the time that people took, and no answers` });
@@ -132,38 +150,37 @@ function checkCondition({ conditions }: Study, id: string, path: Path, problems:
 }
 
 function unknownNames(fields: Field[], map: ImportMap): Problem[] {
-  const formats = new Map(fields.map((field) => [field.id, formatOf(field)]));
+  const byId = new Map(fields.map((field) => [field.id, field]));
   const problems: Problem[] = Object.keys(map.columns ?? {})
-    .filter((id) => !formats.has(id))
+    .filter((id) => !byId.has(id))
     .map((id) => ({ path: ["columns", id], message: "is not an item or a demographic question of the study" }));
-  for (const [id, codes] of Object.entries(map.codes ?? {})) {
-    const format = formats.get(id) ?? [...formats.values()].find((f) => f.measure === "rating" && f.scale.id === id);
-    if (!format) problems.push({ path: ["codes", id], message: "is not a scale or a question of the study" });
-    for (const [code, value] of Object.entries(codes)) {
-      if (!format || value === null || allowedValue(format, value) !== null) continue;
-      const takes = format.measure === "rating" ? `${format.scale.min} to ${format.scale.max}` : describeFormat(format);
-      problems.push({ path: ["codes", id, code], message: `${quoted(value)} is no answer here: it takes ${takes}` });
+  for (const key of ["codes", "labels"] as const) {
+    for (const [id, codes] of Object.entries(map[key] ?? {})) {
+      const onScale = (field: Field) => field.formats.some((f) => f.measure === "rating" && f.scale.id === id);
+      const own = byId.get(id);
+      const field = own ?? (key === "codes" ? fields.find(onScale) : undefined);
+      if (!field) problems.push({ path: [key, id], message: "is not a scale or a question of the study" });
+      for (const [code, value] of Object.entries(codes)) {
+        const format = field && formatOf(field);
+        if (!format || value === null || allowedValue(format, value) !== null) continue;
+        if (own?.nonAnswers.some((wayOut) => wayOut.id === value)) continue;
+        const takes =
+          format.measure === "rating" ? `${format.scale.min} to ${format.scale.max}` : describeFormat(format);
+        problems.push({ path: [key, id, code], message: `${quoted(value)} is no answer here: it takes ${takes}` });
+      }
     }
   }
   return problems;
 }
 
-/** Each condition under its label and its id. An id wins over another condition's label. */
-export function conditionNames({ conditions }: Study): Map<string, string> {
-  const distinct = conditions.filter(({ label }) => conditions.filter((other) => other.label === label).length === 1);
-  return new Map([
-    ...distinct.map(({ id, label }) => [codeOf(label), id] as const),
-    ...conditions.map(({ id }) => [codeOf(id), id] as const),
-    ...conditions.map(({ id }) => [id, id] as const),
-  ]);
-}
-
 function conditionSource(
   study: Study,
-  { condition: written = {} }: ImportMap,
+  map: ImportMap,
   fields: PlannedField[],
+  levels: LevelSource[],
   { bind, own, problems }: { bind: Bind; own: Plan["own"]; problems: Problem[] },
 ): ConditionSource {
+  const { condition: written = {} } = map;
   const check = (id: string, ...path: string[]) => checkCondition(study, id, ["condition", ...path], problems);
   if (written.always) {
     check(written.always, "always");
@@ -188,15 +205,22 @@ function conditionSource(
     return { kind: "blocks", columns };
   }
 
-  const column = written.column ? bind(written.column, ["condition", "column"]) : own("condition");
+  const isMapped = study.factors.some(({ id }) => entryOf(map.levels, id));
+  const ownColumn = () => (isMapped || map.importIds ? undefined : own("condition"));
+  const column = written.column ? bind(written.column, ["condition", "column"]) : ownColumn();
   if (column) {
     const codes = Object.entries(written.codes ?? {});
     for (const [code, id] of codes) check(id, "codes", code);
-    // Where a map gives codes, a number outside them must not pass for a condition's id.
-    const names = [...conditionNames(study)].filter(([name]) => codes.length === 0 || Number.isNaN(Number(name)));
-    return { kind: "column", column, codes: new Map([...names, ...codes.map(([c, id]) => [codeOf(c), id] as const)]) };
+    return { kind: "column", column, codes: levelCodes(study.conditions, codes) };
   }
-  if (!written.column && study.conditions.length > 1)
-    problems.push({ path: [], message: 'no column is named "condition", and no map says where the condition is' });
+  if (!written.column && study.conditions.length > 1) {
+    const lacking = study.factors.filter(({ id }) => !levels.some((source) => source.id === id));
+    if (lacking.length === 0) return { kind: "levels" };
+    const factors = lacking.flatMap(({ id }) => (id === PLAIN_FACTOR ? [] : ` or "${id}"`)).join("");
+    problems.push({
+      path: [],
+      message: `no column is named "condition"${factors}, and no map says where the condition is`,
+    });
+  }
   return { kind: "always", condition: study.conditions[0]?.id ?? "" };
 }

@@ -1,19 +1,26 @@
 import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
 import type { Origin } from "../../base/origin.js";
+import { categoriesOf } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { isEligible } from "../strata.js";
-import { formatOf } from "./fields.js";
+import { formatOf, isOfOption } from "./fields.js";
 import type { Platform } from "./layout.js";
+import { variedIn } from "./levels.js";
 import { listed, quoted } from "./map/wording.js";
 import type { Newcomers } from "./newcomers.js";
 import type { Plan } from "./plan.js";
+import type { ReadColumn } from "./rows/answers.js";
 import { codesFor } from "./rows/cell-reader.js";
-import type { ReadColumn, ReadParticipant, ReadRows, SetAside } from "./rows/read-rows.js";
+import { type ReadParticipant, type ReadRows, SET_ASIDE, type SetAside } from "./rows/read-rows.js";
+
+const MOST_CONDITIONS = 24;
 
 /** Every row below the headings is added, already stored or set aside. */
 export interface ImportReport {
   platform: Platform;
+  /** The name of the model whose answers these are. Absent for people. */
+  model?: string;
   rows: number;
   added: number;
   alreadyStored: number;
@@ -25,17 +32,6 @@ export interface ImportReport {
   codes: { of: string; cell: string; value: string | null; label: string; count: number }[];
   notes: string[];
 }
-
-const SET_ASIDE: [keyof SetAside, string][] = [
-  ["preview", "preview"],
-  ["test", "test response"],
-  ["spam", "spam response"],
-  ["screened", "screened-out response"],
-  ["unfinished", "unfinished response"],
-  ["empty", "unanswered response"],
-  ["repeated", "repeated row"],
-  ["totals", "totals row"],
-];
 
 export function reportOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers): ImportReport {
   const tally = (keys: string[]) =>
@@ -58,16 +54,15 @@ function codesRead(columns: ReadColumn[], { map }: Plan): ImportReport["codes"] 
   for (const { field, cells } of columns) {
     const format = formatOf(field);
     const byScale = format.measure === "rating" && !Object.hasOwn(map.codes ?? {}, field.id);
-    const of = byScale ? `scale ${format.scale.id}` : field.id;
+    const of = byScale ? `scale ${format.scale.id}` : isOfOption(field) ? `the options of ${field.item.id}` : field.id;
     for (const [raw, { reading, count }] of cells) {
       if ("error" in reading || count === 0) continue;
       const { value } = reading;
-      if (value !== null && (format.measure === "text" || (format.measure === "number" && !codesFor(field, map))))
-        continue;
-      const label =
-        format.measure === "rating" && value !== null
-          ? format.scale.labels[Number(value) - format.scale.min]
-          : format.measure === "category" && format.options.find(({ id }) => id === value)?.label;
+      const wayOut = field.nonAnswers.find(({ id }) => id === value && reading.values[0]?.[0] !== field.id);
+      const isOpen = format.measure === "text" || (format.measure === "number" && !codesFor(field, map));
+      // Lists of options are too many to show, and are read by the same names as single ones.
+      if ((value !== null && isOpen && !wayOut) || reading.values.length > 1) continue;
+      const label = (wayOut ?? categoriesOf(format).find((category) => String(category.value) === value))?.label;
       const cell = raw.trim();
       const key = JSON.stringify([of, cell, value]);
       codes.set(key, { of, cell, value, label: label || "", count: count + (codes.get(key)?.count ?? 0) });
@@ -106,10 +101,11 @@ function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers)
       !codesFor(field, plan.map) &&
       [...cells.keys()].some((c) => /^\d+$/.test(c)),
   );
-  const sparse = lackingMostAnswers(study, plan, newcomers.fresh);
+  const sparse = newcomers.fresh.filter(({ status, lacksMostAnswers }) => status === "complete" && lacksMostAnswers);
   const notes = [
     sparse.length > 0 &&
       `Taken as finished, though most required items are unanswered: ${counted(sparse.length, "row")} (${listed(sparse.map(({ row }) => String(row)))}). Check whether they were screened out or left early.`,
+    ...designNotes(study, plan, read, newcomers.fresh),
     absent.length > 0 && `No column, so left unanswered: ${listed(absent)}.`,
     missing > 0 && `Read as no answer: ${counted(missing, "cell")} with a missing code.`,
     condition.kind === "always" &&
@@ -130,30 +126,39 @@ function notesOn(study: Study, plan: Plan, read: ReadRows, newcomers: Newcomers)
   return notes.filter((note) => note !== false);
 }
 
-/** Only items that the file has a column for, in the row's condition, count. */
-function lackingMostAnswers(study: Study, { fields }: Plan, participants: ReadParticipant[]): ReadParticipant[] {
-  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
-  const required = fields.filter(({ kind, item }) => kind === "answer" && item.required);
-  const asked = new Map(
-    study.questionnaires.map(({ condition, items }) => [
-      condition,
-      required
-        .filter(
-          ({ id, sources }) =>
-            items.has(id) && sources.some(({ conditions }) => conditions?.includes(condition) ?? true),
-        )
-        .map(({ id }) => places.get(id) ?? -1),
-    ]),
-  );
-  return participants.filter(({ status, condition, answers }) => {
-    const wanted = (status === "complete" && asked.get(condition ?? "")) || [];
-    return wanted.filter((place) => answers[place] === undefined).length > wanted.length / 2;
-  });
+function designNotes(study: Study, { weight, map }: Plan, { unassigned }: ReadRows, fresh: ReadParticipant[]) {
+  const tally = (what: string, idsIn: (participant: ReadParticipant) => string[]) => {
+    const counts = [...groupBy(fresh.flatMap(idsIn), (id) => id)].map(([id, { length }]) => `${id} ${length}`);
+    const rows = fresh.filter((participant) => idsIn(participant).length > 0).length;
+    return rows > 0 && `${what}, in ${counted(rows, "row")}: ${listed(counts)}.`;
+  };
+  const draws = variedIn(study).flatMap(({ id, kind }) => (kind === "draw" ? id : []));
+  const weights = fresh.flatMap((participant) => participant.weight ?? []).sort((left, right) => left - right);
+  const wentOn = fresh.filter((participant) => participant.wentOn).length;
+  const ordered = fresh.filter(({ pageOrder }) => pageOrder !== null).length;
+  return [
+    unassigned.length > 0 &&
+      `Nothing tells the condition of ${counted(unassigned.length, "row")} (${listed(unassigned.map(String))}), and none is guessed.`,
+    tally("Signs of different levels, of which the map's first was followed", ({ disputed }) => disputed),
+    tally("Draws that the file does not tell, left unknown", (row) =>
+      row.status === "complete" ? draws.filter((id) => !row.draws.has(id)) : [],
+    ),
+    wentOn > 0 &&
+      `Kept though the study's flow would screen them out, since they answered later questions: ${counted(wentOn, "row")}.`,
+    tally("Answers kept though the study's flow would not have asked for them", (row) => row.contradicting),
+    tally("Answers kept though they break their question's rules", ({ irregular }) => irregular),
+    weights.length > 0 && `Weights from column ${quoted(weight?.name ?? "")}: ${weights[0]} to ${weights.at(-1)}.`,
+    ordered > 0 && `With the order of their pages: ${ordered}.`,
+    map.labels !== undefined &&
+      map.values !== undefined &&
+      `The file holds ${map.values === "codes" ? "codes" : "choice text"}.`,
+  ];
 }
 
 export function describeSetAside(setAside: SetAside): string {
-  return SET_ASIDE.filter(([kind]) => setAside[kind] > 0)
-    .map(([kind, noun]) => counted(setAside[kind], noun))
+  return (Object.keys(SET_ASIDE) as (keyof SetAside)[])
+    .filter((kind) => setAside[kind] > 0)
+    .map((kind) => counted(setAside[kind], SET_ASIDE[kind]))
     .join(", ");
 }
 
@@ -163,10 +168,13 @@ export function describeImport(report: ImportReport, { dryRun = false } = {}): s
   const origins = Object.keys(report.origins).filter((origin) => origin !== "real");
   const kind = origins.length === 1 && !report.origins.real ? `${origins[0]} ` : "";
   const layout = report.platform === "plain" ? "the plain layout" : `a ${report.platform} export`;
+  const added = report.model
+    ? `${counted(report.added, `${kind}respondent`)} of the model ${report.model}`
+    : counted(report.added, `${kind}participant`);
   const lines = [
-    `${dryRun ? "Would import" : "Imported"} ${counted(report.added, `${kind}participant`)} from ${counted(report.rows, "row")} of ${layout}.`,
+    `${dryRun ? "Would import" : "Imported"} ${added} from ${counted(report.rows, "row")} of ${layout}.`,
     origins.length > 0 && kind === "" && `Origins: ${pairs(report.origins).join(", ")}.`,
-    Object.keys(report.conditions).length > 1 && `Conditions: ${pairs(report.conditions).join(", ")}.`,
+    Object.keys(report.conditions).length > 1 && `Conditions: ${listed(pairs(report.conditions), MOST_CONDITIONS)}.`,
     report.alreadyStored > 0 && `Already stored: ${report.alreadyStored}.`,
     describeSetAside(report.setAside) !== "" && `Set aside: ${describeSetAside(report.setAside)}.`,
     ...report.notes,

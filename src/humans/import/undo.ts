@@ -1,22 +1,33 @@
 import { counted } from "../../base/counted.js";
 import { UserError } from "../../base/user-error.js";
-import { codedIn, deleteImport, listImports, type StoredImport } from "../../store/participants/import-history.js";
+import {
+  codedIn,
+  deleteImport,
+  listImports,
+  type Removal,
+  type StoredImport,
+} from "../../store/participants/import-history.js";
+import type { HiddenImport } from "../../store/participants/imports.js";
+import { deleteHiddenImports, listHiddenImports } from "../../store/participants/staged-import.js";
 import type { Store } from "../../store/store.js";
 import { scrubUntilDone } from "../withdrawal.js";
 
 /** `coded` is how many of the import's participants have texts in coding, which importing again would not restore. */
-export type UndoOutcome = { outcome: "undone"; removed: number; kept: number } | { outcome: "held"; coded: number };
+export type UndoOutcome = ({ outcome: "undone" } & Removal) | { outcome: "held"; coded: number };
 
 /** Removes the participants that an import added. Where codes would go with them, it needs `withCodes`. */
 export async function undoImport(store: Store, study: string, number: number, { withCodes = false } = {}) {
+  let hidden: HiddenImport[] = [];
   const result = await store.erase(async (db): Promise<UndoOutcome> => {
     const stored = (await listImports(db, study)).find((candidate) => candidate.number === number);
     if (!stored) throw new UserError(`Study ${study} has no import ${number}.`);
     if (stored.undoneAt) throw new UserError(`Import ${number} was already undone.`);
     const coded = (await codedIn(db, study, number)).length;
     if (coded > 0 && !withCodes) return { outcome: "held", coded };
+    hidden = await listHiddenImports(db, study);
     return { outcome: "undone", ...(await deleteImport(db, study, number)) };
   });
+  await deleteHiddenImports(store, hidden);
   if (result.outcome === "undone") await scrubUntilDone(store);
   return result;
 }
@@ -25,14 +36,20 @@ export function describeUndo(number: number, result: UndoOutcome): string {
   if (result.outcome === "held")
     return `Nothing was removed. Undoing import ${number} would also delete, for good, the coding of texts by ${counted(result.coded, "participant")}.`;
   const kept = ` ${counted(result.kept, "withdrawal")} will stay on record, so that no import brings those answers back.`;
-  return `Import ${number} is undone: ${counted(result.removed, "participant")} removed.${result.kept > 0 ? kept : ""}`;
+  const { removed, modelRows = 0 } = result;
+  const people = counted(removed, "participant");
+  const ofModels =
+    removed > 0 ? `${people} and ${counted(modelRows, "imported twin")}` : counted(modelRows, "model respondent");
+  return `Import ${number} is undone: ${modelRows > 0 ? ofModels : people} removed.${result.kept > 0 ? kept : ""}`;
 }
 
-export function describeStoredImport({ file, importedAt, undoneAt, added, origins, firstId, lastId }: StoredImport) {
+export function describeStoredImport(stored: StoredImport) {
+  const { file, model, importedAt, undoneAt, added, origins, firstId, lastId } = stored;
   const time = (iso: string) => `${iso.slice(0, 16).replace("T", " ")} UTC`;
-  const people = counted(added, "participant");
+  const people = model ? `${counted(added, "respondent")} of the model ${model}` : counted(added, "participant");
   const source = importedAt ? `${file}, ${time(importedAt)}` : "One or more files, from before imports were listed";
   if (undoneAt) return `${source}: ${people}. Undone ${time(undoneAt)}.`;
+  if (firstId === null) return `${source}: ${people}, none of them left.`;
   const kinds = origins.some((origin) => origin !== "real") ? ` (${origins.join(", ")})` : "";
   return `${source}: ${people}${kinds}, ${firstId === lastId ? firstId : `${firstId} to ${lastId}`}.`;
 }

@@ -9,6 +9,8 @@ export interface StoredImport {
   importedAt: string | null;
   undoneAt: string | null;
   added: number;
+  /** The model whose answers it brought. Null for people. */
+  model: string | null;
   /** Of those still stored, as are the ids. */
   origins: Origin[];
   firstId: string | null;
@@ -21,29 +23,21 @@ const membersOf = (db: Db, number: number) =>
     .innerJoin("participants", "participants.number", "imported.participant")
     .where("import", "=", number);
 
-export async function addImport(db: Db, study: string, file: string, added: number): Promise<number> {
-  const row = { study, file, added, imported_at: new Date().toISOString() };
-  return (await withImports(db).insertInto("imports").values(row).returning("number").executeTakeFirstOrThrow()).number;
-}
-
-export async function addToImport(db: Db, number: number, participants: number[]): Promise<void> {
-  const rows = participants.map((participant) => ({ participant, import: number }));
-  await withImports(db).insertInto("imported").values(rows).execute();
-}
-
 /** The oldest first. */
 export async function listImports(db: Db, study: string): Promise<StoredImport[]> {
   const rows = await withImports(db)
     .selectFrom("imports")
-    .select(["number", "file", "added", "imported_at as importedAt", "undone_at as undoneAt"])
+    .select(["number", "file", "added", "model", "imported_at as importedAt", "undone_at as undoneAt"])
     .where("study", "=", study)
     .orderBy("number")
     .execute();
   const imports: StoredImport[] = [];
   for (const row of rows) {
-    const members = membersOf(db, row.number);
+    const people = membersOf(db, row.number).select(["number", "id", "origin"]);
+    const ofModel = withImports(db).selectFrom("model_rows").select(["number", "id", "origin"]);
+    const members = db.selectFrom(people.unionAll(ofModel.where("import", "=", row.number)).as("members"));
     const idAt = async (end: "asc" | "desc") =>
-      (await members.select("id").orderBy("participant", end).limit(1).executeTakeFirst())?.id ?? null;
+      (await members.select("id").orderBy("number", end).limit(1).executeTakeFirst())?.id ?? null;
     const origins = (await members.select("origin").distinct().execute()).map(({ origin }) => origin).sort();
     imports.push({ ...row, origins, firstId: await idAt("asc"), lastId: await idAt("desc") });
   }
@@ -75,10 +69,22 @@ export async function codedIn(db: Db, study: string, number: number): Promise<st
   return coded.map(({ respondent }) => respondent).filter((id) => members.has(id));
 }
 
+export interface Removal {
+  removed: number;
+  kept: number;
+  /** The rows of imported models that went: the import's own, or its people's twins. */
+  modelRows?: number;
+}
+
 /** Those who withdrew stay on record, since that alone keeps a later import from bringing their answers back. */
-export async function deleteImport(db: Db, study: string, number: number): Promise<{ removed: number; kept: number }> {
+export async function deleteImport(db: Db, study: string, number: number): Promise<Removal> {
   for (const id of await codedIn(db, study, number)) await eraseCodedTexts(db, study, id);
   const leaving = membersOf(db, number).select("participant").where("status", "!=", "withdrawn");
+  const ofModels = await withImports(db)
+    .deleteFrom("model_rows")
+    .where((row) => row.or([row("import", "=", number), row("twin_of", "in", leaving)]))
+    .executeTakeFirstOrThrow();
+  const modelRows = Number(ofModels.numDeletedRows);
   const { numDeletedRows } = await db
     .deleteFrom("participants")
     .where("number", "in", leaving)
@@ -86,5 +92,5 @@ export async function deleteImport(db: Db, study: string, number: number): Promi
   const undone = { undone_at: new Date().toISOString() };
   await withImports(db).updateTable("imports").set(undone).where("number", "=", number).execute();
   const kept = await membersOf(db, number).select("participant").execute();
-  return { removed: Number(numDeletedRows), kept: kept.length };
+  return { removed: Number(numDeletedRows), kept: kept.length, ...(modelRows > 0 && { modelRows }) };
 }

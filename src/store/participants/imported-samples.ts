@@ -77,6 +77,12 @@ export function listModelSamples(
   return modelRowsOf(db, study).select(["version", "origin", "revision"]).distinct().execute();
 }
 
+/** How many rows of imported models have one of these ids, and are nobody's twin. */
+export async function countUnpaired(db: Db, study: string, ids: ReadonlySet<string>): Promise<number> {
+  const rows = await modelRowsOf(db, study).select("id").where("twin_of", "is", null).execute();
+  return rows.filter(({ id }) => ids.has(id)).length;
+}
+
 /** Erases all that imports hold of someone beside their own answers. Part of every withdrawal. */
 export async function eraseImportedTraces(db: Db, person: { number: number; study: string; id: string }) {
   const tables = withImports(db);

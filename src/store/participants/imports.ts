@@ -1,20 +1,25 @@
 import type { CompiledQuery } from "kysely";
-import { z } from "zod";
 import type { Origin } from "../../base/origin.js";
 import type { Value } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { BATCH_SIZE } from "../calls/calls.js";
 import type { Db } from "../tables.js";
-import { addImport, addToImport } from "./import-history.js";
+import { withImports } from "./import-tables.js";
+import { modelRowsOf, storedDemographics, storedModelAnswers } from "./imported-samples.js";
 import type { ParticipantStatus } from "./tables.js";
 import { addOverride } from "./visits.js";
 
+/** One row of a file: a person, or one of a model's respondents. */
 export interface ImportedParticipant {
   id: string;
   origin: Origin;
   status: ParticipantStatus;
   condition: string | null;
   stratum: string | null;
+  weight: number | null;
+  pageOrder: string[] | null;
+  /** From `encodeDetails`. */
+  details: string | null;
   /** Set where the file includes or excludes someone against the study's rules. */
   verdict: "include" | "exclude" | null;
   demographics: Record<string, Value>;
@@ -23,98 +28,148 @@ export interface ImportedParticipant {
   explanations: (string | undefined)[];
 }
 
-const demographics = z.record(z.string(), z.union([z.string(), z.number()]));
+export type KnownParticipant = ImportedParticipant & { version: string };
 
-function* batches<T>(values: T[]): Generator<T[]> {
-  for (let start = 0; start < values.length; start += BATCH_SIZE) yield values.slice(start, start + BATCH_SIZE);
+export function* batches<T>(values: T[], size = BATCH_SIZE): Generator<T[]> {
+  for (let start = 0; start < values.length; start += size) yield values.slice(start, start + size);
+}
+
+/** Orders and verdicts are left out, since nothing compares them. */
+function answerless<Row extends { demographics: string }>(row: Row) {
+  const demographics = storedDemographics.parse(JSON.parse(row.demographics));
+  return { ...row, demographics, pageOrder: null, verdict: null, answers: [], explanations: [] };
+}
+
+function answerSetter({ items }: Study) {
+  const places = new Map(items.map(({ id }, index) => [id, index]));
+  return (owner: ImportedParticipant | undefined, item: string, value: string, explanation?: string | null) => {
+    const place = places.get(item);
+    if (!owner || place === undefined) return;
+    owner.answers[place] = value;
+    if (explanation) owner.explanations[place] = explanation;
+  };
 }
 
 /** Those of the ids that the study already has, in any version, with their answers to its present items. */
-export async function* readKnownParticipants(
-  db: Db,
-  study: Study,
-  ids: string[],
-): AsyncGenerator<ImportedParticipant & { version: string }> {
-  const places = new Map(study.items.map(({ id }, index) => [id, index]));
+export async function* readKnownParticipants(db: Db, study: Study, ids: string[]): AsyncGenerator<KnownParticipant> {
+  const setAnswer = answerSetter(study);
   for (const batch of batches(ids)) {
-    const rows = await db
+    const rows = await withImports(db)
       .selectFrom("participants")
+      .leftJoin("imported", "imported.participant", "participants.number")
       .select(["number", "id", "version", "origin", "status", "condition", "stratum", "demographics"])
+      .select(["weight", "presentation as details"])
       .where("study", "=", study.id)
       .where("id", "in", batch)
       .execute();
     if (rows.length === 0) continue;
-    const known = new Map<number, ImportedParticipant & { version: string }>();
-    for (const { number, ...row } of rows) {
-      const given = demographics.parse(JSON.parse(row.demographics));
-      known.set(number, {
-        ...row,
-        verdict: null,
-        demographics: given,
-        answers: new Array(places.size),
-        explanations: [],
-      });
-    }
+    const known = new Map<number, KnownParticipant>(rows.map((row) => [row.number, answerless(row)]));
     const answers = await db
       .selectFrom("answers")
       .select(["participant", "item", "value", "explanation"])
       .where("participant", "in", [...known.keys()])
       .execute();
-    for (const { participant, item, value, explanation } of answers) {
-      const owner = known.get(participant);
-      const place = places.get(item);
-      if (!owner || place === undefined) continue;
-      owner.answers[place] = value;
-      if (explanation) owner.explanations[place] = explanation;
-    }
+    for (const { participant, item, value, explanation } of answers)
+      setAnswer(known.get(participant), item, value, explanation);
     yield* known.values();
   }
 }
 
-/** Stores the participants as one import, and gives its number. */
-export async function insertImported(
-  db: Db,
-  study: Study,
-  file: string,
-  participants: ImportedParticipant[],
-): Promise<number> {
-  const importNumber = await addImport(db, study.id, file, participants.length);
-  const shared = { study: study.id, revision: study.revision, version: study.version, source: "import" as const };
+/** Those of the ids that a model's sample already has in this version of the study. */
+export async function* readKnownModelRows(db: Db, study: Study, model: string, ids: string[]) {
+  const setAnswer = answerSetter(study);
+  for (const batch of batches(ids)) {
+    const rows = await modelRowsOf(db, study.id)
+      .select(["id", "version", "origin", "condition", "weight", "details", "demographics", "answers"])
+      .where("model", "=", model)
+      .where("version", "=", study.version)
+      .where("id", "in", batch)
+      .execute();
+    for (const row of rows) {
+      const known: KnownParticipant = { ...answerless(row), status: "complete", stratum: null };
+      for (const answer of storedModelAnswers.parse(JSON.parse(row.answers))) setAnswer(known, ...answer);
+      yield known;
+    }
+  }
+}
+
+export async function findParticipants(db: Db, study: string, ids: string[]) {
+  const everyone = db.selectFrom("participants").select(["number", "id", "condition", "status"]);
+  const found = [];
+  for (const batch of batches(ids))
+    found.push(...(await everyone.where("study", "=", study).where("id", "in", batch).execute()));
+  return found;
+}
+
+/** An import that is being written, and the name under which it is hidden until it is whole. */
+export interface HiddenImport {
+  number: number;
+  study: string;
+}
+
+function sharedColumns({ revision, version }: Study, { id, origin, pageOrder, demographics }: ImportedParticipant) {
+  const page_order = pageOrder && JSON.stringify(pageOrder);
+  return { revision, version, id, origin, page_order, demographics: JSON.stringify(demographics) };
+}
+
+/** Gives the function that stores one batch of people. */
+export function participantWriter(study: Study) {
   const decision = { reason: "As in the imported file.", decided_at: new Date().toISOString() };
   // Building a query costs more than running it, so each size of statement is built once and given new parameters.
   const statements = new Map<number, CompiledQuery>();
-  let parameters: unknown[] = [];
-  const flush = async () => {
-    const size = parameters.length / 4;
-    const blank = { participant: 0, item: "", value: "", explanation: "" };
-    const statement = statements.get(size) ?? db.insertInto("answers").values(new Array(size).fill(blank)).compile();
-    statements.set(size, statement);
-    await db.executeQuery({ ...statement, parameters });
-    parameters = [];
-  };
   // In the order of the key, each answer is appended to the index.
   const items = study.items.map(({ id }, place) => ({ id, place })).sort((a, b) => (a.id < b.id ? -1 : 1));
 
-  for (const batch of batches(participants)) {
-    const rows = batch.map(({ id, origin, status, condition, stratum, demographics }) => ({
-      ...shared,
-      ...{ id, origin, status, condition, stratum },
-      demographics: JSON.stringify(demographics),
-    }));
+  return async (db: Db, hidden: HiddenImport, batch: ImportedParticipant[]): Promise<void> => {
+    const rows = batch.map((participant) => {
+      const { status, condition, stratum, details: presentation } = participant;
+      const own = { study: hidden.study, source: "import" as const, status, condition, stratum, presentation };
+      return { ...sharedColumns(study, participant), ...own };
+    });
     const inserted = await db.insertInto("participants").values(rows).returning(["id", "number"]).execute();
     const numbers = new Map(inserted.map(({ id, number }) => [id, number]));
-    await addToImport(db, importNumber, [...numbers.values()]);
-    for (const { id, answers, explanations, verdict } of batch) {
+    const members = [];
+    const parameters: unknown[] = [];
+    for (const { id, answers, explanations, verdict, weight } of batch) {
       const number = numbers.get(id);
       if (number === undefined) throw new Error(`The database gave participant ${id} no number.`);
+      members.push({ participant: number, import: hidden.number, weight });
       if (verdict) await addOverride(db, { participant: number, verdict, ...decision });
-      for (const { id: item, place } of items) {
-        if (answers[place] === undefined) continue;
-        parameters.push(number, item, answers[place], explanations[place] ?? null);
-        if (parameters.length === BATCH_SIZE * 4) await flush();
-      }
+      for (const { id: item, place } of items)
+        if (answers[place] !== undefined) parameters.push(number, item, answers[place], explanations[place] ?? null);
     }
-  }
-  if (parameters.length > 0) await flush();
-  return importNumber;
+    await withImports(db).insertInto("imported").values(members).execute();
+    for (const part of batches(parameters, BATCH_SIZE * 4)) {
+      const size = part.length / 4;
+      const blank = { participant: 0, item: "", value: "", explanation: "" };
+      const statement = statements.get(size) ?? db.insertInto("answers").values(new Array(size).fill(blank)).compile();
+      statements.set(size, statement);
+      await db.executeQuery({ ...statement, parameters: part });
+    }
+  };
+}
+
+/** Gives the function that stores one batch of a model's rows. `twins` has participants' numbers by the rows' ids. */
+export function modelRowWriter(study: Study, twins: ReadonlyMap<string, number>) {
+  return async (db: Db, hidden: HiddenImport, batch: ImportedParticipant[]): Promise<void> => {
+    const rows = batch.map((row) => {
+      const answers = study.items.flatMap(({ id }, place) =>
+        row.answers[place] === undefined ? [] : [[id, row.answers[place], row.explanations[place] ?? []].flat()],
+      );
+      return {
+        ...sharedColumns(study, row),
+        ...{ import: hidden.number, condition: row.condition ?? "", weight: row.weight, details: row.details },
+        ...{ twin_of: twins.get(row.id) ?? null, answers: JSON.stringify(answers) },
+      };
+    });
+    await withImports(db).insertInto("model_rows").values(rows).execute();
+    // Someone may have withdrawn since the file was checked.
+    const people = rows.flatMap(({ twin_of }) => twin_of ?? []);
+    if (people.length === 0) return;
+    const gone = db.selectFrom("participants").select("number").where("number", "in", people);
+    await withImports(db)
+      .deleteFrom("model_rows")
+      .where("twin_of", "in", gone.where("status", "=", "withdrawn"))
+      .execute();
+  };
 }

@@ -3,6 +3,7 @@ import { undoImport } from "../../../src/humans/import/undo.js";
 import { eraseParticipant } from "../../../src/humans/withdrawal.js";
 import { addToSubsample, listRounds } from "../../../src/store/coding/subsamples.js";
 import { imports } from "../../../src/store/migrations/010-imports.js";
+import { weights } from "../../../src/store/migrations/016-weights.js";
 import { listImports } from "../../../src/store/participants/import-history.js";
 import { HEADINGS, PEOPLE, startImporting } from "./importing.js";
 
@@ -96,8 +97,9 @@ describe("undoing an import", () => {
     await add(plain(["a,2,2,2", "a,3,3,3", "b,5,5,5"]));
     await add(plain(["b,1,2,3"]));
     await store.write(async (db) => {
-      for (const table of ["imported", "imports"]) await db.schema.dropTable(table).execute();
-      await imports(db as any, { serial: store.dialect === "sqlite" ? "integer" : "serial", bytes: "blob" });
+      for (const table of ["model_rows", "imported", "imports"]) await db.schema.dropTable(table).execute();
+      for (const migrate of [imports, weights])
+        await migrate(db as any, { serial: store.dialect === "sqlite" ? "integer" : "serial", bytes: "blob" });
     });
     expect((await listImports(store.reader, study.id)).map(({ added }) => added)).toEqual([2, 1, 3, 1]);
     expect(await undoImport(store, study.id, 3)).toMatchObject({ removed: 3 });

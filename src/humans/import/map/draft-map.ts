@@ -1,6 +1,7 @@
 import { groupBy } from "../../../base/group-by.js";
+import { PLAIN_FACTOR } from "../../../instrument/factors.js";
 import type { Study } from "../../../study/study.js";
-import { type Field, fieldsOf, formatOf } from "../fields.js";
+import { absentFields, type Field, fieldsOf, formatOf } from "../fields.js";
 import type { Column, Layout } from "../layout.js";
 import { cellReader, codeOf, describeFormat } from "../rows/cell-reader.js";
 import { type ConditionMatch, distinctCells, type Match, matchByText, matchCondition } from "./match-columns.js";
@@ -28,19 +29,29 @@ export function draftMap(study: Study, layout: Layout): string {
     taken.add(column);
     matches.set(id, { columns: new Map(study.conditions.map(({ id }) => [id, column])), byOrder: false });
   }
-  const condition = study.conditions.length > 1 ? matchCondition(study, layout, taken) : undefined;
-  const unnamed = all.filter(({ id, kind }) => kind !== "explanation" && !matches.has(id));
+  const hasFactorColumns = study.factors.every(({ id }) => id !== PLAIN_FACTOR && layout.find(id).length > 0);
+  const needsCondition = study.conditions.length > 1 && !hasFactorColumns;
+  const condition = needsCondition ? matchCondition(study, layout, taken) : undefined;
+  const unnamed = all.filter(
+    ({ id, kind, variable }) => kind !== "explanation" && variable.role === "answer" && !matches.has(id),
+  );
   for (const [id, match] of matchByText(study, layout, unnamed, taken, (row) => condition?.of(row)))
     matches.set(id, match);
 
   const columnsOf = ({ id }: Field) => [...new Set(matches.get(id)?.columns.values())];
-  const fields = all.filter(({ id, kind, item }) => matches.has(id) || kind !== "explanation" || item.explain !== "no");
+  const absent = new Set(
+    absentFields(
+      all,
+      all.filter(({ id }) => matches.has(id)),
+    ),
+  );
+  const fields = all.filter((field) => matches.has(field.id) || absent.has(field));
   const used = new Set(fields.flatMap(columnsOf));
   const unused = layout.columns.filter((column) => !used.has(column) && !column.personal);
   const inBlocks = fields.some((field) => columnsOf(field).length > 1);
 
   const lines = [
-    ...(study.conditions.length > 1 ? conditionLines(study, condition, inBlocks) : []),
+    ...(needsCondition ? conditionLines(study, condition, inBlocks) : []),
     "columns:",
     ...fields.map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study, layout)}`),
     ...codeLines(
@@ -71,8 +82,8 @@ function conditionLines(study: Study, match: ConditionMatch | undefined, inBlock
   return [`# condition: { column: NAME }   # FILL IN the column that holds ${ids}`];
 }
 
-function columnEntry({ item }: Field, match: Match | undefined, study: Study, layout: Layout): string {
-  if (!match) return `null   # FILL IN the column of ${quoted(item.text, 80)}`;
+function columnEntry({ variable }: Field, match: Match | undefined, study: Study, layout: Layout): string {
+  if (!match) return `null   # FILL IN the column of ${quoted(variable.text, 80)}`;
   const [column, other] = new Set(match.columns.values());
   const everywhere = column && !other && match.columns.size === study.conditions.length;
   const nameOf = ({ name, heading, question }: Column) =>

@@ -23,6 +23,11 @@ const condition = z
 
 export const KEEPABLE = ["preview", "test", "spam", "screened", "unfinished"] as const;
 
+const codes = z.record(z.string(), z.record(z.string(), text.nullable()));
+/** Each way to tell, best first. A way gives, for each level, the cells of someone who has it. */
+const signs = z.array(z.record(z.string(), z.record(z.string(), text)));
+const levelColumn = z.strictObject({ column: text, codes: z.record(z.string(), text).optional() });
+
 const mapSchema = z.strictObject({
   sheet: text.optional(),
   id: text.nullable().optional(),
@@ -33,7 +38,15 @@ const mapSchema = z.strictObject({
     })
     .optional(),
   ignore: z.array(text).optional(),
-  keep: z.array(z.enum(KEEPABLE)).optional(),
+  keep: z.array(z.enum([...KEEPABLE, "irregular"])).optional(),
+  importIds: z.boolean().optional(),
+  values: z.enum(["codes", "labels"]).optional(),
+  weight: text.nullable().optional(),
+  consent: z.record(z.string(), z.array(text)).optional(),
+  levels: z
+    .record(z.string(), z.union([levelColumn, signs], { error: "must be { column: NAME }, or a list of signs" }))
+    .optional(),
+  orders: z.record(z.string(), z.record(z.string(), z.array(text))).optional(),
   condition: condition.optional(),
   missing: z.array(text).optional(),
   decimalMark: z.enum([".", ","]).optional(),
@@ -45,7 +58,8 @@ const mapSchema = z.strictObject({
       }),
     )
     .optional(),
-  codes: z.record(z.string(), z.record(z.string(), text.nullable())).optional(),
+  codes: codes.optional(),
+  labels: codes.optional(),
 });
 
 export type ImportMap = z.infer<typeof mapSchema>;
@@ -59,7 +73,7 @@ export function entryOf<T>(record: Record<string, T> | undefined, key: string): 
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-export function columnsNamedIn({ id, condition, columns = {} }: ImportMap): string[] {
-  const entries = [id, condition?.column, condition?.shown, ...Object.values(columns)];
+export function columnsNamedIn({ id, weight, condition, columns = {} }: ImportMap): string[] {
+  const entries = [id, weight, condition?.column, condition?.shown, ...Object.values(columns)];
   return entries.flatMap((entry) => (typeof entry === "string" ? [entry] : Object.values(entry ?? {})));
 }

@@ -3,7 +3,7 @@ import type { Study } from "../../../study/study.js";
 import type { SheetRow } from "../../../tables/sheet.js";
 import type { Field } from "../fields.js";
 import type { Column, Layout } from "../layout.js";
-import { conditionNames } from "../plan.js";
+import { levelNames } from "../levels.js";
 import { codeOf } from "../rows/cell-reader.js";
 import { holdsValue } from "../rows/row-condition.js";
 import type { ImportMap } from "./map-file.js";
@@ -42,7 +42,7 @@ function conditionNamedIn(study: Study, text: string): string | undefined {
   const named = study.conditions.filter(({ id, label }) =>
     [id, label].some((name) => words.includes(` ${wordsOf(name)} `)),
   );
-  return conditionNames(study).get(codeOf(text)) ?? (named.length === 1 ? named[0]?.id : undefined);
+  return levelNames(study.conditions).get(codeOf(text)) ?? (named.length === 1 ? named[0]?.id : undefined);
 }
 
 /** Looks for a column of conditions, a display-order column, or display-order columns split by block. */
@@ -57,7 +57,7 @@ export function matchCondition(study: Study, layout: Layout, taken: Set<Column>)
 
   const headed = layout.find("condition").filter((column) => !taken.has(column));
   const likely = free.filter(({ heading }) => /^(cond|group|treatment|arm)\b|^FL_\d+_DO$|^DO-BR-/i.test(heading));
-  const names = conditionNames(study);
+  const names = levelNames(study.conditions);
   const holdsConditions = (column: Column) => {
     const cells = distinctCells(layout, column);
     return cells.length > 1 && cells.every((cell) => names.has(codeOf(cell)) && Number.isNaN(Number(cell)));
@@ -93,8 +93,12 @@ export function matchByText(
   taken: Set<Column>,
   conditionOf: (row: SheetRow) => string | undefined,
 ): Map<string, Match> {
-  const slots = study.questionnaires.flatMap(({ condition, items }) =>
-    fields.map(({ id, item }) => ({ id, condition, text: wordsOf((items.get(id)?.item ?? item).text) })),
+  const slots = study.questionnaires.flatMap(({ condition, items, variables }) =>
+    fields.map(({ id, variable }) => ({
+      id,
+      condition,
+      text: wordsOf((variables.get(id) ?? items.get(id)?.item ?? variable).text),
+    })),
   );
   const slotsByText = groupBy(slots, ({ text }) => text);
   const columnsByText = groupBy(
@@ -118,7 +122,7 @@ export function matchByText(
   );
   columnsByText.delete("");
   // Qualtrics gives a choice's write-in box the text of the choice.
-  const freeText = new Set(fields.filter(({ item }) => item.measure === "text").map(({ id }) => id));
+  const freeText = new Set(fields.filter(({ variable }) => variable.measure === "text").map(({ id }) => id));
   for (const [text, columns] of columnsByText) {
     const [first, ...rest] = columns.filter(({ heading }) => !heading.endsWith("_TEXT"));
     if (first && !slotsByText.get(text)?.some(({ id }) => freeText.has(id))) columnsByText.set(text, [first, ...rest]);

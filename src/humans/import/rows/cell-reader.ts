@@ -1,20 +1,29 @@
-import { allowedValue, type Measure } from "../../../instrument/variable.js";
-import { type Field, formatOf } from "../fields.js";
+import { groupBy } from "../../../base/group-by.js";
+import { nonAnswerId } from "../../../instrument/item.js";
+import { TICKED } from "../../../instrument/items/multiple.js";
+import { allowedValue, type Measure, typedValue, type Value } from "../../../instrument/variable.js";
+import { type Field, formatOf, isOfOption } from "../fields.js";
 import type { Layout } from "../layout.js";
 import { entryOf, type ImportMap } from "../map/map-file.js";
-import { folded, listed } from "../map/wording.js";
+import { folded, listed, withoutMarkdown } from "../map/wording.js";
+import { listedOptions, NO_TICKS, piecesIn, TICKS, valuesOfListed } from "./option-cells.js";
 
-/** An answer as the database keeps it, null for a missing one, or why the cell is neither. */
-export type CellReading = { value: string | null } | { error: string };
+/**
+ * What a cell says, or why it cannot be read. `value` is null for no answer, and `values` are the variables that it
+ * fills. An `implied` one, such as the 0 of an option that is not ticked, is no sign that the item was answered.
+ */
+export type CellReading = { value: string | null; values: [string, Value][]; implied?: boolean } | { error: string };
 export type CellReader = (cell: string) => CellReading;
 
-const MISSING: CellReading = { value: null };
+const MISSING: CellReading = { value: null, values: [] };
 /** What R, pandas, databases and spreadsheets write for no value. In free text these are answers. */
 const NO_VALUE = /^\s*(na|#?n\/a|nan|null|#null!)\s*$/i;
 /** Qualtrics writes this, in text columns too, for a question that was seen and left unanswered. */
 const QUALTRICS_UNANSWERED = "-99";
 /** An export puts an apostrophe before text that a spreadsheet would run as a formula. */
 const FORMULA_GUARD = /^'(?='*(\s*[=+\-@]|[\t\r]))/;
+/** The most that Qualtrics takes in one box. */
+const LONGEST_TEXT = 20_000;
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/;
 
 /** One spelling of a code, so that `5`, `5.0` and ` 5` are the same. */
@@ -42,39 +51,127 @@ export function unguarded(cell: string, { platform, delimiter }: Layout): string
   return platform === "plain" && delimiter !== null ? cell.replace(FORMULA_GUARD, "") : cell;
 }
 
+export function decimalMarkOf(layout: Layout, map: ImportMap) {
+  return map.decimalMark ?? (layout.delimiter === ";" ? "unknown" : undefined);
+}
+
 /** Reads the filled cells of one field's columns. */
 export function cellReader(field: Field, layout: Layout, map: ImportMap): CellReader {
   const format = formatOf(field);
-  const missing = missingCodes(layout, map);
-  const written = codesFor(field, map);
-  const codes = new Map(Object.entries(written ?? {}).map(([code, value]) => [codeOf(code), value]));
-  const labels = labelsOf(field.formats);
-  const decimalMark = map.decimalMark ?? (layout.delimiter === ";" ? "unknown" : undefined);
+  if (isOfOption(field) && format.measure === "category" && !codesFor(field, map))
+    return tickReader(field, layout, map);
+  const { meaningsOf, names } = meaningFinder(field, layout, map);
+  const longest = Math.max(1, ...names.map(piecesIn));
+  const { id, item, joins, nonAnswers } = field;
+
+  function readingOf(value: string | null): CellReading {
+    if (value === null) return MISSING;
+    if (
+      nonAnswers.some((way) => way.id === value) &&
+      (format.measure === "text" || allowedValue(format, value) === null)
+    )
+      return { value, values: [[nonAnswerId(item), value]] };
+    if (joins) return { value, values: valuesOfListed(joins, [value]) };
+    return { value, values: [[id, typedValue(format, value)]], implied: isOfOption(field) && value === "0" };
+  }
 
   return (raw) => {
     const cell = unguarded(raw, layout);
-    const code = codeOf(cell);
-    const coded = codes.get(code);
-    if (coded !== undefined) return { value: coded === null ? null : String(allowedValue(format, coded)) };
-    if (missing.has(code)) return MISSING;
-    if (format.measure === "text") {
-      return cell.length <= format.maxLength ? { value: cell } : { error: `is over ${format.maxLength} characters` };
+    const meanings = meaningsOf(cell);
+    if (joins && piecesIn(cell) > 1) {
+      const optionsNamed = (name: string) => {
+        const named = meaningsOf(name);
+        return Array.isArray(named) ? named.filter((value) => joins.some(({ option }) => option === value)) : [];
+      };
+      const options = listedOptions(cell, (name) => optionsNamed(name).map(String), longest);
+      if (options === "several") return { error: "can be cut into options in several ways. Give each option a column" };
+      if (options !== "none" && new Set(options).size < options.length) return { error: "lists an option twice" };
+      if (options !== "none") return { value: options.join(", "), values: valuesOfListed(joins, options) };
     }
+    if (!Array.isArray(meanings)) return meanings;
+    const [value = null, other] = meanings;
+    if (other === undefined)
+      return format.measure === "text" && value === cell ? { value, values: [[id, value]] } : readingOf(value);
+    const advice = entryOf(map.labels, id)
+      ? 'Say in the map whether the file holds "values: codes" or "values: labels"'
+      : 'Say which under "codes" in a map';
+    return { error: `could be ${value} or ${other}. ${advice}` };
+  };
+}
 
-    const named = [...(labels.get(code) ?? [])];
+/** Finds what one name may stand for: values, a non-answer's id, or null. `names` are the codes and labels it knows. */
+function meaningFinder(field: Field, layout: Layout, map: ImportMap) {
+  const format = formatOf(field);
+  const missing = missingCodes(layout, map);
+  const decimalMark = decimalMarkOf(layout, map);
+  const written = codesFor(field, map);
+  const writtenLabels = entryOf(map.labels, field.id);
+  const tables = writtenLabels
+    ? [map.values !== "labels" && written, map.values !== "codes" && writtenLabels]
+    : [written];
+  const coded = groupBy(
+    tables.flatMap((table) => Object.entries(table || {})),
+    ([code]) => codeOf(code),
+  );
+  const labels = labelsOf(field.formats);
+  const waysOut = new Map(field.nonAnswers.map(({ id, label }) => [codeOf(label), id]));
+  const canonical = (value: string | null) => (value === null ? null : String(allowedValue(format, value) ?? value));
+
+  function meaningsOf(cell: string): (string | null)[] | { error: string } {
+    const code = codeOf(cell);
+    const entries = coded.get(code);
+    if (entries) {
+      // Two labels may differ only in case.
+      const exact = tables.length === 1 || map.values ? entries.filter(([name]) => name === cell.trim()) : [];
+      return [...new Set((exact.length > 0 ? exact : entries).map(([, value]) => canonical(value)))];
+    }
+    if (missing.has(code)) return [null];
+    if (format.measure === "text") {
+      const fits = cell.length <= format.maxLength || (map.keep?.includes("irregular") && cell.length <= LONGEST_TEXT);
+      return fits ? [cell] : { error: `is over ${format.maxLength} characters` };
+    }
+    // A map that lists the labels too lists all that the file can hold.
+    if (writtenLabels && meansNoValue(cell)) return [null];
+    if (writtenLabels) return { error: `is not among the map's ${map.values ?? "codes or labels"} for ${field.id}` };
+
     const given = format.measure === "category" ? cell.trim() : plainNumber(cell, decimalMark);
     if (given === null) return { error: 'could hold a decimal or a thousands mark. Set "decimalMark" in a map' };
     // Once a map gives codes, a number outside them is a code that it forgot, not a point of the scale.
     const byCode = written && NUMBER.test(code) && format.measure !== "number";
     if (byCode) return { error: `is not among the map's codes for ${field.id}` };
     const direct = allowedValue(format, given);
-    if (direct !== null && ["plain", "REDCap"].includes(layout.platform)) return { value: String(direct) };
+    if (direct !== null && ["plain", "REDCap"].includes(layout.platform)) return [String(direct)];
 
-    const [value, other] = new Set(direct === null ? named : [String(direct), ...named]);
-    if (other !== undefined) return { error: `could be ${value} or ${other}. Say which under "codes" in a map` };
-    if (value !== undefined) return { value };
-    if (meansNoValue(cell)) return MISSING;
+    const wayOut = waysOut.get(code) ?? field.nonAnswers.find(({ id }) => id === cell.trim())?.id;
+    const named = new Set([direct ?? [], ...(labels.get(code) ?? []), wayOut ?? []].flat().map(String));
+    if (named.size > 0) return [...named];
+    if (meansNoValue(cell)) return [null];
     return { error: `is not an answer to ${field.id}, which takes ${describeFormat(format)}` };
+  }
+  return { meaningsOf, names: [...coded.keys(), ...labels.keys()] };
+}
+
+/** Reads the column of one option that can be ticked. Survey tools mark a tick with a yes, or with its label. */
+function tickReader({ id, item, variable }: Field, layout: Layout, map: ImportMap): CellReader {
+  const missing = missingCodes(layout, map);
+  const written = [map.codes, map.labels].map((table) =>
+    Object.entries(entryOf(table, item.id) ?? {}).flatMap(([name, value]) => (value === variable.option ? name : [])),
+  );
+  const { label = "" } = ("options" in item && item.options.find((option) => option.id === variable.option)) || {};
+  const labels = new Set([label, withoutMarkdown(label), ...(written[1] ?? [])].map(codeOf));
+  const codes = new Set([variable.option ?? "", ...(written[0] ?? [])].map(codeOf));
+  const ticked: CellReading = { value: TICKED, values: [[id, TICKED]] };
+  const unticked: CellReading = { value: "0", values: [[id, "0"]], implied: true };
+
+  return (raw) => {
+    const code = codeOf(unguarded(raw, layout));
+    if (labels.has(code) && (code !== "0" || map.values === "labels")) return ticked;
+    if (missing.has(code)) return MISSING;
+    if (NO_TICKS.has(code)) return unticked;
+    if (TICKS.has(code) || codes.has(code)) return ticked;
+    if (meansNoValue(code)) return MISSING;
+    // Qualtrics writes nothing else into a choice's own column, though the choice may have been reworded since.
+    return map.importIds ? ticked : { error: `does not say whether ${id} is ticked. It takes 1 or 0` };
   };
 }
 
@@ -87,19 +184,19 @@ function labelsOf(formats: Measure[]): Map<string, Set<string>> {
   for (const format of formats) {
     if (format.measure === "category") for (const { id, label } of format.options) add(id, [id, label]);
   }
-  const [first] = formats;
-  if (first?.measure !== "rating") return labels;
-  first.scale.labels.forEach((label, index) => {
-    const point = first.scale.min + index;
-    const before = [" ", " - ", "-", " = ", "=", ". ", ": "].map((mark) => `${point}${mark}${label}`);
-    if (label)
-      add(String(point), [label, ...before, `${point} (${label})`, `${label} (${point})`, `${label} ${point}`]);
-  });
+  for (const format of formats.filter((each) => each.measure === "rating")) {
+    format.scale.labels.forEach((label, index) => {
+      const point = format.scale.min + index;
+      const before = [" ", " - ", "-", " = ", "=", ". ", ": "].map((mark) => `${point}${mark}${label}`);
+      if (label)
+        add(String(point), [label, ...before, `${point} (${label})`, `${label} (${point})`, `${label} ${point}`]);
+    });
+  }
   return labels;
 }
 
 /** The cell with a decimal point and no exponent, or null if it reads as two numbers, as 1,234 does. */
-function plainNumber(cell: string, decimalMark: "." | "," | "unknown" | undefined): string | null {
+export function plainNumber(cell: string, decimalMark: "." | "," | "unknown" | undefined): string | null {
   let text = folded(cell);
   const grouped = /^[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*([.,]\d+)?$/.exec(text);
   const mark = grouped?.[1];

@@ -1,28 +1,51 @@
-import { typedValue, type Value } from "../../../instrument/variable.js";
+import { groupBy } from "../../../base/group-by.js";
+import { decodeAnswer } from "../../../instrument/answer.js";
+import { encodeDetails } from "../../../instrument/presentation.js";
+import { questionnaire } from "../../../instrument/questionnaire.js";
 import type { ImportedParticipant } from "../../../store/participants/imports.js";
 import type { Study } from "../../../study/study.js";
-import { isFilled, type SheetRow } from "../../../tables/sheet.js";
+import type { SheetRow } from "../../../tables/sheet.js";
+import { presentationOf } from "../../presentation.js";
 import { exclusionsOf, flagsOf } from "../../quality.js";
 import { stratumOf } from "../../strata.js";
 import type { ImportErrors } from "../errors.js";
-import type { KEEPABLE } from "../map/map-file.js";
-import { listed } from "../map/wording.js";
-import type { Plan, PlannedField, Source } from "../plan.js";
-import type { CellReading } from "./cell-reader.js";
-import { conditionsIn, holdsValue } from "./row-condition.js";
+import type { Plan } from "../plan.js";
+import { answerReader, isGiven, type ReadColumn, takeCell } from "./answers.js";
+import { holdsValue } from "./row-condition.js";
+import { type Course, courseReader } from "./row-flow.js";
 import { idReader } from "./row-id.js";
+import { designReader, type RowDesign } from "./row-levels.js";
+import { NO_ORDERS, orderReader } from "./row-orders.js";
 import { standingReader } from "./row-standing.js";
+import { weightReader } from "./row-weight.js";
 
-export type SetAside = Record<(typeof KEEPABLE)[number] | "empty" | "repeated" | "totals", number>;
+/** Why a row may be set aside, and what the report calls such a row. */
+export const SET_ASIDE = {
+  preview: "preview",
+  test: "test response",
+  spam: "spam response",
+  declined: "unconsenting response",
+  screened: "screened-out response",
+  unfinished: "unfinished response",
+  empty: "unanswered response",
+  unassigned: "unassigned response",
+  excluded: "excluded response",
+  withdrawn: "withdrawn participant's twin",
+  repeated: "repeated row",
+  totals: "totals row",
+} as const;
 
-export interface ReadParticipant extends ImportedParticipant {
+export type SetAside = Record<keyof typeof SET_ASIDE, number>;
+
+export interface ReadParticipant
+  extends ImportedParticipant,
+    Omit<Course, "screenedOut">,
+    Omit<RowDesign, "condition"> {
   row: number;
-}
-
-/** A field's column, with each distinct cell that it held, how that was read and how often. */
-export interface ReadColumn extends Source {
-  field: PlannedField;
-  cells: Map<string, { reading: CellReading; count: number }>;
+  /** What the file says, where it does. */
+  included: boolean | undefined;
+  /** The items whose answers break their rules. */
+  irregular: string[];
 }
 
 export interface ReadRows {
@@ -31,119 +54,124 @@ export interface ReadRows {
   columns: ReadColumn[];
   /** How many ids were replaced by a digest because they could identify someone. */
   maskedIds: number;
+  /** The rows whose condition nothing tells. */
+  unassigned: number[];
 }
 
 export function readRows(study: Study, plan: Plan, fileDigest: string, errors: ImportErrors): ReadRows {
+  const none = Object.fromEntries(Object.keys(SET_ASIDE).map((kind) => [kind, 0])) as SetAside;
   const read: ReadRows = {
     participants: [],
-    setAside: {
-      preview: 0,
-      test: 0,
-      spam: 0,
-      screened: 0,
-      unfinished: 0,
-      empty: 0,
-      repeated: 0,
-      totals: plan.layout.totals,
-    },
+    setAside: { ...none, totals: plan.layout.totals },
     columns: plan.fields.flatMap((field) => field.sources.map((source) => ({ ...source, field, cells: new Map() }))),
     maskedIds: 0,
+    unassigned: [],
   };
-  const standingOf = standingReader(study, plan, errors);
-  const places = new Map(study.variables.map(({ id }, index) => [id, index]));
   const answerColumns = read.columns.filter(({ field }) => field.kind === "answer");
+  const byPlace = groupBy(answerColumns, ({ field }) => field.place);
+  const places = new Map(study.items.map(({ id }, place) => [id, place]));
   // Our own export lists people who finished without answering, and says so in its status column.
-  const keepsEmpty = plan.layout.platform === "plain" && plan.own("status") !== undefined;
+  const statesStatus = plan.layout.platform === "plain" && plan.own("status") !== undefined;
+  const standingOf = standingReader(study, plan, errors);
+  const designOf = designReader(study, plan, errors);
+  const ordersOf = orderReader(plan, errors);
+  const responseOf = responseReader(study, plan, read.columns, errors);
+  const courseOf = courseReader(study, plan);
+  const weightOf = weightReader(plan, errors);
   const idOf = idReader(study, plan, fileDigest, errors);
 
-  for (const row of plan.layout.rows) {
+  function readRow(row: SheetRow): ReadParticipant | keyof SetAside {
     const standing = standingOf(row);
-    if ("setAside" in standing) {
-      read.setAside[standing.setAside]++;
-      continue;
+    if ("setAside" in standing) return standing.setAside;
+    const { status, origin, included } = standing;
+    const answered = answerColumns.some((column) => isGiven(column, row));
+    if (!answered && !statesStatus) return "empty";
+
+    const isAnswered = (place = -1) => byPlace.get(place)?.some((column) => isGiven(column, row)) ?? false;
+    const { condition, ...design } = designOf(row, answered || status === "complete", isAnswered);
+    // Whatever a file still holds of someone who withdrew is not taken in.
+    const isKept = status !== "withdrawn";
+    const response = isKept ? responseOf(row, condition) : emptyResponse(study);
+    const asked = isKept && condition !== null && questionnaire(study, condition);
+    const { pages: pageOrder, ...orders } = asked
+      ? ordersOf(row, asked, (id) => isAnswered(places.get(id)))
+      : NO_ORDERS;
+    const { screenedOut, ...course } = courseOf({ ...response, pageOrder }, condition, design.draws);
+    if (screenedOut && !statesStatus && !plan.map.keep?.includes("screened")) return "screened";
+    if (condition === null && status === "complete") {
+      read.unassigned.push(row.number);
+      return "unassigned";
     }
-    const answered = answerColumns.some((column) => !isMissing(readingOf(column, row)?.reading));
-    if (!answered && !keepsEmpty) {
-      read.setAside.empty++;
-      continue;
-    }
-    const condition = conditionOf(row, study, plan, answered || standing.status === "complete", errors);
+
     const { id, masked } = idOf(row);
     if (masked) read.maskedIds++;
     const participant: ReadParticipant = {
-      row: row.number,
-      id,
-      status: standing.status,
-      origin: standing.origin,
-      condition,
-      stratum: null,
+      ...{ row: row.number, id, status, origin, included, condition, pageOrder, ...design, ...course, ...response },
+      details: isKept ? encodeDetails({ draws: design.draws, ...orders }) : null,
+      stratum: asked ? stratumOf(study, response.demographics) : null,
+      weight: isKept ? weightOf(row, status === "complete" && included !== false) : null,
       verdict: null,
-      demographics: {},
-      answers: new Array(study.variables.length),
-      explanations: [],
     };
-    // Whatever a file still holds of someone who withdrew is not taken in.
-    for (const source of standing.status === "withdrawn" ? [] : read.columns) {
-      const cell = readingOf(source, row);
-      if (!cell) continue;
-      const { field, column, conditions } = source;
-      cell.count++;
-      if ("error" in cell.reading) errors.inCell(row, column, cell.reading.error);
-      if ("error" in cell.reading || cell.reading.value === null) continue;
-      const { value } = cell.reading;
-      const place = places.get(field.item.id) ?? -1;
-      if (conditions && condition !== null && !conditions.includes(condition)) {
-        if (holdsValue(row, column))
-          errors.inCell(row, column, `is not in a column of the row's condition, ${condition}`);
-      } else if (field.kind === "demographic") participant.demographics[field.id] = typedValue(field.item, value);
-      else if (field.kind === "answer") participant.answers[place] = value;
-      else if (participant.answers[place] !== undefined) participant.explanations[place] = value;
-      else if (holdsValue(row, column)) errors.inCell(row, column, `explains no answer to ${field.item.id}`);
-    }
-    if (condition !== null && standing.status !== "withdrawn")
-      participant.stratum = stratumOf(study, participant.demographics);
-    if (standing.included !== undefined) participant.verdict = verdictFor(study, participant, standing.included);
-    read.participants.push(participant);
+    if (included !== undefined) participant.verdict = verdictFor(study, participant, included);
+    return participant;
+  }
+
+  for (const row of plan.layout.rows) {
+    const result = readRow(row);
+    if (typeof result === "string") read.setAside[result]++;
+    else read.participants.push(result);
   }
   return read;
 }
 
-/** An export does not carry times and page orders, so an exclusion that rested on them is kept as a decision. */
+type Response = Pick<ReadParticipant, "demographics" | "answers" | "explanations" | "irregular">;
+
+function emptyResponse({ items }: Study): Response {
+  return { demographics: {}, answers: new Array(items.length), explanations: [], irregular: [] };
+}
+
+function responseReader(study: Study, plan: Plan, columns: ReadColumn[], errors: ImportErrors) {
+  const explanations = columns.filter(({ field }) => field.kind === "explanation");
+  const answers = columns.filter(({ field }) => field.kind !== "explanation");
+  const readers = [...groupBy(answers, ({ field }) => field.item)].map(([item, own]) => ({
+    ...own[0].field,
+    answerIn: answerReader(item, own, plan, errors),
+  }));
+
+  return (row: SheetRow, condition: string | null): Response => {
+    const response = emptyResponse(study);
+    for (const { item, kind, place, answerIn } of readers) {
+      const given = answerIn(row, condition);
+      if (!given) continue;
+      if (given.irregular) response.irregular.push(item.id);
+      if (kind === "demographic") Object.assign(response.demographics, given.answer);
+      else response.answers[place] = given.stored;
+    }
+    for (const source of explanations) {
+      const { field, column } = source;
+      const text = takeCell(source, row, condition, errors)?.value;
+      if (typeof text !== "string") continue;
+      if (response.answers[field.place] !== undefined) response.explanations[field.place] = text;
+      else if (holdsValue(row, column)) errors.inCell(row, column, `explains no answer to ${field.item.id}`);
+    }
+    return response;
+  };
+}
+
+/** Times are not imported, so an exclusion that rested on them is kept as a decision. */
 function verdictFor(study: Study, participant: ImportedParticipant, included: boolean): ImportedParticipant["verdict"] {
-  if (participant.status !== "complete") return null;
-  const answers = new Map<string, Value>();
-  study.variables.forEach((item, place) => {
-    const answer = participant.answers[place];
-    if (answer !== undefined) answers.set(item.id, typedValue(item, answer));
-  });
-  const unrecorded = { pageOrder: null, seconds: null, fastPages: 0, focusLosses: 0, resumed: false };
-  const passes = exclusionsOf(study, flagsOf(study, { ...participant, ...unrecorded, answers })).length === 0;
+  const { status, condition, pageOrder, details } = participant;
+  if (status !== "complete") return null;
+  const answers = new Map(
+    study.items.flatMap((item, place) => {
+      const answer = participant.answers[place];
+      return answer === undefined ? [] : Object.entries(decodeAnswer(item, answer));
+    }),
+  );
+  const stored = { condition, page_order: pageOrder && JSON.stringify(pageOrder), presentation: details };
+  const unrecorded = { seconds: null, fastPages: 0, focusLosses: 0, resumed: false };
+  const conduct = { ...participant, ...unrecorded, answers, presentation: presentationOf(study, stored) };
+  const passes = exclusionsOf(study, flagsOf(study, conduct)).length === 0;
   if (passes === included) return null;
   return included ? "include" : "exclude";
-}
-
-function readingOf({ column, field, cells }: ReadColumn, row: SheetRow) {
-  const cell = row.cells[column.index] ?? "";
-  let known = cells.get(cell);
-  if (!known && isFilled(cell)) {
-    known = { reading: field.read(cell), count: 0 };
-    cells.set(cell, known);
-  }
-  return known;
-}
-
-function isMissing(reading: CellReading | undefined): boolean {
-  return !reading || ("value" in reading && reading.value === null);
-}
-
-function conditionOf(row: SheetRow, study: Study, plan: Plan, needed: boolean, errors: ImportErrors): string | null {
-  const source = plan.condition;
-  const found = conditionsIn(row, source, plan.layout);
-  if (found.length === 1) return found[0] ?? null;
-  if (found.length > 1) errors.inRow(row.number, `the row belongs to several conditions: ${listed(found)}`);
-  else if (source.kind === "column") {
-    if (needed || holdsValue(row, source.column))
-      errors.inCell(row, source.column, `is not a condition (${listed(study.conditions.map(({ id }) => id))})`);
-  } else if (needed) errors.inRow(row.number, "none of the columns that tell the condition is filled");
-  return null;
 }

@@ -4,7 +4,11 @@ import type { ConditionSource } from "../plan.js";
 import { codeOf, meansNoValue, unguarded } from "./cell-reader.js";
 
 /** The conditions that a row points to. Anything but one is an error, unless the person left before assignment. */
-export function conditionsIn(row: SheetRow, source: ConditionSource, layout: Layout): string[] {
+export function conditionsIn(
+  row: SheetRow,
+  source: Exclude<ConditionSource, { kind: "levels" }>,
+  layout: Layout,
+): string[] {
   if (source.kind === "always") return [source.condition];
   if (source.kind === "column") {
     const cell = unguarded(row.cells[source.column.index] ?? "", layout);

@@ -12,7 +12,7 @@ import { holdsValue } from "./row-condition.js";
 
 type Kind = (typeof KEEPABLE)[number];
 export type Standing =
-  { setAside: Kind } | { status: ParticipantStatus; origin: Origin; included: boolean | undefined };
+  { setAside: Kind | "declined" } | { status: ParticipantStatus; origin: Origin; included: boolean | undefined };
 
 /** Qualtrics's Status, as its number and its label. "IP Address" is an ordinary response. */
 const QUALTRICS_STATUSES: [number, string, Kind | null][] = [
@@ -57,7 +57,10 @@ export function standingReader(study: Study, plan: Plan, errors: ImportErrors): 
   const [status, version, included] = ownOf("plain", "status", "version", "included");
   const terminated = own("Q_TerminateFlag");
   const isFinished = finishReader(plan, errors);
-  const origin = own("origin");
+  const origin = map.importIds ? undefined : own("origin");
+  const consents = Object.entries(map.consent ?? {}).flatMap(([name, values]) =>
+    layout.find(name).map((column) => ({ column, agreeing: new Set(values.map(codeOf)) })),
+  );
 
   return (row) => {
     const cell = (column: Column) => codeOf(row.cells[column.index] ?? "");
@@ -74,6 +77,9 @@ export function standingReader(study: Study, plan: Plan, errors: ImportErrors): 
     if (!isFinished(row)) kinds.add("unfinished");
     const setAside = [...kinds].find((kind) => kind && !map.keep?.includes(kind));
     if (setAside) return { setAside };
+    // A blank is no refusal: a survey may have several consent questions, of which each person gets one.
+    if (consents.some(({ column, agreeing }) => holdsValue(row, column) && !agreeing.has(cell(column))))
+      return { setAside: "declined" };
 
     const answered = version && row.cells[version.index]?.trim();
     if (version && answered && VERSION.test(answered) && answered !== study.version) {

@@ -4,12 +4,17 @@ import { OVERLAPS } from "../../../humans/import/overlap.js";
 import { describeStoredImport, describeUndo, undoImport } from "../../../humans/import/undo.js";
 import { codedIn, listImports } from "../../../store/participants/import-history.js";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
+import type { TaskRunners } from "../background/task-runner.js";
 import { field } from "../forms.js";
 import { act, show, studyOf } from "../pages.js";
 
+const TWINS = new Map([
+  ["yes", true],
+  ["no", false],
+]);
+
 /** The file comes again with every step, since it may hold names and addresses that the server must not keep. */
-export function importRoutes({ store }: WebContext, { slow }: Lanes): Router {
+export function importRoutes({ store }: WebContext, { slow }: TaskRunners): Router {
   const routes = express.Router();
   const importsOf = async (response: Response) =>
     (await listImports(store.reader, studyOf(response).id)).map((stored) => ({
@@ -27,6 +32,8 @@ export function importRoutes({ store }: WebContext, { slow }: Lanes): Router {
       simulated: field(body, "simulated") === "yes",
       encoding: field(body, "encoding").trim() || undefined,
       overlap: OVERLAPS.find((overlap) => overlap === field(body, "overlap")),
+      model: field(body, "model").trim() || undefined,
+      twins: TWINS.get(field(body, "twins")),
       shown: field(body, "shown"),
     };
     const { file } = body;

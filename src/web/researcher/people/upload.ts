@@ -4,7 +4,7 @@ import { describeImport } from "../../../humans/import/report.js";
 import type { Store } from "../../../store/store.js";
 import type { Study } from "../../../study/study.js";
 
-interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" | "overlap"> {
+interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" | "overlap" | "model" | "twins"> {
   /** The text of the map. Empty to have one drafted. */
   map: string;
   /** The `shown` of the page that sent the form: the digests of the file that it was about, and of its map. */
@@ -17,7 +17,7 @@ interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" |
 const digestOfMap = (text: string) => digest(text.replaceAll("\r", "").trim());
 
 export async function importUpload(store: Store, study: Study, upload: Upload) {
-  const { file, simulated, encoding, confirmed } = upload;
+  const { file, simulated, encoding, model, confirmed } = upload;
   const fileDigest = digest(file.bytes);
   const [shownFile, shownMap] = upload.shown.split(" ");
   const isNewFile = upload.shown !== "" && shownFile !== fileDigest;
@@ -25,18 +25,26 @@ export async function importUpload(store: Store, study: Study, upload: Upload) {
   const earlierMap = isNewFile && shownMap === digestOfMap(upload.map) ? upload.map : "";
   const map = earlierMap ? "" : upload.map;
   const overlap = isNewFile ? undefined : upload.overlap;
+  const twins = isNewFile || !model ? undefined : upload.twins;
 
-  const fingerprint = (text: string) => versionOf([fileDigest, digestOfMap(text), simulated, encoding, overlap]);
+  const fingerprint = (text: string) =>
+    versionOf([fileDigest, digestOfMap(text), simulated, encoding, overlap, model, twins]);
   const outcome = await importFile(store, {
-    ...{ study, file, simulated, encoding, overlap },
+    ...{ study, file, simulated, encoding, overlap, model, twins },
     map: map.trim() ? { name: "the map", bytes: Buffer.from(map) } : undefined,
     dryRun: confirmed !== fingerprint(map),
   });
   const text = outcome.draft ?? map;
   const shown = `${fileDigest} ${digestOfMap(text)}`;
-  const read = { map: text, drafted: outcome.draft !== null, shown, earlierMap, overlap };
+  const read = { map: text, drafted: outcome.draft !== null, shown, earlierMap, overlap, twins };
   if (outcome.outcome === "refused")
-    return { ...read, step: "refused", reason: outcome.reason, lookalikes: outcome.lookalikes };
+    return {
+      ...read,
+      step: "refused",
+      reason: outcome.reason,
+      lookalikes: outcome.lookalikes,
+      needsTwins: outcome.needsTwins,
+    };
   // Without `dryRun` the sentences leave out the values, which the page sets as a table.
   const { length } = describeImport(outcome.report);
   return {

@@ -1,0 +1,87 @@
+// Where a file tells each factor's level and each draw's value.
+import type { Problem } from "../../base/problem.js";
+import type { Study } from "../../study/study.js";
+import type { Column, Layout } from "./layout.js";
+import { entryOf, type ImportMap } from "./map/map-file.js";
+import { listed, quoted } from "./map/wording.js";
+import type { Bind, Plan } from "./plan.js";
+import { codeOf } from "./rows/cell-reader.js";
+
+/** A factor or a draw. */
+export interface Varied {
+  id: string;
+  kind: "factor" | "draw";
+  levels: { id: string; label: string }[];
+}
+
+/** By level: the cells that someone with that level has. */
+export type Signs = Map<string, { column: Column; value: string }[]>;
+
+export type LevelSource = Varied & ({ column: Column; codes: Map<string, string> } | { signs: Signs[] });
+
+export function variedIn({ factors, questionnaires }: Study): Varied[] {
+  const draws = (questionnaires[0]?.draws ?? []).map(
+    ({ id, values }): Varied => ({
+      ...{ id, kind: "draw" },
+      levels: values.map((value) => ({ id: value.id, label: value.words[id] ?? value.id })),
+    }),
+  );
+  return [...factors.map((factor): Varied => ({ ...factor, kind: "factor" })), ...draws];
+}
+
+/** Each level under its label and its id. An id wins over another level's label. */
+export function levelNames(levels: Varied["levels"]): Map<string, string> {
+  const byLabel = new Map<string, string | null>();
+  for (const { id, label } of levels) byLabel.set(codeOf(label), byLabel.has(codeOf(label)) ? null : id);
+  return new Map([
+    ...[...byLabel].flatMap(([label, id]) => (id === null ? [] : [[label, id] as const])),
+    ...levels.map(({ id }) => [codeOf(id), id] as const),
+    ...levels.map(({ id }) => [id, id] as const),
+  ]);
+}
+
+export function levelCodes(levels: Varied["levels"], codes: [string, string][]): Map<string, string> {
+  // Where a map gives codes, a number outside them must not pass for a level's id.
+  const names = [...levelNames(levels)].filter(([name]) => codes.length === 0 || Number.isNaN(Number(name)));
+  return new Map([...names, ...codes.map(([code, id]) => [codeOf(code), id] as const)]);
+}
+
+/** The headings under which the plain layout has a factor or a draw. */
+export const headingsOf = ({ id, kind }: Varied) => [`${kind}_${id}`, id];
+
+interface Context {
+  layout: Layout;
+  map: ImportMap;
+  bind: Bind;
+  own: Plan["own"];
+  problems: Problem[];
+}
+
+export function levelSources(study: Study, { layout, map, bind, own, problems }: Context): LevelSource[] {
+  const all = variedIn(study);
+  for (const id of Object.keys(map.levels ?? {}).filter((id) => !all.some((varied) => varied.id === id)))
+    problems.push({ path: ["levels", id], message: "is not a factor or a draw of the study" });
+
+  return all.flatMap((varied): LevelSource[] => {
+    const ids = varied.levels.map(({ id }) => id);
+    const check = (id: string, ...path: (string | number)[]) => {
+      const message = `${quoted(id)} is not a level of ${varied.id} (${listed(ids)})`;
+      if (!ids.includes(id)) problems.push({ path: ["levels", varied.id, ...path], message });
+    };
+    const written = entryOf(map.levels, varied.id);
+    if (Array.isArray(written)) {
+      const signs = written.map((tier, index): Signs => {
+        for (const level of Object.keys(tier)) check(level, index, level);
+        // No export has all the kinds of column that could tell.
+        const inFile = (cells: Record<string, string>) =>
+          Object.entries(cells).flatMap(([name, value]) => layout.find(name).map((column) => ({ column, value })));
+        return new Map(Object.entries(tier).map(([level, cells]) => [level, inFile(cells)]));
+      });
+      return [{ ...varied, signs }];
+    }
+    const column = written ? bind(written.column, ["levels", varied.id, "column"]) : own(...headingsOf(varied));
+    const codes = Object.entries(written?.codes ?? {});
+    for (const [code, id] of codes) check(id, "codes", code);
+    return column ? [{ ...varied, column, codes: levelCodes(varied.levels, codes) }] : [];
+  });
+}

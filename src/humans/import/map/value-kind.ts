@@ -1,0 +1,26 @@
+import { isFilled } from "../../../tables/sheet.js";
+import type { Column, Layout } from "../layout.js";
+import { codeOf } from "../rows/cell-reader.js";
+import { entryOf, type ImportMap } from "./map-file.js";
+
+/**
+ * Whether a file holds codes or labels, where a map lists both. A cell such as 2 may be one choice's code and
+ * another's label, so the cells that can be only one of the two decide for the whole file. Null where they do not.
+ */
+export function valueKindOf(
+  layout: Layout,
+  map: ImportMap,
+  fields: { id: string; sources: { column: Column }[] }[],
+): ImportMap["values"] {
+  if (map.values || !map.labels) return map.values;
+  const kinds = new Set<ImportMap["values"]>();
+  for (const { id, sources } of fields) {
+    const [codes, labels] = [map.codes, map.labels].map((table) => entryOf(table, id));
+    if (!codes || !labels) continue;
+    const [isCode, isLabel] = [codes, labels].map((table) => new Set(Object.keys(table).map(codeOf)));
+    const cells = new Set(sources.flatMap(({ column }) => layout.rows.map(({ cells }) => cells[column.index])));
+    for (const cell of [...cells].filter(isFilled).map(codeOf))
+      if (isCode?.has(cell) !== isLabel?.has(cell)) kinds.add(isCode?.has(cell) ? "codes" : "labels");
+  }
+  return kinds.size === 1 ? [...kinds][0] : undefined;
+}

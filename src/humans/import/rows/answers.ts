@@ -1,0 +1,100 @@
+import { completeAnswer, encodeAnswer } from "../../../instrument/answer.js";
+import { ENGLISH_INTERFACE } from "../../../instrument/interface-text.js";
+import { type Item, nonAnswerId, typeOf, variablesOf } from "../../../instrument/item.js";
+import type { Answer } from "../../../instrument/items/item-type.js";
+import { isFilled, type SheetRow } from "../../../tables/sheet.js";
+import type { ImportErrors } from "../errors.js";
+import type { Plan, PlannedField, Source } from "../plan.js";
+import type { CellReading } from "./cell-reader.js";
+import { holdsValue } from "./row-condition.js";
+
+/** A field's column, with each distinct cell that it held, how that was read and how often. */
+export interface ReadColumn extends Source {
+  field: PlannedField;
+  cells: Map<string, { reading: CellReading; count: number }>;
+}
+
+export function readingOf({ column, field, cells }: ReadColumn, row: SheetRow) {
+  const cell = row.cells[column.index] ?? "";
+  let known = cells.get(cell);
+  if (!known && isFilled(cell)) {
+    known = { reading: field.read(cell), count: 0 };
+    cells.set(cell, known);
+  }
+  return known;
+}
+
+/** Whether the row has anything in this column. A cell that cannot be read is something. */
+export function isGiven(column: ReadColumn, row: SheetRow): boolean {
+  const reading = readingOf(column, row)?.reading;
+  return reading !== undefined && ("error" in reading || (reading.value !== null && !reading.implied));
+}
+
+/** What a cell gives, once it is counted and checked. */
+export function takeCell(source: ReadColumn, row: SheetRow, condition: string | null, errors: ImportErrors) {
+  const cell = readingOf(source, row);
+  if (!cell) return null;
+  const { column, conditions } = source;
+  const { reading } = cell;
+  cell.count++;
+  if ("error" in reading) errors.inCell(row, column, reading.error);
+  if ("error" in reading || reading.value === null) return null;
+  if (!conditions || condition === null || conditions.includes(condition)) return reading;
+  if (holdsValue(row, column) && !reading.implied)
+    errors.inCell(row, column, `is not in a column of the row's condition, ${condition}`);
+  return null;
+}
+
+interface ReadAnswer {
+  answer: Answer;
+  stored: string;
+  /** It breaks its item's rules, and the map keeps it all the same. */
+  irregular: boolean;
+}
+
+type AnswerReader = (row: SheetRow, condition: string | null) => ReadAnswer | null;
+
+/** Makes one item's answer of all its columns. */
+export function answerReader(item: Item, columns: ReadColumn[], { map }: Plan, errors: ImportErrors): AnswerReader {
+  const told = new Set(columns.flatMap(({ field }) => field.joins?.map(({ id }) => id) ?? field.id));
+  // An option without a column may have been ticked.
+  const untold = variablesOf(item).filter(({ id, role }) => role === "answer" && !told.has(id));
+  const keepsIrregular = map.keep?.includes("irregular");
+
+  function complete(given: Answer): ReadAnswer | string {
+    const result = completeAnswer(item, given);
+    if ("objection" in result && (!keepsIrregular || nonAnswerId(item) in given)) {
+      const { message, values = {} } = result.objection;
+      const rule = ENGLISH_INTERFACE[message].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+      const advice = nonAnswerId(item) in given ? "" : '. "keep: [irregular]" in a map takes such answers as they are';
+      return `the answer to ${item.id} breaks its rule ("${rule}")${advice}`;
+    }
+    const answer = "answer" in result ? result.answer : { ...typeOf(item).implied?.(item), ...given };
+    for (const { id } of untold) delete answer[id];
+    return { answer, stored: encodeAnswer(item, answer), irregular: "objection" in result };
+  }
+
+  // Most answers come from one cell, and most cells come again and again.
+  const ofOneCell = new Map<CellReading, ReturnType<typeof complete>>();
+  return (row, condition) => {
+    const readings = [];
+    for (const column of columns) {
+      const reading = takeCell(column, row, condition, errors);
+      if (reading) readings.push(reading);
+    }
+    const [first] = readings;
+    if (!first || readings.every(({ implied }) => implied)) return null;
+    let result = readings.length === 1 ? ofOneCell.get(first) : undefined;
+    if (!result) {
+      const values = readings.flatMap(({ values }) => values);
+      const given = Object.fromEntries(values);
+      const [clash] = values.find(([id, value]) => given[id] !== value) ?? [];
+      const stated = Object.fromEntries(readings.flatMap(({ values, implied }) => (implied ? [] : values)));
+      result = clash ? `two columns give different values for ${clash}` : complete(stated);
+      if (readings.length === 1) ofOneCell.set(first, result);
+    }
+    if (typeof result !== "string") return result;
+    errors.inRow(row.number, result);
+    return null;
+  };
+}

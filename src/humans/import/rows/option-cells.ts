@@ -1,0 +1,54 @@
+// Cells of items that have a variable for each option: a column for each option, or one that lists them.
+import { TICKED } from "../../../instrument/items/multiple.js";
+import type { Value, Variable } from "../../../instrument/variable.js";
+
+export const TICKS = new Set(["1", "true", "yes", "y", "x", "checked", "selected", "ticked"]);
+export const NO_TICKS = new Set(["0", "false", "no", "n", "unchecked", "not selected", "not ticked"]);
+
+const SEPARATOR = /(?<=[,;|])/;
+
+/**
+ * The options that a cell lists, such as `1,3` or `Cats, big or small; Dogs`. A label may itself hold a separator,
+ * so every way to cut the cell is followed, and it is read only if there is exactly one. `longest` is the most
+ * pieces that any option's name has.
+ */
+export function listedOptions(
+  cell: string,
+  optionsNamed: (name: string) => string[],
+  longest: number,
+): string[] | "none" | "several" {
+  const pieces = cell
+    .trim()
+    .replace(/[,;|]$/, "")
+    .split(SEPARATOR);
+  type Reading = { option: string; rest: Reading | null };
+  // By the piece at which they start. Two readings are enough to know that there are several.
+  const readings = new Map<number, (Reading | null)[]>([[pieces.length, [null]]]);
+  for (let start = pieces.length - 1; start >= 0; start--) {
+    const found: Reading[] = [];
+    for (let end = start + 1; end <= Math.min(pieces.length, start + longest); end++) {
+      const rests = readings.get(end) ?? [];
+      if (rests.length === 0) continue;
+      const name = pieces.slice(start, end).join("");
+      for (const option of optionsNamed(end < pieces.length ? name.slice(0, -1) : name))
+        found.push(...rests.map((rest) => ({ option, rest })));
+    }
+    readings.set(start, found.slice(0, 2));
+  }
+  const [first, second] = readings.get(0) ?? [];
+  if (!first || second) return first ? "several" : "none";
+  const options: string[] = [];
+  for (let reading: Reading | null = first; reading; reading = reading.rest) options.push(reading.option);
+  return options;
+}
+
+export function piecesIn(name: string): number {
+  return name.split(SEPARATOR).length;
+}
+
+/** A listed option is ticked or, where options are ranked, has its place in the list. */
+export function valuesOfListed(joins: Variable[], options: string[]): [string, Value][] {
+  return joins.flatMap(({ id, option = "", measure }): [string, Value][] =>
+    options.includes(option) ? [[id, measure === "category" ? TICKED : options.indexOf(option) + 1]] : [],
+  );
+}

@@ -1,0 +1,107 @@
+// Holds each row against the study's flow, which the survey that it came from may not have followed to the letter.
+import { decodeAnswer } from "../../../instrument/answer.js";
+import { decisiveItems, ruleOf } from "../../../instrument/flow.js";
+import { itemsOf, type Questionnaire, type Section } from "../../../instrument/questionnaire.js";
+import { allOf, holds, itemsBehind } from "../../../instrument/rule.js";
+import type { ImportedParticipant } from "../../../store/participants/imports.js";
+import type { Study } from "../../../study/study.js";
+import type { Plan } from "../plan.js";
+
+export interface Course {
+  screenedOut: boolean;
+  /** The flow would have screened them out, but they answered later questions. */
+  wentOn: boolean;
+  /** The items that have an answer, though the flow would not have shown them. */
+  contradicting: string[];
+  lacksMostAnswers: boolean;
+}
+
+/**
+ * For each page: whether only some respondents draw it, and its stage. A later stage comes later for everyone, so the
+ * pages of a shuffled section share one.
+ */
+export function stagesOf({ sections }: Questionnaire): Map<string, { stage: number; sampled: boolean }> {
+  const stages = new Map<string, { stage: number; sampled: boolean }>();
+  const visit = (section: Section, shared: number | undefined, within: boolean) => {
+    const stage = shared ?? (section.shuffle || section.sample ? stages.size : undefined);
+    const sampled = within || Boolean(section.sample);
+    for (const block of section.blocks) {
+      if (block.sections) for (const inner of block.sections) visit(inner, stage, sampled);
+      else for (const { id } of block.pages) stages.set(id, { stage: stage ?? stages.size, sampled });
+    }
+  };
+  for (const section of sections) visit(section, undefined, false);
+  return stages;
+}
+
+type Row = Pick<ImportedParticipant, "answers" | "demographics" | "pageOrder">;
+
+export function courseReader(study: Study, { fields }: Plan) {
+  const courses = new Map(study.questionnaires.map((asked) => [asked.condition, courseIn(asked)]));
+
+  function courseIn(asked: Questionnaire) {
+    const columned = new Set(
+      fields
+        .filter(({ kind }) => kind !== "explanation")
+        .filter(({ sources }) => sources.some(({ conditions }) => conditions?.includes(asked.condition) ?? true))
+        .map(({ item }) => item.id),
+    );
+    const unknown = new Set([...study.demographics, ...study.items].flatMap(({ id }) => (columned.has(id) ? [] : id)));
+    const stages = stagesOf(asked);
+    const items = study.items.flatMap((item, place) => {
+      const page = asked.items.get(item.id)?.page.id ?? "";
+      return columned.has(item.id) ? { item, place, page, rule: ruleOf(asked, item.id), ...stages.get(page) } : [];
+    });
+    const deciding = decisiveItems(asked);
+    const decisive = items.filter(({ item }) => deciding.has(item.id));
+    const exits = [...asked.pages.values()].flatMap((page) => {
+      if (page.screenOutIf === undefined) return [];
+      const rule = allOf([page.showIf, page.screenOutIf]);
+      const own = new Set([...itemsBehind(page.screenOutIf), ...itemsOf(page).map(({ id }) => id)]);
+      const places = items.filter(({ item }) => own.has(item.id)).map(({ place }) => place);
+      return { rule, places, stage: 0, sampled: false, ...stages.get(page.id) };
+    });
+
+    return ({ answers: stored, demographics, pageOrder }: Row, draws: ReadonlyMap<string, string>): Course => {
+      const answers = new Map(Object.entries(demographics));
+      for (const { item, place } of decisive) {
+        const text = stored[place];
+        if (text !== undefined) for (const entry of Object.entries(decodeAnswer(item, text))) answers.set(...entry);
+      }
+      const facts = { answers, draws, unknown };
+      const exit = exits.find(
+        ({ rule, sampled, places }) =>
+          holds(rule, facts) === true && (!sampled || places.some((place) => stored[place] !== undefined)),
+      );
+      const pages = pageOrder && new Set(pageOrder);
+      const contradicting: string[] = [];
+      let [wentOn, wanted, lacking] = [false, 0, 0];
+      for (const { item, place, page, rule, stage = 0, sampled } of items) {
+        const beyond = exit !== undefined && stage > exit.stage;
+        const shown = pages?.has(page) === false ? false : holds(rule, facts);
+        const answered = stored[place] !== undefined;
+        if (answered && shown === false) contradicting.push(item.id);
+        wentOn ||= answered && beyond;
+        if (!item.required || !shown || (sampled && !pages)) continue;
+        wanted++;
+        if (!answered) lacking++;
+      }
+      // Someone who answered later questions was not screened out, whatever today's flow says.
+      return {
+        screenedOut: exit !== undefined && !wentOn,
+        wentOn,
+        contradicting,
+        lacksMostAnswers: lacking > wanted / 2,
+      };
+    };
+  }
+
+  /** Someone without a condition is screened out if they would be in every one. */
+  return (row: Row, condition: string | null, draws: ReadonlyMap<string, string>): Course =>
+    courses.get(condition ?? "")?.(row, draws) ?? {
+      screenedOut: [...courses.values()].every((courseOf) => courseOf(row, draws).screenedOut),
+      wentOn: false,
+      contradicting: [],
+      lacksMostAnswers: false,
+    };
+}

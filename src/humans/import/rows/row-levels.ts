@@ -1,0 +1,152 @@
+import { parseHTML } from "linkedom";
+import { ruleOf } from "../../../instrument/flow.js";
+import { type Questionnaire, questionnaire } from "../../../instrument/questionnaire.js";
+import { holds } from "../../../instrument/rule.js";
+import type { Study } from "../../../study/study.js";
+import type { SheetRow } from "../../../tables/sheet.js";
+import type { ImportErrors } from "../errors.js";
+import type { Column } from "../layout.js";
+import type { LevelSource, Signs } from "../levels.js";
+import { listed } from "../map/wording.js";
+import type { Plan } from "../plan.js";
+import { codeOf, unguarded } from "./cell-reader.js";
+import { conditionsIn, holdsValue } from "./row-condition.js";
+import { stagesOf } from "./row-flow.js";
+
+export interface RowDesign {
+  condition: string | null;
+  /** Without those that the row does not tell. */
+  draws: Map<string, string>;
+  /** The factors and draws on which the row's signs disagree. The best sign decided. */
+  disputed: string[];
+}
+
+/** The items, by place, that one level surely hides, and the required ones that it surely shows. */
+interface Reach {
+  hidden: Set<number>;
+  required: number[];
+}
+
+/** Tells a row's condition and draws. `answered` says whether the item at a place has anything in the row. */
+export function designReader(study: Study, plan: Plan, errors: ImportErrors) {
+  const signIn = signReader();
+  const reachOf = reachFinder(study, plan);
+
+  /** The levels that the row's columns leave open. */
+  function stated(row: SheetRow, source: LevelSource, needed: boolean, disputed: string[]): string[] {
+    const all = source.levels.map(({ id }) => id);
+    if ("column" in source) {
+      const cell = unguarded(row.cells[source.column.index] ?? "", plan.layout);
+      const level = source.codes.get(cell) ?? source.codes.get(codeOf(cell));
+      if (level === undefined && (needed || holdsValue(row, source.column)))
+        errors.inCell(row, source.column, `is not a level of ${source.id} (${listed(all)})`);
+      return level === undefined ? all : [level];
+    }
+    let open = all;
+    for (const found of source.signs.map((signs) => signIn(row, signs)).filter(({ length }) => length > 0)) {
+      const agreed = open.filter((level) => found.includes(level));
+      if (agreed.length > 0) open = agreed;
+      else if (!disputed.includes(source.id)) disputed.push(source.id);
+    }
+    return open;
+  }
+
+  return (row: SheetRow, needed: boolean, answered: (place: number) => boolean): RowDesign => {
+    const design: RowDesign = { condition: null, draws: new Map(), disputed: [] };
+    /** Of several candidates, the one under which these questions, and no others, could have been answered. */
+    const byAnswers = <T>(candidates: T[], reach: (candidate: T) => Reach): T[] => {
+      const possible = candidates.filter((each) => ![...reach(each).hidden].some(answered));
+      if (!needed) return possible;
+      const isTelling = (place: number) => possible.some((other) => reach(other).hidden.has(place));
+      return possible.filter((each) => !reach(each).required.some(isTelling));
+    };
+    const only = <T>(candidates: T[]) => (candidates.length === 1 ? candidates[0] : undefined);
+
+    if (plan.condition.kind === "levels") {
+      const factors = plan.levels.filter(({ kind }) => kind === "factor");
+      const open = factors.map((source) => stated(row, source, needed && "column" in source, design.disputed));
+      const conditions = study.conditions
+        .filter(({ levels }) => factors.every(({ id }, index) => open[index]?.includes(levels[id] ?? "")))
+        .map(({ id }) => id);
+      const inferred = () => (factors.some((source) => "signs" in source) ? byAnswers(conditions, reachOf) : []);
+      design.condition = only(conditions) ?? only(inferred()) ?? null;
+    } else design.condition = conditionOf(row, study, plan, needed, errors);
+
+    const { condition } = design;
+    for (const source of plan.levels) {
+      if (source.kind !== "draw" || condition === null) continue;
+      const open = stated(row, source, false, design.disputed);
+      const inferred = () => ("signs" in source ? byAnswers(open, (id) => reachOf(condition, [source.id, id])) : []);
+      const value = only(open) ?? only(inferred());
+      if (value !== undefined) design.draws.set(source.id, value);
+    }
+    return design;
+  };
+}
+
+/** Finds the levels whose signs a row shows best: whole signs before partly blank ones, and long before short. */
+function signReader() {
+  const keys = new Map<string, string>();
+  const keyOf = (text: string) => {
+    // Embedded data may hold markup, which a map leaves out.
+    const plain = () => parseHTML(`<html><body>${text}</body></html>`).document.body.textContent ?? "";
+    const key = keys.get(text) ?? codeOf(/[<&]/.test(text) ? plain() : text).replaceAll(" ", "");
+    keys.set(text, key);
+    return key;
+  };
+  // Of the children that a randomiser showed, the last has the last word.
+  const cellIn = (row: SheetRow, { index, records }: Column) =>
+    keyOf((records === "order" ? row.cells[index]?.split("|").at(-1) : row.cells[index]) ?? "");
+
+  return (row: SheetRow, signs: Signs): string[] => {
+    const scores = [...signs].map(([level, cells]) => {
+      const filled = cells.filter(({ column }) => cellIn(row, column) !== "");
+      const agrees = filled.every(({ column, value }) => cellIn(row, column) === keyOf(value));
+      return {
+        level,
+        score: agrees && filled.length > 0 ? 2 * filled.length + Number(filled.length === cells.length) : 0,
+      };
+    });
+    const best = Math.max(1, ...scores.map(({ score }) => score));
+    return scores.filter(({ score }) => score === best).map(({ level }) => level);
+  };
+}
+
+function reachFinder(study: Study, { fields }: Plan) {
+  const columned = new Set(fields.flatMap(({ kind, place }) => (kind === "answer" ? place : [])));
+  const unknown = new Set([...study.demographics, ...study.items].map(({ id }) => id));
+  const known = new Map<string, Reach>();
+
+  function find(asked: Questionnaire, draws: Map<string, string>): Reach {
+    const stages = stagesOf(asked);
+    const reach: Reach = { hidden: new Set(), required: [] };
+    // After a page that may end the study, no item is sure to be shown.
+    const exits = [...asked.pages.values()].filter(({ screenOutIf }) => screenOutIf !== undefined);
+    const firstExit = Math.min(...exits.map(({ id }) => stages.get(id)?.stage ?? 0));
+    study.items.forEach(({ id, required }, place) => {
+      const shown = holds(ruleOf(asked, id), { draws, answers: new Map(), unknown });
+      const { sampled, stage = 0 } = stages.get(asked.items.get(id)?.page.id ?? "") ?? {};
+      if (shown === false) reach.hidden.add(place);
+      if (shown && required && !sampled && stage < firstExit && columned.has(place)) reach.required.push(place);
+    });
+    return reach;
+  }
+  return (condition: string, draw?: [string, string]): Reach => {
+    const key = `${condition} ${draw}`;
+    const reach = known.get(key) ?? find(questionnaire(study, condition), new Map(draw && [draw]));
+    known.set(key, reach);
+    return reach;
+  };
+}
+
+function conditionOf(row: SheetRow, study: Study, plan: Plan, needed: boolean, errors: ImportErrors): string | null {
+  const source = plan.condition;
+  const found = source.kind === "levels" ? [] : conditionsIn(row, source, plan.layout);
+  if (found.length === 1) return found[0] ?? null;
+  if (found.length > 1) errors.inRow(row.number, `the row belongs to several conditions: ${listed(found)}`);
+  else if (source.kind === "column") {
+    if (needed || holdsValue(row, source.column))
+      errors.inCell(row, source.column, `is not a condition (${listed(study.conditions.map(({ id }) => id))})`);
+  } else if (needed) errors.inRow(row.number, "none of the columns that tell the condition is filled");
+  return null;
+}

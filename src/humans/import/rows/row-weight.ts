@@ -1,0 +1,21 @@
+import type { SheetRow } from "../../../tables/sheet.js";
+import type { ImportErrors } from "../errors.js";
+import type { Plan } from "../plan.js";
+import { decimalMarkOf, plainNumber } from "./cell-reader.js";
+import { holdsValue } from "./row-condition.js";
+
+/** Gives a row's weight. Where some rows have one, everyone who is analysed `needs` one. */
+export function weightReader({ weight: column, layout, map }: Plan, errors: ImportErrors) {
+  const isUsed = column && (typeof map.weight === "string" || layout.rows.some((row) => holdsValue(row, column)));
+  return (row: SheetRow, needed: boolean): number | null => {
+    if (!column || !isUsed || (!needed && !holdsValue(row, column))) return null;
+    const text = plainNumber(row.cells[column.index] ?? "", decimalMarkOf(layout, map));
+    if (text !== null && /^(\d+\.?\d*|\.\d+)$/.test(text) && Number.isFinite(Number(text))) return Number(text);
+    const advice =
+      text === null
+        ? 'Set "decimalMark" in a map'
+        : 'It takes a number from 0 up; "weight: null" in a map passes the column over';
+    errors.inCell(row, column, `is no weight. ${advice}`);
+    return null;
+  };
+}

@@ -1,0 +1,74 @@
+// Sorts the rows of a model's file: which are new, and which are the twins of participants.
+import { counted } from "../../base/counted.js";
+import { UserError } from "../../base/user-error.js";
+import { findParticipants } from "../../store/participants/imports.js";
+import type { Db } from "../../store/tables.js";
+import type { Study } from "../../study/study.js";
+import { listed } from "./map/wording.js";
+import type { ReadParticipant } from "./rows/read-rows.js";
+import { isMadeUp } from "./rows/row-id.js";
+
+/** With ids shared by chance, half the conditions or more disagree. A few that do are slips in one of the files. */
+const MOST_DISAGREEING = 0.1;
+/** Two files that each number their rows meet in such ids. */
+const LARGEST_ROW_NUMBER = 9999;
+
+export class TwinsUnknown extends UserError {}
+
+export interface Pairing {
+  /** The participant's number, by the id of each twin. */
+  twins: Map<string, number>;
+  /** The ids of twins whose people withdrew. These are never stored. */
+  withdrawn: Set<string>;
+  /** The rows that have a participant's id but another condition. */
+  disagreeing: number[];
+}
+
+/** `said` is the researcher's word on whether rows with participants' ids are their twins. */
+export async function pairTwins(
+  db: Db | undefined,
+  study: Study,
+  rows: ReadParticipant[],
+  { file, said }: { file: string; said: boolean | undefined },
+): Promise<Pairing> {
+  const pairing: Pairing = { twins: new Map(), withdrawn: new Set(), disagreeing: [] };
+  if (said === false) return pairing;
+  const byId = new Map(rows.filter(({ id }) => !isMadeUp(id)).map((row) => [row.id, row]));
+  const people = db ? await findParticipants(db, study.id, [...byId.keys()]) : [];
+  const agreeing = people.filter(({ id, condition }) => byId.get(id)?.condition === condition);
+  const agreed = new Set(agreeing);
+  pairing.disagreeing = people.flatMap((person) => (agreed.has(person) ? [] : (byId.get(person.id)?.row ?? [])));
+  pairing.disagreeing.sort((left, right) => left - right);
+
+  if (said && agreeing.length === 0)
+    throw new UserError(
+      `${file}: no row has a participant's id and condition, so none is a twin. Import the people first, with the same ids.`,
+    );
+  if (!said && pairing.disagreeing.length > people.length * MOST_DISAGREEING) return pairing;
+  if (!said && people.length > 0 && areRowNumbers([...byId.keys()])) {
+    const ids = listed(people.map(({ id }) => id).sort(new Intl.Collator("en", { numeric: true }).compare), 3);
+    throw new TwinsUnknown(
+      `${file}: ${counted(people.length, "id")} (${ids}) also name participants, but they may only be row numbers. Nothing was imported.`,
+    );
+  }
+  for (const { id, number, status } of agreeing) if (status !== "withdrawn") pairing.twins.set(id, number);
+  for (const { id, status } of people) if (status === "withdrawn") pairing.withdrawn.add(id);
+  return pairing;
+}
+
+function areRowNumbers(ids: string[]): boolean {
+  if (!ids.every((id) => /^\d+(\.0)?$/.test(id))) return false;
+  const numbers = ids.map(Number).sort((left, right) => left - right);
+  const [first = 0, last = 0] = [numbers[0], numbers.at(-1)];
+  return last <= LARGEST_ROW_NUMBER || first <= 1 || last - first < ids.length;
+}
+
+export function describePairing({ twins, disagreeing }: Pairing, added: ReadParticipant[]): string[] {
+  const paired = added.filter(({ id }) => twins.has(id)).length;
+  const rows = `${counted(disagreeing.length, "row")} (${listed(disagreeing.map(String))})`;
+  return [
+    ...(paired > 0 ? [`Twins of the participants with the same ids: ${paired}.`] : []),
+    ...(paired === 0 && added.length > 0 ? ["No row is taken for a participant's twin."] : []),
+    ...(disagreeing.length > 0 ? [`With a participant's id but another condition, so no twins: ${rows}.`] : []),
+  ];
+}
