@@ -55,12 +55,12 @@ test("a stored target replaces the study file's until it is cleared, and leaves 
   const { store, study, join } = await startSurvey({ fielding: { target: 1 } });
   await (await join()).finish();
   await setTarget(store, "small", 2);
-  expect(await recruitmentOf(store.reader, study)).toMatchObject({ door: "open", target: 2, finished: 1 });
+  expect(await recruitmentOf(store.reader, study)).toMatchObject({ recruiting: "open", target: 2, finished: 1 });
   await setTarget(store, "small", null);
-  expect(await recruitmentOf(store.reader, study)).toMatchObject({ door: "full", target: 1 });
+  expect(await recruitmentOf(store.reader, study)).toMatchObject({ recruiting: "full", target: 1 });
   await setRecruitmentState(store, "small", "paused");
   await setTarget(store, "small", 9);
-  expect(await recruitmentOf(store.reader, study)).toMatchObject({ door: "paused", target: 9 });
+  expect(await recruitmentOf(store.reader, study)).toMatchObject({ recruiting: "paused", target: 9 });
   await expect(setTarget(store, "small", 0.5)).rejects.toThrow("whole number");
 });
 

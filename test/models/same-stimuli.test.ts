@@ -8,7 +8,7 @@ import { callsOf, planSetups } from "../../src/models/plan.js";
 import { lostDifferences } from "../../src/models/prompts/lost-differences.js";
 import { promptFor } from "../../src/models/prompts/prompt.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
-import { selectionHeats } from "../../src/protocol/candidates.js";
+import { selectionSetups } from "../../src/protocol/candidates.js";
 import { loadStudy } from "../../src/study/load.js";
 import { promptVariants } from "../../src/study/prompt-variants.js";
 import type { Study } from "../../src/study/study.js";
@@ -151,7 +151,7 @@ test("conditions that differ in pictures alone need them sent, and the protocol 
 
   expect(() => callsFor(study)).toThrow(/different pictures.*‹images›/);
   expect(new Set(callsFor(study, { images: true }).map(({ id }) => id)).size).toBe(2);
-  expect(selectionHeats(study, models, [], true).map(({ planned }) => planned.images)).toEqual([true]);
+  expect(selectionSetups(study, models, [], true).map(({ planned }) => planned.images)).toEqual([true]);
 });
 
 test("a study whose prompts would repeat too much is refused before any is made", async () => {
