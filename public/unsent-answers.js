@@ -6,12 +6,13 @@ if (form) {
   // Reloading or going back then asks for the current page, and never sends a refused form again.
   history.replaceState(null, "", location.pathname);
   const page = form.getAttribute("action");
-  const fields = [...form.querySelectorAll("input:not([type=hidden]), textarea")];
+  const fields = [...form.querySelectorAll("input[name]:not([type=hidden]), textarea, select")];
 
   // Where Enter may not send the page, it leads to the next question.
   form.addEventListener("keydown", (event) => {
     const { key, target, isComposing } = event;
-    if (key !== "Enter" || isComposing || !target.matches("input") || !form.querySelector("button:disabled")) return;
+    if (key !== "Enter" || isComposing || !target.matches("input[name]") || !form.querySelector("button:disabled"))
+      return;
     event.preventDefault();
     const next = fields.slice(fields.indexOf(target)).find(({ name }) => name !== target.name);
     (next ?? form.querySelector("button:enabled")).focus();
@@ -19,14 +20,15 @@ if (form) {
 
   const draft = JSON.parse(sessionStorage.getItem(DRAFT));
   if (draft?.page === page) {
+    const entered = new URLSearchParams(draft.answers);
     for (const field of fields) {
-      if (field.type === "radio") field.checked = draft.answers[field.name] === field.value;
-      else field.value = draft.answers[field.name] ?? "";
+      if (field.matches("[type=radio], [type=checkbox]"))
+        field.checked = entered.getAll(field.name).includes(field.value);
+      else field.value = entered.get(field.name) ?? "";
     }
   } else sessionStorage.removeItem(DRAFT);
 
-  const keep = () =>
-    sessionStorage.setItem(DRAFT, JSON.stringify({ page, answers: Object.fromEntries(new FormData(form)) }));
+  const keep = () => sessionStorage.setItem(DRAFT, JSON.stringify({ page, answers: [...new FormData(form)] }));
   form.addEventListener("input", keep);
   form.addEventListener("submit", keep);
 } else if (document.querySelector("[data-ended]")) sessionStorage.removeItem(DRAFT);

@@ -1,10 +1,12 @@
 import { pick, type Random } from "../base/random.js";
-import { drawPageOrder } from "../instrument/presentation.js";
-import { questionnaire } from "../instrument/questionnaire.js";
-import { logAssignment } from "../store/participants/places.js";
+import { nextPage } from "../instrument/flow.js";
+import { decodeDetails, drawPresentation, encodeDetails, type Presentation } from "../instrument/presentation.js";
+import { type Questionnaire, questionnaire } from "../instrument/questionnaire.js";
+import { changeFinishers, logAssignment } from "../store/participants/places.js";
 import type { ParticipantChanges, ParticipantRow } from "../store/participants/visits.js";
 import type { Db } from "../store/tables.js";
 import { activeSince, placesTaken, recruitmentStatus, totalOf } from "./recruitment.js";
+import { changesOnReaching } from "./step.js";
 import { type Demographics, isEligible, stratumOf } from "./strata.js";
 import type { Survey } from "./survey.js";
 
@@ -25,8 +27,8 @@ export function chooseCondition(counts: Count[], random: Random): string {
 }
 
 /**
- * Screens a participant and gives them a condition and a page order. The caller stores the result in the same
- * transaction, so that the next arrival counts it. A preview comes with its condition.
+ * Screens a participant and gives them a presentation. The caller stores the result in the same
+ * transaction, so that the next arrival counts it. A preview comes with its condition, and perhaps with draws.
  */
 export async function admit(
   db: Db,
@@ -44,8 +46,28 @@ export async function admit(
 
   const stratum = stratumOf(study, demographics);
   const condition = participant.condition ?? (await assign(db, survey, participant, stratum));
-  const order = drawPageOrder(questionnaire(study, condition), random);
-  return { condition, stratum, page_order: JSON.stringify(order), next_page: order[0] };
+  const [asked, chosen] = [questionnaire(study, condition), decodeDetails(participant.presentation).draws];
+  const presentation = drawPresentation(chosen.size > 0 ? withChosenDraws(asked, chosen) : asked, random);
+  const first = nextPage(study, presentation, new Map(Object.entries(demographics)), null);
+  if (first.ending === "complete") await changeFinishers(db, { ...participant, condition, stratum }, 1);
+  return {
+    condition,
+    stratum,
+    page_order: JSON.stringify(presentation.pages),
+    presentation: encodeDetails(presentation),
+    ...changesOnReaching(first, now.toISOString()),
+  };
+}
+
+/** Leaves each chosen draw its one value, and keeps that value from the draws that must differ from it. */
+function withChosenDraws(asked: Questionnaire, chosen: Presentation["draws"]): Questionnaire {
+  const draws = asked.draws.map((draw) => {
+    if (chosen.has(draw.id))
+      return { ...draw, unlike: [], values: draw.values.filter(({ id }) => id === chosen.get(draw.id)) };
+    const taken = asked.draws.filter(({ unlike }) => unlike.includes(draw.id)).map(({ id }) => chosen.get(id));
+    return { ...draw, values: draw.values.filter(({ id }) => !taken.includes(id)) };
+  });
+  return { ...asked, draws };
 }
 
 async function assign(db: Db, survey: Survey, participant: ParticipantRow, stratum: string | null): Promise<string> {

@@ -1,5 +1,7 @@
 import { digest } from "../base/digest.js";
 import type { Origin } from "../base/origin.js";
+import { UserError } from "../base/user-error.js";
+import { encodeDetails, plainPresentation } from "../instrument/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";
 import { addPanelLink, findByLookup } from "../store/participants/panels.js";
 import {
@@ -91,13 +93,23 @@ export function enrol(survey: Survey, applicant: Applicant): Promise<"enrolled" 
   });
 }
 
-/** Starts a run through the study in `condition`, from the consent page on, and returns its token. */
-export async function startPreview(store: Store, study: Study, condition: string): Promise<string> {
-  questionnaire(study, condition);
+/** Starts a run through the study from the consent page on, and returns its token. Other draws are left to chance. */
+export async function startPreview(
+  store: Store,
+  study: Study,
+  condition: string,
+  draws: ReadonlyMap<string, string> = new Map(),
+): Promise<string> {
+  const asked = questionnaire(study, condition);
+  for (const [id, value] of draws) {
+    if (!asked.draws.some((draw) => draw.id === id && draw.values.some((known) => known.id === value)))
+      throw new UserError(`Study ${study.id} has no draw ${id} with the value "${value}".`);
+  }
+  const presentation = encodeDetails({ ...plainPresentation(asked), draws });
   const token = newToken();
   await store.write(async (db) => {
     await saveStudy(db, study);
-    await register(db, { study, now: () => new Date() }, token, { origin: "preview", condition });
+    await register(db, { study, now: () => new Date() }, token, { origin: "preview", condition, presentation });
   });
   return token;
 }
@@ -110,7 +122,7 @@ async function register(
   db: Db,
   { study, now }: Pick<Survey, "study" | "now">,
   token: string,
-  particulars: { origin: Origin } & Partial<Pick<ParticipantRow, "id" | "panel" | "condition">>,
+  particulars: { origin: Origin } & Partial<Pick<ParticipantRow, "id" | "panel" | "condition" | "presentation">>,
 ): Promise<ParticipantRow> {
   const time = now().toISOString();
   const participant = await addParticipant(db, {

@@ -1,6 +1,7 @@
-import type { InterfaceKey } from "../instrument/interface-text.js";
-import { type Item, variablesOf } from "../instrument/item.js";
-import { allowedValue, type Value } from "../instrument/variable.js";
+import { completeAnswer } from "../instrument/answer.js";
+import { type Item, nonAnswerId, variablesOf } from "../instrument/item.js";
+import type { Answer, Objection } from "../instrument/items/item-type.js";
+import { allowedValue, categoriesOf, type Variable } from "../instrument/variable.js";
 
 export const MAX_EXPLANATION_LENGTH = 5000;
 /** Filled by the page's script. No item's id starts with an underscore. */
@@ -8,21 +9,23 @@ export const FOCUS_FIELD = "_focus_losses";
 
 export const explanationField = (item: Item) => `${item.id}_explanation`;
 
-export interface Answer {
-  item: string;
-  value: Value;
+/** The value of a non-answer's button where it shares a group of radio buttons with the answers. No id starts so. */
+export const nonAnswerValue = ({ id }: { id: string }) => `_${id}`;
+
+/** What a participant gave for one item. */
+export interface Entry {
+  item: Item;
+  answer: Answer;
   explanation: string | null;
 }
 
-export interface FieldProblem {
+export interface FieldProblem extends Objection {
   item: Item;
   field: string;
-  message: InterfaceKey;
-  values?: Record<string, number | string>;
 }
 
 export interface FormReading {
-  answers: Answer[];
+  entries: Entry[];
   problems: FieldProblem[];
   /** The form holds a field that this page does not have. */
   stray: boolean;
@@ -33,54 +36,80 @@ export function fieldText(form: URLSearchParams, field: string): string {
   return (form.get(field) ?? "").replace(/\r\n?/g, "\n").replaceAll("\0", "").trim();
 }
 
+/** A form has a field for each variable, whatever the item's type, and one for each explanation. */
 export function readForm(items: Item[], form: URLSearchParams, language: string): FormReading {
-  const reading: FormReading = { answers: [], problems: [], stray: false };
+  const reading: FormReading = { entries: [], problems: [], stray: false };
   const fields = new Set([FOCUS_FIELD]);
   for (const item of items) {
     const reasons = explanationField(item);
-    fields.add(item.id);
+    for (const { id } of variablesOf(item)) fields.add(id);
     if (item.explain !== "no") fields.add(reasons);
-    const error = (field: string, problem: Pick<FieldProblem, "message" | "values">) =>
-      reading.problems.push({ item, field, ...problem });
+    const refuse = (field: string, objection: Objection) => reading.problems.push({ item, field, ...objection });
 
-    const typed = fieldText(form, item.id);
-    const given = item.type === "number" ? plainNumber(typed, language, item.integer) : typed;
-    const value = given === "" ? null : givenValue(item, given);
+    const read = readItem(item, form, language);
+    const answer = read && "answer" in read ? read.answer : null;
     const explanation = item.explain === "no" ? "" : fieldText(form, reasons);
 
-    if (form.getAll(item.id).length > 1) error(item.id, { message: "answerInvalid" });
+    if (read && "objection" in read) refuse(item.id, read.objection);
     // Reasons are stored with their answer, so without one they would be lost.
-    else if (given === "" && (item.required || explanation !== "")) error(item.id, { message: "answerMissing" });
-    else if (given !== "" && value === null) error(item.id, whyRefused(item, given, language));
+    else if (!read && (item.required || explanation !== "")) refuse(item.id, { message: "answerMissing" });
 
+    const owesReasons = answer ? !(item.nonAnswers && nonAnswerId(item) in answer) : item.required || read !== null;
     if (explanation.length > MAX_EXPLANATION_LENGTH)
-      error(reasons, { message: "textTooLong", values: { max: MAX_EXPLANATION_LENGTH } });
-    else if (item.explain === "required" && explanation === "" && (item.required || given !== ""))
-      error(reasons, { message: "explanationMissing" });
+      refuse(reasons, { message: "textTooLong", values: { max: MAX_EXPLANATION_LENGTH } });
+    else if (item.explain === "required" && explanation === "" && owesReasons)
+      refuse(reasons, { message: "explanationMissing" });
 
-    if (value !== null) reading.answers.push({ item: item.id, value, explanation: explanation || null });
+    if (answer) reading.entries.push({ item, answer, explanation: explanation || null });
   }
   reading.stray = [...form.keys()].some((field) => !fields.has(field));
   return reading;
 }
 
-function givenValue(item: Item, given: string): Value | null {
-  const [variable] = variablesOf(item);
-  return variable ? allowedValue(variable, given) : null;
+/** Null where every field of the item is empty. */
+function readItem(item: Item, form: URLSearchParams, language: string): ReturnType<typeof completeAnswer> | null {
+  const given: Answer = {};
+  for (const variable of variablesOf(item)) {
+    const typed = fieldText(form, variable.id);
+    if (form.getAll(variable.id).length > 1) return { objection: whyNotSeveral(variable, typed) };
+    if (typed === "") continue;
+    const wayOut = variable.measure !== "text" && item.nonAnswers?.find((option) => nonAnswerValue(option) === typed);
+    const text = variable.measure === "number" ? plainNumber(typed, language, variable.integer) : typed;
+    const value = wayOut ? wayOut.id : allowedValue(variable, text);
+    if (value === null) return { objection: whyRefused(variable, text, language) };
+    given[wayOut ? nonAnswerId(item) : variable.id] = value;
+  }
+  return Object.keys(given).length > 0 ? completeAnswer(item, given) : null;
 }
 
-function whyRefused(item: Item, given: string, language: string): Pick<FieldProblem, "message" | "values"> {
-  if (item.type === "text") return { message: "textTooLong", values: { max: item.maxLength } };
-  if (item.type !== "number") return { message: "answerInvalid" };
-  const number = allowedValue({ ...item, measure: "number", min: null, max: null }, given);
-  if (typeof number !== "number" && item.integer) return { message: "wholeNumberInvalid" };
+/** The form that `readForm` reads as these entries. */
+export function filledForm(entries: Entry[], language: string): URLSearchParams {
+  const form = new URLSearchParams();
+  for (const { item, answer, explanation } of entries) {
+    for (const [id, value] of Object.entries(answer))
+      form.set(id, typeof value === "number" ? String(value).replace(".", decimalMark(language)) : value);
+    if (explanation !== null) form.set(explanationField(item), explanation);
+  }
+  return form;
+}
+
+function whyNotSeveral(variable: Variable, first: string): Objection {
+  const ticked = variable.role === "nonAnswer" && categoriesOf(variable).find(({ value }) => value === first);
+  return ticked ? { message: "optionStandsAlone", values: { option: ticked.label } } : { message: "answerInvalid" };
+}
+
+function whyRefused(variable: Variable, given: string, language: string): Objection {
+  if (variable.measure === "text") return { message: "textTooLong", values: { max: variable.maxLength } };
+  if (variable.measure !== "number") return { message: "answerInvalid" };
+  const number = allowedValue({ ...variable, min: null, max: null }, given);
+  if (typeof number !== "number" && variable.integer) return { message: "wholeNumberInvalid" };
   if (typeof number !== "number") return { message: "numberInvalid", values: { example: formWanted(given, language) } };
-  return item.min !== null && number < item.min
-    ? { message: "numberTooLow", values: { min: item.min } }
-    : { message: "numberTooHigh", values: { max: item.max ?? number } };
+  return variable.min !== null && number < variable.min
+    ? { message: "numberTooLow", values: { min: variable.min } }
+    : { message: "numberTooHigh", values: { max: variable.max ?? number } };
 }
 
-const decimalMark = (language: string) => ((1.5).toLocaleString(language).includes(",") ? "," : ".");
+export const decimalMark = (language: string) => ((1.5).toLocaleString(language).includes(",") ? "," : ".");
 
 /** Made of the person's own digits, since a number of ours could anchor their answer. */
 function formWanted(given: string, language: string): string {

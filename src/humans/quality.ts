@@ -1,5 +1,7 @@
 import { UserError } from "../base/user-error.js";
-import { answerVariables } from "../instrument/item.js";
+import { answerTo } from "../instrument/answer.js";
+import { answerVariables, type Item } from "../instrument/item.js";
+import type { Presentation } from "../instrument/presentation.js";
 import { itemsOf, questionnaire } from "../instrument/questionnaire.js";
 import type { Answers, Value, Variable } from "../instrument/variable.js";
 import type { Override } from "../store/participants/tables.js";
@@ -27,6 +29,8 @@ export type Flag = keyof typeof RULE_OF;
 export interface Conduct {
   condition: string | null;
   pageOrder: string[] | null;
+  /** Gives the order of the items within a page. */
+  presentation?: Presentation | null;
   answers: Answers;
   demographics: Demographics;
   /** Null for those who did not finish. */
@@ -41,11 +45,11 @@ export function flagsOf(study: Study, conduct: Conduct): Flag[] {
   const rules = study.definition.fielding.quality;
   const seen = itemsSeen(study, conduct);
   const failed = (kind: "attention" | "manipulation") => {
-    const fails = ({ check }: Variable, answer: Value | undefined) =>
-      check?.kind === kind && answer !== undefined && !check.pass.includes(String(answer));
     const count =
-      seen.filter((item) => item.check && fails(item, conduct.answers.get(item.id))).length +
-      study.demographicVariables.filter((item) => fails(item, conduct.demographics[item.id])).length;
+      seen.filter((item) => item.check?.kind === kind && failsCheck(item, conduct.answers)).length +
+      study.demographics.filter(
+        (item) => item.check?.kind === kind && failsCheck(item, new Map(Object.entries(conduct.demographics))),
+      ).length;
     return count > (rules[kind]?.maxFailed ?? 0);
   };
   const broken: Record<Flag, boolean> = {
@@ -53,7 +57,8 @@ export function flagsOf(study: Study, conduct: Conduct): Flag[] {
     manipulation: failed("manipulation"),
     speeding: conduct.seconds !== null && conduct.seconds < (rules.speeding?.minSeconds ?? 0),
     fast_pages: conduct.fastPages > (rules.fastPages?.maxPages ?? Infinity),
-    straight_lining: !!rules.straightLining && longestRun(seen, conduct.answers) > rules.straightLining.maxRun,
+    straight_lining:
+      !!rules.straightLining && longestRun(answerVariables(seen), conduct.answers) > rules.straightLining.maxRun,
     focus_loss: conduct.focusLosses > (rules.focusLoss?.maxTimes ?? Infinity),
     resumed: conduct.resumed,
   };
@@ -66,16 +71,21 @@ export function exclusionsOf(study: Study, flags: Flag[], verdict: Override = "r
   return flags.filter((flag) => study.definition.fielding.quality[RULE_OF[flag]]?.exclude);
 }
 
-/** In the order seen, which for imported people is taken to be the study file's. */
-function itemsSeen(study: Study, { condition, pageOrder }: Conduct): Variable[] {
+/** A skipped check is not failed, but one that is met with "don't know" is. */
+function failsCheck(item: Item, answers: Answers): boolean {
+  return answerTo(item, answers) !== null && !item.check?.pass.includes(String(answers.get(item.id)));
+}
+
+/** In the order seen, which is taken to be the study file's where none was recorded. */
+function itemsSeen(study: Study, { condition, pageOrder, presentation }: Conduct): Item[] {
   if (condition === null) return [];
-  const { pages } = questionnaire(study, condition);
-  const items: Variable[] = [];
+  const { pages, items } = questionnaire(study, condition);
+  const seen: Item[] = [];
   for (const id of pageOrder ?? pages.keys()) {
-    const page = pages.get(id);
-    if (page) items.push(...answerVariables(itemsOf(page)));
+    const [page, order] = [pages.get(id), presentation?.items.get(id)];
+    if (page) seen.push(...(order?.flatMap((item) => items.get(item)?.item ?? []) ?? itemsOf(page)));
   }
-  return items;
+  return seen;
 }
 
 /** The longest string of equal ratings. Checks are passed over, since they dictate their answer. */

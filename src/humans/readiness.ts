@@ -15,10 +15,18 @@ export function isHeldBack(study: Study, isPublic = false): boolean {
   return isPublic && placeholdersLeft(study).some((left) => left.in === "consent");
 }
 
+/** The items that say of themselves what they still lack, as sentences. */
+function unsettledItems({ demographics, items }: Study): string[] {
+  return [...demographics, ...items].flatMap(({ id, unsettled }) =>
+    unsettled ? `Item ${id} is marked unsettled: ${unsettled}` : [],
+  );
+}
+
 /** What a researcher should mend before recruiting, as sentences. */
 export function fieldingWarnings(study: Study): string[] {
   const { language, fielding, interface: translated } = study.definition;
   const warnings = placeholdersLeft(study).map((left) => `The ${left.in} text still has a placeholder: ${left.text}`);
+  warnings.push(...unsettledItems(study));
   for (const { id, type, exits } of fielding.panels) {
     if ((type === "prolific" || type === "sona") && !exits.complete)
       warnings.push(`Panel ${id} has no exit "complete", so its finishers cannot be credited.`);

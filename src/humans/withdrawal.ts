@@ -1,6 +1,7 @@
 import { UserError } from "../base/user-error.js";
 import { itemsOf, questionnaire } from "../instrument/questionnaire.js";
 import { eraseCodedTexts } from "../store/coding/erasure.js";
+import { eraseImportedTraces } from "../store/participants/imported-samples.js";
 import { addPanelLink, addWithdrawnLookup, findPanelLink } from "../store/participants/panels.js";
 import { changeFinishers } from "../store/participants/places.js";
 import { findParticipant } from "../store/participants/reads.js";
@@ -89,6 +90,7 @@ async function markWithdrawn(db: Db, participant: ParticipantRow): Promise<void>
   if (participant.status === "complete" && participant.source === "survey") await changeFinishers(db, participant, -1);
   await changeParticipant(db, participant.number, { status: "withdrawn", next_page: null });
   await eraseCodedTexts(db, participant.study, participant.id);
+  await eraseImportedTraces(db, participant);
 }
 
 async function eraseData(db: Db, { number, finished_at }: ParticipantRow): Promise<void> {

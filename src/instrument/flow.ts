@@ -7,7 +7,7 @@ import {
   type Questionnaires,
   questionnaire,
 } from "./questionnaire.js";
-import { allOf, type Facts, holds, itemsBehind, type Rule } from "./rule.js";
+import { allOf, anyOf, type Facts, holds, itemsBehind, type Rule } from "./rule.js";
 import { shownPage } from "./shown-page.js";
 import type { Answers } from "./variable.js";
 
@@ -94,6 +94,42 @@ export function decisiveItems({ pages }: Questionnaire): Set<string> {
   return new Set(rules.flatMap(itemsBehind));
 }
 
+/**
+ * The way of a respondent who has reached the page `at`: the ids of the pages that they saw before it,
+ * and how many can still follow. `certain` is false while answers yet to come may make that fewer.
+ */
+export function wayAround(asked: Questionnaire, presentation: Presentation, answers: Answers, at: string) {
+  const behind: string[] = [];
+  for (const { page, groups } of walk(asked, presentation, answers)) {
+    if (page.id === at) break;
+    if (groups) behind.push(page.id);
+  }
+  const left = presentation.pages.slice(presentation.pages.indexOf(at)).flatMap((id) => asked.pages.get(id) ?? []);
+  const unanswered = new Set(left.flatMap(itemsOf).map(({ id }) => id));
+  const facts = { draws: presentation.draws, answers, unknown: unanswered };
+  const chances = left.slice(1).map((page) => holds(pageRule(page), facts));
+  const ahead = chances.filter((shown) => shown !== false).length;
+  return { behind, ahead, certain: !chances.includes(null) };
+}
+
+/** What must hold for any of a page to be shown, once every answer that it quotes is known. */
+function pageRule(page: Page): Rule {
+  const ofGroup = ({ showIf, items }: Group) =>
+    allOf([showIf, items.length === 0 || anyOf(items.map((item) => item.showIf ?? true))]);
+  return withoutQuotes(allOf([page.showIf, worthReading(page) || anyOf(page.groups.map(ofGroup))]));
+}
+
+function withoutQuotes(rule: Rule): Rule {
+  if (typeof rule === "boolean") return rule;
+  if ("all" in rule) return allOf(rule.all.map(withoutQuotes));
+  return "any" in rule ? anyOf(rule.any.map(withoutQuotes)) : "quotes" in rule || rule;
+}
+
+/** Such a page is shown even where rules hide all its items. */
+function worthReading(page: Page): boolean {
+  return page.groups.length === 0 || (!page.continues && (page.text !== null || page.image !== null));
+}
+
 interface Stop {
   index: number;
   page: Page;
@@ -135,8 +171,7 @@ function* walk(
     for (const id of undecided) unknown.add(id);
 
     const open = holds(page.showIf, facts);
-    const worthReading = page.groups.length === 0 || (!page.continues && (page.text !== null || page.image !== null));
-    const shown = open === true && (groups.length > 0 || worthReading);
+    const shown = open === true && (groups.length > 0 || worthReading(page));
     yield { index, page, groups: shown ? groups : null, undecided, facts };
 
     const out = page.screenOutIf === undefined ? false : holds(allOf([page.showIf, page.screenOutIf]), facts);

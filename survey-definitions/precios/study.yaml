@@ -118,11 +118,18 @@ interface:
   demographicsTitle: Sobre usted
   progress: Progreso
   pageOf: Página {page} de {pages}
+  pageOfAtMost: Página {page} de {pages} como máximo
   continue: Continuar
   finish: Terminar
   optional: Opcional
   noAnswer: Prefiero no responder
   explain: Explique su respuesta.
+  specify: Especifique
+  tickAll: Marque todas las que correspondan.
+  rankAll: Asigne a cada opción un puesto distinto, del 1 (primero) al {max} (último).
+  numberRange: Indique un número de {min} a {max}.
+  readingTime: Podrá continuar tras {seconds} segundos en esta página.
+  tooSoon: Dedique un poco más de tiempo a esta página. Podrá continuar en {seconds} s. Sus respuestas se conservan.
   keepLink: Para hacer una pausa, guarde esta página en sus marcadores. Es su enlace personal; no lo comparta.
   pagesFinal: Al continuar, las respuestas de esta página se guardan y no se pueden cambiar.
   alreadySaved: >-
@@ -136,13 +143,13 @@ interface:
   wholeNumberInvalid: Escriba un número entero, solo con cifras.
   numberTooLow: Escriba {min} o más.
   numberTooHigh: Escriba {max} o menos.
-  numberOffStep: "Escribe un número en pasos de {step}, a partir de {min}."
-  tickAtLeast: "Marca al menos {min}."
-  tickAtMost: "Marca como máximo {max}."
+  numberOffStep: "Escriba un número en pasos de {step}, a partir de {min}."
+  tickAtLeast: "Marque al menos {min}."
+  tickAtMost: "Marque como máximo {max}."
   optionStandsAlone: "«{option}» no se puede combinar con otra respuesta."
-  specifiedUnchosen: "Has escrito algo junto a «{option}». Elige esa respuesta o vacía la casilla."
-  rankEachOnce: "Usa una sola vez cada puesto del 1 al {max}."
-  textTooShort: "Escribe al menos {min} caracteres."
+  specifiedUnchosen: "Ha escrito algo junto a «{option}». Elija esa respuesta o vacíe la casilla."
+  rankEachOnce: "Use una sola vez cada puesto del 1 al {max}."
+  textTooShort: "Escriba al menos {min} caracteres."
   textTooLong: No use más de {max} caracteres.
   wrongPage: Lo enviado no corresponde a esta página y no se ha guardado. Responda a las preguntas siguientes.
   notSaved: No hemos podido guardar esta página. No se ha perdido nada. Espere un momento e inténtelo de nuevo.

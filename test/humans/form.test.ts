@@ -7,8 +7,8 @@ const number = { ...common, type: "number", min: -5, max: 5000, integer: false }
 const rating = { ...common, type: "likert", reverse: false, scale: { id: "s", min: -2, max: 2, labels: [] } };
 
 function read(item: any, given: string, language = "en") {
-  const { answers, problems } = readForm([item], new URLSearchParams({ x: given }), language);
-  return problems[0]?.message ?? answers[0]?.value;
+  const { entries, problems } = readForm([item], new URLSearchParams({ x: given }), language);
+  return problems[0]?.message ?? entries[0]?.answer.x;
 }
 
 test.each([

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom, shuffled } from "../../src/base/random.js";
 import { enrol } from "../../src/humans/enrolment.js";
-import { savePage, stepOf } from "../../src/humans/progress.js";
+import { savePage } from "../../src/humans/progress.js";
 import { recruitmentOf } from "../../src/humans/recruitment.js";
 import { newToken, visitOf } from "../../src/humans/tokens.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
@@ -113,7 +113,7 @@ describe.skipIf(onPostgres)("in a SQLite file", () => {
         const last = { rating: "1", pick: "long", pick_explanation: padded(), tip: "1", remark: padded() };
         for (const fields of [{ age: "30", town: padded() }, {}, last]) {
           const visit = (await visitOf(store.reader, token))!;
-          await savePage(survey, visit, stepOf(study, visit)!.page.id, new URLSearchParams(fields));
+          await savePage(survey, visit, visit.next_page!, new URLSearchParams(fields));
         }
         return { id: `P${index}`, mark };
       }),

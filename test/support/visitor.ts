@@ -33,7 +33,7 @@ export class Visitor {
   }
 
   get action(): string | undefined {
-    return this.attribute("form", "action");
+    return this.attribute("main form", "action");
   }
 
   get pageId(): string | null {

@@ -1,10 +1,12 @@
 import { pick, type Random, seededRandom } from "../../base/random.js";
 import { sumOf } from "../../base/sum-of.js";
 import { exampleAnswer } from "../../instrument/answer.js";
-import type { Item } from "../../instrument/item.js";
-import { allowedValue, typedValue, type Variable } from "../../instrument/variable.js";
+import { type Item, nonAnswerId } from "../../instrument/item.js";
+import type { Presentation } from "../../instrument/presentation.js";
+import { allowedValue, isReversed, typedValue, type Variable } from "../../instrument/variable.js";
+import { simulatedShift } from "../../study/simulated-effects.js";
 import type { Study } from "../../study/study.js";
-import { explanationField, MAX_EXPLANATION_LENGTH } from "../form.js";
+import { type Entry, MAX_EXPLANATION_LENGTH } from "../form.js";
 
 /**
  * The mean to centre on, by condition and then by score or item id. It is in the direction of the score, so
@@ -22,6 +24,8 @@ export interface SimulatedPerson {
 /** Standard deviations as shares of a scale's range. They give a five-item score an alpha near 0.8. */
 const SPREAD = { person: 0.09, score: 0.13, item: 0.16 };
 const TOTAL_SPREAD = Math.hypot(SPREAD.person, SPREAD.score, SPREAD.item);
+
+const NON_ANSWER_RATE = 0.04;
 
 const REASONS = [
   "It leads to the better outcome for most of those involved.",
@@ -77,17 +81,20 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
   // An item in several scores follows the most specific.
   const scores = study.scores.toSorted((left, right) => left.items.length - right.items.length);
   const scoresOf = (item: Variable) => scores.filter(({ items }) => items.some(({ id }) => id === item.id));
+  // Where the study file declares effects, conditions differ by those alone.
+  const declared = study.definition.simulation !== undefined;
   const known = new Map<string, { trait: string; centre: number }>();
 
   function tendencyOf(item: Variable, range: Range, condition: string) {
     const names = [item.id, ...scoresOf(item).map(({ id }) => id)];
     const trait = names[1] ?? item.id;
     const mean = names.map((name) => means[condition]?.[name]).find((given) => typeof given === "number");
-    const invented = 0.3 + 0.3 * fixed(trait)() + 0.25 * fixed(trait, condition)();
+    const invented = 0.3 + 0.3 * fixed(trait)() + 0.25 * (declared ? 0.5 : fixed(trait, condition)());
     return { trait, centre: mean === undefined ? invented : centreFor(mean, range, deviates) };
   }
 
-  function rating(item: Numeric, person: SimulatedPerson, condition: string): number {
+  function rating(item: Numeric, person: SimulatedPerson, presentation: Presentation): number {
+    const { condition } = presentation;
     const range = rangeOf(item);
     if (person.careless) return valueAt(fixed(person.seed, "habit")(), range);
     const key = `${condition}/${item.id}`;
@@ -95,14 +102,15 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
     known.set(key, tendency);
     const leaning =
       SPREAD.person * normal(fixed(person.seed)) + SPREAD.score * normal(fixed(person.seed, tendency.trait));
-    const value = valueAt(tendency.centre + leaning + SPREAD.item * normal(person.random), range);
-    return item.measure === "rating" && item.reverse ? range.min + range.max - value : value;
+    const centre = tendency.centre + TOTAL_SPREAD * simulatedShift(study, item.id, presentation);
+    const value = valueAt(centre + leaning + SPREAD.item * normal(person.random), range);
+    return isReversed(item) ? range.min + range.max - value : value;
   }
 
   /** In a paired choice, a party is liked for its size and for who it is, whichever side it stands on. */
   function appealOf({ id: item, facets }: Variable, option: string, index: number, condition: string): number {
     const party = facets.contrast?.split(":")[facets.order === "flipped" ? 1 - index : index];
-    const ofCondition = 0.3 * normal(fixed(party ?? `${item}/${option}`, condition));
+    const ofCondition = declared ? 0 : 0.3 * normal(fixed(party ?? `${item}/${option}`, condition));
     if (party === undefined) return 0.6 * normal(fixed(item, option)) + ofCondition;
     // Simulated models draw the same liking, so that the two panels have something to agree on.
     const liking = 2 * seededRandom(`${study.id}/${party}`)() - 1;
@@ -123,35 +131,36 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
     return drawn.reduce((best, option) => (option.utility > best.utility ? option : best)).id;
   }
 
-  function answer(item: Variable, person: SimulatedPerson, condition: string | null): string {
+  function answer(item: Variable, person: SimulatedPerson, presentation: Presentation | null): string {
     if (item.check && !person.careless) return pick(item.check.pass, person.random);
-    if (condition === null) return demographic(study, item, person.random);
+    if (presentation === null) return demographic(study, item, person.random);
     if (item.measure === "text") return reason(person, item.maxLength);
-    return String(item.measure === "category" ? choice(item, person, condition) : rating(item, person, condition));
+    if (item.measure === "category") return choice(item, person, presentation.condition);
+    return String(rating(item, person, presentation));
   }
 
-  return (items: Item[], person: SimulatedPerson, condition: string | null): URLSearchParams => {
-    const form = new URLSearchParams();
-    for (const item of items) {
-      if (!item.required && person.random() < 0.1) continue;
-      const draw = (variable: Variable) => typedValue(variable, answer(variable, person, condition));
-      for (const [id, value] of Object.entries(exampleAnswer(item, draw, person.random))) form.set(id, String(value));
-      if (item.explain === "required" || (item.explain === "optional" && person.random() < 0.5))
-        form.set(explanationField(item), reason(person, MAX_EXPLANATION_LENGTH));
-    }
-    return form;
-  };
+  return (items: Item[], person: SimulatedPerson, presentation: Presentation | null): Entry[] =>
+    items.flatMap((item): Entry | [] => {
+      const { random } = person;
+      if (!item.required && random() < 0.1) return [];
+      if (item.nonAnswers && !item.check && random() < NON_ANSWER_RATE)
+        return { item, answer: { [nonAnswerId(item)]: pick(item.nonAnswers, random).id }, explanation: null };
+      const draw = (variable: Variable) => typedValue(variable, answer(variable, person, presentation));
+      const given = exampleAnswer(item, draw, random);
+      const explains = item.explain === "required" || (item.explain === "optional" && random() < 0.5);
+      return { item, answer: given, explanation: explains ? reason(person, MAX_EXPLANATION_LENGTH) : null };
+    });
 }
 
 function reason({ random, careless }: SimulatedPerson, maxLength: number): string {
   return `Simulated: ${careless ? "no idea" : pick(REASONS, random)}`.slice(0, maxLength);
 }
 
-/** Always eligible. The first options and the low end of a range are the common ones, as in most samples. */
+/** Eligible where one value decides that. The first options and the low end of a range are the common ones, as in most samples. */
 function demographic(study: Study, item: Variable, random: Random): string {
   const rules = study.definition.fielding.eligibility.filter((rule) => rule.item === item.id);
-  const accepted = rules.find(({ oneOf }) => oneOf)?.oneOf;
-  if (accepted) return pick(accepted, random);
+  const accepted = rules.find(({ oneOf }) => oneOf)?.oneOf?.filter((value) => allowedValue(item, value) !== null);
+  if (accepted?.length) return pick(accepted, random);
   if (item.measure === "text") return "Simulated".slice(0, item.maxLength);
   if (item.measure === "category") return pick(random() < 0.85 ? item.options.slice(0, 2) : item.options, random).id;
   const { min, max, integer } = rangeOf(item);

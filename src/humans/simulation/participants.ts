@@ -6,7 +6,10 @@ import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
 import type { Study } from "../../study/study.js";
 import { enrol } from "../enrolment.js";
-import { savePage, stepOf } from "../progress.js";
+import { type Entry, filledForm } from "../form.js";
+import { savePage } from "../progress.js";
+import { fieldsOf, nextAfter, progressOf, type Step, stepOf } from "../step.js";
+import { isEligible } from "../strata.js";
 import { newCode, newToken, visitOf } from "../tokens.js";
 import { type Means, normal, type SimulatedPerson, simulatedAnswers } from "./answers.js";
 
@@ -23,6 +26,8 @@ export interface Simulation {
 
 /** People who take the survey at the same time, and so share commits. */
 const SESSION_SIZE = 64;
+/** How often a person fills in a page in search of answers that keep them in the study. */
+const MAX_ATTEMPTS = 200;
 const HOUR_MS = 3_600_000;
 
 /**
@@ -39,8 +44,22 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
   const sessionGap = 6 * HOUR_MS + study.definition.fielding.idleMinutes * 60_000;
   let sessionStart = Date.now() - sessionGap * (Math.ceil(finishers / SESSION_SIZE / (1 - dropOutRate)) + 20);
 
-  /** Yields before each page is saved, and returns whether the person finished. */
-  async function* takePart(index: number): AsyncGenerator<void, boolean> {
+  /** They are the people whom the study looks for, so only the careless are screened out midway. */
+  function entriesFor(step: Step, person: SimulatedPerson): Entry[] {
+    const { page, presentation } = step;
+    for (let attempt = 1; ; attempt++) {
+      const entries = fillIn(itemsOf(page), person, presentation);
+      const staysIn = presentation
+        ? person.careless || nextAfter(study, { ...step, presentation }, entries).ending !== "screened_out"
+        : isEligible(study, fieldsOf(entries));
+      if (staysIn || attempt === MAX_ATTEMPTS) return entries;
+    }
+  }
+
+  const tally = { finished: 0, droppedOut: 0, screenedOut: 0 };
+
+  /** Yields before each page is saved. */
+  async function* takePart(index: number): AsyncGenerator<void, keyof typeof tally> {
     const random = seededRandom(`${seed}/${index}`);
     const person: SimulatedPerson = { random, seed: String(index), careless: random() < carelessRate };
     const leavesAt = random() < dropOutRate ? random() : Infinity;
@@ -51,30 +70,34 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
 
     for (;;) {
       const visit = await visitOf(store.reader, token);
-      const step = visit && stepOf(study, visit);
+      const step = visit && (await stepOf(store.reader, study, visit));
       if (!step) {
-        if (visit?.status === "complete") return true;
+        if (visit?.status === "complete") return "finished";
+        if (visit?.condition) return "screenedOut";
         throw new UserError(`No simulated participant meets the eligibility rules of ${study.id}.`);
       }
-      if (step.position >= leavesAt * step.pages) return false;
-      const items = itemsOf(step.page);
-      const seconds = person.careless ? 1 + 0.8 * items.length : 15 + 8 * items.length;
-      time += Math.round(1000 * seconds * Math.exp(0.35 * normal(random)));
+      const { page, pages } = progressOf(study, step);
+      if (page >= leavesAt * pages) return "droppedOut";
+      const { length } = itemsOf(step.page);
+      const seconds = (person.careless ? 1 + 0.8 * length : 15 + 8 * length) * Math.exp(0.35 * normal(random));
+      time += Math.round(1000 * Math.max(seconds, Math.ceil(step.page.minSeconds ?? 0)));
       yield;
-      const { outcome } = await savePage(survey, visit, step.page.id, fillIn(items, person, visit.condition));
+      const form = filledForm(entriesFor(step, person), study.definition.language);
+      const { outcome } = await savePage(survey, visit, step.page.id, form);
       if (outcome !== "saved") throw new Error(`Page ${step.page.id} did not take a simulated participant's answers.`);
     }
   }
 
-  const tally = { finished: 0, droppedOut: 0 };
   while (tally.finished < finishers) {
-    const first = earlier + tally.finished + tally.droppedOut;
+    if (tally.screenedOut > SESSION_SIZE * (tally.finished + 1))
+      throw new UserError(`The screenOutIf rules of ${study.id} let almost no simulated participant finish.`);
+    const first = earlier + tally.finished + tally.droppedOut + tally.screenedOut;
     const length = Math.min(SESSION_SIZE, finishers - tally.finished);
     // Everyone saves a page in turn. PostgreSQL answers reads in any order, which would else change who is assigned first.
     let session = Array.from({ length }, (_, offset) => takePart(first + offset));
     while (session.length > 0) {
       const steps = await Promise.all(session.map((person) => person.next()));
-      for (const step of steps) if (step.done) tally[step.value ? "finished" : "droppedOut"]++;
+      for (const step of steps) if (step.done) tally[step.value]++;
       session = session.filter((_, place) => !steps[place]?.done);
     }
     sessionStart += sessionGap;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { id, wording } from "../schema/fields.js";
 import type { Answer, Context, Objection, VariableOf } from "./item-type.js";
 
-const MAX_SPECIFIED_LENGTH = 500;
+export const MAX_SPECIFIED_LENGTH = 500;
 
 export interface Option {
   id: string;

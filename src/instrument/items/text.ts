@@ -14,5 +14,7 @@ export const text = itemType({
   variables: ({ maxLength }) => [{ measure: "text", maxLength }],
   objection: ({ id, minLength: min = 0 }, answer) =>
     String(answer[id]).length < min ? { message: "textTooShort", values: { min } } : null,
-  example: ({ id, minLength = 0 }, drawn) => ({ [id]: String(drawn[id]).padEnd(minLength, ` ${drawn[id]}.`) }),
+  example: ({ id, minLength = 0 }, drawn) => ({
+    [id]: String(drawn[id]).padEnd(minLength, ` ${drawn[id]}.`).replace(/ $/, "."),
+  }),
 });

@@ -2,4 +2,9 @@ import type { Migration } from "./migration.js";
 
 export const presentations: Migration = async (db) => {
   await db.schema.alterTable("participants").addColumn("presentation", "text").execute();
+  await db.schema
+    .createIndex("participants_of_version")
+    .on("participants")
+    .columns(["study", "version", "origin", "number"])
+    .execute();
 };

@@ -69,10 +69,13 @@ export function listSavedPages(db: Db, participant: number) {
   return db.selectFrom("saved_pages").selectAll().where("participant", "=", participant).orderBy("position").execute();
 }
 
-/** For telling a participant whether a page that they sent again is the one stored. */
-export function listOwnAnswers(db: Db, participant: number, items: string[]) {
-  const own = db.selectFrom("answers").where("participant", "=", participant).where("item", "in", items);
-  return own.select(["item", "value", "explanation"]).execute();
+const selectOwnAnswers = compiledOnce((db, { participant }: { participant: number }) =>
+  db.selectFrom("answers").select(["item", "value", "explanation"]).where("participant", "=", participant),
+);
+
+/** For a participant's own way through the study. Analyses read answers through `contributors`. */
+export async function listOwnAnswers(db: Db, participant: number) {
+  return (await selectOwnAnswers(db, { participant })).rows;
 }
 
 export async function addOverride(db: Db, override: Insertable<ParticipantTables["overrides"]>): Promise<void> {

@@ -2,9 +2,10 @@ import { groupBy } from "../../base/group-by.js";
 import type { Problem } from "../../base/problem.js";
 import { ID_PATTERN, ID_RULE } from "../../instrument/schema/fields.js";
 import type { Instrument } from "../study.js";
+import { simulationProblems } from "./simulation.js";
 
 export function designProblems(instrument: Instrument): Problem[] {
-  return [...factorProblems(instrument), ...demographicProblems(instrument)];
+  return [...factorProblems(instrument), ...demographicProblems(instrument), ...simulationProblems(instrument)];
 }
 
 function factorProblems({ definition, conditions }: Instrument): Problem[] {

@@ -7,6 +7,7 @@ import { coding } from "./coding.js";
 import { fielding } from "./fielding.js";
 import { models } from "./models.js";
 import { protocol } from "./protocol.js";
+import { simulation } from "./simulation.js";
 
 /** A study file. Parsing its own output gives the same value, because the database stores it parsed. */
 export const definitionSchema = z.strictObject({
@@ -31,6 +32,7 @@ export const definitionSchema = z.strictObject({
   protocol,
   analysis,
   coding,
+  simulation,
 });
 
 export type Definition = z.infer<typeof definitionSchema>;

@@ -3,14 +3,16 @@ import type { InterfaceKey } from "../../instrument/interface-text.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
 import { languageOf } from "./language.js";
-import { linkedParagraphsOf } from "./prose.js";
+import { proseOf } from "./prose.js";
 
 /** What surrounds a page's own content. */
 export interface Frame {
   base: string;
   study: Study | null;
   preview?: boolean;
-  progress?: { page: number; pages: number };
+  progress?: { page: number; pages: number; inWords: string };
+  /** Where a preview takes back its last page. */
+  backPath?: string;
   withdrawPath?: string;
   /** Said above the content. */
   notice?: InterfaceKey;
@@ -57,7 +59,9 @@ export function framedPage(frame: Frame, title: string, view: string, data: obje
 }
 
 export function messagePage(frame: Frame, message: Message, parting: Parting = {}): string {
-  const debriefing = linkedParagraphsOf(parting.debriefing ? (frame.study?.definition.debriefing ?? null) : null);
+  const debriefing = proseOf(frame.study).linkedBlocks(
+    parting.debriefing ? (frame.study?.definition.debriefing ?? null) : null,
+  );
   const title = languageOf(frame.study).say(`${message}Title`);
   return framedPage(frame, title, "message", { message, parting, debriefing, withdrawPath: frame.withdrawPath });
 }
@@ -71,6 +75,6 @@ export interface ConsentForm {
 
 export function consentPage(frame: Frame & { study: Study }, form: ConsentForm): string {
   const { say } = languageOf(frame.study);
-  const paragraphs = linkedParagraphsOf(form.returning ? say("returning") : frame.study.definition.consent);
-  return framedPage(frame, say(form.returning ? "returningTitle" : "consentTitle"), "consent", { form, paragraphs });
+  const text = proseOf(frame.study).linkedBlocks(form.returning ? say("returning") : frame.study.definition.consent);
+  return framedPage(frame, say(form.returning ? "returningTitle" : "consentTitle"), "consent", { form, text });
 }

@@ -1,13 +1,15 @@
 import type { Request, RequestHandler, Response } from "express";
 import { messageOf } from "../../base/user-error.js";
+import { filledForm } from "../../humans/form.js";
 import { type Arrival, arrivalOf, DIRECT_ARRIVAL, queryOf } from "../../humans/panels.js";
-import { type Step, savePage, stepOf } from "../../humans/progress.js";
+import { goBack, savePage } from "../../humans/progress.js";
+import { progressOf, type Step, stepOf } from "../../humans/step.js";
 import { CONSENT_PAGE, type Survey } from "../../humans/survey.js";
 import { visitOf } from "../../humans/tokens.js";
 import { isErased, withdraw, withdrawalReach } from "../../humans/withdrawal.js";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
 import { findPanelLink } from "../../store/participants/panels.js";
-import type { Visit } from "../../store/participants/visits.js";
+import { readParticipant, type Visit } from "../../store/participants/visits.js";
 import type { Study } from "../../study/study.js";
 import { participantPath, type WebContext } from "../context.js";
 import { partingOf } from "./entrance.js";
@@ -22,7 +24,7 @@ import {
   seeOther,
   sendPage,
 } from "./pages.js";
-import { linkedParagraphsOf } from "./prose.js";
+import { proseOf } from "./prose.js";
 import { type Attempt, questionPage } from "./question-page.js";
 import { formOf, searchOf } from "./requests.js";
 import type { FindRevision } from "./revisions.js";
@@ -67,7 +69,7 @@ export function personalLink(context: WebContext, findRevision: FindRevision) {
 
 async function show(holder: Holder): Promise<void> {
   const { survey, visit, context, frame, response } = holder;
-  const step = stepOf(survey.study, visit);
+  const step = await stepOf(context.store.reader, survey.study, visit);
   if (step) return showStep(holder, 200, step);
   if (visit.status === "started") throw new Error("A participant under way has no page.");
 
@@ -80,10 +82,11 @@ async function show(holder: Holder): Promise<void> {
     ...(finished && personalCode && { code: personalCode }),
     participantId: visit.id,
     erasure,
-    // Whoever saw a stimulus is owed the debriefing, even if they then withdrew.
-    debriefing: kind === "complete" || (kind === "withdrawn" && visit.condition !== null),
+    // Whoever saw a stimulus is owed the debriefing, even if they then withdrew or were screened out.
+    debriefing: kind === "withdrawn" ? visit.condition !== null : visit.page_order !== null,
   };
-  const framed = erasure === "withdrawRest" ? { ...frame, withdrawPath: `${holder.path}/withdraw` } : frame;
+  const framed =
+    erasure === "withdrawRest" ? { ...frame, withdrawPath: `${holder.path}/withdraw` } : withWayBack(holder);
   sendPage(response, 200, messagePage(framed, erasure ? "withdrawnKept" : kind, parting));
 }
 
@@ -92,11 +95,18 @@ async function erasureLeft({ context: { store }, visit }: Holder): Promise<Parti
   return (await withdrawalReach(store.reader, visit)) === "nothing" ? "withdrawEarlier" : "withdrawRest";
 }
 
-function showStep({ frame, path, response }: Holder, status: number, step: Step, attempt?: Attempt): void {
+function withWayBack({ frame, path }: Holder): Holder["frame"] {
+  return frame.preview ? { ...frame, backPath: `${path}?back` } : frame;
+}
+
+function showStep(holder: Holder, status: number, step: Step, attempt?: Attempt): void {
+  const { frame, path, response, survey } = holder;
+  const isFirst =
+    frame.preview && progressOf(survey.study, step).page === (survey.study.demographics.length > 0 ? 0 : 1);
   const html =
     step.page.id === CONSENT_PAGE
       ? consentPage(frame, { action: `${path}?page=${CONSENT_PAGE}`, declinePath: null, notice: attempt?.notice })
-      : questionPage(frame, step, path, attempt);
+      : questionPage(isFirst ? frame : withWayBack(holder), step, path, attempt);
   // A refused page is the reply to a form. Unless the browser may keep it, going back to it gives an error page.
   sendPage(response, status, html, attempt && PRIVATE_CACHE);
 }
@@ -117,20 +127,29 @@ async function panelOf({ context, survey, visit, request }: Holder) {
 async function save(holder: Holder): Promise<void> {
   const { context, survey, visit, path, request, response } = holder;
   const form = await formOf(survey.study, request, response);
-  const showAgain = (status: number, attempt: Omit<Attempt, "form">) => {
-    const step = stepOf(survey.study, visit);
-    if (step) showStep(holder, status, step, { form, ...attempt });
-    else seeOther(response, path);
-  };
+  if (visit.origin === "preview" && searchOf(request).has("back")) return showPrevious(holder);
   try {
     const submission = await savePage(survey, visit, searchOf(request).get("page") ?? "", form);
     if (submission.outcome === "unchanged") return seeOther(response, `${path}?unchanged`);
     if (submission.outcome !== "refused") return seeOther(response, path);
-    showAgain(422, { problems: submission.problems, notice: submission.stray ? "wrongPage" : undefined });
+    const { step, problems, secondsLeft, stray } = submission;
+    const notice = stray ? "wrongPage" : secondsLeft > 0 ? "tooSoon" : undefined;
+    showStep(holder, 422, step, { form, problems, notice, secondsLeft });
   } catch (error) {
     context.log(`A page could not be saved: ${messageOf(error)}`);
-    showAgain(503, { problems: [], notice: "notSaved" });
+    const step = await stepOf(context.store.reader, survey.study, visit);
+    if (step) showStep(holder, 503, step, { form, problems: [], notice: "notSaved" });
+    else seeOther(response, path);
   }
+}
+
+async function showPrevious(holder: Holder): Promise<void> {
+  const { survey, visit, path, response } = holder;
+  const { study, store } = survey;
+  const form = filledForm(await goBack(survey, visit), study.definition.language);
+  const step = await stepOf(store.reader, study, await readParticipant(store.reader, visit.number));
+  if (step) showStep(holder, 200, step, { form, problems: [] });
+  else seeOther(response, path);
 }
 
 async function askWithdrawal(holder: Holder, status: number, notice?: InterfaceKey): Promise<void> {
@@ -139,7 +158,7 @@ async function askWithdrawal(holder: Holder, status: number, notice?: InterfaceK
   if (visit.status === "withdrawn" && (await erasureLeft(holder)) !== "withdrawRest") return seeOther(response, path);
   const title = languageOf(frame.study).say("withdrawTitle");
   // The consent text says whom to write to, and what was promised about withdrawing.
-  const consent = linkedParagraphsOf(frame.study.definition.consent);
+  const consent = proseOf(frame.study).linkedBlocks(frame.study.definition.consent);
   const data = { reach, path, notice, declined: searchOf(request).has("declined"), consent, participantId: visit.id };
   sendPage(response, status, framedPage({ ...frame, withdrawPath: undefined }, title, "withdraw", data));
 }

@@ -1,74 +1,105 @@
-import { explanationField, type FieldProblem, FOCUS_FIELD, MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
-import type { Step } from "../../humans/progress.js";
+import { FOCUS_FIELD } from "../../humans/form.js";
+import { progressOf, type Step } from "../../humans/step.js";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Picture } from "../../instrument/picture.js";
 import { itemsOf, type Page } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
 import { studyPath } from "../context.js";
 import { renderView } from "../views.js";
+import { type Entered, problemInWords } from "./controls.js";
 import { languageOf } from "./language.js";
 import { type Frame, framedPage } from "./pages.js";
-import { paragraphsOf } from "./prose.js";
+import { proseOf } from "./prose.js";
+import { questionOf } from "./widgets.js";
 
-/** A page that was sent and not stored, shown again as it was filled in. */
-export interface Attempt {
-  form: URLSearchParams;
-  problems: FieldProblem[];
+/** A page that is shown again as it was filled in. */
+export interface Attempt extends Entered {
   notice?: InterfaceKey;
+  secondsLeft?: number;
 }
 
-/** Unanswered questions look the same to everyone, and are most of the work of a page. */
-const blankQuestions = new WeakMap<Page, string>();
+/** The list of problems names a question by this much of its start. */
+const NAMED_LENGTH = 160;
 
 export function questionPage(frame: Frame & { study: Study }, step: Step, path: string, attempt?: Attempt): string {
   const { study } = frame;
-  const { page, position, pages, previous } = step;
+  const { page, position } = step;
   const { say } = languageOf(study);
+  const prose = proseOf(study);
+  const { certain, repeated, ...reached } = progressOf(study, step);
   const before = study.demographics.length > 0 ? 1 : 0;
-  const progress = { page: position + before, pages: pages + before };
+  const counts = { page: reached.page + before, pages: reached.pages + before };
+  const place = say(certain ? "pageOf" : "pageOfAtMost", counts);
   const heading = position === 0 ? say("demographicsTitle") : page.title;
   const items = itemsOf(page);
   const countsFocus = study.definition.fielding.quality.focusLoss !== undefined;
 
-  const questions = (!attempt && blankQuestions.get(page)) || questionsOf(study, page, attempt);
-  if (!attempt) blankQuestions.set(page, questions);
-  const title = [attempt && say("problemsTitle"), heading, say("pageOf", progress)].filter(Boolean).join(" · ");
-  return framedPage({ ...frame, progress, countsFocus }, title, "question-page", {
-    heading,
-    place: say("pageOf", progress),
-    paragraphs: paragraphsOf(page.text),
+  const problems = (attempt?.problems ?? [])
+    .filter(({ item }, index, all) => item !== all[index - 1]?.item)
+    .map((problem) => ({
+      field: problem.field,
+      question: shortened(prose.words(problem.item.text)),
+      message: problemInWords(study, problem),
+    }));
+  const notice = attempt?.notice && say(attempt.notice, { seconds: attempt.secondsLeft ?? 0 });
+  const alarm = (notice || problems.length > 0) && say("problemsTitle");
+  const title = [alarm, heading && prose.words(heading), place].filter(Boolean).join(" · ");
+  return framedPage({ ...frame, progress: { ...counts, inWords: place }, countsFocus }, title, "question-page", {
+    heading: prose.inline(heading ?? place),
+    headed: heading !== null,
+    text: prose.blocks(page.text),
     image: imageOf(frame.base, study, page),
-    repeated: page.text === previous?.text && page.image?.file === previous.image?.file,
+    repeated,
     action: `${path}?page=${page.id}`,
-    questions,
-    notice: attempt?.notice,
-    problems: attempt?.problems ?? [],
+    questions: attempt ? questionsOf(study, page, attempt) : blank(page, () => questionsOf(study, page)),
+    notice,
+    problems,
     focus: countsFocus && { field: FOCUS_FIELD, losses: attempt?.form.get(FOCUS_FIELD) ?? "" },
-    asks: items.length > 0,
-    holdsEnter: items.some(({ required, explain }, index) => explain === "optional" || (index > 0 && !required)),
-    last: position === pages,
+    notes: [
+      page.minSeconds && say("readingTime", { seconds: Math.ceil(page.minSeconds) }),
+      items.length > 0 && say("pagesFinal"),
+    ].filter(Boolean),
+    holdsEnter: items.some(mayBeOverlooked),
+    last: reached.page === reached.pages,
   });
 }
 
-function questionsOf(study: Study, page: Page, attempt?: Attempt): string {
-  const { say } = languageOf(study);
-  const problems = new Map(attempt?.problems.map(({ field, message, values }) => [field, say(message, values)]));
-  return renderView("participant/questions", {
-    say,
-    groups: page.groups,
-    paragraphsOf,
-    explanationField,
-    maxExplanation: MAX_EXPLANATION_LENGTH,
-    sent: (field: string) => attempt?.form.get(field) ?? null,
-    problemAt: (field: string) => problems.get(field),
-  });
+/** Whether the page could be sent with Enter before the participant has come to all that this item offers. */
+function mayBeOverlooked(item: Item, index: number): boolean {
+  return item.explain === "optional" || (index > 0 && !item.required) || variablesOf(item).length > 1;
+}
+
+function shortened(words: string): string {
+  return words.length > NAMED_LENGTH ? `${words.slice(0, NAMED_LENGTH).replace(/\s+\S*$/, "")} …` : words;
+}
+
+const blanks = new WeakMap<Page | Item, string>();
+
+/** Unanswered questions are most of the work of a page, and those that look the same to everyone are one object. */
+function blank(part: Page | Item, render: () => string): string {
+  const html = blanks.get(part) ?? render();
+  blanks.set(part, html);
+  return html;
+}
+
+function questionsOf(study: Study, page: Page, entered?: Entered): string {
+  const prose = proseOf(study);
+  const groups = page.groups.map(({ leadIn, instruction, items }) => ({
+    leadIn: prose.blocks(leadIn),
+    instruction: prose.blocks(instruction),
+    questions: items.map((item) =>
+      entered ? questionOf(study, item, entered) : blank(item, () => questionOf(study, item)),
+    ),
+  }));
+  return renderView("participant/questions", { groups });
 }
 
 function imageOf(base: string, study: Study, { image }: Page) {
   const picture = image && study.pictures.get(image.file);
   if (!picture) return null;
   const path = `${studyPath(base, study.id)}/pictures/${study.revision}/${picture.digest}`;
-  return { path, alt: image.alt, size: sizeOf(picture) };
+  return { path, alt: proseOf(study).words(image.alt), size: sizeOf(picture) };
 }
 
 /** With its size known, a picture that loads late does not push the scale from under a finger. */

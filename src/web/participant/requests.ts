@@ -3,7 +3,7 @@ import express, { type Request, type RequestHandler, type Response } from "expre
 import { type Options, rateLimit } from "express-rate-limit";
 import { sumOf } from "../../base/sum-of.js";
 import { MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
-import type { Item } from "../../instrument/item.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
 import { itemsOf } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
 import type { WebContext } from "../context.js";
@@ -42,7 +42,8 @@ function formReader(limit: number): FormReader {
 
 function bodyLimit({ questionnaires, demographics }: Study): number {
   const characters = (item: Item) =>
-    30 + (item.type === "text" ? item.maxLength : 0) + (item.explain === "no" ? 0 : MAX_EXPLANATION_LENGTH);
+    sumOf(variablesOf(item), (variable) => 30 + (variable.measure === "text" ? variable.maxLength : 0)) +
+    (item.explain === "no" ? 0 : MAX_EXPLANATION_LENGTH);
   const pages = [demographics, ...[...(questionnaires[0]?.pages.values() ?? [])].map(itemsOf)];
   const sizes = pages.map((items) => sumOf(items, characters));
   return SPARE_BYTES + BYTES_PER_CHARACTER * sizes.reduce((longest, size) => Math.max(longest, size));

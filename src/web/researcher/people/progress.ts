@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/group-by.js";
 import type { Origin } from "../../../base/origin.js";
-import { pageOrderOf } from "../../../humans/progress.js";
+import { pageOrderOf } from "../../../humans/presentation.js";
 import { activeSince } from "../../../humans/recruitment.js";
 import { quantile } from "../../../stats/descriptives.js";
 import { listParticipants } from "../../../store/participants/reads.js";
@@ -49,15 +49,18 @@ export async function readProgress(store: Store, study: Study, { origin, now }: 
 function funnelOf(people: ParticipantRow[]): { label: string; reached: number }[] {
   const assigned = people.flatMap((person) => {
     const order = pageOrderOf(person);
-    if (!order) return [];
+    if (!order || person.status === "screened_out") return [];
     const finished = person.status === "complete";
     return { finished, pages: order.length, saved: finished ? Infinity : order.indexOf(person.next_page ?? "") };
   });
   const pages = assigned.reduce((most, person) => Math.max(most, person.pages), 0);
   const step = Math.ceil(pages / FUNNEL_PAGES);
+  // Their rows no longer say how far they came, so they leave the funnel before its pages.
+  const screened = people.filter(({ status, page_order }) => status === "screened_out" && page_order !== null).length;
   const funnel = [
     { label: "Consented", reached: people.length },
-    { label: "Assigned", reached: assigned.length },
+    { label: "Assigned", reached: assigned.length + screened },
+    ...(screened > 0 ? [{ label: "Not screened out later", reached: assigned.length }] : []),
   ];
   for (let page = 1; page < pages; page += step)
     funnel.push({ label: `Saved page ${page}`, reached: assigned.filter(({ saved }) => saved >= page).length });

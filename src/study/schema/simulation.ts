@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { id, words } from "../../instrument/schema/fields.js";
+
+const effect = z.strictObject({
+  outcome: id.describe("A score, or an item that is answered with a number."),
+  when: z.record(z.string(), words).describe("A level for each factor named, a value for each draw, or a condition."),
+  shift: z.number().min(-5).max(5).describe("In standard deviations of one item, after reverse-scoring."),
+});
+
+export const simulation = z
+  .strictObject({ effects: z.array(effect) })
+  .optional()
+  .describe("Invented effects that simulated participants show. Real answers are never touched.");

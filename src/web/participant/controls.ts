@@ -1,0 +1,155 @@
+import ejs from "ejs";
+import { decimalMark, type FieldProblem, nonAnswerValue } from "../../humans/form.js";
+import { type Item, nonAnswerId } from "../../instrument/item.js";
+import { MAX_SPECIFIED_LENGTH, type Option, specifiedId } from "../../instrument/items/options.js";
+import type { Study } from "../../study/study.js";
+import { renderView } from "../views.js";
+import { languageOf } from "./language.js";
+import { proseOf } from "./prose.js";
+
+/** What a form holds, and what is wrong with it. */
+export interface Entered {
+  form: URLSearchParams;
+  problems: FieldProblem[];
+}
+
+/** A radio button or a checkbox. */
+type Button = Partial<Option> & { field: string; value: string; label: string; point?: string };
+
+interface Typed {
+  hint?: string;
+  maxLength?: number;
+  number?: { min: number | null; integer: boolean };
+  /** A script adds it above the box. The box holds the answer, since a slider has a value even when untouched. */
+  slider?: { min: number; max: number; step: number; ends: string[] | null };
+}
+
+const MAX_NUMBER_LENGTH = 30;
+const MAX_ONE_LINE = 200;
+
+export type Controls = ReturnType<typeof controlsFor>;
+
+/** The few controls of which widgets are made. Each gives HTML with the question, its problem and its non-answers. */
+export function controlsFor(
+  study: Study,
+  item: Pick<Item, "id" | "text" | "required" | "nonAnswers">,
+  entered?: Entered,
+) {
+  const { id, text, required, nonAnswers = [] } = item;
+  const { say, tag } = languageOf(study);
+  const prose = proseOf(study);
+  const sent = (field: string) => entered?.form.getAll(field) ?? [];
+  const problem = entered?.problems.find(({ field }) => field === id);
+  const inline = prose.isInline(text);
+  /** Where the list of problems leads. */
+  const target = `field-${id}`;
+
+  const described = (hint?: string) => ({
+    "aria-labelledby": !inline && `text-${id}`,
+    "aria-describedby": [hint && `hint-${id}`, problem && `problem-${id}`].filter(Boolean).join(" ") || false,
+  });
+  const buttonView = (type: string, { field, value, label, point, exclusive, specify, id: option = "" }: Button) => ({
+    input: { type, name: field, value, checked: sent(field).includes(value), "data-alone": exclusive },
+    label: prose.inline(label),
+    point,
+    box: specify && {
+      name: specifiedId(item, { id: option }),
+      value: sent(specifiedId(item, { id: option }))[0] ?? "",
+      maxlength: MAX_SPECIFIED_LENGTH,
+      placeholder: say("specify"),
+      "aria-label": `${prose.words(label)}: ${say("specify")}`,
+    },
+  });
+  // Checkboxes, since without a script a radio button of a group of its own could never be taken back.
+  const waysOut = nonAnswers.map(({ id: value, label }) =>
+    buttonView("checkbox", { field: nonAnswerId(item), value, label, exclusive: true }),
+  );
+  const render = (view: string, hint: string | undefined, data: object) => {
+    const asking = renderView("participant/controls/asking", {
+      ...{ id, inline, hint, grouped: view !== "typed", text: inline ? prose.inline(text) : prose.blocks(text) },
+      optional: !required && say("optional"),
+      problem: problem && problemInWords(study, problem),
+    });
+    const outs = (buttons: unknown[]) => renderView("participant/controls/ways-out", { buttons, attributes });
+    return renderView(`participant/controls/${view}`, { asking, target, attributes, outs, waysOut, ...data });
+  };
+
+  return {
+    say,
+
+    radios(buttons: Button[], layout = "list"): string {
+      const sharingTheGroup = nonAnswers.map((option) => {
+        const view = buttonView("radio", { field: id, value: nonAnswerValue(option), label: option.label });
+        view.input.checked ||= sent(nonAnswerId(item)).includes(option.id);
+        return view;
+      });
+      const skip = required ? [] : [buttonView("radio", { field: id, value: "", label: say("noAnswer") })];
+      return render("buttons", undefined, {
+        group: {
+          role: "radiogroup",
+          "aria-required": required && "true",
+          "aria-invalid": problem && "true",
+          ...described(),
+        },
+        buttons: buttons.map((button) => buttonView("radio", button)),
+        waysOut: [...sharingTheGroup, ...skip],
+        layout,
+      });
+    },
+
+    checkboxes: (buttons: Button[], hint: string): string =>
+      render("buttons", hint, {
+        group: described(hint),
+        buttons: buttons.map((button) => buttonView("checkbox", button)),
+        layout: "list",
+      }),
+
+    /** Each list of places starts empty, so the order shown is never taken for an answer. */
+    places: (rows: { field: string; label: string }[], hint: string): string =>
+      render("places", hint, {
+        group: described(hint),
+        rows: rows.map(({ field, label }) => ({ field, label: prose.inline(label), place: Number(sent(field)[0]) })),
+      }),
+
+    typed({ hint, maxLength = MAX_NUMBER_LENGTH, number, slider }: Typed): string {
+      const field = {
+        ...{ id: target, name: id, maxlength: maxLength, required: required && nonAnswers.length === 0 },
+        ...{ "aria-invalid": problem && "true", ...described(hint) },
+        ...(number && { class: "number", dir: "ltr", inputmode: inputModeOf(number) }),
+      };
+      return render("typed", hint, {
+        field,
+        value: sent(id)[0] ?? "",
+        multiline: maxLength > MAX_ONE_LINE,
+        slider: slider && {
+          input: {
+            ...{ min: slider.min, max: slider.max, step: slider.step, "data-mark": decimalMark(tag) },
+            ...{ "aria-labelledby": `text-${id}`, "aria-describedby": `ends-${id}` },
+          },
+          endsId: `ends-${id}`,
+          ends: [slider.min, slider.max].map((point, end) => ({
+            point,
+            label: prose.inline(slider.ends?.[end] ?? ""),
+          })),
+        },
+      });
+    },
+  };
+}
+
+/** A phone's number pad has no minus sign. */
+function inputModeOf({ min, integer }: NonNullable<Typed["number"]>): string {
+  return (min ?? -1) < 0 ? "text" : integer ? "numeric" : "decimal";
+}
+
+export function problemInWords(study: Study, { message, values = {} }: FieldProblem): string {
+  return languageOf(study).say(message, { ...values, option: proseOf(study).words(String(values.option ?? "")) });
+}
+
+/** Escaped, each after a space. `true` gives the bare name, and `false` nothing. */
+function attributes(values: Record<string, string | number | boolean | undefined>): string {
+  return Object.entries(values)
+    .filter(([, value]) => value !== false && value !== undefined)
+    .map(([name, value]) => (value === true ? ` ${name}` : ` ${name}="${ejs.escapeXML(String(value))}"`))
+    .join("");
+}

@@ -1,0 +1,66 @@
+import { explanationField, MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
+import { type ByItemType, forItem, type Item } from "../../instrument/item.js";
+import { TICKED } from "../../instrument/items/multiple.js";
+import { optionVariableId } from "../../instrument/items/options.js";
+import type { Scale } from "../../instrument/variable.js";
+import type { Study } from "../../study/study.js";
+import { renderView } from "../views.js";
+import { type Controls, controlsFor, type Entered } from "./controls.js";
+
+/** How people answer each type of item. A widget's fields are named after the item's variables. */
+const WIDGETS: ByItemType<string, [Controls]> = {
+  likert({ id, scale }, { radios }) {
+    const numbered = scale.labels.includes("");
+    const points = scale.labels.map((label, index) => {
+      const value = String(scale.min + index);
+      return { field: id, value, label, ...(numbered && { point: value }) };
+    });
+    return radios(scale.descending ? points.toReversed() : points, layoutOf(scale));
+  },
+  choice: (item, { radios }) => radios(item.options.map((option) => ({ ...option, field: item.id, value: option.id }))),
+  multiple(item, { checkboxes, say }) {
+    const { min, max } = item;
+    const limits = [min > 1 && say("tickAtLeast", { min }), max !== null && say("tickAtMost", { max })];
+    return checkboxes(
+      item.options.map((option) => ({ ...option, field: optionVariableId(item, option), value: TICKED })),
+      limits.filter(Boolean).join(" ") || say("tickAll"),
+    );
+  },
+  ranking: (item, { places, say }) =>
+    places(
+      item.options.map((option) => ({ label: option.label, field: optionVariableId(item, option) })),
+      say("rankAll", { max: item.options.length }),
+    ),
+  slider({ min, max, step, ends }, { typed, say }) {
+    const integer = Number.isInteger(min) && Number.isInteger(step);
+    return typed({
+      number: { min, integer },
+      slider: { min, max, step, ends },
+      hint: say("numberRange", { min, max }),
+    });
+  },
+  number: (item, { typed }) => typed({ number: item }),
+  text: ({ minLength: min, maxLength }, { typed, say }) =>
+    typed({ maxLength, hint: min ? say("textTooShort", { min }) : undefined }),
+};
+
+/** The characters that a row of points has room for. */
+const ROW_WIDTH = 78;
+
+function layoutOf({ labels }: Scale): string {
+  const longestWord = Math.max(...labels.flatMap((label) => label.split(/\s+/).map((word) => word.length)));
+  const fits = (width: number) => labels.length * width <= ROW_WIDTH;
+  if (fits(Math.max(longestWord, 5))) return "scale";
+  return fits(5) && labels.slice(1, -1).every((label) => label === "") ? "scale ends" : "list";
+}
+
+/** One item's card, with its box for reasons. */
+export function questionOf(study: Study, item: Item, entered?: Entered): string {
+  const controls = controlsFor(study, item, entered);
+  const asked = { id: explanationField(item), text: controls.say("explain"), required: item.explain === "required" };
+  return renderView("participant/question", {
+    faulty: entered?.problems.some((problem) => problem.item.id === item.id),
+    answer: forItem(WIDGETS, item, controls),
+    reasons: item.explain !== "no" && controlsFor(study, asked, entered).typed({ maxLength: MAX_EXPLANATION_LENGTH }),
+  });
+}
