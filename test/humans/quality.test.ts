@@ -96,7 +96,7 @@ test("page times are stored, and the time rules read them", async () => {
 test("focus loss is neither counted nor stored unless the study declares it", async () => {
   const survey = await startSurvey();
   const person = await survey.join();
-  expect(person.html).not.toContain("<script");
+  expect(person.html).not.toContain("focus-loss.js");
   await person.post({ _focus_losses: 3 });
   expect((await survey.rows("saved_pages")).map(({ focus_losses }) => focus_losses)).toEqual([null, null]);
 });

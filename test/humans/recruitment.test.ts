@@ -92,6 +92,6 @@ test("placeholders, missing exits and untranslated text are reported, and citati
   expect(placeholdersLeft(study)).toEqual([{ in: "consent", text: "[your name]" }]);
   const [, exit, english] = fieldingWarnings(study);
   expect(exit).toContain('Panel pool has no exit "complete"');
-  expect(english).toMatch(/pageOf, finish/);
+  expect(english).toMatch(/pageOfAtMost, finish/);
   expect(fieldingWarnings(await fieldedStudy())).toEqual([]);
 });

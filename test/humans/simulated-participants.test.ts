@@ -31,7 +31,7 @@ test("they include drop-outs and careless people, and take no real person's plac
   expect([flagged > 3, flagged < 25]).toEqual([true, true]);
   const sizes = Object.values(tally(finishers.map(({ condition }) => condition)));
   expect(Math.max(...sizes) - Math.min(...sizes)).toBeLessThanOrEqual(3);
-  expect(await recruitmentOf(store.reader, study)).toMatchObject({ door: "open", finished: 0, active: 0 });
+  expect(await recruitmentOf(store.reader, study)).toMatchObject({ recruiting: "open", finished: 0, active: 0 });
   expect(await store.snapshot((db) => readParticipants(db, study, "real"))).toEqual([]);
 });
 
