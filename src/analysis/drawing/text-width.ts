@@ -1,14 +1,37 @@
-/**
- * The width of a text in ems. There is no font to measure when a page or a figure is laid out, so this errs on the
- * wide side of Arial, DejaVu Sans Condensed, Times and Latin Modern.
- */
+import { createRequire } from "node:module";
+import { type Font, openSync } from "fontkit";
+
+/** The font that ships with Twinpanel, in which PNG figures are painted. */
+export const FONT = {
+  family: "DejaVu Sans Condensed",
+  regular: fontFile("DejaVuSansCondensed.ttf"),
+  bold: fontFile("DejaVuSansCondensed-Bold.ttf"),
+};
+
+function fontFile(name: string): string {
+  return createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}`);
+}
+
+/** Browsers, Word and LaTeX set the same text in Arial, Times and Latin Modern, whose capitals are this much wider. */
+const WIDER_CAPITALS = 1.2;
+
+const font = openSync(FONT.regular) as Font;
+const advances = new Map<string, number>();
+
+/** A character that the font lacks, as it does Chinese ones, is taken to be square. */
+function advanceOf(character: string): number {
+  const code = character.codePointAt(0) ?? 0;
+  if (!font.hasGlyphForCodePoint(code)) return 1;
+  const ems = font.glyphForCodePoint(code).advanceWidth / font.unitsPerEm;
+  return /\p{Lu}/u.test(character) ? ems * WIDER_CAPITALS : ems;
+}
+
+/** The width of a text in ems. */
 export function textWidth(text: string): number {
   let width = 0;
   for (const character of text) {
-    if (" \u00a0.,:;'|!ijl".includes(character)) width += 0.3;
-    else if ("()[]-ftrI".includes(character)) width += 0.4;
-    else if ("mwMW%@—".includes(character) || character >= "\u2e80") width += 1;
-    else width += /[A-Z<>=+−&#_]/.test(character) ? 0.77 : 0.57;
+    if (!advances.has(character)) advances.set(character, advanceOf(character));
+    width += advances.get(character) ?? 0;
   }
   return width;
 }

@@ -66,7 +66,7 @@ async function runExport(name: string, flags: Flags): Promise<void> {
       console.error(`No answers to ${dataset.study.id} were found, so the tables are empty.${hint}`);
     }
   }
-  const reports = files.filter((file) => file.endsWith(".html"));
+  const reports = files.filter((file) => /^report\b.*\.html$/.test(file));
   console.log(
     `Wrote ${files.length} files to ${out}.${reports.length > 0 ? ` Start with ${reports.join(", ")}.` : ""}`,
   );

@@ -1,9 +1,9 @@
-import { createRequire } from "node:module";
 import { buffer } from "node:stream/consumers";
 import { crc32, createDeflate } from "node:zlib";
 import { renderAsync } from "@resvg/resvg-js";
 import PQueue from "p-queue";
 import { WIDTH } from "../../analysis/drawing/figure.js";
+import { FONT } from "../../analysis/drawing/text-width.js";
 
 /** 2,160 pixels across: over 300 to the inch on a page of 180 mm. */
 const ZOOM = 3;
@@ -13,10 +13,6 @@ const MAX_PIXELS = 40e6;
 const STRIP_PIXELS = 6e6;
 const BAND_LINES = 256;
 
-const FONT = "DejaVu Sans Condensed";
-const FONT_FILES = ["DejaVuSansCondensed.ttf", "DejaVuSansCondensed-Bold.ttf"].map((name) =>
-  createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}`),
-);
 /** Beyond Latin, Greek, Cyrillic, punctuation and mathematical signs. */
 const OUTSIDE_FONT = /[^\n -\u052f\u1e00-\u22ff]/;
 
@@ -35,7 +31,7 @@ export function pngOf({ svg, height }: Drawn): Promise<Uint8Array> {
 
 /** The bundled font gives the same picture on every machine. The machine's own serve only for other scripts. */
 async function* stripsOf({ svg, height }: Drawn, zoom: number): AsyncGenerator<Buffer> {
-  const whole = svg.replace(/font-family="[^"]*"/, `font-family="${FONT}"`);
+  const whole = svg.replace(/font-family="[^"]*"/, `font-family="${FONT.family}"`);
   const step = Math.floor(STRIP_PIXELS / (WIDTH * zoom ** 2));
   for (let top = 0; top < height; top += step) {
     const shown = Math.min(step, height - top);
@@ -44,7 +40,11 @@ async function* stripsOf({ svg, height }: Drawn, zoom: number): AsyncGenerator<B
       .replace(/ height="[^"]*"/, ` height="${shown}"`);
     const image = await renderAsync(strip, {
       fitTo: { mode: "zoom", value: zoom },
-      font: { fontFiles: FONT_FILES, defaultFontFamily: FONT, loadSystemFonts: OUTSIDE_FONT.test(svg) },
+      font: {
+        fontFiles: [FONT.regular, FONT.bold],
+        defaultFontFamily: FONT.family,
+        loadSystemFonts: OUTSIDE_FONT.test(svg),
+      },
       background: "white",
       logLevel: "off",
     });
