@@ -1,6 +1,6 @@
-import { type Dataset, hasSimulatedData, type Setup } from "./dataset.js";
+import { type Dataset, hasSimulatedData } from "./dataset.js";
 import { listOf } from "./prose/prose.js";
-import type { Cell, Row, Table } from "./table.js";
+import type { Cell, Row, RowWith, Table } from "./table.js";
 
 /** One instrument version's data and its tables. Every file of an export is made from this. */
 export interface Results {
@@ -50,7 +50,7 @@ export function rowsFrom<Make>() {
 }
 
 /** The real rows or setups, or all where none is real, so that nothing is summarised over both. */
-export function mostReal<T extends Row | Setup>(rows: T[]): T[] {
+export function mostReal<T extends RowWith<"origin">>(rows: T[]): T[] {
   const real = rows.filter(({ origin }) => origin === "real");
   return real.length > 0 ? real : rows;
 }

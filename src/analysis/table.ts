@@ -37,3 +37,6 @@ export interface Table<R extends Row = Row, Id extends string = string> {
   /** The analysis that made it, by its name in `analysis.include`. */
   analysis?: string;
 }
+
+/** For code that serves several tables: a row of which only these cells may be read. */
+export type RowWith<Id extends string> = { [Key in Id]?: Cell };

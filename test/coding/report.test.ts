@@ -21,7 +21,14 @@ async function withReport() {
     const results = await coding.store.snapshot((db) => readResults(db, coding.study));
     const said = findingsOf(results).map(({ text }) => text);
     const figures = (await figuresOf(results)).filter(({ id }) => id.startsWith("code_"));
-    return { tables: results.tables, said: said.join(" "), methods: methodsOf(results).join(" "), figures };
+    const saidOfAll = findingsOf({ ...results, withoutRehearsals: undefined }).map(({ text }) => text);
+    return {
+      saidOfAll: saidOfAll.join(" "),
+      tables: results.tables,
+      said: said.join(" "),
+      methods: methodsOf(results).join(" "),
+      figures,
+    };
   };
   return { ...coding, report };
 }
@@ -69,9 +76,11 @@ test("a simulated judge's codes of real texts say simulated wherever they appear
   const coding = await withReport();
   await coding.judge([modelSpec("simulated:judge")]);
 
-  const { said, figures } = await coding.report();
+  const { said, saidOfAll, figures } = await coding.report();
 
-  expect(said).toContain("texts given (reasons; simulated)");
+  // Beside real participants the judge is a rehearsal, which the findings leave out.
+  expect(said).not.toContain("Model-labelled");
+  expect(saidOfAll).toContain("texts given (reasons; simulated)");
   expect(figures.map(({ svg }) => svg.includes("Simulated"))).toEqual([true, true]);
   for (const id of ["coders", "code_frequencies", "code_balance"])
     expect(new Set((await coding.table(id)).map(({ origin }) => origin))).toEqual(new Set(["simulated"]));

@@ -29,9 +29,9 @@ test("only figures with something to show are drawn", async () => {
   const both = await twoModels();
   const ids = async (data: Dataset) => (await figuresOf(data)).map(({ id }) => id).sort();
 
-  expect(await ids(both)).toEqual(["comparison", "distributions", "sae", "consistency"]);
+  expect(await ids(both)).toEqual(["comparison", "consistency", "distributions", "sae"]);
   expect(await ids({ ...both, setups: [] })).toEqual(["comparison", "distributions"]);
-  expect(await ids({ ...both, participants: [] })).toEqual(["comparison", "distributions", "consistency"]);
+  expect(await ids({ ...both, participants: [] })).toEqual(["comparison", "consistency", "distributions"]);
   expect(await ids(dataset(await smallStudy()))).toEqual([]);
 });
 

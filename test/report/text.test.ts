@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
 import type { Dataset } from "../../src/analysis/dataset.js";
 import { choicesBefore } from "../../src/analysis/protocol/decisions.js";
-import { resultsOf, rowsOf } from "../../src/analysis/results.js";
-import { closestFinder } from "../../src/analysis/sae/findings.js";
+import { resultsOf } from "../../src/analysis/results.js";
+import { closestFinding } from "../../src/analysis/sae/findings.js";
+import { saeRows } from "../../src/analysis/sae/tables.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
 import { methodsOf } from "../../src/report/text/methods.js";
@@ -48,12 +49,12 @@ test("a simulated model changes no finding or summary figure about a real one", 
       .filter(({ table }) => ["consistency", "pss", "calls"].includes(table))
       .map(({ text }) => text);
 
-  const [repeats, prompts, replies] = aboutModels(steady);
+  const [replies, repeats, prompts] = aboutModels(steady);
 
   expect(aboutModels([...trial, ...steady])).toEqual([
+    `${replies} The findings leave out 2 simulated setups.`,
     repeats,
     prompts,
-    `${replies} The findings leave out 2 simulated setups.`,
   ]);
   const scatter = async (setups: Dataset["setups"]) => {
     const { svg } = (await figuresOf(analysed(dataset(study, [], setups)))).find(({ id }) => id === "pss_prosa")!;
@@ -114,7 +115,7 @@ test("replies from several hosts are flagged beside the model's numbers, in the 
   data.setups[0]!.hosts = ["East", "West"];
   const results = analysed(data);
 
-  expect(rowsOf(results, "sae").map(({ model, caveat }) => [model, caveat])).toEqual([
+  expect(saeRows(results, "sae").map(({ model, caveat }) => [model, caveat])).toEqual([
     ["near", true],
     ["far", false],
   ]);
@@ -132,7 +133,7 @@ test("after a protocol, the closest is sought in its final comparison and not am
   const ruling = { question: "closest", by: "rule", figures, follows: choicesBefore([], "closest") };
   const tables = analyse({ ...data, decisions: [ruling as any] }, ["sae"]);
 
-  const text = closestFinder.say(resultsOf(data, tables));
+  const text = closestFinding.say(resultsOf(data, tables));
 
   // The middling model is one point off in three of four cells.
   expect(text).toContain("Of the 2 setups in the protocol's final comparison, the closest was middling");

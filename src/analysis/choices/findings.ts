@@ -5,7 +5,7 @@ import { coefficient, decimal, percent } from "../prose/numbers.js";
 import { listOf, paragraph, pEquals, rangeOf, spoken } from "../prose/prose.js";
 import { type SetupCells, setupKey, setupNamer } from "../prose/setup-names.js";
 import { mostReal, type Results, withNumbers } from "../results.js";
-import type { Row } from "../table.js";
+import type { Row, RowWith } from "../table.js";
 import { MEASURE_LABELS } from "./layout.js";
 import { choiceRows } from "./tables.js";
 
@@ -22,12 +22,12 @@ export function cohortKey({ role, variant, temperature, images, asking }: SetupC
 }
 
 /** Names a way of asking by its variant, and by the other settings that a variant has several of. */
-export function cohortNamer(rows: Row[]): (row: Row) => string {
-  const asModel = (row: Row) => ({ ...row, model: row.variant ?? null });
+export function cohortNamer(rows: SetupCells[]): (row: SetupCells) => string {
+  const asModel = (row: SetupCells) => ({ ...row, model: row.variant ?? null });
   return (row) => setupNamer(rows.filter(({ variant }) => variant === row.variant))(asModel(row));
 }
 
-export function judgeSentence(rows: Row[]): string | false {
+export function judgeSentence(rows: RowWith<"judge" | "origin">[]): string | false {
   const judge = rows.find((row) => row.judge)?.judge;
   return judge !== undefined && `Codes are model-labelled by ${judge}.`;
 }
@@ -35,7 +35,10 @@ export function judgeSentence(rows: Row[]): string | false {
 const labelOf = (measure: unknown) => new Map(Object.entries(MEASURE_LABELS)).get(String(measure)) ?? spoken(measure);
 
 /** The most real rows of a table that have a p value, from the way of asking with the most models. */
-function mainTests<R extends Row & { p: number | null }>(tests: R[], size: keyof R) {
+function mainTests<R extends Row & SetupCells & { p: number | null; origin: string | null }>(
+  tests: R[],
+  size: keyof R,
+) {
   const rows = mostReal(withNumbers(tests, "p"));
   const [largest] = rows.toSorted((one, other) => Number(other[size]) - Number(one[size]));
   return rows.filter((row) => largest && cohortKey(row) === cohortKey(largest));

@@ -7,8 +7,7 @@ import { percent } from "../prose/numbers.js";
 import { paragraph, spoken } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import { labelOf, type Results, withNumbers } from "../results.js";
-import type { Row } from "../table.js";
-import { codedBy, mainCoderRows } from "./findings.js";
+import { type CodeRow, codedBy, mainCoderRows } from "./findings.js";
 import { codingRows } from "./tables.js";
 
 /** The threshold of Mansilla et al. (arXiv:2609.05037, Figures 7 and 8). */
@@ -16,18 +15,18 @@ const SHOWN_FROM = 0.2;
 const MOST_CONDITIONS_ACROSS = 4;
 const PEOPLE_STYLE = { fill: INK, symbol: "wye" } as const;
 
-interface DotChart {
-  rows: Row[];
+interface DotChart<R> {
+  rows: R[];
   /** The rows that each line of the chart shows. */
-  lines: { label: string; rows: Row[] }[];
-  value: string;
+  lines: { label: string; rows: R[] }[];
+  value: keyof R;
   domain: [number, number];
   ticks: number[];
   print(value: number): string;
 }
 
 /** A panel for each condition, and in each line a mark for the people and for each featured setup. */
-function dotChart({ rows, lines, value, domain, ticks, print }: DotChart, results: Results) {
+function dotChart<R extends CodeRow>({ rows, lines, value, domain, ticks, print }: DotChart<R>, results: Results) {
   const { featured, why } = featuredSetups(
     rows.filter(({ kind }) => kind === "model"),
     results,

@@ -3,23 +3,25 @@ import { groupBy } from "../../base/group-by.js";
 import type { Finding } from "../analysis.js";
 import { coefficient, count, decimal, percent } from "../prose/numbers.js";
 import { listOf, paragraph, rangeOf, spoken } from "../prose/prose.js";
-import { labelOf, mostReal, type Results, withNumbers } from "../results.js";
-import type { Row } from "../table.js";
-import { codingRows } from "./tables.js";
+import { labelOf, mostReal, type Results, type RowIn, withNumbers } from "../results.js";
+import type { Row, RowWith } from "../table.js";
+import { codingRows, type codingTables } from "./tables.js";
+
+export type CodeRow = RowIn<typeof codingTables, "code_frequencies" | "code_balance">;
 
 const MOST_NAMED = 3;
 
-const total = (rows: Row[], id: string) => rows.reduce((sum, row) => sum + Number(row[id]), 0);
+const total = <R extends Row>(rows: R[], id: keyof R) => rows.reduce((sum, row) => sum + Number(row[id]), 0);
 
 /** The rows of the one coder, under one version of a codebook, who coded the most texts. */
-export function mainCoderRows<R extends Row>(rows: R[]): R[] {
+export function mainCoderRows<R extends CodeRow>(rows: R[]): R[] {
   const coders = [...groupBy(mostReal(rows), (row) => `${row.codebook_version} ${row.coder}`).values()];
   return coders.sort((left, right) => total(right, "texts") - total(left, "texts"))[0] ?? [];
 }
 
-const marked = ({ origin }: Row) => (origin === "real" ? "" : `; ${origin}`);
+const marked = ({ origin }: RowWith<"origin">) => (origin === "real" ? "" : `; ${origin}`);
 
-export function codedBy(row: Row): string {
+export function codedBy(row: CodeRow): string {
   const { coder, labelled_by } = row;
   const who =
     labelled_by === "model"
@@ -36,7 +38,7 @@ function judgeRows(results: Results) {
 }
 
 /** What a judge has done, beside what it has not. */
-function judged(row: Row & Record<"coded" | "uncoded" | "not_reached", number>): string {
+function judged(row: ReturnType<typeof judgeRows>[number]): string {
   const { coder, codebook, coded, uncoded, not_reached } = row;
   const rest = [
     ...(not_reached > 0 ? [`${count(not_reached)} not judged`] : []),
@@ -58,7 +60,8 @@ export const agreementFinding: Finding = {
         ({ truth }) => truth === "people",
       ),
     );
-    const kappa = ({ kappa }: Row) => (typeof kappa === "number" ? `, κ = ${coefficient(kappa)}` : "");
+    const kappa = ({ kappa }: (typeof pairs)[number]) =>
+      typeof kappa === "number" ? `, κ = ${coefficient(kappa)}` : "";
     const checked = new Set(
       codingRows(results, "judge_accuracy").map((row) => `${row.codebook_version} ${row.judge} ${row.origin}`),
     );
@@ -104,7 +107,7 @@ export const balanceFinding: Finding = {
         .find((table) => table.id === "code_balance")
         ?.columns.find((column) => column.id === id)
         ?.label.toLowerCase();
-    const name = (row: Row) =>
+    const name = (row: typeof first) =>
       [row.model ?? "people", labelOf(results.dataset.study.conditions, row.condition), row.level]
         .filter(Boolean)
         .join(", ");

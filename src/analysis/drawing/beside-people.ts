@@ -1,9 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import { groupBy } from "../../base/group-by.js";
 import { paragraph } from "../prose/prose.js";
-import { setupKey } from "../prose/setup-names.js";
+import { type SetupCells, setupKey } from "../prose/setup-names.js";
 import { type Results, withNumbers } from "../results.js";
-import type { Row } from "../table.js";
+import type { RowWith } from "../table.js";
 import { featuredSetups } from "./featured-setups.js";
 import { type Chart, type Drawing, WIDTH } from "./figure.js";
 import {
@@ -24,19 +24,24 @@ const BAND = "#c9ced6";
 const PUBLISHED = { symbol: "times", stroke: INK, strokeWidth: 1.4, r: 4 } as const;
 const OTHER = { fill: "#6b727c", r: 1.7 };
 
-interface Plan {
-  panels: { title: string; rows: Row[]; range: { min: number; max: number } | null }[];
+type Placed = SetupCells & RowWith<"kind" | "condition" | "mean">;
+
+interface Plan<R> {
+  panels: { title: string; rows: R[]; range: { min: number; max: number } | null }[];
   /** The column that a mark stands at, and those that the people's band runs between. */
-  columns: { centre: string; low: string; high: string };
+  columns: Record<"centre" | "low" | "high", keyof R & string>;
   names: { centre: string; band: string; axis: string };
   /** Whether zero is a landmark, as for a difference. */
   zero?: boolean;
 }
 
 /** A panel for each measure and a row for each condition: the people as a band, and each model in a lane across it. */
-export function besidePeople({ panels: all, columns, names, zero }: Plan, results: Results): Drawing | null {
+export function besidePeople<R extends Placed>(
+  { panels: all, columns, names, zero }: Plan<R>,
+  results: Results,
+): Drawing | null {
   const { conditions } = results.dataset.study;
-  const centreOf = (row: Row) => row[row.kind === "published" ? "mean" : columns.centre];
+  const centreOf = (row: R) => row[row.kind === "published" ? "mean" : columns.centre];
   const panels = all
     .map((panel) => ({ ...panel, rows: panel.rows.filter((row) => typeof centreOf(row) === "number") }))
     .filter(({ rows }) => rows.length > 0);
@@ -53,7 +58,7 @@ export function besidePeople({ panels: all, columns, names, zero }: Plan, result
     { widest: 130, least: Math.max(22, 10 + lanes * 5.5) },
   );
   const place = new Map(conditions.map(({ id }, index) => [id, labels.y[index]?.middle ?? 0]));
-  const y = (offset: number) => (row: Row) => (place.get(String(row.condition)) ?? 0) + offset;
+  const y = (offset: number) => (row: R) => (place.get(String(row.condition)) ?? 0) + offset;
   const lane = (index: number) => y((index - (lanes - 1) / 2) * 5.5);
   const reach = Math.max(7, lanes * 2.75 + 2);
   const across = panels.length === 4 ? 2 : Math.min(3, panels.length);

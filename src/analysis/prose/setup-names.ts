@@ -1,10 +1,9 @@
-import type { Setup } from "../dataset.js";
-import type { Row } from "../table.js";
+import type { RowWith } from "../table.js";
 
 const SETUP_COLUMNS = ["model", "role", "variant", "temperature", "images", "asking"] as const;
 
 /** A setup, or a table's row with some or all of the setup columns. */
-export type SetupCells = Row | Setup;
+export type SetupCells = RowWith<(typeof SETUP_COLUMNS)[number]>;
 
 export function setupKey(setup: SetupCells): string {
   return SETUP_COLUMNS.map((id) => setup[id]).join("\n");

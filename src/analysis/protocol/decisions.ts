@@ -1,5 +1,6 @@
 import { versionOf } from "../../base/digest.js";
 import type { Origin } from "../../base/origin.js";
+import type { Variable } from "../../instrument/variable.js";
 import { type Phase, phasesOf } from "../../study/protocol-phases.js";
 import type { Dataset, Setup } from "../dataset.js";
 import { referenceOf } from "../sae/reference.js";
@@ -57,13 +58,23 @@ export function choicesBefore(decisions: Decision[], question: Question): string
   );
 }
 
+/** Stored decisions hold a digest of these fields under these names. Any other shape would make them all outdated. */
+function digested(variable: Variable) {
+  const { id, itemType: type, text, source, required, explain, facets, check } = variable;
+  const question = { id, type, text, source, required, explain, facets, check };
+  if (variable.measure === "rating") return { ...question, scale: variable.scale, reverse: variable.reverse };
+  if (variable.measure !== "number") return question;
+  const { min, max, integer, reverse } = variable;
+  return { ...question, min, max, integer, ...(reverse && { reverse }) };
+}
+
 /** What SAE is measured against at present. Null if there are neither people nor published means. */
 export function basisOf(dataset: Dataset): Basis | null {
   const samples = samplesOf({ ...dataset, setups: [] });
   const reference = referenceOf(samples);
   if (!reference) return null;
   const { study } = dataset;
-  const scoring = study.scores.map(({ items, minAnswered }) => [items, minAnswered]);
+  const scoring = study.scores.map(({ items, minAnswered }) => [items.map(digested), minAnswered]);
   return {
     source: reference.kind === "published" ? (study.definition.analysis.published?.source ?? null) : null,
     participants: reference.kind === "people" ? samples.people.all.length : 0,

@@ -3,7 +3,6 @@ import { decimal } from "../prose/numbers.js";
 import { paragraph } from "../prose/prose.js";
 import { setupNamer } from "../prose/setup-names.js";
 import { mostReal, withNumbers } from "../results.js";
-import type { Row } from "../table.js";
 import { shareUnit, unitOf } from "../units.js";
 import { survivalSentences } from "./survival.js";
 import { sensitivityRows } from "./tables.js";
@@ -15,7 +14,7 @@ export const sensitivityFinding: Finding = {
     const shifts = mostReal(withNumbers(sensitivityRows(results, "pss"), "largest_shift"));
     const { scores } = results.dataset.study;
     // Shifts in unlike units have no largest, but PSS is a share of the range.
-    const size = (row: Row) => Number(shareUnit(scores) ? row.largest_shift : row.pss);
+    const size = (row: (typeof shifts)[number]) => Number(shareUnit(scores) ? row.largest_shift : row.pss);
     const [worst] = shifts.toSorted((left, right) => size(right) - size(left));
     const score = scores.find(({ id }) => id === worst?.score);
     const untested = sensitivityRows(results, "pss").some(({ prompts }) => prompts === 1);

@@ -1,15 +1,16 @@
 import { counted } from "../../base/counted.js";
 import { decimal } from "../prose/numbers.js";
 import { listOf } from "../prose/prose.js";
-import { setupKey, setupNamer } from "../prose/setup-names.js";
-import type { Results } from "../results.js";
+import { type SetupCells, setupKey, setupNamer } from "../prose/setup-names.js";
+import type { Results, RowIn } from "../results.js";
 import { rankedSetups } from "../sae/ranked-setups.js";
-import { saeRows } from "../sae/tables.js";
-import type { Row } from "../table.js";
+import { saeRows, type saeTables } from "../sae/tables.js";
 
-const withoutVariant = (row: Row) => setupKey({ ...row, variant: null });
+type VariantRow = RowIn<typeof saeTables, "sae_by_variant">;
 
-function whatHappened({ variant, sae_variant, rank_baseline, rank_variant, compared, turned }: Row): string {
+const withoutVariant = (row: SetupCells) => setupKey({ ...row, variant: null });
+
+function whatHappened({ variant, sae_variant, rank_baseline, rank_variant, compared, turned }: VariantRow): string {
   const parts = [
     `SAE ${decimal(Number(sae_variant), 1)}`,
     rank_variant !== rank_baseline && `from rank ${rank_baseline} to ${rank_variant} of ${compared}`,

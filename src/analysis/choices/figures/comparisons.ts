@@ -1,4 +1,7 @@
-import { choiceRows } from "../tables.js";
+import type { SetupCells } from "../../prose/setup-names.js";
+import type { RowIn } from "../../results.js";
+import type { RowWith } from "../../table.js";
+import { choiceRows, type choiceTables } from "../tables.js";
 /** Figures of paired choices that compare models with one another and with people. */
 
 import * as Plot from "@observablehq/plot";
@@ -9,7 +12,6 @@ import { coefficient } from "../../prose/numbers.js";
 import { paragraph, spoken } from "../../prose/prose.js";
 import { setupKey, setupNamer } from "../../prose/setup-names.js";
 import { mostReal, type Results, withNumbers } from "../../results.js";
-import type { Row } from "../../table.js";
 import { cohortKey, cohortNamer, judgeSentence } from "../findings.js";
 import { MEASURE_LABELS } from "../layout.js";
 import { type DotPlot, dotRows, judgeLine, PEOPLE } from "./dot-rows.js";
@@ -21,11 +23,15 @@ const AXES = {
 const MEASURES = ["cdgap", "utility"] as const;
 
 /** The cohorts with the most models. Paraphrases are drawn only for want of others, and real models never among simulated ones. */
-function cohortsOf<R extends Row>(rows: R[], { dataset }: Results, most = 3) {
+function cohortsOf<R extends SetupCells & RowWith<"kind" | "models" | "origin">>(
+  rows: R[],
+  { dataset }: Results,
+  most = 3,
+) {
   const reworded = dataset.study.definition.analysis.choices.paraphrases.flatMap((variants) => variants.slice(1));
-  const isOriginal = ([row]: Row[]) => !reworded.includes(String(row?.variant));
+  const isOriginal = ([row]: R[]) => !reworded.includes(String(row?.variant));
   const models = mostReal(rows.filter(({ kind }) => kind !== "human"));
-  const size = (group: Row[]) => Number(group[0]?.models ?? new Set(group.map(({ model }) => model)).size);
+  const size = (group: R[]) => Number(group[0]?.models ?? new Set(group.map(({ model }) => model)).size);
   const groups = [...groupBy(models, cohortKey).values()].sort((one, other) => size(other) - size(one));
   const name = cohortNamer(models);
   const shown = (groups.some(isOriginal) ? groups.filter(isOriginal) : groups).slice(0, most);
@@ -43,12 +49,16 @@ function cohortsOf<R extends Row>(rows: R[], { dataset }: Results, most = 3) {
 }
 
 /** A row for each value of `key`, with a faint dot for each model and the people's estimate on top. */
-function spread(all: Row[], results: Results, key: (row: Row) => string) {
+function spread<R extends RowIn<typeof choiceTables, "choice_measures" | "preferences">>(
+  all: R[],
+  results: Results,
+  key: (row: R) => string,
+) {
   const rows = withNumbers(all, "mean");
   const { cohorts, why } = cohortsOf(rows, results);
   const people = rows.filter(({ kind }) => kind === "human");
   const names = [...new Set(rows.map(key))];
-  const series = (include: (row: Row) => boolean) => [
+  const series = (include: (row: R) => boolean) => [
     ...cohorts.map(({ rows: own, style, offset }) => ({
       style: { ...style, r: 3, fillOpacity: 0.55 },
       points: own.filter(include).map((row) => ({ row: names.indexOf(key(row)), value: Number(row.mean), offset })),
@@ -86,7 +96,8 @@ export const preferenceFigure = defineFigure({
   title: "Which of two parties of the same size is chosen",
   rows: (results) => choiceRows(results, "preferences"),
   draw(rows, results) {
-    const named = ({ contrast, dimension }: Row) => spoken(`${String(contrast).replace(":", " or ")} (${dimension})`);
+    const named = ({ contrast, dimension }: (typeof rows)[number]) =>
+      spoken(`${String(contrast).replace(":", " or ")} (${dimension})`);
     const { names, series, caption, legend } = spread(rows, results, named);
     if (names.length === 0) return null;
     const plot = { ...AXES.utility, title: "Share for the first party in the row's label", series: series(() => true) };
@@ -190,7 +201,7 @@ export const correlationFigure = defineFigure({
         // A test of real models is marked simulated where their judge is.
         const alike = asked.filter(({ origin }) => origin === test.origin);
         const points = (alike.length > 0 ? alike : asked).map((setup) => {
-          const own: Row[] = measured.get(setupKey(setup)) ?? [];
+          const own: typeof measures = measured.get(setupKey(setup)) ?? [];
           const values = own.map(({ measure, balance, mean }) => [balance ? `${measure}_${balance}` : measure, mean]);
           return { ...setup.traits, ...Object.fromEntries(values) };
         });

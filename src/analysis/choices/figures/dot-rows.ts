@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { type Chart, WIDTH } from "../../drawing/figure.js";
 import { axisBelow, caption, GREY, heading, INK, labelledRows } from "../../drawing/parts.js";
 import { decimal } from "../../prose/numbers.js";
-import type { Row } from "../../table.js";
+import type { RowWith } from "../../table.js";
 import { judgeSentence } from "../findings.js";
 
 export interface Point {
@@ -26,7 +26,7 @@ export interface DotPlot {
 export const PEOPLE = { fill: INK, symbol: "diamond" } as const;
 
 /** A picture travels without its caption, so it names the judge itself. */
-export function judgeLine(rows: Row[]): Chart[] {
+export function judgeLine(rows: RowWith<"judge" | "origin">[]): Chart[] {
   const sentence = judgeSentence(rows);
   return sentence ? caption(sentence, { frameAnchor: "right", dx: -4 }) : [];
 }

@@ -6,20 +6,22 @@ import { defineFigure, WIDTH } from "../../drawing/figure.js";
 import { dotKey, heading, INK, labelledRows, legend, SERIES } from "../../drawing/parts.js";
 import { decimal } from "../../prose/numbers.js";
 import { paragraph, spoken } from "../../prose/prose.js";
-import { setupKey, setupNamer } from "../../prose/setup-names.js";
-import { type Results, withNumbers } from "../../results.js";
-import type { Row } from "../../table.js";
+import { type SetupCells, setupKey, setupNamer } from "../../prose/setup-names.js";
+import { type Results, type RowIn, withNumbers } from "../../results.js";
+import type { RowWith } from "../../table.js";
 import { judgeSentence } from "../findings.js";
 import { MEASURE_LABELS } from "../layout.js";
-import { choiceRows } from "../tables.js";
+import { choiceRows, type choiceTables } from "../tables.js";
 import { dotRows, judgeLine, PEOPLE, type Point } from "./dot-rows.js";
+
+type PanelRow = SetupCells & RowWith<"kind" | "complete" | "ci_low" | "ci_high">;
 
 const INTERVALS = "Lines are 95% intervals over repeats or participants, cut at the ends of the axis.";
 
 /** The people and then the setups, from the highest value in the column `by` to the lowest. */
-function rankedPanels(rows: Row[], by: string, { dataset }: Results) {
+function rankedPanels<R extends PanelRow>(rows: R[], by: keyof R & string, { dataset }: Results) {
   const name = setupNamer(dataset.setups);
-  const isHuman = (row: Row) => Number(row.kind === "human");
+  const isHuman = (row: R) => Number(row.kind === "human");
   const sorted = rows.toSorted((one, other) => isHuman(other) - isHuman(one) || Number(other[by]) - Number(one[by]));
   const panels = [...groupBy(sorted, setupKey)];
   const places = new Map(panels.map(([key], index) => [key, index]));
@@ -27,7 +29,7 @@ function rankedPanels(rows: Row[], by: string, { dataset }: Results) {
   return {
     names: panels.map(([key, [row]]) => `${isHuman(row) ? "People" : name(row)}${partial.has(key) ? " *" : ""}`),
     caveat: partial.size > 0 && "A star marks results from a part of the design only.",
-    points: (from: Row[], column = "mean", offset = 0): Point[] =>
+    points: (from: R[], column = by, offset = 0): Point[] =>
       withNumbers(from, column).flatMap((row) => {
         const place = places.get(setupKey(row));
         return place === undefined
@@ -37,7 +39,11 @@ function rankedPanels(rows: Row[], by: string, { dataset }: Results) {
   };
 }
 
-function overall(rows: Row[], measure: string, balance: string | null = null): Row[] {
+function overall(
+  rows: RowIn<typeof choiceTables, "choice_measures">[],
+  measure: string,
+  balance: string | null = null,
+) {
   return rows.filter((row) => row.measure === measure && row.dimension === null && row.balance === balance);
 }
 
