@@ -24,6 +24,7 @@ export {
   correlationDifference,
   correlationMatrix,
   principalComponents,
+  procrustes,
   varimax,
 } from "./comparison/components.js";
 export {

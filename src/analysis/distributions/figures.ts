@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { groupBy } from "../../base/group-by.js";
-import type { Scale, Variable } from "../../instrument/variable.js";
+import { isReversed, type Scale, type Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
 import { type Chart, defineFigure, WIDTH } from "../drawing/figure.js";
@@ -10,6 +10,8 @@ import { paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import { withNumbers } from "../results.js";
 import type { Row } from "../table.js";
+
+export { sharesFigure } from "./shares-figure.js";
 
 const MAX_MODELS = 3;
 const MAX_SINGLE_ITEMS = 20;
@@ -41,7 +43,7 @@ function segments(byItem: Map<string, (Row & { n: number })[]>, pool: Pool, cond
   const { min, max } = pool.scale;
   const counts = new Array<number>(max - min + 1).fill(0);
   for (const item of pool.items) {
-    const reversed = pool.keyed && item.measure === "rating" && item.reverse;
+    const reversed = pool.keyed && isReversed(item);
     for (const { value, n } of byItem.get(`${condition} ${item.id}`) ?? []) {
       const point = reversed ? max - Number(value) : Number(value) - min;
       counts[point] = (counts[point] ?? 0) + n;
@@ -136,6 +138,7 @@ export const distributionsFigure = defineFigure({
           ? "A bar pools the answers to a score's items, with reverse-scored items turned round."
           : `A bar holds the answers to one item, for the first ${pools.length} rated items.`,
         featured.length > 0 && "A model's bar pools its repeats.",
+        results.dataset.participants.some(({ weight }) => weight !== undefined) && "No weights are applied here.",
         why,
       ),
     };

@@ -1,104 +1,166 @@
 import { groupBy } from "../../base/group-by.js";
-import { mean, sum, wasserstein1 } from "../../stats/index.js";
-import { CONDITION, ITEM, integer, number, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
-import { type ClosedItem, closedItems, countAnswers } from "../items/tables.js";
-import { comparable } from "../mean-difference.js";
-import type { ModelSample, Samples } from "../samples.js";
-import { tabulate } from "../tabulate.js";
+import { mean } from "../../stats/index.js";
+import { CONDITION, coefficient, ITEM, integer, number, SETUP, SETUP_QUALITY, share, text, yesNo } from "../columns.js";
+import { BY, GROUP, groupingsOf } from "../groups.js";
+import { type ClosedItem, closedItems } from "../items/tables.js";
+import { rowsFrom } from "../results.js";
+import { LEAST_PEOPLE } from "../sae/reference.js";
+import type { Samples } from "../samples.js";
+import { block, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
 import { itemsShareUnit } from "../units.js";
+import { itemCells, type Measured, meanCells, measure, targetsOf } from "./distances.js";
+import { type Distribution, NEEDED, sharesOf } from "./shares.js";
 
-/** Repeats show a model's own distribution only when there are enough, drawn at the temperature that leaves it as is. */
-const LEAST_SAMPLES = 20;
-const SAMPLING_TEMPERATURE = 1;
+const BASIS = text("basis", "Basis");
+const REFERENCE = text("reference", "Against");
+const WEIGHTED = yesNo("weighted", "Weighted");
+const EFFECTIVE_N = number("effective_n", "Effective n", 0);
+const UNITS = integer("units", "Units");
+const ON_SCALE = [
+  number("wasserstein", "Wasserstein distance"),
+  number("sd_ratio", "SD ratio"),
+  share("outside", "Outside the scale"),
+];
 
-/** The SD of scale points with these weights. Counts are a sample, and so lose one degree of freedom. */
-function spread(weights: number[], lostDf: 0 | 1): number | null {
-  const total = sum(weights);
-  if (total <= lostDf) return null;
-  const centre = sum(weights.map((weight, point) => weight * point)) / total;
-  return Math.sqrt(sum(weights.map((weight, point) => weight * (point - centre) ** 2)) / (total - lostDf));
+function withBaselines<const Id extends string>(id: Id, label: string, short: string) {
+  return [
+    coefficient(id, label),
+    coefficient(`${id}_uniform`, `${short}, uniform`),
+    coefficient(`${id}_second_sample`, `${short}, second sample`),
+  ];
 }
 
-function modelDistribution(model: ModelSample, closed: ClosedItem) {
-  const repeats = model.respondents(closed.condition);
-  const recorded = repeats.flatMap(({ distributions }) => distributions.get(closed.item.id) ?? []);
-  if (recorded.length > 0) {
-    const weights = closed.options.map((_, point) =>
-      recorded.reduce((total, one) => total + (one.probabilities[point] ?? 0), 0),
-    );
-    return {
-      basis: "logprobs",
-      weights,
-      sd: spread(weights, 0),
-      outside: mean(recorded.map(({ outside }) => outside)),
-    };
-  }
-  if (model.setup.temperature !== SAMPLING_TEMPERATURE) return null;
-  const weights = countAnswers(repeats, closed);
-  return sum(weights) < LEAST_SAMPLES ? null : { basis: "samples", weights, sd: spread(weights, 1), outside: null };
+const MEANS = [
+  ...withBaselines("total_variation", "Total variation", "TV"),
+  ...withBaselines("jensen_shannon", "Jensen-Shannon", "JS"),
+  ...withBaselines("wasserstein_scaled", "Scaled Wasserstein", "W"),
+];
+const OF_ITEM = [
+  ...[CONDITION, ITEM, BASIS, ...ON_SCALE],
+  coefficient("total_variation", "Total variation"),
+  coefficient("jensen_shannon", "Jensen-Shannon"),
+  coefficient("wasserstein_scaled", "Scaled Wasserstein"),
+  ...[REFERENCE, EFFECTIVE_N, WEIGHTED],
+];
+
+const DISTANCES =
+  "Total variation (TV) = the share of answers that would have to change. Jensen-Shannon (JS) is the divergence in bits. Scaled Wasserstein (W) is over the scale's range, for ratings only. Each runs from 0, the same, to 1.";
+const BASELINES =
+  "Uniform = a guess that every answer is equally common. Second sample = the mean distance between two samples of the people's effective size.";
+
+/** A setup's units are averaged only with those of the same kind. */
+const alikeUnits = (units: Measured[]) => [
+  ...groupBy(units, (one) => `${one.model.basis} ${one.people.basis}`).values(),
+];
+
+function groupTables(samples: Samples, items: ClosedItem[], empty: string) {
+  const remarks: string[] = [];
+  const measured = groupingsOf(samples, (remark) => remarks.push(remark)).flatMap((grouping) => {
+    const groups = grouping.groups.map(({ id }) => ({ id, targets: targetsOf(samples, items, { grouping, id }) }));
+    return samples.models.map((model) => {
+      const hasGroups = model.all.some((row) => grouping.groupOf(row) !== undefined);
+      const found = groups.map(({ id, targets }) => ({
+        group: id,
+        units: measure(model, targets, hasGroups ? { grouping, id } : undefined),
+      }));
+      const shared = { ...model.compared, by: grouping.by, own_group: hasGroups };
+      return { shared, groups: found.filter(({ units }) => units.length > 0) };
+    });
+  });
+  const columns = [...SETUP, BY, GROUP, yesNo("own_group", "Own group")];
+  const notes = [
+    `A group needs ${LEAST_PEOPLE} answers to an item. Own group = the group's people are set against the personas or twins of that group, and not against all the model's answers.`,
+    DISTANCES,
+  ];
+  return [
+    tabulate(
+      {
+        id: "distance_by_group",
+        title: "Mean distance between answer distributions in each group",
+        columns: [...columns, UNITS, ...MEANS, text("served", "Served"), WEIGHTED],
+        notes: [
+          ...notes,
+          BASELINES,
+          "Served = the groups with the least and the most total variation. Small groups lie further off by chance.",
+        ],
+        empty,
+      },
+      (note) => {
+        for (const remark of remarks) note(remark);
+        return measured.map(({ shared, groups }) => {
+          const rows = groups.map(({ group, units }) => ({ group, ...meanCells(units) }));
+          const totals = rows.map((row) => row.total_variation ?? 0);
+          const [least, most] = [Math.min(...totals), Math.max(...totals)];
+          const served = (total: number | null) => (total === least ? "best" : total === most ? "worst" : null);
+          return block(
+            shared,
+            rows.map((row) => ({ ...row, served: least < most ? served(row.total_variation) : null })),
+          );
+        });
+      },
+    ),
+    tabulate(
+      {
+        id: "distance_by_group_and_item",
+        title: "Distance between answer distributions by group and item",
+        detail: true,
+        columns: [...columns, ...OF_ITEM],
+        ...{ notes, empty },
+      },
+      () =>
+        measured.flatMap(({ shared, groups }) =>
+          groups.map(({ group, units }) => block({ ...shared, group }, units.map(itemCells))),
+        ),
+    ),
+  ];
+}
+
+function shareRows({ condition, item, options }: ClosedItem, found: Distribution) {
+  const { basis, n, weighted } = found;
+  return sharesOf(found).map((share, place) => {
+    return { condition, item: item.id, value: String(options[place]?.value), share, basis, effective_n: n, weighted };
+  });
 }
 
 export function distanceTables(samples: Samples) {
-  const items = closedItems(samples.study).filter(({ item }) => item.measure === "rating" && !item.check);
+  const { study, dataset, models } = samples;
+  const items = closedItems(study).filter(({ item }) => !item.check);
   if (items.length === 0) return [];
-  const { models, empty } = comparable(samples);
-  const targets = items.map((closed) => {
-    const counts = countAnswers(samples.people.respondents(closed.condition), closed);
-    return { closed, counts, support: [...counts.keys()], sd: spread(counts, 1) };
-  });
-  const measured = models.map((model) => ({
-    model,
-    units: targets.flatMap(({ closed, counts, support, sd }) => {
-      const found = modelDistribution(model, closed);
-      const wasserstein = found && wasserstein1({ support, p: counts, q: found.weights }).distance;
-      if (!found || wasserstein === null) return [];
-      const ratio = found.sd === null || !sd ? null : found.sd / sd;
-      return [
-        {
-          condition: closed.condition,
-          item: closed.item.id,
-          basis: found.basis,
-          wasserstein,
-          sd_ratio: ratio,
-          outside: found.outside,
-        },
-      ];
-    }),
-  }));
-
-  const basis = text("basis", "Basis");
-  const measures = [
-    number("wasserstein", "Wasserstein distance"),
-    number("sd_ratio", "SD ratio"),
-    share("outside", "Outside the scale"),
+  const targets = targetsOf(samples, items);
+  const measured = models.map((model) => ({ model, units: measure(model, targets) }));
+  const alike = itemsShareUnit(items.map(({ item }) => item).filter(({ measure }) => measure === "rating"));
+  const empty = targets.length === 0 ? NO_PEOPLE : models.length === 0 ? NO_MODELS : `No setup has ${NEEDED}.`;
+  const isPublished = targets.some(({ people }) => people.basis === "published");
+  const source = `Published shares are from ${study.definition.analysis.published?.source}, and stand in for fewer than ${LEAST_PEOPLE} participants.`;
+  const notes = [
+    `A model's distribution for a unit (an item in one condition) comes from ${NEEDED}. The Wasserstein distance is in scale points${alike ? "" : ", and has no mean because the scales differ in length"}.`,
+    "SD ratio = the model's SD divided by the participants', where theirs is above zero. Outside the scale = probability of other tokens, or stated share of non-answers, which is set aside.",
+    DISTANCES,
+    ...(isPublished ? [source] : []),
   ];
-  const needs = `log-probabilities, or at least ${LEAST_SAMPLES} answers at temperature ${SAMPLING_TEMPERATURE}`;
-  const alike = itemsShareUnit(items.map(({ item }) => item));
-  const common = {
-    notes: [
-      `A model's distribution for a unit (an item in one condition) comes from ${needs}. Distances are in scale points${alike ? "" : ", and have no mean because the scales differ in length"}.`,
-      "SD ratio = the model's SD divided by the participants', where theirs is above zero. Outside the scale = probability of other tokens, which is set aside.",
-    ],
-    empty: models.length === 0 ? empty : `No setup has ${needs}.`,
-  };
   return [
     tabulate(
       {
         id: "distribution_distance",
         title: "Mean distance between models' and people's answer distributions",
-        columns: [...SETUP, basis, integer("units", "Units"), ...measures, ...SETUP_QUALITY],
-        ...common,
+        columns: [...SETUP, BASIS, UNITS, ...ON_SCALE, ...MEANS, REFERENCE, WEIGHTED, ...SETUP_QUALITY],
+        notes: [...notes, BASELINES],
+        empty,
       },
       () =>
-        measured.flatMap(({ model, units }) =>
-          [...groupBy(units, (unit) => unit.basis)].map(([kind, group]) => ({
-            ...model.compared,
-            basis: kind,
-            units: group.length,
-            wasserstein: alike ? mean(group.map((unit) => unit.wasserstein)) : null,
-            sd_ratio: mean(group.map((unit) => unit.sd_ratio)),
-            outside: mean(group.map((unit) => unit.outside)),
-          })),
+        measured.map(({ model, units }) =>
+          block(
+            model.compared,
+            alikeUnits(units).map((own) => {
+              const cells = own.map(itemCells);
+              return {
+                ...{ basis: own[0].model.basis, reference: own[0].people.basis, ...meanCells(own) },
+                wasserstein: alike ? mean(cells.map(({ wasserstein }) => wasserstein)) : null,
+                sd_ratio: mean(cells.map(({ sd_ratio }) => sd_ratio)),
+                outside: mean(cells.map(({ outside }) => outside)),
+              };
+            }),
+          ),
         ),
     ),
     tabulate(
@@ -106,10 +168,43 @@ export function distanceTables(samples: Samples) {
         id: "distribution_distance_by_item",
         title: "Distance between answer distributions by item",
         detail: true,
-        columns: [...SETUP, CONDITION, ITEM, basis, ...measures],
-        ...common,
+        columns: [...SETUP, ...OF_ITEM],
+        ...{ notes, empty },
       },
-      () => measured.map(({ model, units }) => [model.compared, units]),
+      () => measured.map(({ model, units }) => block(model.compared, units.map(itemCells))),
     ),
+    tabulate(
+      {
+        id: "answer_shares",
+        title: "The shares that are compared",
+        detail: true,
+        columns: [
+          ...SETUP,
+          CONDITION,
+          ITEM,
+          text("value", "Answer"),
+          share("share", "Share"),
+          BASIS,
+          EFFECTIVE_N,
+          WEIGHTED,
+        ],
+        notes: [
+          "Rows without a setup are the people's. Twins carry their people's weights. Effective n is Kish's.",
+          ...(isPublished ? [source] : []),
+        ],
+        empty: NO_PEOPLE,
+      },
+      () => [
+        ...targets.map(({ closed, people }) =>
+          block({ origin: people.basis === "published" ? "real" : dataset.origin }, shareRows(closed, people)),
+        ),
+        ...measured.flatMap(({ model, units }) =>
+          units.map((one) => block(model.alone, shareRows(one.closed, one.model))),
+        ),
+      ],
+    ),
+    ...(study.definition.analysis.effects?.by.length ? groupTables(samples, items, empty) : []),
   ];
 }
+
+export const distanceRows = rowsFrom<typeof distanceTables>();

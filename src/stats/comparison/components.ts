@@ -72,15 +72,19 @@ export function varimax({ components }: { components: Grid }): number[][] {
     .sort((first, second) => dot(second, second) - dot(first, first));
 }
 
-/** Tucker's congruence with each of the target's components, after orthogonal Procrustes rotation (Schönemann, 1966). */
-export function congruence({ target, components }: { target: Grid; components: Grid }): number[] {
+/** The components, rotated to lie as close to the target's as they can: orthogonal Procrustes (Schönemann, 1966). */
+export function procrustes({ target, components }: { target: Grid; components: Grid }): number[][] {
   checkSameLength({ target, components });
   const { leftSingularVectors, rightSingularVectors } = new SingularValueDecomposition(
     target.map((goal) => components.map((one) => dot(goal, one))),
   );
   const rotation = leftSingularVectors.mmul(rightSingularVectors.transpose());
-  return rotation
-    .mmul(new Matrix(components.map((one) => [...one])))
-    .to2DArray()
-    .map((one, i) => dot(one, at(target, i)) / Math.sqrt(dot(one, one) * dot(at(target, i), at(target, i))));
+  return rotation.mmul(new Matrix(components.map((one) => [...one]))).to2DArray();
+}
+
+/** Tucker's congruence with each of the target's components, after rotation onto them. */
+export function congruence({ target, components }: { target: Grid; components: Grid }): number[] {
+  return procrustes({ target, components }).map(
+    (one, i) => dot(one, at(target, i)) / Math.sqrt(dot(one, one) * dot(at(target, i), at(target, i))),
+  );
 }

@@ -30,13 +30,17 @@ export interface Contrast {
 const LEVEL = 0.95;
 const NORMAL_QUANTILE = 1.959963984540054;
 
-/** Cells that share respondents, with the values of those who are in all of them. Strata are independent. */
-interface Stratum {
-  weights: number[];
-  columns: number[][];
-  /** Each respondent's own contrast. */
-  own: number[];
+/** What is kept of cells that share respondents, from those who are in all of them. Strata are independent. */
+export interface Stratum {
+  n: number;
+  fixed: boolean;
+  /** The mean and the sum of squares of each respondent's own contrast. */
+  mean: number;
   squares: number;
+  /** How far rounding may have moved the mean. */
+  rounding: number;
+  cellSquares: number;
+  weights: number[];
 }
 
 function pairedSets(cells: readonly ContrastCell[]): ContrastCell[][] {
@@ -59,7 +63,7 @@ function pairedSets(cells: readonly ContrastCell[]): ContrastCell[][] {
 function stratumOf(cells: ContrastCell[]): Stratum {
   const [first, ...others] = cells;
   const complete = [...(first?.values.keys() ?? [])].filter((key) => others.every(({ values }) => values.has(key)));
-  const weights = cells.map(({ weight }) => weight);
+  const weights = cells.map(({ weight }) => (Number.isFinite(weight) ? weight : refuse("A weight", "finite", weight)));
   const columns = cells.map(({ values }) =>
     presentNumbers(
       "values",
@@ -67,66 +71,72 @@ function stratumOf(cells: ContrastCell[]): Stratum {
     ),
   );
   const own = complete.map((_, row) => columns.reduce((all, column, i) => all + at(weights, i) * at(column, row), 0));
-  const magnitude = sum(columns.map((column, i) => Math.abs(at(weights, i)) * largestMagnitude(column)));
-  return { weights, columns, own, squares: own.length > 0 ? sumOfSquares(own, magnitude * cells.length) : 0 };
+  const size = cells.length * sum(columns.map((column, i) => Math.abs(at(weights, i)) * largestMagnitude(column)));
+  const squares = sumOfSquares(own, size);
+  return {
+    ...{ n: own.length, fixed: first?.fixed === true, weights, squares },
+    mean: average(own),
+    rounding: 4 * Number.EPSILON * size,
+    cellSquares: sum(columns.map((column) => sumOfSquares(column))),
+  };
+}
+
+export function strataOf(cells: readonly ContrastCell[]): Stratum[] {
+  const fixed = cells.filter((cell) => cell.fixed).map((cell) => [cell]);
+  return [...fixed, ...pairedSets(cells.filter((cell) => !cell.fixed))].map(stratumOf);
+}
+
+/** For a contrast of one panel minus another, independent one. */
+export function negated(stratum: Stratum): Stratum {
+  return { ...stratum, mean: -stratum.mean, weights: stratum.weights.map((weight) => -weight) };
 }
 
 /**
  * Two more respondents whose answers are tosses of a coin: one success and one failure in each cell. That is Agresti
  * and Caffo's (2000) adjustment for independent cells, and Agresti and Min's (2005) for a pair.
  */
-function adjustedShare({ weights, own }: Stratum): { mean: number; variance: number } {
-  const n = own.length + 2;
+function adjustedShare({ n, fixed, mean, squares, weights }: Stratum): { mean: number; variance: number } {
+  if (fixed) return { mean, variance: 0 };
   const tossed = sum(weights) / 2;
   const tossedSquare = tossed ** 2 + sum(weights.map((weight) => weight ** 2)) / 4;
-  const mean = (sum(own) + 2 * tossed) / n;
-  return { mean, variance: ((sum(own.map((value) => value ** 2)) + 2 * tossedSquare) / n - mean ** 2) / n };
+  const centre = (n * mean + 2 * tossed) / (n + 2);
+  return { mean: centre, variance: ((squares + n * mean ** 2 + 2 * tossedSquare) / (n + 2) - centre ** 2) / (n + 2) };
 }
 
-/** A weighted sum of cell means, with Welch and Satterthwaite's standard error. Of two cells it is Welch's test. */
-export function contrast({ cells, shares = false }: ContrastInput): Contrast {
-  for (const { weight } of cells) if (!Number.isFinite(weight)) refuse("Each weight", "a finite number", weight);
-  const fixed = cells.filter((cell) => cell.fixed).map((cell) => stratumOf([cell]));
-  const strata = pairedSets(cells.filter((cell) => !cell.fixed)).map(stratumOf);
-  const all = [...fixed, ...strata];
-  const none = {
-    n: sum(all.map(({ own }) => own.length)),
-    estimate: null,
-    ciLow: null,
-    ciHigh: null,
-    p: null,
-    d: null,
-  };
-  if (all.length === 0 || all.some(({ own }) => own.length === 0)) return none;
-
-  const meansOf = (some: Stratum[]) => some.map(({ own }) => average(own));
+export function contrastOfStrata(strata: readonly Stratum[], shares: boolean): Contrast {
+  const none = { n: sum(strata.map(({ n }) => n)), estimate: null, ciLow: null, ciHigh: null, p: null, d: null };
+  if (strata.length === 0 || strata.some(({ n }) => n === 0)) return none;
+  const total = sum(strata.map(({ mean }) => mean));
   // Thirds do not add up to 0 in binary, and a sign made of rounding would pass for an effect.
-  const size = sum(all.flatMap(({ weights, columns }) => columns.map((c, i) => Math.abs(at(weights, i) * average(c)))));
-  const total = sum(meansOf(all));
-  const estimate = Math.abs(total) <= 4 * cells.length * Number.EPSILON * size ? 0 : total;
-  if (strata.some(({ own }) => own.length < 2)) return { ...none, estimate };
+  const estimate = Math.abs(total) <= sum(strata.map(({ rounding }) => rounding)) ? 0 : total;
+  const sampled = strata.filter(({ fixed }) => !fixed);
+  if (sampled.some(({ n }) => n < 2)) return { ...none, estimate };
 
-  const columns = strata.flatMap((stratum) => stratum.columns);
-  const pooled = sum(columns.map((column) => sumOfSquares(column))) / sum(columns.map(({ length }) => length - 1));
+  const cellDf = sum(sampled.map(({ n, weights }) => (n - 1) * weights.length));
+  const pooled = sum(sampled.map(({ cellSquares }) => cellSquares)) / cellDf;
   const d = pooled > 0 ? estimate / Math.sqrt(pooled) : null;
-  const varies = strata.some(({ squares }) => squares > 0);
-  const around = (centre: number, margin: number, p: number | null) => ({
-    ...none,
-    ...{ estimate, ciLow: centre - margin, ciHigh: centre + margin, p, d },
-  });
-  if (shares && strata.length > 0) {
+  const varies = sampled.some(({ squares }) => squares > 0);
+  const around = (centre: number, margin: number, p: number | null) => {
+    return { n: none.n, estimate, ciLow: centre - margin, ciHigh: centre + margin, p, d };
+  };
+  if (shares && sampled.length > 0) {
     const adjusted = strata.map(adjustedShare);
-    const centre = sum([...meansOf(fixed), ...adjusted.map(({ mean }) => mean)]);
+    const centre = sum(adjusted.map(({ mean }) => mean));
     const error = Math.sqrt(sum(adjusted.map(({ variance }) => variance)));
     return around(centre, NORMAL_QUANTILE * error, varies ? normalTwoSided(centre / error) : null);
   }
   if (!varies) return around(estimate, 0, null);
 
-  const parts = strata.map(({ own: { length }, squares }) => ({ df: length - 1, of: squares / (length - 1) / length }));
+  const parts = sampled.map(({ n, squares }) => ({ df: n - 1, of: squares / (n - 1) / n }));
   const variance = sum(parts.map(({ of }) => of));
   const df = 1 / sum(parts.map((part) => (part.of / variance) ** 2 / part.df));
   const error = Math.sqrt(variance);
   return around(estimate, tMargin(error, df, LEVEL), tTwoSided({ t: estimate / error, df }).p);
+}
+
+/** A weighted sum of cell means, with Welch and Satterthwaite's standard error. Of two cells it is Welch's test. */
+export function contrast({ cells, shares = false }: ContrastInput): Contrast {
+  return contrastOfStrata(strataOf(cells), shares);
 }
 
 /** Fisher's 95% interval of a correlation. It needs four pairs. */

@@ -5,6 +5,10 @@ import { effects } from "./effects.js";
 
 export const ANALYSIS_NAMES = [
   "sample",
+  "effects",
+  "twins",
+  "distributions",
+  "structure",
   "descriptives",
   "items",
   "conditionTests",
@@ -17,7 +21,6 @@ export const ANALYSIS_NAMES = [
   "sae",
   "equivalence",
   "direction",
-  "distributions",
   "gaps",
   "consistency",
   "sensitivity",

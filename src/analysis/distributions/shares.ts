@@ -1,0 +1,92 @@
+import { effectiveSize, mean, sum } from "../../stats/index.js";
+import type { ClosedItem } from "../items/tables.js";
+import { LEAST_PEOPLE } from "../sae/reference.js";
+import type { ModelSample, SampleRow, Samples } from "../samples.js";
+
+/** Repeats show a model's own distribution only when there are enough, drawn at the temperature that leaves it as is. */
+const LEAST_REPEATS = 20;
+const SAMPLING_TEMPERATURE = 1;
+
+export const NEEDED = `stated shares, log-probabilities, ${LEAST_PEOPLE} or more personas, twins or imported rows, or at least ${LEAST_REPEATS} answers at temperature ${SAMPLING_TEMPERATURE}`;
+
+/** How one item's answers are spread in one condition. */
+export interface Distribution {
+  basis: "people" | "published" | "samples" | "logprobs" | "stated";
+  /** For each answer, in any unit. */
+  counts: number[];
+  /** Kish's effective number of answers. Null for probabilities, and where a publication gives none. */
+  n: number | null;
+  weighted: boolean;
+  /** The probability of other tokens, or the stated share of non-answers. */
+  outside: number | null;
+}
+
+export function sharesOf({ counts }: Pick<Distribution, "counts">): number[] {
+  const total = sum(counts);
+  return counts.map((count) => count / total);
+}
+
+/** The SD of the scale's points. A sample loses one degree of freedom. */
+export function spreadOf(distribution: Distribution): number | null {
+  const { counts, n, weighted, basis } = distribution;
+  if (n !== null && n <= 1) return null;
+  const total = sum(counts);
+  const centre = sum(counts.map((count, point) => count * point)) / total;
+  const lost = n === null ? 0 : weighted || basis === "published" ? total / n : 1;
+  return Math.sqrt(sum(counts.map((count, point) => count * (point - centre) ** 2)) / (total - lost));
+}
+
+function counted(rows: SampleRow[], { item, options }: ClosedItem, least: number, basis: "people" | "samples") {
+  const places = new Map(options.map(({ value }, place) => [value, place]));
+  const counts = options.map(() => 0);
+  const weights: number[] = [];
+  for (const { answers, weight } of rows) {
+    const place = places.get(answers.get(item.id) ?? Number.NaN);
+    if (place === undefined || weight === 0) continue;
+    counts[place] = (counts[place] ?? 0) + weight;
+    weights.push(weight);
+  }
+  if (weights.length < least) return null;
+  const weighted = weights.some((weight) => weight !== 1);
+  return { basis, counts, n: weighted ? effectiveSize(weights) : weights.length, weighted, outside: null };
+}
+
+export function groupDistribution(rows: SampleRow[], closed: ClosedItem): Distribution | null {
+  return counted(rows, closed, LEAST_PEOPLE, "people");
+}
+
+/** The participants' answers or, until there are enough of them, the published shares. */
+export function peopleDistribution({ study, people }: Samples, closed: ClosedItem): Distribution | null {
+  const { published } = study.definition.analysis;
+  const own = <T>(record: Record<string, T> | undefined, key: string) =>
+    record && Object.hasOwn(record, key) ? record[key] : undefined;
+  const shares = own(own(published?.shares, closed.item.id), closed.condition);
+  const found = counted(people.respondents(closed.condition), closed, shares ? LEAST_PEOPLE : 1, "people");
+  if (found || !shares) return found;
+  const counts = closed.options.map(({ value }) => own(shares, String(value)) ?? 0);
+  return { basis: "published", counts, n: published?.n ?? null, weighted: false, outside: null };
+}
+
+/** `rows` are some or all of the model's in the item's condition. A persona's repeats are pooled. */
+export function modelDistribution(
+  model: ModelSample,
+  rows: ModelSample["all"],
+  closed: ClosedItem,
+): Distribution | null {
+  const recorded = rows.flatMap(({ distributions, weight }) => {
+    const found = distributions.get(closed.item.id);
+    return found ? { ...found, weight } : [];
+  });
+  if (recorded.length === 0) {
+    if (model.kind !== "repeats") return counted(rows, closed, LEAST_PEOPLE, "samples");
+    return model.setup.temperature === SAMPLING_TEMPERATURE ? counted(rows, closed, LEAST_REPEATS, "samples") : null;
+  }
+  const isStated = recorded.some((one) => "stated" in one);
+  return {
+    basis: isStated ? "stated" : "logprobs",
+    counts: closed.options.map((_, point) => sum(recorded.map((one) => one.weight * (one.probabilities[point] ?? 0)))),
+    n: null,
+    weighted: recorded.some(({ weight }) => weight !== 1),
+    outside: mean(recorded.map(({ outside }) => outside)),
+  };
+}

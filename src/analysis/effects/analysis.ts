@@ -1,0 +1,66 @@
+import { defineAnalysis, type Summary } from "../analysis.js";
+import { featuredSetups } from "../drawing/featured-setups.js";
+import { paragraph } from "../prose/prose.js";
+import { setupKey } from "../prose/setup-names.js";
+import type { Results } from "../results.js";
+import { SHARE_MARGIN } from "./estimates.js";
+import { comparisonsOf, effectsAnswer, effectsFinding, groupsFinding, leadingFirst } from "./findings.js";
+import { effectsPlan } from "./plan.js";
+import { effectRows, effectTables } from "./tables.js";
+
+const MOST_SHOWN = { rows: 24, models: 5 };
+
+function methods(results: Results): string | false {
+  const rows = effectRows(results, "effects");
+  const { study, setups } = results.dataset;
+  const { outcomes } = effectsPlan(study);
+  const { equivalenceMargin, scoreMargins } = study.definition.analysis;
+  const margins = [
+    ...Object.entries(scoreMargins).map(([id, margin]) => `${margin} for ${id}`),
+    equivalenceMargin ?? "0.5 points on scales of five or more points, else 0.2 of the people's SD",
+    ...(outcomes.some(({ isShare }) => isShare) ? [`${SHARE_MARGIN} for a share`] : []),
+  ];
+  return (
+    rows.length > 0 &&
+    paragraph(
+      "Effects were unweighted contrasts of cell means with 95% Welch-Satterthwaite intervals, taken within each respondent who answered several cells; p values were Holm-adjusted over each sample's primary outcomes.",
+      outcomes.some(({ isShare }) => isShare) &&
+        "Intervals for shares added one success and one failure to each cell (Agresti & Caffo, 2000).",
+      rows.some(({ gap }) => gap !== null) &&
+        `A model's effect minus the people's${setups.some(({ kind }) => kind === "twins") ? ", paired for twins," : ""} counted as matched if its 95% interval lay within the margin (${margins.join("; ")}).`,
+    )
+  );
+}
+
+export default defineAnalysis({
+  title: "Effects",
+  tables: effectTables,
+  figures: () => import("./figures.js"),
+  findings: [effectsFinding, groupsFinding],
+  methods,
+  summary(results): Summary<ReturnType<typeof effectTables>[number], "effectsFigure" | "groupsFigure"> {
+    const all = leadingFirst(comparisonsOf(effectRows(results, "effects"), results), results);
+    const { featured } = featuredSetups(all[0]?.models ?? [], results, MOST_SHOWN.models);
+    const keys = new Set(featured.map(({ key }) => key));
+    const shown = new Set(
+      all.slice(0, MOST_SHOWN.rows / (keys.size + 1)).map(({ outcome, planned }) => `${outcome.id} ${planned.id}`),
+    );
+    const own = ["estimate", "ci_low", "ci_high", "p_holm", "d"] as const;
+    const setup = ["kind", "model", "role", "variant", "temperature", "images", "asking"] as const;
+    const compared = [...setup, ...own, "gap", "gap_ci_low", "gap_ci_high", "verdict"] as const;
+    return {
+      relevance: "design",
+      answer: effectsAnswer(results),
+      show: [
+        { figure: "effectsFigure" },
+        {
+          table: "effects",
+          where: (row) =>
+            shown.has(`${row.outcome} ${row.contrast}`) && (row.kind === "people" || keys.has(setupKey(row))),
+          columns: ["outcome", "contrast", ...(keys.size > 0 ? compared : own)],
+        },
+        { figure: "groupsFigure" },
+      ],
+    };
+  },
+});

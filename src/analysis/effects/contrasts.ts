@@ -1,0 +1,94 @@
+import { groupBy } from "../../base/group-by.js";
+import type { Factor } from "../../instrument/factors.js";
+import type { ContrastDefinition } from "../../study/schema/effects.js";
+
+/** One mean of a contrast. */
+export interface DesignCell {
+  /** Null pools the conditions, as a draw's cells do. */
+  condition: string | null;
+  /** Which level of a factor within respondents. 0 where there is none. */
+  level: number;
+  draw?: { id: string; value: string };
+  /** A level's id, by the factor's. */
+  levels: Record<string, string>;
+  /** Which of the outcome's items it shows. Only cells with the same are compared. Null if it shows none. */
+  shows: string | null;
+}
+
+export interface PlannedContrast {
+  id: string;
+  label: string;
+  /** For one level against another: their labels. */
+  sides?: { later: string; first: string };
+  terms: { cell: DesignCell; weight: number }[];
+}
+
+/** A design of 10 by 20 has 171 interactions, which nobody reads. Those that matter can be declared. */
+export const MOST_INTERACTIONS = 100;
+
+type Weights = [factor: string, byLevel: Map<string, number>][];
+
+/** The weights multiplied out, and averaged equally over those levels of the other factors at which all cells compare. */
+function termsOf(cells: DesignCell[], weights: Weights): PlannedContrast["terms"] {
+  const weightOf = ({ levels }: DesignCell) =>
+    weights.reduce((product, [factor, byLevel]) => product * (byLevel.get(levels[factor] ?? "") ?? 0), 1);
+  const others = ({ levels }: DesignCell) =>
+    Object.keys(levels).flatMap((factor) => (weights.some(([own]) => own === factor) ? [] : levels[factor]));
+  const sets = groupBy(
+    cells.filter((cell) => weightOf(cell) !== 0),
+    (cell) => others(cell).join(" "),
+  );
+  const usable = [...sets.values()].filter((set) => set.every(({ shows }) => shows !== null && shows === set[0].shows));
+  return usable.flat().map((cell) => ({ cell, weight: weightOf(cell) / usable.length }));
+}
+
+/** Each later level against the first at which the outcome is shown. */
+function differencesOf(factor: Factor, cells: DesignCell[]) {
+  const shown = new Set(cells.flatMap(({ levels, shows }) => (shows === null ? [] : levels[factor.id])));
+  const [first, ...rest] = factor.levels.filter(({ id }) => shown.has(id));
+  if (!first) return [];
+  return rest.map((later) => {
+    const weights: Weights = [[factor.id, new Map<string, number>().set(later.id, 1).set(first.id, -1)]];
+    return { factor, first, later, weights, label: `${later.label} − ${first.label}` };
+  });
+}
+
+export function interactionCount(factors: Factor[]): number {
+  const steps = factors.map(({ levels }) => levels.length - 1);
+  return steps.reduce((count, own, index) => count + own * steps.slice(index + 1).reduce((a, b) => a + b, 0), 0);
+}
+
+/** Main effects, then two-way interactions. */
+export function defaultContrasts(factors: Factor[], cells: DesignCell[]): PlannedContrast[] {
+  const differences = factors.map((factor) => differencesOf(factor, cells));
+  const main = differences.flat().map(({ factor, first, later, weights, label }) => ({
+    id: `${factor.id}: ${later.id} - ${first.id}`,
+    label: factors.length > 1 ? `${factor.label}: ${label}` : label,
+    sides: { later: later.label, first: first.label },
+    terms: termsOf(cells, weights),
+  }));
+  const crossed = interactionCount(factors) > MOST_INTERACTIONS ? [] : differences;
+  const interactions = crossed.flatMap((own, index) =>
+    crossed.slice(index + 1).flatMap((others) =>
+      own.flatMap((a) =>
+        others.map((b) => ({
+          id: `${a.factor.id} x ${b.factor.id}: ${a.factor.levels.length > 2 ? `${a.later.id}, ` : ""}${b.later.id}`,
+          label: `(${a.label}) × (${b.label})`,
+          terms: termsOf(cells, [...a.weights, ...b.weights]),
+        })),
+      ),
+    ),
+  );
+  return [...main, ...interactions].filter(({ terms }) => terms.length > 0);
+}
+
+export function declaredContrasts(declared: ContrastDefinition[], cells: DesignCell[]): PlannedContrast[] {
+  // No factor's id is empty, so the conditions can stand as the levels of one that has this id.
+  const byCondition = cells.map((cell) => ({ ...cell, levels: { "": cell.condition ?? "", at: String(cell.level) } }));
+  return declared
+    .map(({ id, label, factor, weights }) => ({
+      ...{ id, label: label ?? id },
+      terms: termsOf(factor ? cells : byCondition, [[factor ?? "", new Map(Object.entries(weights))]]),
+    }))
+    .filter(({ terms }) => terms.length > 0);
+}

@@ -1,0 +1,46 @@
+import { categoriesOf } from "../instrument/variable.js";
+import { text } from "./columns.js";
+import type { SampleRow, Samples } from "./samples.js";
+import type { AddNote } from "./tabulate.js";
+
+export const BY = text("by", "By");
+export const GROUP = text("group", "Group");
+
+/** A demographic item or a persona column by which results are split. */
+export interface Grouping {
+  by: string;
+  groups: { id: string; label: string }[];
+  groupOf(row: SampleRow): string | undefined;
+}
+
+/** A persona column with more values than this holds names or ages, and not groups. */
+const MOST_GROUPS = 20;
+
+const plain = (value: unknown) => String(value).trim().toLowerCase();
+
+/** Those that the study names in `analysis.effects.by`. A persona file may give an option's id or its label. */
+export function groupingsOf({ study, people, models }: Samples, note: AddNote): Grouping[] {
+  return (study.definition.analysis.effects?.by ?? []).flatMap((by) => {
+    const given = new Set<string>();
+    for (const { all } of [people, ...models])
+      for (const { background } of all) if (Object.hasOwn(background, by)) given.add(String(background[by]));
+    const values = [...given].filter(plain);
+    const variable = study.demographicVariables.find(({ id }) => id === by);
+    const groups = variable
+      ? categoriesOf(variable).map(({ value, label }) => ({ id: String(value), label: label || String(value) }))
+      : values.sort().map((id) => ({ id, label: id }));
+    if (values.length === 0) note(`No participant or persona has a value for ${by}.`);
+    if (!variable && groups.length > MOST_GROUPS) {
+      note(`${by} has more than ${MOST_GROUPS} values, which is too many for groups.`);
+      return [];
+    }
+    const find = (value: string) =>
+      groups.find(({ id }) => id === value) ??
+      groups.find(({ id }) => plain(id) === plain(value)) ??
+      groups.find(({ label }) => plain(label) === plain(value));
+    const ids = new Map(values.map((value) => [value, find(value)?.id]));
+    const strays = values.filter((value) => ids.get(value) === undefined);
+    if (strays.length > 0) note(`Personas whose ${by} is none of its options, such as ${strays[0]}, are in no group.`);
+    return { by, groups, groupOf: ({ background }: SampleRow) => ids.get(String(background[by] ?? "")) };
+  });
+}
