@@ -15,7 +15,7 @@ import { ImportErrors } from "./errors.js";
 import { fieldsOf } from "./fields.js";
 import { byImportIds, findLayout } from "./layout.js";
 import { draftMap } from "./map/draft-map.js";
-import { columnsNamedIn, parseMap } from "./map/map-file.js";
+import { columnsNamedIn, KEEPABLE, parseMap } from "./map/map-file.js";
 import { listed } from "./map/wording.js";
 import { findNewcomers, type Newcomers } from "./newcomers.js";
 import type { Overlap } from "./overlap.js";
@@ -97,7 +97,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
     const read = readRows(study, plan, fileDigest, errors);
     stopIfWrong('Mend the file, or say in a map what its values mean ("codes", "missing").');
     if (model) keepAnalysed(read);
-    if (read.participants.length === 0) throw new UserError(`${file.name}: ${whyNobody(read, layout.rows.length)}`);
+    if (read.participants.length === 0) throw new UserError(`${file.name}: ${whyNobody(read)}`);
     for (const participant of read.participants) {
       if (request.simulated && participant.origin === "real") participant.origin = "simulated";
     }
@@ -162,14 +162,14 @@ function keepAnalysed(read: ReadRows): void {
   read.participants = kept;
 }
 
-function whyNobody({ setAside }: ReadRows, rows: number): string {
-  const advice =
-    setAside.unassigned > 0
-      ? " Neither embedded data, a display order nor the questions answered tell the condition. In Qualtrics, export the viewing order too."
-      : setAside.empty + setAside.declined + setAside.excluded < rows
-        ? ' "keep:" in a map takes such rows in.'
-        : "";
-  return `every row was set aside (${describeSetAside(setAside)}).${advice}`;
+function whyNobody({ setAside }: ReadRows): string {
+  const advice = [
+    setAside.unassigned > 0 &&
+      " Neither embedded data, a display order nor the questions answered tell the condition. In Qualtrics, export the viewing order too.",
+    setAside.declined > 0 && ' Check that "consent:" in the map lists the answers that agree.',
+    KEEPABLE.some((kind) => setAside[kind] > 0) && ' "keep:" in a map takes such rows in.',
+  ].find(Boolean);
+  return `every row was set aside (${describeSetAside(setAside)}).${advice || ""}`;
 }
 
 async function unpairedNote(db: Db | undefined, study: Study, { fresh }: Newcomers): Promise<string[]> {

@@ -3,6 +3,10 @@ import { stringify } from "yaml";
 import type { Origin } from "../../../src/base/origin.js";
 import { readDataset } from "../../../src/dataset/read-dataset.js";
 import { type ImportRequest, importFile } from "../../../src/humans/import/import-file.js";
+import { pageOrderOf } from "../../../src/humans/presentation.js";
+import { decodeDetails } from "../../../src/instrument/presentation.js";
+import { streamModelRows } from "../../../src/store/participants/imported-samples.js";
+import type { Study } from "../../../src/study/study.js";
 import { scratchStore } from "../../support/store.js";
 import { SMALL_STUDY, smallStudy } from "../../support/study.js";
 
@@ -31,10 +35,15 @@ export function fixture(name: string): Buffer {
 }
 
 export async function startImporting(changes: object = {}) {
-  const study = await smallStudy({ ...STUDY, ...changes });
+  return importingInto(await smallStudy({ ...STUDY, ...changes }));
+}
+
+export async function importingInto(study: Study) {
   const store = await scratchStore();
   type Content = string | Uint8Array;
-  type Options = Pick<ImportRequest, "dryRun" | "simulated" | "encoding" | "overlap"> & { map?: string | object };
+  type Options = Pick<ImportRequest, "dryRun" | "simulated" | "encoding" | "overlap" | "model" | "twins"> & {
+    map?: string | object;
+  };
 
   const attempt = (content: Content, { map, ...rest }: Options = {}) =>
     importFile(store, {
@@ -50,6 +59,22 @@ export async function startImporting(changes: object = {}) {
     study,
     store,
     participants,
+    modelRows: () =>
+      store.snapshot(async (db) => {
+        const rows = [];
+        for await (const row of streamModelRows(db, { study: study.id, version: study.version, origin: "real" }))
+          rows.push(row);
+        return rows;
+      }),
+    /** Each stored person's page order, draws and other orders. */
+    async presentations() {
+      const rows = await store.reader.selectFrom("participants").selectAll().orderBy("number").execute();
+      return rows.map((row) => {
+        const { draws, items, options } = decodeDetails(row.presentation);
+        const [drawn, itemOrder, optionOrder] = [draws, items, options].map(Object.fromEntries);
+        return { pages: pageOrderOf(row), drawn, itemOrder, optionOrder };
+      });
+    },
     draft: async (content: Content) => (await attempt(content, { dryRun: true })).draft ?? "",
     async add(content: Content, options?: Options) {
       const result = await attempt(content, options);

@@ -44,3 +44,15 @@ test("an encoding is named, an overlap settled and an import undone", async () =
   expect((await researcher.post(`${HOME}/import/undo?number=2`)).text()).toContain("Import 2 is undone");
   expect((await participants()).map(({ condition }) => condition)).toEqual(["a"]);
 });
+
+test("a model's answers are imported as twins once the researcher says so, and undone", async () => {
+  const { researcher, send, store, participants } = await startUploading();
+  const file = `id,${HEADINGS}\n1,a,1,2,3\n2,b,4,4,4`;
+  await store(file);
+  expect((await send(file, { model: "sage" })).text()).toContain("Is each row the twin");
+  const page = (await store(file, { model: "sage", twins: "yes" })).text();
+  expect(page).toContain("Imported 2 respondents of the model sage");
+  expect(page).toContain("Twins of the participants with the same ids: 2.");
+  expect(await participants()).toHaveLength(2);
+  expect((await researcher.post(`${HOME}/import/undo?number=2`)).text()).toContain("2 model respondents removed");
+});

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { importFile } from "../../../src/humans/import/import-file.js";
+import { listImports } from "../../../src/store/participants/import-history.js";
+import type { Store } from "../../../src/store/store.js";
+import { HEADINGS, startImporting } from "./importing.js";
+
+const ROWS = 1200;
+const LARGE = [HEADINGS, ...Array.from({ length: ROWS }, (_, row) => `p${row},a,1,2,3`)].join("\n");
+const file = { name: "large.csv", bytes: Buffer.from(LARGE) };
+const rowsIn = async ({ reader }: Store) => (await reader.selectFrom("participants").select("id").execute()).length;
+
+test("nobody is seen until the last of an import's writes", async () => {
+  const { store, study, people } = await startImporting();
+  const seen: number[] = [];
+  const write: Store["write"] = async (work) => {
+    const result = await store.write(work);
+    seen.push((await people()).length);
+    return result;
+  };
+  await importFile({ ...store, write }, { study, file });
+  expect(seen.length).toBeGreaterThan(3);
+  expect(seen).toEqual([...seen.slice(1).fill(0), ROWS]);
+});
+
+test("an import that dies midway shows nothing, and the next deletes what it left", async () => {
+  const { store, study, people, add } = await startImporting();
+  let writes = 0;
+  const write: Store["write"] = (work) => (++writes > 2 ? Promise.reject(new Error("Killed.")) : store.write(work));
+  await expect(importFile({ ...store, write, erase: write }, { study, file })).rejects.toThrow("Killed.");
+  expect(await rowsIn(store)).toBeGreaterThan(0);
+  expect(await people()).toEqual([]);
+  expect(await listImports(store.reader, study.id)).toEqual([]);
+
+  expect(await add(LARGE)).toMatchObject({ added: ROWS });
+  expect(await rowsIn(store)).toBe(ROWS);
+});
+
+test("two imports of one file at once add everyone once", async () => {
+  const { store, add } = await startImporting();
+  const reports = await Promise.all([add(LARGE), add(LARGE)]);
+  expect(reports.map(({ added }) => added).sort()).toEqual([0, ROWS]);
+  expect(await rowsIn(store)).toBe(ROWS);
+});
