@@ -1,15 +1,7 @@
 /** Reads the reply to one item. A change to the rules here needs a new READER_VERSION. */
 import type { ReplyReading, ReplyToRead } from "../calls/call.js";
-import {
-  parseNonAnswer,
-  type Reading,
-  scaleDistribution,
-  splitReasoning,
-  unread,
-  withEnglishHeadings,
-} from "../reading/index.js";
-import { type AnswerForm, kindOf, meetsRules, NON_ANSWER, shownAnswers, storedNonAnswer } from "./answer-form.js";
-import { statedDistribution } from "./kinds/shares.js";
+import { parseNonAnswer, type Reading, splitReasoning, unread, withEnglishHeadings } from "../reading/index.js";
+import { type AnswerForm, kindOf, meetsRules, NON_ANSWER, storedNonAnswer } from "./answer-form.js";
 
 /** An answer this near the start, with this much explanation after it, was complete when its reply was cut off. */
 const OPENING_CHARACTERS = 40;
@@ -35,7 +27,7 @@ export function readItem(form: AnswerForm, reply: ReplyToRead): ReplyReading {
   if (form.explanation === "thinking" && trace === null) return unrated("unreadable", "missing_reasoning");
 
   const value = String(reading.value);
-  const distribution = distributionAt(form, value, reply, source(reading.at));
+  const distribution = kindOf(form).distribution?.(form, value, reply, source(reading.at)) ?? null;
   return { state: "rated", value, reason: null, explanation, distribution };
 }
 
@@ -48,19 +40,13 @@ function parse(form: AnswerForm, text: string): Reading<number | string> {
   const wayOut = form.nonAnswers && parseNonAnswer(text, form.nonAnswers);
   if (wayOut) {
     // Any words are an answer to an open question, so there the non-answer must be all that was said.
-    const open = form.type === "text";
+    const { open } = kindOf(form);
     if (open ? wayOut.whole : own.value === null) return { ...wayOut, value: storedNonAnswer(wayOut.value) };
     if (!open) return unread("ambiguous", own.explanation);
   }
   if (own.value === null) return own;
   if (form.nonAnswers && NON_ANSWER.test(String(own.value))) return unread("ambiguous", own.explanation);
   return meetsRules(form, String(own.value)) ? own : unread("breaks_rule", own.explanation);
-}
-
-function distributionAt(form: AnswerForm, value: string, reply: ReplyToRead, at: number) {
-  if (form.type === "shares") return statedDistribution(form, value);
-  const points = form.type === "likert" && form.numbered ? shownAnswers(form) : null;
-  return points && reply.logprobs && scaleDistribution(reply.logprobs, at, points, reply.text);
 }
 
 /** A "1" at the cut may be the start of "10", and a number amid unfinished reasons need not be the conclusion. */

@@ -5,7 +5,8 @@ import { fill } from "../../instrument/template.js";
 import type { Value } from "../../instrument/variable.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import type { PromptWords } from "../../study/prompt-words.js";
-import type { Reading } from "../reading/index.js";
+import type { ReplyToRead } from "../calls/call.js";
+import type { Reading, ScaleDistribution } from "../reading/index.js";
 
 export type ScaleShown = Variant["scale"];
 
@@ -31,10 +32,14 @@ export interface FormKind<Form> {
   symbols?(form: Form): string[] | null;
   /** The answer as it is stored: by the place where it was shown, so that a call can serve any item that it fits. */
   read(form: Form, reply: string): Reading<number | string>;
+  /** How likely each answer is, where the reply tells. `at` is where the reading stands in it. */
+  distribution?(form: Form, reading: string, reply: ReplyToRead, at: number): ScaleDistribution | null;
   /** An item with the form's rules, such as the most options to tick, which a reading must pass. */
   rules?(form: Form): Pick<Item, "type"> | null;
   /** Whether the answer is so short that it can be told to be whole in a reply that was cut off after it. */
   short: boolean;
+  /** Any words are an answer. */
+  open?: true;
 }
 
 /** An item as one respondent's prompt shows it. */

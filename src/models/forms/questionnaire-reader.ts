@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { StoredReading } from "../../store/calls/attempts.js";
 import type { ReplyReading, ReplyToRead } from "../calls/call.js";
 import { type LabelledPart, parseLabelled } from "../reading/index.js";
-import type { AnswerForm } from "./answer-form.js";
+import { type AnswerForm, kindOf } from "./answer-form.js";
 import { readItem, thinkingOf } from "./item-reader.js";
 import type { QuestionnaireForm } from "./questionnaire-form.js";
 
@@ -21,7 +21,9 @@ export function readQuestionnaire(form: QuestionnaireForm, reply: ReplyToRead): 
 
   const parts = form.items.map((item, index) => {
     const part = labelled.value[index];
-    return part?.answers.length ? readPart(item, part) : unrated("no_answer", part?.explanation);
+    // Any words would pass for an open answer, even the question's own.
+    const answered = part?.answers.length && !(part.bare && kindOf(item).open);
+    return answered ? readPart(item, part) : unrated("no_answer", part?.explanation);
   });
   if (!parts.some(({ state }) => state === "rated")) {
     return unrated(parts.every(({ state }) => state === "refused") ? "refusal" : "no_answer", trace);

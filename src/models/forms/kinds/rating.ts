@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Scale } from "../../../instrument/variable.js";
-import { parseRating } from "../../reading/index.js";
+import { parseRating, scaleDistribution } from "../../reading/index.js";
 import { NUMERAL } from "../../reading/numerals.js";
 import { commonFields, type FormKind, isTurned, phrase, type ScaleShown, type Shown } from "../kind.js";
 
@@ -42,6 +42,10 @@ function namesLabel(text: string, at: number, label: string): boolean {
   return !NUMBER_FIRST.test(line) || opening.includes(label.toLowerCase());
 }
 
+function symbols({ min, labels, numbered }: Form): string[] {
+  return numbered ? labels.map((_, index) => String(min + index)) : labels;
+}
+
 export const rating: FormKind<Form> = {
   instruction: (_, words) => words.rate,
   options({ min, labels, numbered, descending }) {
@@ -50,7 +54,7 @@ export const rating: FormKind<Form> = {
   },
   asked: ({ min, max, numbered }, words) => [numbered ? phrase(words.point, { min, max }) : words.label],
   heading: "rating",
-  symbols: ({ min, labels, numbered }) => (numbered ? labels.map((_, index) => String(min + index)) : labels),
+  symbols,
   read(form, reply) {
     const reading = parseRating(reply, form);
     if (reading.value === null || form.numbered) return reading;
@@ -58,5 +62,7 @@ export const rating: FormKind<Form> = {
     const labelled = namesLabel(reply, reading.at, form.labels[reading.value - form.min] ?? "");
     return labelled ? reading : { value: null, reason: "off_scale", explanation: reading.explanation };
   },
+  distribution: (form, _, { logprobs, text }, at) =>
+    form.numbered && logprobs ? scaleDistribution(logprobs, at, symbols(form), text) : null,
   short: true,
 };

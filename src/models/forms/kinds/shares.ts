@@ -42,7 +42,7 @@ export function statesShares(reading: string): boolean {
 }
 
 /** Scaled to a sum of 1. The share of non-answers is what lies outside the scale. */
-export function statedDistribution({ values }: Form, reading: string): ScaleDistribution {
+function statedDistribution({ values }: Form, reading: string): ScaleDistribution {
   const stated = reading.slice(STORED.length).split(",").map(Number);
   const total = sumOf(stated, (share) => share);
   const probabilities = stated.slice(0, values).map((share) => share / total);
@@ -67,5 +67,6 @@ export const shares: FormKind<Form> = {
     const reading = parseShares(reply, form);
     return reading.value === null ? reading : { ...reading, value: STORED + reading.value.join() };
   },
+  distribution: statedDistribution,
   short: false,
 };

@@ -20,4 +20,5 @@ export const text: FormKind<Form> = {
   read: (_, reply) => parseText(reply),
   rules: ({ minLength }) => (minLength ? { type: "text", minLength } : null),
   short: false,
+  open: true,
 };

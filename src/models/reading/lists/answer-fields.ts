@@ -22,7 +22,8 @@ export function answerFields(visible: string): AnswerFields {
   const nested = [...visible.matchAll(/["'](\w{5,13})["']\s{0,9}:\s{0,9}(?:\{([^{}]*)\}|\[([^[\]{}]*)\])/g)].filter(
     ([, key = ""]) => namesAnswer(key.toLowerCase()),
   );
-  const plain = fields.filter(({ key, start }) => namesAnswer(key) && !nested.some(({ index }) => index === start));
+  const starts = new Set(nested.map(({ index }) => index));
+  const plain = fields.filter(({ key, start }) => namesAnswer(key) && !starts.has(start));
   if (nested.length + plain.length > 0) {
     const answers = [
       ...nested.map(({ index, 2: object, 3: array }) => ({ text: object ?? array ?? "", at: index })),

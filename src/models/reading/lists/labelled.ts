@@ -17,6 +17,8 @@ export interface Labels {
 export interface LabelledPart {
   /** More than one where the question was answered again. */
   answers: string[];
+  /** The answers follow the label alone, as the question does where it is said again. */
+  bare: boolean;
   explanation: string;
 }
 
@@ -35,7 +37,7 @@ export function parseLabelled(reply: string, labels: Labels): Reading<LabelledPa
   return readVisible(reply, (visible) => {
     const words = wordsOf(labels);
     const keyed = keyedFields(visible, words);
-    const fields = keyed.length > 0 ? keyed : headedFields(visible, words);
+    const fields = keyed.length > 0 ? keyed : headedFields(visible, words, labels.cut);
     if (fields.length === 0) return unread(declinesAnswer(visible) ? "refusal" : "no_answer", visible);
     const parts = Array.from({ length: labels.count }, () => ({ answer: [], explanation: [], bare: [] }) as Said);
     for (const { number, role, text, closed } of fields) {
@@ -44,6 +46,7 @@ export function parseLabelled(reply: string, labels: Labels): Reading<LabelledPa
     }
     const value = parts.map(({ answer, explanation, bare }) => ({
       answers: [...new Set(answer.length > 0 ? answer : bare)],
+      bare: answer.length === 0,
       explanation: explanation.join("\n\n"),
     }));
     return { value, explanation: "", at: 0 };
@@ -87,19 +90,24 @@ function keyedFields(visible: string, { label, name }: Words): Field[] {
     const other = pair.other?.trim().replace(/^null$|^[[{]|[\]}]$/g, "");
     const text = other ?? unescaped(pair.string ?? "");
     // A string without its closing quote is unfinished, however the reply ended.
-    if (closed || roleOf(groups) === "explanation") fields.push({ number, role: roleOf(groups), text, closed });
+    if (closed || roleOf(groups) === "explanation")
+      fields.push({ number, role: roleOf(groups) ?? "answer", text, closed });
   }
   return fields;
 }
 
-function headedFields(visible: string, { label, name }: Words): Field[] {
+function headedFields(visible: string, { label, name }: Words, cut: boolean): Field[] {
   const marks = "[*_]{0,3}";
   const colon = String.raw`${marks}[ \u00a0]?[:：=](?:[*_]{1,3}(?=\s|$))?`;
   const heading = new RegExp(
     String.raw`(?:^[ #>*_•|-]{0,8}|(?<=[,;|] )${marks}(?=[^\n:]{2,30}:))(?=\p{L})(?:${label}${marks}(?:[ .:–—-]{0,3}${marks}(?=\p{L}{2})|(?<bare>${colon}|[.)|]${marks}| [|–—-] | *$))?)?(?:${name}${colon})?`,
     "gimu",
   );
-  const text = visible.replace(/^```\w*$/gm, "");
+  const unfenced = visible.replace(/^```\w*$/gm, "");
+  // A label that was cut off is no part of the field above, but shows that it had ended.
+  const text = cut
+    ? unfenced.replace(new RegExp(String.raw`\n[ #*]{0,8}${label}[ *\p{L}]{0,30}$`, "iu"), "")
+    : unfenced;
   const headings = [...text.matchAll(heading)].filter(({ 0: whole, groups = {} }) => {
     const punctuated = groups.bare !== undefined || /[.:–—-]/.test(whole);
     return roleOf(groups) !== null || (groups.number !== undefined && punctuated);
@@ -110,11 +118,11 @@ function headedFields(visible: string, { label, name }: Words): Field[] {
     const role = roleOf(groups);
     if (groups.number) [number, seen] = [Number(groups.number), new Set()];
     // A second "Answer:" under one label belongs to a question whose label is missing.
-    else if (seen.has(role)) number = 0;
+    else if (seen.has(role) && !/final/i.test(whole)) number = 0;
     seen.add(role);
     const next = headings[place + 1];
     const words = text.slice(index + whole.length, next?.index).replace(/[\s,;|]{1,9}$/, "");
-    if (number > 0) fields.push({ number, role, text: words.trim(), closed: next !== undefined });
+    if (number > 0) fields.push({ number, role, text: words.trim(), closed: next !== undefined || text !== unfenced });
   });
   return fields;
 }
