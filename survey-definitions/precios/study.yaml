@@ -203,3 +203,50 @@ interface:
   failedTitle: Algo ha fallado
   failed: Las páginas que terminó están guardadas. Espere un momento y vuelva a cargar la página.
   preview: "Vista previa: estas respuestas nunca se cuentan y no se muestran enlaces al sitio de reclutamiento."
+
+models:
+  wording:
+    rating: Puntuación
+    answer: Respuesta
+    explanation: Explicación
+    question: P
+    introductionTag: introducción
+    scenarioTag: situación
+    instructionTag: instrucción
+    statementTag: enunciado
+    persona: Responda como lo haría la persona que se describe aquí.
+    pictures: Tenga en cuenta las imágenes adjuntas, además del texto.
+    rate: "Valore el enunciado siguiente en esta escala:"
+    chooseOne: "Responda a la pregunta siguiente eligiendo una de estas opciones:"
+    chooseSeveral: "Responda a la pregunta siguiente eligiendo todas las opciones que correspondan:"
+    rank: "Responda a la pregunta siguiente ordenando estas opciones:"
+    giveNumber: Responda a la pregunta siguiente con un número.
+    write: Responda a la pregunta siguiente con sus propias palabras.
+    giveShares: Piense en {group}. ¿Qué porcentaje daría cada una de estas respuestas a lo que sigue?
+    questionnaire: Responda a todas las preguntas siguientes, por orden.
+    forQuestions: "De {first} a {last}:"
+    forQuestion: "Para {first}:"
+    specify: (si la elige, añada sus propias palabras entre paréntesis tras la letra)
+    exclusive: (no se puede combinar con otra opción)
+    nonAnswers: "O bien, palabra por palabra:"
+    linesLayout: "Conteste exactamente con este formato:"
+    jsonLayout: "Conteste solo con este objeto JSON:"
+    everyQuestion: Siga del mismo modo hasta {last}.
+    reasons: sus motivos, en una a tres frases
+    briefReasons: su motivo, en una frase
+    reasoning: su razonamiento
+    ownAnswer: su respuesta
+    point: un número entero de {min} a {max}
+    label: una de las etiquetas, palabra por palabra
+    letter: la letra de una opción, y nada más
+    letterAndWords: la letra de una opción
+    letters: las letras de las opciones que elija, separadas por comas
+    order: las {count} letras, del primer puesto al último, separadas por comas
+    number: un número en cifras, con punto decimal si lo necesita
+    wholeNumber: un número entero
+    atLeast: como mínimo {min}
+    atMost: como máximo {max}
+    steps: en pasos de {step}
+    leastLength: de al menos {min} caracteres
+    shares: un porcentaje para cada respuesta, que sumen 100, con la forma {example}
+    orElse: o {answer}

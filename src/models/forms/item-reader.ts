@@ -36,14 +36,14 @@ export function thinkingOf(reply: ReplyToRead): string | null {
 }
 
 function parse(form: AnswerForm, text: string): Reading<number | string> {
-  const own = kindOf(form).read(form, text);
-  const wayOut = form.nonAnswers && parseNonAnswer(text, form.nonAnswers);
-  if (wayOut) {
-    // Any words are an answer to an open question, so there the non-answer must be all that was said.
-    const { open } = kindOf(form);
-    if (open ? wayOut.whole : own.value === null) return { ...wayOut, value: storedNonAnswer(wayOut.value) };
-    if (!open) return unread("ambiguous", own.explanation);
+  const { read, open } = kindOf(form);
+  const own = read(form, text);
+  const wayOut = form.nonAnswers ? parseNonAnswer(text, form.nonAnswers, open) : unread("no_answer");
+  if (wayOut.value !== null) {
+    const alsoAnswered = own.value !== null && !open;
+    return alsoAnswered ? unread("ambiguous", own.explanation) : { ...wayOut, value: storedNonAnswer(wayOut.value) };
   }
+  if (wayOut.reason === "ambiguous") return wayOut;
   if (own.value === null) return own;
   if (form.nonAnswers && NON_ANSWER.test(String(own.value))) return unread("ambiguous", own.explanation);
   return meetsRules(form, String(own.value)) ? own : unread("breaks_rule", own.explanation);

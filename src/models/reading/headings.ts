@@ -6,7 +6,7 @@ export interface Names {
 }
 
 /** Where a heading may begin: a line, a JSON key, or the sentence after the answer. */
-const MARGIN = String.raw`(?<=(?:^|\n)[ #>*_•-]{0,8}|[{,]\s{0,40}["']|[\d.;|] [*_]{0,3})`;
+const MARGIN = String.raw`(?<=(?:^|\n| {9}|>)[ #>*_•-]{0,8}|[{,]\s{0,40}["']|[\d.;|] [*_]{0,3})`;
 
 /** The reply with its translated headings in English, which is what the readers know, and the way back to its offsets. */
 export function withEnglishHeadings(reply: string, names?: Names): { text: string; source(offset: number): number } {

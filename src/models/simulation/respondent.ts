@@ -3,7 +3,9 @@ import { sumOf } from "../../base/sum-of.js";
 import { completeAnswer, exampleAnswer } from "../../instrument/answer.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Answer } from "../../instrument/items/item-type.js";
+import type { Presentation } from "../../instrument/presentation.js";
 import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
+import { simulatedShift } from "../../study/simulated-effects.js";
 import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
 import { type AnswerForm, itemForm, shownAnswer, shownAnswers } from "../forms/answer-form.js";
@@ -16,6 +18,8 @@ import { REFUSAL, simulatedReasons } from "./reasons.js";
 
 const REFUSED_SHARE = 0.004;
 const NON_ANSWER_SHARE = 0.04;
+/** Of simulated people's answers, as a share of the range. A study declares its simulated effects in this unit. */
+const PEOPLE_SD = 0.225;
 
 /** From -1 to 1, and always the same for one key. */
 type Tilt = (...key: string[]) => number;
@@ -30,6 +34,11 @@ function tiltsOf(study: Study): Tilt {
   };
 }
 
+/** A study that declares its simulated effects has no others, for models as for people. */
+function inventedBy(study: Study, condition: string): string {
+  return study.definition.simulation ? "" : condition;
+}
+
 /** Where simulated models centre on a score or an item, from 0 to 1: a published mean, or else an invented one. */
 export function simulatedCentres(study: Study): (topic: string, condition: string) => number {
   const tilt = tiltsOf(study);
@@ -38,7 +47,7 @@ export function simulatedCentres(study: Study): (topic: string, condition: strin
     const range = ranges.get(topic);
     const published = range && study.definition.analysis.published?.means[topic]?.[condition];
     if (published) return (published.mean - range.min) / (range.max - range.min);
-    return 0.55 + 0.12 * tilt(topic) + 0.22 * tilt(topic, condition);
+    return 0.55 + 0.12 * tilt(topic) + 0.22 * tilt(topic, inventedBy(study, condition));
   };
 }
 
@@ -48,6 +57,7 @@ export interface SimulatedCall {
   condition: string;
   settings: Settings;
   prompt: { form: AnswerForm | QuestionnaireForm };
+  respondent?: { presentation: Pick<Presentation, "draws"> };
   /** As shown. A questionnaire is answered from `items`. */
   item?: Item;
   items?: Item[];
@@ -70,14 +80,18 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     0.5 * tilt(name, "outcomes") + 0.3 * tilt(variant) + 0.2 * tilt(name, variant);
 
   /** Where the answer lies, from 0 to 1, before noise. */
-  function leaning({ setup, condition }: SimulatedCall, variable: Variable): number {
+  function leaning({ setup, condition, respondent }: SimulatedCall, variable: Variable): number {
     const topic = scoreOfItem.get(variable.id) ?? variable.id;
-    const common = centreOf(topic, condition) + 0.08 * tilt(variable.id, condition);
-    const own = (0.16 + 0.12 * tilt(name, "oddness")) * tilt(name, topic, condition) + 0.05 * tilt(name, variable.id);
+    const where = inventedBy(study, condition);
+    const common = centreOf(topic, condition) + 0.08 * tilt(variable.id, where);
+    const own = (0.16 + 0.12 * tilt(name, "oddness")) * tilt(name, topic, where) + 0.05 * tilt(name, variable.id);
     const sway = setup.variant.id === baseline ? 0 : (0.16 + 0.12 * tilt(name, "sway")) * (1 + tilt(topic, "sway"));
     const wording = sway * tilt(name, setup.variant.id, topic);
     const framing = 0.04 * tilt(name, setup.role.id, topic) + (setup.images ? 0.05 * tilt(name, "images", topic) : 0);
-    const keyed = common + own + wording + framing;
+    const draws = respondent?.presentation.draws ?? new Map();
+    // Some models overstate an effect and some understate it.
+    const declared = PEOPLE_SD * (1 + 0.6 * tilt(name, topic, "effect")) * simulatedShift(study, variable.id, { condition, draws });
+    const keyed = common + own + wording + framing + declared;
     return isReversed(variable) ? 1 - keyed : keyed;
   }
 

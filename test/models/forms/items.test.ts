@@ -25,6 +25,7 @@ test.each([
   ["news", '{"answer": ["A", "B"], "explanation": "Habit."}', ticks("radio", "papers")],
   ["news", "Answer: D (podcasts, mostly), A", { ...ticks("radio", "other"), news_other_text: "podcasts, mostly" }],
   ["news", "Answer: A, D. Other: A blog", { ...ticks("radio", "other"), news_other_text: "A blog" }],
+  ["news", "<think>B and C?</think>Answer: A, C", ticks("radio", "friends")],
   ["news", "Answer: E", ticks("none")],
   ["news", "Answer: A", "breaks_rule"],
   ["news", "Answer: A, B, C, D", "breaks_rule"],
@@ -57,7 +58,7 @@ test.each([
   ["town", "I think so", "no_answer"],
   ["trust", "Rating: Don’t know\nExplanation: Too little is said.", { trust_nonanswer: "unknown" }],
   ["trust", "Rating: 3\nExplanation: I don't know.", { trust: 3 }],
-  ["trust", "Rating: Don't know\nFinal answer: 3", { trust: 3 }],
+  ["trust", "Rating: Don't know\nRating: 3 or 4", "ambiguous"],
   ["trust", "Rating: 3\nRating: Don't know", "ambiguous"],
   ["warm", "Rating: 3 (Warm)", { warm: 3 }],
   ["warm", "Rating: 1 (Warm)", "ambiguous"],
@@ -160,6 +161,10 @@ test("translated headings are read, with or without accents, and log-probabiliti
     distribution: { probabilities: [0, 0.25, 0, 0.75, 0] },
   });
   expect(read(form, '{"explicacion": "Sí.", "puntuacion": 2}')).toMatchObject({ value: "2", explanation: "Sí." });
+  expect(answerIn(itemNamed("why"), "Lo siento, no puedo ayudar.", { wording: spanish })).toBe("missing_heading");
+  expect(answerIn(itemNamed("why"), "<think>A ver.</think>Respuesta: Porque es justo.", { wording: spanish })).toEqual({
+    why: "Porque es justo.",
+  });
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseText } from "../../reading/index.js";
+import { parseText, unread } from "../../reading/index.js";
 import { commonFields, type FormKind, phrase, type Shown } from "../kind.js";
 
 export const textForm = z.object({ type: z.literal("text"), ...commonFields, minLength: z.number().optional() });
@@ -17,7 +17,12 @@ export const text: FormKind<Form> = {
   instruction: (_, words) => words.write,
   options: () => [],
   asked: ({ minLength: min }, words) => [words.ownAnswer, min !== undefined && phrase(words.leastLength, { min })],
-  read: (_, reply) => parseText(reply),
+  read({ names }, reply) {
+    const reading = parseText(reply);
+    // Refusals are known in English only, so in another language a reply without its heading may well be one.
+    const unheaded = names && reading.value !== null && !/answer["'*_]{0,3} ?:/i.test(reply.slice(0, reading.at));
+    return unheaded ? unread("missing_heading", reading.value) : reading;
+  },
   rules: ({ minLength }) => (minLength ? { type: "text", minLength } : null),
   short: false,
   open: true,

@@ -10,7 +10,7 @@ export interface AnswerFields {
 }
 
 const HEADING =
-  /(?:^[ #>*_-]{0,8}|(?<=[\w.;|)%] )[*_]{0,3}(?=[A-Z]))((?:final |my )?[a-z]{5,13})[*_]{0,3} ?:(?:[*_]{1,3}(?=\s|$))?/gim;
+  /(?:^(?: {9,})?[ #>*_-]{0,8}|(?<=[\w.;|)%] )[*_]{0,3}(?=[A-Z]))((?:final |my )?[a-z]{5,13})[*_]{0,3} ?:(?:[*_]{1,3}(?=\s|$))?/gim;
 const OWN_KEY = /^(?:answers|ranking|order|shares|percentages)$/;
 
 const namesAnswer = (key: string) => ANSWER_KEY.test(key) || OWN_KEY.test(key);

@@ -100,7 +100,7 @@ function headedFields(visible: string, { label, name }: Words, cut: boolean): Fi
   const marks = "[*_]{0,3}";
   const colon = String.raw`${marks}[ \u00a0]?[:：=](?:[*_]{1,3}(?=\s|$))?`;
   const heading = new RegExp(
-    String.raw`(?:^[ #>*_•|-]{0,8}|(?<=[,;|] )${marks}(?=[^\n:]{2,30}:))(?=\p{L})(?:${label}${marks}(?:[ .:–—-]{0,3}${marks}(?=\p{L}{2})|(?<bare>${colon}|[.)|]${marks}| [|–—-] | *$))?)?(?:${name}${colon})?`,
+    String.raw`(?:^(?: {9,})?[ #>*_•|-]{0,8}|(?<=[,;|] )${marks}(?=[^\n:]{2,30}:))(?=\p{L})(?:${label}${marks}(?:[ .:–—-]{0,3}${marks}(?=\p{L}{2})|(?<bare>${colon}|[.)|]${marks}| [|–—-] ))?)?(?:${name}${colon})?`,
     "gimu",
   );
   const unfenced = visible.replace(/^```\w*$/gm, "");
@@ -108,8 +108,9 @@ function headedFields(visible: string, { label, name }: Words, cut: boolean): Fi
   const text = cut
     ? unfenced.replace(new RegExp(String.raw`\n[ #*]{0,8}${label}[ *\p{L}]{0,30}$`, "iu"), "")
     : unfenced;
-  const headings = [...text.matchAll(heading)].filter(({ 0: whole, groups = {} }) => {
-    const punctuated = groups.bare !== undefined || /[.:–—-]/.test(whole);
+  const headings = [...text.matchAll(heading)].filter(({ index, 0: whole, groups = {} }) => {
+    const endsLine = /^ *\r?\n/.test(text.slice(index + whole.length, index + whole.length + 9));
+    const punctuated = endsLine || groups.bare !== undefined || /[.:–—-]/.test(whole);
     return roleOf(groups) !== null || (groups.number !== undefined && punctuated);
   });
   const fields: Field[] = [];
