@@ -42,7 +42,8 @@ export function parseNumber(
   return readVisible(reply, (visible) => readStatedAnswer(visible, { mentions, absent: "no_answer" }));
 }
 
-const heading = (name: string) => new RegExp(String.raw`^(?: {9,})?[ #*_]{0,8}${name}[*_]{0,3} ?:(?:[*_]{1,3}(?=\s|$))?`, "im");
+const heading = (name: string) =>
+  new RegExp(String.raw`^(?: {9,})?[ #*_]{0,8}${name}[*_]{0,3} ?:(?:[*_]{1,3}(?=\s|$))?`, "im");
 const ANSWER_HEADING = heading("answer");
 const EXPLANATION_HEADING = heading("explanation");
 

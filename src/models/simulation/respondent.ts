@@ -90,7 +90,8 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     const framing = 0.04 * tilt(name, setup.role.id, topic) + (setup.images ? 0.05 * tilt(name, "images", topic) : 0);
     const draws = respondent?.presentation.draws ?? new Map();
     // Some models overstate an effect and some understate it.
-    const declared = PEOPLE_SD * (1 + 0.6 * tilt(name, topic, "effect")) * simulatedShift(study, variable.id, { condition, draws });
+    const declared =
+      PEOPLE_SD * (1 + 0.6 * tilt(name, topic, "effect")) * simulatedShift(study, variable.id, { condition, draws });
     const keyed = common + own + wording + framing + declared;
     return isReversed(variable) ? 1 - keyed : keyed;
   }
@@ -102,7 +103,13 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     const forNumbers = 1.6 + 1.6 * outcomeMinded(setup.variant.base);
     const size = larger === ["first", "second"][index] ? forNumbers : 0;
     const first = index === 0 ? 0.4 + 0.4 * tilt(name, "first") : 0;
-    return size + first + 2 * tilt(party) + tilt(name, party) + 0.4 * tilt(name, setup.variant.id, condition, party);
+    return (
+      size +
+      first +
+      2 * tilt(party) +
+      tilt(name, party) +
+      0.4 * tilt(name, setup.variant.id, inventedBy(study, condition), party)
+    );
   }
 
   /** The weight of each of these values. */
