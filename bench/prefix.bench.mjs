@@ -1,7 +1,8 @@
 // What the order of calls saves on a real llama.cpp server, which reuses the start that a prompt shares with the last.
 import { existsSync } from "node:fs";
 import { seededRandom, shuffled } from "../dist/base/random.js";
-import { callsOf, planSetups } from "../dist/models/plan.js";
+import { callsOf } from "../dist/models/asking/cell-calls.js";
+import { planSetups } from "../dist/models/plan.js";
 import { modelSpec } from "../dist/models/providers/model-spec.js";
 import { loadStudy } from "../dist/study/load.js";
 import { chatModel, startLlamaServer } from "../test/real-models/model-servers.mjs";

@@ -1,8 +1,9 @@
 import { basisOf } from "../analysis/models/decisions.js";
 import { sumOf } from "../base/sum-of.js";
 import { estimateJudge } from "../coding/judge/judge.js";
+import { callsOf } from "../models/asking/cell-calls.js";
 import type { Prompt } from "../models/calls/call.js";
-import { callsOf, describeSetup, isSendable, type PlannedSetup } from "../models/plan.js";
+import { describeSetup, isSendable, type PlannedSetup } from "../models/plan.js";
 import { nameOf } from "../models/providers/model-spec.js";
 import { estimateStudy, planNotices, rereadAnswers } from "../models/run-study.js";
 import { forecastProtocol, type Need, totalNeed } from "../protocol/forecast.js";

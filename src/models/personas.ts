@@ -1,7 +1,7 @@
 import { readBytes } from "../base/input-file.js";
 import { UserError } from "../base/user-error.js";
 import { fill, placeholdersOf } from "../instrument/template.js";
-import { promptRoles, type Role } from "../study/prompt-variants.js";
+import { promptRoles, type Role, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { readSheets } from "../tables/read-sheets.js";
 import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
@@ -59,7 +59,7 @@ export async function readPersonas(path: string, study: Study): Promise<Persona[
     if (template !== undefined) return { ...persona, system: fill(template, cell).trim() };
     if (facts.length === 0) throw error(row, "this row has only an id");
     const lines = facts.map(([name, value]) => `${name}: ${value}`);
-    return { ...persona, system: `Answer as the person described here would.\n${lines.join("\n")}` };
+    return { ...persona, system: [wordingOf(study.definition.models).persona, ...lines].join("\n") };
   });
 }
 

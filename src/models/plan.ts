@@ -1,20 +1,28 @@
 import { createHash } from "node:crypto";
 import { canonicalJson, versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
+import { sumOf } from "../base/sum-of.js";
 import { UserError } from "../base/user-error.js";
 import type { Item } from "../instrument/item.js";
+import { type Questionnaire, questionnaire } from "../instrument/questionnaire.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { defaultPrompt, promptRoles, promptVariants, type Variant } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
+import { mostCalls } from "./asking/most-calls.js";
+import type { AskingSetup } from "./asking/requests.js";
+import { decisiveDemographics, givenBy } from "./asking/respondent.js";
+import { isForModels } from "./asking/steps.js";
+import { TURN_FORMS } from "./asking/turn-forms.js";
+import { leftOutCaveats, usualAsking } from "./asking/usual-way.js";
 import type { AskingWay } from "./asking/ways.js";
-import { type Call, callIds, modelKey, type Prompt } from "./calls/call.js";
-import type { AnswerForm } from "./forms/answer-form.js";
+import { modelKey, type Prompt } from "./calls/call.js";
 import type { Persona } from "./personas.js";
 import { askingProblem } from "./prompts/lost-differences.js";
-import { promptFor } from "./prompts/prompt.js";
+import { type PromptSetup, promptIn, type Step } from "./prompts/prompt.js";
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import type { Settings } from "./providers/provider.js";
+import { assignConditions } from "./setups/assign.js";
 import { ownDraws } from "./setups/own-draws.js";
 
 /** Every combination of these is a setup. What is left out comes from the study. */
@@ -48,33 +56,29 @@ export interface PlannedSetup {
   images: boolean;
   settings: Settings;
   repeats: number;
+  /** The most, where rules decide what a respondent is asked. */
   callsPerRepeat: number;
   maxAttempts: number;
   caveats: Caveat[];
-}
-
-export interface CellCall extends Call {
-  prompt: Prompt<AnswerForm>;
-  setup: PlannedSetup;
-  condition: string;
-  item: Item;
 }
 
 export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
   const { models } = study.definition;
   const usual = defaultPrompt(models);
   const { personas = [], images = false } = choices;
-  const roles = [
+  const roles: Persona[] = [
     ...chosen("role", promptRoles(models), choices.roles ?? (personas.length ? [] : [usual.role])),
     ...personas,
   ];
   const variants = chosen("variant", promptVariants(models), choices.variants ?? [usual.variant]);
   if (images && study.pictures.size === 0) throw new UserError(`Study ${study.id} has no pictures to send.`);
   if (askedItems(study).length === 0)
-    throw new UserError(`Study ${study.id} has only checks, which models do not get.`);
+    throw new UserError(`Study ${study.id} has only checks and unsettled items, which models do not get.`);
+  if (choices.assign && personas.length === 0) throw new UserError("Only personas can be assigned to conditions.");
+  const asking = choices.asking ?? usualAsking(study, variants, images);
   refuseTwins(choices.models);
   for (const variant of variants) {
-    const problem = askingProblem(study, { variant, images });
+    const problem = askingProblem(study, { variant, images, asking });
     if (problem) throw new UserError(problem.sentence);
   }
 
@@ -86,6 +90,8 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
     return [{ kind: "format_forced", sentence, blocking: false }];
   };
 
+  const assignable = new Set(personas);
+  const leftOut = leftOutCaveats(study, asking);
   const promptDigests = new Map<string, ReturnType<typeof surveyPrompts>>();
   const setups: PlannedSetup[] = [];
   for (const model of choices.models) {
@@ -101,24 +107,22 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
             temperature,
           });
           const key = JSON.stringify([role.id, variant.id, settings.constrained]);
-          const prompts = promptDigests.get(key) ?? surveyPrompts(study, { role, variant, images, settings });
+          const prompts = promptDigests.get(key) ?? surveyPrompts(study, { role, variant, images, settings, asking });
           promptDigests.set(key, prompts);
+          // Which condition it is, `withStored` decides.
+          const assigned = choices.assign && assignable.has(role) ? "" : null;
+          const setup = { model, role, variant, images, settings, asking, assigned };
           setups.push({
-            id: setupId(study, { model, role, variant, images, settings }, prompts.digest),
-            model,
-            role,
-            asking: "item",
-            assigned: null,
+            ...setup,
+            id: setupId(study, setup, prompts.digest),
             drawnAs: null,
-            variant,
-            images,
-            settings,
             repeats: choices.repeats ?? models.defaults.repeats,
-            callsPerRepeat: study.conditions.length * askedItems(study).length,
+            callsPerRepeat: 0,
             maxAttempts: temperature === 0 ? 1 : models.retry.attempts,
             caveats: [
               ...caveatsFor(model, settings, { system: prompts.system, images }),
               ...forcedFormat(model, variant, settings),
+              ...leftOut,
             ],
           });
         }
@@ -135,11 +139,13 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
 
 export function setupId(
   study: Study,
-  { model, role, variant, images, settings }: Pick<PlannedSetup, "model" | "role" | "variant" | "images" | "settings">,
+  setup: Pick<PlannedSetup, "model" | "role" | "variant" | "images" | "settings" | "asking" | "assigned">,
   prompts: string,
 ): string {
+  const { model, role, variant, images, settings, asking, assigned } = setup;
   const names = [study.id, study.version, modelKey(model), role.id, variant.id];
-  return versionOf([...names, images, settings, variant.scale, prompts]);
+  const way = [...(asking === "item" ? [] : [asking]), ...(assigned === null ? [] : ["assigned"])];
+  return versionOf([...names, images, settings, variant.scale, prompts, ...way]);
 }
 
 /** Finds a planned setup's row. One whose wrong calls were set aside keeps the id that it had before. */
@@ -149,12 +155,17 @@ export function storedRows(stored: StoredSetup[]): (planned: Pick<PlannedSetup, 
   return ({ id }) => byId.get(id) ?? byPlannedId.get(id);
 }
 
-/** The plan as it continues the study's stored setups: under their ids, and with their calls. */
+/** The plan as it continues the study's stored setups: under their ids, in their conditions, and with their calls. */
 export function withStored(study: Study, planned: PlannedSetup[], stored: StoredSetup[]): PlannedSetup[] {
   const rowOf = storedRows(stored);
   const drawnAs = ownDraws(stored);
-  return planned.map((setup) => {
-    const row = rowOf(setup);
+  const personas = planned.flatMap(({ role, assigned }) => (assigned === null ? [] : role));
+  const conditions = assignConditions(study, personas, stored);
+  return planned.map((unplaced) => {
+    const row = rowOf(unplaced);
+    const assigned = unplaced.assigned === null ? null : (row?.assigned ?? conditions.get(unplaced.role.id) ?? null);
+    const callsIn = (condition: string) => mostCalls(study, unplaced.asking, condition);
+    const setup = { ...unplaced, assigned, callsPerRepeat: sumOf(conditionsOf(study, { assigned }), callsIn) };
     if (row?.planned_id) return { ...setup, id: row.id, drawnAs: row.drawn_as };
     const { model, role, variant, settings, images } = setup;
     const described = { model: modelKey(model), role: role.id, role_text: role.system, variant: variant.id };
@@ -189,52 +200,45 @@ function refuseTwins(models: ModelSpec[]): void {
 }
 
 function askedItems(study: Study): Item[] {
-  return study.items.filter((item) => !item.check);
+  return study.items.filter((item) => !item.check && !item.unsettled);
 }
 
 /** One digest of all a setup's prompts, whatever the order of the conditions, and whether any has a system message. */
-export function surveyPrompts(study: Study, setup: Parameters<typeof promptFor>[1]) {
+export function surveyPrompts(study: Study, setup: PromptSetup & AskingSetup) {
   const hash = createHash("sha256");
   let system = false;
   for (const condition of study.conditions.map(({ id }) => id).sort()) {
-    for (const item of askedItems(study)) {
-      const prompt = promptFor(study, setup, condition, item.id);
+    const asked = questionnaire(study, condition);
+    for (const prompt of promptsAsWritten(study, setup, asked)) {
       hash.update(prompt.digest);
       system ||= prompt.system !== null;
     }
+    if (setup.asking !== "item") hash.update(JSON.stringify([...givenBy(study, setup.role, asked)]));
   }
   return { digest: hash.digest("hex"), system };
+}
+
+/** A prompt for each item, with its draws still open. Of a turn it lacks the passages, which the version covers. */
+function promptsAsWritten(study: Study, setup: PromptSetup & AskingSetup, asked: Questionnaire): Prompt[] {
+  const { asking } = setup;
+  if (asking === "item") return askedItems(study).map(({ id }) => promptIn(study, setup, asked, id));
+  const items = [...asked.items.values()].flatMap(({ item }) => (isForModels(asked, item) ? item : []));
+  const passage = { title: "title", text: "text", image: null };
+  const lead: Step[] = [{ passage, introduction: true }, { passage }, { passage, leadIn: true }];
+  return [...decisiveDemographics(study, asked), ...items].map((item) =>
+    TURN_FORMS[asking].prompt(study, setup, [...lead, { item, instruction: "instruction" }]),
+  );
 }
 
 export function isSendable(setup: PlannedSetup): boolean {
   return !setup.caveats.some(({ blocking }) => blocking);
 }
 
-export function describeSetup({ role, variant, settings, images }: PlannedSetup): string {
-  return `role ${role.id}, variant ${variant.id}, temperature ${settings.temperature}${images ? ", with images" : ""}`;
+export function describeSetup({ role, variant, settings, images, asking }: PlannedSetup): string {
+  const marks = `${images ? ", with images" : ""}${asking === "item" ? "" : `, by ${asking}`}`;
+  return `role ${role.id}, variant ${variant.id}, temperature ${settings.temperature}${marks}`;
 }
 
-/**
- * A setup's calls in the questionnaire's order, so that neighbours start alike and a server can reuse that start.
- * The first repeat is a pass of its own, which gives a pilot or a short run different items. The others follow
- * item by item, where the whole prompt is reused.
- */
-export function* callsOf(study: Study, setup: PlannedSetup): Generator<CellCall> {
-  const { settings, maxAttempts } = setup;
-  const group = describeSetup(setup);
-  for (const [first, last] of [
-    [1, 1],
-    [2, setup.repeats],
-  ] as const) {
-    if (first > last) return;
-    for (const { id: condition } of study.conditions) {
-      for (const item of askedItems(study)) {
-        const prompt = promptFor(study, setup, condition, item.id);
-        const idOf = callIds(setup.model, prompt, settings, setup.drawnAs);
-        for (let repeat = first; repeat <= last; repeat++) {
-          yield { id: idOf(repeat), prompt, settings, repeat, maxAttempts, group, setup, condition, item };
-        }
-      }
-    }
-  }
+export function conditionsOf(study: Study, { assigned }: Pick<PlannedSetup, "assigned">): string[] {
+  return assigned === null ? study.conditions.map(({ id }) => id) : [assigned];
 }

@@ -1,13 +1,17 @@
 import { UserError } from "../base/user-error.js";
+import { encodeAnswer } from "../instrument/answer.js";
 import type { Value } from "../instrument/variable.js";
+import type { StoredReading } from "../store/calls/attempts.js";
 import { callsReadBefore } from "../store/calls/calls.js";
 import { type CellFilter, pageOfReplies } from "../store/calls/cell-reads.js";
 import { listSetups, type StoredSetup } from "../store/calls/setups.js";
 import type { StoredCallState } from "../store/calls/tables.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
-import { shownValue, studyValue } from "./forms/answer-form.js";
+import { answerOf, shownAnswer } from "./forms/answer-form.js";
 import { answerReader } from "./forms/answer-reader.js";
+import { partReadings } from "./forms/questionnaire-reader.js";
+import { shownItem, storedPresentations } from "./respondents.js";
 
 const PAGE_SIZE = 1000;
 
@@ -26,7 +30,7 @@ export interface ModelReply {
   callId: string;
   attempt: number;
   state: StoredCallState;
-  /** On the study's scale. Null unless rated. */
+  /** On the study's scale, and as JSON where an answer has several values. Null unless rated. */
   value: Value | null;
   shownValue: Value | null;
   /** Why there is no value. */
@@ -51,17 +55,29 @@ export async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup
   return setups;
 }
 
+interface ReplyPage extends CellFilter {
+  after?: number;
+  limit?: number;
+  /** Spares reading them again for each page. */
+  presentations?: Awaited<ReturnType<typeof storedPresentations>>;
+}
+
 /** Some replies of one setup. Pending calls have none. */
 export async function readReplies(
   db: Db,
   study: Study,
   setup: StoredSetup,
-  { after = 0, limit = PAGE_SIZE, ...filter }: CellFilter & { after?: number; limit?: number } = {},
+  { after = 0, limit = PAGE_SIZE, presentations, ...filter }: ReplyPage = {},
 ): Promise<ModelReply[]> {
-  const items = study.questionnaires[0]?.items;
-  return (await pageOfReplies(db, setup.number, filter, after, limit)).map((row) => {
-    const item = items?.get(row.item)?.item;
-    const value = item && row.value !== null ? studyValue(item, setup.scale, row.value) : null;
+  const presentationOf = presentations ?? (await storedPresentations(db, study, [setup.number]));
+  const parts = new Map<number, StoredReading[]>();
+  return (await pageOfReplies(db, setup.number, filter, after, limit)).map((stored) => {
+    if (stored.part !== null && stored.value !== null && !parts.has(stored.call))
+      parts.set(stored.call, partReadings(stored.value));
+    const row = { ...stored, ...parts.get(stored.call)?.[stored.part ?? 0] };
+    const item = shownItem(study, presentationOf(setup.number, row.condition, row.repeat), row.item);
+    const answer = item && row.value !== null ? answerOf(item, setup.scale, row.value) : null;
+    const value = item && answer ? (answer[item.id] ?? encodeAnswer(item, answer)) : null;
     return {
       cell: row.number,
       setup: setup.id,
@@ -74,7 +90,7 @@ export async function readReplies(
       attempt: row.attempt,
       state: row.state,
       value,
-      shownValue: item && value !== null ? shownValue(item, setup.scale, value) : null,
+      shownValue: item && answer ? shownAnswer(item, setup.scale, answer) : null,
       reason: row.state === "failed" ? row.error : row.reason,
       explanation: row.explanation ?? "",
       text: row.text ?? "",
@@ -93,8 +109,9 @@ export async function* streamReplies(
 ): AsyncGenerator<ModelReply> {
   for (const setup of await setupsOfVersion(db, study)) {
     if (wanted !== undefined && setup.id !== wanted) continue;
+    const presentations = await storedPresentations(db, study, [setup.number]);
     for (let after: number | undefined = 0; after !== undefined; ) {
-      const page = await readReplies(db, study, setup, { ...filter, after });
+      const page = await readReplies(db, study, setup, { ...filter, after, presentations });
       yield* page;
       after = page[PAGE_SIZE - 1]?.cell;
     }

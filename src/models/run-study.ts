@@ -1,14 +1,17 @@
 import { groupBy } from "../base/group-by.js";
-import { addCells, countCells, listSetups, type StoredSetup } from "../store/calls/setups.js";
+import { countUnasked } from "../store/calls/respondents.js";
+import { countCells, listSetups, type StoredSetup } from "../store/calls/setups.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
+import { type CellCall, callsOf } from "./asking/cell-calls.js";
+import { cellLinks, noteUnasked } from "./asking/cells.js";
 import type { Work } from "./calls/call.js";
 import { rereadReplies } from "./calls/reread.js";
 import { type ModelResult, requirePrices, runCalls } from "./calls/run-calls.js";
 import type { RunOptions } from "./calls/run-options.js";
 import { answerReader } from "./forms/answer-reader.js";
-import { type CellCall, callsOf, describeSetup, isSendable, type PlannedSetup, withStored } from "./plan.js";
+import { describeSetup, isSendable, type PlannedSetup, withStored } from "./plan.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import { askedAgainNotices } from "./setups/asked-again.js";
 import { saveSetups } from "./setups/save-setups.js";
@@ -67,12 +70,13 @@ export async function prepareStudy(
     const row = rows.get(setup.id);
     if (!row) continue;
     prepared.setups.push(row);
-    let left = setup.repeats * setup.callsPerRepeat;
+    await noteUnasked(store, study, setup, row.number);
+    let left = setup.repeats * setup.callsPerRepeat - (await countUnasked(store.reader, row.number, setup.repeats));
     for (const { state, max_attempts, count } of await countCells(store.reader, row.number, setup.repeats)) {
       const owed = state === "pending" || (retryFailed && state === "failed") || max_attempts !== setup.maxAttempts;
       if (!owed) left -= count;
     }
-    if (left === 0) continue;
+    if (left <= 0) continue;
     prepared.pending += left;
     unfinished.push(setup);
     if (row.name !== row.profile_name) {
@@ -86,17 +90,7 @@ export async function prepareStudy(
       model,
       reader: answerReader,
       calls: callsOfAll(study, setups),
-      link: (db, calls) =>
-        addCells(
-          db,
-          calls.map(({ call: { setup, repeat, condition, item }, number }) => ({
-            setup: rows.get(setup.id)?.number ?? 0,
-            repeat,
-            condition,
-            item: item.id,
-            call: number,
-          })),
-        ),
+      ...cellLinks(({ id }) => rows.get(id)?.number ?? 0),
       simulate: simulatedRespondent(study, model.name),
     });
   }

@@ -1,5 +1,6 @@
 import { groupBy } from "../base/group-by.js";
 import type { Origin } from "../base/origin.js";
+import { sumOf } from "../base/sum-of.js";
 import { UserError } from "../base/user-error.js";
 import { listSpending } from "../store/calls/attempts.js";
 import { countParticipants, listRuns } from "../store/calls/runs.js";
@@ -8,6 +9,7 @@ import { openBatches } from "../store/spending/batches.js";
 import type { Store } from "../store/store.js";
 import { listStudies } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import type { AskingWay } from "./asking/ways.js";
 import { isRunning } from "./calls/lease.js";
 import { rereadAnswers } from "./run-study.js";
 import { setupCaveats } from "./setups/setup-caveats.js";
@@ -22,6 +24,7 @@ export interface SetupStatus extends SetupAccount {
   variant: string;
   temperature: number;
   images: boolean;
+  asking: AskingWay;
   repeats: number;
   /** The sum of `calls`. */
   planned: number;
@@ -89,7 +92,8 @@ export async function setupStatuses(db: Db, setups: StoredSetup[]): Promise<Setu
     const account = await readAccount(db, setup);
     statuses.push({
       ...{ id, version, origin, model: setup.name, role, variant, temperature, images: setup.images === 1, repeats },
-      planned: repeats * setup.calls_per_repeat,
+      asking: setup.asking,
+      planned: sumOf(Object.values(account.calls), (count) => count),
       ...account,
       caveats: await setupCaveats(db, setup, account.reportedModels),
       errors: account.calls.failed > 0 ? await someErrors(db, setup.number) : [],

@@ -2,6 +2,7 @@ import { CALL_STATES, type Dataset, type Setup } from "../analysis/dataset.js";
 import { groupBy } from "../base/group-by.js";
 import type { Stop } from "../models/calls/stop.js";
 import { describeSetup, isSendable, storedRows } from "../models/plan.js";
+import { countUnasked } from "../store/calls/respondents.js";
 import { countCells, listSetups } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
 import type { PhaseSetup } from "./candidates.js";
@@ -29,6 +30,7 @@ export async function readPhaseResults(db: Db, dataset: Dataset, phaseSetups: Ph
     const row = rowOf(planned);
     const calls = Object.fromEntries(CALL_STATES.map((state) => [state, 0])) as Setup["calls"];
     calls.pending = planned.repeats * planned.callsPerRepeat;
+    if (row) calls.pending -= await countUnasked(db, row.number, planned.repeats);
     for (const { state, count } of row ? await countCells(db, row.number, planned.repeats) : []) {
       calls.pending -= count;
       calls[state] += count;

@@ -27,10 +27,10 @@ test("each persona is a role whose text is the system message", async () => {
 });
 
 test("without a persona text the columns are listed, and a system column is used as it stands", async () => {
-  expect(await read("id,Age,Job\np1,30,\n")).toEqual([
+  expect(await read("id,Age,Job\np1,30,\n")).toMatchObject([
     { id: "p1", system: "Answer as the person described here would.\nAge: 30" },
   ]);
-  expect(await read('id,system\np1,"Be kind,\r\nalways."', WITH_TEXT)).toEqual([
+  expect(await read('id,system\np1,"Be kind,\r\nalways."', WITH_TEXT)).toMatchObject([
     { id: "p1", system: "Be kind,\nalways." },
   ]);
 });
@@ -43,7 +43,7 @@ test.each([
   ["a row of totals", "id;age;job\np1;30;a café owner, retired\nTotal;30;\n"],
   ["Excel's line naming the delimiter", "sep=;\nid;age;job\np1;30;a café owner, retired\n"],
 ])("a file with %s gives the same persona", async (_name, content) => {
-  expect(await read(content, WITH_TEXT)).toEqual([
+  expect(await read(content, WITH_TEXT)).toMatchObject([
     { id: "p1", system: "You are 30 and work as a café owner, retired." },
   ]);
 });
@@ -71,7 +71,9 @@ test("any text survives, whatever the delimiter", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(text, { minLength: 1 }), fc.constantFrom(",", ";", "\t"), async (texts, delimiter) => {
       const personas = texts.map((system, index) => ({ id: `p${index}`, system }));
-      expect(await readPersonas(fileOf(stringify(personas, { header: true, delimiter })), study)).toEqual(personas);
+      expect(await readPersonas(fileOf(stringify(personas, { header: true, delimiter })), study)).toMatchObject(
+        personas,
+      );
     }),
     { seed: 1, numRuns: 50 },
   );

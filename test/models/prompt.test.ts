@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { callsOf, planSetups } from "../../src/models/plan.js";
+import { callsOf } from "../../src/models/asking/cell-calls.js";
+import { planSetups } from "../../src/models/plan.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { loadStudy } from "../../src/study/load.js";
 import type { Study } from "../../src/study/study.js";

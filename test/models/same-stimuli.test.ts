@@ -4,7 +4,8 @@ import { digest } from "../../src/base/digest.js";
 import { seededRandom } from "../../src/base/random.js";
 import { drawPageOrder } from "../../src/instrument/presentation.js";
 import type { Questionnaire } from "../../src/instrument/questionnaire.js";
-import { callsOf, planSetups } from "../../src/models/plan.js";
+import { callsOf } from "../../src/models/asking/cell-calls.js";
+import { planSetups } from "../../src/models/plan.js";
 import { lostDifferences } from "../../src/models/prompts/lost-differences.js";
 import { promptFor } from "../../src/models/prompts/prompt.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
@@ -17,7 +18,7 @@ import { smallStudy } from "../support/study.js";
 
 const models = [modelSpec("openai:any")];
 const callsFor = (study: Study, choices = {}) =>
-  planSetups(study, { models, repeats: 1, ...choices }).flatMap((setup) => [...callsOf(study, setup)]);
+  planSetups(study, { models, repeats: 1, asking: "item", ...choices }).flatMap((setup) => [...callsOf(study, setup)]);
 const scenario = (study: Study, item: string) =>
   /<scenario>\n(.*)\n<\/scenario>/s.exec(callsFor(study).find((call) => call.item.id === item)!.prompt.user)?.[1];
 const asks = (id: string, more = {}) => [{ ...more, items: [{ id, text: "How much blame?" }] }];
@@ -167,7 +168,7 @@ test.each([
   ["pma", true, "b0ac47cfb32f8884"],
   ["morallens", false, "d6cf3d7c3062c1ee"],
 ])("the setups and calls of %s (pictures: %s) keep their identities", async (name, images, expected) => {
-  const calls = callsFor(await loadStudy(name), { roles: ["all"], variants: ["all"], images });
+  const calls = callsFor(await loadStudy(name), { roles: ["all"], variants: ["all"], images, asking: undefined });
 
   expect(digest(calls.map(({ setup, id }) => setup.id + id).join()).slice(0, 16)).toBe(expected);
 });

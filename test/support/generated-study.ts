@@ -99,8 +99,117 @@ export function studyFileOf(plan: StudyPlan) {
 
 /** Made in memory, which is quick enough for hundreds of studies. Every file name is another picture. */
 export function studyOf(plan: StudyPlan): Study {
+  return studyFrom(studyFileOf(plan));
+}
+
+const maybe = <T>(arbitrary: fc.Arbitrary<T>, once: number) =>
+  fc.oneof({ weight: once - 1, arbitrary: fc.constant(null) }, { weight: 1, arbitrary });
+/** `on` picks among the items that a rule may refer to. */
+const rule = fc.record({
+  kind: fc.constantFrom("answer", "answer", "not", "either", "factor", "draw"),
+  on: fc.nat(50),
+});
+const branchingItem = fc.record({
+  type: fc.constantFrom("likert", "choice", "multiple", "ranking", "slider", "number", "text", "check", "unsettled"),
+  shuffle: fc.boolean(),
+  says: fc.constantFrom("", "", "{condition}", "{detail}", "{said}"),
+  showIf: maybe(rule, 4),
+});
+const branchingPage = fc.record({
+  text: fc.constantFrom(null, "", "{condition}", "{detail}", "{said}"),
+  showIf: maybe(rule, 4),
+  screenOutIf: maybe(rule, 15),
+  groups: some(
+    fc.record({
+      leadIn: fc.boolean(),
+      shuffle: fc.boolean(),
+      showIf: maybe(rule, 6),
+      items: some(branchingItem, 0, 3),
+    }),
+    0,
+    2,
+  ),
+});
+
+/** Plans of studies with draws, shuffles, samples, inner sections, branches and a quoted answer. */
+export const branchingPlans = some(
+  fc.record({
+    kind: fc.constantFrom("fixed", "fixed", "shuffled", "sampled", "nested"),
+    pages: some(branchingPage, 1, 3),
+  }),
+  1,
+  3,
+);
+export type BranchingPlan = typeof branchingPlans extends fc.Arbitrary<infer Plan> ? Plan : never;
+
+/** Every text is one mark in round brackets, and no two places have the same. */
+export function branchingStudyOf(plan: BranchingPlan): Study {
+  let count = 0;
+  const words = (says = "") => `(w${++count}-${says})`;
+  const options = () => ["a", "b", "c"].map((id) => ({ id, label: `label${++count}` }));
+  const tests: object[] = [
+    { item: "opening", oneOf: ["a"] },
+    { item: "age", min: 2 },
+  ];
+  const ruleOf = (planned: BranchingPlan[0]["pages"][0]["showIf"], earlier: object[]) => {
+    if (!planned) return undefined;
+    const [test, draw] = [earlier[planned.on % earlier.length], { draw: "detail", oneOf: ["x"] }];
+    const factor = { factor: "side", oneOf: ["left"] };
+    return { answer: test, not: { not: test }, either: { any: [test, draw] }, factor, draw }[planned.kind];
+  };
+  const pageOf = (page: BranchingPlan[0]["pages"][0], earlier: object[], found: object[]) => {
+    const itemOf = ({ type, shuffle, says, showIf }: (typeof page.groups)[0]["items"][0]) => {
+      const id = `i${++count}`;
+      const listed = ["choice", "multiple", "ranking"].includes(type);
+      found.push({ item: id, ...(listed ? { oneOf: ["a"] } : type === "text" ? { contains: "yes" } : { min: 2 }) });
+      const own = {
+        check: { check: { kind: "attention", pass: [1] } },
+        unsettled: { unsettled: "It lacks its film." },
+        slider: { type, min: 1, max: 3 },
+      }[type as string] ?? { type, ...(listed && { options: options(), shuffle }) };
+      // Models do not see these, so a study whose conditions differed there would be refused.
+      if (type === "unsettled") return { id, text: words(), ...own };
+      return { id, text: words(says), showIf: ruleOf(showIf, earlier), ...own };
+    };
+    return {
+      id: `p${++count}`,
+      ...((page.text !== null || page.groups.length === 0) && { text: words(page.text ?? "") }),
+      showIf: ruleOf(page.showIf, earlier),
+      screenOutIf: ruleOf(page.screenOutIf, earlier),
+      groups: page.groups.map(({ leadIn, shuffle, showIf, items }) => ({
+        ...((leadIn || items.length === 0) && { leadIn: words() }),
+        ...(items.length > 0 && { shuffle }),
+        showIf: ruleOf(showIf, earlier),
+        items: items.map(itemOf),
+      })),
+    };
+  };
+  const opening = { id: "opening", type: "choice", text: words(), options: options(), shuffle: true };
+  const sections = plan.map(({ kind, pages }, index) => {
+    const found: object[] = [];
+    const made = pages.map((page) => pageOf(page, kind === "fixed" ? [...tests, ...found] : tests, found));
+    if (kind !== "sampled") tests.push(...found);
+    const parts =
+      kind === "nested" ? { sections: made.map((page) => ({ id: `s${page.id}`, pages: [page] })) } : { pages: made };
+    return { id: `s${index}`, shuffle: kind !== "fixed", ...(kind === "sampled" && { sample: { size: 1 } }), ...parts };
+  });
+  return studyFrom({
+    ...studyFileOf({ conditions: 2, introduction: null, sections: [] }),
+    conditions: undefined,
+    factors: [{ id: "side", levels: [{ id: "left" }, { id: "right" }] }],
+    draws: [
+      { id: "detail", values: ["x", "y"] },
+      { id: "said", answer: "opening", otherwise: "nothing" },
+    ],
+    demographics: [{ id: "age", type: "number", text: words() }],
+    introduction: { text: words("{detail}") },
+    sections: [{ id: "start", pages: [{ id: "start", groups: [{ items: [opening] }] }] }, ...sections],
+  });
+}
+
+function studyFrom(file: object): Study {
   const findings = { problems: [], pictures: new Map() };
-  const instrument = resolveInstrument(definitionSchema.parse(studyFileOf(plan)), findings);
+  const instrument = resolveInstrument(definitionSchema.parse(JSON.parse(JSON.stringify(file))), findings);
   if (findings.problems.length > 0) throw new Error(JSON.stringify(findings.problems));
   const picture = (file: string) => pictureOf(Buffer.concat([Buffer.from(SQUARE, "base64"), Buffer.from(file)]), file);
   return withPictures(instrument, new Map([...findings.pictures.keys()].map((file) => [file, picture(file)])));

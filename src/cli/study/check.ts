@@ -9,7 +9,7 @@ export function addCheck(program: Command): void {
     .action(async (names: string[]) => {
       const { bundledStudies, findStudyFile, loadStudy } = await import("../../study/load.js");
       const { fieldingWarnings } = await import("../../humans/readiness.js");
-      const { askingProblems } = await import("../../models/prompts/lost-differences.js");
+      const { askingProblems } = await import("../../models/asking/usual-way.js");
       const unnamed = findStudyFile(".") ? ["."] : bundledStudies();
       for (const name of names.length > 0 ? names : unnamed) {
         const study = await loadStudy(name);

@@ -3,6 +3,7 @@ import { UserError } from "../../base/user-error.js";
 import { countPendingCalls } from "../../store/calls/dispatch.js";
 import { closeRequests } from "../../store/spending/batches.js";
 import type { Store } from "../../store/store.js";
+import { StoredConversations } from "../asking/stored-conversations.js";
 import { type Asking, modelKey, type Reader, requestOf } from "../calls/call.js";
 import { inBatches } from "../calls/pending.js";
 import { Recorder } from "../calls/record.js";
@@ -110,6 +111,7 @@ class BatchReading {
       if (!asking) continue;
       const [study, model] = [asking.study, modelKey(asking.model)];
       if (this.report.pending.some((known) => known.study === study && known.model === model)) continue;
+      await new StoredConversations(this.store, asking).advance();
       this.report.pending.push({ study, model, calls: await countPendingCalls(this.store.reader, study, model) });
     }
     return this.report;
@@ -133,7 +135,7 @@ class BatchReading {
     if (!settled && attempt > draw.attempt) return void this.early.push(result);
 
     // The body only says which settings were sent, so its pictures need not be encoded.
-    const body = chatBody(asking.model, { ...requestOf(draw), images: [] });
+    const body = chatBody(asking.model, { ...requestOf(draw), earlier: [], images: [] });
     const outcome = readChatAnswer(asking.model, body, answer);
     if (outcome.kind !== "reply") {
       await this.store.write((db) => closeRequests(db, [{ call: draw.number, attempt, copy }], "released"));

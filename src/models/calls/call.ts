@@ -12,7 +12,27 @@ export interface Prompt<Form = unknown>
   extends Pick<ModelRequest, "system" | "earlier" | "user" | "images" | "constraint"> {
   /** What the reader must know to read a reply, as JSON. It is stored, so that replies can be read without the study. */
   form: Form;
+  /** In a conversation: the digest of the turn before. */
+  follows?: string;
   digest: string;
+}
+
+/** The reply that counts for a call. `value` is null unless it was readable. */
+export interface CountedReply {
+  value: string | null;
+  text: string;
+}
+
+/** A call's place in a conversation, where each turn can be planned only once the one before has its reply. */
+export interface Turn {
+  /** Names the conversation, so that another process can take it up. */
+  conversation: string;
+  /** From 1. */
+  number: number;
+  /** A call of the same kind, or null at the end. It must depend on its argument only. */
+  next(reply: CountedReply): Call | null;
+  /** For an estimate: how many turns are sure to follow, and all that may, after replies of the greatest length. */
+  ahead(): { fewest: number; most: Call[] };
 }
 
 export interface Call {
@@ -26,6 +46,7 @@ export interface Call {
   group?: string;
   /** It holds a participant's words, so it may be erased between being planned and being sent. */
   erasable?: boolean;
+  turn?: Turn;
 }
 
 /** A stored call that is owed the draw `attempt`, counted from 1. */
@@ -66,14 +87,17 @@ export interface Work<C extends Call = Call> extends Asking {
   calls: Iterable<C> | AsyncIterable<C>;
   /** Stores what a batch of calls is for, in the transaction that stores them. It sees settled calls too. */
   link?(db: Db, calls: { call: C; number: number }[]): Promise<void>;
+  /** Hears of the turns with which conversations have ended, perhaps more than once. */
+  ended?(db: Db, lastTurns: C[]): Promise<void>;
   /** What a `simulated:` model says. It must depend on its arguments only. */
   simulate?(call: C, seed: number): Pick<Reply, "text"> & Partial<Pick<Reply, "reasoning" | "logprobs">>;
 }
 
 export function makePrompt<Form>(parts: Omit<Prompt<Form>, "digest">): Prompt<Form> {
-  const { system, user, images, constraint, form } = parts;
+  const { system, earlier, user, images, constraint, form, follows } = parts;
   const pictures = images.map((image) => image.digest);
-  return { ...parts, digest: digest(JSON.stringify([system, user, pictures, constraint, form])) };
+  const history = follows === undefined ? [] : [follows, earlier?.at(-1)?.reply];
+  return { ...parts, digest: digest(JSON.stringify([system, user, pictures, constraint, form, ...history])) };
 }
 
 /** The model as identity knows it. Labels, addresses and prices are no part of it. */
@@ -93,6 +117,7 @@ export function callIds(
   const before = JSON.stringify({
     deployment: model.deployment,
     drawnAs: drawnAs ?? undefined,
+    earlier: prompt.earlier?.map(({ user, images, reply }) => [user, images.map((image) => image.digest), reply]),
     images: prompt.images.map((image) => image.digest),
     messages: prompt.system === null ? [user] : [{ content: prompt.system, role: "system" }, user],
     model: model.name,
@@ -104,7 +129,7 @@ export function callIds(
 
 /** The request of a draw. Its seed differs for every call and attempt, and is the same when it is sent again. */
 export function requestOf({ call, attempt }: Pick<Draw, "call" | "attempt">): ModelRequest {
-  const { system, user, images, constraint } = call.prompt;
+  const { system, earlier, user, images, constraint } = call.prompt;
   const seed = Number.parseInt(digest(`${call.id}/${attempt}`).slice(0, 8), 16) >>> 1;
-  return { system, user, images, constraint, settings: call.settings, seed };
+  return { system, earlier, user, images, constraint, settings: call.settings, seed };
 }

@@ -9,6 +9,7 @@ import { addLostReply, type Budget } from "../spending/budget.js";
 import { sizeOf } from "../spending/cost.js";
 import { HeldDraws } from "../spending/held-draws.js";
 import { type Call, type Draw, requestOf, type Work } from "./call.js";
+import { Follower } from "./follower.js";
 import { Pace, pause } from "./pace.js";
 import { pendingDraws } from "./pending.js";
 import { MODEL_PILOT_SIZE, Pilot } from "./pilot.js";
@@ -35,7 +36,9 @@ export type Send<C extends Call> = (request: ModelRequest, call: C) => Promise<O
 export interface DrawSource<C extends Call> {
   /** `onRated` hears of calls that have a readable reply already, and so pass their group's pilot. */
   draws(onRated: (call: C) => void): AsyncIterable<Draw<C>>;
-  /** The run is done with this call. Null means that another process settled the draw, or that its pilot failed. */
+  /** Whether a conversation may go on to this turn. */
+  allows?(turn: C): boolean;
+  /** The run is done with this call, and with its conversation. Null means that another process settled the draw, or that its pilot failed. */
   ended(draw: Draw<C>, state: StoredCallState | null): void;
 }
 
@@ -61,6 +64,10 @@ export class ModelRun<C extends Call> {
   private readonly recorder: Recorder;
   private readonly setAside: Draw<C>[] = [];
   private source: DrawSource<C> | undefined;
+  private readonly held: HeldDraws;
+  private readonly follower: Follower<C>;
+  /** Lets `sendAll` look again whether a further call can go out. */
+  private wake = () => {};
   private answered = false;
   private failingSince: number | null = null;
   private lastFailure = "";
@@ -76,6 +83,8 @@ export class ModelRun<C extends Call> {
     this.pace = new Pace(this.concurrency, work.model.requestsPerMinute, this.stopping.signal);
     this.modelPilot = new Pilot(shared.options.pilot === false, MODEL_PILOT_SIZE);
     this.recorder = new Recorder(store, work, shared.options);
+    this.held = new HeldDraws(shared.options);
+    this.follower = new Follower(store, work, { retryFailed: shared.options.retryFailed, held: this.held });
     setMaxListeners(0, this.stopping.signal);
   }
 
@@ -88,7 +97,7 @@ export class ModelRun<C extends Call> {
   async run(source?: DrawSource<C>): Promise<void> {
     this.source = source;
     const { options, batchSize } = this.shared;
-    const held = new HeldDraws(options);
+    const { held } = this;
     const onRated = (call: C) => this.noteReading(call, "rated", null);
     await this.sendAll(
       source?.draws(onRated) ?? pendingDraws(this.store, this.work, { ...options, onRated, batchSize, held }),
@@ -132,10 +141,9 @@ export class ModelRun<C extends Call> {
   private async sendAll(draws: AsyncIterable<Draw<C>> | Draw<C>[]): Promise<void> {
     const errors: unknown[] = [];
     let active = 0;
-    let wake = () => {};
     const oneEnds = () =>
       new Promise<void>((resolve) => {
-        wake = resolve;
+        this.wake = resolve;
       });
     try {
       for await (const draw of draws) {
@@ -149,16 +157,15 @@ export class ModelRun<C extends Call> {
         this.shared.callsLeft--;
         active++;
         pilot.inFlight++;
-        this.settle(draw, pilot)
+        this.converse(draw, pilot)
           .catch((error) => {
             errors.push(error);
             this.stopping.abort();
           })
           .then(() => {
-            this.budget?.release(draw.call);
             active--;
             pilot.inFlight--;
-            wake();
+            this.wake();
           });
       }
     } finally {
@@ -167,22 +174,43 @@ export class ModelRun<C extends Call> {
     if (errors.length > 0) throw errors[0];
   }
 
-  /** Draws a call until it has an outcome. Its place is free only once that is on disk, which bounds a crash's loss. */
-  private async settle(first: Draw<C>, pilot: Pilot): Promise<void> {
+  /** Settles a call and every turn that follows it, so that a run which is cut short leaves whole conversations. */
+  private async converse(first: Draw<C>, pilot: Pilot): Promise<void> {
+    for (let draw = first; ; ) {
+      const { call } = draw;
+      const state = await this.settle(draw, pilot).finally(() => this.budget?.release(call));
+      if (state === "pending") return;
+      const next = call.turn && state !== null && state !== "failed" ? await this.follower.after(call) : undefined;
+      if (!next || pilot.failed || this.source?.allows?.(next.call) === false) return this.source?.ended(draw, state);
+      if (this.stopped || this.shared.callsLeft <= 0) return;
+      this.shared.callsLeft--;
+      this.wake();
+      draw = next;
+    }
+  }
+
+  /**
+   * Draws a call until it has an outcome. Its place is free only once that is on disk, which bounds a crash's loss.
+   * Null means that another process settled the draw, or that its pilot failed.
+   */
+  private async settle(first: Draw<C>, pilot: Pilot): Promise<StoredCallState | null> {
     for (let draw = first; ; draw = { ...draw, attempt: draw.attempt + 1 }) {
       const outcome = await this.deliver(draw);
-      if (!outcome) return;
+      if (!outcome) return "pending";
       const recorded = await this.recorder.record(draw, outcome);
-      if (recorded.kind === "model_changed") return this.stop(modelChanged(recorded));
+      if (recorded.kind === "model_changed") {
+        this.stop(modelChanged(recorded));
+        return "pending";
+      }
       this.budget?.release(draw.call);
-      if (recorded.kind === "duplicate") return this.source?.ended(draw, null);
+      if (recorded.kind === "duplicate") return null;
       this.noteReading(draw.call, recorded.reading, recorded.reason);
       if (recorded.state !== "pending") {
         this.settled++;
-        this.source?.ended(draw, recorded.state);
-        return this.shared.options.onOutcome?.(this.work.model, recorded.state);
+        this.shared.options.onOutcome?.(this.work.model, recorded.state);
+        return recorded.state;
       }
-      if (pilot.failed) return this.source?.ended(draw, null);
+      if (pilot.failed) return null;
     }
   }
 

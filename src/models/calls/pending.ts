@@ -4,6 +4,7 @@ import type { Db } from "../../store/tables.js";
 import { acceptModelChange, HeldDraws } from "../spending/held-draws.js";
 import { type Call, type Draw, modelKey, type Prompt, type Work } from "./call.js";
 import { rereadReplies } from "./reread.js";
+import { nextTurns } from "./turns.js";
 
 export async function* inBatches<T>(values: Iterable<T> | AsyncIterable<T>, size = BATCH_SIZE): AsyncGenerator<T[]> {
   let batch: T[] = [];
@@ -29,8 +30,8 @@ class NumberSet {
 }
 
 /**
- * Stores the work's calls a batch at a time, and yields each one that is owed a draw, once.
- * A draw that is bought already is left out.
+ * Stores the work's calls a batch at a time, and yields each one that is owed a draw, once: of a conversation,
+ * the first turn without a reply. A draw that is bought already is left out.
  */
 export async function* pendingDraws<C extends Call>(
   store: Store,
@@ -49,21 +50,61 @@ export async function* pendingDraws<C extends Call>(
   if (options.acceptModelChange) await acceptModelChange(store, work);
   const yielded = new NumberSet();
   for await (const batch of inBatches(work.calls, batchSize)) {
+    const frontier = await reachFrontier(store, work, batch, onRated);
+    for (const draw of await owedDraws(store, frontier, { retryFailed, held }))
+      if (yielded.add(draw.number)) yield draw;
+  }
+}
+
+/** A stored call that has no outcome, or that a server rejected. */
+interface OpenCall<C extends Call> extends Draw<C> {
+  failed: boolean;
+}
+
+/** Stores calls, follows each conversation through its stored replies, and returns the calls that have no reply yet. */
+export async function reachFrontier<C extends Call>(
+  store: Store,
+  work: Work<C>,
+  first: C[],
+  onRated?: (call: C) => void,
+): Promise<OpenCall<C>[]> {
+  const frontier: OpenCall<C>[] = [];
+  for (let calls = first; calls.length > 0; ) {
+    const batch = calls;
     let { stored, changed } = await store.write((db) => register(db, work, batch));
     if (changed) {
       await rereadReplies(store, work.reader);
       stored = await standingOf(store.reader, batch);
     }
-    for (const call of batch) if (stored.get(call.id)?.state === "rated") onRated?.(call);
-    const owed: Draw<C>[] = [];
+    const answered: C[] = [];
     for (const call of batch) {
       const row = stored.get(call.id);
-      if (!row || (row.state !== "pending" && !(retryFailed && row.state === "failed"))) continue;
-      if (yielded.add(row.number)) owed.push({ call, number: row.number, attempt: row.attempt + 1 });
+      if (!row) continue;
+      if (row.state === "rated") onRated?.(call);
+      if (row.state === "pending" || row.state === "failed")
+        frontier.push({ call, number: row.number, attempt: row.attempt + 1, failed: row.state === "failed" });
+      else if (call.turn) answered.push(call);
     }
-    const bought = await held.among(store.reader, owed);
-    yield* owed.filter(({ number }) => !bought.has(number));
+    calls = await turnsFollowing(store, work, answered);
   }
+  return frontier;
+}
+
+/** The turns after these answered ones. A conversation that has none is noted as ended. */
+export async function turnsFollowing<C extends Call>(store: Store, work: Work<C>, answered: C[]): Promise<C[]> {
+  const { next, last } = await nextTurns(store.reader, answered);
+  if (last.length > 0) await store.write(async (db) => work.ended?.(db, last));
+  return next;
+}
+
+export async function owedDraws<C extends Call>(
+  store: Store,
+  frontier: OpenCall<C>[],
+  { retryFailed, held }: { retryFailed?: boolean; held: HeldDraws },
+): Promise<Draw<C>[]> {
+  const owed = frontier.flatMap(({ failed, ...draw }) => (failed && !retryFailed ? [] : draw));
+  const bought = await held.among(store.reader, owed);
+  return owed.filter(({ number }) => !bought.has(number));
 }
 
 /** The stored rows of a batch of calls, by id. */
@@ -72,7 +113,7 @@ export async function standingOf(db: Db, calls: Call[]) {
   return new Map((await findCalls(db, ids)).map((row) => [row.id, row]));
 }
 
-function promptRow({ digest, system, user, images, constraint, form }: Prompt) {
+function promptRow({ digest, system, earlier, user, images, constraint, form, follows }: Prompt) {
   return {
     digest,
     system,
@@ -80,6 +121,8 @@ function promptRow({ digest, system, user, images, constraint, form }: Prompt) {
     images: JSON.stringify(images.map((image) => image.digest)),
     reply_schema: constraint ? JSON.stringify(constraint) : null,
     form: JSON.stringify(form ?? null),
+    follows: follows ?? null,
+    after_reply: earlier?.at(-1)?.reply ?? null,
   };
 }
 

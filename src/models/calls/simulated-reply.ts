@@ -1,8 +1,6 @@
 import type { ModelRequest, Outcome } from "../providers/provider.js";
-import { promptTokens, tokenCap } from "../spending/cost.js";
+import { CHARACTERS_PER_TOKEN, promptTokens, tokenCap } from "../spending/cost.js";
 import type { Call, Work } from "./call.js";
-
-const CHARACTERS_PER_TOKEN = 4;
 
 /** What a server would make of a simulated model's words: counted, and cut off at the cap. */
 export function simulatedReply<C extends Call>(work: Work<C>, call: C, request: ModelRequest): Outcome {

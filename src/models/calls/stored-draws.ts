@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { readPicture } from "../../store/calls/calls.js";
+import { readEarlierPrompts, readPicture } from "../../store/calls/calls.js";
 import { readCalls } from "../../store/calls/dispatch.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Db } from "../../store/tables.js";
 import { answerReader } from "../forms/answer-reader.js";
-import type { Image, Settings } from "../providers/provider.js";
+import type { Exchange, Image, Settings } from "../providers/provider.js";
 import type { Draw } from "./call.js";
 
 /** A stored call with its next draw, which is owed if `state` is pending. */
@@ -13,6 +13,8 @@ export interface StoredDraw extends Draw {
   model: string;
   state: StoredCallState;
 }
+
+type EarlierPrompt = Awaited<ReturnType<typeof readEarlierPrompts>>[number];
 
 const storedSettings: z.ZodType<Settings> = z.looseObject({ temperature: z.number(), maxTokens: z.number() });
 const storedImages = z.array(z.string());
@@ -27,10 +29,23 @@ export class StoredDraws {
   /** In the order in which they were planned. An id that the database lacks is left out. */
   async read(ids: string[]): Promise<StoredDraw[]> {
     const draws: StoredDraw[] = [];
-    for (const row of ids.length > 0 ? await readCalls(this.db, ids) : []) {
-      const images: Image[] = [];
-      for (const digest of storedImages.parse(JSON.parse(row.images))) images.push(await this.picture(digest));
+    const rows = ids.length > 0 ? await readCalls(this.db, ids) : [];
+    const before = await this.promptsBefore(rows);
+    for (const row of rows) {
+      const images = await this.images(row.images);
+      const earlier: Exchange[] = [];
+      for (let later: EarlierPrompt = row; later.follows !== null; ) {
+        const turn = before.get(later.follows);
+        if (!turn) throw new Error(`The database lacks an earlier turn of call ${row.id}.`);
+        earlier.unshift({
+          user: turn.user_text,
+          images: await this.images(turn.images),
+          reply: later.after_reply ?? "",
+        });
+        later = turn;
+      }
       const prompt = {
+        ...(row.follows !== null && { earlier, follows: row.follows }),
         digest: row.digest,
         system: row.system_text,
         user: row.user_text,
@@ -48,9 +63,24 @@ export class StoredDraws {
     return draws;
   }
 
-  private async picture(digest: string): Promise<Image> {
-    const picture = this.pictures.get(digest) ?? (await readPicture(this.db, digest));
-    this.pictures.set(digest, picture);
-    return picture;
+  /** Every earlier turn of these prompts' conversations, by digest. */
+  private async promptsBefore(prompts: EarlierPrompt[]): Promise<Map<string, EarlierPrompt>> {
+    const found = new Map<string, EarlierPrompt>();
+    for (let later = prompts; ; ) {
+      const digests = later.flatMap(({ follows }) => (follows === null || found.has(follows) ? [] : follows));
+      if (digests.length === 0) return found;
+      later = await readEarlierPrompts(this.db, digests);
+      for (const prompt of later) found.set(prompt.digest, prompt);
+    }
+  }
+
+  private async images(stored: string): Promise<Image[]> {
+    const images: Image[] = [];
+    for (const digest of storedImages.parse(JSON.parse(stored))) {
+      const picture = this.pictures.get(digest) ?? (await readPicture(this.db, digest));
+      this.pictures.set(digest, picture);
+      images.push(picture);
+    }
+    return images;
   }
 }

@@ -1,23 +1,34 @@
 import { digest } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
+import { seededRandom } from "../../base/random.js";
 import { remedy } from "../../base/remedy.js";
 import { sumOf } from "../../base/sum-of.js";
+import { drawValues } from "../../instrument/draws.js";
 import type { Item } from "../../instrument/item.js";
+import { type Presentation, plainPresentation } from "../../instrument/presentation.js";
 import type { Page, Questionnaire } from "../../instrument/questionnaire.js";
-import { promptVariants } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
-import { type PromptSetup, promptFor } from "./prompt.js";
+import { viewOf } from "../asking/apart.js";
+import { requestsOf, turnsAfter } from "../asking/requests.js";
+import type { AskingWay } from "../asking/ways.js";
+import type { Prompt } from "../calls/call.js";
+import { type PromptSetup, promptIn } from "./prompt.js";
 import { runsOf, storyCharacters } from "./story.js";
 
 /** Each prompt repeats the stimuli before it, so their sum grows with the square of a study's length. */
 const MAX_STORY_CHARACTERS = 200_000_000;
 const MAX_ITEMS_NAMED = 10;
 
-type Asking = Omit<PromptSetup, "role">;
+/** How many presentations of each condition are compared, where draws make them differ. */
+const DRAWS_COMPARED = 8;
 
-/** An item before which people in two conditions are shown different things, while its prompt is the same in both. */
+/** By item, unless it says otherwise. */
+type Asking = Omit<PromptSetup, "role"> & { asking?: AskingWay };
+
+/** An item before which two people are shown different things, while its prompt is the same for both. */
 export interface LostDifference {
   item: string;
+  /** The same twice, where draws make the difference. */
   conditions: [string, string];
   /** Sending the pictures would mend it. */
   picturesOnly: boolean;
@@ -30,34 +41,78 @@ interface Shown {
 }
 
 export function lostDifferences(study: Study, asking: Asking): LostDifference[] {
-  if (study.conditions.length < 2) return [];
-  const conditions = study.questionnaires.map((asked) => ({ id: asked.condition, shown: shownUpTo(study, asked) }));
-  const role = { id: "none", system: null };
-  const lostIn = (item: string, images: boolean | undefined): [string, string] | undefined => {
-    const shownIn = ({ shown }: (typeof conditions)[number]) => JSON.stringify(shown.get(item));
-    if (new Set(conditions.map(shownIn)).size === 1) return undefined;
-    const alike = groupBy(conditions, ({ id }) => {
-      const prompt = promptFor(study, { ...asking, role, images }, id, item);
-      // Not the prompt's own digest, which also covers options that a template may never print.
-      return digest(JSON.stringify([prompt.system, prompt.user, prompt.images.map((image) => image.digest)]));
-    });
-    for (const [first, ...others] of alike.values()) {
-      const other = others.find((condition) => shownIn(condition) !== shownIn(first));
+  const cases = study.questionnaires.flatMap((asked) =>
+    Array.from({ length: asked.draws.length > 0 ? DRAWS_COMPARED : 1 }, (_, index) => {
+      const draws = drawValues(asked.draws, seededRandom(index));
+      return { ...plainPresentation(asked), draws };
+    }),
+  );
+  if (cases.length < 2) return [];
+  const respondents = cases.map((presentation) => {
+    const view = viewOf(study, presentation);
+    return {
+      id: presentation.condition,
+      shown: shownUpTo(study, view),
+      promptOf: promptsOf(study, asking, presentation, view),
+    };
+  });
+  const lostIn = (item: string, images: boolean): [string, string] | undefined => {
+    const asked = respondents.filter(({ shown }) => shown.has(item));
+    const shownIn = ({ shown }: (typeof respondents)[number]) => JSON.stringify(shown.get(item));
+    if (new Set(asked.map(shownIn)).size < 2) return undefined;
+    for (const [first, ...others] of groupBy(asked, ({ promptOf }) => promptOf(item, images)).values()) {
+      const differing = others.filter((respondent) => shownIn(respondent) !== shownIn(first));
+      const other = differing.find(({ id }) => id !== first.id) ?? differing[0];
       if (other) return [first.id, other.id];
     }
     return undefined;
   };
-  return study.items.flatMap(({ id: item, check }) => {
-    const lost = check ? undefined : lostIn(item, asking.images);
+  return study.items.flatMap(({ id: item, check, unsettled }) => {
+    const lost = check || unsettled ? undefined : lostIn(item, asking.images === true);
     if (!lost) return [];
     const despitePictures = asking.images || study.pictures.size === 0 ? lost : lostIn(item, true);
     return [{ item, conditions: despitePictures ?? lost, picturesOnly: !despitePictures }];
   });
 }
 
+/** Gives a digest of all that a model has in view when it answers an item. */
+function promptsOf(
+  study: Study,
+  { asking = "item", ...setup }: Asking,
+  presentation: Presentation,
+  view: Questionnaire,
+) {
+  const role = { id: "none", system: null };
+  // Not the prompt's own digest, which also covers options that a template may never print.
+  const wordsOf = ({ system, user, images }: Prompt, before = "") =>
+    digest(JSON.stringify([before, system, user, images.map((image) => image.digest)]));
+  if (asking === "item")
+    return (item: string, images: boolean) => wordsOf(promptIn(study, { ...setup, role, images }, view, item));
+
+  const conversations = new Map<boolean, Map<string, string>>();
+  return (item: string, images: boolean) => {
+    const byItem = conversations.get(images) ?? new Map<string, string>();
+    if (!conversations.has(images)) {
+      const [first] = requestsOf(
+        study,
+        { ...setup, asking, images },
+        { role, repeat: 1, presentation, known: new Map() },
+      );
+      let words = "";
+      for (const { prompt, items } of first ? [first, ...turnsAfter(first, () => 1, true)] : []) {
+        words = wordsOf(prompt, words);
+        for (const { id } of items) byItem.set(id, words);
+      }
+      conversations.set(images, byItem);
+    }
+    return byItem.get(item);
+  };
+}
+
 /** Why models cannot be asked in this way, if they cannot. `pictures` says that sending pictures is all it takes. */
 export function askingProblem(study: Study, asking: Asking): { sentence: string; pictures: boolean } | null {
-  const tooLong = lengthProblem(study);
+  const byItem = (asking.asking ?? "item") === "item";
+  const tooLong = byItem && lengthProblem(study);
   if (tooLong) return { sentence: tooLong, pictures: false };
   const all = lostDifferences(study, asking);
   const pictures = all.every(({ picturesOnly }) => picturesOnly);
@@ -68,29 +123,25 @@ export function askingProblem(study: Study, asking: Asking): { sentence: string;
   const more = lost.length > named.length ? ` and ${lost.length - named.length} more` : "";
   const items = `${lost.length > 1 ? "items" : "item"} ${named.join(", ")}${more}`;
   const variant = study.definition.models.variants.length > 1 ? ` under variant ${asking.variant.id}` : "";
-  const same = `Models would get the same prompt for ${items} in conditions ${lost[0].conditions.join(" and ")}${variant}`;
+  const [one, other] = lost[0].conditions;
+  const where = one === other ? "whatever is drawn" : `in conditions ${one} and ${other}`;
+  const same = `Models would get the same prompt for ${items} ${where}${variant}`;
+  const advice = byItem
+    ? `A prompt by item holds no earlier question. Use ${remedy("asking", "conversation")}, or put what differs into ` +
+      "a page's text or a group's leadIn before the item. Keep"
+    : "Keep";
   const cause = pictures
     ? `although people see different pictures. Send the pictures too, with ${remedy("images")}.`
-    : "although people are shown different things by then, so the manipulation would be lost. A prompt holds the " +
-      "stimuli that everyone has seen, but no earlier question. Put what differs into a page's text or a group's " +
-      "leadIn before the item, and keep {introduction}, {story} and {leadIn} in a template of your own.";
-  return { sentence: `${same}, ${cause}`, pictures };
+    : "although people are shown different things by then, so the manipulation would be lost. " +
+      `${advice} {introduction}, {story} and {leadIn} in a template of your own.`;
+  const unsettled = !pictures && study.items.some((item) => item.unsettled);
+  const hint = unsettled
+    ? " An item that is marked unsettled is not shown to models, and may hold the difference."
+    : "";
+  return { sentence: `${same}, ${cause}${hint}`, pictures };
 }
 
-/** What a run without pictures would be refused for, under any of the study's variants. */
-export function askingProblems(study: Study): string[] {
-  const sentences: string[] = [];
-  for (const variant of promptVariants(study.definition.models)) {
-    const problem = askingProblem(study, { variant });
-    if (!problem) continue;
-    sentences.push(problem.sentence);
-    // The first variant's error is as a rule the study's, and so every variant's.
-    if (variant.id === study.definition.models.variants[0]?.id) break;
-  }
-  return sentences;
-}
-
-function lengthProblem(study: Study): string | null {
+export function lengthProblem(study: Study): string | null {
   const characters = sumOf(study.questionnaires, (asked) =>
     sumOf([...asked.items.values()], ({ item, group }) => (item.check ? 0 : storyCharacters(asked, group))),
   );
@@ -136,5 +187,5 @@ function shownUpTo(study: Study, asked: Questionnaire): Map<string, Shown> {
 }
 
 function optionLabels(item: Item): string[] {
-  return item.type === "choice" ? item.options.map(({ label }) => label) : [];
+  return "options" in item ? item.options.map(({ label }) => label) : [];
 }

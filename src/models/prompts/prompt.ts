@@ -4,6 +4,8 @@ import { type Group, type Questionnaire, questionnaire } from "../../instrument/
 import { fill, placeholdersOf } from "../../instrument/template.js";
 import type { Role, Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
+import { viewOf } from "../asking/apart.js";
+import { seededRespondent } from "../asking/respondent.js";
 import { makePrompt, type Prompt } from "../calls/call.js";
 import type { AnswerForm } from "../forms/answer-form.js";
 import { itemWording, replySchema } from "../forms/prompt-wording.js";
@@ -22,6 +24,10 @@ export function replyFormat({ variant, settings }: PromptSetup): Variant["format
   return settings?.constrained ? "json" : variant.format;
 }
 
+/** One thing that a respondent is shown. A group's lead-in is a passage too. */
+export type Step =
+  { passage: Passage; introduction?: true; leadIn?: true; item?: never } | { item: Item; instruction: string | null };
+
 /** An item as it is shown, and the words and picture files that go with it in one message. */
 export interface Scene {
   introduction: string;
@@ -32,9 +38,10 @@ export interface Scene {
   item: Item;
 }
 
-/** The self-contained prompt of one item, with the study's first seeded draws where it has any. */
+/** The self-contained prompt of one item, as the first repeat gets it. An item that it does not get is shown as written. */
 export function promptFor(study: Study, setup: PromptSetup, condition: string, itemId: string): Prompt<AnswerForm> {
-  return promptIn(study, setup, questionnaire(study, condition), itemId);
+  const view = viewOf(study, seededRespondent(study, { role: setup.role, asking: "item" }, condition, 1).presentation);
+  return promptIn(study, setup, view.items.has(itemId) ? view : questionnaire(study, condition), itemId);
 }
 
 /** The self-contained prompt of one item, made of the words that people have been shown when they answer it. */

@@ -1,4 +1,4 @@
-import type { Group, Page, Questionnaire, Section } from "../../instrument/questionnaire.js";
+import type { Block, Group, Page, Questionnaire, Section } from "../../instrument/questionnaire.js";
 
 /** A page's stimulus, or a group's lead-in. */
 export type Passage = Pick<Page, "title" | "text" | "image">;
@@ -38,8 +38,12 @@ export function storyCharacters(asked: Questionnaire, group: Group): number {
  * section, is a run by itself: what it asks does not rest on the others.
  */
 export function runsOf(section: Section): Page[][] {
-  const runs = section.blocks.map(({ pages }) => pages);
-  return hasRows(section) || section.shuffle || blocksLeftOut(section) > 0 ? runs : [runs.flat()];
+  return blockRunsOf(section).map((blocks) => blocks.flatMap(({ pages }) => pages));
+}
+
+function blockRunsOf(section: Section): Block[][] {
+  const apart = hasRows(section) || section.shuffle || blocksLeftOut(section) > 0;
+  return apart ? section.blocks.map((block) => [block]) : [section.blocks];
 }
 
 function hasRows({ blocks }: Section): boolean {
@@ -54,21 +58,28 @@ function storiesOf(asked: Questionnaire): Map<Group, Story> {
   const known = knownStories.get(asked);
   if (known) return known;
   const stories = new Map<Group, Story>();
-  let earlierSections: Trail | null = null;
-  for (const section of asked.sections) {
-    const nearest = nearestTrails(section);
-    for (const pages of runsOf(section)) {
-      let seen: Trail | null = earlierSections;
-      for (const page of pages) {
-        seen = extended(seen, page);
-        for (const group of page.groups) {
-          stories.set(group, { seen, nearest: nearest.get(page) ?? null });
-          seen = extended(seen, leadInOf(group));
+  const read = (sections: Section[], before: Trail | null): Trail | null => {
+    let earlierSections = before;
+    for (const section of sections) {
+      const nearest = nearestTrails(section);
+      for (const blocks of blockRunsOf(section)) {
+        let seen = earlierSections;
+        for (const block of blocks) {
+          if (block.sections) seen = read(block.sections, seen);
+          for (const page of block.sections ? [] : block.pages) {
+            seen = extended(seen, page);
+            for (const group of page.groups) {
+              stories.set(group, { seen, nearest: nearest.get(page) ?? null });
+              seen = extended(seen, leadInOf(group));
+            }
+          }
         }
       }
+      for (const passage of certainPassages(section)) earlierSections = extended(earlierSections, passage);
     }
-    for (const passage of certainPassages(section)) earlierSections = extended(earlierSections, passage);
-  }
+    return earlierSections;
+  };
+  read(asked.sections, null);
   knownStories.set(asked, stories);
   return stories;
 }
@@ -91,7 +102,10 @@ function nearestTrails(section: Section): Map<Page, Trail | null> {
 
 /** What everyone has seen after a section. Of a sample, that is what too many rows share for anyone to miss it. */
 function certainPassages(section: Section): Passage[] {
-  const blocks = section.blocks.map(({ pages }) => pages.flatMap((page) => [page, ...page.groups.map(leadInOf)]));
+  const blocks = section.blocks.map(
+    ({ sections, pages }) =>
+      sections?.flatMap(certainPassages) ?? pages.flatMap((page) => [page, ...page.groups.map(leadInOf)]),
+  );
   const leftOut = blocksLeftOut(section);
   if (leftOut === 0) return blocks.flat();
   const certain = (part: (passage: Passage) => string | null | undefined) => {

@@ -13,6 +13,7 @@ export type CaveatKind =
   | "top_k_unavailable"
   | "no_reasoning_allowance"
   | "format_forced"
+  | "answers_unseen"
   | "host_not_pinned";
 
 /** A known way in which the condition run differs from the condition asked for. */

@@ -1,6 +1,6 @@
 import { caveatsFor } from "./caveats.js";
 import type { ModelSpec } from "./model-spec.js";
-import type { Failure, Image, ModelRequest } from "./provider.js";
+import { type Failure, type Image, imagesOf, type ModelRequest } from "./provider.js";
 import { asksToThink, givesLogprobs, quirksOf, rejectsSampling } from "./quirks.js";
 
 /** The most alternatives for a token that every server gives. */
@@ -9,14 +9,13 @@ export const TOP_LOGPROBS = 20;
 /** A request with the model's quirks applied, each of which has its caveat. Undefined means "do not send". */
 export function fitRequest(spec: ModelSpec, request: ModelRequest) {
   const quirks = quirksOf(spec);
-  const { settings, system, user, images, constraint } = request;
+  const { settings, system, constraint } = request;
   const sampled = !rejectsSampling(quirks, settings);
   const moved = system !== null && quirks.system === "rejected";
   const thinks = asksToThink(settings);
   return {
     system: moved ? null : system,
-    user: moved ? `${system}\n\n${user}` : user,
-    images,
+    messages: messagesOf(request, moved ? `${system}\n\n` : ""),
     sampled,
     temperature: sampled ? settings.temperature : undefined,
     topP: sampled ? (settings.topP ?? quirks.topP ?? undefined) : undefined,
@@ -31,6 +30,23 @@ export function fitRequest(spec: ModelSpec, request: ModelRequest) {
     logprobs: Boolean(settings.logprobs) && givesLogprobs(quirks, settings),
     schema: settings.constrained && constraint ? closed(constraint) : undefined,
   };
+}
+
+export interface Message {
+  role: "user" | "assistant";
+  text: string;
+  images: Image[];
+}
+
+/** `opening` goes before the first message's text. */
+function messagesOf({ earlier = [], user, images }: ModelRequest, opening: string): Message[] {
+  const before = earlier.flatMap((exchange): Message[] => [
+    { role: "user", text: exchange.user, images: exchange.images },
+    { role: "assistant", text: exchange.reply, images: [] },
+  ]);
+  return [...before, { role: "user" as const, text: user, images }].map((message, index) =>
+    index === 0 ? { ...message, text: opening + message.text } : message,
+  );
 }
 
 export type FittedRequest = ReturnType<typeof fitRequest>;
@@ -51,7 +67,7 @@ function closed(schema: object): Record<string, unknown> {
 
 /** The stop that a request earns without being sent, if the model is known not to take it. */
 export function unsendable(spec: ModelSpec, request: ModelRequest): Failure | null {
-  const uses = { system: request.system !== null, images: request.images.length > 0 };
+  const uses = { system: request.system !== null, images: imagesOf(request).length > 0 };
   const caveat = caveatsFor(spec, request.settings, uses).find(({ blocking }) => blocking);
   if (!caveat) return null;
   const advice = "Leave this model out of that condition, or correct its images or quirks in the models file.";

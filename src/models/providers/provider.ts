@@ -42,6 +42,11 @@ export interface ModelRequest {
   constraint?: Record<string, unknown>;
 }
 
+/** All the pictures of a request, those of earlier turns included. */
+export function imagesOf({ earlier = [], images }: Pick<ModelRequest, "earlier" | "images">): Image[] {
+  return [...earlier.flatMap((exchange) => exchange.images), ...images];
+}
+
 export interface TokenLogprobs {
   token: string;
   logprob: number;

@@ -1,9 +1,10 @@
 import { versionOf } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
 import { startHeartbeat } from "../../base/heartbeat.js";
+import { sumOf } from "../../base/sum-of.js";
 import { UserError } from "../../base/user-error.js";
 import { type Queue, readQueue, reopenCalls, saveQueue, updateQueue } from "../../store/calls/dispatch.js";
-import type { CallQueue } from "../../store/calls/queue.js";
+import type { CallQueue, JobData } from "../../store/calls/queue.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { type Call, modelKey, type Work } from "../calls/call.js";
@@ -59,14 +60,16 @@ async function fill(
   { name, lease, works }: { name: string; lease: number; works: [Work, ...Work[]] },
   { limit, budgetUsd, pilot, retryFailed, acceptModelChange }: FillOptions & { limit: number },
 ): Promise<number> {
-  const held = new Set(await jobs.reset(name));
+  const taken = await jobs.reset(name);
+  const held = new Set(taken.flatMap(({ calls, conversation }) => conversation?.name ?? calls));
+  const heldCalls = sumOf(taken, ({ calls, conversation }) => conversation?.turns ?? calls.length);
   const queue: Queue = {
     name,
     study: works[0].study,
     model: modelKey(works[0].model),
     terms: await store.write((db) => saveTerms(db, works[0])),
     filled_by: lease,
-    calls: held.size,
+    calls: heldCalls,
     budget_usd: budgetUsd ?? null,
     pilot: Number(pilot !== false),
     accept_model_change: Number(acceptModelChange === true),
@@ -78,7 +81,7 @@ async function fill(
 
   const passed = new Set<string>();
   const onRated = ({ group = "" }: Call) => void passed.add(group);
-  async function* owed(): AsyncGenerator<Call> {
+  async function* owed(): AsyncGenerator<Queued> {
     let left = limit;
     for (const work of works) {
       const bought = new HeldDraws({ retryFailed });
@@ -88,9 +91,11 @@ async function fill(
         onRated,
         held: bought,
       })) {
-        if (held.has(call.id)) continue;
-        if (left-- <= 0) return;
-        yield call;
+        if (held.has(call.turn?.conversation ?? call.id)) continue;
+        if (left <= 0) return;
+        const turns = Math.min(left, 1 + (call.turn?.ahead().most.length ?? 0));
+        left -= turns;
+        yield { ...call, turns };
       }
       for (const { message, advice } of await bought.stops(store.reader, work))
         await store.write((db) => updateQueue(db, queue, { stop_message: `${message} ${advice}` }));
@@ -98,10 +103,10 @@ async function fill(
   }
   let added = 0;
   for await (const calls of inBatches(owed())) {
-    added += calls.length;
+    added += sumOf(calls, ({ turns }) => turns);
     const closed = await store.write(async (db) => {
       if (retryFailed) await reopenCalls(db, idsOf(calls));
-      await updateQueue(db, queue, { calls: held.size + added });
+      await updateQueue(db, queue, { calls: heldCalls + added });
       await notePassed(db, queue, [...passed]);
       return (await readQueue(db, name)).closed;
     });
@@ -114,13 +119,23 @@ async function fill(
 
 const idsOf = (calls: Call[]) => calls.map(({ id }) => id);
 
-function jobsOf(calls: Call[]) {
-  return [...groupBy(calls, ({ group = "" }) => group)].flatMap(([group, own]) =>
+/** A call with the most turns that it stands for, itself included. */
+type Queued = Call & { turns: number };
+
+function jobsOf(calls: Queued[]): JobData[] {
+  const conversations = calls.flatMap(({ id, group = "", turn, turns }) =>
+    turn
+      ? { group, calls: [id], conversation: { name: turn.conversation, turns, lastTurn: turn.number + turns - 1 } }
+      : [],
+  );
+  const alone = calls.filter(({ turn }) => !turn);
+  const bundles = [...groupBy(alone, ({ group = "" }) => group)].flatMap(([group, own]) =>
     Array.from({ length: Math.ceil(own.length / CALLS_PER_JOB) }, (_, index) => ({
       group,
       calls: idsOf(own.slice(index * CALLS_PER_JOB, (index + 1) * CALLS_PER_JOB)),
     })),
   );
+  return [...bundles, ...conversations];
 }
 
 export function passedGroups({ passed }: Queue): string[] {

@@ -1,9 +1,11 @@
 import { type Queue, readQueue, updateQueue } from "../../store/calls/dispatch.js";
-import type { CallQueue } from "../../store/calls/queue.js";
+import type { CallQueue, JobData } from "../../store/calls/queue.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Store } from "../../store/store.js";
+import { StoredConversations } from "../asking/stored-conversations.js";
 import type { Asking, Call, Draw } from "../calls/call.js";
 import type { DrawSource } from "../calls/model-run.js";
+import { reachFrontier } from "../calls/pending.js";
 import type { Stop } from "../calls/stop.js";
 import { StoredDraws } from "../calls/stored-draws.js";
 import { HeldDraws } from "../spending/held-draws.js";
@@ -18,10 +20,14 @@ export interface QueueWork {
   run: number;
 }
 
+const nameOf = ({ id, turn }: Call) => turn?.conversation ?? id;
+
 /** Takes a job whenever the runner wants another draw, and holds it until all its calls have ended. */
 export class QueuedDraws implements DrawSource<Call> {
-  /** The numbers of the calls that have not ended, by job. */
-  private readonly held = new Map<string, Set<number>>();
+  readonly conversations: StoredConversations;
+  /** The calls and conversations that have not ended, by job. */
+  private readonly held = new Map<string, Set<string>>();
+  private readonly lastTurns = new Map<string, number>();
   private readonly next: Draw[] = [];
   private readonly rated = new Set<string>();
   private readonly untold: Partial<Queue>[] = [];
@@ -29,14 +35,20 @@ export class QueuedDraws implements DrawSource<Call> {
 
   constructor(private readonly queueWork: QueueWork) {
     this.stored = new StoredDraws(queueWork.store.reader);
+    this.conversations = new StoredConversations(queueWork.store, queueWork.asking);
   }
 
   async *draws(onRated: (call: Call) => void): AsyncGenerator<Draw> {
     while (await this.take(onRated)) yield* this.next.splice(0);
   }
 
-  ended({ number, call }: Draw, state: StoredCallState | null): void {
-    for (const calls of this.held.values()) calls.delete(number);
+  allows({ turn }: Call): boolean {
+    return turn !== undefined && turn.number <= (this.lastTurns.get(turn.conversation) ?? 0);
+  }
+
+  ended({ call }: Draw, state: StoredCallState | null): void {
+    for (const calls of this.held.values()) calls.delete(nameOf(call));
+    this.lastTurns.delete(nameOf(call));
     if (state === "rated") this.rated.add(call.group ?? "");
   }
 
@@ -66,18 +78,26 @@ export class QueuedDraws implements DrawSource<Call> {
     await jobs.finish(queue.name, ended);
   }
 
+  /** A dead worker may have settled some of a job's calls, or have gone on with its conversation. */
+  private async pendingOf({ calls, conversation }: JobData): Promise<Draw[]> {
+    if (!conversation) return (await this.stored.read(calls)).filter(({ state }) => state === "pending");
+    this.lastTurns.set(conversation.name, conversation.lastTurn);
+    const first = await this.conversations.firstTurn(conversation.name);
+    const frontier = await reachFrontier(this.queueWork.store, this.conversations.work, first);
+    return frontier.filter(({ call, failed }) => !failed && this.allows(call));
+  }
+
   private async take(onRated: (call: Call) => void): Promise<boolean> {
     const { store, jobs, queue } = this.queueWork;
     const [job] = await Promise.all([jobs.take(queue.name), this.finishEnded()]);
     // After a very long pause a worker can be handed a job that it still holds.
     if (!job || this.held.has(job.id)) return job !== undefined;
-    const [now, stored] = await Promise.all([readQueue(store.reader, queue.name), this.stored.read(job.calls)]);
-    // A dead worker may have settled some of them.
-    const pending = now.closed ? [] : stored.filter(({ state }) => state === "pending");
+    const [now, stored] = await Promise.all([readQueue(store.reader, queue.name), this.pendingOf(job)]);
+    const pending = now.closed ? [] : stored;
     // A batch may have been written since they were queued. Replies that were kept apart were dealt with by the filler.
     const bought = await new HeldDraws({ retryFailed: true }).among(store.reader, pending);
     const owed = pending.filter(({ number }) => !bought.has(number));
-    this.held.set(job.id, new Set(owed.map(({ number }) => number)));
+    this.held.set(job.id, new Set(owed.map(({ call }) => nameOf(call))));
     if (now.closed || now.filled_by !== queue.filled_by) return false;
 
     const passed = passedGroups(now);

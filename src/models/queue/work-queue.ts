@@ -37,7 +37,7 @@ export async function workQueue(
   let provider: Provider | undefined;
   const send = (request: ModelRequest) => provider?.send(request, cancel) ?? Promise.reject(new Error("No provider."));
   const budget = budgetOf(store, asking, queue.budget_usd, lease);
-  const run = new ModelRun<Call>(store, { ...asking, calls: [] }, send, shared, budget);
+  const run = new ModelRun<Call>(store, source.conversations.work, send, shared, budget);
   const interrupt = () => run.stop({ cause: "interrupted", message: "A worker was stopped.", advice: LEFT_TO_OTHERS });
 
   const beat = async () => {

@@ -4,7 +4,8 @@ import { listUnreplaced, type SetAsideReason, setupsWithSetAside } from "../../s
 import { listSetups, type StoredSetup } from "../../store/calls/setups.js";
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
-import { type CellCall, callsOf, type PlannedSetup } from "../plan.js";
+import { type CellCall, callsOf } from "../asking/cell-calls.js";
+import type { PlannedSetup } from "../plan.js";
 import { estimateCalls } from "../spending/estimate.js";
 
 const WHY: Record<SetAsideReason, string> = {

@@ -2,7 +2,6 @@
  * Releases up to format 007 made some wrong calls: prompts without an earlier stimulus, reversed variants with their
  * options in order, and one draw for alike personas. Only the study can tell which, so no migration can.
  */
-import { z } from "zod";
 import { questionnaire } from "../../instrument/questionnaire.js";
 import {
   markRevised,
@@ -15,22 +14,15 @@ import { listSetups, type StoredSetup } from "../../store/calls/setups.js";
 import type { Store } from "../../store/store.js";
 import { readStudy } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
-import { promptVariants } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { callIds } from "../calls/call.js";
 import { isReversed } from "../forms/answer-form.js";
 import { setupId, surveyPrompts } from "../plan.js";
 import { lostDifferences } from "../prompts/lost-differences.js";
 import { promptFor } from "../prompts/prompt.js";
-import { modelSpec } from "../providers/model-spec.js";
 import { respondentId } from "../replies.js";
 import { ownDraws } from "./own-draws.js";
-
-const storedSettings = z.looseObject({
-  maxTokens: z.number(),
-  constrained: z.boolean().optional(),
-  deployment: z.string().optional(),
-});
+import { plannedFrom } from "./stored-setup.js";
 
 /** Sets aside every stored cell whose call is not the one that its study gives today. Each setup is looked at once. */
 export async function reviseSetups(store: Store): Promise<void> {
@@ -56,12 +48,8 @@ interface Revision {
 
 async function reviseSetup(db: Db, revision: Revision, row: StoredSetup, drawnAs: string | null): Promise<void> {
   const { study } = revision;
-  const variant = promptVariants(study.definition.models).find(({ id }) => id === row.variant);
-  if (!variant) throw new Error(`Revision ${row.revision} has no variant ${row.variant}.`);
-  const { deployment, attempts: _, ...others } = storedSettings.parse(JSON.parse(row.settings));
-  const settings = { ...others, temperature: row.temperature };
-  const model = { ...modelSpec(deployment ? row.model.slice(0, -` @ ${deployment}`.length) : row.model), deployment };
-  const setup = { model, role: { id: row.role, system: row.role_text }, variant, images: row.images === 1, settings };
+  const setup = plannedFrom(study, row);
+  const { model, variant, settings } = setup;
 
   const asking = `${row.images} ${row.variant}`;
   const lost = revision.lost.get(asking) ?? new Set(lostDifferences(study, setup).map(({ item }) => item));

@@ -5,12 +5,12 @@ import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
 import { modelKey } from "../calls/call.js";
 import type { PlannedSetup } from "../plan.js";
-import type { ModelSpec } from "../providers/model-spec.js";
 
 /** Stores the study and its planned setups, and returns their rows by id. A name, once given, stays. */
 export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): Promise<Map<string, StoredSetup>> {
   await saveStudy(db, study);
   const known = new Map((await listSetups(db, study.id)).map((row) => [row.id, row]));
+  const names = new Names(known.values());
   for (const setup of setups) {
     const { model, role, variant } = setup;
     const { temperature, ...settings } = setup.settings;
@@ -24,7 +24,6 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       temperature,
       images: Number(setup.images),
     };
-    const others = [...known.values()].filter((row) => row !== before);
     const row = await saveSetup(db, {
       id: setup.id,
       study: study.id,
@@ -35,7 +34,7 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       label,
       ...(before?.label === label
         ? { profile: before.profile, profile_name: before.profile_name, name: before.name }
-        : namesFor(model, label, place, others)),
+        : names.give(setup, label, place, before)),
       role_text: role.system,
       scale: variant.scale,
       settings: JSON.stringify({ ...settings, deployment, attempts: setup.maxAttempts }),
@@ -54,28 +53,57 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       assigned: setup.assigned,
     });
     known.set(row.id, row);
+    names.note(row);
   }
   return known;
 }
 
 type Place = Pick<StoredSetup, "version" | "role" | "variant" | "temperature" | "images">;
 
-/**
- * The first setups of a label get it bare. The same label with other settings says which, the same for all its
- * roles and variants, and a setup whose prompts were edited is numbered.
- */
-function namesFor(model: ModelSpec, label: string, place: Place, others: StoredSetup[]) {
-  const profile = canonicalJson([modelKey(model), model.settings]);
-  const namesakes = others.filter((row) => row.label === label);
-  const settings = Object.entries(model.settings).map(([name, value]) => (value === true ? name : `${name} ${value}`));
-  const marks = [model.label && model.id, model.deployment, ...settings].filter(Boolean).join(", ");
-  const profileName =
-    namesakes.find((row) => row.profile === profile)?.profile_name ??
-    (namesakes.length === 0 ? label : `${label} (${marks || "default settings"})`);
+const placeKey = ({ version, role, variant, temperature, images }: Place, name: string) =>
+  JSON.stringify([version, role, variant, temperature, images, name]);
 
-  const fields = ["version", "role", "variant", "temperature", "images"] as const;
-  const taken = others.filter((row) => fields.every((field) => row[field] === place[field])).map(({ name }) => name);
-  let name = profileName;
-  for (let edit = 2; taken.includes(name); edit++) name = `${profileName} (edit ${edit})`;
-  return { profile, profile_name: profileName, name };
+/**
+ * The first setups of a label get it bare. The same label with other settings, or asked in another way, says which,
+ * the same for all its roles and variants. A setup whose prompts were edited is numbered.
+ */
+class Names {
+  /** The first setup of each profile, by label. */
+  private readonly profiles = new Map<string, Map<string, StoredSetup>>();
+  private readonly taken = new Set<string>();
+
+  constructor(stored: Iterable<StoredSetup>) {
+    for (const row of stored) this.note(row);
+  }
+
+  note(row: StoredSetup): void {
+    const profiles = this.profiles.get(row.label) ?? new Map<string, StoredSetup>();
+    if (!profiles.has(row.profile)) profiles.set(row.profile, row);
+    this.profiles.set(row.label, profiles);
+    this.taken.add(placeKey(row, row.name));
+  }
+
+  /** `before` is the setup's row under an earlier label. */
+  give({ model, asking, assigned }: PlannedSetup, label: string, place: Place, before?: StoredSetup) {
+    if (before) this.taken.delete(placeKey(before, before.name));
+    const way = asking === "item" && assigned === null ? [] : [asking, assigned !== null];
+    const profile = canonicalJson([modelKey(model), model.settings, ...way]);
+    const namesakes = this.profiles.get(label);
+    const [bare] = namesakes?.values() ?? [];
+    const settings = Object.entries(model.settings).map(([name, value]) =>
+      value === true ? name : `${name} ${value}`,
+    );
+    const marks = [
+      ...[model.label && model.id, model.deployment, ...settings],
+      asking !== bare?.asking && `by ${asking}`,
+      (assigned === null) !== (bare?.assigned === null) && (assigned === null ? "every condition" : "assigned"),
+    ];
+    const profileName =
+      namesakes?.get(profile)?.profile_name ??
+      (bare ? `${label} (${marks.filter(Boolean).join(", ") || "default settings"})` : label);
+
+    let name = profileName;
+    for (let edit = 2; this.taken.has(placeKey(place, name)); edit++) name = `${profileName} (edit ${edit})`;
+    return { profile, profile_name: profileName, name };
+  }
 }

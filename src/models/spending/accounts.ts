@@ -1,7 +1,10 @@
+import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
+import { countUnasked } from "../../store/calls/respondents.js";
 import { countCells, type StoredSetup, sumAttempts } from "../../store/calls/setups.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Db } from "../../store/tables.js";
+import { inBatches } from "../calls/pending.js";
 
 export interface SetupAccount {
   calls: Record<StoredCallState, number>;
@@ -11,17 +14,24 @@ export interface SetupAccount {
   hosts: string[];
 }
 
-/** Where each planned call of a setup stands, who answered, and what it cost. */
-export async function readAccount(db: Db, setup: StoredSetup): Promise<SetupAccount> {
-  const planned = setup.repeats * setup.calls_per_repeat;
-  const calls = { rated: 0, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: planned };
+/** Where each planned call of a setup stands, who answered, and what it cost. Several setups are totalled. */
+export async function readAccount(db: Db, setup: StoredSetup | StoredSetup[]): Promise<SetupAccount> {
+  const calls = { rated: 0, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: 0 };
   const ratedByAttempt: number[] = [];
-  for (const { state, attempt, count } of await countCells(db, setup.number, setup.repeats)) {
-    calls.pending -= count;
-    calls[state] += count;
-    if (state === "rated") ratedByAttempt[attempt - 1] = (ratedByAttempt[attempt - 1] ?? 0) + count;
+  const sums: Awaited<ReturnType<typeof sumAttempts>> = [];
+  for (const [repeats, alike] of groupBy([setup].flat(), (row) => row.repeats)) {
+    for await (const rows of inBatches(alike)) {
+      const numbers = rows.map(({ number }) => number);
+      calls.pending +=
+        repeats * sumOf(rows, (row) => row.calls_per_repeat) - (await countUnasked(db, numbers, repeats));
+      for (const { state, attempt, count } of await countCells(db, numbers, repeats)) {
+        calls.pending -= count;
+        calls[state] += count;
+        if (state === "rated") ratedByAttempt[attempt - 1] = (ratedByAttempt[attempt - 1] ?? 0) + count;
+      }
+      sums.push(...(await sumAttempts(db, numbers)));
+    }
   }
-  const sums = await sumAttempts(db, setup.number);
   const total = (column: "input_tokens" | "output_tokens" | "picodollars") =>
     sums.every((row) => Number(row[`known_${column}`]) === Number(row.count))
       ? sumOf(sums, (row) => Number(row[column]))

@@ -1,10 +1,13 @@
 import { sumOf } from "../../base/sum-of.js";
 import type { Call } from "../calls/call.js";
-import type { Reply } from "../providers/provider.js";
+import { imagesOf, type Reply } from "../providers/provider.js";
 
 /** Providers count from about 250 to 1,600 tokens for a picture of ordinary size. */
 export const TOKENS_PER_PICTURE = 1600;
 const TOKENS_AROUND_MESSAGES = 12;
+export const CHARACTERS_PER_TOKEN = 4;
+/** Stands for the tokens that open and close the two messages of an earlier turn. */
+const TURN_MARKS = " ".repeat(TOKENS_AROUND_MESSAGES * CHARACTERS_PER_TOKEN);
 
 /** All that a request's cost depends on. */
 export interface RequestSize {
@@ -16,11 +19,15 @@ export interface RequestSize {
 }
 
 export function sizeOf(call: Call): RequestSize {
-  const { system, user, images, constraint } = call.prompt;
+  const { constraint } = call.prompt;
   // A provider that enforces a schema puts it into the prompt.
   const schema = constraint && call.settings.constrained ? JSON.stringify(constraint) : "";
-  const pictures = images.map((image) => image.digest);
-  return { ...sizeOfTexts([system ?? "", user, schema]), pictures, allowance: tokenCap(call) };
+  const pictures = imagesOf(call.prompt).map((image) => image.digest);
+  return { ...sizeOfTexts([...textsOf(call.prompt), schema]), pictures, allowance: tokenCap(call) };
+}
+
+function textsOf({ system, earlier = [], user }: Call["prompt"]): string[] {
+  return [system ?? "", ...earlier.flatMap(({ user, reply }) => [user, reply, TURN_MARKS]), user];
 }
 
 export function sizeOfTexts(texts: string[]): RequestSize {
@@ -32,8 +39,8 @@ export function textTokens({ textBytes }: RequestSize, bytesPerToken = 4): numbe
   return Math.ceil(textBytes / bytesPerToken) + TOKENS_AROUND_MESSAGES;
 }
 
-export function promptTokens({ system, user, images }: Call["prompt"]): number {
-  return textTokens(sizeOfTexts([system ?? "", user])) + images.length * TOKENS_PER_PICTURE;
+export function promptTokens(prompt: Call["prompt"]): number {
+  return textTokens(sizeOfTexts(textsOf(prompt))) + imagesOf(prompt).length * TOKENS_PER_PICTURE;
 }
 
 export function tokenCap({ settings }: Call): number {

@@ -1,6 +1,7 @@
 import type { Db } from "../../store/tables.js";
 import type { Call } from "../calls/call.js";
 import { inBatches, standingOf } from "../calls/pending.js";
+import { nextTurns } from "../calls/turns.js";
 import { costOf, type ModelSpec } from "../providers/model-spec.js";
 import { sizeOf, tokenCap } from "./cost.js";
 import { HeldDraws } from "./held-draws.js";
@@ -27,26 +28,37 @@ export async function estimateCalls(
   { limit = Number.POSITIVE_INFINITY, retryFailed = false } = {},
 ): Promise<Estimate> {
   const sum = { planned: 0, calls: 0, inputTokens: 0, mostOutputTokens: 0 };
+  let certain = 0;
   // 52 bits of each id tell calls apart, in far less memory than the ids.
   const seen = new Set<number>();
-  for await (const batch of inBatches(calls)) {
-    const stored = db && (await standingOf(db, batch));
-    const draws = [...(stored?.values() ?? [])].map(({ number, attempt }) => ({ number, attempt: attempt + 1 }));
-    const held = db && (await new HeldDraws({ retryFailed }).among(db, draws));
-    const tariff = db ? await Tariff.read(db, model, batch.map(sizeOf)) : new Tariff(model);
-    sum.planned += batch.length;
-    for (const call of batch) {
-      const row = stored?.get(call.id);
-      const redrawn = row && row.state !== "rated" && row.state !== "failed" && row.attempt < call.maxAttempts;
-      const owed = !row || redrawn || (retryFailed && row.state === "failed");
-      const key = Number.parseInt(call.id.slice(0, 13), 16);
-      if (!owed || (row && held?.has(row.number)) || seen.has(key) || sum.calls >= limit) continue;
-      seen.add(key);
-      sum.calls++;
-      sum.inputTokens += tariff.likelyInputTokens(sizeOf(call));
-      sum.mostOutputTokens += tokenCap(call);
+  for await (const first of inBatches(calls)) {
+    for (let batch = first; batch.length > 0; ) {
+      const stored = db && (await standingOf(db, batch));
+      const draws = [...(stored?.values() ?? [])].map(({ number, attempt }) => ({ number, attempt: attempt + 1 }));
+      const held = db && (await new HeldDraws({ retryFailed }).among(db, draws));
+      const tariff = db ? await Tariff.read(db, model, batch.map(sizeOf)) : new Tariff(model);
+      const answered: Call[] = [];
+      for (const call of batch) {
+        sum.planned++;
+        const row = stored?.get(call.id);
+        const redrawn = row && row.state !== "rated" && row.state !== "failed" && row.attempt < call.maxAttempts;
+        const owed = !row || redrawn || (retryFailed && row.state === "failed");
+        if (!owed && call.turn && row.state !== "failed") answered.push(call);
+        const key = Number.parseInt(call.id.slice(0, 13), 16);
+        if (!owed || (row && held?.has(row.number)) || seen.has(key)) continue;
+        seen.add(key);
+        const { fewest, most } = call.turn?.ahead() ?? { fewest: 0, most: [] };
+        sum.planned += most.length;
+        for (const sent of [call, ...most].slice(0, limit - sum.calls)) {
+          sum.calls++;
+          sum.inputTokens += tariff.likelyInputTokens(sizeOf(sent));
+          sum.mostOutputTokens += tokenCap(sent);
+        }
+        certain += 1 + Math.min(fewest, most.length);
+      }
+      batch = db ? (await nextTurns(db, answered)).next : [];
     }
   }
   const usage = { inputTokens: sum.inputTokens, outputTokens: sum.mostOutputTokens, costUsd: null };
-  return { ...sum, fewestCalls: sum.calls, mostUsd: sum.calls === 0 ? 0 : costOf(model, usage) };
+  return { ...sum, fewestCalls: Math.min(certain, sum.calls), mostUsd: sum.calls === 0 ? 0 : costOf(model, usage) };
 }

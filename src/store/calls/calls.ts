@@ -39,6 +39,27 @@ export function findCalls(db: Db, ids: string[]) {
   return db.selectFrom("calls").select(STANDING).where("id", "in", ids).execute();
 }
 
+/** The reply that counts for each of these calls that has one. */
+export function countedReplies(db: Db, ids: string[]) {
+  return db
+    .selectFrom("calls")
+    .innerJoin("attempts", (join) =>
+      join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
+    )
+    .innerJoin("replies", (join) =>
+      join.onRef("replies.call", "=", "calls.number").onRef("replies.attempt", "=", "calls.attempt"),
+    )
+    .select(["id", "value", "text"])
+    .where("id", "in", ids)
+    .execute();
+}
+
+/** What a later turn of a conversation repeats of these prompts. */
+export function readEarlierPrompts(db: Db, digests: string[]) {
+  const columns = ["digest", "user_text", "images", "follows", "after_reply"] as const;
+  return db.selectFrom("prompts").select(columns).where("digest", "in", digests).execute();
+}
+
 export async function addCalls(db: Db, calls: Insertable<CallTables["calls"]>[]) {
   return calls.length > 0 ? db.insertInto("calls").values(calls).returning(STANDING).execute() : [];
 }

@@ -12,7 +12,12 @@ export const TOUCH_MS = 4000;
 const RETRY_LIMIT = 4;
 
 /** It holds ids only, so that erasing a participant's words need not reach into the queue. */
-const jobData = z.object({ group: z.string(), calls: z.array(z.string()) });
+const jobData = z.object({
+  group: z.string(),
+  calls: z.array(z.string()),
+  /** Such a job has one call, from which its worker goes on for at most `turns` turns, up to `lastTurn`. */
+  conversation: z.object({ name: z.string(), turns: z.int(), lastTurn: z.int() }).optional(),
+});
 export type JobData = z.infer<typeof jobData>;
 
 /** In calls. */
@@ -50,13 +55,13 @@ export class CallQueue {
     }
   }
 
-  /** Makes the queue if it is new, and leaves in it only the jobs that workers hold. Returns their calls. */
-  async reset(name: string): Promise<string[]> {
+  /** Makes the queue if it is new, and leaves in it only the jobs that workers hold. Returns those. */
+  async reset(name: string): Promise<JobData[]> {
     await this.boss.createQueue(name, { name, retryLimit: RETRY_LIMIT, expireInSeconds: EXPIRY_SECONDS });
     await this.purge(name);
     await this.execute(`DELETE FROM ${this.jobs} WHERE name = $1 AND state = 'failed'`, [name]);
     const { rows } = await this.execute(`SELECT data FROM ${this.jobs} WHERE name = $1`, [name]);
-    return rows.flatMap(({ data }) => jobData.parse(data).calls);
+    return rows.map(({ data }) => jobData.parse(data));
   }
 
   purge(name: string): Promise<void> {
@@ -98,7 +103,8 @@ export class CallQueue {
   }
 
   async backlog(name: string): Promise<Backlog> {
-    const calls = (state: string) => `coalesce(sum(jsonb_array_length(data->'calls')) FILTER (WHERE ${state}), 0)`;
+    const size = "coalesce((data->'conversation'->>'turns')::int, jsonb_array_length(data->'calls'))";
+    const calls = (state: string) => `coalesce(sum(${size}) FILTER (WHERE ${state}), 0)`;
     const { rows } = await this.execute(
       `SELECT ${calls("state < 'active'")} AS waiting, ${calls("state = 'active'")} AS taken,
         ${calls("state = 'failed'")} AS "givenUp" FROM ${this.jobs} WHERE name = $1`,

@@ -18,6 +18,18 @@ export async function saveRespondents(db: Db, respondents: StoredRespondent[]): 
     .execute();
 }
 
+/** Takes a respondent's cells of these items away, where it has any. Their calls stay stored. */
+export async function dropCells(db: Db, { setup, condition, repeat }: StoredRespondent, items: string[]) {
+  if (items.length === 0) return;
+  await db
+    .deleteFrom("cells")
+    .where("setup", "=", setup)
+    .where("condition", "=", condition)
+    .where("item", "in", items)
+    .where("repeat", "=", repeat)
+    .execute();
+}
+
 export async function* pagesOfRespondents(db: Db, setups: number[]): AsyncGenerator<StoredRespondent[]> {
   for (let start = 0; start < setups.length; start += BATCH_SIZE) {
     const some = setups.slice(start, start + BATCH_SIZE);
@@ -26,11 +38,11 @@ export async function* pagesOfRespondents(db: Db, setups: number[]): AsyncGenera
 }
 
 /** The calls that a setup's respondents, up to a repeat, turned out not to need. */
-export async function countUnasked(db: Db, setup: number, repeats: number): Promise<number> {
+export async function countUnasked(db: Db, setup: number | number[], repeats: number): Promise<number> {
   const { unasked } = await db
     .selectFrom("respondents")
     .select(({ fn }) => fn.sum("unasked").as("unasked"))
-    .where("setup", "=", setup)
+    .where("setup", "in", [setup].flat())
     .where("repeat", "<=", repeats)
     .executeTakeFirstOrThrow();
   return Number(unasked ?? 0);

@@ -1,5 +1,6 @@
 import { type Insertable, type Selectable, sql } from "kysely";
 import type { Db } from "../tables.js";
+import { BATCH_SIZE } from "./calls.js";
 import type { CallTables } from "./tables.js";
 
 export type StoredSetup = Selectable<CallTables["setups"]>;
@@ -18,23 +19,48 @@ export function saveSetup(db: Db, setup: Omit<StoredSetup, "number">): Promise<S
     .executeTakeFirstOrThrow();
 }
 
-export async function addCells(db: Db, cells: Insertable<CallTables["cells"]>[]): Promise<void> {
-  await db
-    .insertInto("cells")
-    .values(cells)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+export function findSetup(db: Db, id: string): Promise<StoredSetup> {
+  return db.selectFrom("setups").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
 }
 
-export function cellsOf(db: Db, setup: number) {
-  return db.selectFrom("cells").innerJoin("calls", "calls.number", "cells.call").where("cells.setup", "=", setup);
+type NewCell = Insertable<CallTables["cells"]>;
+
+function* cellInserts(db: Db, cells: NewCell[]) {
+  for (let start = 0; start < cells.length; start += BATCH_SIZE)
+    yield db.insertInto("cells").values(cells.slice(start, start + BATCH_SIZE));
 }
 
-/** How many of a setup's cells, up to a repeat, are in each state. Cells that no run has reached have no row. */
-export async function countCells(db: Db, setup: number, repeats: number) {
+/** A cell that is there keeps its call. */
+export async function addCells(db: Db, cells: NewCell[]): Promise<void> {
+  for (const insert of cellInserts(db, cells)) await insert.onConflict((conflict) => conflict.doNothing()).execute();
+}
+
+export async function replaceCells(db: Db, cells: NewCell[]): Promise<void> {
+  for (const insert of cellInserts(db, cells)) {
+    await insert
+      .onConflict((conflict) =>
+        conflict
+          .columns(["setup", "condition", "item", "repeat"])
+          .doUpdateSet(({ ref }) => ({ call: ref("excluded.call"), part: ref("excluded.part") }))
+          .whereRef("cells.call", "!=", "excluded.call"),
+      )
+      .execute();
+  }
+}
+
+export function cellsOf(db: Db, setup: number | number[]) {
+  return db
+    .selectFrom("cells")
+    .innerJoin("calls", "calls.number", "cells.call")
+    .where("cells.setup", "in", [setup].flat());
+}
+
+/** How many of a setup's calls, up to a repeat, are in each state. Those that no run has reached have no row. */
+export async function countCells(db: Db, setup: number | number[], repeats: number) {
   const rows = await cellsOf(db, setup)
     .select(["state", "attempt", "max_attempts", (eb) => eb.fn.countAll().as("count")])
     .where("cells.repeat", "<=", repeats)
+    .where(({ eb, fn }) => eb(fn.coalesce("part", sql.lit(0)), "=", 0))
     .groupBy(["state", "attempt", "max_attempts"])
     .execute();
   return rows.map((row) => ({ ...row, count: Number(row.count) }));
@@ -47,7 +73,7 @@ export async function someErrors(db: Db, setup: number): Promise<string[]> {
 }
 
 /** Totals over the attempts of a setup's calls, for each host and reported model. */
-export function sumAttempts(db: Db, setup: number) {
+export function sumAttempts(db: Db, setups: number[]) {
   return db
     .selectFrom("attempts")
     .select(({ fn }) => [
@@ -62,7 +88,7 @@ export function sumAttempts(db: Db, setup: number) {
       fn.sum(sql`cast(floor(usd * 1e12 + 0.5) as bigint)`).as("picodollars"),
       fn.count("usd").as("known_picodollars"),
     ])
-    .where("call", "in", db.selectFrom("cells").select("call").where("setup", "=", setup))
+    .where("call", "in", db.selectFrom("cells").select("call").where("setup", "in", setups))
     .groupBy(["host", "reported_model"])
     .execute();
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { callsOf } from "../../../src/models/asking/cell-calls.js";
 import { callIds, makePrompt, requestOf } from "../../../src/models/calls/call.js";
-import { callsOf, planSetups } from "../../../src/models/plan.js";
+import { planSetups } from "../../../src/models/plan.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { loadStudy } from "../../../src/study/load.js";
 import { SMALL_STUDY, smallStudy } from "../../support/study.js";

@@ -23,6 +23,30 @@ describe.each(Object.keys(wireFormats) as MockedProvider[])("%s", (provider) => 
     });
   });
 
+  test("carries a conversation's earlier turns in order, each picture with its own turn", async () => {
+    const mock = await startMock(provider);
+    const earlier = [
+      { user: "First?", images: [picture], reply: "One." },
+      { user: "Second?", images: [], reply: "Two." },
+    ];
+
+    await ask(mock.spec(), { earlier, user: "Third?" });
+
+    const { messages, contents } = mock.requests[0].body;
+    const turns = (contents ?? messages).filter(({ role }) => role !== "system");
+    const own = provider === "gemini" ? "model" : "assistant";
+    expect(turns.map(({ role }) => role)).toEqual(["user", own, "user", own, "user"]);
+    const sent = turns.map((turn) => JSON.stringify(turn));
+    expect(sent).toEqual(["First?", "One.", "Second?", "Two.", "Third?"].map((text) => expect.stringContaining(text)));
+    expect(sent.map((turn) => turn.includes(picture.bytes.toString("base64")))).toEqual([
+      true,
+      false,
+      false,
+      false,
+      false,
+    ]);
+  });
+
   test("records the settings as sent, without prompt, picture or key", async () => {
     const mock = await startMock(provider);
 

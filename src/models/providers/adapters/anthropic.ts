@@ -43,8 +43,11 @@ function withoutLimits(schema: Record<string, unknown>): Record<string, unknown>
 
 function bodyOf(spec: ModelSpec, request: ModelRequest): Body {
   const fitted = fitRequest(spec, request);
-  const pictures = fitted.images.map((image): Anthropic.ImageBlockParam => {
-    return { type: "image", source: { type: "base64", media_type: image.mediaType, data: base64(image) } };
+  const messages = fitted.messages.map(({ role, text, images }): Anthropic.MessageParam => {
+    const pictures = images.map((image): Anthropic.ImageBlockParam => {
+      return { type: "image", source: { type: "base64", media_type: image.mediaType, data: base64(image) } };
+    });
+    return { role, content: [...pictures, { type: "text", text }] };
   });
   const asked = request.settings.reasoningEffort === "minimal" ? "low" : request.settings.reasoningEffort;
   const effort = (["low", "medium", "high", "xhigh", "max"] as const).find((level) => level === asked);
@@ -52,7 +55,7 @@ function bodyOf(spec: ModelSpec, request: ModelRequest): Body {
   return {
     model: spec.name,
     system: fitted.system ?? undefined,
-    messages: [{ role: "user", content: [...pictures, { type: "text", text: fitted.user }] }],
+    messages,
     max_tokens: fitted.tokenCap,
     temperature: fitted.temperature,
     top_p: fitted.topP,

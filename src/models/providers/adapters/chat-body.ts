@@ -30,15 +30,15 @@ export function chatBody(spec: ModelSpec, request: ModelRequest): ChatBody {
   return body;
 }
 
-function messagesOf({ system, user, images }: FittedRequest): ChatCompletionMessageParam[] {
-  const pictures = images.map((image) => ({
-    type: "image_url" as const,
-    image_url: { url: `data:${image.mediaType};base64,${base64(image)}` },
-  }));
-  // Pictures come first: the items of one scenario share them, so a server can reuse that start.
-  const question: ChatCompletionMessageParam = {
-    role: "user",
-    content: pictures.length > 0 ? [...pictures, { type: "text", text: user }] : user,
-  };
-  return system === null ? [question] : [{ role: "system", content: system }, question];
+function messagesOf({ system, messages }: FittedRequest): ChatCompletionMessageParam[] {
+  const turns = messages.map(({ role, text, images }): ChatCompletionMessageParam => {
+    if (images.length === 0) return { role, content: text };
+    const pictures = images.map((image) => ({
+      type: "image_url" as const,
+      image_url: { url: `data:${image.mediaType};base64,${base64(image)}` },
+    }));
+    // Pictures come first: the items of one scenario share them, so a server can reuse that start.
+    return { role: "user", content: [...pictures, { type: "text", text }] };
+  });
+  return system === null ? turns : [{ role: "system", content: system }, ...turns];
 }

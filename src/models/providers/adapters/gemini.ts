@@ -133,10 +133,13 @@ export function openGemini(spec: ModelSpec, env: Environment): Adapter {
   return {
     send(known, request, signal) {
       const fitted = fitRequest(known, request);
-      const pictures = fitted.images.map((image) => ({
-        inlineData: { mimeType: image.mediaType, data: base64(image) },
+      const contents = fitted.messages.map(({ role, text, images }) => ({
+        role: role === "user" ? "user" : "model",
+        parts: [
+          ...images.map((image) => ({ inlineData: { mimeType: image.mediaType, data: base64(image) } })),
+          { text },
+        ],
       }));
-      const contents = [{ role: "user", parts: [...pictures, { text: fitted.user }] }];
       const config: GenerateContentConfig = {
         systemInstruction: fitted.system ?? undefined,
         temperature: fitted.temperature,

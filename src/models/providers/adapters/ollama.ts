@@ -19,12 +19,16 @@ export function ollamaClient({ url, key }: Endpoint, send: typeof fetch): Ollama
 function bodyOf(spec: ModelSpec, request: ModelRequest, hasOwnRole: boolean): Body {
   const fitted = fitRequest(spec, request);
   const { settings } = request;
-  const question = { role: "user", content: fitted.user, images: fitted.images.map(base64) };
+  const messages = fitted.messages.map(({ role, text, images }) => ({
+    role,
+    content: text,
+    images: images.map(base64),
+  }));
   // Ollama applies the Modelfile's SYSTEM unless the first message is a system message, even an empty one.
   const system = fitted.system ?? (hasOwnRole ? "" : null);
   return {
     model: spec.name,
-    messages: system === null ? [question] : [{ role: "system", content: system }, question],
+    messages: system === null ? messages : [{ role: "system", content: system }, ...messages],
     stream: false,
     // Left on, a long prompt or reply loses the start of the prompt, where the role is, and still gets a 200.
     truncate: false,

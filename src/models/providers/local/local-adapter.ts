@@ -29,8 +29,11 @@ interface Loaded {
 async function answer(spec: ModelSpec, loaded: Loaded, request: ModelRequest, signal: AbortSignal): Promise<Outcome> {
   const { library, sequence, writePrompt, reportedModel } = loaded;
   const { model, contextSize } = sequence;
-  const { system, user, temperature, topP, topK, seed, tokenCap, schema, logprobs, thinks } = fitRequest(spec, request);
-  const prompt = writePrompt(system, user, thinks);
+  const { system, messages, temperature, topP, topK, seed, tokenCap, schema, logprobs, thinks } = fitRequest(
+    spec,
+    request,
+  );
+  const prompt = writePrompt(system, messages, thinks);
   // The library would make room by dropping the start of the prompt, where the role is.
   const room = contextSize - prompt.length - 1;
   if (room < 1) {

@@ -1,7 +1,12 @@
 import { Template } from "@huggingface/jinja";
+import type { Message } from "../fitted-request.js";
 import type { LlamaCpp, LlamaModel, Token } from "./llama-cpp.js";
 
-export type PromptWriter = (system: string | null, user: string, thinks: boolean | undefined) => Token[];
+export type PromptWriter = (
+  system: string | null,
+  messages: Pick<Message, "role" | "text">[],
+  thinks: boolean | undefined,
+) => Token[];
 
 /** A private-use character, which no template writes. */
 const MARK = "\uE000";
@@ -17,7 +22,7 @@ export function promptWriter(
 ): PromptWriter {
   const template = new Template(source);
   const { bos, bosString, eosString, shouldPrependBosToken } = model.tokens;
-  const write: PromptWriter = (system, user, thinks) => {
+  const write: PromptWriter = (system, messages, thinks) => {
     // A text that spells a control token is kept out of the template and tokenised as plain words.
     const keptOut: string[] = [];
     const message = (role: string, text: string) => {
@@ -25,7 +30,10 @@ export function promptWriter(
       return { role, content: plain ? text : `${MARK}${keptOut.push(text) - 1}${MARK}` };
     };
     const rendered = template.render({
-      messages: system === null ? [message("user", user)] : [message("system", system), message("user", user)],
+      messages: [
+        ...(system === null ? [] : [message("system", system)]),
+        ...messages.map(({ role, text }) => message(role, text)),
+      ],
       add_generation_prompt: true,
       bos_token: bosString ?? "",
       eos_token: eosString ?? "",
@@ -38,13 +46,14 @@ export function promptWriter(
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   };
   const noRole = addsOwnRole(write) ? "" : null;
-  return (system, user, thinks) => write(system ?? noRole, user, thinks);
+  return (system, messages, thinks) => write(system ?? noRole, messages, thinks);
 }
 
 /** Qwen2.5's and SmolLM's templates write a role of their own unless there is a system message, even an empty one. */
 function addsOwnRole(write: PromptWriter): boolean {
+  const question = [{ role: "user" as const, text: "?" }];
   try {
-    return write("", "?", undefined).length < write(null, "?", undefined).length;
+    return write("", question, undefined).length < write(null, question, undefined).length;
   } catch {
     // The template has no system role.
     return false;

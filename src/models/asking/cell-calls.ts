@@ -1,0 +1,102 @@
+import type { Item } from "../../instrument/item.js";
+import { encodeDetails } from "../../instrument/presentation.js";
+import { itemsOf, questionnaire } from "../../instrument/questionnaire.js";
+import type { Study } from "../../study/study.js";
+import { type Call, callIds, type Prompt } from "../calls/call.js";
+import { conditionsOf, describeSetup, type PlannedSetup } from "../plan.js";
+import { CHARACTERS_PER_TOKEN } from "../spending/cost.js";
+import { mostCalls } from "./most-calls.js";
+import { type Request, requestsOf, turnsAfter } from "./requests.js";
+import { type Respondent, seededRespondent } from "./respondent.js";
+import { allowanceOf, type RequestForm } from "./turn-forms.js";
+
+/** A call with the cells that it answers: one for each of its items. */
+export interface CellCall extends Call {
+  prompt: Prompt<RequestForm>;
+  setup: PlannedSetup;
+  respondent: Respondent;
+  condition: string;
+  /** As they are shown. `item` is the first. */
+  items: Item[];
+  item: Item;
+  /** How many of the most calls its respondent does not need, should no further turn follow. */
+  unasked: number;
+  /** The items of its respondent's pages that neither it nor an earlier turn asks. */
+  itemsLeft(): string[];
+}
+
+/**
+ * A setup's calls, and of a conversation the first turn. By item they come in the questionnaire's order, so that
+ * neighbours start alike and a server can reuse that start. The first repeat is a pass of its own, which gives a pilot
+ * or a short run different items. Repeats that are shown the same follow item by item, where the whole prompt is reused.
+ */
+export function* callsOf(study: Study, setup: PlannedSetup): Generator<CellCall> {
+  const conditions = conditionsOf(study, setup);
+  const respondentIn = (condition: string, repeat: number) => seededRespondent(study, setup, condition, repeat);
+  const alike = (condition: string) =>
+    setup.asking === "item" && encodeDetails(respondentIn(condition, 1).presentation) === null;
+  const byTurns = conditions.every(alike) ? 1 : setup.repeats;
+  for (let repeat = 1; repeat <= Math.min(byTurns, setup.repeats); repeat++)
+    for (const condition of conditions) yield* respondentCalls(study, setup, respondentIn(condition, repeat));
+  if (byTurns >= setup.repeats) return;
+  for (const condition of conditions) {
+    const first = respondentIn(condition, 1);
+    for (const call of respondentCalls(study, setup, first)) {
+      const idOf = callIds(setup.model, call.prompt, call.settings, setup.drawnAs);
+      for (let repeat = 2; repeat <= setup.repeats; repeat++)
+        yield { ...call, id: idOf(repeat), repeat, respondent: { ...first, repeat } };
+    }
+  }
+}
+
+/** The calls that one respondent can be sent before it has answered any. Each turn leads to the next. */
+export function respondentCalls(study: Study, setup: PlannedSetup, respondent: Respondent): CellCall[] {
+  const { role, repeat, erasable, presentation } = respondent;
+  const { condition } = presentation;
+  const { asking, variant, images, model, maxAttempts } = setup;
+  const requests = [...requestsOf(study, setup, respondent)];
+  const most = mostCalls(study, asking, condition);
+  const group = describeSetup(setup);
+  // Two conversations that start alike are still two respondents, whose answers must be drawn apart.
+  const drawnAs = asking === "item" ? setup.drawnAs : JSON.stringify([role.id, variant.id, images, condition]);
+  const settingsOf = ({ prompt }: Request) => ({
+    ...setup.settings,
+    maxTokens: allowanceOf(setup.settings.maxTokens, prompt.form),
+  });
+  const longestReply = (request: Request) => settingsOf(request).maxTokens * CHARACTERS_PER_TOKEN;
+
+  const callOf = (request: Request, before: Item[]): CellCall => {
+    const { prompt, items, turn } = request;
+    const settings = settingsOf(request);
+    const id = callIds(model, prompt, settings, drawnAs)(repeat);
+    const unasked = most - (turn?.number ?? requests.length);
+    const [item] = items;
+    const itemsLeft = () => {
+      const asked = new Set([...before, ...items].map(({ id }) => id));
+      const { pages } = questionnaire(study, condition);
+      const all = presentation.pages.flatMap((page) => pages.get(page) ?? []).flatMap(itemsOf);
+      return all.flatMap(({ id }) => (asked.has(id) ? [] : id));
+    };
+    const call = {
+      ...{ id, prompt, settings, repeat, maxAttempts, group, erasable },
+      ...{ setup, respondent, condition, items, item, unasked, itemsLeft },
+    };
+    if (!turn) return call;
+    return {
+      ...call,
+      turn: {
+        conversation: JSON.stringify([setup.id, condition, repeat]),
+        number: turn.number,
+        next(reply) {
+          const following = turn.next(reply);
+          return following && callOf(following, [...before, ...items]);
+        },
+        ahead: () => ({
+          fewest: [...turnsAfter(request, () => 1)].length,
+          most: [...turnsAfter(request, longestReply, true)].map((later) => callOf(later, [])),
+        }),
+      },
+    };
+  };
+  return requests.map((request) => callOf(request, []));
+}

@@ -1,0 +1,78 @@
+import { ruleOf } from "../../instrument/flow.js";
+import { encodeDetails } from "../../instrument/presentation.js";
+import { questionnaire } from "../../instrument/questionnaire.js";
+import { dropCells, type StoredRespondent, saveRespondents } from "../../store/calls/respondents.js";
+import { addCells, replaceCells } from "../../store/calls/setups.js";
+import type { Store } from "../../store/store.js";
+import type { Study } from "../../study/study.js";
+import type { Work } from "../calls/call.js";
+import { inBatches } from "../calls/pending.js";
+import { conditionsOf, type PlannedSetup } from "../plan.js";
+import type { CellCall } from "./cell-calls.js";
+import { mostCalls } from "./most-calls.js";
+import { requestsOf } from "./requests.js";
+import { type Respondent, seededRespondent } from "./respondent.js";
+import { startOf, takeSteps } from "./steps.js";
+
+function respondentRow(
+  setup: number,
+  { asking }: PlannedSetup,
+  { presentation, repeat }: Respondent,
+  unasked: number,
+): StoredRespondent {
+  const pages = asking === "item" ? null : JSON.stringify(presentation.pages);
+  return { setup, condition: presentation.condition, repeat, pages, details: encodeDetails(presentation), unasked };
+}
+
+/** Stores the respondents whose draws or known answers leave them nothing to answer, since no call will speak for them. */
+export async function noteUnasked(store: Store, study: Study, setup: PlannedSetup, number: number): Promise<void> {
+  for (const condition of conditionsOf(study, setup)) {
+    const asked = questionnaire(study, condition);
+    const most = mostCalls(study, setup.asking, condition);
+    const certain = study.items.some(({ id, check, unsettled }) => !check && !unsettled && ruleOf(asked, id) === true);
+    if (most === 0 || (certain && setup.asking === "item")) continue;
+    const respondents = Array.from({ length: setup.repeats }, (_, index) =>
+      seededRespondent(study, setup, condition, index + 1),
+    );
+    const idle = respondents.filter((respondent) =>
+      setup.asking === "item"
+        ? requestsOf(study, setup, respondent).next().done
+        : !takeSteps(study, respondent, startOf(study, respondent), 1),
+    );
+    for await (const some of inBatches(idle.map((respondent) => respondentRow(number, setup, respondent, most))))
+      await store.write((db) => saveRespondents(db, some));
+  }
+}
+
+/** Stores what calls are for: their cells and their respondents. `numberOf` gives a setup's row. */
+export function cellLinks(numberOf: (setup: PlannedSetup) => number): Pick<Work<CellCall>, "link" | "ended"> {
+  const rowOf = ({ setup, respondent }: CellCall, unasked: number) =>
+    respondentRow(numberOf(setup), setup, respondent, unasked);
+  return {
+    async link(db, calls) {
+      const cellsOf = ({ call: { setup, repeat, condition, items }, number }: (typeof calls)[number]) =>
+        items.map(({ id }, index) => {
+          const part = setup.asking === "questionnaire" ? index : null;
+          return { setup: numberOf(setup), repeat, condition, item: id, call: number, part };
+        });
+      await addCells(db, calls.filter(({ call }) => !call.turn).flatMap(cellsOf));
+      // A turn changes where an earlier reply is read anew, or is drawn again under another retry rule.
+      await replaceCells(db, calls.filter(({ call }) => call.turn).flatMap(cellsOf));
+
+      const starting = calls.filter(({ call }) => (call.turn?.number ?? 1) === 1);
+      const rows = [...new Map(starting.map(({ call }) => [call.respondent, call])).values()]
+        .map((call) => rowOf(call, call.turn ? 0 : call.unasked))
+        .filter(({ pages, details, unasked }) => pages !== null || details !== null || unasked > 0);
+      await saveRespondents(db, rows);
+    },
+    async ended(db, lastTurns) {
+      const rows = lastTurns.map((call) => ({ row: rowOf(call, call.unasked), items: call.itemsLeft() }));
+      await saveRespondents(
+        db,
+        rows.map(({ row }) => row),
+      );
+      // Such cells are left where a reply that was read anew leads down another branch.
+      for (const { row, items } of rows) await dropCells(db, row, items);
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import type { Item } from "../../instrument/item.js";
+import type { Study } from "../../study/study.js";
+import { type CountedReply, makePrompt, type Prompt } from "../calls/call.js";
+import { answerOf } from "../forms/answer-form.js";
+import { type PromptSetup, promptIn } from "../prompts/prompt.js";
+import type { Exchange } from "../providers/provider.js";
+import { splitReasoning } from "../reading/index.js";
+import { viewOf } from "./apart.js";
+import type { Respondent } from "./respondent.js";
+import { type Progress, startOf, takeSteps } from "./steps.js";
+import { type RequestForm, TURN_FORMS } from "./turn-forms.js";
+import type { AskingWay } from "./ways.js";
+
+export interface AskingSetup extends Omit<PromptSetup, "role"> {
+  asking: AskingWay;
+}
+
+export interface Request {
+  prompt: Prompt<RequestForm>;
+  /** As they are shown. */
+  items: [Item, ...Item[]];
+  /** Only in a conversation, of which a questionnaire in one request is the shortest. */
+  turn?: {
+    /** From 1. */
+    number: number;
+    /** The request that follows this reply. `everyBranch` leaves no branch out for want of an answer. */
+    next(reply: CountedReply, everyBranch?: true): Request | null;
+  };
+}
+
+/** Providers refuse an empty message. */
+const NO_REPLY = "…";
+
+/**
+ * The requests that a respondent can be sent before it has answered any: by item all of them, and otherwise the first
+ * turn, from which the replies lead to the rest. The same replies always lead to the same requests.
+ */
+export function* requestsOf(study: Study, setup: AskingSetup, respondent: Respondent): Generator<Request> {
+  if (setup.asking !== "item") {
+    const first = turnAt(study, setup, respondent, startOf(study, respondent), null);
+    if (first) yield first;
+    return;
+  }
+  const view = viewOf(study, respondent.presentation);
+  for (const { id } of study.items) {
+    const item = view.items.get(id)?.item;
+    if (item && !item.check && !item.unsettled)
+      yield { prompt: promptIn(study, { ...setup, role: respondent.role }, view, id), items: [item] };
+  }
+}
+
+function turnAt(
+  study: Study,
+  setup: AskingSetup,
+  respondent: Respondent,
+  from: Progress,
+  before: { prompt: Prompt; reply: string } | null,
+): Request | null {
+  const form = TURN_FORMS[setup.asking === "questionnaire" ? "questionnaire" : "conversation"];
+  const taken = takeSteps(study, respondent, from, form.mostItems);
+  const [first, ...others] = taken?.items ?? [];
+  if (!taken || !first) return null;
+  const own = form.prompt(study, { ...setup, role: respondent.role }, taken.steps);
+  const prompt = before ? continued(before, own, respondent.role.system) : own;
+
+  const next = ({ value, text }: CountedReply, everyBranch?: true) => {
+    const answers = new Map(from.answers);
+    const unknown = new Set(from.unknown);
+    const readings = value === null ? [] : form.readings(value);
+    for (const [index, item] of taken.items.entries()) {
+      const reading = readings[index] ?? null;
+      const answer = reading === null ? null : answerOf(item, setup.variant.scale, reading);
+      if (!answer) unknown.add(item.id);
+      for (const [id, given] of Object.entries(answer ?? {})) answers.set(id, given);
+    }
+    // Thinking is not shown again, as in the providers' own chats.
+    const reply = splitReasoning(text).answer || NO_REPLY;
+    return turnAt(study, setup, respondent, { ...taken.progress, answers, unknown, everyBranch }, { prompt, reply });
+  };
+  return { prompt, items: [first, ...others], turn: { number: (prompt.earlier?.length ?? 0) + 1, next } };
+}
+
+/** A conversation has one system message. Where a variant's own changes with the item, a later turn says it in its text. */
+function continued<Form>(
+  { prompt: last, reply }: { prompt: Prompt; reply: string },
+  { digest: _, ...own }: Prompt<Form>,
+  role: string | null,
+): Prompt<Form> {
+  const exchange: Exchange = { user: last.user, images: last.images, reply };
+  const changed = own.system === last.system ? "" : (own.system ?? "").slice(role?.length ?? 0).trim();
+  return makePrompt({
+    ...own,
+    system: last.system,
+    earlier: [...(last.earlier ?? []), exchange],
+    follows: last.digest,
+    user: changed ? `${changed}\n\n${own.user}` : own.user,
+  });
+}
+
+/** The turns that may follow, were each answered with a text of this length that says nothing readable. */
+export function* turnsAfter(request: Request, replyLength: (request: Request) => number, everyBranch?: true) {
+  for (let at: Request | null | undefined = request; at; ) {
+    at = at.turn?.next({ value: null, text: "x".repeat(replyLength(at)) }, everyBranch);
+    if (at) yield at;
+  }
+}

@@ -1,0 +1,73 @@
+import { seededRandom } from "../../base/random.js";
+import { completeAnswer } from "../../instrument/answer.js";
+import { decisiveItems } from "../../instrument/flow.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
+import type { Answer } from "../../instrument/items/item-type.js";
+import { drawPresentation, type Presentation } from "../../instrument/presentation.js";
+import { type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
+import { type Answers, allowedValue, categoriesOf, type Value } from "../../instrument/variable.js";
+import type { Study } from "../../study/study.js";
+import type { Persona } from "../personas.js";
+import type { AskingWay } from "./ways.js";
+
+/** One pass of a model through a questionnaire. */
+export interface Respondent {
+  role: Persona;
+  repeat: number;
+  presentation: Presentation;
+  /** Answers that it has without being asked. Branches and texts follow them as they follow its own. */
+  known: Answers;
+  /** Its prompts hold a participant's words, so its calls may be erased between being planned and being sent. */
+  erasable?: boolean;
+}
+
+/** The seed leaves out the model and the variant, so that setups are compared on the same presentations. */
+export function seededRespondent(
+  study: Study,
+  { role, asking }: { role: Persona; asking: AskingWay },
+  condition: string,
+  repeat: number,
+): Respondent {
+  const asked = questionnaire(study, condition);
+  const random = seededRandom(JSON.stringify([study.id, role.id, condition, repeat]));
+  if (asking !== "item")
+    return { role, repeat, presentation: drawPresentation(asked, random), known: givenBy(study, role, asked) };
+  // Requests that stand alone have no order, and they cover the pages of which people get only a sample.
+  const presentation = { ...drawPresentation(asked, random, [...asked.pages.keys()]), items: new Map() };
+  return { role, repeat, presentation, known: new Map() };
+}
+
+const knownDecisive = new WeakMap<Questionnaire, Set<string>>();
+
+/** The items, checks and demographic questions on whose answers a rule or a text depends. */
+export function decisiveIn(asked: Questionnaire): ReadonlySet<string> {
+  const decisive = knownDecisive.get(asked) ?? decisiveItems(asked);
+  knownDecisive.set(asked, decisive);
+  return decisive;
+}
+
+export function decisiveDemographics(study: Study, asked: Questionnaire): Item[] {
+  return study.demographics.filter(({ id }) => decisiveIn(asked).has(id));
+}
+
+/** A persona answers a check or a demographic question by a column of the same name. Where that is no answer, it is asked. */
+export function givenBy(study: Study, { columns = {} }: Persona, asked: Questionnaire): Answers {
+  const cells = new Map(Object.entries(columns).map(([name, text]) => [name.toLowerCase(), text]));
+  const items = [...decisiveIn(asked)].flatMap((id) => asked.items.get(id)?.item ?? []);
+  const open = [...decisiveDemographics(study, asked), ...items.filter(({ check }) => check)];
+  return new Map(open.flatMap((item) => Object.entries(answerIn(cells, item) ?? {})));
+}
+
+function answerIn(cells: Map<string, string>, item: Item): Answer | null {
+  const given: Record<string, Value> = {};
+  for (const variable of variablesOf(item)) {
+    const text = cells.get(variable.id.toLowerCase());
+    if (text === undefined) continue;
+    const labelled = categoriesOf(variable).find(({ label }) => label.toLowerCase() === text.toLowerCase());
+    const value = allowedValue(variable, text) ?? labelled?.value;
+    if (value === undefined) return null;
+    given[variable.id] = value;
+  }
+  const completed = Object.keys(given).length > 0 ? completeAnswer(item, given) : null;
+  return completed && "answer" in completed ? completed.answer : null;
+}

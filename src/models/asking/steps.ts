@@ -1,0 +1,122 @@
+import { answerTo } from "../../instrument/answer.js";
+import { nextPage } from "../../instrument/flow.js";
+import type { Item } from "../../instrument/item.js";
+import { itemsOf, type Page, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
+import { allOf, holds, itemsBehind, type Rule } from "../../instrument/rule.js";
+import { shownPage } from "../../instrument/shown-page.js";
+import type { Answers } from "../../instrument/variable.js";
+import type { Study } from "../../study/study.js";
+import type { Step } from "../prompts/prompt.js";
+import { decisiveDemographics, decisiveIn, type Respondent } from "./respondent.js";
+
+/** How far a model has come. It is never changed, so a conversation can be taken up from any turn. */
+export interface Progress {
+  answers: Answers;
+  unknown: ReadonlySet<string>;
+  /** The last page that it has reached, and what it has not been shown of the pages up to there. */
+  page: string | null;
+  left: Step[];
+  /** For an estimate: goes down every branch that is not ruled out. */
+  everyBranch?: true;
+}
+
+/** A check or an unsettled item is for people. A model gets a check only where something depends on it. */
+export function isForModels(asked: Questionnaire, item: Item): boolean {
+  return !item.unsettled && (!item.check || decisiveIn(asked).has(item.id));
+}
+
+export function startOf(study: Study, { presentation, known }: Respondent): Progress {
+  const asked = questionnaire(study, presentation.condition);
+  const demographics = decisiveDemographics(study, asked).filter((item) => !answerTo(item, known));
+  const decisive = [...demographics, ...[...decisiveIn(asked)].flatMap((id) => asked.items.get(id)?.item ?? [])];
+  return {
+    answers: known,
+    unknown: new Set(decisive.flatMap((item) => (item.unsettled && !answerTo(item, known) ? item.id : []))),
+    page: null,
+    left: demographics.flatMap((item) => (item.unsettled ? [] : { item, instruction: null })),
+  };
+}
+
+/**
+ * What the next request shows: up to `most` items with the passages that lead to them. It ends early where what
+ * follows depends on one of its own items. Null once no item is left.
+ */
+export function takeSteps(study: Study, respondent: Respondent, from: Progress, most: number) {
+  const asked = questionnaire(study, respondent.presentation.condition);
+  const steps: Step[] = [];
+  const items: Item[] = [];
+  let { page, left } = from;
+  let shown = 0;
+  for (let index = 0; items.length < most; ) {
+    const step = left[index++];
+    if (step) {
+      steps.push(step);
+      if (!step.item) continue;
+      items.push(step.item);
+      shown = steps.length;
+      continue;
+    }
+    const next = pageAfter(study, respondent, { ...from, page });
+    if (!next || restsOn(asked, respondent.presentation.pages, page, next.id, items)) {
+      left = [];
+      break;
+    }
+    [page, left, index] = [next.id, stepsOf(asked, next, page, respondent.known), 0];
+  }
+  if (items.length === 0) return null;
+  const taken = new Set(steps);
+  const rest = [...steps.slice(shown), ...left.filter((step) => !taken.has(step))];
+  return { steps: steps.slice(0, shown), items, progress: { ...from, page, left: rest } };
+}
+
+function pageAfter(study: Study, { presentation }: Respondent, progress: Progress): Page | undefined {
+  const { answers, unknown, page: after, everyBranch } = progress;
+  if (!everyBranch) return nextPage(study, presentation, answers, after, unknown).page;
+
+  const { pages } = questionnaire(study, presentation.condition);
+  const facts = { draws: presentation.draws, answers, unknown };
+  const possible = (...rules: (Rule | undefined)[]) => holds(allOf(rules), facts) !== false;
+  for (const id of presentation.pages.slice(presentation.pages.indexOf(after ?? "") + 1)) {
+    const page = pages.get(id);
+    if (!page || !possible(page.showIf)) continue;
+    const groups = page.groups
+      .filter(({ showIf }) => possible(showIf))
+      .map((group) => ({ ...group, items: group.items.filter(({ showIf }) => possible(showIf)) }));
+    return shownPage(study, presentation, facts, page, groups);
+  }
+  return undefined;
+}
+
+export function rulesToEnter(page: Page): (Rule | undefined)[] {
+  return [page, ...page.groups, ...itemsOf(page)].map(({ showIf }) => showIf);
+}
+
+/** Whether the way from one page to a later one depends on any of these items. */
+function restsOn(asked: Questionnaire, order: string[], from: string | null, to: string, items: Item[]): boolean {
+  if (!items.some(({ id }) => decisiveIn(asked).has(id))) return false;
+  const way = order.slice(Math.max(0, order.indexOf(from ?? "")), order.indexOf(to) + 1);
+  const rules = way
+    .flatMap((id) => asked.pages.get(id) ?? [])
+    .flatMap((page) => [
+      ...(page.id === from ? [] : rulesToEnter(page)),
+      page.id === to ? undefined : page.screenOutIf,
+    ]);
+  const behind = new Set(rules.flatMap(itemsBehind));
+  return items.some(({ id }) => behind.has(id));
+}
+
+function stepsOf(asked: Questionnaire, page: Page, before: string | null, known: Answers): Step[] {
+  const { title, text } = page;
+  // A picture that stays from one page to the next is sent once, since every later turn pays for each copy.
+  const pictureOn = (id: string | null) => asked.pages.get(id ?? "")?.image?.file;
+  const image = pictureOn(before) === pictureOn(page.id) ? null : page.image;
+  const steps: Step[] = [];
+  // The later part of a page that was cut repeats its stimulus, which a model still has in view.
+  if (!page.continues && (title || text || image))
+    steps.push({ passage: { title, text, image }, ...(page.id === asked.introduction?.id && { introduction: true }) });
+  for (const { leadIn, instruction, items } of page.groups) {
+    if (leadIn) steps.push({ passage: { title: null, text: leadIn, image: null }, leadIn: true });
+    for (const item of items) if (isForModels(asked, item) && !answerTo(item, known)) steps.push({ item, instruction });
+  }
+  return steps;
+}

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { pagesOfRespondents } from "../../store/calls/respondents.js";
+import { findSetup, listSetups, type StoredSetup } from "../../store/calls/setups.js";
+import type { Store } from "../../store/store.js";
+import { readStudy } from "../../store/studies.js";
+import type { Study } from "../../study/study.js";
+import { type Asking, modelKey, type Work } from "../calls/call.js";
+import { inBatches, reachFrontier } from "../calls/pending.js";
+import type { PlannedSetup } from "../plan.js";
+import { plannedFrom } from "../setups/stored-setup.js";
+import { readAccount } from "../spending/accounts.js";
+import { type CellCall, respondentCalls } from "./cell-calls.js";
+import { cellLinks } from "./cells.js";
+import { seededRespondent } from "./respondent.js";
+
+const conversationName = z.tuple([z.string(), z.string(), z.int()]);
+
+/** Takes up one model's conversations in a process that has only the database, as a worker has. */
+export class StoredConversations {
+  readonly work: Work<CellCall>;
+  private readonly studies = new Map<string, Study>();
+  private readonly setups = new Map<string, { study: Study; planned: PlannedSetup; number: number }>();
+
+  constructor(
+    private readonly store: Store,
+    asking: Asking,
+  ) {
+    this.work = { ...asking, calls: [], ...cellLinks(({ id }) => this.setups.get(id)?.number ?? 0) };
+  }
+
+  /** `conversation` is as a turn names it. */
+  async firstTurn(conversation: string): Promise<CellCall[]> {
+    const [id, condition, repeat] = conversationName.parse(JSON.parse(conversation));
+    const { study, planned } = this.setups.get(id) ?? (await this.load(await findSetup(this.store.reader, id)));
+    return respondentCalls(study, planned, seededRespondent(study, planned, condition, repeat));
+  }
+
+  /** Plans the next turn of every conversation that has begun, or notes its end. Nothing is sent. */
+  async advance(): Promise<void> {
+    const { store, work } = this;
+    for (const row of await listSetups(store.reader, work.study)) {
+      if (row.asking === "item" || row.model !== modelKey(work.model)) continue;
+      if ((await readAccount(store.reader, row)).calls.pending === 0) continue;
+      for await (const page of pagesOfRespondents(store.reader, [row.number])) {
+        for await (const respondents of inBatches(page)) {
+          const turns: CellCall[] = [];
+          for (const { condition, repeat } of respondents)
+            turns.push(...(await this.firstTurn(JSON.stringify([row.id, condition, repeat]))));
+          await reachFrontier(store, work, turns);
+        }
+      }
+    }
+  }
+
+  private async load(row: StoredSetup) {
+    const study = this.studies.get(row.revision) ?? (await readStudy(this.store.reader, row.revision));
+    this.studies.set(row.revision, study);
+    const loaded = { study, planned: plannedFrom(study, row), number: row.number };
+    this.setups.set(row.id, loaded);
+    return loaded;
+  }
+}

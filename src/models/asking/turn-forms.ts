@@ -1,0 +1,55 @@
+import type { Study } from "../../study/study.js";
+import type { Prompt } from "../calls/call.js";
+import type { AnswerForm } from "../forms/answer-form.js";
+import type { QuestionnaireForm } from "../forms/questionnaire-form.js";
+import { questionnairePrompt, questionnaireTokens } from "../forms/questionnaire-prompt.js";
+import { partReadings } from "../forms/questionnaire-reader.js";
+import { itemPrompt, type PromptSetup, placeholdersUsed, type Step } from "../prompts/prompt.js";
+import type { AskingWay } from "./ways.js";
+
+export type RequestForm = AnswerForm | QuestionnaireForm;
+
+/** All that differs between a conversation and a questionnaire. */
+interface TurnForm {
+  mostItems: number;
+  /** `steps` end with an item. */
+  prompt(study: Study, setup: PromptSetup, steps: Step[]): Prompt<RequestForm>;
+  /** Each item's stored reading, from the value of a readable reply. */
+  readings(value: string): (string | null)[];
+}
+
+export const TURN_FORMS: Record<Exclude<AskingWay, "item">, TurnForm> = {
+  conversation: { mostItems: 1, prompt: turnPrompt, readings: (value) => [value] },
+  questionnaire: {
+    // So that the reply stays within what most models can write at once.
+    mostItems: 100,
+    prompt: questionnairePrompt,
+    readings: (value) => partReadings(value).map((part) => part.value),
+  },
+};
+
+/** The tokens that a reply may have, where the setup allows `maxTokens` for one item. */
+export function allowanceOf(maxTokens: number, form: RequestForm): number {
+  return form.type === "questionnaire" ? questionnaireTokens(maxTokens, form) : maxTokens;
+}
+
+/** The variant's own prompt for an item, with only those passages that are new since the turn before. */
+function turnPrompt(study: Study, setup: PromptSetup, steps: Step[]): Prompt<AnswerForm> {
+  const last = steps.at(-1);
+  if (!last?.item) throw new Error("A turn must end with an item.");
+  const passages = steps.flatMap((step) => (step.item ? [] : step));
+  const introduction = passages.find((step) => step.introduction)?.passage;
+  const leadIn = passages.at(-1)?.leadIn && passages.at(-1)?.passage;
+  const story = passages.flatMap(({ passage }) => (passage === introduction || passage === leadIn ? [] : passage));
+  const showsTitles = placeholdersUsed(setup.variant).has("title");
+  const lines = (...texts: (string | null | false | undefined)[]) => texts.filter(Boolean).join("\n");
+  const paragraphs = story.map(({ title, text }, index) => lines(index > 0 && showsTitles && title, text));
+  return itemPrompt(study, setup, {
+    introduction: lines(showsTitles && introduction?.title, introduction?.text),
+    title: story[0]?.title ?? "",
+    story: paragraphs.filter(Boolean).join("\n\n"),
+    files: passages.flatMap(({ passage }) => passage.image?.file ?? []),
+    group: { leadIn: leadIn?.text ?? null, instruction: last.instruction },
+    item: last.item,
+  });
+}

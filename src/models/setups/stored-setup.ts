@@ -1,0 +1,37 @@
+import { z } from "zod";
+import type { StoredSetup } from "../../store/calls/setups.js";
+import { promptVariants } from "../../study/prompt-variants.js";
+import type { Study } from "../../study/study.js";
+import type { PlannedSetup } from "../plan.js";
+import { modelSpec } from "../providers/model-spec.js";
+
+const storedSettings = z.looseObject({
+  maxTokens: z.number(),
+  constrained: z.boolean().optional(),
+  deployment: z.string().optional(),
+  attempts: z.int().default(1),
+});
+const storedColumns = z.record(z.string(), z.string());
+
+/** A stored setup as far as it shapes calls. `study` is the revision that its row names. */
+export function plannedFrom(study: Study, row: StoredSetup): PlannedSetup {
+  const variant = promptVariants(study.definition.models).find(({ id }) => id === row.variant);
+  if (!variant) throw new Error(`Revision ${row.revision} has no variant ${row.variant}.`);
+  const { deployment, attempts, ...others } = storedSettings.parse(JSON.parse(row.settings));
+  const columns = row.persona === null ? undefined : storedColumns.parse(JSON.parse(row.persona));
+  return {
+    id: row.id,
+    model: { ...modelSpec(deployment ? row.model.slice(0, -` @ ${deployment}`.length) : row.model), deployment },
+    role: { id: row.role, system: row.role_text, columns },
+    asking: row.asking,
+    assigned: row.assigned,
+    drawnAs: row.drawn_as,
+    variant,
+    images: row.images === 1,
+    settings: { ...others, temperature: row.temperature },
+    repeats: row.repeats,
+    callsPerRepeat: row.calls_per_repeat,
+    maxAttempts: attempts,
+    caveats: [],
+  };
+}
