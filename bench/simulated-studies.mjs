@@ -10,6 +10,7 @@ import {
   openStore,
   planJudges,
   planSetups,
+  readPersonas,
   runJudges,
   runStudy,
 } from "../dist/index.js";
@@ -55,17 +56,15 @@ export function withCodedChoices(path, setups) {
 }
 
 /**
- * Multiplies the setups, with all their calls, replies and verdicts, under other models' names. The rows are as the
+ * Multiplies the setups, with all their calls, replies and verdicts, under other models' or personas' names. The rows are as the
  * runner writes them, and copying them takes seconds where running them would take a quarter of an hour.
  */
-export function multiplySetups(path, times) {
+export function multiplySetups(path, times, { as = "models" } = {}) {
   const db = new Database(path);
+  db.pragma("synchronous = OFF");
   const last = (table) => db.prepare(`select max(number) from ${table}`).pluck().get();
   const [calls, cells, setups] = ["calls", "cells", "setups"].map(last);
-  const copy = (table, original, changes) => {
-    const columns = db.pragma(`table_info(${table})`).map(({ name }) => changes[name] ?? `"${name}"`);
-    db.exec(`insert into ${table} select ${columns} from ${table} where ${original}`);
-  };
+  const copy = (...what) => copyRows(db, ...what);
   for (let n = 1; n < times; n++) {
     const call = `call + ${n * calls}`;
     const renamed = (column) => `replace(${column}, 'simulated:', 'simulated:copy-${n}-')`;
@@ -75,8 +74,14 @@ export function multiplySetups(path, times) {
       copy("setups", `number <= ${setups}`, {
         number: `number + ${n * setups}`,
         id: `'${n}-' || id`,
-        traits: `replace(traits, 'family-', 'family-${n}-')`,
-        ...Object.fromEntries(["model", "label", "profile_name", "name"].map((column) => [column, renamed(column)])),
+        ...(as === "personas"
+          ? { role: `role || '-${n}'` }
+          : {
+              traits: `replace(traits, 'family-', 'family-${n}-')`,
+              ...Object.fromEntries(
+                ["model", "label", "profile_name", "name"].map((column) => [column, renamed(column)]),
+              ),
+            }),
       });
       copy("cells", `number <= ${cells}`, { number: `number + ${n * cells}`, setup: `setup + ${n * setups}`, call });
       copy("judged_texts", `call <= ${calls}`, { respondent: `'${n}-' || respondent`, call });
@@ -91,4 +96,34 @@ export function timedExport(...args) {
   const start = performance.now();
   const output = execFileSync(process.execPath, [join(import.meta.dirname, "timed-export.mjs"), ...args]);
   return { ...JSON.parse(output), seconds: (performance.now() - start) / 1000 };
+}
+
+/** Multiplies the participants, with their answers, page times and assignments, as `multiplySetups` does setups. */
+export function multiplyPeople(path, times) {
+  const db = new Database(path);
+  db.pragma("synchronous = OFF");
+  const people = db.prepare("select max(number) from participants").pluck().get();
+  db.transaction(() => {
+    for (let n = 1; n < times; n++) {
+      copyRows(db, "participants", `number <= ${people}`, { number: `number + ${n * people}`, id: `id || '-${n}'` });
+      for (const table of ["answers", "saved_pages", "assignments"])
+        copyRows(db, table, `participant <= ${people}`, { participant: `participant + ${n * people}` });
+    }
+  })();
+  db.close();
+  return path;
+}
+
+/** Ten models, each as the same few personas. */
+export function withPersonas(path, id, personas) {
+  const models = Array.from({ length: 10 }, (_, index) => modelSpec(`simulated:model-${index + 1}`));
+  return filling(path, id, async (store, study) => {
+    const choices = { models, personas: await readPersonas(personas, study) };
+    await runStudy(store, study, planSetups(study, choices));
+  });
+}
+
+function copyRows(db, table, original, changes) {
+  const columns = db.pragma(`table_info(${table})`).map(({ name }) => changes[name] ?? `"${name}"`);
+  db.exec(`insert into ${table} select ${columns} from ${table} where ${original}`);
 }

@@ -23,6 +23,7 @@ const total = (table, column) => rowsOf(table).reduce((sum, row) => sum + row[co
 console.log(
   JSON.stringify({
     workSeconds: (performance.now() - start) / 1000,
+    cpuSeconds: (process.cpuUsage().user + process.cpuUsage().system) / 1e6,
     megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
     setups: rowsOf("calls").length,
     calls: total("calls", "planned"),

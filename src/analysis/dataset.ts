@@ -3,9 +3,12 @@ import type { Answers, Value } from "../instrument/variable.js";
 import type { Codebook } from "../study/codebook.js";
 import type { Study } from "../study/study.js";
 import type { AuditMatch, ByText, CodedTexts } from "./coded-texts.js";
-import type { Decision } from "./models/decision.js";
+import type { Decision } from "./protocol/decision.js";
 
-/** Why a value is missing. `behind_unreadable`: whether to ask, or in which words, hung on an unreadable answer. */
+/**
+ * Why a value is missing. `behind_unreadable`: whether to ask, or in which words, hung on an unreadable answer.
+ * `unknown`: an imported file does not tell whether the item was shown.
+ */
 export const MISSING_REASONS = [
   "skipped",
   "not_shown",
@@ -13,6 +16,7 @@ export const MISSING_REASONS = [
   "unreadable",
   "behind_unreadable",
   "not_reached",
+  "unknown",
 ] as const;
 export type MissingReason = (typeof MISSING_REASONS)[number];
 
@@ -24,7 +28,13 @@ export interface Respondent {
   answers: Answers;
   /** A value's id, by the draw's. */
   draws?: ReadonlyMap<string, string>;
-  /** By the id of each item that has no value. */
+  /** Page ids in the order drawn, where that is known. */
+  pageOrder?: string[] | null;
+  /** Item ids in the order shown, by the id of each page with a shuffled group. */
+  itemOrder?: ReadonlyMap<string, string[]>;
+  /** Option ids in the order shown, by the id of each item with shuffled options. */
+  optionOrder?: ReadonlyMap<string, string[]>;
+  /** By the id of each item on their pages that has no value. Items on pages that they did not draw are absent. */
   missing?: ReadonlyMap<string, MissingReason>;
 }
 
@@ -54,8 +64,8 @@ export interface ModelRespondent extends Respondent {
   repeat: number;
   /** Who answered, where the setup has several respondents: a persona, a twin or an imported row. */
   persona?: Persona;
-  /** For each item with log-probabilities: the probability of each scale point from min to max, and the rest. */
-  distributions: ReadonlyMap<string, { probabilities: number[]; outside: number }>;
+  /** For each item with log-probabilities or stated shares: the probability of each answer in order, and the rest. */
+  distributions: ReadonlyMap<string, { probabilities: number[]; outside: number; stated?: true }>;
 }
 
 export interface Persona {
@@ -65,6 +75,9 @@ export interface Persona {
   columns: Record<string, Value>;
   /** The participant's id. */
   twinOf?: string;
+  /** The id of the stored setup that asked it, of which its sample joins several. */
+  setup?: string;
+  weight?: number;
 }
 
 /** Who a setup's respondents are. Imported rows whose ids are participants' are `twins`. */
@@ -80,6 +93,7 @@ export interface Setup {
   /** A sample of personas has `personas` here, and one of twins `twins`. */
   role: string;
   variant: string;
+  /** NaN where it is unknown, as for imported answers. */
   temperature: number;
   images: boolean;
   /** The way of asking: `item`, `conversation` and so on. `unknown` for answers that were collected elsewhere. */
@@ -149,6 +163,13 @@ export function includedParticipants({ participants }: Pick<Dataset, "participan
 
 export function isIncluded(participant: Participant): participant is Participant & Respondent {
   return participant.status === "complete" && participant.condition !== null && participant.exclusions.length === 0;
+}
+
+/** Whether a model's respondent is analysed. A twin is only if its person is, so that the two samples match. */
+export function modelInclusion(dataset: Pick<Dataset, "participants" | "setups">): (one: ModelRespondent) => boolean {
+  const hasTwins = dataset.setups.some(({ kind }) => kind === "twins");
+  const included = new Set(hasTwins ? includedParticipants(dataset).map(({ id }) => id) : []);
+  return ({ persona }) => persona?.twinOf === undefined || included.has(persona.twinOf);
 }
 
 export function hasSimulatedData({ origin, participants, setups, codedTexts = [] }: Dataset): boolean {

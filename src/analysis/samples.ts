@@ -1,5 +1,5 @@
 import { groupBy } from "../base/group-by.js";
-import { ORIGINS } from "../base/origin.js";
+import { ORIGINS, type Origin } from "../base/origin.js";
 import { type Score, scoreOf } from "../instrument/score.js";
 import type { Value } from "../instrument/variable.js";
 import { mean } from "../stats/index.js";
@@ -10,12 +10,12 @@ import {
   includedParticipants,
   type MissingReason,
   type ModelRespondent,
+  modelInclusion,
   type Participant,
   type Respondent,
   type Setup,
   type SetupKind,
 } from "./dataset.js";
-import type { Entry } from "./tabulate.js";
 
 /** Sums of scores that differ by less than this differ by rounding alone, and count as tied. */
 export const TIE = 1e-9;
@@ -55,14 +55,23 @@ export interface Sample<R extends Respondent = Respondent> {
 
 export type Unit<R extends Respondent = Respondent> = [R & SampleRow, ...(R & SampleRow)[]];
 
+/** The cells that name a setup in a table. */
+export type SetupEntry = Pick<Setup, "model" | "role" | "variant" | "asking"> & {
+  temperature: number | null;
+  images: boolean;
+  readable_share: number | null;
+  caveat: boolean;
+  origin: Origin;
+};
+
 export interface ModelSample extends Sample<ModelRespondent> {
   setup: Setup;
   /** Whether its answers are draws from a distribution, so that asking again could give others. */
   sampled: boolean;
   /** The setup's cells in a row about it alone. */
-  alone: Entry;
+  alone: SetupEntry;
   /** The same in a row that compares it with people, which is simulated if either side is. */
-  compared: Entry;
+  compared: SetupEntry;
 }
 
 /** A dataset as the analyses read it. */
@@ -150,14 +159,14 @@ export function samplesOf(dataset: Dataset): Samples {
     return {
       unit: persona?.id ?? String(repeat),
       background: person?.background ?? persona?.columns ?? {},
-      weight: person?.weight ?? 1,
+      weight: persona?.weight ?? person?.weight ?? 1,
       twinOf: person?.id ?? null,
     };
   };
-  // The twins of people who are left out would make the two samples differ in who is in them.
-  const isAnalysed = ({ persona }: ModelRespondent) => persona?.twinOf === undefined || persons.has(persona.twinOf);
+  const isAnalysed = modelInclusion(dataset);
   const models = dataset.setups.map((setup) => {
-    const { model, role, variant, temperature, images, asking, origin } = setup;
+    const { model, role, variant, images, asking, origin } = setup;
+    const temperature = setup.imported ? null : setup.temperature;
     const quality = { readable_share: readableShare([setup]), caveat: caveatsOf(setup).length > 0 };
     const alone = { model, role, variant, temperature, images, asking, ...quality, origin };
     const lessReal = people.all.length > 0 && ORIGINS.indexOf(dataset.origin) > ORIGINS.indexOf(origin);

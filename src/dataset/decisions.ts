@@ -1,4 +1,4 @@
-import { type Decision, decisionSchema } from "../analysis/models/decision.js";
+import { type Decision, decisionSchema } from "../analysis/protocol/decision.js";
 import type { Origin } from "../base/origin.js";
 import { listDecisions } from "../store/calls/decisions.js";
 import type { Db } from "../store/tables.js";

@@ -1,29 +1,28 @@
 import type { AuditMatch } from "../analysis/coded-texts.js";
-import { type Dataset, includedParticipants, type Respondent } from "../analysis/dataset.js";
+import { type Dataset, includedParticipants, modelInclusion, type Respondent } from "../analysis/dataset.js";
 import { countWords } from "../base/count-words.js";
-import {
-  type Explanation,
-  explanationsByModel,
-  type ModelAuthor,
-  streamExplanations,
-  wordCountsByModel,
-} from "../store/calls/explanations.js";
+import { type Explanation, explanationsByModel, streamExplanations } from "../store/calls/explanations.js";
 import { listSetups } from "../store/calls/setups.js";
 import { verdictsOf } from "../store/coding/judged-texts.js";
 import type { Db } from "../store/tables.js";
 import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
 import type { Study } from "../study/study.js";
 import { readCodedTexts, type StoredCodes } from "./coded-texts.js";
+import type { WordCounts } from "./model-respondents.js";
 
 type Answered = Pick<Dataset, "study" | "origin" | "participants" | "setups" | "realOnly">;
 type Explained = Required<Pick<Dataset, "codebooks" | "codedTexts" | "explanationWords" | "auditMatches">>;
 
 /** What the analyses need to know of the analysed respondents' explanations. No text is kept but the audit's passages. */
-export async function readExplanations(db: Db, answered: Answered): Promise<Explained> {
+export async function readExplanations(db: Db, answered: Answered, ofModels: WordCounts): Promise<Explained> {
   const { study, setups } = answered;
-  const everyone = [...includedParticipants(answered), ...setups.flatMap(({ respondents }) => respondents)];
+  const everyone = [
+    ...includedParticipants(answered),
+    ...setups.flatMap(({ respondents }) => respondents).filter(modelInclusion(answered)),
+  ];
   const respondents = new Map<string, Respondent>(everyone.map((one) => [one.id, one]));
   const { words, matches } = await readTexts(db, answered, respondents);
+  for (const [id, counts] of ofModels) if (respondents.has(id)) words.set(id, counts);
   const { codebooks, coders } = await readCodedTexts(db, study, new Set(respondents.keys()), answered.realOnly);
   for (const coder of coders) for await (const match of codeMatches(db, study, coder, respondents)) matches.push(match);
   return { codebooks, codedTexts: coders.map(({ coded }) => coded), explanationWords: words, auditMatches: matches };
@@ -54,13 +53,14 @@ async function readTexts(db: Db, { study, origin, setups }: Answered, respondent
     count(id, item, countWords(text));
     search(participant, { item, text });
   }
-  const numbers = new Map((await listSetups(db, study.id)).map(({ id, number }) => [id, number]));
-  for (const setup of setups) {
-    for (const respondent of setup.respondents) {
-      const { id, condition, repeat } = respondent;
-      const author: ModelAuthor = { setup: numbers.get(setup.id) ?? 0, condition, repeat };
-      for (const [item, length] of await wordCountsByModel(db, author)) count(id, item, length);
-      if (rules.length > 0) for (const text of await explanationsByModel(db, author)) search(respondent, text);
+  const stored = rules.length > 0 ? await listSetups(db, study.id) : [];
+  const numbers = new Map(stored.map(({ id, number }) => [id, number]));
+  for (const { id, respondents: own } of setups) {
+    for (const respondent of own) {
+      const { condition, repeat, persona } = respondent;
+      const setup = numbers.get(persona?.setup ?? id);
+      if (setup === undefined) continue;
+      for (const text of await explanationsByModel(db, { setup, condition, repeat })) search(respondent, text);
     }
   }
   return { words, matches };

@@ -1,67 +1,131 @@
-import { z } from "zod";
 import type { Participant } from "../analysis/dataset.js";
+import { groupBy } from "../base/group-by.js";
 import type { Origin } from "../base/origin.js";
-import { pageOrderOf } from "../humans/progress.js";
+import { presentationOf } from "../humans/presentation.js";
 import { exclusionsOf, flagsOf } from "../humans/quality.js";
 import { decodeAnswer } from "../instrument/answer.js";
-import type { Value } from "../instrument/variable.js";
+import type { Presentation } from "../instrument/presentation.js";
+import type { Answers, Value } from "../instrument/variable.js";
+import { storedDemographics } from "../store/participants/imported-samples.js";
+import type { ParticipantRow } from "../store/participants/visits.js";
 import {
-  type Cohort,
-  countPageConduct,
-  listOverrides,
-  listParticipants,
-  streamValues,
-} from "../store/participants/reads.js";
+  overridesIn,
+  pageConductIn,
+  participantsIn,
+  partsOf,
+  type Span,
+  valuesIn,
+  weightsIn,
+} from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
+import { missingOfPerson } from "./missing.js";
 import { readWordings } from "./wordings.js";
 
-const demographics = z.record(z.string(), z.union([z.string(), z.number()]));
-
-export async function readParticipants(db: Db, current: Study, origin: Origin): Promise<Participant[]> {
-  const { study, filed } = await readWordings(db, current, origin);
-  const sample = { study: study.id, version: study.version, origin };
-  const rows = await listParticipants(db, sample);
-  const answers = await readAnswers(db, study, sample);
-  const overrides = new Map((await listOverrides(db, sample)).map(({ id, ...override }) => [id, override]));
-  const { fastPages, focusLoss } = study.definition.fielding.quality;
-  const pages = fastPages || focusLoss ? await countPageConduct(db, sample, fastPages?.underSeconds ?? 0) : undefined;
-
-  return rows.map((row) => {
-    const given = {
-      condition: row.condition,
-      ...filed(row.revision, demographics.parse(JSON.parse(row.demographics))),
-      answers: answers.get(row.number) ?? new Map<string, Value>(),
-      pageOrder: pageOrderOf(row),
-      seconds:
-        row.started_at && row.finished_at ? (Date.parse(row.finished_at) - Date.parse(row.started_at)) / 1000 : null,
-    };
-    const onPages = pages?.get(row.number) ?? { fastPages: 0, focusLosses: 0 };
-    const flags = flagsOf(study, { ...given, ...onPages, resumed: row.resumed_at !== null });
-    const override = overrides.get(row.id);
-    return {
-      id: row.id,
-      status: row.status,
-      source: row.source,
-      stratum: row.stratum,
-      ...given,
-      flags,
-      exclusions: row.status === "complete" ? exclusionsOf(study, flags, override?.verdict) : [],
-      ...(override &&
-        override.verdict !== "rules" && { override: { verdict: override.verdict, reason: override.reason } }),
-    };
-  });
+interface Options {
+  span?: Span;
+  /** Gives the form in which each participant's answers are kept. */
+  pack?: (answers: Answers) => Answers;
 }
 
-async function readAnswers(db: Db, study: Study, sample: Cohort): Promise<Map<number, Map<string, Value>>> {
-  const items = new Map(study.items.map((item) => [item.id, item]));
-  const answers = new Map<number, Map<string, Value>>();
-  for await (const answer of streamValues(db, sample)) {
-    const item = items.get(answer.item);
-    if (!item) throw new Error(`A stored answer is to ${answer.item}, which version ${study.version} does not have.`);
-    const own = answers.get(answer.participant) ?? new Map<string, Value>();
-    for (const [id, value] of Object.entries(decodeAnswer(item, answer.value))) own.set(id, value);
-    answers.set(answer.participant, own);
+export async function readParticipants(
+  db: Db,
+  current: Study,
+  origin: Origin,
+  { span, pack }: Options = {},
+): Promise<Participant[]> {
+  const { study, filed } = await readWordings(db, current, origin, span);
+  const cohort = { study: study.id, version: study.version, origin };
+  const { fastPages, focusLoss } = study.definition.fielding.quality;
+  const decode = answerDecoder(study);
+  const shared = sharedTexts(study);
+  const participants: Participant[] = [];
+
+  for await (const part of partsOf(db, cohort, span)) {
+    const stored = groupBy(await valuesIn(db, cohort, part), ({ participant }) => participant);
+    const overrides = new Map((await overridesIn(db, cohort, part)).map((override) => [override.id, override]));
+    const pages =
+      fastPages || focusLoss ? await pageConductIn(db, cohort, part, fastPages?.underSeconds ?? 0) : undefined;
+    const weights = await weightsIn(db, cohort, part);
+
+    for (const row of await participantsIn(db, cohort, part)) {
+      const { id, status, source, stratum, condition } = row;
+      const presentation = presentationOf(study, row);
+      const answers = decode(stored.get(row.number) ?? []);
+      const given = storedDemographics.parse(JSON.parse(row.demographics));
+      const { demographics, notAsked } = filed(row.revision, given);
+      const pageOrder = row.page_order === null ? null : (presentation?.pages.map(shared) ?? null);
+      const seconds = secondsOf(row);
+      const onPages = pages?.get(row.number) ?? { fastPages: 0, focusLosses: 0 };
+      const conduct = { condition, pageOrder, presentation, answers, demographics, seconds, ...onPages };
+      const flags = flagsOf(study, Object.assign(conduct, { resumed: row.resumed_at !== null }));
+      const { verdict = "rules", reason = "" } = overrides.get(id) ?? {};
+      const missing = presentation && status !== "withdrawn" && missingFor(study, row, presentation, answers, given);
+      const weight = weights.get(row.number);
+      participants.push({
+        id,
+        status,
+        source,
+        stratum,
+        condition,
+        demographics,
+        answers: pack?.(answers) ?? answers,
+        pageOrder,
+        seconds,
+        flags,
+        exclusions: status === "complete" ? exclusionsOf(study, flags, verdict) : [],
+        ...(notAsked && { notAsked }),
+        ...(verdict !== "rules" && { override: { verdict, reason } }),
+        ...(presentation && drawnOf(presentation)),
+        ...(missing && { missing }),
+        ...(weight !== undefined && { weight }),
+      });
+    }
   }
-  return answers;
+  return participants;
+}
+
+function secondsOf({ started_at, finished_at }: ParticipantRow): number | null {
+  return started_at && finished_at ? (Date.parse(finished_at) - Date.parse(started_at)) / 1000 : null;
+}
+
+function missingFor(
+  study: Study,
+  row: ParticipantRow,
+  presentation: Presentation,
+  answers: Answers,
+  demographics: Record<string, Value>,
+) {
+  const finished = row.status === "complete";
+  const progress = { finished, nextPage: row.next_page, pagesKnown: row.page_order !== null };
+  return missingOfPerson(study, presentation, new Map([...Object.entries(demographics), ...answers]), progress);
+}
+
+/** The parts of a presentation that a respondent keeps, where there are any. */
+export function drawnOf({ draws, items, options }: Pick<Presentation, "draws" | "items" | "options">) {
+  return {
+    ...(draws.size > 0 && { draws }),
+    ...(items.size > 0 && { itemOrder: items }),
+    ...(options.size > 0 && { optionOrder: options }),
+  };
+}
+
+/** Gives one copy of each page's id, which every participant's order would otherwise hold anew. */
+function sharedTexts({ questionnaires }: Study): (id: string) => string {
+  const ids = new Map(questionnaires.flatMap(({ pages }) => [...pages.keys()].map((id) => [id, id])));
+  return (id) => ids.get(id) ?? id;
+}
+
+/** Turns the stored text of each answered item into the values of its variables. */
+export function answerDecoder(study: Study): (stored: { item: string; value: string }[]) => Map<string, Value> {
+  const items = new Map(study.items.map((item) => [item.id, item]));
+  return (stored) => {
+    const answers = new Map<string, Value>();
+    for (const { item: id, value } of stored) {
+      const item = items.get(id);
+      if (!item) throw new Error(`A stored answer is to ${id}, which version ${study.version} does not have.`);
+      for (const [variable, decoded] of Object.entries(decodeAnswer(item, value))) answers.set(variable, decoded);
+    }
+    return answers;
+  };
 }

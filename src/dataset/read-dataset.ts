@@ -1,4 +1,4 @@
-import type { Dataset } from "../analysis/dataset.js";
+import type { Dataset, Participant, Setup } from "../analysis/dataset.js";
 import type { Origin } from "../base/origin.js";
 import { listSamples } from "../store/participants/reads.js";
 import { itemsExplained } from "../store/participants/wordings.js";
@@ -6,6 +6,9 @@ import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 import { readDecisions } from "./decisions.js";
 import { readExplanations } from "./explanations.js";
+import { readImportedModels } from "./imported-models.js";
+import type { WordCounts } from "./model-respondents.js";
+import { answerPacker } from "./packed-answers.js";
 import { readParticipants } from "./participants.js";
 import { readSetups } from "./setups.js";
 import { readSimilarities } from "./similarities.js";
@@ -20,16 +23,30 @@ export async function readDataset(db: Db, study: Study, origin?: Origin, realOnl
   const samples = await listSamples(db, study.id);
   const present = new Set(samples.filter(({ version }) => version === study.version).map((sample) => sample.origin));
   const chosen = origin ?? (present.has("simulated") && !present.has("real") ? "simulated" : "real");
-  const setups = await readSetups(db, study);
+  const participants = await readParticipants(db, study, chosen, { pack: answerPacker(study) });
+  const words: WordCounts = new Map();
+  const setups = withTwinsOf(participants, [
+    ...(await readSetups(db, study, words)),
+    ...(await readImportedModels(db, study)),
+  ]);
   const dataset = {
     study: (await readWordings(db, study, chosen)).study,
     origin: chosen,
     explained: await itemsExplained(db, { study: study.id, version: study.version, origin: chosen }),
     decisions: await readDecisions(db, study, realOnly ? "real" : undefined),
     similarities: await readSimilarities(db, study),
-    participants: await readParticipants(db, study, chosen),
+    participants,
     setups: setups.filter((setup) => !realOnly || setup.origin === "real"),
     ...(realOnly && { realOnly }),
   };
-  return { ...dataset, ...(await readExplanations(db, dataset)) };
+  return { ...dataset, ...(await readExplanations(db, dataset, words)) };
+}
+
+/** Leaves out the twins of those who withdrew, and of participants of another origin. */
+function withTwinsOf(participants: Participant[], setups: Setup[]): Setup[] {
+  const present = new Set(participants.flatMap(({ id, status }) => (status === "withdrawn" ? [] : id)));
+  return setups.flatMap((setup) => {
+    const respondents = setup.respondents.filter(({ persona }) => !persona?.twinOf || present.has(persona.twinOf));
+    return respondents.length > 0 ? { ...setup, respondents } : [];
+  });
 }

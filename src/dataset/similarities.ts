@@ -1,9 +1,10 @@
 import type { Similarities } from "../analysis/dataset.js";
 import { versionOf } from "../base/digest.js";
-import { setupsOfVersion, streamReplies } from "../models/replies.js";
+import { streamReplies } from "../models/replies.js";
 import { lastEmbedder, listSimilarities } from "../store/calls/similarities.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
+import { storedSamples } from "./stored-samples.js";
 
 interface Unit {
   condition: string;
@@ -34,14 +35,15 @@ export async function readSimilarities(db: Db, study: Study): Promise<Similariti
   const embedder = await lastEmbedder(db, study.id, study.version);
   if (embedder === undefined) return undefined;
   const units: Similarities["units"] = [];
-  const outdated: string[] = [];
-  for (const setup of await setupsOfVersion(db, study)) {
+  const outdated = new Set<string>();
+  const samples = await storedSamples(db, study);
+  for (const { id, setup } of samples.flatMap(({ id, rows }) => rows.map((setup) => ({ id, setup })))) {
     const stored = await listSimilarities(db, setup.number, embedder);
-    for (const { texts, ...unit } of stored) units.push({ setup: setup.id, ...unit });
+    for (const { texts, ...unit } of stored) units.push({ setup: id, ...unit });
     const embedded = new Map(stored.map(({ condition, item, texts }) => [`${condition} ${item}`, texts]));
     const now = setup.repeats > 1 ? await explainedUnits(db, study, setup.id) : [];
     const changed = now.some(({ condition, item, digest }) => embedded.get(`${condition} ${item}`) !== digest);
-    if (changed || now.length !== stored.length) outdated.push(setup.id);
+    if (changed || now.length !== stored.length) outdated.add(id);
   }
-  return { embedder, units, outdated };
+  return { embedder, units, outdated: [...outdated] };
 }

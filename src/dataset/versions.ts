@@ -1,6 +1,7 @@
 import { groupBy } from "../base/group-by.js";
 import { UserError } from "../base/user-error.js";
 import { versionsWithOutcomes } from "../store/calls/setups.js";
+import { listModelSamples } from "../store/participants/imported-samples.js";
 import { listSamples } from "../store/participants/reads.js";
 import { listRevisions, readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
@@ -15,7 +16,7 @@ export interface StoredVersion {
 
 /** The instrument versions that hold models' outcomes or people's answers other than previews, the one used last coming first. */
 export async function versionsWithData(db: Db, study: string): Promise<StoredVersion[]> {
-  const samples = await listSamples(db, study);
+  const samples = [...(await listSamples(db, study)), ...(await listModelSamples(db, study))];
   const withData = new Set(samples.filter(({ origin }) => origin !== "preview").map(({ version }) => version));
   for (const version of await versionsWithOutcomes(db, study)) withData.add(version);
   const revisions = (await listRevisions(db, study)).filter(({ version }) => withData.has(version));

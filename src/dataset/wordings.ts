@@ -2,9 +2,11 @@ import { canonicalJson } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
 import type { Origin } from "../base/origin.js";
 import type { Item } from "../instrument/item.js";
-import { fingerprintOf } from "../instrument/item.js";
+import { answerVariables, fingerprintOf, variablesOf } from "../instrument/item.js";
+import { scalesOf } from "../instrument/resolve-questionnaire.js";
 import type { Value } from "../instrument/variable.js";
 import { revisionsTaken } from "../store/participants/wordings.js";
+import type { Span } from "../store/samples/participants.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
@@ -24,31 +26,39 @@ export interface Wordings {
 
 const keyOf = (item: Item) => canonicalJson(fingerprintOf(item));
 
-export async function readWordings(db: Db, study: Study, origin: Origin): Promise<Wordings> {
+/** Every key under which an answer to the item may be stored. */
+function idsOf(item: Item): string[] {
+  const ids = [item.id, ...variablesOf(item).map(({ id }) => id)];
+  return [...ids, ...ids.map((id) => `${id}_explanation`)];
+}
+
+export async function readWordings(db: Db, study: Study, origin: Origin, span?: Span): Promise<Wordings> {
   const asked = new Map<string, Item[]>();
   const answered: Item[] = [];
-  for (const taken of await revisionsTaken(db, { study: study.id, version: study.version, origin })) {
+  for (const taken of await revisionsTaken(db, { study: study.id, version: study.version, origin }, span)) {
     const { demographics } = taken.revision === study.revision ? study : await readInstrument(db, taken.revision);
     asked.set(taken.revision, demographics);
     if (taken.answered) answered.push(...demographics);
   }
-  const variables = variablesOf(study, answered);
+  const wordings = itemsByWording(study, answered);
+  const demographics = [...wordings.values()];
 
   const layouts = new Map(
     [...asked].map(([revision, items]) => {
       const names = new Map<string, string>();
       for (const item of items) {
-        const id = variables.get(keyOf(item))?.id;
-        if (id === undefined) continue;
-        names.set(item.id, id);
-        if (item.explain !== "no") names.set(`${item.id}_explanation`, `${id}_explanation`);
+        const filedAs = wordings.get(keyOf(item));
+        // One wording yields the same variables in the same order, whatever its id.
+        for (const [place, id] of (filedAs ? idsOf(filedAs) : []).entries()) names.set(idsOf(item)[place] ?? id, id);
       }
-      const met = new Set(names.values());
-      return [revision, { names, notAsked: [...variables.values()].flatMap(({ id }) => (met.has(id) ? [] : id)) }];
+      const met = new Set(items.map((item) => wordings.get(keyOf(item))));
+      const unmet = demographics.filter((item) => !met.has(item));
+      const notAsked = [...new Set(unmet.flatMap((item) => [item.id, ...variablesOf(item).map(({ id }) => id)]))];
+      return [revision, { names, notAsked }];
     }),
   );
   return {
-    study: { ...study, demographics: [...variables.values()] },
+    study: { ...study, demographics, demographicVariables: answerVariables(demographics) },
     filed(revision, given) {
       const { names, notAsked = [] } = layouts.get(revision) ?? {};
       const entries = Object.entries(given).map(([id, value]) => [names?.get(id) ?? id, value]);
@@ -61,11 +71,11 @@ export async function readWordings(db: Db, study: Study, origin: Origin): Promis
  * An item for each wording, by its key. A question's id goes to the study's own wording if anyone answered that, and
  * else to the latest. The others are numbered in order of first use, as in `gender_wording_1`.
  */
-function variablesOf(study: Study, answered: Item[]): Map<string, Item> {
+function itemsByWording(study: Study, answered: Item[]): Map<string, Item> {
   const own = new Map(study.demographics.map((item) => [keyOf(item), item]));
   const met = groupBy(answered, ({ id }) => id);
-  const taken = new Set([...study.items, ...study.demographics, ...answered].map(({ id }) => id));
-  const variables = new Map<string, Item>();
+  const taken = new Set([...study.items, ...study.demographics, ...answered].flatMap(idsOf));
+  const items = new Map<string, Item>();
 
   for (const id of new Set([...study.demographics, ...answered].map((item) => item.id))) {
     const wordings = [...groupBy(met.get(id) ?? study.demographics.filter((item) => item.id === id), keyOf)];
@@ -73,20 +83,21 @@ function variablesOf(study: Study, answered: Item[]): Map<string, Item> {
     for (const [index, wording] of wordings.entries()) {
       const [key, uses] = wording;
       let name = wording === main ? id : `${id}_wording_${index + 1}`;
-      while (wording !== main && taken.has(name)) name += "_";
       // A check's key, like any rule, is the latest that was written for this wording.
       const item = own.get(key) ?? uses.at(-1) ?? uses[0];
+      while (wording !== main && idsOf({ ...item, id: name }).some((id) => taken.has(id))) name += "_";
       const explain = [item, ...uses].find((use) => use.explain !== "no")?.explain ?? "no";
-      variables.set(key, withOwnScale({ ...item, id: name, explain }, study));
+      items.set(key, withOwnScale({ ...item, id: name, explain }, study));
     }
   }
-  return variables;
+  return items;
 }
 
 /** The codebook lists scales by id, so one whose labels have changed since needs another. */
-function withOwnScale(item: Item, { definition }: Study): Item {
-  if (item.type !== "likert") return item;
+function withOwnScale(item: Item, { definition, demographics }: Study): Item {
+  if (!("scale" in item)) return item;
   const { id, ...points } = item.scale;
-  if (canonicalJson(points) === canonicalJson(definition.scales[id] ?? null)) return item;
+  const isCurrent = demographics.some((own) => "scale" in own && own.scale === item.scale);
+  if (isCurrent || canonicalJson(points) === canonicalJson(scalesOf(definition)[id] ?? null)) return item;
   return { ...item, scale: { ...points, id: `${id}_of_${item.id}` } };
 }

@@ -1,5 +1,5 @@
 import { includedParticipants } from "../analysis/dataset.js";
-import { choicesBefore, standingOf } from "../analysis/models/decisions.js";
+import { choicesBefore, standingOf } from "../analysis/protocol/decisions.js";
 import { PEOPLE, type Writer } from "../coding/corpus.js";
 import { rereadReplies } from "../models/calls/reread.js";
 import { answerReader } from "../models/forms/answer-reader.js";

@@ -4,6 +4,7 @@ import { describeMargins } from "../analysis/equivalence/tables.js";
 import type { Results } from "../analysis/results.js";
 import { canonicalJson } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
+import { variablesOf } from "../instrument/item.js";
 import { READER_VERSION } from "../models/reading/index.js";
 import type { Export } from "./format.js";
 import { SOFTWARE } from "./software.js";
@@ -38,9 +39,10 @@ function dataDigest(versions: Results[], { panelIds }: Pick<Export, "panelIds">)
   const hash = createHash("sha256").update(JSON.stringify([SOFTWARE, READER_VERSION, panelIds]));
   for (const { dataset, tables } of versions) {
     const { study, participants, setups } = dataset;
-    hash.update(JSON.stringify([study.revision, participants, setups.map(({ respondents: _, ...setup }) => setup)]));
-    for (const { answers } of [...participants, ...setups.flatMap(({ respondents }) => respondents)])
-      hash.update(JSON.stringify(study.variables.map(({ id }) => answers.get(id))));
+    hash.update(JSON.stringify([study.revision, setups.map(({ respondents: _, ...setup }) => setup)]));
+    const ids = study.items.flatMap(variablesOf).map(({ id }) => id);
+    for (const { answers, ...about } of [...participants, ...setups.flatMap(({ respondents }) => respondents)])
+      hash.update(JSON.stringify([about, [...(about.draws ?? [])], ids.map((id) => answers.get(id))]));
     // Tables stand for the codes and decisions. Those by item are the longest, and follow from the answers.
     for (const { id, rows } of tables) if (!BY_ITEM.test(id)) for (const row of rows) hash.update(JSON.stringify(row));
   }

@@ -1,55 +1,127 @@
-import { shownValue } from "../../models/forms/answer-form.js";
+import type { Dataset, Respondent } from "../../analysis/dataset.js";
+import type { Row } from "../../analysis/table.js";
+import { importedRows } from "../../dataset/imported-models.js";
+import { itemAsShown } from "../../dataset/readings.js";
+import { answerTo } from "../../instrument/answer.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
+import type { Value } from "../../instrument/variable.js";
+import { shownAnswer } from "../../models/forms/answer-form.js";
+import { listSetups } from "../../store/calls/setups.js";
+import type { Db } from "../../store/tables.js";
 import {
   CONDITION,
   column,
   type DataFile,
+  everyRespondent,
   INCLUDED,
   ITEM,
+  KEY_COLUMNS,
   KIND,
+  modelRespondents,
   PROVENANCE,
+  participantCells,
   RESPONDENT,
+  SAMPLE,
   SETUP,
   SHOWN_VALUE,
-  setupCells,
   VALUE,
 } from "./data-file.js";
-import { storedSetups } from "./replies.js";
-import { participantCells, withExplanations } from "./respondents.js";
+import { levelsAndDraws } from "./design.js";
+import { withExplanations } from "./respondents.js";
+
+const OWN_COLUMNS = [
+  RESPONDENT,
+  KIND,
+  CONDITION,
+  ITEM,
+  VALUE,
+  SHOWN_VALUE,
+  ...PROVENANCE,
+  ...SETUP,
+  INCLUDED,
+  column("explanation", "A participant's reasons, or an imported model's. Those of other models are in replies.csv"),
+  column("variable", "The item's id, or that of one of its variables where it has several; see codebook.csv"),
+  ...SAMPLE,
+];
+
+const NONE = new Map<string, never>();
+
+type Explanations = ReadonlyMap<string, string>;
+
+/** An item's reasons stand beside the first of its values. */
+function answerRows(
+  items: Item[],
+  { answers }: Pick<Respondent, "answers">,
+  explanations?: Explanations,
+  shown?: (item: Item) => Value | null,
+): Row[] {
+  const rows: Row[] = [];
+  for (const item of items) {
+    let explanation = explanations?.get(item.id) ?? null;
+    let written: Value | null | undefined;
+    for (const { id: variable } of variablesOf(item)) {
+      const value = answers.get(variable);
+      if (value === undefined) continue;
+      written ??= shown?.(item);
+      rows.push({ item: item.id, variable, value, shown_value: written ?? value, explanation });
+      explanation = null;
+    }
+  }
+  return rows;
+}
+
+async function importedExplanations({ study }: Dataset, db: Db): Promise<Map<string, Explanations>> {
+  const byRespondent = new Map<string, Explanations>();
+  for await (const { respondent, row } of importedRows(db, study)) {
+    const given = row.answers.flatMap(({ item, explanation }) => (explanation ? [[item, explanation] as const] : []));
+    if (given.length > 0) byRespondent.set(respondent, new Map(given));
+  }
+  return byRespondent;
+}
 
 export const answersFile: DataFile = {
   id: "answers",
-  title: "Every answer of people and models, one to a row",
-  columns: () => [
-    RESPONDENT,
-    KIND,
-    CONDITION,
-    ITEM,
-    VALUE,
-    SHOWN_VALUE,
-    ...PROVENANCE,
-    ...SETUP,
-    INCLUDED,
-    column("explanation", "A participant's reasons. Those of models are in replies.csv"),
-  ],
-  async *rows(dataset, db) {
-    const { items, version } = dataset.study;
+  title: "Every answer of people and models, one value to a row",
+  columns: ({ study }) => [...OWN_COLUMNS, ...levelsAndDraws(study, OWN_COLUMNS).columns],
+  async *pages(dataset, db) {
+    const { study } = dataset;
+    const design = levelsAndDraws(study, OWN_COLUMNS);
     for await (const { participant, explanations } of withExplanations(dataset, db)) {
-      const cells = participantCells(participant, dataset);
-      for (const { id: item } of items) {
-        const value = participant.answers.get(item);
-        if (value !== undefined)
-          yield { item, value, shown_value: value, explanation: explanations.get(item) ?? null, ...cells };
-      }
+      const shared = design.fill(participantCells(participant, dataset), participant);
+      yield { shared, rows: answerRows(study.items, participant, explanations) };
     }
-    for (const { setup, scale } of await storedSetups(dataset, db)) {
-      for (const { id: respondent, condition, repeat, answers } of setup.respondents) {
-        const cells = { respondent, condition, repeat, version, ...setupCells(setup) };
-        for (const item of items) {
-          const value = answers.get(item.id);
-          if (value !== undefined)
-            yield { item: item.id, value, shown_value: shownValue(item, scale, value), ...cells };
-        }
-      }
+    const scales = new Map((await listSetups(db, study.id)).map(({ id, scale }) => [id, scale]));
+    const explanations = await importedExplanations(dataset, db);
+    for (const { setup, respondent, cells } of modelRespondents(dataset)) {
+      const scale = scales.get(respondent.persona?.setup ?? setup.id);
+      const { condition, answers, optionOrder: options = NONE } = respondent;
+      const presentation = { condition, options, pages: [], draws: NONE, items: NONE };
+      const shown = (item: Item) => {
+        const answer = answerTo(item, answers);
+        return scale && answer ? shownAnswer(itemAsShown(study, presentation, item.id), scale, answer) : null;
+      };
+      const rows = answerRows(study.items, respondent, explanations.get(respondent.id), shown);
+      yield { shared: design.fill(cells, respondent), rows };
+    }
+  },
+};
+
+export const missingFile: DataFile = {
+  id: "missing",
+  title: "Why an item has no value. Items on pages that a respondent did not draw have no row",
+  columns: () => [
+    ...KEY_COLUMNS.slice(0, 3),
+    ITEM,
+    column(
+      "reason",
+      "skipped; not_shown, by a rule; non_answer, such as Don't know; not_reached; unreadable, for a model's refusal or a reply that gave no answer; behind_unreadable, where a rule or a text hung on such a reply; unknown, where an imported file does not tell",
+    ),
+    ...KEY_COLUMNS.slice(3),
+  ],
+  *pages(dataset) {
+    for (const { respondent, cells } of everyRespondent(dataset)) {
+      if (respondent.missing)
+        yield { shared: cells, rows: [...respondent.missing].map(([item, reason]) => ({ item, reason })) };
     }
   },
 };

@@ -1,13 +1,19 @@
+import type { Results } from "../../analysis/results.js";
 import type { Column, Row, Table } from "../../analysis/table.js";
-import { variablesOf } from "../../instrument/item.js";
-import type { Variable } from "../../instrument/variable.js";
+import { ruleOf } from "../../instrument/flow.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
+import type { Group } from "../../instrument/questionnaire.js";
+import { isReversed, type Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import type { Export } from "../format.js";
-import type { Results } from "../results.js";
+import { designTable, ruleInWords } from "./codebook-design.js";
 import { CONDITION, column } from "./data-file.js";
 import { dataFiles } from "./data-files.js";
 
 const SOURCE = column("source", "published: quoted from the references; adapted: based on them; original");
+
+const UNPLACED = { condition: null, page: null, lead_in: null, shown_if: null, shuffled: false };
+const HOLDS = { answer: "answer", specified: "specified", nonAnswer: "non_answer" } as const;
 
 function valuesOf(item: Variable): string {
   if (item.measure === "rating") return `${item.scale.min} to ${item.scale.max}`;
@@ -17,14 +23,17 @@ function valuesOf(item: Variable): string {
 }
 
 function itemTable(study: Study): Table {
-  const described = (item: Variable): Row => ({
-    item: item.id,
+  const described = (item: Variable, asked: Item): Row => ({
+    item: item.item,
+    variable: item.id,
+    holds: HOLDS[item.role],
+    shuffled_options: "shuffle" in asked && !!asked.shuffle,
     text: item.text,
     source: item.source,
     type: item.itemType,
     scale: item.measure === "rating" ? item.scale.id : null,
     values: valuesOf(item),
-    reversed: item.measure === "rating" && item.reverse,
+    reversed: isReversed(item),
     required: item.required,
     scores: study.scores
       .flatMap(({ id, items }) => (items.some((member) => member.id === item.id) ? id : []))
@@ -32,7 +41,7 @@ function itemTable(study: Study): Table {
     facets: Object.entries(item.facets)
       .map(([name, value]) => `${name} = ${value}`)
       .join("; "),
-    check: item.check && `${item.check.kind}, passed by ${item.check.pass.join(" or ")}`,
+    check: item.check?.pass.length ? `${item.check.kind}, passed by ${item.check.pass.join(" or ")}` : null,
   });
   return {
     id: "codebook",
@@ -44,7 +53,7 @@ function itemTable(study: Study): Table {
       column("lead_in", "What was read just before the item"),
       column("text", "The item's wording"),
       SOURCE,
-      column("type", "likert, choice, number or text"),
+      column("type", "The item's type in the study file"),
       column("scale", "The scale's id; see codebook_scales.csv"),
       column("values", "The answers allowed"),
       column("reversed", "Whether scores turn the answer round", "boolean"),
@@ -52,24 +61,36 @@ function itemTable(study: Study): Table {
       column("scores", "The scores that use it"),
       column("facets", "The labels by which analyses select it"),
       column("check", "For a check, its kind and the answers that pass"),
+      column("variable", "The column in participants.csv. An item that has several has a row for each"),
+      column("holds", "answer; specified, for words typed beside an option; or non_answer, which is never a value"),
+      column("shown_if", "The rule under which it is shown; empty if it always is"),
+      column("shuffled", "Whether its place in its group is drawn for each respondent", "boolean"),
+      column("shuffled_options", "Whether the order of its options is", "boolean"),
     ],
     rows: [
-      ...study.demographics
-        .flatMap(variablesOf)
-        .map((item) => ({ condition: null, page: null, lead_in: null, ...described(item) })),
-      ...study.questionnaires.flatMap(({ condition, items }) =>
-        [...items.values()].flatMap(({ item, group, page }) =>
+      ...study.demographics.flatMap((item) =>
+        variablesOf(item).map((variable) => ({ ...UNPLACED, ...described(variable, item) })),
+      ),
+      ...study.questionnaires.flatMap((asked) =>
+        [...asked.items.values()].flatMap(({ item, group, page }) =>
           variablesOf(item).map((variable) => ({
-            condition,
+            condition: asked.condition,
             page: page.id,
             lead_in: group.leadIn,
-            ...described(variable),
+            shown_if: ruleInWords(ruleOf(asked, item.id)),
+            shuffled: !!group.shuffle && !item.fixed,
+            ...described(variable, item),
           })),
         ),
       ),
     ],
     notes: study.definition.references,
   };
+}
+
+function passageOf({ leadIn, showIf }: Group): string {
+  const rule = ruleInWords(showIf);
+  return `${rule ? `[if ${rule}] ` : ""}${leadIn ?? ""}`;
 }
 
 function pageTable({ questionnaires }: Study): Table {
@@ -84,9 +105,13 @@ function pageTable({ questionnaires }: Study): Table {
       column("picture", "Its picture, in the study's folder"),
       column("alt", "The picture's description"),
       SOURCE,
+      column("passages", "Further texts on it that introduce no item"),
+      column("shown_if", "The rule under which it is shown; empty if it always is"),
+      column("screened_out_if", "The rule under which the study ends after it"),
+      column("min_seconds", "The least time that people had to spend on it", "number"),
     ],
     rows: questionnaires.flatMap(({ condition, pages }) =>
-      [...pages.values()].map(({ id, title, text, image, source }) => ({
+      [...pages.values()].map(({ id, title, text, image, source, groups, showIf, screenOutIf, minSeconds }) => ({
         condition,
         page: id,
         title,
@@ -94,6 +119,13 @@ function pageTable({ questionnaires }: Study): Table {
         picture: image?.file ?? null,
         alt: image?.alt ?? null,
         source,
+        passages: groups
+          .filter(({ items }) => items.length === 0)
+          .map(passageOf)
+          .join("\n\n"),
+        shown_if: ruleInWords(showIf),
+        screened_out_if: screenOutIf === true ? "always" : ruleInWords(screenOutIf),
+        min_seconds: minSeconds ?? null,
       })),
     ),
     notes: [],
@@ -137,7 +169,7 @@ function scoreTable({ scores }: Study): Table {
       score: id,
       label,
       items: ids(items),
-      reversed_items: ids(items.filter((item) => item.measure === "rating" && item.reverse)),
+      reversed_items: ids(items.filter((item) => isReversed(item))),
       min_answered: minAnswered,
     })),
     notes: [],
@@ -166,7 +198,7 @@ function columnTable(files: { id: string; title: string; columns: Column[]; note
 /** What was asked, how it was scored, and what each column of the export means. */
 export function codebookTables({ dataset, tables }: Results, options: Pick<Export, "panelIds">): Table[] {
   const { study } = dataset;
-  const instrument = [itemTable(study), pageTable(study), scaleTable(study), scoreTable(study)];
+  const instrument = [itemTable(study), pageTable(study), scaleTable(study), scoreTable(study), designTable(study)];
   const data = dataFiles(options).map(({ id, title, columns }) => ({ id, title, columns: columns(dataset) }));
   return [...instrument, columnTable([...data, ...tables, ...instrument])];
 }

@@ -1,8 +1,6 @@
 import { labelledBy, leastReal } from "../../analysis/coding/context.js";
-import { type Dataset, isIncluded } from "../../analysis/dataset.js";
 import type { Row } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
-import type { Origin } from "../../base/origin.js";
 import { listCoders } from "../../store/coding/coders.js";
 import { listCodings, splitCodes } from "../../store/coding/codings.js";
 import { respondentsJudgedBy, verdictsOf } from "../../store/coding/judged-texts.js";
@@ -10,13 +8,14 @@ import {
   CONDITION,
   column,
   type DataFile,
+  everyRespondent,
   INCLUDED,
   ITEM,
   KIND,
   PROVENANCE,
   RESPONDENT,
+  SAMPLE,
   SETUP,
-  setupCells,
 } from "./data-file.js";
 
 const CODEBOOK = [
@@ -32,27 +31,6 @@ interface Given {
   uncoded?: string | null;
   note?: string | null;
   first_codes?: string | null;
-}
-
-function respondentsOf({ participants, setups, origin }: Dataset): (Row & { respondent: string; origin: Origin })[] {
-  return [
-    ...participants.map((one) => ({
-      respondent: one.id,
-      kind: "human",
-      condition: one.condition,
-      included: isIncluded(one),
-      origin,
-    })),
-    ...setups.flatMap((setup) =>
-      setup.respondents.map(({ id, condition, repeat }) => ({
-        ...setupCells(setup),
-        respondent: id,
-        condition,
-        repeat,
-        origin: setup.origin,
-      })),
-    ),
-  ];
 }
 
 export const codesFile: DataFile = {
@@ -76,11 +54,11 @@ export const codesFile: DataFile = {
     column("first_codes", "If so, their codes before that, parted by spaces. Agreement rests on these"),
     INCLUDED,
     ...PROVENANCE,
+    ...SAMPLE,
   ],
-  async *rows(dataset, db) {
+  async *pages(dataset, db) {
     const { id: study, version, items } = dataset.study;
     const places = new Map(items.map(({ id }, place) => [id, place]));
-    const respondents = respondentsOf(dataset);
     for (const coder of await listCoders(db, { study, version })) {
       if (dataset.realOnly && coder.origin !== "real") continue;
       const codebook = dataset.codebooks?.find((one) => one.version === coder.codebook)?.id ?? null;
@@ -93,24 +71,26 @@ export const codesFile: DataFile = {
       };
       const byPerson = groupBy(await listCodings(db, coder.number), ({ respondent }) => respondent);
       const judged = new Set(await respondentsJudgedBy(db, coder.number));
-      for (const writer of respondents) {
+      for (const { cells: writer } of everyRespondent(dataset)) {
         const { respondent } = writer;
         const given: Given[] = judged.has(respondent)
           ? await verdictsOf(db, coder.number, respondent)
           : (byPerson.get(respondent) ?? []);
         given.sort((left, right) => Number(places.get(left.item)) - Number(places.get(right.item)));
         const shared = { ...writer, ...about, origin: leastReal(writer.origin, coder.origin) };
+        const rows: Row[] = [];
         for (const { item, codes, passages = [], uncoded = null, note = null, first_codes = null } of given) {
-          const text = { ...shared, item, note, revised: first_codes !== null, first_codes: first_codes || null };
-          if (!codes) yield { ...text, uncoded };
+          const text = { item, note, revised: first_codes !== null, first_codes: first_codes || null };
+          if (!codes) rows.push({ ...text, uncoded });
           for (const [index, code] of splitCodes(codes ?? "").entries())
-            yield {
+            rows.push({
               ...text,
               code,
               rank: coder.kind === "judge" ? index + 1 : null,
               passage: passages[index] ?? null,
-            };
+            });
         }
+        yield { shared, rows };
       }
     }
   },
@@ -129,9 +109,9 @@ export const codeDefinitionsFile: DataFile = {
     column("exclude", "When not to"),
     column("note", "What the codebook says of its source and its limits"),
   ],
-  rows: ({ codebooks = [] }) =>
-    codebooks.flatMap(({ id: codebook, version, note = null, codes }) =>
-      codes.map(({ id, label, definition, group = null, include = null, exclude = null }) => ({
+  pages: ({ codebooks = [] }) =>
+    codebooks.map(({ id: codebook, version, note = null, codes }) => ({
+      rows: codes.map(({ id, label, definition, group = null, include = null, exclude = null }) => ({
         codebook,
         codebook_version: version,
         code: id,
@@ -142,5 +122,5 @@ export const codeDefinitionsFile: DataFile = {
         exclude,
         note,
       })),
-    ),
+    })),
 };

@@ -1,4 +1,11 @@
-import type { Dataset, Setup } from "../../analysis/dataset.js";
+import {
+  type Dataset,
+  isIncluded,
+  type ModelRespondent,
+  modelInclusion,
+  type Participant,
+  type Setup,
+} from "../../analysis/dataset.js";
 import type { Column, Row } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
 
@@ -7,7 +14,14 @@ export interface DataFile {
   id: string;
   title: string;
   columns(dataset: Dataset): Column[];
-  rows(dataset: Dataset, db: Db): Iterable<Row> | AsyncIterable<Row>;
+  /** Millions of rows come in pages, since waiting for each by itself takes longer than writing it. */
+  pages(dataset: Dataset, db: Db): Iterable<Page> | AsyncIterable<Page>;
+}
+
+/** Rows, and the cells that all of them share, such as a respondent's. A row's own cell does not replace a shared one. */
+export interface Page {
+  shared?: Row;
+  rows: Row[];
 }
 
 export function column(id: string, label: string, type: Column["type"] = "text"): Column {
@@ -31,13 +45,58 @@ export const INCLUDED = column("included", "Whether the respondent is in the ana
 export const PROVENANCE = [column("origin", "real, preview or simulated"), column("version", "The instrument version")];
 export const SETUP = [
   column("model", "The model's name"),
-  column("role", "The role that the system message gave it"),
+  column("role", "The role that the system message gave it, or the id of its persona, twin or imported row"),
   column("variant", "The prompt variant"),
   column("temperature", "The temperature asked for", "number"),
   column("images", "Whether the model was shown the pictures", "boolean"),
   column("repeat", "The repeat, from 1", "integer"),
 ];
 
-export function setupCells({ model, role, variant, temperature, images, origin }: Setup): Row {
-  return { kind: "model", model, role, variant, temperature, images, origin, included: true };
+/** These came later than the columns above, and stand last so that those keep their places. */
+export const SAMPLE = [
+  column("asking", "How the model was asked: item, conversation or questionnaire; unknown for imported answers"),
+  column("sample", "The role under which the tables list it: its own, or personas, twins or imported"),
+  column("twin_of", "For a twin, its participant's id"),
+  column("weight", "The respondent's weight, where an import gave one", "number"),
+];
+
+export const KEY_COLUMNS = [RESPONDENT, KIND, CONDITION, INCLUDED, ...PROVENANCE, ...SETUP, ...SAMPLE];
+
+export function participantCells(participant: Participant, { origin, study }: Dataset) {
+  const { id, condition, weight = null } = participant;
+  const included = isIncluded(participant);
+  return { respondent: id, kind: "human", condition, origin, version: study.version, included, weight };
+}
+
+/** The cells that name a setup, or one of its personas. */
+function setupCells(setup: Setup, role = setup.role) {
+  const { model, variant, images, asking, origin } = setup;
+  const temperature = setup.imported ? null : setup.temperature;
+  return { kind: "model", model, role, variant, temperature, images, asking, sample: setup.role, origin };
+}
+
+/** Every model respondent, with the cells that name it. */
+export function* modelRespondents(dataset: Dataset) {
+  const isAnalysed = modelInclusion(dataset);
+  const weights = new Map(
+    dataset.participants.flatMap(({ id, weight }) => (weight === undefined ? [] : [[id, weight]])),
+  );
+  const cellsOf = (setup: Setup, one: ModelRespondent) =>
+    Object.assign(setupCells(setup, one.persona?.id), {
+      respondent: one.id,
+      condition: one.condition,
+      repeat: one.repeat,
+      version: dataset.study.version,
+      included: isAnalysed(one),
+      twin_of: one.persona?.twinOf ?? null,
+      weight: one.persona?.weight ?? weights.get(one.persona?.twinOf ?? "") ?? null,
+    });
+  for (const setup of dataset.setups)
+    for (const respondent of setup.respondents) yield { setup, respondent, cells: cellsOf(setup, respondent) };
+}
+
+/** Participants and then models' respondents. */
+export function* everyRespondent(dataset: Dataset) {
+  for (const respondent of dataset.participants) yield { respondent, cells: participantCells(respondent, dataset) };
+  yield* modelRespondents(dataset);
 }

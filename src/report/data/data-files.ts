@@ -2,19 +2,22 @@ import type { Dataset } from "../../analysis/dataset.js";
 import type { Row, Table } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
 import type { Export } from "../format.js";
-import { answersFile } from "./answers.js";
+import { answersFile, missingFile } from "./answers.js";
 import { codeDefinitionsFile, codesFile } from "./codes.js";
 import type { DataFile } from "./data-file.js";
 import { FIELDWORK_FILES, panelIdsFile } from "./fieldwork.js";
-import { repliesFile } from "./replies.js";
-import { participantsFile, scoresFile } from "./respondents.js";
+import { repliesFile, setAsideFile } from "./replies.js";
+import { modelRespondentsFile, participantsFile, scoresFile } from "./respondents.js";
 
 export function dataFiles({ panelIds }: Pick<Export, "panelIds">): DataFile[] {
   return [
     answersFile,
     participantsFile,
     scoresFile,
+    missingFile,
+    modelRespondentsFile,
     repliesFile,
+    setAsideFile,
     codesFile,
     codeDefinitionsFile,
     ...FIELDWORK_FILES,
@@ -22,13 +25,23 @@ export function dataFiles({ panelIds }: Pick<Export, "panelIds">): DataFile[] {
   ];
 }
 
-/** The data files that have one row for each respondent, and so are small enough for a workbook. */
+/** A workbook is built in memory, at several hundred bytes for each cell. */
+const MAX_SHEET_CELLS = 400_000;
+
+/** The data files that have one row for each respondent. One that is too large for a workbook says so, and has no rows. */
 export async function respondentTables(dataset: Dataset, db: Db): Promise<Table[]> {
   const tables: Table[] = [];
   for (const file of [participantsFile, scoresFile]) {
+    const table: Table = { id: file.id, title: file.title, columns: file.columns(dataset), rows: [], notes: [] };
     const rows: Row[] = [];
-    for await (const row of file.rows(dataset, db)) rows.push(row);
-    tables.push({ id: file.id, title: file.title, columns: file.columns(dataset), rows, notes: [] });
+    const isTooLarge = () => rows.length * table.columns.length > MAX_SHEET_CELLS;
+    for await (const page of file.pages(dataset, db)) {
+      for (const row of page.rows) rows.push({ ...row, ...page.shared });
+      if (isTooLarge()) break;
+    }
+    tables.push(
+      isTooLarge() ? { ...table, notes: [`Too large for a sheet: see ${file.id}.csv.`] } : { ...table, rows },
+    );
   }
   return tables;
 }

@@ -1,6 +1,7 @@
 import type { Column, Row } from "../../analysis/table.js";
 import { listPayments } from "../../store/participants/panels.js";
-import { type Cohort, listAssignments, listOverrides, listPageTimes } from "../../store/participants/reads.js";
+import type { Cohort } from "../../store/participants/reads.js";
+import { assignmentsIn, overridesIn, pageTimesIn, partsOf, type Span } from "../../store/samples/participants.js";
 import type { Db } from "../../store/tables.js";
 import { CONDITION, column, type DataFile, PARTICIPANT, PROVENANCE } from "./data-file.js";
 
@@ -8,35 +9,38 @@ import { CONDITION, column, type DataFile, PARTICIPANT, PROVENANCE } from "./dat
 function listFile(
   id: string,
   title: string,
-  list: (db: Db, sample: Cohort) => Promise<Row[]>,
+  list: (db: Db, cohort: Cohort, span: Span) => Promise<Row[]>,
   columns: Column[],
 ): DataFile {
   return {
     id,
     title,
     columns: () => [PARTICIPANT, ...columns, ...PROVENANCE],
-    async *rows({ study: { id: study, version }, origin }, db) {
-      for (const row of await list(db, { study, version, origin }))
-        yield { ...row, respondent: row.id ?? null, origin, version };
+    async *pages({ study: { id: study, version }, origin }, db) {
+      const cohort = { study, version, origin };
+      for await (const span of partsOf(db, cohort)) {
+        const rows = await list(db, cohort, span);
+        yield { shared: { origin, version }, rows: rows.map((row) => Object.assign(row, { respondent: row.id })) };
+      }
     },
   };
 }
 
 export const FIELDWORK_FILES = [
-  listFile("page_times", "The time that participants spent on each page", listPageTimes, [
+  listFile("page_times", "The time that participants spent on each page", pageTimesIn, [
     column("position", "The page's place in this participant's order; the demographics are 0", "integer"),
     column("page", "The page's id"),
     column("seconds", "Since the page before was saved", "number"),
     column("focus_losses", "How often the participant left the window, if the study records that", "integer"),
     column("saved_at", "When the page was saved, in UTC"),
   ]),
-  listFile("assignments", "The log of assignment to conditions", listAssignments, [
+  listFile("assignments", "The log of assignment to conditions", assignmentsIn, [
     CONDITION,
     column("stratum", "The group within which assignment was balanced"),
     column("assigned_at", "When, in UTC"),
     column("counts", "The places taken in each condition just before, as JSON"),
   ]),
-  listFile("overrides", "The researcher's decisions to include or exclude; the last applies", listOverrides, [
+  listFile("overrides", "The researcher's decisions to include or exclude; the last applies", overridesIn, [
     column("verdict", "include, exclude, or rules, which takes back an earlier decision"),
     column("reason", "The reason given"),
     column("decided_at", "When, in UTC"),
@@ -55,10 +59,10 @@ export const panelIdsFile: DataFile = {
     column("finished", "Whether they saved the last page, even if they then withdrew", "boolean"),
     ...PROVENANCE,
   ],
-  async *rows({ study, origin, participants }, db) {
+  async *pages({ study, origin, participants }, db) {
     const exported = new Set(participants.map(({ id }) => id));
     for (const { id, ...link } of await listPayments(db, study.id)) {
-      if (exported.has(id)) yield { respondent: id, ...link, origin, version: study.version };
+      if (exported.has(id)) yield { rows: [{ respondent: id, ...link, origin, version: study.version }] };
     }
   },
 };

@@ -1,95 +1,98 @@
-import { type Dataset, isIncluded, type Participant } from "../../analysis/dataset.js";
+import { type Dataset, isIncluded } from "../../analysis/dataset.js";
 import type { Column, Row } from "../../analysis/table.js";
-import { variablesOf } from "../../instrument/item.js";
+import { groupBy } from "../../base/group-by.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
 import { scoreOf } from "../../instrument/score.js";
-import type { Answers, Variable } from "../../instrument/variable.js";
-import { listParticipants, streamAnswers } from "../../store/participants/reads.js";
+import type { Variable } from "../../instrument/variable.js";
+import { explanationsOf } from "../../store/samples/participants.js";
 import type { Db } from "../../store/tables.js";
 import {
   CONDITION,
   column,
   type DataFile,
+  everyRespondent,
   INCLUDED,
-  KIND,
+  KEY_COLUMNS,
+  modelRespondents,
   PROVENANCE,
-  RESPONDENT,
-  SETUP,
-  setupCells,
+  SAMPLE,
 } from "./data-file.js";
+import { freeName, levelsAndDraws, notShown, orders } from "./design.js";
 
-function itemColumn({ id, measure }: Variable, label: string): Column {
+const AT_A_TIME = 500;
+const AS_GIVEN = "The answer as given, never reverse-scored; see codebook.csv";
+const PAGE_ORDER = column("page_order", "The pages' ids in the order drawn, parted by spaces");
+
+function variableColumn({ id, measure }: Variable, label: string): Column {
   return column(id, label, measure === "rating" ? "integer" : measure === "number" ? "number" : "text");
 }
 
 /** Reasons have a column where the study asks for them, and where some were given before it ceased to. */
-function isExplained({ id, explain }: Variable, { explained }: Dataset): boolean {
+function isExplained({ id, explain }: Item, { explained }: Dataset): boolean {
   return explain !== "no" || !!explained?.includes(id);
 }
 
-function answerColumns(item: Variable, label: string, dataset: Dataset): Column[] {
+function answerColumns(item: Item, dataset: Dataset, label?: string): Column[] {
   const reasons = column(`${item.id}_explanation`, `The reasons given for ${item.id}`);
-  return [itemColumn(item, label), ...(isExplained(item, dataset) ? [reasons] : [])];
+  const values = variablesOf(item).map((variable) => variableColumn(variable, label ?? variable.text));
+  return isExplained(item, dataset) ? [...values, reasons] : values;
 }
 
-export function participantCells(participant: Participant, { origin, study }: Dataset): Row {
-  const { id, condition } = participant;
-  return {
-    respondent: id,
-    kind: "human",
-    condition,
-    origin,
-    version: study.version,
-    included: isIncluded(participant),
-  };
-}
-
-/** Each participant with the reasons that they gave. The dataset holds none, so they are read one person at a time. */
+/** Each participant with the reasons that they gave. The dataset holds none, so they are read for a few at a time. */
 export async function* withExplanations(dataset: Dataset, db: Db) {
   const { study, origin, participants } = dataset;
-  if (!study.variables.some((item) => isExplained(item, dataset))) {
-    for (const participant of participants) yield { participant, explanations: new Map<string, string>() };
-    return;
-  }
-  const sample = { study: study.id, version: study.version, origin };
-  const numbers = new Map((await listParticipants(db, sample)).map(({ id, number }) => [id, number]));
-  // The participants and the stream are both in the order of these numbers.
-  const answers = streamAnswers(db, sample);
-  try {
-    let next = await answers.next();
-    for (const participant of participants) {
-      const explanations = new Map<string, string>();
-      for (; !next.done && next.value.participant === numbers.get(participant.id); next = await answers.next()) {
-        if (next.value.explanation !== null) explanations.set(next.value.item, next.value.explanation);
-      }
-      yield { participant, explanations };
+  const cohort = { study: study.id, version: study.version, origin };
+  const anyExplained = study.items.some((item) => isExplained(item, dataset));
+  for (let start = 0; start < participants.length; start += AT_A_TIME) {
+    const some = participants.slice(start, start + AT_A_TIME);
+    const ids = some.map(({ id }) => id);
+    const given = groupBy(anyExplained ? await explanationsOf(db, cohort, ids) : [], ({ id }) => id);
+    for (const participant of some) {
+      const own = given.get(participant.id)?.map(({ item, explanation }) => [item, explanation ?? ""] as const);
+      yield { participant, explanations: new Map(own) };
     }
-  } finally {
-    await answers.return?.();
   }
+}
+
+const PARTICIPANT_COLUMNS = [
+  column("id", "The participant's id. It is never a recruitment panel's id"),
+  CONDITION,
+  column("status", "complete, started, screened_out, full or withdrawn"),
+  ...PROVENANCE,
+  INCLUDED,
+  column("exclusions", "Why a participant who finished is not analysed, parted by semicolons"),
+  column("quality_flags", "The quality rules broken, parted by semicolons"),
+  column("collected_by", "survey or import"),
+  column("stratum", "The group within which assignment was balanced"),
+  column("total_seconds", "From consent to the last page", "number"),
+  PAGE_ORDER,
+];
+
+function participantLayout(dataset: Dataset) {
+  const { study, participants } = dataset;
+  const weight = participants.some((one) => one.weight !== undefined) && freeName(study, "weight", "sample");
+  const answers = [
+    ...study.demographics.flatMap((item) => answerColumns(item, dataset)),
+    ...study.items.flatMap((item) => answerColumns(item, dataset, AS_GIVEN)),
+  ];
+  const weights = weight ? [column(weight, "The participant's weight, from an import", "number")] : [];
+  const shown = [orders(study), notShown(study)];
+  const others = [...PARTICIPANT_COLUMNS, ...weights, ...shown.flatMap(({ columns }) => columns), ...answers];
+  const parts = [levelsAndDraws(study, others), ...shown];
+  return {
+    weight,
+    parts,
+    columns: [...PARTICIPANT_COLUMNS, ...weights, ...parts.flatMap(({ columns }) => columns), ...answers],
+  };
 }
 
 /** The layout that `import` reads without a map. */
 export const participantsFile: DataFile = {
   id: "participants",
   title: "Participants, one to a row",
-  columns: (dataset) => [
-    column("id", "The participant's id. It is never a recruitment panel's id"),
-    CONDITION,
-    column("status", "complete, started, screened_out, full or withdrawn"),
-    ...PROVENANCE,
-    INCLUDED,
-    column("exclusions", "Why a participant who finished is not analysed, parted by semicolons"),
-    column("quality_flags", "The quality rules broken, parted by semicolons"),
-    column("collected_by", "survey or import"),
-    column("stratum", "The group within which assignment was balanced"),
-    column("total_seconds", "From consent to the last page", "number"),
-    column("page_order", "The pages' ids in the order drawn, parted by spaces"),
-    ...dataset.study.demographics.flatMap(variablesOf).flatMap((item) => answerColumns(item, item.text, dataset)),
-    ...dataset.study.items
-      .flatMap(variablesOf)
-      .flatMap((item) => answerColumns(item, "The answer as given, never reverse-scored; see codebook.csv", dataset)),
-  ],
-  async *rows(dataset, db) {
+  columns: (dataset) => participantLayout(dataset).columns,
+  async *pages(dataset, db) {
+    const { weight, parts } = participantLayout(dataset);
     for await (const { participant, explanations } of withExplanations(dataset, db)) {
       const row: Row = {
         id: participant.id,
@@ -106,32 +109,64 @@ export const participantsFile: DataFile = {
         page_order: participant.pageOrder?.join(" ") ?? null,
         ...participant.demographics,
       };
-      for (const [item, value] of participant.answers) row[item] = value;
+      if (weight) row[weight] = participant.weight ?? null;
+      for (const part of parts) part.fill(row, participant);
+      for (const [variable, value] of participant.answers) row[variable] = value;
       for (const [item, explanation] of explanations) row[`${item}_explanation`] = explanation;
-      yield row;
+      yield { rows: [row] };
     }
   },
 };
 
-const SCORE_KEYS = [RESPONDENT, KIND, CONDITION, INCLUDED, ...PROVENANCE, ...SETUP];
+function modelLayout({ study, setups }: Dataset) {
+  const names = new Set<string>();
+  for (const { respondents } of setups)
+    for (const { persona } of respondents) for (const name in persona?.columns) names.add(name);
+  const personas = [...names].map((name) => column(`persona_${name}`, `The persona's or the imported row's ${name}`));
+  const others = [...KEY_COLUMNS, PAGE_ORDER, ...personas];
+  const parts = [levelsAndDraws(study, others), orders(study)];
+  return { parts, columns: [...KEY_COLUMNS, PAGE_ORDER, ...parts.flatMap(({ columns }) => columns), ...personas] };
+}
+
+export const modelRespondentsFile: DataFile = {
+  id: "model_respondents",
+  title: "Models' respondents, one to a row: who each was, and what was drawn for it",
+  columns: (dataset) => modelLayout(dataset).columns,
+  *pages(dataset) {
+    const { parts } = modelLayout(dataset);
+    for (const { respondent, cells } of modelRespondents(dataset)) {
+      const row: Row = Object.assign(cells, { page_order: respondent.pageOrder?.join(" ") ?? null });
+      for (const part of parts) part.fill(row, respondent);
+      for (const [name, value] of Object.entries(respondent.persona?.columns ?? {})) row[`persona_${name}`] = value;
+      yield { rows: [row] };
+    }
+  },
+};
+
+const SCORE_KEYS = KEY_COLUMNS.filter((key) => !SAMPLE.includes(key));
 const scoreColumnId = (id: string) => (SCORE_KEYS.some((key) => key.id === id) ? `score_${id}` : id);
+
+function scoreLayout({ study }: Dataset) {
+  const scores = study.scores.map(({ id, label }) =>
+    column(scoreColumnId(id), `${label}; see codebook_scores.csv`, "number"),
+  );
+  // A score keeps its name, and model_respondents.csv has the column that gives way to it.
+  const own = [...SCORE_KEYS, ...scores, ...SAMPLE.filter((key) => scores.every(({ id }) => id !== key.id))];
+  const design = levelsAndDraws(study, own);
+  return { design, columns: [...own, ...design.columns] };
+}
 
 export const scoresFile: DataFile = {
   id: "scores",
   title: "Scores of every respondent",
-  columns: ({ study: { scores } }) => [
-    ...SCORE_KEYS,
-    ...scores.map(({ id, label }) => column(scoreColumnId(id), `${label}; see codebook_scores.csv`, "number")),
-  ],
-  *rows(dataset) {
-    const { scores, version } = dataset.study;
-    const scored = (answers: Answers) =>
-      Object.fromEntries(scores.map((score) => [scoreColumnId(score.id), scoreOf(score, answers)]));
-    for (const participant of dataset.participants)
-      yield { ...participantCells(participant, dataset), ...scored(participant.answers) };
-    for (const setup of dataset.setups) {
-      for (const { id, condition, repeat, answers } of setup.respondents)
-        yield { respondent: id, condition, repeat, version, ...setupCells(setup), ...scored(answers) };
+  columns: (dataset) => scoreLayout(dataset).columns,
+  *pages(dataset) {
+    const { design } = scoreLayout(dataset);
+    const scores = dataset.study.scores.map((score) => ({ score, name: scoreColumnId(score.id) }));
+    for (const { respondent, cells } of everyRespondent(dataset)) {
+      const row = design.fill(cells, respondent);
+      for (const { score, name } of scores) row[name] = scoreOf(score, respondent.answers);
+      yield { rows: [row] };
     }
   },
 };

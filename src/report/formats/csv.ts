@@ -1,33 +1,57 @@
-import type { Results } from "../../analysis/results.js";
-import type { Cell, Row, Table } from "../../analysis/table.js";
+import type { Cell, Row } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
 import { codebookTables } from "../data/codebook.js";
 import { dataFiles } from "../data/data-files.js";
 import { rScript } from "../data/r-script.js";
 import { type Export, fileName } from "../format.js";
 
-const ROWS_AT_A_TIME = 1000;
+const CHARACTERS_AT_A_TIME = 100_000;
 
 /** What a spreadsheet would run. Apostrophes before it count too, so that removing one restores any text. */
 const FORMULA = /^'*(\s*[=+\-@]|[\t\r])/;
 const SIGNED_NUMBER = /^[+-]\d+(\.\d+)?$/;
 const NEEDS_QUOTES = /[",\r\n]/;
+const NEEDS_CARE = /^[\s'=+\-@]|[",\r\n\0]/;
 
 /** RFC 4180. Raw data has millions of fields, on which a general CSV library spent most of an export's time. */
 function field(cell: Cell | undefined): string {
   if (typeof cell !== "string") return typeof cell === "number" && !Number.isFinite(cell) ? "" : String(cell ?? "");
-  const text = FORMULA.test(cell) && !SIGNED_NUMBER.test(cell) ? `'${cell}` : cell;
+  if (!NEEDS_CARE.test(cell)) return cell;
+  // R and many other programs stop reading at a NUL.
+  const clean = cell.replaceAll("\0", "\uFFFD");
+  const text = FORMULA.test(clean) && !SIGNED_NUMBER.test(clean) ? `'${clean}` : clean;
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-export async function* csvText(columns: string[], rows: Iterable<Row> | AsyncIterable<Row>): AsyncGenerator<string> {
-  let lines = [`${columns.map(field).join(",")}\n`];
-  for await (const row of rows) {
-    if (lines.push(`${columns.map((id) => field(row[id])).join(",")}\n`) < ROWS_AT_A_TIME) continue;
-    yield lines.join("");
-    lines = [];
+export function csvText(columns: string[], rows: Iterable<Row>): AsyncGenerator<string> {
+  return pagesText(columns, [{ rows }]);
+}
+
+type Page = { shared?: Row; rows: Iterable<Row> };
+
+async function* pagesText(columns: string[], pages: Iterable<Page> | AsyncIterable<Page>): AsyncGenerator<string> {
+  let text = `${columns.map(field).join(",")}\n`;
+  for await (const { shared = {}, rows } of pages) {
+    // A line is the cells that are a row's own, each with the shared text that comes before it.
+    const own: { id: string; before: string }[] = [];
+    let rest = "";
+    columns.forEach((id, index) => {
+      if (index > 0) rest += ",";
+      if (Object.hasOwn(shared, id)) rest += field(shared[id]);
+      else {
+        own.push({ id, before: rest });
+        rest = "";
+      }
+    });
+    for (const row of rows) {
+      for (const { id, before } of own) text += before + field(row[id]);
+      text += `${rest}\n`;
+      if (text.length < CHARACTERS_AT_A_TIME) continue;
+      yield text;
+      text = "";
+    }
   }
-  yield lines.join("");
+  yield text;
 }
 
 /** With several versions, each file holds the rows of all, told apart by the column `version`. */
@@ -35,10 +59,10 @@ export async function writeCsv(job: Export): Promise<void> {
   const { db, versions, write } = job;
   for (const file of dataFiles(job)) {
     const columns = new Set(versions.flatMap(({ dataset }) => file.columns(dataset).map(({ id }) => id)));
-    async function* rows() {
-      for (const { dataset } of versions) yield* file.rows(dataset, db);
+    async function* pages() {
+      for (const { dataset } of versions) yield* file.pages(dataset, db);
     }
-    await write(`${file.id}.csv`, csvText([...columns], rows()));
+    await write(`${file.id}.csv`, pagesText([...columns], pages()));
   }
 
   const tables = versions.flatMap((results) =>
@@ -49,13 +73,11 @@ export async function writeCsv(job: Export): Promise<void> {
       ...parts.flatMap(({ table }) => table.columns.map((column) => column.id)),
       ...(versions.length > 1 ? ["version"] : []),
     ]);
-    await write(`${id}.csv`, csvText([...columns], withVersion(parts)));
+    const pages = parts.map(({ table, results }) => ({
+      shared: { version: results.dataset.study.version },
+      rows: table.rows,
+    }));
+    await write(`${id}.csv`, pagesText([...columns], pages));
   }
   for (const results of versions) await write(fileName("analysis.R", results, job), rScript(results));
-}
-
-function* withVersion(parts: { table: Table; results: Results }[]): Generator<Row> {
-  for (const { table, results } of parts) {
-    for (const row of table.rows) yield { version: results.dataset.study.version, ...row };
-  }
 }

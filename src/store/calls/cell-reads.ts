@@ -12,10 +12,6 @@ function settledCells(db: Db, setup: number) {
     .orderBy("cells.number");
 }
 
-export function pageOfValues(db: Db, setup: number, after: number, limit: number) {
-  return settledCells(db, setup).select("distribution").where("cells.number", ">", after).limit(limit).execute();
-}
-
 /** Two setups share the calls of all their repeats or of none, so the first repeat speaks for them. */
 export function firstCalls(db: Db, setup: number) {
   return db.selectFrom("cells").select(["item", "call"]).where("setup", "=", setup).where("repeat", "=", 1).execute();

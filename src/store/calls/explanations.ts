@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import { type Cohort, inSample } from "../participants/reads.js";
 import { contributors } from "../participants/withdrawals.js";
 import type { Db } from "../tables.js";
@@ -53,16 +52,4 @@ export function explanationsByModel(db: Db, author: ModelAuthor): Promise<Explan
     .where("explanation", "!=", "")
     .orderBy("item")
     .execute();
-}
-
-/** The words in each, by item. One joined string takes half the time of a row for each. An item's id has no space. */
-export async function wordCountsByModel(db: Db, author: ModelAuthor): Promise<[item: string, words: number][]> {
-  const { counts } = await ratedCells(db, author)
-    .innerJoin("attempts", (join) =>
-      join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
-    )
-    .select(sql<string | null>`string_agg(words || ':' || item, ' ')`.as("counts"))
-    .where("words", ">", 0)
-    .executeTakeFirstOrThrow();
-  return (counts?.split(" ") ?? []).map((pair) => [pair.slice(pair.indexOf(":") + 1), Number.parseInt(pair, 10)]);
 }

@@ -1,16 +1,14 @@
+import { EVERYONE, inSpan } from "../samples/participants.js";
 import type { Db } from "../tables.js";
-import type { Cohort } from "./reads.js";
-
-function inSample(db: Db, { study, version, origin }: Cohort) {
-  return db
-    .selectFrom("participants")
-    .where((where) => where.and({ study, version, origin }))
-    .where("status", "!=", "withdrawn");
-}
+import { type Cohort, inSample } from "./reads.js";
 
 /** The revisions under which the sample took part, in order of first use, and whether any demographics were given. */
-export async function revisionsTaken(db: Db, sample: Cohort): Promise<{ revision: string; answered: boolean }[]> {
-  const rows = await inSample(db, sample)
+export async function revisionsTaken(
+  db: Db,
+  sample: Cohort,
+  span = EVERYONE,
+): Promise<{ revision: string; answered: boolean }[]> {
+  const rows = await inSpan(db, sample, span)
     .select(({ fn }) => ["revision", fn.countAll().filterWhere("demographics", "!=", "{}").as("answered")])
     .groupBy("revision")
     .orderBy(({ fn }) => fn.min("number"))

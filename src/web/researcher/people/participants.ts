@@ -7,7 +7,7 @@ import { eraseParticipant } from "../../../humans/withdrawal.js";
 import { findParticipant } from "../../../store/participants/reads.js";
 import { listUnerased } from "../../../store/participants/withdrawals.js";
 import type { WebContext } from "../../context.js";
-import type { Lanes } from "../background/lane.js";
+import type { TaskRunners } from "../background/task-runner.js";
 import { field } from "../forms.js";
 import { act, homeOf, queryOf, show, studyOf } from "../pages.js";
 import { bannerFor, chooseSample, samplesOf } from "../samples.js";
@@ -24,13 +24,18 @@ const verdicts = z.enum(["include", "exclude", "rules"]);
 /** An imported id may be any text, such as `..`, which no path can hold. */
 const recordPage = (id: string) => `/participants/record${queryOf({ id })}`;
 
-export function participantRoutes({ store }: WebContext, { quick }: Lanes): Router {
+export function participantRoutes({ store }: WebContext, { quick }: TaskRunners): Router {
   const idOf = (response: Response) => field(response.req.query, "id");
   const routes = express.Router();
 
   routes.get("/participants", async ({ query }, response) => {
     const chosen = await chooseSample(store.reader, response);
-    const filter = { group: field(query, "group"), condition: field(query, "condition"), page: field(query, "page") };
+    const filter = {
+      group: field(query, "group"),
+      condition: field(query, "condition"),
+      page: field(query, "page"),
+      stretch: field(query, "stretch"),
+    };
     const roster = await quick.run("roster", chosen.sample, { origin: chosen.sample.origin, ...filter });
     const unerased = await listUnerased(store.reader, studyOf(response).id);
     show(response, "participants", "Participants", { ...chosen, ...roster, filter, unerased });

@@ -3,15 +3,31 @@ import type { Origin } from "../../../base/origin.js";
 import { readParticipants } from "../../../dataset/participants.js";
 import { readWordings } from "../../../dataset/wordings.js";
 import type { Count } from "../../../humans/assignment.js";
+import { answerInWords, answerTo } from "../../../instrument/answer.js";
+import { fillOpen } from "../../../instrument/draws.js";
+import type { Item } from "../../../instrument/item.js";
 import { questionnaire } from "../../../instrument/questionnaire.js";
-import { listAssignments, listOverrides, listPageTimes } from "../../../store/participants/reads.js";
+import type { Answers } from "../../../instrument/variable.js";
+import { findParticipant } from "../../../store/participants/reads.js";
 import { listExplanations } from "../../../store/participants/search.js";
+import {
+  assignmentsIn,
+  countCohort,
+  EVERYONE,
+  overridesIn,
+  pageTimesIn,
+  spanBefore,
+} from "../../../store/samples/participants.js";
 import type { Store } from "../../../store/store.js";
+import type { Db } from "../../../store/tables.js";
 import type { Study } from "../../../study/study.js";
 import { pageOf } from "../forms.js";
-import { answerInWords } from "../wording.js";
 
 const PAGE_SIZE = 50;
+
+/** Flags are worked out anew from each person's answers, so a very large sample is listed a stretch at a time. */
+const MOST_IN_ONE_LIST = 5000;
+const STRETCH_SIZE = 1000;
 
 const GROUPS: Record<string, { label: string; has(participant: Participant): boolean }> = {
   "": { label: "Everyone", has: () => true },
@@ -24,22 +40,58 @@ const GROUPS: Record<string, { label: string; has(participant: Participant): boo
 const sampleOf = ({ id, version }: Study, origin: Origin) => ({ study: id, version, origin });
 
 function summaryOf(participant: Participant) {
-  const { answers, demographics, pageOrder, ...summary } = participant;
-  return { ...summary, analysed: isIncluded(participant) };
+  const { id, status, source, condition, stratum, seconds, flags, exclusions, override } = participant;
+  return {
+    id,
+    status,
+    source,
+    condition,
+    stratum,
+    seconds,
+    flags,
+    exclusions,
+    override,
+    analysed: isIncluded(participant),
+  };
+}
+
+/** The participants of one stretch, counted from the latest, with the stretches to choose from. */
+async function readStretch(db: Db, study: Study, origin: Origin, wanted: string) {
+  const cohort = sampleOf(study, origin);
+  const total = await countCohort(db, cohort);
+  const size = total > MOST_IN_ONE_LIST ? STRETCH_SIZE : MOST_IN_ONE_LIST;
+  const all = Array.from({ length: Math.ceil(total / size) }, (_, index) => {
+    const [first, last] = [Math.max(1, total - (index + 1) * size + 1), total - index * size];
+    return [String(index), `${first.toLocaleString("en")} to ${last.toLocaleString("en")}`];
+  });
+  const chosen = Math.max(
+    0,
+    all.findIndex(([id]) => id === wanted),
+  );
+  const span = await spanBefore(db, cohort, chosen * size, size);
+  const stretches = { all, chosen: String(chosen), label: all[chosen]?.[1], total };
+  return { everyone: await readParticipants(db, study, origin, { span }), stretches };
 }
 
 /** One page of participants, the latest first, flagged by the very code that the analyses use. */
 export async function readRoster(
   store: Store,
   study: Study,
-  { origin, group, condition, page }: { origin: Origin; group: string; condition: string; page: string },
+  {
+    origin,
+    group,
+    condition,
+    page,
+    stretch,
+  }: { origin: Origin } & Record<"group" | "condition" | "page" | "stretch", string>,
 ) {
-  const everyone = await store.snapshot((db) => readParticipants(db, study, origin));
+  const { everyone, stretches } = await store.snapshot((db) => readStretch(db, study, origin, stretch));
   const inCondition = everyone.filter((participant) => !condition || participant.condition === condition);
   const groups = Object.entries(GROUPS).map(([id, { label, has }]) => ({ id, label, people: inCondition.filter(has) }));
   const chosen = groups.find(({ id }) => id === group)?.people ?? inCondition;
   return {
     anyone: everyone.length > 0,
+    stretches,
     conditions: study.conditions,
     groups: groups.map(({ people, ...named }) => ({ ...named, size: people.length, current: people === chosen })),
     list: pageOf(chosen.toReversed().map(summaryOf), page, PAGE_SIZE),
@@ -50,32 +102,51 @@ export async function readRoster(
 export function readRecord(store: Store, study: Study, { origin, id }: { origin: Origin; id: string }) {
   return store.snapshot(async (db) => {
     const sample = sampleOf(study, origin);
-    const participant = (await readParticipants(db, study, origin)).find((one) => one.id === id);
+    const number = (await findParticipant(db, study.id, id))?.number ?? 0;
+    const span = { first: number, last: number };
+    const [participant] = await readParticipants(db, study, origin, { span });
     if (!participant) return null;
-    const { condition, answers, demographics } = participant;
-    const own = <Row extends { id: string }>(rows: Row[]) => rows.filter((row) => row.id === id);
-    const { demographics: wordings } = (await readWordings(db, study, origin)).study;
-    const asked = wordings.filter(({ id }) => !participant.notAsked?.includes(id));
+    const { condition, answers, draws, notAsked } = participant;
+    const { demographics: wordings } = (await readWordings(db, study, origin, span)).study;
+    const demographics = new Map(Object.entries(participant.demographics));
     const reasons = await listExplanations(db, sample, { participant: id });
-    const items = condition === null ? [] : [...questionnaire(study, condition).items.values()];
+    const asked = condition === null ? undefined : questionnaire(study, condition);
+    const drawn = asked?.draws.map(({ id, label, values }) => ({
+      label,
+      words: values.find((value) => value.id === draws?.get(id))?.words ?? {},
+      id,
+    }));
+    const words = new Map(drawn?.flatMap((draw) => Object.entries(draw.words)));
     return {
       ...summaryOf(participant),
-      demographics: asked.map((item) => ({ ...item, answer: answerInWords(item, demographics[item.id]) })),
-      answers: items
-        .filter(({ item }) => answers.has(item.id))
+      draws: drawn?.map(({ id, label }) => ({ label, text: words.get(id) })) ?? [],
+      demographics: wordings
+        .filter(({ id }) => !notAsked?.includes(id))
+        .map((item) => ({ id: item.id, answer: wholeAnswer(item, demographics) })),
+      answers: [...(asked?.items.values() ?? [])]
+        .filter(({ item }) => answerTo(item, answers))
         .map(({ item }) => ({
-          ...item,
-          answer: answerInWords(item, answers.get(item.id)),
+          id: item.id,
+          text: fillOpen(item.text, (name) => words.get(name)),
+          answer: wholeAnswer(item, answers),
           explanation: reasons.find((reason) => reason.item === item.id)?.explanation,
         })),
-      pages: own(await listPageTimes(db, sample)),
-      overrides: own(await listOverrides(db, sample)),
+      pages: await pageTimesIn(db, sample, span),
+      overrides: await overridesIn(db, sample, span),
     };
   });
 }
 
+/** A rating keeps its number beside its label. */
+function wholeAnswer(item: Item, answers: Answers): string {
+  const answer = answerTo(item, answers);
+  if (!answer) return "–";
+  const [value, words] = [answer[item.id], answerInWords(item, answer).join("; ")];
+  return typeof value === "number" && words !== String(value) ? `${value} · ${words}` : words;
+}
+
 export async function readAssignments(store: Store, study: Study, { origin, page }: { origin: Origin; page: string }) {
-  const log = pageOf((await listAssignments(store.reader, sampleOf(study, origin))).reverse(), page, PAGE_SIZE);
+  const log = pageOf((await assignmentsIn(store.reader, sampleOf(study, origin), EVERYONE)).reverse(), page, PAGE_SIZE);
   const rows = log.rows.map((row) => ({ ...row, counts: JSON.parse(row.counts) as Count[] }));
   return { conditions: study.conditions, list: { ...log, rows } };
 }

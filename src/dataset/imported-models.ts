@@ -1,0 +1,88 @@
+import type { ModelRespondent, Setup } from "../analysis/dataset.js";
+import { versionOf } from "../base/digest.js";
+import type { Origin } from "../base/origin.js";
+import { decodeDetails } from "../instrument/presentation.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import { listModelSamples, type ModelRow, streamModelRows } from "../store/participants/imported-samples.js";
+import type { Db } from "../store/tables.js";
+import type { Study } from "../study/study.js";
+import { missingOfPerson } from "./missing.js";
+import { answerPacker } from "./packed-answers.js";
+import { answerDecoder, drawnOf } from "./participants.js";
+
+const NO_DISTRIBUTIONS: ModelRespondent["distributions"] = new Map();
+
+function setupIdOf({ version }: Study, origin: Origin, model: string): string {
+  return versionOf(["imported", version, origin, model]);
+}
+
+/** Every imported row of the study's version, with the ids that the dataset gives it. */
+export async function* importedRows(db: Db, study: Study) {
+  const stored = (await listModelSamples(db, study.id)).filter(({ version }) => version === study.version);
+  for (const origin of [...new Set(stored.map((sample) => sample.origin))].sort()) {
+    const ids = new Map<string, string>();
+    for await (const row of streamModelRows(db, { study: study.id, version: study.version, origin })) {
+      const setup = ids.get(row.model) ?? setupIdOf(study, origin, row.model);
+      ids.set(row.model, setup);
+      yield { row, origin, setup, respondent: `${setup}-${row.condition}-${row.id}` };
+    }
+  }
+}
+
+/** One setup for each model whose answers were collected elsewhere. */
+export async function readImportedModels(db: Db, study: Study): Promise<Setup[]> {
+  const [decode, pack] = [answerDecoder(study), answerPacker(study)];
+  const setups = new Map<string, Setup>();
+  for await (const { row, origin, setup: id, respondent } of importedRows(db, study)) {
+    const setup = setups.get(id) ?? emptySetup(id, row.model, origin);
+    setups.set(id, setup);
+    if (row.twinOf !== null) Object.assign(setup, { kind: "twins", role: "twins" });
+    const { condition, pageOrder } = row;
+    const answers = decode(row.answers);
+    const details = decodeDetails(row.details);
+    const pages = pageOrder ?? [...questionnaire(study, condition).pages.keys()];
+    const known = new Map([...Object.entries(row.demographics), ...answers]);
+    const progress = { finished: true, nextPage: null, pagesKnown: pageOrder !== null };
+    const missing = missingOfPerson(study, { condition, pages, ...details }, known, progress);
+    setup.respondents.push({
+      id: respondent,
+      condition,
+      repeat: 1,
+      answers: pack(answers),
+      distributions: NO_DISTRIBUTIONS,
+      persona: personaOf(row),
+      ...(pageOrder && { pageOrder }),
+      ...drawnOf(details),
+      ...(missing && { missing }),
+    });
+  }
+  return [...setups.values()];
+}
+
+function personaOf({ id, demographics, twinOf, weight }: ModelRow) {
+  return { id, columns: demographics, ...(twinOf !== null && { twinOf }), ...(weight !== null && { weight }) };
+}
+
+function emptySetup(id: string, model: string, origin: Origin): Setup {
+  return {
+    id,
+    model,
+    role: "imported",
+    variant: "unknown",
+    temperature: Number.NaN,
+    images: false,
+    asking: "unknown",
+    kind: "imported",
+    imported: true,
+    origin,
+    settings: {},
+    traits: {},
+    caveats: [],
+    reportedModels: [],
+    hosts: [],
+    calls: { rated: 0, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: 0 },
+    ratedByAttempt: [],
+    spent: { inputTokens: null, outputTokens: null, usd: null },
+    respondents: [],
+  };
+}

@@ -1,0 +1,93 @@
+import type { MissingReason } from "../analysis/dataset.js";
+import { exposureOf } from "../instrument/flow.js";
+import { type Item, nonAnswerId, variablesOf } from "../instrument/item.js";
+import type { Presentation } from "../instrument/presentation.js";
+import { itemsOf, questionnaire, type Section } from "../instrument/questionnaire.js";
+import type { Answers } from "../instrument/variable.js";
+import type { Study } from "../study/study.js";
+
+/** What is known of one respondent's way through the questionnaire. */
+export interface Way {
+  presentation: Presentation;
+  /** With their demographics, which rules may test. */
+  answers: Answers;
+  /** Why an item has no answer if it was shown; null if it is never theirs. `place` is its page's in their order. */
+  unanswered(item: Item, place: number): MissingReason | null;
+  /** Items that were put to a model and gave no readable answer. */
+  unreadable?: ReadonlySet<string>;
+}
+
+export function isAnswered(item: Item, answers: Answers): boolean {
+  return variablesOf(item).some(({ id }) => answers.has(id));
+}
+
+/** As `Respondent.missing`. Undefined where nothing is missing, as for most respondents. */
+export function missingOf(study: Study, { presentation, answers, unanswered, unreadable }: Way) {
+  const { pages } = questionnaire(study, presentation.condition);
+  const missing = new Map<string, MissingReason>();
+  const open: { item: Item; reason: MissingReason }[] = [];
+  presentation.pages.forEach((id, place) => {
+    for (const { items } of pages.get(id)?.groups ?? []) {
+      for (const item of items) {
+        if (item.nonAnswers && answers.has(nonAnswerId(item))) missing.set(item.id, "non_answer");
+        else if (unreadable?.has(item.id)) missing.set(item.id, "unreadable");
+        else if (!isAnswered(item, answers)) {
+          const reason = unanswered(item, place);
+          if (reason) open.push({ item, reason });
+        }
+      }
+    }
+  });
+  if (open.length === 0) return missing.size > 0 ? missing : undefined;
+
+  const byAnswers = exposureOf(study, presentation, answers, unreadable);
+  // A rule about an item that was never reached decides nothing.
+  const untold = open.flatMap(({ item, reason }) =>
+    reason === "skipped" || byAnswers(item.id) !== "shown" ? [] : item.id,
+  );
+  const exposure =
+    untold.length > 0
+      ? exposureOf(study, presentation, answers, new Set([...(unreadable ?? []), ...untold]))
+      : byAnswers;
+  for (const { item, reason } of open) {
+    const shown = exposure(item.id);
+    if (shown === "not_shown" || reason === "not_shown") missing.set(item.id, "not_shown");
+    else if (unreadable?.size && byAnswers(item.id) === "undecided") missing.set(item.id, "behind_unreadable");
+    else missing.set(item.id, shown === "undecided" && reason === "skipped" ? "unknown" : reason);
+  }
+  return missing;
+}
+
+/** What a participant's row, or an imported one, says of how far they came. */
+export interface Progress {
+  finished: boolean;
+  nextPage: string | null;
+  /** False where an import did not say which pages they got. */
+  pagesKnown: boolean;
+}
+
+/** `missingOf` for someone who could pass over an item. */
+export function missingOfPerson(study: Study, presentation: Presentation, answers: Answers, progress: Progress) {
+  const asked = questionnaire(study, presentation.condition);
+  const hasAnswer = (id: string) => {
+    const page = asked.pages.get(id);
+    return !!page && itemsOf(page).some((item) => isAnswered(item, answers));
+  };
+  const { pages } = presentation;
+  const stoppedAt = () =>
+    progress.nextPage === null ? pages.findLastIndex(hasAnswer) + 1 : pages.indexOf(progress.nextPage);
+  const reached = progress.finished ? pages.length : stoppedAt();
+  const sampled = new Set(progress.pagesKnown ? [] : asked.sections.flatMap(sampledPages));
+  const unanswered = (_: Item, place: number) => {
+    const page = pages[place] ?? "";
+    if (sampled.has(page) && !hasAnswer(page)) return "unknown";
+    return place < reached ? "skipped" : "not_reached";
+  };
+  return missingOf(study, { presentation, answers, unanswered });
+}
+
+function sampledPages({ sample, blocks }: Section): string[] {
+  return blocks.flatMap(({ pages, sections = [] }) =>
+    sample ? pages.map(({ id }) => id) : sections.flatMap(sampledPages),
+  );
+}

@@ -1,0 +1,159 @@
+import { z } from "zod";
+import type { ModelRespondent, Persona } from "../analysis/dataset.js";
+import { countWords } from "../base/count-words.js";
+import type { Item } from "../instrument/item.js";
+import type { Presentation } from "../instrument/presentation.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import type { Value } from "../instrument/variable.js";
+import { answerOf, distributionOf } from "../models/forms/answer-form.js";
+import { respondentId } from "../models/replies.js";
+import { exposureFor, storedPresentations } from "../models/respondents.js";
+import type { StoredSetup } from "../store/calls/setups.js";
+import { outcomesIn, rangesOf } from "../store/samples/cells.js";
+import type { Db } from "../store/tables.js";
+import type { Study } from "../study/study.js";
+import { missingOf } from "./missing.js";
+import { answerPacker } from "./packed-answers.js";
+import { drawnOf } from "./participants.js";
+import { itemAsShown, partReader } from "./readings.js";
+import type { StoredSample } from "./stored-samples.js";
+
+const storedDistribution = z.object({
+  probabilities: z.array(z.number()),
+  outside: z.number(),
+  stated: z.literal(true).optional(),
+});
+const personaColumns = z.record(z.string(), z.union([z.string(), z.number()]));
+
+const NO_DISTRIBUTIONS: ModelRespondent["distributions"] = new Map();
+
+/** The number of words in each explanation, by respondent and item. */
+export type WordCounts = Map<string, Map<string, number>>;
+
+/** A respondent whose cells are still being read. */
+interface Filling {
+  repeat: number;
+  presentation: Presentation;
+  answers: Map<string, Value>;
+  distributions: Map<string, z.infer<typeof storedDistribution>>;
+  unreadable: Set<string>;
+  words: Map<string, number>;
+}
+
+type Cell = Awaited<ReturnType<typeof outcomesIn>>[number];
+
+/**
+ * One for each persona, condition and repeat in which some call has an outcome, in that order. The lengths of their
+ * explanations are added to `words`, since they lie in the same rows.
+ */
+export async function readModelRespondents(
+  db: Db,
+  study: Study,
+  { kind, rows }: StoredSample,
+  words: WordCounts,
+): Promise<ModelRespondent[]> {
+  const presentationOf = await storedPresentations(
+    db,
+    study,
+    rows.map(({ number }) => number),
+  );
+  const byNumber = new Map(rows.map((row) => [row.number, row]));
+  const [partOf, pack] = [partReader(), answerPacker(study)];
+  const respondents: ModelRespondent[] = [];
+  let setup = rows[0];
+  let open = new Map<string, Filling[]>();
+
+  function close() {
+    const persona = kind === "repeats" ? undefined : personaOf(setup);
+    // `flat` also closes the gaps of repeats that no run has reached.
+    for (const filled of study.conditions.flatMap(({ id }) => open.get(id) ?? [])) {
+      const respondent = respondentOf(study, setup, filled);
+      if (filled.words.size > 0) words.set(respondent.id, filled.words);
+      respondents.push(Object.assign(respondent, { answers: pack(respondent.answers) }, persona && { persona }));
+    }
+    open = new Map();
+  }
+
+  function fillingFor({ condition, repeat }: Cell): Filling {
+    const repeats = open.get(condition) ?? [];
+    open.set(condition, repeats);
+    const known = repeats[repeat - 1];
+    if (known) return known;
+    const presentation = presentationOf(setup.number, condition, repeat);
+    const filling = {
+      repeat,
+      presentation,
+      answers: new Map(),
+      distributions: new Map(),
+      unreadable: new Set<string>(),
+      words: new Map(),
+    };
+    repeats[repeat - 1] = filling;
+    return filling;
+  }
+
+  for await (const range of rangesOf(db, rows)) {
+    for (const cell of await outcomesIn(db, range)) {
+      if (cell.setup !== setup.number) {
+        close();
+        setup = byNumber.get(cell.setup) ?? setup;
+      }
+      const filling = fillingFor(cell);
+      const item = itemAsShown(study, filling.presentation, cell.item);
+      const part = cell.part === null || cell.value === null ? null : partOf(cell.value, cell.part);
+      const { value = null, distribution = null } = part === null ? cell : (part ?? {});
+      if (value === null) filling.unreadable.add(item.id);
+      else {
+        add(study, filling, item, setup.scale, value, distribution);
+        const length = part ? countWords(part.explanation) : cell.words;
+        if (length) filling.words.set(item.id, length);
+      }
+    }
+  }
+  close();
+  return respondents;
+}
+
+function add(
+  study: Study,
+  filling: Filling,
+  item: Item,
+  scale: StoredSetup["scale"],
+  value: string,
+  distribution: string | null,
+) {
+  const answer = answerOf(item, scale, value);
+  for (const id in answer) filling.answers.set(id, answer[id] as Value);
+  if (distribution === null) return;
+  const variable = questionnaire(study, filling.presentation.condition).variables.get(item.id);
+  const stored = storedDistribution.parse(JSON.parse(distribution));
+  if (variable) filling.distributions.set(item.id, { ...stored, ...distributionOf(item, scale, stored, variable) });
+}
+
+function personaOf({ id, role, persona }: StoredSetup): Persona {
+  return { id: role, setup: id, columns: persona === null ? {} : personaColumns.parse(JSON.parse(persona)) };
+}
+
+function respondentOf(study: Study, setup: StoredSetup, filled: Filling): ModelRespondent {
+  const { repeat, presentation, answers, distributions, unreadable } = filled;
+  const { condition } = presentation;
+  let exposure: ReturnType<typeof exposureFor> | undefined;
+  const unanswered = ({ id, check }: Item) => {
+    // Stated shares are all that such an item was to give.
+    if (check || distributions.has(id)) return null;
+    exposure ??= exposureFor(study, setup.asking, presentation, answers, unreadable);
+    return exposure(id) === "not_asked" ? "not_shown" : "not_reached";
+  };
+  const missing = missingOf(study, { presentation, answers, unreadable, unanswered });
+  return {
+    id: respondentId(setup.id, condition, repeat),
+    condition,
+    repeat,
+    answers,
+    distributions: distributions.size > 0 ? distributions : NO_DISTRIBUTIONS,
+    // Asked by item, a model meets no order of pages.
+    ...(setup.asking !== "item" && { pageOrder: presentation.pages }),
+    ...drawnOf(presentation),
+    ...(missing && { missing }),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Setup } from "../analysis/dataset.js";
+import { versionOf } from "../base/digest.js";
+import { groupBy } from "../base/group-by.js";
+import { setupsOfVersion } from "../models/replies.js";
+import type { StoredSetup } from "../store/calls/setups.js";
+import { readInstrument } from "../store/studies.js";
+import type { Db } from "../store/tables.js";
+import { promptRoles } from "../study/prompt-variants.js";
+import type { Study } from "../study/study.js";
+
+/** The stored setups that are analysed as one: a role of the study by itself, or all personas that were asked alike. */
+export interface StoredSample extends Pick<Setup, "id" | "role" | "kind"> {
+  rows: [StoredSetup, ...StoredSetup[]];
+}
+
+export async function storedSamples(db: Db, study: Study): Promise<StoredSample[]> {
+  const rows = await setupsOfVersion(db, study);
+  // Format 007 marks no persona. It is a role that the study lacked when it ran, whatever the study has now.
+  const roles = new Map<string, Set<string>>();
+  for (const revision of new Set(rows.map((row) => row.revision))) {
+    const { definition } = revision === study.revision ? study : await readInstrument(db, revision);
+    roles.set(revision, new Set(promptRoles(definition.models).map(({ id }) => id)));
+  }
+  const isPersona = (row: StoredSetup) => row.persona !== null || !roles.get(row.revision)?.has(row.role);
+  const role = rows.some((row) => row.role === "personas" && !isPersona(row)) ? "personas (from a file)" : "personas";
+  const keyOf = (row: StoredSetup) =>
+    isPersona(row)
+      ? JSON.stringify([row.version, row.origin, row.name, row.variant, row.temperature, row.images, row.asking])
+      : row.id;
+
+  return [...groupBy(rows, keyOf)].map(([key, own]) =>
+    isPersona(own[0])
+      ? { id: versionOf(key), role, kind: "personas", rows: own }
+      : { id: own[0].id, role: own[0].role, kind: "repeats", rows: own },
+  );
+}

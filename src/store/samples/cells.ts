@@ -1,0 +1,113 @@
+// Reads the cells of many setups together. Each persona is a setup, and a query for each would take most of an export.
+import { BATCH_SIZE } from "../calls/calls.js";
+import type { StoredSetup } from "../calls/setups.js";
+import type { Db } from "../tables.js";
+
+const CELLS_AT_A_TIME = 2000;
+
+/** The cells of some setups whose numbers are above `after`, and at most `last` if that is given. */
+interface Range {
+  setups: number[];
+  after: number;
+  last?: number;
+}
+
+/** Joins small setups and cuts large ones, so that each range holds a few thousand cells. */
+export async function* rangesOf(db: Db, setups: StoredSetup[]): AsyncGenerator<Range> {
+  let [joined, cells] = [[] as number[], 0];
+  for (const { number, repeats, calls_per_repeat } of setups) {
+    const planned = repeats * calls_per_repeat;
+    if (joined.length > 0 && (cells + planned > CELLS_AT_A_TIME || joined.length === BATCH_SIZE)) {
+      yield { setups: joined, after: 0 };
+      [joined, cells] = [[], 0];
+    }
+    if (planned > CELLS_AT_A_TIME) yield* rangesWithin(db, number);
+    else [joined, cells] = [[...joined, number], cells + planned];
+  }
+  if (joined.length > 0) yield { setups: joined, after: 0 };
+}
+
+async function* rangesWithin(db: Db, setup: number): AsyncGenerator<Range> {
+  for (let after = 0; ; ) {
+    const rest = db.selectFrom("cells").select("number").where("setup", "=", setup).where("number", ">", after);
+    const end = await rest.orderBy("number").limit(1).offset(CELLS_AT_A_TIME).executeTakeFirst();
+    yield { setups: [setup], after, last: end?.number };
+    if (!end) return;
+    after = end.number;
+  }
+}
+
+function cellsIn(db: Db, { setups, after, last }: Range) {
+  const cells = db
+    .selectFrom("cells")
+    .innerJoin("calls", "calls.number", "cells.call")
+    .select(["setup", "cells.repeat", "condition", "item", "part"])
+    .where("setup", "in", setups)
+    .where("cells.number", ">", after)
+    .orderBy("setup")
+    .orderBy("cells.number");
+  return last === undefined ? cells : cells.where("cells.number", "<=", last);
+}
+
+/** Cells whose call has an outcome, each with the attempt that counts. A failed call may have none. */
+export function outcomesIn(db: Db, range: Range) {
+  return cellsIn(db, range)
+    .leftJoin("attempts", (join) =>
+      join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
+    )
+    .select(["value", "distribution", "words"])
+    .where("calls.state", "!=", "pending")
+    .execute();
+}
+
+const OF_ATTEMPTS = [
+  "calls.id as call",
+  "error",
+  "calls.state as call_state",
+  "calls.attempt as counted",
+  "attempts.attempt",
+  "attempts.state",
+  "value",
+  "attempts.reason",
+  "explanation",
+  "text as reply",
+  "reasoning",
+  "finish",
+  "sent",
+  "reported_model",
+  "host",
+  "input_tokens",
+  "output_tokens",
+  "usd",
+  "received_at",
+] as const;
+
+/** Every attempt. A call that failed before any reply has one row with no attempt. */
+export function attemptsIn(db: Db, range: Range) {
+  return cellsIn(db, range)
+    .leftJoin("attempts", "attempts.call", "calls.number")
+    .leftJoin("replies", (join) =>
+      join.onRef("replies.call", "=", "attempts.call").onRef("replies.attempt", "=", "attempts.attempt"),
+    )
+    .select(OF_ATTEMPTS)
+    .where((where) => where.or([where("attempts.attempt", "is not", null), where("calls.state", "=", "failed")]))
+    .orderBy("attempts.attempt")
+    .execute();
+}
+
+/** The attempts of a setup's cells that were set aside. */
+export function setAsideAttempts(db: Db, setup: number) {
+  return db
+    .selectFrom("set_aside_cells as cells")
+    .innerJoin("calls", "calls.number", "cells.call")
+    .innerJoin("attempts", "attempts.call", "calls.number")
+    .innerJoin("replies", (join) =>
+      join.onRef("replies.call", "=", "attempts.call").onRef("replies.attempt", "=", "attempts.attempt"),
+    )
+    .select(["cells.repeat", "condition", "item", "cells.reason as set_aside"])
+    .select(OF_ATTEMPTS)
+    .where("setup", "=", setup)
+    .orderBy("cells.number")
+    .orderBy("attempts.attempt")
+    .execute();
+}

@@ -1,0 +1,140 @@
+// Reads a cohort a part at a time, so that neither an export nor a list holds everyone's rows at once.
+
+import { withImports } from "../participants/import-tables.js";
+import { type Cohort, inSample } from "../participants/reads.js";
+import { withheld } from "../participants/withdrawals.js";
+import type { Db } from "../tables.js";
+
+/** The participants whose numbers lie from `first` to `last`. */
+export interface Span {
+  first: number;
+  last: number;
+}
+
+/** The upper end is the largest of PostgreSQL's integers. */
+export const EVERYONE: Span = { first: 0, last: 2 ** 31 - 1 };
+
+function cohortOf(db: Db, { study, version, origin }: Cohort) {
+  return db.selectFrom("participants").where((row) => row.and({ study, version, origin }));
+}
+
+export function inSpan(db: Db, cohort: Cohort, { first, last }: Span) {
+  return inSample(db, cohort).where((row) => row.between("participants.number", first, last));
+}
+
+export async function countCohort(db: Db, cohort: Cohort): Promise<number> {
+  const counted = cohortOf(db, cohort).select(({ fn }) => fn.countAll().as("total"));
+  return Number((await counted.executeTakeFirstOrThrow()).total);
+}
+
+/** The span of `size` participants who came before the latest `skipped`. */
+export async function spanBefore(db: Db, cohort: Cohort, skipped: number, size: number): Promise<Span> {
+  const rows = await cohortOf(db, cohort)
+    .select("number")
+    .orderBy("number", "desc")
+    .limit(size)
+    .offset(skipped)
+    .execute();
+  return { first: rows.at(-1)?.number ?? 1, last: rows[0]?.number ?? 0 };
+}
+
+/** Those who withdrew are included, so that attrition can be counted. */
+export async function participantsIn(db: Db, cohort: Cohort, { first, last }: Span) {
+  const rows = cohortOf(db, cohort).where((row) => row.between("number", first, last));
+  return (await rows.selectAll().orderBy("number").execute()).map(withheld);
+}
+
+export function valuesIn(db: Db, cohort: Cohort, span: Span) {
+  return inSpan(db, cohort, span)
+    .innerJoin("answers", "answers.participant", "participants.number")
+    .select(["participant", "item", "value"])
+    .execute();
+}
+
+export function explanationsOf(db: Db, cohort: Cohort, ids: string[]) {
+  const numbers = db
+    .selectFrom("participants")
+    .select("number")
+    .where("study", "=", cohort.study)
+    .where("id", "in", ids);
+  return inSample(db, cohort)
+    .innerJoin("answers", "answers.participant", "participants.number")
+    .select(["id", "item", "explanation"])
+    .where("participants.number", "in", numbers)
+    .where("explanation", "is not", null)
+    .execute();
+}
+
+/** By the participant's number. Those whose import gave no weight are absent. */
+export async function weightsIn(db: Db, cohort: Cohort, span: Span): Promise<Map<number, number>> {
+  const rows = await withImports(db)
+    .selectFrom("imported")
+    .select(["participant", "weight"])
+    .where("participant", "in", inSpan(db, cohort, span).select("number"))
+    .where("weight", "is not", null)
+    .execute();
+  return new Map(rows.map(({ participant, weight }) => [participant, Number(weight)]));
+}
+
+/** In the order made, so a participant's last one applies. */
+export function overridesIn(db: Db, cohort: Cohort, span: Span) {
+  return inSpan(db, cohort, span)
+    .innerJoin("overrides", "overrides.participant", "participants.number")
+    .select(["id", "verdict", "reason", "decided_at"])
+    .orderBy("overrides.number")
+    .execute();
+}
+
+/** The time that each participant spent on each page. */
+export function pageTimesIn(db: Db, cohort: Cohort, span: Span) {
+  return inSpan(db, cohort, span)
+    .innerJoin("saved_pages", "saved_pages.participant", "participants.number")
+    .select(["id", "position", "page", "saved_at", "seconds", "focus_losses"])
+    .orderBy("participants.number")
+    .orderBy("position")
+    .execute();
+}
+
+/** For each participant: the questionnaire pages saved in under `fastSeconds`, and the focus losses in all. */
+export async function pageConductIn(db: Db, cohort: Cohort, span: Span, fastSeconds: number) {
+  const rows = await inSpan(db, cohort, span)
+    .innerJoin("saved_pages", "saved_pages.participant", "participants.number")
+    .select(({ fn, and, eb }) => [
+      "participant",
+      fn
+        .countAll()
+        .filterWhere(and([eb("seconds", "<", fastSeconds), eb("position", ">", 0)]))
+        .as("fast"),
+      fn.sum("focus_losses").as("losses"),
+    ])
+    .groupBy("participant")
+    .execute();
+  return new Map(
+    rows.map(({ participant, fast, losses }) => [
+      participant,
+      { fastPages: Number(fast), focusLosses: Number(losses) },
+    ]),
+  );
+}
+
+/** The log of assignments. `counts` is JSON: each condition's places taken in the stratum and overall. */
+export function assignmentsIn(db: Db, cohort: Cohort, span: Span) {
+  return inSpan(db, cohort, span)
+    .innerJoin("assignments", "assignments.participant", "participants.number")
+    .select(["id", "condition", "stratum", "assigned_at", "counts"])
+    .orderBy("participants.number")
+    .execute();
+}
+
+const SPAN_SIZE = 500;
+
+/** Cuts a span into parts of a few hundred participants, the earliest first. */
+export async function* partsOf(db: Db, cohort: Cohort, { first, last }: Span = EVERYONE): AsyncGenerator<Span> {
+  for (let from = first; from <= last; ) {
+    const rest = cohortOf(db, cohort).where((row) => row.between("number", from, last));
+    const end = (await rest.select("number").orderBy("number").limit(SPAN_SIZE).execute()).at(-1)?.number;
+    if (end === undefined) return;
+    yield { first: from, last: end };
+    from = end + 1;
+  }
+}
