@@ -1,4 +1,4 @@
-import type { Option } from "../analysis/models/decision.js";
+import type { Option } from "../analysis/protocol/decision.js";
 import { versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
 import { remedy } from "../base/remedy.js";

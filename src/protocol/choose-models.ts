@@ -1,6 +1,6 @@
-import { rankBySae } from "../analysis/closeness/sae.js";
 import type { Dataset } from "../analysis/dataset.js";
-import type { Option } from "../analysis/models/decision.js";
+import type { Option } from "../analysis/protocol/decision.js";
+import { rankBySae } from "../analysis/sae/sae.js";
 import { readableShare } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
 import { type Conclusion, type Result, setupCells, unreadable } from "./conclusion.js";

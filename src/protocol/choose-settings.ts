@@ -1,6 +1,6 @@
-import { rankBySae } from "../analysis/closeness/sae.js";
+import { consistencyRate } from "../analysis/consistency/tables.js";
 import type { Dataset } from "../analysis/dataset.js";
-import { consistencyRate } from "../analysis/models/consistency.js";
+import { rankBySae } from "../analysis/sae/sae.js";
 import { TIE } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
 import { groupBy } from "../base/group-by.js";

@@ -1,7 +1,7 @@
-import { saeTables } from "../analysis/closeness/sae-tables.js";
 import type { Dataset } from "../analysis/dataset.js";
-import { type Robustness, robustnessByCategory } from "../analysis/models/sensitivity.js";
+import { saeRows, saeTables } from "../analysis/sae/tables.js";
 import { caveatsOf, readableShare, samplesOf } from "../analysis/samples.js";
+import { type Robustness, robustnessByCategory } from "../analysis/sensitivity/sensitivity.js";
 import type { Row } from "../analysis/table.js";
 import { groupBy } from "../base/group-by.js";
 import { variantCategories } from "../study/protocol-phases.js";
@@ -51,7 +51,7 @@ export function classRobustness(dataset: Dataset, results: Result[], variants: s
 /** Ranks the chosen models on the baseline prompt. Tied ones are all the closest. */
 export function compareWithPeople(dataset: Dataset, results: Result[], cells: number): Conclusion {
   const tables = saeTables(samplesOf({ ...dataset, setups: results.map(({ setup }) => setup) }));
-  const standings = (tables.find(({ id }) => id === "sae")?.rows ?? []).flatMap((row) => {
+  const standings = saeRows({ tables }, "sae").flatMap((row) => {
     const result = results.find(({ setup }) => setup.model === row.model && setup.images === row.images);
     return result ? [{ ...result, row }] : [];
   });

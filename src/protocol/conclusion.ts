@@ -1,5 +1,5 @@
 import type { Setup } from "../analysis/dataset.js";
-import type { Option, Ruling } from "../analysis/models/decision.js";
+import type { Option, Ruling } from "../analysis/protocol/decision.js";
 import { caveatsOf, readableShare } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
 import { percent } from "../base/percent.js";

@@ -1,5 +1,5 @@
-import type { Decision, Option, Question } from "../analysis/models/decision.js";
-import { labelsOf, OVERRIDABLE, PHASE_OF, type Standing, standingOf } from "../analysis/models/decisions.js";
+import type { Decision, Option, Question } from "../analysis/protocol/decision.js";
+import { labelsOf, OVERRIDABLE, PHASE_OF, type Standing, standingOf } from "../analysis/protocol/decisions.js";
 import { UserError } from "../base/user-error.js";
 import { readDecisions } from "../dataset/decisions.js";
 import { addDecision } from "../store/calls/decisions.js";

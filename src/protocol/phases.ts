@@ -1,6 +1,6 @@
 import type { Dataset } from "../analysis/dataset.js";
-import type { Decision, Option, Question, Ruling } from "../analysis/models/decision.js";
-import { basisOf, choicesBefore, PHASE_OF, QUESTION_TITLES, standingOf } from "../analysis/models/decisions.js";
+import type { Decision, Option, Question, Ruling } from "../analysis/protocol/decision.js";
+import { basisOf, choicesBefore, PHASE_OF, QUESTION_TITLES, standingOf } from "../analysis/protocol/decisions.js";
 import { caveatsOf } from "../analysis/samples.js";
 import { versionOf } from "../base/digest.js";
 import type { Origin } from "../base/origin.js";

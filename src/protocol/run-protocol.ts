@@ -1,6 +1,6 @@
 import type { Dataset } from "../analysis/dataset.js";
-import type { Basis, Ruling } from "../analysis/models/decision.js";
-import { basisOf, type CheckedStanding, standingDecisions, standingOf } from "../analysis/models/decisions.js";
+import type { Basis, Ruling } from "../analysis/protocol/decision.js";
+import { basisOf, type CheckedStanding, standingDecisions, standingOf } from "../analysis/protocol/decisions.js";
 import { canonicalJson } from "../base/digest.js";
 import type { Origin } from "../base/origin.js";
 import { sumOf } from "../base/sum-of.js";

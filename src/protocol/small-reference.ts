@@ -1,5 +1,5 @@
-import { LEAST_PEOPLE } from "../analysis/closeness/reference.js";
-import type { Basis } from "../analysis/models/decision.js";
+import type { Basis } from "../analysis/protocol/decision.js";
+import { LEAST_PEOPLE } from "../analysis/sae/reference.js";
 import type { Study } from "../study/study.js";
 
 /** In a study without published means, even one participant is the reference, so this is said before paying. */

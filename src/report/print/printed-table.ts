@@ -1,9 +1,11 @@
 import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
+import { effectsPlan } from "../../analysis/effects/plan.js";
 import { isRounded, printCell } from "../../analysis/prose/numbers.js";
 import { spoken } from "../../analysis/prose/prose.js";
 import { labelOf, noticeOf, type Results } from "../../analysis/results.js";
-import type { Cell, Column, Table } from "../../analysis/table.js";
+import type { Column, Row, Table } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
+import { outcomesOf, repeatedOutcomesOf } from "../../study/outcomes.js";
 
 /** A detail table is printed only while it is short enough to read. */
 const MAX_DETAIL_ROWS = 200;
@@ -96,7 +98,7 @@ export function printTable(table: Table, number: string | number, results: Resul
         numeric: isRounded(column),
         stub: index < Math.max(1, firstResult),
         intervalEnd: INTERVAL_END.test(column.id),
-        cells: rows.map((row) => readable(row[column.id], column, results)),
+        cells: rows.map((row) => readable(row, column, results)),
       };
     }),
     warning: noticeOf(results, rows)?.split(":")[0] ?? null,
@@ -104,10 +106,14 @@ export function printTable(table: Table, number: string | number, results: Resul
   };
 }
 
-function readable(cell: Cell | undefined, column: Column, { dataset: { study } }: Results): string {
+function readable(row: Row, column: Column, { dataset: { study } }: Results): string {
+  const cell = row[column.id];
   if (typeof cell !== "string") return printCell(cell, column);
   if (column.id === "score") return labelOf(study.scores, cell);
   if (["condition", "a", "b"].includes(column.id)) return labelOf([...study.conditions, ...study.scores], cell);
+  if (column.id === "outcome") return labelOf([...outcomesOf(study), ...repeatedOutcomesOf(study)], cell);
+  if (column.id === "contrast" && "outcome" in row)
+    return labelOf(effectsPlan(study).outcomes.find(({ id }) => id === row.outcome)?.contrasts ?? [], cell);
   if (column.id === "measure") return MEASURES.get(cell) ?? cell;
   return SPOKEN.includes(column.id) ? spoken(cell) : cell;
 }
