@@ -1,10 +1,12 @@
 // Whole page cycles (submit, then load the next page) of 500 people who take the moral-agency study without a pause.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { Client } from "undici";
+import { stringify } from "yaml";
 import { simulateParticipants } from "../dist/humans/simulation/participants.js";
 import { loadStudy, openStore } from "../dist/index.js";
 import { median, quantile } from "../dist/stats/index.js";
@@ -60,6 +62,21 @@ async function fill(path) {
   const stored = db.prepare("SELECT count(*) FROM participants WHERE status = 'complete'").pluck().get();
   if (stored !== copies * ORIGINALS) throw new Error(`The database holds ${stored} finishers.`);
   db.close();
+}
+
+/** The same pages and items, each behind a rule on an earlier answer that everyone meets, and in shuffled groups. */
+async function withBranches(target) {
+  const { definition, items } = await loadStudy("pma");
+  const study = structuredClone(definition);
+  const first = items[0].id;
+  const showIf = { item: "age", min: 18 };
+  for (const [index, section] of study.sections.entries()) {
+    section.showIf = index === 0 ? showIf : { all: [showIf, { item: first, min: 1 }] };
+    for (const group of section.pages.flatMap(({ groups }) => groups)) group.shuffle = true;
+  }
+  cpSync(join(import.meta.dirname, "../survey-definitions/pma"), target, { recursive: true });
+  writeFileSync(join(target, "study.yaml"), stringify(study));
+  return target;
 }
 
 async function arrive(url) {
@@ -134,18 +151,19 @@ async function whileExporting(database, work) {
 
 const large = join(folder, "large.db");
 await fill(large);
-const serve = (database) =>
-  startServer(MAIN, "serve", "pma", "--port", "0", "--rate-limit", "100000", "--db", database);
+const serve = (database, study = "pma") =>
+  startServer(MAIN, "serve", study, "--port", "0", "--rate-limit", "100000", "--db", database);
 const urls = [
   await startServer(join(import.meta.dirname, "survey-baseline.mjs"), join(folder, "baseline.db")),
   await serve(join(folder, "empty.db")),
   await serve(large),
+  await serve(join(folder, "branches.db"), await withBranches(join(folder, "branches"))),
 ];
 for (const url of urls) await crowd(url, scaled(50));
 
-const [baselineUrl, emptyUrl, largeUrl] = urls;
+const [baselineUrl, emptyUrl, largeUrl, branchedUrl] = urls;
 const baselineP99s = [];
-const [baseline, empty, filled, p99] = await alternate(
+const [baseline, empty, filled, branched, p99] = await alternate(
   [
     async () => {
       const { rate, p99 } = await crowd(baselineUrl);
@@ -154,6 +172,7 @@ const [baseline, empty, filled, p99] = await alternate(
     },
     async () => (await crowd(emptyUrl)).rate,
     async () => (await crowd(largeUrl)).rate,
+    async () => (await crowd(branchedUrl)).rate,
     async () => (await whileExporting(large, () => crowd(largeUrl))).p99,
   ],
   3,
@@ -162,6 +181,7 @@ const [baseline, empty, filled, p99] = await alternate(
 const against = (rate) => `${Math.round(rate)} against ${Math.round(baseline)} cycles a second`;
 report(`page cycles of ${PEOPLE} people, to the baseline`, empty / baseline, { atLeast: 0.7, detail: against(empty) });
 report(`the same with ${STORED} finishers stored`, filled / baseline, { atLeast: 0.7, detail: against(filled) });
+report("the same on a study with branches", branched / baseline, { atLeast: 0.7, detail: against(branched) });
 report("p99 of a cycle during an export, to the baseline's without one", p99 / median(baselineP99s), {
   atMost: 2,
   detail: `${Math.round(p99)} against ${Math.round(median(baselineP99s))} ms`,

@@ -42,6 +42,8 @@ function simulated(study: Study, name: string, traits = {}): ModelSpec {
 
 /** People centre where simulated models do, so that some models come close and others do not. */
 function meansOf(study: Study): Means {
+  // The effects that a study file declares are then the only differences between conditions.
+  if (study.definition.simulation) return {};
   const centreOf = simulatedCentres(study);
   const inCondition = (condition: string) =>
     study.scores.flatMap(({ id, range }) =>

@@ -68,6 +68,10 @@ export function itemsBehind(rule: Rule | undefined): string[] {
   return "item" in rule ? [rule.item] : partsOf(rule).flatMap(itemsBehind);
 }
 
+export function answerTestsIn(rule: Rule | undefined): AnswerTest[] {
+  return typeof rule === "object" && "item" in rule ? [rule] : partsOf(rule).flatMap(answerTestsIn);
+}
+
 export function allOf(rules: (Rule | undefined)[]): Rule {
   const open = rules.filter((rule): rule is Rule => rule !== undefined && rule !== true);
   return open.includes(false) ? false : open.length > 1 ? { all: open } : (open[0] ?? true);

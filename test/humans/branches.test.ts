@@ -189,3 +189,13 @@ test("simulated people take every widget and branch, and show the declared effec
   const wrong = { effects: [{ outcome: "make", when: { price: 6 }, shift: 1 }] };
   await expect(fieldedStudy({ ...BRANCHED, simulation: wrong })).rejects.toThrow(/make is no score.*price has no "6"/s);
 });
+
+test("simulated people get past a page that asks for one word, unless they are careless", async () => {
+  const screenOutIf = { not: { item: "word", contains: "lantern" } };
+  const pages = [page("gate", [{ id: "word", type: "text", text: "Type lantern." }], { screenOutIf })];
+  const { store, study } = await startSurvey({ ...TIMED, sections: [{ id: "main", pages }] });
+  const simulate = (carelessRate: number) =>
+    simulateParticipants(store, study, { finishers: 20, dropOutRate: 0, carelessRate });
+  expect(await simulate(0)).toEqual({ finished: 20, droppedOut: 0, screenedOut: 0 });
+  await expect(simulate(1)).rejects.toThrow("almost no simulated participant");
+});

@@ -11,7 +11,7 @@ import { savePage } from "../progress.js";
 import { fieldsOf, nextAfter, progressOf, type Step, stepOf } from "../step.js";
 import { isEligible } from "../strata.js";
 import { newCode, newToken, visitOf } from "../tokens.js";
-import { type Means, normal, type SimulatedPerson, simulatedAnswers } from "./answers.js";
+import { type Means, normal, type SimulatedPerson, simulatedAnswers, withNamedAnswers } from "./answers.js";
 
 export interface Simulation {
   /** How many finish. Drop-outs come on top. */
@@ -48,7 +48,8 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
   function entriesFor(step: Step, person: SimulatedPerson): Entry[] {
     const { page, presentation } = step;
     for (let attempt = 1; ; attempt++) {
-      const entries = fillIn(itemsOf(page), person, presentation);
+      const drawn = fillIn(itemsOf(page), person, presentation);
+      const entries = attempt === 1 ? drawn : withNamedAnswers(drawn, page.screenOutIf, person.random);
       const staysIn = presentation
         ? person.careless || nextAfter(study, { ...step, presentation }, entries).ending !== "screened_out"
         : isEligible(study, fieldsOf(entries));

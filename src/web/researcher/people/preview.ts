@@ -1,13 +1,19 @@
 import express, { type Router } from "express";
 import { startPreview } from "../../../humans/enrolment.js";
-import type { Item } from "../../../instrument/item.js";
-import { questionnaire } from "../../../instrument/questionnaire.js";
-import { promptFor } from "../../../models/prompts/prompt.js";
+import { ruleOf } from "../../../instrument/flow.js";
+import { type Item, variablesOf } from "../../../instrument/item.js";
+import { type Questionnaire, questionnaire } from "../../../instrument/questionnaire.js";
+import type { Rule } from "../../../instrument/rule.js";
+import { categoriesOf, isReversed, rangeOf } from "../../../instrument/variable.js";
+import { type PromptSetup, promptFor } from "../../../models/prompts/prompt.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
+import type { Study } from "../../../study/study.js";
 import { participantPath, studyPath, type WebContext } from "../../context.js";
+import { proseOf } from "../../participant/prose.js";
 import { field } from "../forms.js";
 import { show, studyOf } from "../pages.js";
-import { answerInWords } from "../wording.js";
+
+const drawField = (id: string) => `draw_${id}`;
 
 export function previewRoutes({ store, base }: WebContext): Router {
   const routes = express.Router();
@@ -22,29 +28,106 @@ export function previewRoutes({ store, base }: WebContext): Router {
     const variant = choose("variant", variants, usual.variant);
     const condition = choose("condition", study.conditions, study.conditions[0]?.id);
     if (!role || !variant || !condition) return next();
-    const pages = [...questionnaire(study, condition.id).pages.values()];
+    const asked = questionnaire(study, condition.id);
+    const pages = [...asked.pages.values()];
     const page = choose("page", pages, pages.find(({ groups }) => groups.length > 0)?.id);
     if (!page) return next();
 
+    const prose = proseOf(study);
     const picture = study.pictures.get(page.image?.file ?? "");
+    const select = (label: string, name: string, chosen: string, among: { id: string; label?: string }[]) => ({
+      ...{ label, name, chosen },
+      options: among.map(({ id, label }) => [id, label ?? id]),
+    });
+    const numbered = pages.map(({ id }, index) => ({ id, label: `${index + 1}. ${id}` }));
+    const ids = (named: { id: string }[]) => named.map(({ id }) => ({ id }));
     show(response, "preview", "Preview", {
-      ...{ condition, roles, role, variants, variant, pages, page },
+      ...{ pages, page, prose, place: pages.indexOf(page) },
+      draws: asked.draws.map(({ id, label, values }) =>
+        select(label, drawField(id), "", [{ id: "", label: "By lot" }, ...values]),
+      ),
+      selects: [
+        select("Condition", "condition", condition.id, study.conditions),
+        select("Page", "page", page.id, numbered),
+        select("Model's role", "role", role.id, ids(roles)),
+        select("Prompt variant", "variant", variant.id, ids(variants)),
+      ],
+      hasOpenWords: asked.draws.length + asked.quotes.length > 0,
       picturePath: picture && `${studyPath(base, study.id)}/pictures/${study.revision}/${picture.digest}`,
-      answersTo,
-      promptOf: (item: Item) => (item.check ? null : promptFor(study, { role, variant }, condition.id, item.id)),
+      pageNotes: [
+        page.groups.length === 0 && "This page asks nothing. Models get its words with the items that follow.",
+        page.groups.length === 0 && whenShown(page.showIf ?? true),
+        page.minSeconds && `People stay here for at least ${page.minSeconds} seconds.`,
+        page.screenOutIf && `The study ends here if ${ruleInWords(page.screenOutIf) || "this page is reached"}.`,
+      ].filter(Boolean),
+      groups: page.groups.map((group) => ({
+        preface: prose.blocks(group.leadIn) + prose.blocks(group.instruction),
+        items: group.items.map((item) => besideItsPrompt(study, asked, item, { role, variant })),
+      })),
     });
   });
 
   routes.post("/preview", async ({ body }, response) => {
     const study = studyOf(response);
-    const token = await startPreview(store, study, field(body, "condition"));
+    const condition = field(body, "condition");
+    const chosen = questionnaire(study, condition).draws.map(({ id }) => [id, field(body, drawField(id))] as const);
+    const token = await startPreview(store, study, condition, new Map(chosen.filter(([, value]) => value !== "")));
     response.redirect(303, participantPath(base, study.id, token));
   });
   return routes;
 }
 
+function besideItsPrompt(study: Study, asked: Questionnaire, item: Item, setup: PromptSetup) {
+  const prose = proseOf(study);
+  const rule = ruleOf(asked, item.id);
+  const withheld =
+    (item.check && `This ${item.check.kind} check is for people only.`) ??
+    (item.unsettled && `Models are not asked this while it is marked unsettled: ${item.unsettled}`) ??
+    (rule === false && "Models do not get it in this condition either.");
+  return {
+    id: item.id,
+    reversed: variablesOf(item).some(isReversed),
+    text: prose.isInline(item.text)
+      ? `<p class="lines"><strong>${prose.inline(item.text)}</strong></p>`
+      : prose.blocks(item.text),
+    answers: [...answersTo(item), ...(item.nonAnswers ?? []).map(({ label }) => label)].map(prose.inline),
+    when: whenShown(rule),
+    withheld,
+    prompt: withheld ? null : promptFor(study, setup, asked.condition, item.id),
+  };
+}
+
 function answersTo(item: Item): string[] {
-  if (item.type === "choice") return item.options.map(({ label }) => label);
-  if (item.type === "likert") return item.scale.labels.map((_, index) => answerInWords(item, item.scale.min + index));
-  return [item.type === "number" ? "A number" : "Free text"];
+  if ("options" in item) return item.options.map(({ label }) => label);
+  return variablesOf(item)
+    .filter(({ role }) => role === "answer")
+    .flatMap((variable) => {
+      if (variable.measure === "text") return "Free text";
+      const range = rangeOf(variable);
+      if (variable.measure !== "rating") return range ? `A number from ${range.min} to ${range.max}` : "A number";
+      const points = categoriesOf(variable).map(({ value, label }) => (label ? `${value} · ${label}` : String(value)));
+      return variable.scale.descending ? points.reverse() : points;
+    });
+}
+
+function whenShown(rule: Rule): string {
+  if (rule === false) return "Not shown in this condition.";
+  const words = ruleInWords(rule);
+  return words && `Shown only if ${words}.`;
+}
+
+/** Empty for a rule that holds for every participant. */
+function ruleInWords(rule: Rule, nested = false): string {
+  if (typeof rule === "boolean" || "quotes" in rule) return "";
+  if ("not" in rule) return `not (${ruleInWords(rule.not)})`;
+  if ("all" in rule || "any" in rule) {
+    const parts = ("all" in rule ? rule.all : rule.any).map((part) => ruleInWords(part, true)).filter(Boolean);
+    const words = parts.join("all" in rule ? " and " : " or ");
+    return nested && parts.length > 1 ? `(${words})` : words;
+  }
+  if ("draw" in rule) return `${rule.draw} is ${rule.oneOf.join(" or ")}`;
+  const { variable, oneOf, min, max, contains } = rule;
+  if (contains !== undefined) return `${variable} contains “${contains}”`;
+  const bounds = [min !== undefined && `at least ${min}`, max !== undefined && `at most ${max}`].filter(Boolean);
+  return `${variable} is ${oneOf?.join(" or ") ?? (bounds.join(" and ") || "answered")}`;
 }
