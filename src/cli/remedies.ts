@@ -12,6 +12,7 @@ const FLAGS: RemedyWords = {
   retryFailed: "--retry-failed",
   images: "--images",
   asking: (way) => `--asking ${way}`,
+  personas: "--personas FILE",
   writers: "--of",
   baseUrl: "--base-url http://HOST:PORT/v1, or baseUrl in the models file",
   embedderPrice: "--embedder-price",

@@ -13,10 +13,11 @@ test("after a protocol, the draw and a judge of the final comparison take its mo
   const wrong: Record<string, string> = { near: "a", mid: "ab", far: "abd" };
   const world = await scripted((ask) => offIn(wrong[ask.model].slice(ask.role === "none" ? 1 : 0), ask), { changes });
   const { store, study } = world;
-  const finalJudge = async () =>
+  const finalJudge = async (of?: string[]) =>
     planJudges(store.reader, study, await loadWriters(store, study), {
       models: [modelSpec("simulated:j")],
       final: true,
+      of,
     });
   await expect(finalJudge()).rejects.toThrow(/has not reached a final comparison/);
   await world.run(["far", "near", "mid"]);
@@ -26,9 +27,15 @@ test("after a protocol, the draw and a judge of the final comparison take its mo
     { study, codebook: chooseCodebook(study) },
     await loadWriters(store, study),
   );
-  const [judge] = await finalJudge();
+  // The dashboard's form ticks every model, those that the protocol dropped too.
+  const [judge] = await finalJudge(["far", "near", "mid"]);
+  const [unnamed] = await finalJudge();
+  await expect(finalJudge(["far"])).rejects.toThrow(/None of the chosen explanations/);
 
-  for (const writers of [added.map(({ writer }) => writer), judge.writers.filter(({ setup }) => setup)]) {
+  for (const writers of [
+    added.map(({ writer }) => writer),
+    ...[judge, unnamed].map(({ writers }) => writers.filter(({ setup }) => setup)),
+  ]) {
     const named = writers.map(({ name, setup }) => `${name} ${setup?.role} ${setup?.variant} ${setup?.temperature}`);
     expect(named.sort()).toEqual(["mid none baseline 0.1", "near none baseline 0.1"]);
   }

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { prepareJudges } from "../../src/coding/judge/judge.js";
+import { planJudges } from "../../src/coding/judge/judge-plan.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
+import { runCalls } from "../../src/models/calls/run-calls.js";
 import { startCoding, verdictOn } from "../coding/explained.js";
 import { startMock } from "../models/providers/mock-servers.js";
 import { runSql } from "../support/postgres.mjs";
@@ -47,6 +50,22 @@ test.each([0, 1])("an erasure leaves no byte in any table's file, beside %i othe
   expect(await filesWithMark(admin)).toEqual([]);
   expect(await rows("answers")).toHaveLength(3 * others);
   expect(await store.beyondReach()).toContain("the write-ahead log");
+});
+
+test("the prompts of a judge that a withdrawal overtook are cleared by the next scrub", async () => {
+  const { store, study, write, writers, admin } = await hosted();
+  const { id } = await write(marked);
+  const models = [(await startMock("compatible")).spec()];
+  const [work] = (await prepareJudges(store, await planJudges(store.reader, study, await writers(), { models }))).works;
+  const calls = [];
+  for await (const call of work.calls) calls.push(call);
+  await eraseParticipant(store, study.id, id);
+  await runCalls(store, [{ ...work, calls }], { env: {} });
+  expect(await filesWithMark(admin)).toContain("prompts");
+
+  expect(await store.scrub()).toBe(true);
+
+  expect(await filesWithMark(admin)).toEqual([]);
 });
 
 test("bytes that a long read keeps are not called gone, and a later process clears them", async () => {

@@ -44,7 +44,7 @@ async function work(flags: Flags): Promise<void> {
     concurrency: flags.concurrency,
     patienceSeconds: flags.patience,
     untilDone: flags.untilDone,
-    onNotice: console.error,
+    onNotice: (notice) => console.error(inFlags(notice)),
     onStop: (model, { message, advice }) => console.error(inFlags(`${modelKey(model)}: ${message} ${advice}`)),
   };
   const served = await withStore(flags.db, (store) =>

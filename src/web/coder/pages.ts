@@ -31,8 +31,33 @@ export function savedTicks(coding: Coding | null | undefined): Ticks {
   return { codes: splitCodes(coding?.codes ?? ""), none: coding?.codes === "", note: coding?.note ?? "" };
 }
 
+/** One person's codes, which the researcher sees while settling a text. */
+type Given = { name: string } & Pick<Ticks, "codes" | "note">;
+
+const NONE = { id: "", label: "None of these", definition: "No code applies to this text.", key: "0" };
+
+function boxesOf<Code extends { id: string }>(codes: Code[], ticks: Ticks, given: Given[]) {
+  return codes.map((code) => {
+    const none = code.id === NONE.id;
+    const by = given.filter((person) => (none ? person.codes.length === 0 : person.codes.includes(code.id)));
+    const disputed = by.length < given.length;
+    return {
+      code,
+      ...(none ? { name: "none", value: "yes" } : { name: "code", value: code.id }),
+      ticked: none ? ticks.none : ticks.codes.includes(code.id),
+      givenBy: by.length === 0 ? null : disputed ? `${by.map(({ name }) => name).join(", ")} only` : "all",
+      disputed,
+    };
+  });
+}
+
 /** All that the form for one text shows. It holds nothing about the writer, since coders must not know them. */
-export function textForm(scheme: Scheme, { text, item, condition, origin }: SubsampleText, ticks: Ticks) {
+export function textForm(
+  scheme: Scheme,
+  { text, item, condition, origin }: SubsampleText,
+  ticks: Ticks,
+  given: Given[] = [],
+) {
   const { study, codebook } = scheme;
   const codes = openCodes(scheme, item).map((code, index) => ({ ...code, key: SHORTCUTS[index] }));
   return {
@@ -41,8 +66,8 @@ export function textForm(scheme: Scheme, { text, item, condition, origin }: Subs
     simulated: origin === "simulated",
     question: codebook.showQuestion ? questionOf(study, condition, item) : null,
     instructions: codebook.instructions,
-    codes,
-    noneAllowed: !codes.some(({ id }) => id === codebook.whenNoneFits),
+    boxes: boxesOf(codes.some(({ id }) => id === codebook.whenNoneFits) ? codes : [...codes, NONE], ticks, given),
+    notes: given.filter(({ note }) => note),
     ticks,
     maxNoteLength: MAX_NOTE_LENGTH,
   };

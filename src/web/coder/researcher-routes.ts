@@ -113,10 +113,9 @@ export function codingRoutes(context: WebContext, layout: Layout): Router {
     const shared = given[0]?.codes.filter((code) => given.every(({ codes }) => codes.includes(code))) ?? [];
     const ticks =
       compared.state === "settled" ? savedTicks(compared.outcome) : { codes: shared, none: false, note: "" };
-    const form = textForm(await readScheme(roundAt(response)), compared.text, refused?.ticks ?? ticks);
+    const form = textForm(await readScheme(roundAt(response)), compared.text, refused?.ticks ?? ticks, given);
     send(response, "settle", `Settle text ${number}`, {
       form,
-      given,
       error: refused?.error,
       path: pathOf(response, roundAt(response)),
     });

@@ -36,6 +36,7 @@ const WORDS: RemedyWords = {
   retryFailed: further("retryFailed"),
   images: quoted(FIELD_LABELS.images),
   asking: (way) => quoted(Object.entries(ASKING_LABELS).find(([id]) => id === way)?.[1] ?? FIELD_LABELS.asking),
+  personas: "a personas.csv in the server's folder, which the form then offers",
   writers: quoted(FIELD_LABELS.writers),
   baseUrl: "it as baseUrl in the models file",
   embedderPrice: "--embedder-price, in a terminal",

@@ -20,7 +20,7 @@ const REPLY = "Rating: 4\nExplanation: It knows the town.";
 /** Waits on a job's page for its first call, and shows the page if the job ends without one. */
 async function untilAsked(researcher: Researcher, { requests }: { requests: unknown[] }) {
   await eventually(async () =>
-    expect(requests.length > 0 || !/Running/.test((await researcher.open()).text("#state"))).toBe(true),
+    expect(requests.length > 0 || !/Running|Waiting/.test((await researcher.open()).text("#state"))).toBe(true),
   );
   expect(requests, researcher.text()).toHaveLength(1);
 }

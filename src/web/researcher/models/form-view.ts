@@ -90,7 +90,12 @@ function furtherFields({ input, box }: Controls) {
   const inputs = [
     input("limit", "Stop after this many calls", "For a small trial.", 1),
     input("maxTokens", FIELD_LABELS.maxTokens, "Raise it if replies are cut off.", 1),
-    input("reasoningTokens", FIELD_LABELS.reasoningTokens, "For models that reason before they answer.", 0),
+    input(
+      "reasoningTokens",
+      FIELD_LABELS.reasoningTokens,
+      "For models that reason before they answer (reasoningTokens).",
+      0,
+    ),
     input("patience", FIELD_LABELS.patience, "While a server fails or limits its rate. Empty for 300.", 0),
     input("deployment", FIELD_LABELS.deployment, "Keeps these replies apart from the model's earlier ones.", null),
   ];

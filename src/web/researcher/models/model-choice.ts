@@ -32,7 +32,7 @@ export async function modelsOffered(environment: Environment) {
     return { id, label, missingKey: keys.some((name) => variables[name]?.trim()) ? undefined : keys[0] };
   });
   const file = variables.TWINPANEL_MODELS || "models.yaml";
-  const personas = variables.TWINPANEL_PERSONAS || "personas.csv";
+  const personas = "personas.csv";
   const personasFile = existsSync(personas) ? personas : undefined;
   try {
     const listed = variables.TWINPANEL_MODELS || existsSync(file) ? await readModelsFile(file) : [];

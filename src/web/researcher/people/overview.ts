@@ -1,6 +1,7 @@
 import express, { type RequestHandler, type Router } from "express";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
+import { count } from "../../../report/print/numbers.js";
 import { listSetups } from "../../../store/calls/setups.js";
 import { countParticipants } from "../../../store/participants/reads.js";
 import { listUnerased } from "../../../store/participants/withdrawals.js";
@@ -9,6 +10,19 @@ import type { WebContext } from "../../context.js";
 import type { TaskRunners } from "../background/task-runner.js";
 import { show, studyOf } from "../pages.js";
 import { chooseSample } from "../samples.js";
+
+const FIRST_STEPS = [
+  [
+    "preview",
+    "preview",
+    "Preview the questionnaire",
+    "Take it as a participant without being counted, and read the prompts that models get.",
+  ],
+  ["consent", "recruiting", "Complete the consent text", "Fill in every placeholder before the link goes out."],
+  ["target", "recruiting", "Set a target and share the link", "Recruiting stops by itself at the target."],
+  ["models", "runs", "Ask models", "You see the cost before anything is sent."],
+  ["report", "report", "Read the report", "Findings, figures and tables, ready for a paper."],
+] as const;
 
 export function studiesPage({ store, studies, now, isPublic }: WebContext): RequestHandler {
   return async (_request, response) => {
@@ -35,15 +49,29 @@ export function overviewRoutes({ store, now, isPublic }: WebContext, { quick }: 
   return express.Router().get("/", async (_request, response) => {
     const study = studyOf(response);
     const chosen = await chooseSample(store.reader, response);
+    const progress = await quick.run("progress", chosen.sample, { origin: chosen.sample.origin, now: now() });
+    const { total, imported, conditions } = progress;
+    const recruitment = await recruitmentOf(store.reader, study, now());
+    const warnings = fieldingWarnings(study);
+    const done: Record<string, boolean> = {
+      preview: (await countParticipants(store.reader, study.id, "preview")) > 0,
+      consent: warnings.length === 0,
+      target: recruitment.target !== null,
+      models: (await listSetups(store.reader, study.id)).length > 0,
+    };
     show(response, "overview", "Overview", {
       ...chosen,
-      ...(await quick.run("progress", chosen.sample, { origin: chosen.sample.origin, now: now() })),
-      recruitment: await recruitmentOf(store.reader, study, now()),
-      warnings: fieldingWarnings(study),
+      ...progress,
+      recruitment,
+      warnings,
       heldBack: isHeldBack(study, isPublic),
       unerased: await listUnerased(store.reader, study.id),
-      previewed: (await countParticipants(store.reader, study.id, "preview")) > 0,
-      modelsAsked: (await listSetups(store.reader, study.id)).length > 0,
+      steps: FIRST_STEPS.map(([id, page, name, text]) => ({ done: done[id], page, name, text })),
+      largestCondition: Math.max(...conditions.map(({ all }) => all)),
+      finishedNote:
+        imported.all > 0
+          ? `${count(imported.finished)} imported, ${count(total.finished - imported.finished)} in the survey here`
+          : `of ${count(total.all)} who consented`,
     });
   });
 }

@@ -15,6 +15,19 @@ const STATE_SET = {
   closed: "Recruiting is closed. New arrivals are turned away, and people under way can finish.",
 };
 
+const ARRIVALS = {
+  open: "People with the link can start.",
+  full: "Enough people have finished or are under way, so new arrivals are turned away until a place is free.",
+  paused: "New arrivals are asked to come back later.",
+  closed: "New arrivals are turned away.",
+  heldBack: "Nobody can start until the consent text has no placeholder, since others can reach this server.",
+};
+
+const LINK_LABELS: Record<string, string> = {
+  prolific: "Prolific: paste this as the study's URL",
+  sona: "SONA: paste this as the study's URL",
+};
+
 const state = z.enum(["open", "paused", "closed"]);
 
 export function recruitingRoutes(context: WebContext): Router {
@@ -25,14 +38,21 @@ export function recruitingRoutes(context: WebContext): Router {
   routes.get("/recruiting", async (request, response) => {
     const study = studyOf(response);
     const link = `${rootOf(request)}/s/${study.id}`;
+    const recruitment = await recruitmentOf(store.reader, study, now());
+    const heldBack = isHeldBack(study, context.isPublic);
     show(response, "recruiting", "Recruiting", {
-      recruitment: await recruitmentOf(store.reader, study, now()),
+      recruitment,
+      arrivals: ARRIVALS[heldBack ? "heldBack" : recruitment.recruiting],
       warnings: fieldingWarnings(study),
-      heldBack: isHeldBack(study, context.isPublic),
+      heldBack,
       bundled: bundledStudies().includes(study.id),
-      link,
+      openLink: { link, label: "Anyone with this link can start" },
       local: /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(link),
-      panels: study.definition.fielding.panels.map((panel) => ({ ...panel, link: link + recruitingQuery(panel) })),
+      panels: study.definition.fielding.panels.map((panel) => ({
+        ...panel,
+        label: LINK_LABELS[panel.type] ?? `Panel ${panel.id}`,
+        link: link + recruitingQuery(panel),
+      })),
     });
   });
 
