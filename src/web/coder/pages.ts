@@ -32,7 +32,7 @@ export function savedTicks(coding: Coding | null | undefined): Ticks {
 }
 
 /** One person's codes, which the researcher sees while settling a text. */
-type Given = { name: string } & Pick<Ticks, "codes" | "note">;
+type Given = { name: string; codes: string[]; note: string | null };
 
 const NONE = { id: "", label: "None of these", definition: "No code applies to this text.", key: "0" };
 
