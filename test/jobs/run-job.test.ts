@@ -87,12 +87,12 @@ test("a remedy is worded with its argument, and other text is left alone", () =>
 
 test("no message of a job's layers names a flag that the dashboard would show", () => {
   const source = join(import.meta.dirname, "../../src");
-  // These two are reached from the command line alone.
-  const ofCommands = /models-file\.ts|request-files\.ts/;
+  // These are reached from the command line alone.
+  const ofCommands = /models-file\.ts|batch/;
   const named = ["jobs", "models", "protocol", "coding"]
     .flatMap((layer) => readdirSync(join(source, layer), { recursive: true }).map((file) => join(layer, String(file))))
     .filter((file) => file.endsWith(".ts") && !ofCommands.test(file))
     .flatMap((file) => readFileSync(join(source, file), "utf8").split("\n"))
-    .filter((line) => !/^\s*(\/\/|\/?\*)/.test(line) && /["`].*(?<![\w-])--[a-z]/.test(line));
+    .filter((line) => !/^\s*(\/\/|\/?\*)/.test(line) && /(?<![\w-]|&& )--[a-z]/.test(line));
   expect(named).toEqual([]);
 });

@@ -15,11 +15,11 @@ const RUNS = `${HOME}/runs`;
 const REPLY = "Rating: 4\nExplanation: It knows the town.";
 const HOSTED = { provider: "openai", name: "gpt-test", input: 0, output: 0, role: "none", variant: "baseline" };
 
-async function startHosted(script: Script) {
+async function startHosted(script: Script, changes = {}) {
   const mock = await startMock("openai", script);
   return {
     mock,
-    ...(await startDashboard({}, { environment: { OPENAI_BASE_URL: mock.url, OPENAI_API_KEY: MOCK_KEY } })),
+    ...(await startDashboard(changes, { environment: { OPENAI_BASE_URL: mock.url, OPENAI_API_KEY: MOCK_KEY } })),
   };
 }
 
@@ -123,9 +123,9 @@ test("a job that an earlier release stored shows its counts and messages", async
 });
 
 test("the judges' table shows what is left beside what is coded", async () => {
-  const { researcher } = await startDashboard({ coding: CODING });
-  await (await researcher.start(RUNS, simulatedRun())).ending();
-  const judge = { provider: "simulated", name: "judge", codebook: "reasons", writer: "simulated:a", limit: 2 };
+  const { researcher } = await startHosted(({ index }) => `${REPLY} Reason ${index}.`, { coding: CODING });
+  await (await researcher.start(RUNS, HOSTED)).ending();
+  const judge = { provider: "simulated", name: "judge", codebook: "reasons", writer: "openai:gpt-test", limit: 2 };
   await (await researcher.start(`${HOME}/judges`, judge)).ending();
 
   await researcher.open(`${HOME}/judges`);
@@ -135,8 +135,7 @@ test("the judges' table shows what is left beside what is coded", async () => {
     .slice(1)
     .map((cell) => Number.parseInt(cell, 10));
   expect(researcher.texts("thead th")).toEqual(["Judge", "Coded", "Uncoded", "Not yet judged"]);
-  expect(left).toBeGreaterThan(0);
-  expect(coded! + uncoded! + left!).toBe(12);
+  expect([coded! + uncoded!, left]).toEqual([2, 10]);
 });
 
 test("sessions do not come back with the password that they began under", async () => {
