@@ -59,3 +59,7 @@ test.each([
 ])("%j holds no text: %s", (reply, reason) => {
   expect(parseText(reply)).toMatchObject({ value: null, reason });
 });
+
+test("finds a text answer's heading right after inline thinking", () => {
+  expect(parseText("<think>Let me see.</think>Answer: It is fair.").value).toBe("It is fair.");
+});
