@@ -26,6 +26,7 @@ function itemTable(study: Study): Table {
   const described = (item: Variable, asked: Item): Row => ({
     item: item.item,
     variable: item.id,
+    measure: item.measure,
     holds: HOLDS[item.role],
     shuffled_options: "shuffle" in asked && !!asked.shuffle,
     text: item.text,
@@ -62,6 +63,7 @@ function itemTable(study: Study): Table {
       column("facets", "The labels by which analyses select it"),
       column("check", "For a check, its kind and the answers that pass"),
       column("variable", "The column in participants.csv. An item that has several has a row for each"),
+      column("measure", "rating, category, number or text"),
       column("holds", "answer; specified, for words typed beside an option; or non_answer, which is never a value"),
       column("shown_if", "The rule under which it is shown; empty if it always is"),
       column("shuffled", "Whether its place in its group is drawn for each respondent", "boolean"),

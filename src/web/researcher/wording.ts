@@ -20,13 +20,6 @@ export function wordFor(id: string): string {
   return WORDS.get(id) ?? id.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 }
 
-/** An unknown cost is never shown as nothing. */
-export function dollars(usd: number | null): string {
-  if (usd === null) return "unknown";
-  if (usd > 0 && usd < 0.01) return "under $0.01";
-  return usd.toLocaleString("en-US", { style: "currency", currency: "USD" });
-}
-
 export function duration(seconds: number | null): string {
   if (seconds === null) return "–";
   const whole = Math.round(seconds);

@@ -1,1 +1,0 @@
-export type { TaskRunners as Lanes } from "./task-runner.js";
