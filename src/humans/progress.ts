@@ -15,11 +15,8 @@ import type { Db } from "../store/tables.js";
 import { admit } from "./assignment.js";
 import { afterConsent } from "./enrolment.js";
 import { type Entry, type FormReading, focusLosses, readForm } from "./form.js";
-import { pageOrderOf } from "./presentation.js";
 import { changesOnReaching, fieldsOf, nextAfter, type Step, savedEntries, stepAt, stepOf } from "./step.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type Survey } from "./survey.js";
-
-export { pageOrderOf };
 
 /** `replayed` repeats what is stored, as a double click does. `unchanged` brought other answers, which were not taken. */
 export type Submission =
