@@ -16,6 +16,7 @@ const BACKGROUND =
   /^(other_)?(role|variant|temperature|images|asking)$|^(kind|(shared_)?cells|reference|factor|basis|caveat|mixed_hosts|readable_share|judge|labelled|complete|samples)$/;
 /** People's rows leave these empty, which is no reason to repeat one value for every model. */
 const OF_MODELS = /^(role|variant|temperature|images|asking|caveat|readable_share)$/;
+const UNKNOWN_IF_IMPORTED = ["variant", "temperature", "images", "asking"];
 /** The ends of an interval, left out where no row has one. */
 const INTERVAL_END = /_(low|high)$/;
 /** Columns that are left out when another says the same: an id beside its label, or an equal number. */
@@ -68,7 +69,9 @@ export function printTable(table: Table, number: string | number, results: Resul
     const value = first(column);
     return rowsFor(column).every((row) => row[column.id] === value);
   };
+  const isImported = models.length > 0 && models.every(({ asking }) => asking === "unknown");
   const needless = (column: Column) => {
+    if (isImported && UNKNOWN_IF_IMPORTED.includes(column.id)) return true;
     const standIn = STAND_INS[column.id] ?? "";
     if (rows.every((row) => standIn in row && (standIn === "label" || row[standIn] === row[column.id]))) return true;
     const mayGo = !isRounded(column) || BACKGROUND.test(column.id) || INTERVAL_END.test(column.id);
