@@ -37,7 +37,7 @@ test("closeness opens the report of a study with published means, unless it name
   const closeness = await opening({ published });
   expect(closeness.figure?.id).toBe("sae");
   expect(closeness.answers).toEqual([expect.stringContaining("Of 2 setups, the closest was near")]);
-  expect((await opening({ published, primary: ["trust"] })).figure?.id).not.toBe("sae");
+  expect((await opening({ published, primary: ["trust"] })).figure?.id).toBe("effects");
 });
 
 test("the exported report and supplement link to each other, and to nothing that is not there", async () => {
@@ -71,4 +71,17 @@ test("the methods claim nothing about how an imported model was asked", async ()
 
   expect(methods).toMatch(/The answers of near .* prompts and settings are unknown/);
   expect(methods).not.toMatch(/temperature|were put to/);
+});
+
+test("imported twins are called twins on the first screen", async () => {
+  const data = await twoModels();
+  const respondents = data.participants.map(({ id, condition, answers }) => ({
+    ...{ id: `twin-${id}`, condition: condition!, answers, repeat: 1, distributions: new Map() },
+    persona: { id, columns: {}, twinOf: id },
+  }));
+  const imported = { kind: "twins" as const, role: "twins", imported: true, asking: "unknown", respondents };
+  const { opening } = await outlined({ ...data, setups: [{ ...data.setups[0]!, ...imported }] });
+
+  expect(opening.figure?.id).toBe("effects");
+  expect(opening.answers).toEqual([expect.stringMatching(/the twins by near/i), expect.stringContaining("baseline")]);
 });
