@@ -5,8 +5,8 @@ import { type Questionnaire, questionnaire } from "../instrument/questionnaire.j
 import { changeFinishers, logAssignment } from "../store/participants/places.js";
 import type { ParticipantChanges, ParticipantRow } from "../store/participants/visits.js";
 import type { Db } from "../store/tables.js";
+import { changesOnReaching } from "./pages/step.js";
 import { activeSince, placesTaken, recruitmentStatus, totalOf } from "./recruitment.js";
-import { changesOnReaching } from "./step.js";
 import { type Demographics, isEligible, stratumOf } from "./strata.js";
 import type { Survey } from "./survey.js";
 

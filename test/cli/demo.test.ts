@@ -57,3 +57,17 @@ test("the demo adds nothing to a database with real answers", async () => {
   expect([code, stderr]).toEqual([1, expect.stringContaining("mine.db holds real answers to small")]);
   expect((await twinpanel(["status", "--db", "mine.db"], { cwd })).stdout).not.toContain("simulated");
 });
+
+test("the bundled experiment's simulated people show the effects that it declares", { timeout: 300_000 }, async () => {
+  const out = scratchFolder();
+  expect((await twinpanel(["demo", "deposit", "--out", out, "--format", "csv"])).code).toBe(0);
+
+  const effects = table(out, "deposit", "effects.csv");
+  const found = effects.filter(({ kind, primary, p }) => kind === "people" && primary === "true" && Number(p) < 0.01);
+  expect(found.map(({ outcome, contrast, estimate }) => [outcome, contrast, Math.sign(estimate)])).toEqual([
+    ["fairness", "decider: software - employee", -1],
+    ["fairness", "reasons: unexplained - explained", -1],
+    ["fair_amount", "anchor: 450 - 50", 1],
+  ]);
+  expect(effects.some(({ model }) => model.startsWith("simulated:"))).toBe(true);
+});

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readForm } from "../../src/humans/form.js";
+import { readForm } from "../../src/humans/pages/form.js";
 
 const common = { id: "x", text: "?", source: "original", required: true, explain: "no", facets: {}, check: null };
 const number = { ...common, type: "number", min: -5, max: 5000, integer: false };

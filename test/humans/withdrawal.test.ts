@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom, shuffled } from "../../src/base/random.js";
 import { enrol } from "../../src/humans/enrolment.js";
-import { savePage } from "../../src/humans/progress.js";
+import { savePage } from "../../src/humans/pages/progress.js";
 import { recruitmentOf } from "../../src/humans/recruitment.js";
 import { newToken, visitOf } from "../../src/humans/tokens.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";

@@ -7,7 +7,7 @@ import { answerTestsIn, type Rule } from "../../instrument/rule.js";
 import { allowedValue, isReversed, typedValue, type Variable } from "../../instrument/variable.js";
 import { simulatedShift } from "../../study/simulated-effects.js";
 import type { Study } from "../../study/study.js";
-import { type Entry, MAX_EXPLANATION_LENGTH } from "../form.js";
+import { type Entry, MAX_EXPLANATION_LENGTH } from "../pages/form.js";
 
 /**
  * The mean to centre on, by condition and then by score or item id. It is in the direction of the score, so

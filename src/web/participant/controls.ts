@@ -1,5 +1,5 @@
 import ejs from "ejs";
-import { decimalMark, type FieldProblem, nonAnswerValue } from "../../humans/form.js";
+import { decimalMark, type FieldProblem, nonAnswerValue } from "../../humans/pages/form.js";
 import { type Item, nonAnswerId } from "../../instrument/item.js";
 import { MAX_SPECIFIED_LENGTH, type Option, specifiedId } from "../../instrument/items/options.js";
 import type { Study } from "../../study/study.js";

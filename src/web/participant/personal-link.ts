@@ -1,9 +1,9 @@
 import type { Request, RequestHandler, Response } from "express";
 import { messageOf } from "../../base/user-error.js";
-import { filledForm } from "../../humans/form.js";
+import { filledForm } from "../../humans/pages/form.js";
+import { goBack, savePage } from "../../humans/pages/progress.js";
+import { progressOf, type Step, stepOf } from "../../humans/pages/step.js";
 import { type Arrival, arrivalOf, DIRECT_ARRIVAL, queryOf } from "../../humans/panels.js";
-import { goBack, savePage } from "../../humans/progress.js";
-import { progressOf, type Step, stepOf } from "../../humans/step.js";
 import { CONSENT_PAGE, type Survey } from "../../humans/survey.js";
 import { visitOf } from "../../humans/tokens.js";
 import { isErased, withdraw, withdrawalReach } from "../../humans/withdrawal.js";

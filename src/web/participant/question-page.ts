@@ -1,5 +1,5 @@
-import { FOCUS_FIELD } from "../../humans/form.js";
-import { progressOf, type Step } from "../../humans/step.js";
+import { FOCUS_FIELD } from "../../humans/pages/form.js";
+import { progressOf, type Step } from "../../humans/pages/step.js";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Picture } from "../../instrument/picture.js";

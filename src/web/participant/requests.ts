@@ -2,7 +2,7 @@ import { promisify } from "node:util";
 import express, { type Request, type RequestHandler, type Response } from "express";
 import { type Options, rateLimit } from "express-rate-limit";
 import { sumOf } from "../../base/sum-of.js";
-import { MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
+import { MAX_EXPLANATION_LENGTH } from "../../humans/pages/form.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import { itemsOf } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";

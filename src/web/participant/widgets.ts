@@ -1,4 +1,4 @@
-import { explanationField, MAX_EXPLANATION_LENGTH } from "../../humans/form.js";
+import { explanationField, MAX_EXPLANATION_LENGTH } from "../../humans/pages/form.js";
 import { type ByItemType, forItem, type Item } from "../../instrument/item.js";
 import { TICKED } from "../../instrument/items/multiple.js";
 import { optionVariableId } from "../../instrument/items/options.js";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { encodeAnswer } from "../instrument/answer.js";
-import { itemsOf, questionnaire } from "../instrument/questionnaire.js";
-import { changeFinishers } from "../store/participants/places.js";
+import { encodeAnswer } from "../../instrument/answer.js";
+import { itemsOf, questionnaire } from "../../instrument/questionnaire.js";
+import { changeFinishers } from "../../store/participants/places.js";
 import {
   addSavedPage,
   changeParticipant,
@@ -10,13 +10,13 @@ import {
   listSavedPages,
   readParticipant,
   type Visit,
-} from "../store/participants/visits.js";
-import type { Db } from "../store/tables.js";
-import { admit } from "./assignment.js";
-import { afterConsent } from "./enrolment.js";
+} from "../../store/participants/visits.js";
+import type { Db } from "../../store/tables.js";
+import { admit } from "../assignment.js";
+import { afterConsent } from "../enrolment.js";
+import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type Survey } from "../survey.js";
 import { type Entry, type FormReading, focusLosses, readForm } from "./form.js";
 import { changesOnReaching, fieldsOf, nextAfter, type Step, savedEntries, stepAt, stepOf } from "./step.js";
-import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type Survey } from "./survey.js";
 
 /** `replayed` repeats what is stored, as a double click does. `unchanged` brought other answers, which were not taken. */
 export type Submission =

@@ -1,7 +1,7 @@
-import { completeAnswer } from "../instrument/answer.js";
-import { type Item, nonAnswerId, variablesOf } from "../instrument/item.js";
-import type { Answer, Objection } from "../instrument/items/item-type.js";
-import { allowedValue, categoriesOf, type Variable } from "../instrument/variable.js";
+import { completeAnswer } from "../../instrument/answer.js";
+import { type Item, nonAnswerId, variablesOf } from "../../instrument/item.js";
+import type { Answer, Objection } from "../../instrument/items/item-type.js";
+import { allowedValue, categoriesOf, type Variable } from "../../instrument/variable.js";
 
 export const MAX_EXPLANATION_LENGTH = 5000;
 /** Filled by the page's script. No item's id starts with an underscore. */

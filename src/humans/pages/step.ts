@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { answerTo, decodeAnswer } from "../instrument/answer.js";
-import { type Next, nextPage, wayAround } from "../instrument/flow.js";
-import { drawPageOrder, type Presentation } from "../instrument/presentation.js";
-import { itemsOf, type Page, type Questionnaire, questionnaire } from "../instrument/questionnaire.js";
-import type { Answers, Value } from "../instrument/variable.js";
-import { listOwnAnswers, type ParticipantChanges, type ParticipantRow } from "../store/participants/visits.js";
-import type { Db } from "../store/tables.js";
-import type { Study } from "../study/study.js";
+import { answerTo, decodeAnswer } from "../../instrument/answer.js";
+import { type Next, nextPage, wayAround } from "../../instrument/flow.js";
+import { drawPageOrder, type Presentation } from "../../instrument/presentation.js";
+import { itemsOf, type Page, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
+import type { Answers, Value } from "../../instrument/variable.js";
+import { listOwnAnswers, type ParticipantChanges, type ParticipantRow } from "../../store/participants/visits.js";
+import type { Db } from "../../store/tables.js";
+import type { Study } from "../../study/study.js";
+import { presentationOf } from "../presentation.js";
+import { CONSENT_PAGE, DEMOGRAPHICS_PAGE } from "../survey.js";
 import { type Entry, explanationField } from "./form.js";
-import { presentationOf } from "./presentation.js";
-import { CONSENT_PAGE, DEMOGRAPHICS_PAGE } from "./survey.js";
 
 /** One page of a participant's way through the study. */
 export interface Step {
