@@ -1,7 +1,9 @@
 import type { AuditMatch } from "../analysis/coded-texts.js";
 import { type Dataset, includedParticipants, modelInclusion, type Respondent } from "../analysis/dataset.js";
 import { countWords } from "../base/count-words.js";
-import { type Explanation, explanationsByModel, streamExplanations } from "../store/calls/explanations.js";
+import { groupBy } from "../base/group-by.js";
+import { respondentId } from "../models/replies.js";
+import { type Explanation, streamExplanations } from "../store/calls/explanations.js";
 import { listSetups } from "../store/calls/setups.js";
 import { verdictsOf } from "../store/coding/judged-texts.js";
 import type { Db } from "../store/tables.js";
@@ -9,6 +11,7 @@ import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
 import type { Study } from "../study/study.js";
 import { readCodedTexts, type StoredCodes } from "./coded-texts.js";
 import type { WordCounts } from "./model-respondents.js";
+import { modelExplanations } from "./readings.js";
 
 type Answered = Pick<Dataset, "study" | "origin" | "participants" | "setups" | "realOnly">;
 type Explained = Required<Pick<Dataset, "codebooks" | "codedTexts" | "explanationWords" | "auditMatches">>;
@@ -53,14 +56,19 @@ async function readTexts(db: Db, { study, origin, setups }: Answered, respondent
     count(id, item, countWords(text));
     search(participant, { item, text });
   }
-  const stored = rules.length > 0 ? await listSetups(db, study.id) : [];
-  const numbers = new Map(stored.map(({ id, number }) => [id, number]));
-  for (const { id, respondents: own } of setups) {
-    for (const respondent of own) {
-      const { condition, repeat, persona } = respondent;
-      const setup = numbers.get(persona?.setup ?? id);
-      if (setup === undefined) continue;
-      for (const text of await explanationsByModel(db, { setup, condition, repeat })) search(respondent, text);
+  const places = new Map(rules.length > 0 ? [...respondents.keys()].map((id, place) => [id, place]) : []);
+  const placeOf = (id: string) => places.get(id) ?? 0;
+  const analysed = new Set(
+    setups.flatMap(({ id, respondents }) => respondents.map(({ persona }) => persona?.setup ?? id)),
+  );
+  for (const { id, number } of rules.length > 0 ? await listSetups(db, study.id) : []) {
+    if (!analysed.has(id)) continue;
+    const texts = groupBy(await modelExplanations(db, study, number), (text) =>
+      respondentId(id, text.condition, text.repeat),
+    );
+    for (const [author, own] of [...texts].sort(([left], [right]) => placeOf(left) - placeOf(right))) {
+      const respondent = respondents.get(author);
+      if (respondent) for (const text of own) search(respondent, text);
     }
   }
   return { words, matches };

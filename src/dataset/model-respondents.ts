@@ -15,7 +15,7 @@ import type { Study } from "../study/study.js";
 import { missingOf } from "./missing.js";
 import { answerPacker } from "./packed-answers.js";
 import { drawnOf } from "./participants.js";
-import { itemAsShown, partReader } from "./readings.js";
+import { codableItems, itemAsShown, partReader } from "./readings.js";
 import type { StoredSample } from "./stored-samples.js";
 
 const storedDistribution = z.object({
@@ -58,7 +58,7 @@ export async function readModelRespondents(
     rows.map(({ number }) => number),
   );
   const byNumber = new Map(rows.map((row) => [row.number, row]));
-  const [partOf, pack] = [partReader(), answerPacker(study)];
+  const [partOf, pack, codable] = [partReader(), answerPacker(study), codableItems(study)];
   const respondents: ModelRespondent[] = [];
   let setup = rows[0];
   let open = new Map<string, Filling[]>();
@@ -106,7 +106,7 @@ export async function readModelRespondents(
       else {
         add(study, filling, item, setup.scale, value, distribution);
         const length = part ? countWords(part.explanation) : cell.words;
-        if (length) filling.words.set(item.id, length);
+        if (length && codable.has(item.id)) filling.words.set(item.id, length);
       }
     }
   }

@@ -2,6 +2,8 @@ import type { Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
 import { partReadings } from "../models/forms/questionnaire-reader.js";
 import { shownItem } from "../models/respondents.js";
+import { type ModelAuthor, ratedReplies } from "../store/calls/explanations.js";
+import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 
 /** Gives one item's reading from the value of a request of many. Its cells come in a row, so the last is remembered. */
@@ -18,4 +20,20 @@ export function itemAsShown(study: Study, presentation: Presentation, id: string
   const item = shownItem(study, presentation, id);
   if (!item) throw new Error(`Version ${study.version} has no ${id} in ${presentation.condition}.`);
   return item;
+}
+
+/** In a conversation a model may also be asked a check or a demographic question, whose reasons nobody codes. */
+export function codableItems({ items }: Study): Set<string> {
+  return new Set(items.flatMap(({ id, check }) => (check ? [] : id)));
+}
+
+/** The explanations that came with a setup's readable answers, or with one respondent's. */
+export async function modelExplanations(db: Db, study: Study, setup: number, author?: ModelAuthor) {
+  const [partOf, codable] = [partReader(), codableItems(study)];
+  return (await ratedReplies(db, setup, author)).flatMap((reply) => {
+    const { condition, repeat, item, part, value } = reply;
+    const reading = part === null || value === null ? reply : partOf(value, part);
+    const text = reading && reading.value !== null && codable.has(item) ? reading.explanation : "";
+    return text ? { condition, repeat, item, text } : [];
+  });
 }

@@ -4,7 +4,7 @@ import { PEOPLE, type Writer } from "../coding/corpus.js";
 import { rereadReplies } from "../models/calls/reread.js";
 import { answerReader } from "../models/forms/answer-reader.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
-import { explanationsByModel, explanationsByParticipant } from "../store/calls/explanations.js";
+import { explanationsByParticipant } from "../store/calls/explanations.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
@@ -12,6 +12,7 @@ import { promptRoles, promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { readDecisions } from "./decisions.js";
 import { readParticipants } from "./participants.js";
+import { modelExplanations } from "./readings.js";
 
 /** `readWriters` for a command, which may be the first to open the database since the reader of replies changed. */
 export async function loadWriters(store: Store, study: Study): Promise<Writer[]> {
@@ -60,7 +61,9 @@ function modelWriter(study: Study, setup: StoredSetup, final: boolean): Writer {
     authors: repeats.flatMap((repeat) =>
       study.conditions.map(({ id }) => ({ id: respondentId(setup.id, id, repeat), condition: id, repeat })),
     ),
-    explanations: (db, { condition, repeat }) =>
-      explanationsByModel(db, { setup: setup.number, condition, repeat: repeat ?? 0 }),
+    async explanations(db, { condition, repeat }) {
+      const own = await modelExplanations(db, study, setup.number, { condition, repeat: repeat ?? 0 });
+      return own.map(({ item, text }) => ({ item, text }));
+    },
   };
 }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { samplesOf } from "../../src/analysis/samples.js";
+import { loadWriters } from "../../src/dataset/writers.js";
 import { importFile } from "../../src/humans/import/import-file.js";
 import { eraseParticipant } from "../../src/humans/withdrawal.js";
 import { planSetups } from "../../src/models/plan.js";
@@ -134,6 +135,20 @@ test.each(["conversation", "questionnaire"] as const)(
     }
   },
 );
+
+test("coders get each item's own reasons from a request of many items", async () => {
+  const [store, study] = [await scratchStore(), await studyOf([page("one", [rating("mood"), rating("rest")])])];
+  await runStudy(store, study, planSetups(study, { models: [modelSpec("simulated:a")], asking: "questionnaire" }));
+  const [{ reply }] = (await exported(store, study)).rows("replies");
+  const written = [...reply.matchAll(/Explanation: (.+)/g)].map(([, text]) => text);
+
+  const [writer] = await loadWriters(store, study);
+
+  expect(await writer!.explanations(store.reader, writer!.authors[0]!)).toEqual([
+    { item: "mood", text: written[0] },
+    { item: "rest", text: written[1] },
+  ]);
+});
 
 test("each wording of a demographic multiple choice has its own variables", async () => {
   const withPets = (...ids: string[]) => studyOf([page("one", [rating("mood")])], { demographics: [pets(...ids)] });

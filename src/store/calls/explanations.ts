@@ -28,28 +28,25 @@ export function streamExplanations(db: Db, sample: Cohort) {
     .stream(5000);
 }
 
-/** One model respondent: a setup's number, a condition and a repeat. */
+/** One respondent of a setup. */
 export interface ModelAuthor {
-  setup: number;
   condition: string;
   repeat: number;
 }
 
-function ratedCells(db: Db, { setup, condition, repeat }: ModelAuthor) {
-  return cellsOf(db, setup)
-    .where("condition", "=", condition)
-    .where("cells.repeat", "=", repeat)
-    .where("calls.state", "=", "rated");
-}
-
-/** The explanations that came with readable answers. */
-export function explanationsByModel(db: Db, author: ModelAuthor): Promise<Explanation[]> {
-  return ratedCells(db, author)
+/** A setup's readable replies, or one respondent's. Where a request asked several items, `value` holds their reasons. */
+export function ratedReplies(db: Db, setup: number, author?: ModelAuthor) {
+  const all = cellsOf(db, setup)
+    .innerJoin("attempts", (join) =>
+      join.onRef("attempts.call", "=", "calls.number").onRef("attempts.attempt", "=", "calls.attempt"),
+    )
     .innerJoin("replies", (join) =>
       join.onRef("replies.call", "=", "calls.number").onRef("replies.attempt", "=", "calls.attempt"),
     )
-    .select(["item", "explanation as text"])
-    .where("explanation", "!=", "")
-    .orderBy("item")
-    .execute();
+    .select(["condition", "cells.repeat", "item", "part", "value", "explanation"])
+    .where("calls.state", "=", "rated")
+    .orderBy("item");
+  return (
+    author ? all.where("condition", "=", author.condition).where("cells.repeat", "=", author.repeat) : all
+  ).execute();
 }
