@@ -1,5 +1,5 @@
-import type { Basis, Ruling } from "../analysis/models/decision.js";
-import type { CheckedStanding } from "../analysis/models/decisions.js";
+import type { Basis, Ruling } from "../analysis/protocol/decision.js";
+import type { CheckedStanding } from "../analysis/protocol/decisions.js";
 import type { Table } from "../analysis/table.js";
 import type { JudgeProgress } from "../coding/progress.js";
 import type { Stop } from "../models/calls/stop.js";

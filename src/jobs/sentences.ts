@@ -1,5 +1,5 @@
-import type { Basis } from "../analysis/models/decision.js";
-import { type CheckedStanding, describeBasis, labelsOf, QUESTION_TITLES } from "../analysis/models/decisions.js";
+import type { Basis } from "../analysis/protocol/decision.js";
+import { type CheckedStanding, describeBasis, labelsOf, QUESTION_TITLES } from "../analysis/protocol/decisions.js";
 import { counted } from "../base/counted.js";
 import { remedy } from "../base/remedy.js";
 import { sumOf } from "../base/sum-of.js";

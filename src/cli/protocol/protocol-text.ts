@@ -1,10 +1,10 @@
-import type { Ruling } from "../../analysis/models/decision.js";
-import { type CheckedStanding, describeBasis, labelsOf } from "../../analysis/models/decisions.js";
-import { figureTable, warningsOf } from "../../analysis/models/protocol-tables.js";
+import type { Ruling } from "../../analysis/protocol/decision.js";
+import { type CheckedStanding, describeBasis, labelsOf } from "../../analysis/protocol/decisions.js";
+import { figureTable, warningsOf } from "../../analysis/protocol/tables.js";
+import { resultsOf } from "../../analysis/results.js";
 import type { Table } from "../../analysis/table.js";
 import { choiceSentence } from "../../jobs/sentences.js";
 import { printTable } from "../../report/print/printed-table.js";
-import { resultsOf } from "../../report/results.js";
 import type { Study } from "../../study/study.js";
 import type { Printer } from "../jobs/terminal.js";
 import { textTable } from "../models/status-text.js";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Question } from "../../analysis/models/decision.js";
+import type { Question } from "../../analysis/protocol/decision.js";
 import { UserError } from "../../base/user-error.js";
 import type { Phase } from "../../study/protocol-phases.js";
 import type { Study } from "../../study/study.js";
@@ -68,7 +68,7 @@ async function run(study: Study, name: string, flags: Flags): Promise<void> {
 }
 
 async function show(study: Study, { db }: Flags): Promise<void> {
-  const { standingDecisions } = await import("../../analysis/models/decisions.js");
+  const { standingDecisions } = await import("../../analysis/protocol/decisions.js");
   const { readDataset } = await import("../../dataset/read-dataset.js");
   const { rereadAnswers } = await import("../../models/run-study.js");
   const { decisionText } = await import("./protocol-text.js");
@@ -83,7 +83,7 @@ async function show(study: Study, { db }: Flags): Promise<void> {
 }
 
 async function override(study: Study, question: Question, { restore, to = [], reason = "", db }: Flags) {
-  const { labelsOf, QUESTION_TITLES } = await import("../../analysis/models/decisions.js");
+  const { labelsOf, QUESTION_TITLES } = await import("../../analysis/protocol/decisions.js");
   const { overrideDecision, restoreDecision } = await import("../../protocol/override.js");
   const choice = await withStore(
     db,

@@ -1,9 +1,9 @@
 import { promisify } from "node:util";
 import type { ErrorRequestHandler, Request, RequestHandler, Response } from "express";
+import { count, percent } from "../../analysis/prose/numbers.js";
 import { counted } from "../../base/counted.js";
 import { messageOf, UserError } from "../../base/user-error.js";
 import { dollars } from "../../models/spending/cost.js";
-import { count, percent } from "../../report/print/numbers.js";
 import type { Study } from "../../study/study.js";
 import type { WebContext } from "../context.js";
 import { renderView } from "../views.js";

@@ -1,7 +1,7 @@
+import { count } from "../../../analysis/prose/numbers.js";
 import type { JobEstimate } from "../../../jobs/estimate-job.js";
 import { nameOf } from "../../../models/providers/model-spec.js";
 import { dollars } from "../../../models/spending/cost.js";
-import { count } from "../../../report/print/numbers.js";
 import type { JobCommand } from "../../../store/dashboard/tables.js";
 import { codebooksOf } from "../../../study/codebook.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";

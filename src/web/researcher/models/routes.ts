@@ -1,5 +1,5 @@
 import express, { type Router } from "express";
-import { QUESTIONS } from "../../../analysis/models/decision.js";
+import { QUESTIONS } from "../../../analysis/protocol/decision.js";
 import { listJobs, requestStop } from "../../../store/dashboard/jobs.js";
 import { phasesOf } from "../../../study/protocol-phases.js";
 import type { WebContext } from "../../context.js";

@@ -1,3 +1,4 @@
+import { printCell } from "../../../analysis/prose/numbers.js";
 import {
   labelsOf,
   OVERRIDABLE,
@@ -5,8 +6,8 @@ import {
   PHASE_OF,
   QUESTION_TITLES,
   standingDecisions,
-} from "../../../analysis/models/decisions.js";
-import { figureTable } from "../../../analysis/models/protocol-tables.js";
+} from "../../../analysis/protocol/decisions.js";
+import { figureTable } from "../../../analysis/protocol/tables.js";
 import { groupBy } from "../../../base/group-by.js";
 import { sumOf } from "../../../base/sum-of.js";
 import { PEOPLE } from "../../../coding/corpus.js";
@@ -15,7 +16,6 @@ import { readDecisions } from "../../../dataset/decisions.js";
 import { readParticipants } from "../../../dataset/participants.js";
 import { loadWriters } from "../../../dataset/writers.js";
 import { readStatus } from "../../../models/status.js";
-import { printCell } from "../../../report/print/numbers.js";
 import { listSetups } from "../../../store/calls/setups.js";
 import { listCoders } from "../../../store/coding/coders.js";
 import { listExplanations } from "../../../store/participants/search.js";

@@ -1,1 +1,0 @@
-export * from "../sae/sae.js";

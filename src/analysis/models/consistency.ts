@@ -1,1 +1,0 @@
-export * from "../consistency/tables.js";

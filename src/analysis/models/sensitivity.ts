@@ -1,1 +1,0 @@
-export * from "../sensitivity/sensitivity.js";
