@@ -125,11 +125,3 @@ export function distributionOf(
 export function isReversed(item: Item, scale: ScaleShown): boolean {
   return itemForm(item, scale).turned ?? false;
 }
-
-export function studyValue(item: Item, scale: ScaleShown, stored: string): Value {
-  return answerOf(item, scale, stored)?.[item.id] ?? stored;
-}
-
-export function shownValue(item: Item, scale: ScaleShown, value: Value): Value {
-  return shownAnswer(item, scale, { [item.id]: value });
-}

@@ -1,12 +1,10 @@
 /** One request for many items. Stimuli stand once, where people read them. */
 import { sumOf } from "../../base/sum-of.js";
-import type { Item } from "../../instrument/item.js";
 import { fill } from "../../instrument/template.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { makePrompt, type Prompt } from "../calls/call.js";
-import { type PromptSetup, replyFormat } from "../prompts/prompt.js";
-import type { Passage } from "../prompts/story.js";
+import { type PromptSetup, replyFormat, type Step } from "../prompts/prompt.js";
 import { type AnswerForm, answerForm, kindOf, translatedNames } from "./answer-form.js";
 import { phrase } from "./kind.js";
 import {
@@ -18,9 +16,6 @@ import {
   optionsText,
 } from "./prompt-wording.js";
 import { type QuestionnaireForm, questionLabel, questionnaireFields } from "./questionnaire-form.js";
-
-/** One thing that a respondent is shown. A group's lead-in is a passage too. */
-export type Step = { passage: Passage; introduction?: true; item?: never } | { item: Item; instruction: string | null };
 
 /** Two labels, an answer and a sentence of reasons, with room for languages that take more tokens than English. */
 const TOKENS_PER_ITEM = { short: 90, long: 256 };

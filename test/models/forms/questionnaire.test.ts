@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { answerOf } from "../../../src/models/forms/answer-form.js";
-import { questionnairePrompt, questionnaireTokens, type Step } from "../../../src/models/forms/questionnaire-prompt.js";
+import { questionnairePrompt, questionnaireTokens } from "../../../src/models/forms/questionnaire-prompt.js";
 import { partReadings } from "../../../src/models/forms/questionnaire-reader.js";
+import type { Step } from "../../../src/models/prompts/prompt.js";
 import { simulatedRespondent } from "../../../src/models/simulation/respondent.js";
 import type { Variant } from "../../../src/study/prompt-variants.js";
 import { itemNamed, items, read, SPANISH, study, usual } from "./forms.js";
