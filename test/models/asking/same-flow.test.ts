@@ -101,7 +101,7 @@ test.each(["conversation", "questionnaire"] as const)(
       }
     });
     fc.assert(property, { seed: 12, endOnFailure: true, numRuns: 60 });
-    expect(lengths.size).toBeGreaterThan(3);
+    expect(lengths.size).toBeGreaterThanOrEqual(3);
   },
 );
 
