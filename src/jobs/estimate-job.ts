@@ -1,4 +1,4 @@
-import { basisOf } from "../analysis/models/decisions.js";
+import { basisOf } from "../analysis/protocol/decisions.js";
 import { sumOf } from "../base/sum-of.js";
 import { estimateJudge } from "../coding/judge/judge.js";
 import { callsOf } from "../models/asking/cell-calls.js";

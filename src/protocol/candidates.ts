@@ -3,6 +3,7 @@ import { versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
 import { remedy } from "../base/remedy.js";
 import { UserError } from "../base/user-error.js";
+import { usualAsking } from "../models/asking/usual-way.js";
 import { modelKey } from "../models/calls/call.js";
 import { isSendable, type PlannedSetup, planSetups, storedRows } from "../models/plan.js";
 import { askingProblem } from "../models/prompts/lost-differences.js";
@@ -49,7 +50,10 @@ export function selectionSetups(
   const withPictures = pictures && keep.images > 0 && study.pictures.size > 0;
   const sighted = models.filter(({ images }) => images !== false);
   const [variant] = promptVariants(study.definition.models);
-  const needsPictures = withPictures && variant && askingProblem(study, { variant })?.pictures;
+  const needsPictures =
+    withPictures &&
+    variant &&
+    askingProblem(study, { variant, asking: usualAsking(study, [variant], false) })?.pictures;
   const rowOf = storedRows(stored);
   const setups = [
     ...(needsPictures && sighted.length > 0 ? [] : planSetups(study, choices)),

@@ -1,6 +1,6 @@
 import type { Dataset } from "../analysis/dataset.js";
-import type { Decision } from "../analysis/models/decision.js";
-import { standingOf } from "../analysis/models/decisions.js";
+import type { Decision } from "../analysis/protocol/decision.js";
+import { standingOf } from "../analysis/protocol/decisions.js";
 import { groupBy } from "../base/group-by.js";
 import { sumOf } from "../base/sum-of.js";
 import { readDecisions } from "../dataset/decisions.js";

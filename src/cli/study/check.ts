@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { STUDY_ARGUMENT } from "../options.js";
+import { inFlags } from "../remedies.js";
 
 export function addCheck(program: Command): void {
   program
@@ -19,7 +20,10 @@ export function addCheck(program: Command): void {
         const warnings = fieldingWarnings(study);
         if (warnings.length > 0) console.error([`Before you recruit for ${id}:`, ...warnings].join("\n  "));
         const problems = askingProblems(study);
-        if (problems.length > 0) console.error([`Before you give ${id} to models:`, ...problems].join("\n  "));
+        if (problems.length > 0)
+          console.error(
+            [`Before you give ${id} to models:`, ...problems.map((problem) => inFlags(problem))].join("\n  "),
+          );
       }
     });
 }
