@@ -5,6 +5,7 @@ folder <- if (length(script) > 0) dirname(gsub("~+~", " ", script[1], fixed = TR
 read_export <- function(name) {
   rows <- read.csv(file.path(folder, paste0(name, ".csv")),
                    colClasses = "character", na.strings = "", check.names = FALSE, encoding = "UTF-8")
+  if (!is.null(rows[["asking"]]) && !is.null(rows[["temperature"]])) rows$temperature[rows$asking %in% "unknown"] <- NA
   if (is.null(rows[["version"]])) rows else rows[rows[["version"]] == instrument, , drop = FALSE]
 }
 
@@ -88,19 +89,23 @@ two_way <- function(id, robust) stack_rows(names(factors), function(name) {
 
 # ---- Models ----
 
-setup_columns <- c("model", "role", "variant", "temperature", "images")
+setup_columns <- c("model", "role", "variant", "temperature", "images", "asking")
 
-codebook <- read_export("codebook")
-codebook <- codebook[!is.na(codebook$condition) & !duplicated(codebook$item), ]
-items <- setNames(codebook$type, codebook$item)
-
-# One row for each setup in each condition and repeat, and its answers in the same row of `answered`.
-long <- if (modelled) read_export("answers")
-long <- long[long$kind == "model", ]
-respondents <- if (modelled) read_export("scores")
-respondents <- respondents[respondents$kind == "model", ]
+# One row for each setup, or each of its personas, in each condition and repeat. Its answers are that row of `answered`.
+respondents <- if (modelled) read_export("model_respondents")
+respondents <- respondents[respondents$included == "true", ]
 answered <- matrix(NA_character_, NROW(respondents), length(items), dimnames = list(NULL, names(items)))
-if (modelled) answered[cbind(match(long$respondent, respondents$respondent), match(long$item, names(items)))] <- long$value
+if (modelled) {
+  long <- read_export("answers")
+  places <- cbind(match(long$respondent, respondents$respondent), match(long$variable, names(items)))
+  kept <- long$kind == "model" & complete.cases(places)
+  answered[places[kept, , drop = FALSE]] <- long$value[kept]
+  # The tables list all of a setup's personas under one role. A persona's repeats are one observation.
+  is_persona <- respondents$role != respondents$sample
+  respondents$persona <- ifelse(is_persona, respondents$role, "")
+  respondents$unit <- ifelse(is_persona, respondents$role, respondents$respondent)
+  respondents$role <- respondents$sample
+}
 setups <- if (modelled) split(seq_len(nrow(respondents)), do.call(paste, respondents[setup_columns]))
 model_scores <- if (modelled) lapply(scores, function(score) score_of(as.data.frame(answered, stringsAsFactors = FALSE), score))
 
@@ -110,7 +115,8 @@ by_setup <- function(measure) stack_rows(setups, function(rows) {
 })
 
 by_condition <- function(id, rows, centre) {
-  tapply(model_scores[[id]][rows], factor(respondents$condition[rows], conditions), centre, na.rm = TRUE)
+  of_units <- function(own) centre(tapply(model_scores[[id]][own], respondents$unit[own], mean, na.rm = TRUE), na.rm = TRUE)
+  tapply(rows, factor(respondents$condition[rows], conditions), of_units)
 }
 
 pooled_sd <- function(y) {
@@ -124,12 +130,12 @@ sae <- function(rows) data.frame(sae = sum(sapply(names(scores), function(id) {
   abs(by_condition(id, rows, median) - tapply(scored[[id]], condition, median, na.rm = TRUE)) / unit
 })))
 
-# A unit is an item in a condition that was readable in every repeat. Fleiss (1971); Krippendorff (2011), interval.
+# A unit is an item, in a condition and for a persona, that was readable in every repeat. Fleiss (1971); Krippendorff (2011), interval.
 consistency <- function(rows) {
   m <- length(unique(respondents[["repeat"]][rows]))
-  groups <- Filter(function(group) length(group) == m, split(rows, respondents$condition[rows]))
+  groups <- Filter(function(group) length(group) == m, split(rows, paste(respondents$persona, respondents$condition)[rows]))
   if (m < 2 || length(groups) == 0) return(NULL)
-  units <- na.omit(stack_rows(groups, function(group) t(answered[group, items != "text", drop = FALSE])))
+  units <- na.omit(stack_rows(groups, function(group) t(answered[group, , drop = FALSE])))
   if (nrow(units) == 0) return(NULL)
   counts <- table(row(units), units)
   chance <- sum((colSums(counts) / sum(counts))^2)
@@ -207,15 +213,19 @@ compare <- function(name, keys, recomputed) {
   table <- read_export(name)
   key <- function(rows) do.call(paste, rows[keys])
   columns <- setdiff(names(recomputed), keys)
-  ours <- as.numeric(unlist(table[match(key(recomputed), key(table)), columns]))
-  theirs <- unlist(recomputed[columns])
-  theirs[!is.finite(theirs)] <- NA
-  # A p value is compared in relative terms however small it is.
-  least <- rep(ifelse(grepl("^p($|_)", columns), 1e-300, 1), each = nrow(recomputed))
-  same <- ifelse(is.na(ours) | is.na(theirs), is.na(ours) & is.na(theirs),
-                 abs(ours - theirs) <= 1e-7 * pmax(abs(theirs), least))
+  same <- unlist(lapply(columns, function(column) {
+    ours <- table[[column]][match(key(recomputed), key(table))]
+    theirs <- recomputed[[column]]
+    if (is.character(theirs)) return(mapply(identical, ours, theirs))
+    theirs[!is.finite(theirs)] <- NA
+    # A p value is compared in relative terms however small it is.
+    least <- if (grepl("^p($|_)", column)) 1e-300 else 1
+    ifelse(is.na(ours) | is.na(theirs), is.na(ours) & is.na(theirs),
+           abs(as.numeric(ours) - theirs) <= 1e-7 * pmax(abs(theirs), least))
+  }))
   cat("\n")
-  print(recomputed, digits = 4, row.names = FALSE)
+  print(head(recomputed, 100), digits = 4, row.names = FALSE)
+  if (nrow(recomputed) > 100) cat("and", nrow(recomputed) - 100, "more rows\n")
   cat(sprintf("%s.csv: %d of %d values agree.\n", name, sum(same), length(same)))
   compared <<- compared + length(same)
   if (!all(same)) disagreeing <<- c(disagreeing, name)
@@ -240,6 +250,3 @@ if (nrow(people) == 0 || length(scores) == 0) {
 compare("consistency", setup_columns, by_setup(consistency))
 compare("pss", c(setdiff(setup_columns, "variant"), "category", "score"), by_setup(pss)[-3])
 compare("moral_reasoning", setup_columns, moral_reasoning())
-
-if (length(disagreeing) > 0) stop("R disagrees with: ", paste(disagreeing, collapse = ", "), call. = FALSE)
-cat(if (compared > 0) sprintf("\nR agrees with all %d values compared.\n", compared) else "Nothing was compared.\n")

@@ -1,15 +1,15 @@
 import type { Setup } from "../dataset.js";
-import { type SetupCells, setupKey, setupNamer } from "./setup-names.js";
+import { type SetupCells, setupNamer } from "./setup-names.js";
 
-/** Names a setup as a sentence's subject: "the twins by gpt", which take a plural verb, or "gpt". */
+/** Names a setup as a sentence's subject: "the twins by gpt", which take a plural verb, or "the model gpt". */
 export function sampleNamer(setups: Setup[]) {
-  const kinds = new Map(setups.map((setup) => [setupKey(setup), setup.kind]));
   const name = setupNamer(setups);
   return (cells: SetupCells) => {
-    const kind = kinds.get(setupKey(cells));
-    const isPlural = kind === "twins" || kind === "personas";
+    const isPlural = cells.role === "twins" || cells.role === "personas";
     return {
-      name: isPlural ? `the ${kind} by ${name({ ...cells, role: null } as SetupCells)}` : name(cells),
+      name: isPlural
+        ? `the ${cells.role} by ${name({ ...cells, role: null } as SetupCells)}`
+        : `the model ${name(cells)}`,
       verb: (plural: string, singular: string) => (isPlural ? plural : singular),
     };
   };

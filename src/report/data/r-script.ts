@@ -9,31 +9,12 @@ import type { Score } from "../../instrument/score.js";
 import { codebooksOf } from "../../study/codebook.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import type { Study } from "../../study/study.js";
+import { comparisonSettings } from "./r-comparisons.js";
+import { frame, list, logical, quoted, scoreFields, vector } from "./r-values.js";
 
-const BODY = new URL("../../../views/report/analysis.R", import.meta.url);
+const body = (name: string) => readFileSync(new URL(`../../../views/report/${name}.R`, import.meta.url), "utf8");
 
-/** Only ids and the names of models are written into the script, and R reads their JSON form as the same string. */
-const quoted = (id: string) => JSON.stringify(id);
-const vector = (ids: string[]) => (ids.length > 0 ? `c(${ids.map(quoted).join(", ")})` : "character()");
-const logical = (value: boolean) => (value ? "TRUE" : "FALSE");
-const list = (entries: string[]) => `list(${entries.map((entry) => `\n  ${entry}`).join(",")}\n)`;
-
-function scoreEntry({ id, items, range, minAnswered }: Score): string {
-  const reversed = items.filter((item) => item.measure === "rating" && item.reverse);
-  const parts = [
-    `items = ${vector(items.map((item) => item.id))}`,
-    `reversed = ${vector(reversed.map((item) => item.id))}`,
-    `mirror = ${range ? range.min + range.max : "NA"}, width = ${range ? range.max - range.min : "NA"}`,
-    `min_answered = ${minAnswered}`,
-  ];
-  return `${quoted(id)} = list(\n    ${parts.join(",\n    ")})`;
-}
-
-/** Rows of ids as a data frame. */
-function frame(columns: string[], rows: string[][]): string {
-  const lines = [columns, ...rows].map((cells) => cells.join(","));
-  return `read.csv(colClasses = "character", na.strings = "", text = "\n${lines.join("\n")}")`;
-}
+const scoreEntry = (score: Score) => `${quoted(score.id)} = list(\n    ${scoreFields(score).join(",\n    ")})`;
 
 function choiceFrame(study: Study): string {
   const design = designOf(study);
@@ -71,6 +52,7 @@ function rationaleList(results: Results): string {
 export function rScript(results: Results): string {
   const { dataset, tables, notice } = results;
   const { study } = dataset;
+  const samples = samplesOf(dataset);
   const { baseline, categories } = variantCategories(study.definition.models);
   const factors = study.definition.analysis.anova.map(({ factor, levels }) => {
     const item = study.demographicVariables.find(({ id }) => id === factor);
@@ -79,6 +61,7 @@ export function rScript(results: Results): string {
   });
   const asked = study.variables.filter(({ check }) => !check);
   const measured = asked.some(({ measure }) => measure === "rating") ? "rating" : "number";
+  const closed = study.variables.filter(({ measure }) => measure !== "text");
   const unchanged = dataset.setups.flatMap(({ model, role, variant, unchangedItems = [] }) =>
     unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant}`)} = ${vector(unchangedItems)}` : [],
   );
@@ -97,10 +80,11 @@ factors <- ${list(factors)}
 scores <- ${list(study.scores.map(scoreEntry))}
 
 # SAE is checked once people are its reference. Where scores differ in unit, each error is divided by the people's SD.
-against_people <- ${logical(!usesPublished(samplesOf({ ...dataset, setups: [] })))}
+against_people <- ${logical(!usesPublished(samples))}
 one_unit <- ${logical(shareUnit(study.scores))}
 
-# The type of item whose spread over repeats is measured, if those items share a unit.
+# What each variable holds, and the kind whose spread over repeats is measured if those variables share a unit.
+items <- setNames(${vector(closed.map(({ measure }) => measure))}, ${vector(closed.map(({ id }) => id))})
 measured <- ${quoted(measured)}
 items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ measure }) => measure === measured)))}
 
@@ -116,5 +100,8 @@ unchanged <- ${list([...new Set(unchanged)])}
 rationales <- ${rationaleList(results)}
 choices <- ${choiceFrame(study)}
 
-${readFileSync(BODY, "utf8")}`;
+${comparisonSettings(results, samples)}
+
+${body("analysis")}
+${body("comparisons")}`;
 }

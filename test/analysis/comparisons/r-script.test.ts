@@ -1,0 +1,111 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { seededRandom } from "../../../src/base/random.js";
+import { twinpanel } from "../../support/command.js";
+import { findProgram } from "../../support/programs.js";
+import { studyFolder } from "../../support/study.js";
+
+const RSCRIPT = findProgram("R", ["Rscript"]);
+
+const options = (...ids: string[]) => ids.map((id) => ({ id, label: id.toUpperCase() }));
+const page = (id: string, ...items: object[]) => ({ id, groups: [{ items }] });
+const TRAITS = ["a1", "a2", "a3", "b1", "b2", "b3"];
+const STUDY = {
+  introduction: undefined,
+  conditions: [{ id: "low" }, { id: "mid" }, { id: "high" }],
+  demographics: [{ id: "gender", type: "choice", text: "Gender?", options: options("f", "m") }],
+  draws: [{ id: "price", values: ["cheap", "dear"] }],
+  sections: [
+    {
+      id: "main",
+      pages: [
+        page("traits", ...TRAITS.map((id) => ({ id, text: `Statement ${id}`, reverse: id === "a2", required: false }))),
+        page("vote", { id: "vote", type: "choice", text: "At a {price} price?", options: options("x", "y", "z") }),
+      ],
+    },
+    {
+      id: "victim",
+      each: [{ who: "child" }, { who: "adult" }],
+      pages: [page("story_{who}", { id: "blame_{who}", text: "Blame for the {who}?" })],
+    },
+  ],
+  scores: ["a", "b"].map((id) => ({ id, items: TRAITS.filter((item) => item.startsWith(id)), minAnswered: 0.6 })),
+  analysis: {
+    primary: ["a", "vote", "blame"],
+    effects: { by: "gender", draws: ["price"], contrasts: [{ id: "trend", weights: { low: -1, mid: -1, high: 2 } }] },
+  },
+};
+
+/** Simulated respondents with two traits, and now and then a missing answer. */
+function simulatedFile(seed: string, prefix: string, size: number, weighted = false): string {
+  const random = seededRandom(seed);
+  const rating = (centre: number) => Math.max(1, Math.min(5, Math.round(centre + 3 * (random() - 0.5))));
+  const lines = Array.from({ length: size }, (_, row) => {
+    const trait = { a: 1.5 + 2 * random() + (row % 3) / 2, b: 2 + 2 * random() };
+    const answers = TRAITS.map((id) =>
+      random() < 0.03 ? "" : rating(id === "a2" ? 6 - trait.a : id.startsWith("a") ? trait.a : trait.b),
+    );
+    const design = [["low", "mid", "high"][row % 3], row % 5 < 2 ? "f" : "m", row % 7 < 3 ? "cheap" : "dear"];
+    const rest = ["xyyz"[Math.floor(4 * random())], rating(trait.b + 1), rating(trait.b)];
+    return [
+      prefix + row,
+      ...design,
+      ...answers,
+      ...rest,
+      ...(weighted ? [(0.3 + 2 * random()).toFixed(2)] : []),
+    ].join();
+  });
+  const header = `id,condition,gender,price,${TRAITS.join()},vote,blame_child,blame_adult${weighted ? ",weight" : ""}`;
+  return [header, ...lines].join("\n");
+}
+
+test.skipIf(!RSCRIPT)(
+  "the exported R script recomputes effects, groups, twins, weighted shares and structure from the raw data",
+  async () => {
+    const cwd = studyFolder(STUDY, {
+      "people.csv": simulatedFile("people", "p", 130, true),
+      "twins.csv": simulatedFile("twins", "p", 110),
+      "others.csv": simulatedFile("others", "m", 95),
+      "personas.csv": ["id,gender", ...Array.from({ length: 12 }, (_, row) => `q${row},${row % 2 ? "F" : "m"}`)].join(
+        "\n",
+      ),
+    });
+    for (const command of [
+      "import . people.csv --simulated",
+      "import . twins.csv --model twin --simulated",
+      "import . others.csv --model other --simulated",
+      "run . --model simulated:a --personas personas.csv --repeats 2 --temperature 1",
+      "run . --model simulated:b --repeats 1 --temperature 0",
+      "export . --out out --format csv",
+    ])
+      expect(await twinpanel(command.split(" "), { cwd })).toMatchObject({ code: 0 });
+    const run = () => spawnSync(RSCRIPT!, [join(cwd, "out", "analysis.R")], { encoding: "utf8" });
+
+    const { status, stdout, stderr } = run();
+
+    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+    const rowsOf = (table: string) =>
+      readFileSync(join(cwd, "out", `${table}.csv`), "utf8")
+        .trim()
+        .split("\n").length - 1;
+    const valuesInRow = {
+      effects: 10,
+      effects_by_group: 10,
+      twins: 8,
+      answer_shares: 2,
+      distribution_distance_by_item: 4,
+      distance_by_group_and_item: 4,
+      model_reliability: 1,
+      structure: 2,
+    };
+    for (const [table, values] of Object.entries(valuesInRow))
+      expect(stdout).toContain(`\n${table}.csv: ${values * rowsOf(table)} of ${values * rowsOf(table)} values agree.`);
+
+    const path = join(cwd, "out", "effects.csv");
+    writeFileSync(path, readFileSync(path, "utf8").replace("undecided", "matched"));
+    expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining("R disagrees with: effects") });
+  },
+  240_000,
+);
