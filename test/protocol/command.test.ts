@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { basisText } from "../../src/cli/protocol/protocol-text.js";
+import { basisSentence } from "../../src/jobs/sentences.js";
 import { loadStudy } from "../../src/study/load.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -143,7 +143,7 @@ test("the protocol tries its embedding model before any call, and uses it at the
 test("a reference of fewer than five people a condition is called too small", async () => {
   const study = await loadStudy("pma");
   const said = (participants: number) =>
-    basisText({ source: null, participants, origin: "real", cells: 44, allCells: 44, digest: "" }, study);
+    basisSentence({ source: null, participants, origin: "real", cells: 44, allCells: 44, digest: "" }, study);
 
   expect(said(4 * 5 - 1)).toContain("too few to choose models by");
   expect(said(4 * 5)).toBe("Models are compared with the medians of 20 participants.");
