@@ -39,7 +39,7 @@ export interface Outline {
   supplement: Section[];
 }
 
-type Exhibit = { figure: DrawnFigure; table?: never } | { figure?: never; table: Table; whole: boolean };
+type Exhibit = { figure: DrawnFigure; table?: never } | { figure?: never; table: Table };
 
 interface Candidate {
   analysis: Analysis & { name: string };
@@ -58,7 +58,7 @@ function excerptOf(table: Table, { where, columns: kept }: Excerpt): Exhibit[] {
   const whole = rows.length === table.rows.length && columns.length === table.columns.length;
   const part = rows.length < table.rows.length ? `${rows.length} of ${count(table.rows.length)} rows` : "some columns";
   const notes = whole ? table.notes : [...table.notes, `This shows ${part}; ${table.id}.csv has all.`];
-  return [{ table: { ...table, rows, columns, notes }, whole }];
+  return [{ table: { ...table, rows, columns, notes } }];
 }
 
 function exhibitsOf({ show }: Summary, tables: Table[], figures: DrawnFigure[]): Exhibit[] {
@@ -116,13 +116,12 @@ function numbering(prefix: string, results: Results) {
   };
 }
 
+/** Every table whole, and the figures that the report does not show. */
 function supplementOf(results: Results, figures: DrawnFigure[], shown: Exhibit[]): Section[] {
   const number = numbering("S", results);
   return ANALYSES.flatMap((analysis) => {
     const { name, title } = analysis;
-    const tables = madeBy(results.tables, name)
-      .filter(({ id }) => !shown.some((exhibit) => exhibit.table && exhibit.whole && exhibit.table.id === id))
-      .map((table) => forFinalSetups(table, results));
+    const tables = madeBy(results.tables, name).map((table) => forFinalSetups(table, results));
     const own = madeBy(figures, name).filter((figure) => !shown.some((exhibit) => exhibit.figure === figure));
     if (tables.length + own.length === 0) return [];
     return {
@@ -164,7 +163,7 @@ export function outlineOf(results: Results, figures: DrawnFigure[]): Outline {
       tables: exhibits.flatMap((exhibit) => {
         if (!exhibit.table) return [];
         const printed = number.table(exhibit.table);
-        return exhibit.whole ? printed : { ...printed, id: `${printed.id}-excerpt` };
+        return { ...printed, id: `${printed.id}-excerpt` };
       }),
       unprinted: [],
     };

@@ -4,9 +4,9 @@ export const README = "README.txt";
 
 const GUIDE: [RegExp, string][] = [
   [/^report\b.*\.html$/, "Start here: the answer, the main tables and figures, and the methods."],
-  [/^supplement\b.*\.html$/, "Every other table and figure, with a list of contents."],
-  [/^tables\b.*\.(docx|tex)$/, "The report for Word or LaTeX."],
-  [/^supplement\b.*\.(docx|tex)$/, "The supplement's tables for Word or LaTeX."],
+  [/^supplement\b.*\.html$/, "Every table and the other figures, with a list of contents."],
+  [/^report\b.*\.(docx|tex)$/, "The report for Word or LaTeX."],
+  [/^tables\b.*\.(docx|tex)$/, "Every table, for Word or LaTeX."],
   [/^results\b.*\.(xlsx|json)$/, "Every table, for Excel or for programs."],
   [
     /^(participants|answers|scores|replies)\.csv$/,

@@ -13,7 +13,6 @@ import { writeJson } from "../../src/report/formats/json.js";
 import { writeLatex } from "../../src/report/formats/latex.js";
 import { writeWord } from "../../src/report/formats/word.js";
 import { writeWorkbook } from "../../src/report/formats/workbook.js";
-import { outlineOf } from "../../src/report/outline.js";
 import { layOut } from "../../src/report/print/page-layout.js";
 import { findProgram } from "../support/programs.js";
 import { AWKWARD, analysed, largeTable, printedTables, twoModels, written } from "./exports.js";
@@ -91,14 +90,14 @@ describe.skipIf(!PDFLATEX)("LaTeX", () => {
     const data = { ...(await twoModels(`${AWKWARD}\u0000\n\n\ud800 é̃ שלום`)), origin: "simulated" as const };
     const folder = await written(writeLatex, analysed(data, largeTable(30, 70)));
 
-    for (const name of ["tables", "supplement"]) {
+    for (const name of ["report", "tables"]) {
       const log = execFileSync(PDFLATEX!, ["-halt-on-error", "-interaction=nonstopmode", `${name}.tex`], {
         cwd: folder,
       }).toString();
       expect(log).toContain(`Output written on ${name}.pdf`);
       expect(log).not.toMatch(/Overfull/);
     }
-    const source = readFileSync(join(folder, "supplement.tex"), "utf8");
+    const source = readFileSync(join(folder, "tables.tex"), "utf8");
     expect(source).toContain("$-$1069.29");
     expect(source).toContain("\\caption{Distance of each model from people (simulated data)}");
     // The models are real, and this table is about them alone.
@@ -108,15 +107,13 @@ describe.skipIf(!PDFLATEX)("LaTeX", () => {
 
 test("the Word file has each table with a repeating head, and its text intact", async () => {
   const results = analysed({ ...(await twoModels(`${AWKWARD}\u0007`)), origin: "simulated" });
-  const xml = unzipped(readFileSync(join(await written(writeWord, results), "supplement.docx")), "word/document.xml");
+  const xml = unzipped(readFileSync(join(await written(writeWord, results), "tables.docx")), "word/document.xml");
 
   expect(xml).toContain("Distance of each model from people (simulated data)");
   expect(xml).toContain("=1+1 &lt;script&gt;&amp;");
   expect(xml).not.toContain("\u0007");
   expect(xml.match(/<w:tblHeader/g)).toHaveLength(
-    outlineOf(results, [])
-      .supplement.flatMap(({ tables }) => tables)
-      .flatMap((table) => layOut(table).panels).length,
+    printedTables(results).flatMap((table) => layOut(table).panels).length,
   );
 });
 

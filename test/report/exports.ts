@@ -66,8 +66,6 @@ export function largeTable(width: number, length: number): Table {
   };
 }
 
-/** The tables that the report and its supplement print whole. */
 export function printedTables(results: Results) {
-  const { sections, supplement } = outlineOf(results, []);
-  return [...sections, ...supplement].flatMap(({ tables }) => tables).filter(({ id }) => !id.endsWith("-excerpt"));
+  return outlineOf(results, []).supplement.flatMap(({ tables }) => tables);
 }

@@ -29,9 +29,15 @@ test("only figures with something to show are drawn", async () => {
   const both = await twoModels();
   const ids = async (data: Dataset) => (await figuresOf(data)).map(({ id }) => id).sort();
 
-  expect(await ids(both)).toEqual(["comparison", "consistency", "distributions", "sae"]);
-  expect(await ids({ ...both, setups: [] })).toEqual(["comparison", "distributions"]);
-  expect(await ids({ ...both, participants: [] })).toEqual(["comparison", "consistency", "distributions"]);
+  expect(await ids(both)).toEqual(["comparison", "consistency", "distributions", "effects", "sae", "shares"]);
+  expect(await ids({ ...both, setups: [] })).toEqual(["comparison", "distributions", "effects", "shares"]);
+  expect(await ids({ ...both, participants: [] })).toEqual([
+    "comparison",
+    "consistency",
+    "distributions",
+    "effects",
+    "shares",
+  ]);
   expect(await ids(dataset(await smallStudy()))).toEqual([]);
 });
 
@@ -44,7 +50,13 @@ test("a figure says that it is simulated exactly when its own data is", async ()
   const real = await twoModels();
 
   expect(await stamped(real)).toEqual([]);
-  expect(await stamped({ ...real, origin: "simulated" })).toEqual(["comparison", "distributions", "sae"]);
+  expect(await stamped({ ...real, origin: "simulated" })).toEqual([
+    "comparison",
+    "distributions",
+    "effects",
+    "sae",
+    "shares",
+  ]);
 });
 
 test("a PNG holds the figure's pixels, at print resolution", async () => {

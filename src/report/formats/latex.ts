@@ -139,7 +139,7 @@ export async function writeLatex(job: Export): Promise<void> {
     const file = (name: string) => fileName(name, results, job);
     const notice = results.notice ? `\\pagestyle{myheadings}\\markright{${latexText(results.notice)}}\n` : "";
     for (const [name, blocks] of Object.entries(await documentsOf(results))) {
-      const numbers = name === "supplement" ? "\\renewcommand{\\thetable}{S\\arabic{table}}\n" : "";
+      const numbers = name === "tables" ? "\\renewcommand{\\thetable}{S\\arabic{table}}\n" : "";
       const of = (tables: boolean) =>
         blocks.filter(({ kind }) => (kind === "table") === tables).map((block) => latexOf(block, file));
       const body = [...of(false), "\\clearpage", ...of(true)].join("\n\n");

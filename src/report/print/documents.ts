@@ -15,7 +15,7 @@ const tableBlocks = (sections: Section[]) =>
   sections.flatMap(({ tables }) => tables.map((table): Block => ({ kind: "table", table })));
 
 /** The report and the supplement for Word and LaTeX, by their files' names. As in a manuscript, tables follow the text. */
-export async function documentsOf(results: Results): Promise<Record<"tables" | "supplement", Block[]>> {
+export async function documentsOf(results: Results): Promise<Record<"report" | "tables", Block[]>> {
   const { opening, sections, methods, supplement } = outlineOf(results, await figuresOf(results));
   const { title } = results.dataset.study.definition;
   const notice = blocks("paragraph", ...(results.notice ? [results.notice] : []));
@@ -32,7 +32,7 @@ export async function documentsOf(results: Results): Promise<Record<"tables" | "
         ]
       : [];
   return {
-    tables: [
+    report: [
       ...blocks("title", title),
       ...notice,
       ...blocks("paragraph", ...opening.answers, opening.basis),
@@ -42,7 +42,7 @@ export async function documentsOf(results: Results): Promise<Record<"tables" | "
       ...blocks("paragraph", ...methods),
       ...tableBlocks(sections),
     ],
-    supplement: [
+    tables: [
       ...blocks("title", `Supplement to ${title}`),
       ...notice,
       ...supplement.flatMap(contents),

@@ -1,7 +1,7 @@
 import express, { type RequestHandler, type Router } from "express";
+import { count } from "../../../analysis/prose/numbers.js";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
-import { count } from "../../../report/print/numbers.js";
 import { listSetups } from "../../../store/calls/setups.js";
 import { countParticipants } from "../../../store/participants/reads.js";
 import { listUnerased } from "../../../store/participants/withdrawals.js";

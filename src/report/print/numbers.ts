@@ -1,1 +1,0 @@
-export * from "../../analysis/prose/numbers.js";
