@@ -18,7 +18,7 @@ const sqlite = {
 const postgres = {
   ...timeouts,
   name: "postgres",
-  include: ["test/{store,humans,models,coding,protocol,web}/**/*.test.ts", POSTGRES_ONLY],
+  include: ["test/{store,humans,models,coding,dataset,protocol,web}/**/*.test.ts", POSTGRES_ONLY],
   exclude: ["test/models/{providers,reading}/**", "test/web/{coder,researcher}/browser.test.ts"],
   globalSetup: "test/support/postgres.mjs",
 };

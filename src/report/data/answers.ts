@@ -4,7 +4,7 @@ import { importedRows } from "../../dataset/imported-models.js";
 import { itemAsShown } from "../../dataset/readings.js";
 import { answerTo } from "../../instrument/answer.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
-import type { Value } from "../../instrument/variable.js";
+import { categoriesOf, type Value } from "../../instrument/variable.js";
 import { shownAnswer } from "../../models/forms/answer-form.js";
 import { listSetups } from "../../store/calls/setups.js";
 import type { Db } from "../../store/tables.js";
@@ -122,6 +122,34 @@ export const missingFile: DataFile = {
     for (const { respondent, cells } of everyRespondent(dataset)) {
       if (respondent.missing)
         yield { shared: cells, rows: [...respondent.missing].map(([item, reason]) => ({ item, reason })) };
+    }
+  },
+};
+
+export const distributionsFile: DataFile = {
+  id: "model_distributions",
+  title: "The share that a model gave each answer, by log-probabilities or by stating it",
+  columns: () => [
+    ...KEY_COLUMNS.slice(0, 3),
+    ITEM,
+    column("value", "A scale point or an option's id; empty for the share that fell on no answer"),
+    column("share", "From 0 to 1", "share"),
+    column("stated", "Whether the model stated the shares", "boolean"),
+    ...KEY_COLUMNS.slice(3),
+  ],
+  *pages(dataset) {
+    const categories = new Map(dataset.study.variables.map((variable) => [variable.id, categoriesOf(variable)]));
+    for (const { respondent, cells } of modelRespondents(dataset)) {
+      const rows = [...respondent.distributions].flatMap(([item, { probabilities, outside, stated = false }]) => [
+        ...probabilities.map((share, place) => ({
+          item,
+          value: categories.get(item)?.[place]?.value ?? null,
+          share,
+          stated,
+        })),
+        { item, value: null, share: outside, stated },
+      ]);
+      if (rows.length > 0) yield { shared: cells, rows };
     }
   },
 };

@@ -2,7 +2,7 @@ import type { Dataset } from "../../analysis/dataset.js";
 import type { Row, Table } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
 import type { Export } from "../format.js";
-import { answersFile, missingFile } from "./answers.js";
+import { answersFile, distributionsFile, missingFile } from "./answers.js";
 import { codeDefinitionsFile, codesFile } from "./codes.js";
 import type { DataFile } from "./data-file.js";
 import { FIELDWORK_FILES, panelIdsFile } from "./fieldwork.js";
@@ -16,6 +16,7 @@ export function dataFiles({ panelIds }: Pick<Export, "panelIds">): DataFile[] {
     scoresFile,
     missingFile,
     modelRespondentsFile,
+    distributionsFile,
     repliesFile,
     setAsideFile,
     codesFile,

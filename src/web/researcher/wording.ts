@@ -47,7 +47,9 @@ export function setupInWords(setup: {
   variant: string;
   temperature: number;
   images: number | boolean;
+  asking?: string;
 }): string {
-  const { role, variant, temperature, images } = setup;
-  return `role ${role} · ${variant} · temperature ${temperature}${images ? " · with pictures" : ""}`;
+  const { role, variant, temperature, images, asking = "item" } = setup;
+  const way = asking === "item" ? "" : ` · by ${asking}`;
+  return `role ${role} · ${variant} · temperature ${temperature}${images ? " · with pictures" : ""}${way}`;
 }
