@@ -69,6 +69,18 @@ function rawAlpha(itemSquares: readonly number[], totalSquares: number): number 
   return Math.min(1, (k / (k - 1)) * (1 - sum(itemSquares) / totalSquares));
 }
 
+/** Alpha without the item statistics, which take most of the time. `items` has each item's complete answers. */
+export function alphaOfItems(
+  items: readonly (readonly number[])[],
+): { n: number; alpha: number | null } & FeldtInterval {
+  const n = columnCount("items", items);
+  const totals = Array.from({ length: n }, (_, row) => items.reduce((total, item) => total + at(item, row), 0));
+  const magnitude = items.length * sum(items.map(largestMagnitude));
+  const squares = items.map((item) => sumOfSquares(item));
+  const alpha = rawAlpha(squares, sumOfSquares(totals, magnitude));
+  return { n, alpha, ...(alpha === null ? { ciLow: null, ciHigh: null } : feldtCI({ alpha, n, k: items.length })) };
+}
+
 /** Cronbach's (1951) raw alpha with item statistics. A constant item still counts towards k. */
 export function cronbach(input: CronbachInput): Cronbach {
   const { level = 0.95 } = input;

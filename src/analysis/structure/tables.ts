@@ -1,5 +1,4 @@
-import { cronbach } from "../../stats/index.js";
-import { at } from "../../stats/input.js";
+import { alphaOfItems } from "../../stats/reliability.js";
 import { coefficient, integer, interval, KIND, N, SCORE, SETUP, share, text, yesNo } from "../columns.js";
 import { rowsFrom } from "../results.js";
 import type { Sample, Samples } from "../samples.js";
@@ -15,8 +14,7 @@ function reliabilities(samples: Samples, sample: Sample) {
     .filter(({ items }) => items.length > 1)
     .map((score) => {
       const columns = completeAnswers(samples, sample, score.items);
-      const rows = (columns[0] ?? []).map((_, row) => columns.map((column) => at(column, row)));
-      const { n, alpha, ciLow, ciHigh } = cronbach({ rows });
+      const { n, alpha, ciLow, ciHigh } = alphaOfItems(columns);
       const varies = columns.some((column) => column.some((value) => value !== column[0]));
       return { score: score.id, n, alpha, ci_low: ciLow, ci_high: ciHigh, varies };
     });
