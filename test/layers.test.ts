@@ -14,6 +14,7 @@ const RESTS_ON = {
   qualtrics: ["study"],
   store: ["study"],
   humans: ["store"],
+  editor: ["humans"],
   models: ["store"],
   coding: ["models"],
   analysis: ["stats", "study"],
@@ -21,7 +22,7 @@ const RESTS_ON = {
   protocol: ["dataset"],
   report: ["protocol"],
   jobs: ["report"],
-  web: ["jobs", "qualtrics"],
+  web: ["jobs", "qualtrics", "editor"],
   demo: ["jobs"],
   cli: ["web", "demo"],
 };

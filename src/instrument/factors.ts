@@ -53,3 +53,12 @@ export function levelLayers(design: Design, condition: Condition): Layer[] {
     return { variables: levels[index]?.vars ?? {}, path: [...path, index, "vars"] };
   });
 }
+
+/** Where nothing else gives it a value, a factor's own id stands for the label of the condition's level. */
+export function labelLayer(design: Design, condition: Condition): Layer {
+  const labels = design.factors?.map(({ id, levels }) => {
+    const level = levels.find((each) => each.id === condition.levels[id]);
+    return [id, level?.label ?? level?.id ?? ""];
+  });
+  return { variables: Object.fromEntries(labels ?? []), path: ["factors"] };
+}

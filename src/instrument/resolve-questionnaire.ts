@@ -1,7 +1,7 @@
 import type { Path } from "../base/problem.js";
 import { Branching, type Scope, type Spot } from "./branching.js";
 import { fillOpen, namesIn } from "./draws.js";
-import { type Condition, factorsOf, levelLayers } from "./factors.js";
+import { type Condition, factorsOf, labelLayer, levelLayers } from "./factors.js";
 import { answerVariables, type Item, resolveId, resolveItem, resolveSource } from "./item.js";
 import { isPairedChoice, pairedRows } from "./paired-design.js";
 import type { Block, Group, Page, Questionnaire, Section, Stimulus } from "./questionnaire.js";
@@ -25,7 +25,11 @@ export function resolverFor(
   condition: Condition,
   notes: Notes,
 ) {
-  const layers = [...levelLayers(definition, condition), { variables: definition.vars, path: ["vars"] }];
+  const layers = [
+    ...levelLayers(definition, condition),
+    { variables: definition.vars, path: ["vars"] },
+    labelLayer(definition, condition),
+  ];
   const known = new Set(conditions.flatMap(({ id, levels }) => [id, ...Object.values(levels)]));
   return new Resolver(condition, known, layers, notes);
 }

@@ -1,9 +1,9 @@
+import type { Names } from "../base/names.js";
 import { advancedPlaces, entriesOf } from "./choices.js";
 import { type Conversion, isLoop, LOOP_NUMBER, loopField, type Where } from "./conversion.js";
 import type { BlockPart } from "./flow.js";
 import { testOf } from "./logic.js";
 import { fromHtml } from "./markdown.js";
-import type { Names } from "./names.js";
 import type { WrittenItem } from "./questions.js";
 import type { Block, Question } from "./survey-file.js";
 import { all, any, not, showIf, type When } from "./when.js";

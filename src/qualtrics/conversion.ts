@@ -1,9 +1,9 @@
+import { Names } from "../base/names.js";
 import { withTexts } from "../instrument/shown-page.js";
 import { RESERVED_COLUMNS } from "../study/checks/cross-references.js";
 import { EmbeddedData, type Place } from "./embedded-data.js";
 import { ruleOf, type Subjects } from "./logic.js";
 import { fromHtml, PIPE } from "./markdown.js";
-import { Names } from "./names.js";
 import { Notes } from "./notes.js";
 import { type Consent, findConsent, whyLeftOut } from "./preliminaries.js";
 import { type Carried, QuestionConverter, type Row } from "./questions.js";

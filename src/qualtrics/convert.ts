@@ -1,11 +1,11 @@
 import { Document, isMap, isScalar, visit } from "yaml";
+import { Names } from "../base/names.js";
 import { UserError } from "../base/user-error.js";
 import { sectionOf, type WrittenSection } from "./blocks.js";
 import { Conversion } from "./conversion.js";
 import { blocksIn, followFlow, type ListPart, type Part } from "./flow.js";
 import { importMap } from "./import-map.js";
 import { fromHtml } from "./markdown.js";
-import { Names } from "./names.js";
 import { describeNotes, type Note } from "./notes.js";
 import { type Lottery, withRandomFields } from "./randomisers.js";
 import { readSurvey } from "./survey-file.js";

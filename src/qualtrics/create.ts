@@ -1,7 +1,11 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { decodeText, readBytes } from "../base/input-file.js";
 import { UserError } from "../base/user-error.js";
 import { studyIdOf, writeStudy } from "../study/create.js";
-import { loadStudy } from "../study/load.js";
+import { fileOf, loadStudy } from "../study/load.js";
+import type { Study } from "../study/study.js";
+import { MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
 import { type ConvertedSurvey, convertSurvey } from "./convert.js";
 
 export const MAP_FILE = "map.yaml";
@@ -21,4 +25,11 @@ export async function createFromQualtrics(folder: string, bytes: Uint8Array, fil
     (error: unknown) => (error instanceof UserError ? error.message : Promise.reject(error)),
   );
   return { studyFile, mapFile: join(folder, MAP_FILE), notes, questions, errors };
+}
+
+/** The text of the map in a study's folder, where converting a survey leaves one. Else empty. */
+export async function mapBeside(study: Study): Promise<string> {
+  const studyFile = fileOf(study);
+  const path = studyFile && join(dirname(studyFile), MAP_FILE);
+  return path && existsSync(path) ? decodeText(await readBytes(path, MAX_YAML_MEGABYTES), path) : "";
 }

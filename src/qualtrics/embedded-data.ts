@@ -1,5 +1,5 @@
+import type { Names } from "../base/names.js";
 import { PIPE } from "./markdown.js";
-import type { Names } from "./names.js";
 import type { Lotteries } from "./randomisers.js";
 import { all, any, given, not, type When } from "./when.js";
 

@@ -1,6 +1,6 @@
+import { Names } from "../base/names.js";
 import { type Entries, type Entry, entriesOf, isWayOut, pointsOf } from "./choices.js";
 import { fromHtml } from "./markdown.js";
-import { Names } from "./names.js";
 import type { Notes } from "./notes.js";
 import type { Logic, Question } from "./survey-file.js";
 

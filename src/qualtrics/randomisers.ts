@@ -1,5 +1,5 @@
+import { Names } from "../base/names.js";
 import { MAX_CONDITIONS } from "../instrument/schema/instrument.js";
-import { Names } from "./names.js";
 import { everyStep, isBlock, type Step, type Survey } from "./survey-file.js";
 import { given, testsOf, type When } from "./when.js";
 

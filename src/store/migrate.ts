@@ -16,6 +16,7 @@ import { presentations } from "./migrations/013-presentations.js";
 import { respondents } from "./migrations/014-respondents.js";
 import { jobs } from "./migrations/015-jobs.js";
 import { weights } from "./migrations/016-weights.js";
+import { drafts } from "./migrations/017-drafts.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -36,6 +37,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "014-respondents": respondents,
   "015-jobs": jobs,
   "016-weights": weights,
+  "017-drafts": drafts,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

@@ -4,6 +4,7 @@ import type { DispatchTables } from "./calls/dispatch.js";
 import type { SimilarityTables } from "./calls/similarities.js";
 import type { CallTables } from "./calls/tables.js";
 import type { CodingTables } from "./coding/tables.js";
+import type { DraftTables } from "./dashboard/drafts.js";
 import type { DashboardTables } from "./dashboard/tables.js";
 import type { ParticipantTables } from "./participants/tables.js";
 import type { StudyTables } from "./studies.js";
@@ -20,7 +21,8 @@ export interface Tables
     DecisionTables,
     SimilarityTables,
     CodingTables,
-    DashboardTables {
+    DashboardTables,
+    DraftTables {
   migrations: { name: string };
 }
 

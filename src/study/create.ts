@@ -24,7 +24,7 @@ export async function createStudy(folder: string, from?: string): Promise<string
       `"${from}" is neither a .qsf file nor a bundled study. They are ${bundledStudies().join(", ")}.`,
     );
   const original = from === undefined ? join(BUNDLED, "starter.yaml") : join(BUNDLED, from, STUDY_FILE);
-  const text = (await readFile(original, "utf8")).replace(/^id: .*\n/m, stringify({ id: studyIdOf(folder) }));
+  const text = await textFor(folder, original);
   const others = new Map<string, Uint8Array>();
   const source = dirname(original);
   for (const entry of from === undefined ? [] : await readdir(source, { recursive: true, withFileTypes: true })) {
@@ -32,6 +32,15 @@ export async function createStudy(folder: string, from?: string): Promise<string
     if (entry.isFile() && path !== original) others.set(relative(source, path), await readFile(path));
   }
   return writeStudy(folder, text, others);
+}
+
+/** A study with one empty page, for the editor to fill. */
+export async function createBlankStudy(folder: string): Promise<string> {
+  return writeStudy(folder, await textFor(folder, join(BUNDLED, "blank.yaml")), new Map());
+}
+
+async function textFor(folder: string, original: string): Promise<string> {
+  return (await readFile(original, "utf8")).replace(/^id: .*\n/m, stringify({ id: studyIdOf(folder) }));
 }
 
 /** Writes a study file, its JSON Schema for editors and `others`: all of them or none, and over no other file. */

@@ -10,12 +10,12 @@ import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";
 import { definitionSchema } from "./schema/definition.js";
 import { type Instrument, resolveInstrument, type Study, withPictures } from "./study.js";
-import { openYaml, type YamlFile } from "./yaml-file.js";
+import { MAX_YAML_MEGABYTES, openYaml, parseYaml, type YamlFile } from "./yaml-file.js";
 
 export const BUNDLED = fileURLToPath(new URL("../../survey-definitions/", import.meta.url));
 export const STUDY_FILE = "study.yaml";
 /** The smallest limit on an inline image among the providers. */
-const MAX_PICTURE_MEGABYTES = 5;
+export const MAX_PICTURE_MEGABYTES = 5;
 const MAX_MILLION_CHARACTERS = 100;
 /** So that millions of short texts reach the limit too. */
 const TEXT_OVERHEAD = 20;
@@ -40,7 +40,19 @@ export function unknownStudy(name: string): UserError {
 export async function loadStudy(name: string): Promise<Study> {
   const path = findStudyFile(name);
   if (!path) throw unknownStudy(name);
-  const file = await openYaml(path, definitionSchema);
+  return loadStudyText(await readBytes(path, MAX_YAML_MEGABYTES), path);
+}
+
+const files = new WeakMap<Study, string>();
+
+/** The file from which a study was loaded. One that was read from the database has none. */
+export function fileOf(study: Study): string | undefined {
+  return files.get(study);
+}
+
+/** The study that `path` would give if it held `text`. */
+export async function loadStudyText(text: string | Uint8Array, path: string): Promise<Study> {
+  const file = parseYaml(Buffer.from(text), path, definitionSchema);
   const findings: Findings = { problems: sizeProblems(file.value), pictures: new Map(), onText: sizeLimit(file) };
   const stopIfWrong = () => {
     if (findings.problems.length > 0) throw file.refuse(findings.problems);
@@ -61,7 +73,9 @@ export async function loadStudy(name: string): Promise<Study> {
     }
   }
   stopIfWrong();
-  return withPictures(instrument, pictures);
+  const study = withPictures(instrument, pictures);
+  files.set(study, resolve(path));
+  return study;
 }
 
 /** Placeholders multiply a small file's text, so resolving stops as soon as the result is too large. */

@@ -22,6 +22,17 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
 };
 
+/** Errors at known places of a file. The message names each by its line. */
+export class FileErrors extends UserError {
+  constructor(
+    message: string,
+    readonly file: string,
+    readonly problems: Problem[],
+  ) {
+    super(message);
+  }
+}
+
 export interface YamlFile<T> {
   value: T;
   /** For errors found after parsing: an error that gives each one's file and line. */
@@ -76,7 +87,7 @@ export function parseYaml<T>(bytes: Uint8Array, path: string, schema: z.ZodType<
       .slice(0, MAX_PROBLEMS_SHOWN)
       .map(([sentence, at]) => `${place(offsetOf(document, at))}: ${sentence}`);
     if (distinct.size > shown.length) shown.push(`and ${distinct.size - shown.length} more.`);
-    return new UserError(shown.join("\n"));
+    return new FileErrors(shown.join("\n"), path, problems);
   };
 
   let data: unknown;

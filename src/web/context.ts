@@ -7,7 +7,9 @@ import type { Study } from "../study/study.js";
 export interface WebContext {
   store: Store;
   /** The served studies by id, each in the revision that new participants get. */
-  studies: ReadonlyMap<string, Study>;
+  studies: Map<string, Study>;
+  /** The folder in which the dashboard makes the folders of new studies. */
+  workspace: string;
   /** The path prefix that every link starts with: empty, or such as `/surveys`. */
   base: string;
   /** The address at which people reach the server through a proxy, without a closing slash. */

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { messageOf, UserError } from "../base/user-error.js";
 import { requireExitUrls } from "../humans/panels.js";
 import { scrubUntilDone } from "../humans/withdrawal.js";
@@ -79,6 +80,7 @@ function contextOf(options: Omit<ServerOptions, "port" | "host">, host: string):
   return {
     store: options.store,
     studies,
+    workspace: options.workspace ?? join("data", "studies"),
     publicUrl,
     base: publicUrl?.replace(/^https?:\/\/[^/]+/, "") ?? "",
     isPublic: publicUrl !== null || Boolean(options.proxies) || !LOOPBACK.test(host),

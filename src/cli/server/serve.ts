@@ -1,3 +1,4 @@
+import { dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import type { Store } from "../../store/store.js";
 import type { Study } from "../../study/study.js";
@@ -12,6 +13,7 @@ export interface ServeOptions {
   publicUrl?: string;
   trustProxy?: number;
   rateLimit?: number;
+  workspace?: string;
 }
 
 export function addServe(program: Command): void {
@@ -38,7 +40,11 @@ export function addServe(program: Command): void {
       const { bundledStudies, findStudyFile, loadStudy } = await import("../../study/load.js");
       const unnamed = findStudyFile(".") ? ["."] : bundledStudies();
       const studies = await Promise.all((names.length > 0 ? names : unnamed).map(loadStudy));
-      await withStore(options.db, (store) => serveUntilStopped(store, studies, options));
+      const { withPublished } = await import("../../editor/published.js");
+      const workspace = join(/^postgres(ql)?:/.test(options.db) ? "data" : dirname(options.db), "studies");
+      await withStore(options.db, async (store) =>
+        serveUntilStopped(store, await withPublished(store.reader, studies, console.error), { ...options, workspace }),
+      );
     });
 }
 
@@ -65,7 +71,7 @@ async function serveUntilStopped(store: Store, studies: Study[], options: ServeO
     if (isHeldBack(study, server.context.isPublic))
       console.error(
         `${study.id} is not open yet: others can reach this server, and the consent text has placeholders. ` +
-          "Replace all that stands in [square brackets] and start again. Previews work meanwhile.",
+          "Replace all that stands in [square brackets], under Edit in the dashboard. Previews work meanwhile.",
       );
   }
 

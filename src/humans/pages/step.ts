@@ -31,17 +31,20 @@ export async function stepOf(db: Db, study: Study, participant: ParticipantRow):
 /** `id` is the page that they have reached, or one that they saved. */
 export async function stepAt(db: Db, study: Study, participant: ParticipantRow, id: string): Promise<Step> {
   const presentation = id === CONSENT_PAGE || id === DEMOGRAPHICS_PAGE ? null : presentationOf(study, participant);
-  if (!presentation) {
-    const groups = id === CONSENT_PAGE ? [] : [{ leadIn: null, instruction: null, items: study.demographics }];
-    const page: Page = { id, title: null, text: null, image: null, source: "original", groups };
-    return { page, position: 0, presentation, answers: new Map() };
-  }
+  if (!presentation) return openingStep(study, id);
   const asked = questionnaire(study, presentation.condition);
   const answers = hasBranches(asked) ? await answersOf(db, asked, participant) : new Map();
   const index = presentation.pages.indexOf(id);
   const { page } = nextPage(study, presentation, answers, presentation.pages[index - 1] ?? null);
   if (page?.id !== id) throw new Error(`Revision ${study.revision} does not lead this participant to page ${id}.`);
   return { page, position: index + 1, presentation, answers };
+}
+
+/** The consent page or the demographics, which come before anything is drawn. */
+export function openingStep(study: Study, id: string): Step {
+  const groups = id === CONSENT_PAGE ? [] : [{ leadIn: null, instruction: null, items: study.demographics }];
+  const page: Page = { id, title: null, text: null, image: null, source: "original", groups };
+  return { page, position: 0, presentation: null, answers: new Map() };
 }
 
 const branched = new WeakMap<Questionnaire, boolean>();

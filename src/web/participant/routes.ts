@@ -43,9 +43,10 @@ function picture(findRevision: FindRevision): RequestHandler {
 
 /** Lists the studies that anyone may start. Those that recruit only through panels are not announced. */
 function home({ studies, base }: WebContext): RequestHandler {
-  const open = [...studies.values()]
-    .filter(({ definition: { fielding } }) => fielding.panels.length === 0)
-    .map(({ id, definition }) => ({ path: studyPath(base, id), title: definition.title, tag: definition.language }));
+  const open = () =>
+    [...studies.values()]
+      .filter(({ definition: { fielding } }) => fielding.panels.length === 0)
+      .map(({ id, definition }) => ({ path: studyPath(base, id), title: definition.title, tag: definition.language }));
   return (_request, response) =>
-    sendPage(response, 200, framedPage({ base, study: null }, "Studies", "home", { studies: open }));
+    sendPage(response, 200, framedPage({ base, study: null }, "Studies", "home", { studies: open() }));
 }

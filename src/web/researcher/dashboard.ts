@@ -4,9 +4,10 @@ import type { WebContext } from "../context.js";
 import { cookieSecret, endOutdatedSessions } from "./access/sessions.js";
 import { signInGate } from "./access/sign-in.js";
 import { TaskRunner } from "./background/task-runner.js";
+import { editorRoutes } from "./editor/routes.js";
 import { Jobs } from "./models/jobs.js";
 import { modelRoutes } from "./models/routes.js";
-import { CODING_PATH } from "./navigation.js";
+import { CODING_PATH, EDITOR_PATH } from "./navigation.js";
 import { errorPage, framed, notFound } from "./pages.js";
 import { importRoutes } from "./people/import.js";
 import { overviewRoutes, studiesPage } from "./people/overview.js";
@@ -36,6 +37,7 @@ export async function openDashboard(context: WebContext): Promise<Dashboard> {
   routes.use(signInGate(context, secret));
 
   routes.get("/", studiesPage(context));
+  routes.use(EDITOR_PATH, editorRoutes(context));
   routes.use(["/studies/:study", `${CODING_PATH}/:study`], (request, response, next) => {
     response.locals.study = context.studies.get(String(request.params.study));
     return response.locals.study ? next() : notFound(request, response, next);

@@ -1,6 +1,6 @@
 /** The pages about one study, in the order in which a researcher needs them. */
 const SECTIONS = [
-  { heading: null, pages: { "": "Overview" } },
+  { heading: null, pages: { "": "Overview", "/edit": "Edit" } },
   {
     heading: "People",
     pages: { "/preview": "Preview", "/recruiting": "Recruiting", "/participants": "Participants", "/import": "Import" },
@@ -15,6 +15,10 @@ const SECTIONS = [
 
 export const CODING_PATH = "/coding";
 
+export const EDITOR_PATH = "/edit";
+
+export const editorHome = (admin: string, study: string) => `${admin}${EDITOR_PATH}/${study}`;
+
 export const studyHome = (admin: string, study: string) => `${admin}/studies/${study}`;
 
 /** `query` keeps the chosen sample from page to page. */
@@ -22,7 +26,8 @@ export function navigationOf(admin: string, study: string, currentPath: string, 
   return SECTIONS.map(({ heading, pages }) => ({
     heading,
     links: Object.entries(pages).map(([page, label]) => {
-      const path = page === CODING_PATH ? `${admin}${page}/${study}` : studyHome(admin, study) + page;
+      const path =
+        page === CODING_PATH || page === EDITOR_PATH ? `${admin}${page}/${study}` : studyHome(admin, study) + page;
       const current = currentPath === path || (page !== "" && currentPath.startsWith(`${path}/`));
       return { label, href: path + query, current };
     }),

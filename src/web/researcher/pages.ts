@@ -21,7 +21,7 @@ interface Frame {
 
 export const studyOf = (response: Response): Study => response.locals.study;
 
-const adminOf = (response: Response) => `${response.app.locals.base}/admin`;
+export const adminOf = (response: Response) => `${response.app.locals.base}/admin`;
 
 /** The address of the overview of the request's study, with which its other pages start. */
 export const homeOf = (response: Response) => studyHome(adminOf(response), studyOf(response).id);
@@ -90,6 +90,13 @@ export async function act(response: Response, page: string, action: () => Promis
   }
   await saveSession(request);
   response.redirect(303, homeOf(response) + page);
+}
+
+/** Leads to a page outside the study's own, which says what was done. */
+export async function redirectSaying(response: Response, address: string, text: string): Promise<void> {
+  response.req.session.outcome = { tone: "success", text };
+  await saveSession(response.req);
+  response.redirect(303, address);
 }
 
 export const notFound: RequestHandler = (_request, response) =>

@@ -2,6 +2,7 @@ import express, { type Response, type Router } from "express";
 import { UserError } from "../../../base/user-error.js";
 import { OVERLAPS } from "../../../humans/import/overlap.js";
 import { describeStoredImport, describeUndo, undoImport } from "../../../humans/import/undo.js";
+import { mapBeside } from "../../../qualtrics/create.js";
 import { codedIn, listImports } from "../../../store/participants/import-history.js";
 import type { WebContext } from "../../context.js";
 import type { TaskRunners } from "../background/task-runner.js";
@@ -24,7 +25,9 @@ export function importRoutes({ store }: WebContext, { slow }: TaskRunners): Rout
   const showForm = async (response: Response, values: object) =>
     show(response, "import", "Import", { ...values, imports: await importsOf(response) });
 
-  routes.get("/import", (_request, response) => showForm(response, { step: null, simulated: false, encoding: "" }));
+  routes.get("/import", async (_request, response) =>
+    showForm(response, { step: null, simulated: false, encoding: "", map: await mapBeside(studyOf(response)) }),
+  );
 
   routes.post("/import", async ({ body }, response) => {
     const form = {

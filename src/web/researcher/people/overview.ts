@@ -3,6 +3,7 @@ import { count } from "../../../analysis/prose/numbers.js";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
 import { listSetups } from "../../../store/calls/setups.js";
+import { listStudyFiles, studiesWithDrafts } from "../../../store/dashboard/drafts.js";
 import { countParticipants } from "../../../store/participants/reads.js";
 import { listUnerased } from "../../../store/participants/withdrawals.js";
 import { listStudies } from "../../../store/studies.js";
@@ -40,8 +41,10 @@ export function studiesPage({ store, studies, now, isPublic }: WebContext): Requ
         simulatedPeople: await countParticipants(store.reader, study.id, "simulated"),
       });
     }
-    const unserved = (await listStudies(store.reader)).filter((id) => !studies.has(id));
-    show(response, "studies", "Studies", { cards, unserved });
+    const unpublished = (await listStudyFiles(store.reader)).map(({ study }) => study).filter((id) => !studies.has(id));
+    const drafts = await studiesWithDrafts(store.reader);
+    const unserved = (await listStudies(store.reader)).filter((id) => !studies.has(id) && !unpublished.includes(id));
+    show(response, "studies", "Studies", { cards, unserved, unpublished, drafts });
   };
 }
 

@@ -1,0 +1,64 @@
+import { counted } from "../base/counted.js";
+import { canonicalJson } from "../base/digest.js";
+import { fieldingWarnings } from "../humans/readiness.js";
+import { versionsWithOutcomes } from "../store/calls/setups.js";
+import { listParticipants } from "../store/participants/reads.js";
+import type { Db } from "../store/tables.js";
+import type { Study } from "../study/study.js";
+
+export interface Consequence {
+  /** `warning`: it bears on data that are already collected. */
+  tone: "warning" | "plain";
+  text: string;
+}
+
+/** What putting `draft` in the place of `live` means for the data collected so far. */
+export async function consequencesOf(db: Db, live: Study | undefined, draft: Study): Promise<Consequence[]> {
+  const said: Consequence[] = [];
+  const say = (text: string, tone: Consequence["tone"] = "plain") => said.push({ tone, text });
+  if (!live) say("The study gets its link, and anyone who has that can take part.");
+  else if (live.revision === draft.revision) say("Nothing changes for participants, models or results.");
+  else {
+    const people = await listParticipants(db, { study: live.id, version: live.version, origin: "real" });
+    const count = (status: string) => people.filter((person) => person.status === status).length;
+    const [finished, underWay] = [count("complete"), count("started")];
+    const asked = (await versionsWithOutcomes(db, live.id)).includes(live.version);
+    const hasData = people.length > 0 || asked;
+    const tone = hasData ? "warning" : "plain";
+    const differs = (part: (study: Study) => unknown) => canonicalJson(part(live)) !== canonicalJson(part(draft));
+
+    if (live.version === draft.version)
+      say(`The questionnaire reads as before, so old and new answers stay together (version ${live.version}).`);
+    else if (!hasData) say("The questionnaire changes. Nobody has answered its present version, so no data are split.");
+    else {
+      const whose = [people.length > 0 && counted(finished, "finished participant"), asked && "the models"]
+        .filter(Boolean)
+        .join(" and ");
+      say(
+        `The questionnaire changes, from version ${live.version} to ${draft.version}. The answers of ${whose} are kept under the old version, ` +
+          "and are analysed apart from new ones. Conditions are balanced afresh.",
+        tone,
+      );
+    }
+    if (asked && (live.version !== draft.version || differs(({ definition }) => definition.models)))
+      say("Models' replies are kept. A run asks, and pays, again for each prompt that has changed.", tone);
+    if (underWay > 0)
+      say(`Under way: ${counted(underWay, "participant")}, who will finish the study as it was when they began.`);
+    if (live.consentVersion !== draft.consentVersion)
+      say("The consent text changes. Each participant's record says which text they agreed to.");
+    if (differs(({ demographics }) => demographics))
+      say(
+        "The demographic questions change. Answers stay under the wording that they were given to, each in a column of its own.",
+        people.length > 0 ? tone : "plain",
+      );
+    if (hasData && live.analysisVersion !== draft.analysisVersion && live.version === draft.version)
+      say(
+        "Scores, quality rules or analyses change. They apply to the answers already collected too, so results may change.",
+        tone,
+      );
+    if (differs(({ definition: { fielding } }) => ({ ...fielding, quality: null })))
+      say("The recruiting settings change for those who arrive from now on.");
+  }
+  for (const text of fieldingWarnings(draft)) say(text, "warning");
+  return said;
+}

@@ -1,0 +1,146 @@
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLSeq,
+} from "yaml";
+
+export type Key = string | number;
+
+const LAYOUT = { lineWidth: 120, blockQuote: true, flowCollectionPadding: true } as const;
+
+/** A study file that is changed in place, so that its comments, its order and all that is not touched stay. */
+export class StudyDocument {
+  private readonly document: Document;
+  private plain: unknown;
+
+  constructor(private readonly source: string) {
+    this.document = parseDocument(source, { merge: true, logLevel: "error" });
+  }
+
+  get(path: Key[]): unknown {
+    // Loading has already refused a file whose aliases multiply.
+    this.plain ??= this.document.toJS({ maxAliasCount: -1 });
+    return path.reduce((part, key) => (isRecord(part) && Object.hasOwn(part, key) ? part[key] : undefined), this.plain);
+  }
+
+  /** Undefined takes the setting out, and with it any mapping that it leaves empty. */
+  set(path: Key[], value: unknown): void {
+    const [parent, key] = [path.slice(0, -1), path.at(-1) ?? ""];
+    if (value === undefined && this.get(path) === undefined) return;
+    const holder = this.own(parent);
+    const old = holder.get(key, true);
+    if (value === undefined) {
+      this.release(old);
+      holder.delete(key);
+      if (holder.items.length === 0 && typeof parent.at(-1) === "string") this.set(parent, undefined);
+    } else {
+      const node = this.nodeOf(value);
+      this.release(old);
+      if (isNode(old))
+        Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore, spaceBefore: old.spaceBefore });
+      holder.set(key, node);
+    }
+    this.plain = undefined;
+  }
+
+  insert(list: Key[], index: number, values: unknown[]): void {
+    const entries = this.list(list);
+    if (entries.items.length === 0) entries.flow = false;
+    entries.items.splice(index, 0, ...values.map((value) => this.nodeOf(value)));
+    this.plain = undefined;
+  }
+
+  /** Moves an entry, with its comments, to a place in the same list or another. */
+  move(path: Key[], list: Key[], index: number): void {
+    const [from, to] = [this.list(path.slice(0, -1)), this.list(list)];
+    const [entry] = from.items.splice(Number(path.at(-1)), 1);
+    to.items.splice(index, 0, entry);
+    // An alias must come after its anchor, whichever of the two has moved.
+    const seen = new Set<string>();
+    const anchored = new Map<string, Node>();
+    visit(this.document, { Value: (_, node) => void (node.anchor && anchored.set(node.anchor, node)) });
+    visit(this.document, {
+      Value: (_, node) => void (node.anchor && seen.add(node.anchor)),
+      Alias: (_, { source }) => (seen.has(source) ? undefined : copyOf(anchored.get(source))),
+    });
+    this.plain = undefined;
+  }
+
+  /** The top-level settings that did not change keep their text to the letter. */
+  toString(): string {
+    const untouched = parseDocument(this.source, { merge: true, logLevel: "error" }).toString(LAYOUT);
+    const [written, before] = [blocksOf(this.source), blocksOf(untouched)];
+    const blocks = [...blocksOf(this.document.toString(LAYOUT))];
+    return blocks
+      .map(([key, text]) => (before.get(key) === text ? (written.get(key) ?? text) : text))
+      .map((text) => text.replace(/[^\n]$/, "$&\n"))
+      .join("");
+  }
+
+  private nodeOf(value: unknown): Node {
+    const node = this.document.createNode(value, { aliasDuplicateObjects: false });
+    if (isMap(node) && JSON.stringify(value).length < 80 && node.items.every(({ value }) => isScalar(value)))
+      node.flow = true;
+    return node;
+  }
+
+  private list(path: Key[]): YAMLSeq {
+    if (!Array.isArray(this.get(path))) this.set(path, []);
+    return this.own(path) as YAMLSeq;
+  }
+
+  /** The collection at `path`, made if it is missing. Where the way leads through an alias or a merge, it is copied first. */
+  private own(path: Key[]) {
+    let holder = this.document.contents;
+    path.forEach((key, depth) => {
+      if (!isCollection(holder)) return;
+      if (!isCollection(holder.get(key, true))) {
+        const value = this.get(path.slice(0, depth + 1));
+        holder.set(key, this.document.createNode(isRecord(value) ? value : {}, { aliasDuplicateObjects: false }));
+      }
+      holder = holder.get(key, true) as Node;
+    });
+    if (!isMap(holder) && !isSeq(holder)) throw new Error(`${path.join(".")} holds no settings.`);
+    return holder;
+  }
+
+  /** Before a node goes, whatever refers to an anchor in it gets a copy. */
+  private release(node: unknown): void {
+    if (!isNode(node) || isAlias(node)) return;
+    const anchored = new Map<string, Node>();
+    visit(node, { Value: (_, part) => void (part.anchor && anchored.set(part.anchor, part)) });
+    if (anchored.size > 0) visit(this.document, { Alias: (_, { source }) => copyOf(anchored.get(source)) });
+  }
+}
+
+function copyOf(node: Node | undefined): Node | undefined {
+  const copy = node?.clone() as Node | undefined;
+  if (copy) visit(copy, { Value: (_, part) => void delete part.anchor });
+  return copy;
+}
+
+export function isRecord(value: unknown): value is Record<Key, unknown> {
+  return value !== null && typeof value === "object";
+}
+
+/** A file's text cut before each top-level key. What stands before the first has the key "". */
+function blocksOf(text: string): Map<string, string> {
+  const { contents } = parseDocument(text, { logLevel: "error" });
+  const keys =
+    isMap(contents) && !contents.flow
+      ? contents.items.flatMap(({ key }) =>
+          isScalar(key) && key.range ? { name: String(key.value), start: key.range[0] } : [],
+        )
+      : [];
+  return new Map(
+    [{ name: "", start: 0 }, ...keys].map(({ name, start }, index) => [name, text.slice(start, keys[index]?.start)]),
+  );
+}

@@ -1,0 +1,170 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { cp, mkdir, rename, writeFile } from "node:fs/promises";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { digest } from "../base/digest.js";
+import { decodeText, readBytes } from "../base/input-file.js";
+import { Names } from "../base/names.js";
+import type { Problem } from "../base/problem.js";
+import { UserError } from "../base/user-error.js";
+import { pictureOf } from "../instrument/picture.js";
+import { addStep, dropSteps, lastStep, listStudyFiles, saveStudyFile } from "../store/dashboard/drafts.js";
+import type { Store } from "../store/store.js";
+import { listStudies, saveStudy } from "../store/studies.js";
+import { BUNDLED, bundledStudies, fileOf, loadStudyText, MAX_PICTURE_MEGABYTES, STUDY_FILE } from "../study/load.js";
+import type { Study } from "../study/study.js";
+import { FileErrors, MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
+
+/** A study as the editor has it: the file on disk until the first change, and from then on the stored draft. */
+export interface Draft {
+  id: string;
+  file: string;
+  text: string;
+  /** The digest of the file from which it began. */
+  base: string;
+  /** 0 until the first change. */
+  step: number;
+  /** What undo would take back. */
+  change: string | null;
+  savedAt: string | null;
+}
+
+export type Checked = { study: Study; errors: [] } | { study: null; errors: Problem[] };
+
+/** Typing in one field is one step of undo, unless it pauses for this long. */
+const SAME_STEP_MS = 20_000;
+
+const readText = async (file: string) => decodeText(await readBytes(file, MAX_YAML_MEGABYTES), file);
+
+/** Drafts live in the database, and only `publish` touches a study file or what participants get. */
+export class Drafts {
+  constructor(
+    private readonly store: Store,
+    private readonly served: Map<string, Study>,
+    /** Where new studies and copies of bundled ones get their folders. */
+    readonly workspace: string,
+    private readonly now: () => Date,
+  ) {}
+
+  async open(id: string): Promise<Draft | null> {
+    const live = this.served.get(id);
+    const own = live && fileOf(live);
+    const made = (await listStudyFiles(this.store.reader)).find(({ study }) => study === id)?.file;
+    const file = own && !own.startsWith(BUNDLED) ? own : (made ?? own);
+    if (!file) return null;
+    const last = await lastStep(this.store.reader, id);
+    if (last) return { id, file, ...last, savedAt: last.saved_at };
+    const text = await readText(file);
+    return { id, file, text, base: digest(text), step: 0, change: null, savedAt: null };
+  }
+
+  /** Makes a study's folder through `write`. It is not served until it is published. */
+  async begin<T>(wanted: string, write: (folder: string) => Promise<T>): Promise<{ id: string; made: T }> {
+    const known = (await listStudyFiles(this.store.reader)).map(({ study }) => study);
+    const stored = await listStudies(this.store.reader);
+    const names = new Names([...this.served.keys(), ...known, ...stored, ...bundledStudies(), "new"]);
+    let id = names.claim(wanted.toLowerCase(), "study", 40);
+    while (existsSync(join(this.workspace, id))) id = names.claim(id, "study");
+    const folder = resolve(this.workspace, id);
+    const made = await write(folder);
+    await this.store.write((db) => saveStudyFile(db, { study: id, file: join(folder, STUDY_FILE), published: 0 }));
+    return { id, made };
+  }
+
+  /** Refuses if the draft has changed since `draft` was opened, as in another tab. */
+  async save(draft: Draft, text: string, change: string, typing = false): Promise<void> {
+    if (Buffer.byteLength(text) > MAX_YAML_MEGABYTES * 1e6)
+      throw new UserError(`A study file may have ${MAX_YAML_MEGABYTES} MB.`);
+    await this.ownFolder(draft);
+    const now = this.now();
+    const goesOn = typing && change === draft.change && now.getTime() - Date.parse(draft.savedAt ?? "") < SAME_STEP_MS;
+    const step = {
+      study: draft.id,
+      step: draft.step + (goesOn ? 0 : 1),
+      base: draft.base,
+      text,
+      change,
+      saved_at: now.toISOString(),
+    };
+    await this.store.write(async (db) => {
+      if (((await lastStep(db, draft.id))?.text ?? draft.text) !== draft.text) throw new UserError(CHANGED_ELSEWHERE);
+      await addStep(db, step);
+    });
+  }
+
+  undo({ id, step }: Draft): Promise<void> {
+    return this.store.write((db) => dropSteps(db, id, step));
+  }
+
+  discard({ id }: Draft): Promise<void> {
+    return this.store.write((db) => dropSteps(db, id));
+  }
+
+  /** Stores a picture in the study's folder under a name of our making, which it returns. No other file is replaced. */
+  async addPicture(draft: Draft, name: string, bytes: Uint8Array): Promise<string> {
+    if (bytes.length > MAX_PICTURE_MEGABYTES * 1e6)
+      throw new UserError(`${name} is over ${MAX_PICTURE_MEGABYTES} MB, which is the limit.`);
+    const picture = pictureOf(bytes, name);
+    const stem = new Names().claim(basename(name, extname(name)), "picture", 40);
+    const stored = `${stem}-${picture.digest.slice(0, 12)}.${picture.mediaType === "image/png" ? "png" : "jpg"}`;
+    await replaceFile(join(dirname(await this.ownFolder(draft)), stored), bytes);
+    return stored;
+  }
+
+  async check({ id, text, file }: Draft): Promise<Checked> {
+    try {
+      const study = await loadStudyText(text, file);
+      return study.id === id
+        ? { study, errors: [] }
+        : { study: null, errors: [{ path: ["id"], message: `must stay ${id}` }] };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const errors =
+        error instanceof FileErrors && error.file === file ? error.problems : [{ path: [], message: error.message }];
+      return { study: null, errors };
+    }
+  }
+
+  /** Whether the study file is still the one from which the draft began. One that equals the draft is no conflict. */
+  async conflicts({ file, base, text }: Draft): Promise<boolean> {
+    const onDisk = existsSync(file) ? await readText(file) : "";
+    return digest(onDisk) !== base && onDisk !== text;
+  }
+
+  /** Writes the file first: after a crash between the two, the draft is still there, and publishing again finishes it. */
+  async publish(draft: Draft, study: Study): Promise<void> {
+    const { id, file, text } = draft;
+    await this.store.write(async (db) => {
+      if (((await lastStep(db, id))?.text ?? text) !== text) throw new UserError(CHANGED_ELSEWHERE);
+    });
+    if (await this.conflicts(draft))
+      throw new UserError(`${file} was changed elsewhere after this draft began, so it is not overwritten.`);
+    if ((await readText(file)) !== text) await replaceFile(file, text);
+    await this.store.write(async (db) => {
+      await saveStudy(db, study, this.now());
+      if ((await listStudyFiles(db)).some((row) => row.file === file))
+        await saveStudyFile(db, { study: id, file, published: 1 });
+      if ((await lastStep(db, id))?.text === text) await dropSteps(db, id);
+    });
+    this.served.set(id, study);
+  }
+
+  /** A bundled study belongs to the program, so its first change gives it a copy in the workspace. */
+  private async ownFolder(draft: Draft): Promise<string> {
+    if (!draft.file.startsWith(BUNDLED)) return draft.file;
+    const file = resolve(this.workspace, draft.id, STUDY_FILE);
+    await mkdir(dirname(file), { recursive: true });
+    await cp(dirname(draft.file), dirname(file), { recursive: true, force: false });
+    await this.store.write((db) => saveStudyFile(db, { study: draft.id, file, published: 0 }));
+    return file;
+  }
+}
+
+export const CHANGED_ELSEWHERE = "The draft has been changed in another tab since this page was opened.";
+
+/** Whole or not at all, even if the power fails. */
+async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
+  const partial = `${path}.${randomUUID()}.partial`;
+  await writeFile(partial, content, { flag: "wx", flush: true });
+  await rename(partial, path);
+}

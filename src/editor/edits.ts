@@ -1,0 +1,276 @@
+import { Names } from "../base/names.js";
+import { UserError } from "../base/user-error.js";
+import { isRecord, type Key, type StudyDocument } from "./document.js";
+import { everyField, type Field, nameOf, pathOf, schemaIn } from "./form.js";
+import { entryWord } from "./labels.js";
+import { ruleFrom, subjectsOf } from "./rule-rows.js";
+import { shapeOf } from "./shape.js";
+
+/** What a form sent for a name, with plain line ends. Undefined if it has no such field. */
+export type Sent = (name: string) => string | undefined;
+
+const MAX_PASTED_LINES = 500;
+
+/** Writes the fields that differ from what the form showed, and returns their labels. */
+export function applyFields(document: StudyDocument, fields: Field[], sent: Sent): string[] {
+  const changed: string[] = [];
+  const subjects = subjectsOf(document.get([]));
+  for (const field of everyField(fields)) {
+    const { name, path } = field;
+    if (field.kind === "control") {
+      // A browser sends nothing for an unticked box, so each has a hidden companion.
+      const typed = field.control.kind === "flag" && sent(`${name}|shown`) ? (sent(name) ?? "") : sent(name);
+      if (typed === undefined || typed.trim() === field.control.shown.trim()) continue;
+      document.set(path, field.control.read(typed));
+    } else if (field.kind === "rule" && sent(`${name}|0|subject`) !== undefined) {
+      const row = (index: number) => ({
+        subject: sent(`${name}|${index}|subject`) ?? "",
+        test: sent(`${name}|${index}|test`) ?? "",
+        value: sent(`${name}|${index}|value`)?.trim() ?? "",
+      });
+      const rows = Array.from({ length: field.rule.rows.length + 1 }, (_, index) => row(index)).filter(
+        ({ subject }) => subject,
+      );
+      const typed = { join: sent(`${name}|join`) ?? "all", rows };
+      if (JSON.stringify(typed) === JSON.stringify(field.rule)) continue;
+      document.set(path, ruleFrom(typed, subjects));
+    } else continue;
+    changed.push(field.label);
+  }
+  const retyped = fields.find(({ path, label }) => path.at(-1) === "type" && changed.includes(label));
+  if (retyped) fitToType(document, retyped.path.slice(0, -1));
+  return changed;
+}
+
+/** Takes out the settings that an entry's new type does not have, and adds those that it needs. */
+function fitToType(document: StudyDocument, path: Key[]): void {
+  const [schema, entry] = [schemaIn(document, path), document.get(path)];
+  const shape = schema && shapeOf(schema, entry);
+  if (shape?.kind !== "object" || !isRecord(entry)) return;
+  for (const key of Object.keys(entry))
+    if (!Object.hasOwn(shape.settings, key)) document.set([...path, key], undefined);
+  const needed = blankAt(document, path, idsIn(document), { type: entry.type });
+  for (const [key, value] of Object.entries(needed)) if (entry[key] === undefined) document.set([...path, key], value);
+  for (const key of isRecord(entry.options) && shape.settings.options ? Object.keys(entry.options) : []) {
+    const at = [...path, "options", Number(key)];
+    if (isRecord(document.get(at))) fitToType(document, at);
+  }
+}
+
+/** Ids that name a column or a page must be free in the whole study. */
+function idsIn(document: StudyDocument): Names {
+  const within = (part: unknown): string[] =>
+    isRecord(part) ? [...(part.id === undefined ? [] : [String(part.id)]), ...Object.values(part).flatMap(within)] : [];
+  return new Names(
+    ["sections", "demographics", "factors", "draws", "scores"].flatMap((key) => within(document.get([key]))),
+  );
+}
+
+function freeId(names: Names, stem: string): string {
+  let number = 1;
+  while (names.has(`${stem}_${number}`)) number++;
+  return names.claim(`${stem}_${number}`, stem);
+}
+
+/** A new entry with what it must have, and nothing more. */
+function blankAt(
+  document: StudyDocument,
+  path: Key[],
+  names: Names,
+  given: Record<string, unknown> = {},
+): Record<string, unknown> {
+  const word = entryWord(path.at(-2)).replaceAll("-", "_");
+  const schema = schemaIn(document, path);
+  const shape = schema && shapeOf(schema, given);
+  if (shape?.kind !== "object") return given;
+  const numbered = (stem: string, length: number) =>
+    Array.from({ length }, (_, index) => ({
+      id: `${stem}_${index + 1}`,
+      label: `${stem[0]?.toUpperCase()}${stem.slice(1)} ${index + 1}`,
+    }));
+  const blank: Record<string, unknown> = {};
+  for (const [key, setting] of Object.entries(shape.settings)) {
+    const own = shapeOf(setting);
+    if (own.optional || given[key] !== undefined) continue;
+    if (key === "id") blank.id = freeId(names, word);
+    else if (own.kind === "select") blank[key] = own.options[0];
+    else if (own.kind === "list") blank[key] = numbered(entryWord(key), own.least);
+    else if (key === "label" || key === "text") blank[key] = `New ${entryWord(path.at(-2))}`;
+  }
+  const [scale, second] = Object.keys(document.get(["scales"]) ?? {});
+  const starts: Record<string, () => object> = {
+    section: () => ({ pages: [{ id: freeId(names, "page") }] }),
+    group: () => ({ items: [{ id: freeId(names, "question"), text: "New question", ...(second && { scale }) }] }),
+    question: () => (shape.settings.scale && second ? { scale } : {}),
+    scale: () => ({ min: 1, max: 5, labels: ["Not at all", "", "", "", "Very much"] }),
+    draw: () => ({ values: ["first", "second"] }),
+  };
+  return { ...blank, ...starts[word]?.(), ...given };
+}
+
+export interface Done {
+  /** What was done, in words, for undo. */
+  change: string;
+  /** The page to show next, where that is another. */
+  at?: string;
+}
+
+/** Does what a button of the form asks: `verb name`, such as `up sections.0.pages.2`. */
+export function applyAction(document: StudyDocument, fields: Field[], action: string, sent: Sent): Done | null {
+  const [verb, name] = action.split(" ");
+  const all = everyField(fields);
+  const field = all.find((each) => each.name === name);
+  if (verb === "vary" && field?.kind === "control") return vary(document, field.path, sent(`${name}|by`) ?? "");
+  if (verb === "add" && field?.kind === "list") return add(document, field, sent);
+  if (verb === "relocate" && name) return relocate(document, name, sent("relocate") ?? "");
+
+  const list = all.find((each) => each.kind === "list" && each.entries.some((entry) => entry.name === name));
+  const entry = list?.kind === "list" && list.entries.find((each) => each.name === name);
+  if (!list || !entry) return null;
+  const index = Number(entry.path.at(-1));
+  if (verb === "delete") document.set(entry.path, undefined);
+  else if (list.keyed) return null;
+  else if (verb === "duplicate")
+    document.insert(list.path, index + 1, [withFreshIds(document.get(entry.path), idsIn(document))]);
+  else if (verb === "up" || verb === "down")
+    document.move(entry.path, list.path, Math.max(0, index + (verb === "up" ? -1 : 1)));
+  else return null;
+  // A group without questions or a lead-in would be an error that nothing on the page explains.
+  if (list.path.at(-1) === "items" && Object.keys(document.get(list.path.slice(0, -1)) ?? {}).length === 0)
+    document.set(list.path.slice(0, -1), undefined);
+  return { change: `${verb === "up" || verb === "down" ? "move" : verb} ${entry.title}` };
+}
+
+/** Adds what was pasted into a list's box, one entry a line, and returns what it did. */
+export function applyPastes(document: StudyDocument, fields: Field[], sent: Sent): string[] {
+  return everyField(fields).flatMap((field) => {
+    const lines = (sent(`${field.name}|paste`) ?? "")
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+    if (field.kind !== "list" || lines.length === 0) return [];
+    if (lines.length > MAX_PASTED_LINES) throw new UserError(`Paste up to ${MAX_PASTED_LINES} lines at a time.`);
+    const mark = /^(\d+[.)]|[-•*])\s+/;
+    const texts =
+      lines.length > 1 && lines.every((line) => mark.test(line)) ? lines.map((line) => line.replace(mark, "")) : lines;
+    // A page that has no group yet takes its first questions itself.
+    const list = field.word === "group" ? [...field.path, 0, "items"] : field.path;
+    if (field.word === "group") document.insert(field.path, 0, [{ items: [] }]);
+    const present = document.get(list);
+    const untouched =
+      Array.isArray(present) &&
+      present.every((entry) => /^(Option|Level) \d+$/.test(entry?.label) && Object.keys(entry).length === 2);
+    const kept = untouched || !Array.isArray(present) ? [] : present;
+    if (untouched) document.set(list, []);
+    const entries =
+      field.paste === "labels"
+        ? labelled(texts, kept)
+        : questions(document, list, texts, sent(`${field.name}|type`) ?? "");
+    document.insert(list, kept.length, entries);
+    return `add ${texts.length} to ${field.label.toLowerCase()}`;
+  });
+}
+
+function labelled(labels: string[], others: { id?: unknown }[]): object[] {
+  const names = new Names(others.map(({ id }) => String(id)));
+  return labels.map((label, index) => ({ id: names.claim(label.toLowerCase(), String(index + 1), 24), label }));
+}
+
+/** `kind` is an item type, or `likert:SCALE`. */
+function questions(document: StudyDocument, list: Key[], texts: string[], kind: string): object[] {
+  const [type, scale] = kind.split(":");
+  const names = idsIn(document);
+  const stem = list[0] === "sections" ? String(document.get([...list.slice(0, -3), "id"])) : "about";
+  // In a section that repeats, ids must differ from row to row as the page's own does.
+  const ofRow =
+    stem
+      .match(/\{\w+\}/g)
+      ?.map((name) => `_${name}`)
+      .join("") ?? "";
+  return texts.map((text) => {
+    const id = freeId(names, stem.replace(/_?\{\w+\}/g, "").replace(/^page_/, "q") || "q") + ofRow;
+    const given = scale ? { id, text, scale } : { id, text, type };
+    return { id, text, ...blankAt(document, [...list, 0], names, given) };
+  });
+}
+
+function add(document: StudyDocument, list: Field & { kind: "list" }, sent: Sent): Done | null {
+  if (sent(`${list.name}|paste`)?.trim()) return null;
+  const names =
+    list.paste === "labels"
+      ? new Names(list.entries.map(({ path }) => String(document.get([...path, "id"]))))
+      : idsIn(document);
+  const key = list.keyed
+    ? new Names(list.entries.map(({ title }) => title)).claim(sent(`${list.name}|key`), list.word)
+    : list.entries.length;
+  const path = [...list.path, key];
+  if (list.keyed) {
+    pinScale(document, list.path);
+    document.set(path, blankAt(document, path, names));
+  } else document.insert(list.path, list.entries.length, [blankAt(document, path, names)]);
+  const hasPage = ["page", "section", "factor", "question", "panel", "draw"].includes(list.word);
+  return { change: `add a ${list.word}`, ...(hasPage && { at: nameOf(path) }) };
+}
+
+/** A rating need not name the study's only scale, but must once there are two. */
+function pinScale(document: StudyDocument, list: Key[]): void {
+  const [only, second] = Object.keys(document.get(["scales"]) ?? {});
+  if (nameOf(list) !== "scales" || !only || second) return;
+  const visit = (path: Key[]): void => {
+    const part = document.get(path);
+    if (!isRecord(part)) return;
+    const isItem = path.at(-2) === "items" || path.at(-2) === "demographics";
+    if (!isItem) for (const key of Object.keys(part)) visit([...path, Array.isArray(part) ? Number(key) : key]);
+    else if ((part.type ?? "likert") === "likert" && part.scale === undefined) document.set([...path, "scale"], only);
+  };
+  for (const key of ["sections", "demographics"]) visit([key]);
+}
+
+/** Gives a text a wording of its own for each of these conditions or levels. */
+function vary(document: StudyDocument, path: Key[], keys: string): Done | null {
+  const text = String(document.get(path) ?? "");
+  if (keys === "") return null;
+  document.set(path, Object.fromEntries(keys.split(" ").map((key) => [key, text])));
+  return { change: "let a text differ by condition" };
+}
+
+function relocate(document: StudyDocument, name: string, pageName: string): Done | null {
+  const [path, page] = [pathOf(document, name), pathOf(document, pageName)];
+  if (path?.at(-2) !== "items" || page?.at(-2) !== "pages" || name.startsWith(`${pageName}.`)) return null;
+  const count = (list: Key[]) => Object.keys(document.get(list) ?? {}).length;
+  if (count([...page, "groups"]) === 0) document.insert([...page, "groups"], 0, [{ items: [] }]);
+  const list = [...page, "groups", count([...page, "groups"]) - 1, "items"];
+  const at = nameOf([...list, count(list)]);
+  document.move(path, list, count(list));
+  const group = path.slice(0, -2);
+  if (count([...group, "items"]) === 0 && document.get([...group, "leadIn"]) === undefined)
+    document.set(group, undefined);
+  return { change: "move a question to another page", at };
+}
+
+const WITH_IDS = new Set(["sections", "pages", "items"]);
+
+/** A copy whose sections, pages and items have ids of their own, and whose rules refer to the copies. */
+function withFreshIds(entry: unknown, names: Names): unknown {
+  const renamed = new Map<unknown, string>();
+  const copy = (part: unknown, named: boolean): unknown => {
+    if (Array.isArray(part)) return part.map((each) => copy(each, named));
+    if (!isRecord(part)) return part;
+    const entries = Object.entries(part).map(([key, value]) => {
+      if (key !== "id" || !named)
+        return [key, key === "item" ? (renamed.get(value) ?? value) : copy(value, WITH_IDS.has(key))];
+      const old = String(value);
+      renamed.set(
+        value,
+        old.includes("{")
+          ? `${old}_copy`
+          : /_\d+$/.test(old)
+            ? freeId(names, old.replace(/_\d+$/, ""))
+            : names.claim(`${old}_copy`, "copy"),
+      );
+      return [key, renamed.get(value)];
+    });
+    return Object.fromEntries(entries);
+  };
+  return copy(entry, true);
+}

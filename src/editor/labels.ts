@@ -1,0 +1,68 @@
+import { isRecord, type Key } from "./document.js";
+
+/** Settings whose name in the file does not say enough. The others are their name in words. */
+const LABELS = new Map(
+  Object.entries({
+    id: "Id (its name in the data)",
+    alt: "Description for those who cannot see it",
+    consent: "Consent text",
+    debriefing: "Last page (debriefing)",
+    each: "Repeat for each row",
+    explain: "Ask for reasons",
+    fielding: "Recruiting",
+    fixed: "Keep in place",
+    image: "Picture",
+    leadIn: "Lead-in",
+    markdown: "Allow **bold**, *italics*, lists and tables",
+    minSeconds: "Least reading time, in seconds",
+    nonAnswers: "Non-answers",
+    reverse: "Reverse-scored",
+    screenOutIf: "Screen out if",
+    showIf: "Show only if",
+    specify: "With a box to type in",
+    exclusive: "Stands alone",
+    target: "Target number of participants",
+    vars: "Placeholders",
+  }),
+);
+
+export function labelOf(key: Key): string {
+  const words = String(key).replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return LABELS.get(String(key)) ?? words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+const SINGULARS = new Map(
+  Object.entries({
+    demographics: "question",
+    items: "question",
+    eligibility: "rule",
+    strata: "stratum",
+    nonAnswers: "non-answer",
+  }),
+);
+
+/** What one entry of a list is called. */
+export function entryWord(list: Key | undefined): string {
+  return (
+    SINGULARS.get(String(list)) ??
+    labelOf(list ?? "")
+      .toLowerCase()
+      .replace(/s$/, "")
+  );
+}
+
+/** How an entry is named in lists and in the outline. */
+export function titleOf(value: unknown, fallback: string): string {
+  if (!isRecord(value)) return fallback;
+  const said = [value.title, value.label, value.text, value.leadIn]
+    .map((text) => (isRecord(text) ? Object.values(text)[0] : text))
+    .find(Boolean);
+  const words = String(said ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
+  return (
+    [value.id, words.length > 70 ? `${words.slice(0, 70)}…` : words]
+      .filter((part) => part !== undefined && part !== "")
+      .join(": ") || fallback
+  );
+}

@@ -1,0 +1,64 @@
+import type { Db } from "../tables.js";
+
+export interface DraftTables {
+  /** The study files that the dashboard made. Those that it has published are served at every start. */
+  study_files: { study: string; file: string; published: 0 | 1 };
+  /** A draft is its last step. The earlier ones are what undo goes back to. */
+  draft_steps: {
+    study: string;
+    step: number;
+    /** The digest of the study file from which the draft began. */
+    base: string;
+    /** The whole study file. */
+    text: string;
+    /** What the step did, in words. */
+    change: string;
+    saved_at: string;
+  };
+}
+
+export type DraftStep = DraftTables["draft_steps"];
+
+const STEPS_KEPT = 100;
+
+export function listStudyFiles(db: Db) {
+  return db.selectFrom("study_files").selectAll().execute();
+}
+
+export async function saveStudyFile(db: Db, row: DraftTables["study_files"]): Promise<void> {
+  await db
+    .insertInto("study_files")
+    .values(row)
+    .onConflict((conflict) => conflict.column("study").doUpdateSet(row))
+    .execute();
+}
+
+export function lastStep(db: Db, study: string): Promise<DraftStep | undefined> {
+  return db
+    .selectFrom("draft_steps")
+    .selectAll()
+    .where("study", "=", study)
+    .orderBy("step", "desc")
+    .limit(1)
+    .executeTakeFirst();
+}
+
+export async function studiesWithDrafts(db: Db): Promise<string[]> {
+  return (await db.selectFrom("draft_steps").select("study").distinct().execute()).map(({ study }) => study);
+}
+
+export async function addStep(db: Db, row: DraftStep): Promise<void> {
+  await dropSteps(db, row.study, row.step);
+  await db.insertInto("draft_steps").values(row).execute();
+  // The first step stays, so that undo never runs out into the published file unawares.
+  await db
+    .deleteFrom("draft_steps")
+    .where("study", "=", row.study)
+    .where("step", ">", 1)
+    .where("step", "<=", row.step - STEPS_KEPT)
+    .execute();
+}
+
+export async function dropSteps(db: Db, study: string, from = 0): Promise<void> {
+  await db.deleteFrom("draft_steps").where("study", "=", study).where("step", ">=", from).execute();
+}

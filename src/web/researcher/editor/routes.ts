@@ -1,0 +1,179 @@
+import express, { type Request, type Response, type Router } from "express";
+import { digest } from "../../../base/digest.js";
+import { UserError } from "../../../base/user-error.js";
+import { consequencesOf } from "../../../editor/consequences.js";
+import { StudyDocument } from "../../../editor/document.js";
+import { CHANGED_ELSEWHERE, type Checked, type Draft, Drafts } from "../../../editor/drafts.js";
+import { applyAction, applyFields, applyPastes, type Sent } from "../../../editor/edits.js";
+import { everyField, type Field, formAt, nameOf, pathOf } from "../../../editor/form.js";
+import { requireExitUrls } from "../../../humans/panels.js";
+import type { WebContext } from "../../context.js";
+import { field, refusal } from "../forms.js";
+import { editorHome, studyHome } from "../navigation.js";
+import { adminOf, queryOf, redirectSaying, show } from "../pages.js";
+import { editorPage, errorLinks } from "./editor-page.js";
+import { liveView, participantView } from "./live-view.js";
+import { newStudyRoutes } from "./new-study.js";
+
+const draftOf = (response: Response): Draft => response.locals.draft;
+const homeOf = (response: Response) => editorHome(adminOf(response), draftOf(response).id);
+const placeOf = ({ query }: Request) => field(query, "at") || "basics";
+
+/** To be mounted at EDITOR_PATH, behind the sign-in. */
+export function editorRoutes(context: WebContext): Router {
+  const drafts = new Drafts(context.store, context.studies, context.workspace, context.now);
+  // A page, its view and its picture all ask about the same text.
+  let last: { key: string; checked: Checked } | undefined;
+  async function check(draft: Draft, afresh = true): Promise<Checked> {
+    const key = digest(draft.file + draft.text);
+    if (afresh || last?.key !== key) last = { key, checked: await drafts.check(draft) };
+    return last.checked;
+  }
+
+  const routes = express.Router();
+  routes.use(newStudyRoutes(drafts));
+  routes.param("draft", async (_request, response, next, id) => {
+    response.locals.draft = await drafts.open(id);
+    next(response.locals.draft ? undefined : "router");
+  });
+
+  routes.get("/:draft", async (request, response) => {
+    const draft = draftOf(response);
+    const checked = await check(draft);
+    const document = readable(draft, checked);
+    const at = placeOf(request);
+    const page = editorPage(draft, document, at, checked);
+    if (!page) return response.redirect(303, homeOf(response) + queryOf({ at: nearest(document, at) }));
+    const view = checked.study && liveView(checked.study, document, at, field(request.query, "condition"));
+    const link = (values: object) => homeOf(response) + queryOf({ at, condition: view?.condition, ...values });
+    const isServed = context.studies.has(draft.id);
+    show(response, "editor/editor", `Edit ${page.title}`, {
+      ...page,
+      view,
+      link,
+      editor: homeOf(response),
+      isServed,
+      wide: true,
+    });
+  });
+
+  routes.post("/:draft", async (request, response) => {
+    const draft = draftOf(response);
+    const sent = sentBy(request, draft);
+    const action = sent("do") ?? "";
+    const goTo = (at: string) =>
+      response.redirect(303, homeOf(response) + queryOf({ at, condition: sent("condition") }));
+    if (action === "undo") return drafts.undo(draft).then(() => goTo(placeOf(request)));
+
+    const document = readable(draft, await check(draft, false));
+    const fields = formAt(document, placeOf(request)) ?? [];
+    const typed = applyFields(document, fields, sent);
+    const others = [
+      ...(await attachPictures(drafts, draft, document, fields, request)),
+      ...applyPastes(document, fields, sent),
+    ];
+    const done = applyAction(document, fields, action, sent);
+    const changes = [...typed.map((label) => `edit “${label}”`), ...others, ...(done ? [done.change] : [])];
+    const text = changes.length > 0 ? document.toString() : draft.text;
+    if (text !== draft.text)
+      await drafts.save(draft, text, `${changes.join(", ")} (${placeOf(request)})`, changes.length === typed.length);
+    if (action === "publish") response.redirect(303, `${homeOf(response)}/publish`);
+    else goTo(done?.at ?? placeOf(request));
+  });
+
+  routes.get("/:draft/view", async ({ query }, response, next) => {
+    const { study } = await check(draftOf(response), false);
+    const html =
+      study && participantView(study, context.base, homeOf(response), field(query, "condition"), field(query, "page"));
+    return html ? response.type("html").send(html) : next();
+  });
+
+  routes.get("/:draft/pictures/:digest", async ({ params }, response, next) => {
+    const { study } = await check(draftOf(response), false);
+    const picture = [...(study?.pictures.values() ?? [])].find(({ digest }) => digest === params.digest);
+    return picture ? response.type(picture.mediaType).send(picture.bytes) : next();
+  });
+
+  routes.get("/:draft/study.yaml", (_request, response) =>
+    response.attachment("study.yaml").send(draftOf(response).text),
+  );
+
+  routes.get("/:draft/publish", async (_request, response) => {
+    const draft = draftOf(response);
+    const checked = await check(draft);
+    const live = context.studies.get(draft.id);
+    show(response, "editor/publish", "Publish", {
+      draft,
+      editor: homeOf(response),
+      shown: digest(draft.text),
+      errors: errorLinks(readable(draft, checked), checked.errors),
+      conflict: await drafts.conflicts(draft),
+      consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
+    });
+  });
+
+  routes.post("/:draft/publish", async (request, response) => {
+    const draft = draftOf(response);
+    sentBy(request, draft);
+    const { study } = await check(draft);
+    if (!study) return response.redirect(303, `${homeOf(response)}/publish`);
+    requireExitUrls(study, context.environment);
+    await drafts.publish(draft, study);
+    await redirectSaying(
+      response,
+      studyHome(adminOf(response), draft.id),
+      `Published. The study file is ${draft.file}.`,
+    );
+  });
+
+  routes.post("/:draft/discard", async (request, response) => {
+    sentBy(request, draftOf(response));
+    await drafts.discard(draftOf(response));
+    await redirectSaying(
+      response,
+      homeOf(response),
+      "The draft is discarded. This is the study file as it is on disk.",
+    );
+  });
+  return routes;
+}
+
+/** A form is taken only for the draft that it showed. */
+function sentBy({ body }: Request, draft: Draft): Sent {
+  if (field(body, "shown") !== digest(draft.text))
+    throw refusal(409, `${CHANGED_ELSEWHERE} Copy what you typed, and reload.`);
+  return (name) => (Object.hasOwn(body, name) ? field(body, name).replace(/\r\n?/g, "\n") : undefined);
+}
+
+/** An error without a place means that the file is no YAML, or too large to unfold, so no form can be made of it. */
+function readable(draft: Draft, { errors: [first] }: Checked): StudyDocument {
+  if (first?.path.length === 0 && first.message.startsWith(draft.file)) throw new UserError(first.message);
+  return new StudyDocument(draft.text);
+}
+
+/** After a delete or an undo, an address may name what is gone. */
+function nearest(document: StudyDocument, at: string): string {
+  const keys = at.split(".");
+  const names = keys.map((_, dropped) => keys.slice(0, keys.length - dropped).join("."));
+  return names.find((name) => pathOf(document, name) && formAt(document, name)) ?? "pages";
+}
+
+async function attachPictures(
+  drafts: Drafts,
+  draft: Draft,
+  document: StudyDocument,
+  fields: Field[],
+  { body }: Request,
+) {
+  const changes: string[] = [];
+  for (const { path } of everyField(fields).filter(({ path }) => path.at(-1) === "image")) {
+    const upload: unknown = body[`${nameOf(path)}|upload`];
+    if (!(upload instanceof File) || upload.name === "") continue;
+    document.set(
+      [...path, "file"],
+      await drafts.addPicture(draft, upload.name, new Uint8Array(await upload.arrayBuffer())),
+    );
+    changes.push("add a picture");
+  }
+  return changes;
+}
