@@ -31,13 +31,7 @@ test("only figures with something to show are drawn", async () => {
 
   expect(await ids(both)).toEqual(["comparison", "consistency", "distributions", "effects", "sae", "shares"]);
   expect(await ids({ ...both, setups: [] })).toEqual(["comparison", "distributions", "effects", "shares"]);
-  expect(await ids({ ...both, participants: [] })).toEqual([
-    "comparison",
-    "consistency",
-    "distributions",
-    "effects",
-    "shares",
-  ]);
+  expect(await ids({ ...both, participants: [] })).toEqual(["comparison", "consistency", "distributions", "effects"]);
   expect(await ids(dataset(await smallStudy()))).toEqual([]);
 });
 
