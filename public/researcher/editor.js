@@ -114,3 +114,7 @@ addEventListener("beforeunload", (event) => {
 const [search, top] = JSON.parse(sessionStorage.getItem("editor-place")) ?? [];
 sessionStorage.removeItem("editor-place");
 if (search === location.search) scrollTo(0, top);
+
+const outline = document.querySelector("#outline ul");
+const current = outline.querySelector("[aria-current]");
+if (current) outline.scrollLeft = current.offsetLeft - (outline.clientWidth - current.clientWidth) / 2;

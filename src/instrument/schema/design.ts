@@ -4,7 +4,11 @@ import { rule } from "./rule.js";
 
 export const level = z.strictObject({ id, label: words.optional(), vars: variables.default({}) });
 
-export const factor = z.strictObject({ id, label: words.optional(), levels: z.array(level).min(2).max(200) });
+export const factor = z.strictObject({
+  id: id.describe("In any text, {ID} stands for the label of the level, unless a placeholder has that name."),
+  label: words.optional(),
+  levels: z.array(level).min(2).max(200),
+});
 
 const drawValue = z.strictObject({
   id,

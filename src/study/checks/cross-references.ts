@@ -53,6 +53,7 @@ export function sizeProblems(definition: Definition): Problem[] {
 
 /** Errors between the parts of a study, which the schema cannot see. */
 export function crossReferenceProblems(instrument: Instrument): Problem[] {
+  if (instrument.items.length === 0) return [{ path: ["sections"], message: "no page has an item" }];
   return [
     ...repeatedIds(instrument.definition),
     ...columnClashes(instrument),
@@ -82,7 +83,7 @@ function repeatedIds(definition: Definition): Problem[] {
 }
 
 function columnClashes({ items, demographics, definition, questionnaires }: Instrument): Problem[] {
-  const problems: Problem[] = items.length === 0 ? [{ path: ["sections"], message: "no page has an item" }] : [];
+  const problems: Problem[] = [];
   const taken = new Set(RESERVED_COLUMNS);
   const claim = (id: string, what: string, path: Path) => {
     if (taken.has(id))

@@ -72,7 +72,7 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await page.getByLabel("Rule 1 is about").selectOption("item:q1_2");
     await page.getByLabel("Test of rule 1").selectOption("is at least");
     await page.getByLabel("Answers of rule 1").fill("4");
-    await page.locator("iframe").nth(1).waitFor();
+    await page.locator("#view").getByText("Shown with every follow-up").waitFor();
     await inspect("item");
     await open("Publish…");
     await inspect("publish");

@@ -26,20 +26,25 @@ export function liveView(study: Study, document: StudyDocument, at: string, want
   const first = named(all, idAt("pages")) ?? all.find((page) => page.groups.length > 0);
   const parts = all.filter((page) => page === first || page.continues === first?.id);
   const items = parts.flatMap(itemsOf);
-  const item = named(items, idAt("items")) ?? items.find(({ check }) => !check);
+  const edited = named(items, idAt("items"));
+  const item = edited ?? items.find(({ check }) => !check);
+  const shown = parts.filter((page) => !edited || itemsOf(page).includes(edited));
 
   const opening =
     at === "basics"
       ? CONSENT_PAGE
       : at.startsWith("demographics") && study.demographics.length > 0 && DEMOGRAPHICS_PAGE;
-  const ids = opening ? [opening] : parts.map(({ id }) => id);
+  const ids = opening ? [opening] : shown.map(({ id }) => id);
   const branches = parts
     .flatMap((page) => [page, ...page.groups, ...itemsOf(page)])
     .some(({ showIf }) => itemsBehind(showIf).length > 0);
   return {
     condition,
     conditions: study.conditions.map(({ id, label }) => [id, label]),
-    pages: ids.map((id) => ({ id, query: queryOf({ condition, page: id, revision: study.revision }) })),
+    pages: ids.map((id) => ({
+      id,
+      query: queryOf({ condition, page: id, item: edited?.id, revision: study.revision }),
+    })),
     remark:
       !opening &&
       branches &&
@@ -74,14 +79,14 @@ function promptOf(study: Study, condition: string, item: string): string | null 
   }
 }
 
-/** A page of a draft as a participant would get it, with all that answers may reveal. Null if there is no such page. */
+/** A page of a draft as a participant would get it, with all that answers may reveal, or with one `item` alone. Null if there is no such page. */
 export function participantView(
   study: Study,
   base: string,
   editor: string,
-  condition: string,
-  id: string,
+  wanted: { condition: string; page: string; item: string },
 ): string | null {
+  const { condition, page: id, item } = wanted;
   const frame = { base, study };
   if (id === CONSENT_PAGE) return consentPage(frame, { action: "", declinePath: null });
   const asked = questionnaire(study, condition);
@@ -89,7 +94,9 @@ export function participantView(
   const answers = new Map();
   const written = asked.pages.get(id);
   const possible = <T extends Pick<Page, "showIf">>(parts: T[]) => parts.filter(({ showIf }) => showIf !== false);
-  const groups = possible(written?.groups ?? []).map((group) => ({ ...group, items: possible(group.items) }));
+  const groups = possible(written?.groups ?? [])
+    .map((group) => ({ ...group, items: possible(group.items).filter((each) => !item || each.id === item) }))
+    .filter(({ items }) => !item || items.length > 0);
   const page = written && shownPage(study, presentation, { draws: presentation.draws, answers }, written, groups);
   const step = page
     ? { page, position: presentation.pages.indexOf(id) + 1, presentation, answers }

@@ -53,7 +53,6 @@ export function editorRoutes(context: WebContext): Router {
       link,
       editor: homeOf(response),
       isServed,
-      wide: true,
     });
   });
 
@@ -83,8 +82,8 @@ export function editorRoutes(context: WebContext): Router {
 
   routes.get("/:draft/view", async ({ query }, response, next) => {
     const { study } = await check(draftOf(response), false);
-    const html =
-      study && participantView(study, context.base, homeOf(response), field(query, "condition"), field(query, "page"));
+    const wanted = { condition: field(query, "condition"), page: field(query, "page"), item: field(query, "item") };
+    const html = study && participantView(study, context.base, homeOf(response), wanted);
     return html ? response.type("html").send(html) : next();
   });
 
