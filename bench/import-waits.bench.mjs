@@ -32,11 +32,12 @@ let html = "";
 
 /** Saves one page and loads the next. A new participant starts when the last has finished. */
 async function answerPage() {
-  if (!html.includes('type="radio"') && !html.includes("<button")) html = await (await fetch(`${url}/s/pma`)).text();
+  if (!html.includes("<form")) html = await (await fetch(`${url}/s/pma`)).text();
   const path = /action="([^"]+)"/.exec(html)[1].replaceAll("&amp;", "&");
   const fields = [...html.matchAll(/type="radio" name="(\w+)" value="(1|female)"/g)].map((match) => match.slice(1));
-  const response = await fetch(url + path, { method: "POST", body: new URLSearchParams([...fields, ["age", "30"]]) });
-  if (!response.ok || !response.redirected) throw new Error(`A page was answered with ${response.status}.`);
+  if (html.includes('name="age"')) fields.push(["age", "30"]);
+  const response = await fetch(url + path, { method: "POST", body: new URLSearchParams(fields) });
+  if (!response.ok || !response.redirected) throw new Error(`A page was refused: ${await response.text()}`);
   html = await response.text();
 }
 
