@@ -20,7 +20,8 @@ export type Signs = Map<string, { column: Column; value: string }[]>;
 export type LevelSource = Varied & ({ column: Column; codes: Map<string, string> } | { signs: Signs[] });
 
 export function variedIn({ factors, questionnaires }: Study): Varied[] {
-  const draws = (questionnaires[0]?.draws ?? []).map(
+  const byId = new Map(questionnaires.flatMap(({ draws }) => draws.map((draw) => [draw.id, draw] as const)));
+  const draws = [...byId.values()].map(
     ({ id, values }): Varied => ({
       ...{ id, kind: "draw" },
       levels: values.map((value) => ({ id: value.id, label: value.words[id] ?? value.id })),

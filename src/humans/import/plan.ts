@@ -109,7 +109,9 @@ export function planImport(study: Study, layout: Layout, written: ImportMap): { 
   const id = map.id === undefined ? ownId() : map.id === null ? undefined : bind(map.id, ["id"]);
   const finishedName = typeof map.finished === "object" ? map.finished.column : map.finished;
   const finished = finishedName === undefined ? undefined : bind(finishedName, ["finished"]);
-  const ownWeight = () => (layout.platform === "plain" ? own("weight") : undefined);
+  const studyHas = (name: string) => all.some((field) => field.id === name);
+  const ownWeight = () =>
+    layout.platform === "plain" ? own(studyHas("weight") ? "sample_weight" : "weight") : undefined;
   const weight =
     map.weight === undefined ? ownWeight() : map.weight === null ? undefined : bind(map.weight, ["weight"]);
   for (const name of Object.keys(map.importIds ? {} : (map.consent ?? {}))) bind(name, ["consent", name]);

@@ -7,7 +7,7 @@ import { isEligible } from "../strata.js";
 import { formatOf, isOfOption } from "./fields.js";
 import type { Platform } from "./layout.js";
 import { variedIn } from "./levels.js";
-import { listed, quoted } from "./map/wording.js";
+import { listed, quoted, withoutMarkdown } from "./map/wording.js";
 import type { Newcomers } from "./newcomers.js";
 import type { Plan } from "./plan.js";
 import type { ReadColumn } from "./rows/answers.js";
@@ -44,12 +44,12 @@ export function reportOn(study: Study, plan: Plan, read: ReadRows, newcomers: Ne
     setAside: { ...read.setAside, repeated: newcomers.repeated },
     origins: tally(newcomers.fresh.map(({ origin }) => origin)),
     conditions: tally(newcomers.fresh.flatMap(({ condition }) => condition ?? [])),
-    codes: codesRead(read.columns, plan),
+    codes: codesRead(study, read.columns, plan),
     notes: notesOn(study, plan, read, newcomers),
   };
 }
 
-function codesRead(columns: ReadColumn[], { map }: Plan): ImportReport["codes"] {
+function codesRead(study: Study, columns: ReadColumn[], { map }: Plan): ImportReport["codes"] {
   const codes = new Map<string, ImportReport["codes"][number]>();
   for (const { field, cells } of columns) {
     const format = formatOf(field);
@@ -62,10 +62,16 @@ function codesRead(columns: ReadColumn[], { map }: Plan): ImportReport["codes"] 
       const isOpen = format.measure === "text" || (format.measure === "number" && !codesFor(field, map));
       // Lists of options are too many to show, and are read by the same names as single ones.
       if ((value !== null && isOpen && !wayOut) || reading.values.length > 1) continue;
-      const label = (wayOut ?? categoriesOf(format).find((category) => String(category.value) === value))?.label;
+      const { label = "" } = wayOut ?? categoriesOf(format).find((each) => String(each.value) === value) ?? {};
       const cell = raw.trim();
       const key = JSON.stringify([of, cell, value]);
-      codes.set(key, { of, cell, value, label: label || "", count: count + (codes.get(key)?.count ?? 0) });
+      codes.set(key, {
+        of,
+        cell,
+        value,
+        label: study.definition.markdown ? withoutMarkdown(label) : label,
+        count: count + (codes.get(key)?.count ?? 0),
+      });
     }
   }
   const { compare } = new Intl.Collator("en", { numeric: true });

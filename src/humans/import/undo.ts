@@ -24,8 +24,9 @@ export async function undoImport(store: Store, study: string, number: number, { 
     if (stored.undoneAt) throw new UserError(`Import ${number} was already undone.`);
     const coded = (await codedIn(db, study, number)).length;
     if (coded > 0 && !withCodes) return { outcome: "held", coded };
+    const removal = await deleteImport(db, study, number);
     hidden = await listHiddenImports(db, study);
-    return { outcome: "undone", ...(await deleteImport(db, study, number)) };
+    return { outcome: "undone", ...removal };
   });
   await deleteHiddenImports(store, hidden);
   if (result.outcome === "undone") await scrubUntilDone(store);

@@ -2,6 +2,7 @@ import type { Origin } from "../../base/origin.js";
 import { eraseCodedTexts } from "../coding/erasure.js";
 import type { Db } from "../tables.js";
 import { withImports } from "./import-tables.js";
+import { addHiddenImport } from "./staged-import.js";
 
 export interface StoredImport {
   number: number;
@@ -85,12 +86,15 @@ export async function deleteImport(db: Db, study: string, number: number): Promi
     .where((row) => row.or([row("import", "=", number), row("twin_of", "in", leaving)]))
     .executeTakeFirstOrThrow();
   const modelRows = Number(ofModels.numDeletedRows);
-  const { numDeletedRows } = await db
-    .deleteFrom("participants")
+  // Deleting their answers here would keep every page waiting, so they are hidden for `deleteHiddenImports`.
+  const hidden = await addHiddenImport(db, study, { added: 0 });
+  const { numUpdatedRows } = await db
+    .updateTable("participants")
+    .set({ study: hidden.study })
     .where("number", "in", leaving)
     .executeTakeFirstOrThrow();
   const undone = { undone_at: new Date().toISOString() };
   await withImports(db).updateTable("imports").set(undone).where("number", "=", number).execute();
-  const kept = await membersOf(db, number).select("participant").execute();
-  return { removed: Number(numDeletedRows), kept: kept.length, ...(modelRows > 0 && { modelRows }) };
+  const kept = await membersOf(db, number).select("participant").where("study", "=", study).execute();
+  return { removed: Number(numUpdatedRows), kept: kept.length, ...(modelRows > 0 && { modelRows }) };
 }

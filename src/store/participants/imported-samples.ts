@@ -1,4 +1,4 @@
-// What the analyses read of imports: people's weights, and the answers of models that were collected elsewhere.
+// The answers of models that were collected elsewhere.
 import { z } from "zod";
 import type { Origin } from "../../base/origin.js";
 import type { Value } from "../../instrument/variable.js";
@@ -26,19 +26,6 @@ export interface ModelRow {
 export const storedDemographics = z.record(z.string(), z.union([z.string(), z.number()]));
 export const storedPageOrder = z.array(z.string());
 export const storedModelAnswers = z.array(z.tuple([z.string(), z.string(), z.string().optional()]));
-
-/** By the participant's number. Those whose import gave no weight are absent. */
-export async function listWeights(db: Db, { study, version, origin }: Cohort): Promise<Map<number, number>> {
-  const rows = await withImports(db)
-    .selectFrom("imported")
-    .innerJoin("participants", "participants.number", "imported.participant")
-    .select(["participant", "imported.weight"])
-    .where((row) => row.and({ study, version, origin }))
-    .where("status", "!=", "withdrawn")
-    .where("imported.weight", "is not", null)
-    .execute();
-  return new Map(rows.map(({ participant, weight }) => [participant, Number(weight)]));
-}
 
 export function modelRowsOf(db: Db, study: string) {
   return withImports(db)

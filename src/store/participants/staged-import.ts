@@ -38,8 +38,7 @@ export async function writeImport(store: Store, study: Study, { rows, mark, writ
     store.write(async (db) => ((await importsMark(db, study.id)) === mark ? { result: await work(db) } : null));
   const begun = await ifUnchanged(async (db) => {
     await saveStudy(db, study);
-    const row = { ...given, study: `${study.id} ${randomUUID()}`, hidden_from: study.id, added: rows.length };
-    return withImports(db).insertInto("imports").values(row).returning(["number", "study"]).executeTakeFirstOrThrow();
+    return addHiddenImport(db, study.id, { ...given, added: rows.length });
   });
   if (!begun) return null;
 
@@ -65,13 +64,22 @@ export async function writeImport(store: Store, study: Study, { rows, mark, writ
   }
 }
 
+export function addHiddenImport(
+  db: Db,
+  study: string,
+  given: { added: number; file?: string; model?: string | null },
+): Promise<HiddenImport> {
+  const row = { ...given, study: `${study} ${randomUUID()}`, hidden_from: study };
+  return withImports(db).insertInto("imports").values(row).returning(["number", "study"]).executeTakeFirstOrThrow();
+}
+
 /** In a write that changes the `importsMark`, these are the imports that can never be finished. */
 export function listHiddenImports(db: Db, study: string): Promise<HiddenImport[]> {
   return withImports(db).selectFrom("imports").select(["number", "study"]).where("hidden_from", "=", study).execute();
 }
 
 /** They go by name, since SQLite gives the number of a deleted import to the next. */
-export async function deleteHiddenImports(store: Store, imports: HiddenImport[], size = 100): Promise<void> {
+export async function deleteHiddenImports(store: Store, imports: HiddenImport[], size = 200): Promise<void> {
   const deleteSome = async (tables: ReturnType<typeof withImports>, { study }: HiddenImport) => {
     const people = tables.selectFrom("participants").select("number").where("study", "=", study).limit(size);
     const own = tables.selectFrom("imports").select("number").where("study", "=", study);

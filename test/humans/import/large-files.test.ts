@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { importFile } from "../../../src/humans/import/import-file.js";
+import { undoImport } from "../../../src/humans/import/undo.js";
 import { listImports } from "../../../src/store/participants/import-history.js";
 import type { Store } from "../../../src/store/store.js";
 import { HEADINGS, startImporting } from "./importing.js";
@@ -40,4 +41,11 @@ test("two imports of one file at once add everyone once", async () => {
   const reports = await Promise.all([add(LARGE), add(LARGE)]);
   expect(reports.map(({ added }) => added).sort()).toEqual([0, ROWS]);
   expect(await rowsIn(store)).toBe(ROWS);
+});
+
+test("an undo leaves no row behind", async () => {
+  const { store, study, add } = await startImporting();
+  await add(LARGE);
+  expect(await undoImport(store, study.id, 1)).toMatchObject({ removed: ROWS });
+  expect(await rowsIn(store)).toBe(0);
 });

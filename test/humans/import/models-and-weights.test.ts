@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import { describeStoredImport, undoImport } from "../../../src/humans/import/undo.js";
 import { eraseParticipant } from "../../../src/humans/withdrawal.js";
 import { listImports } from "../../../src/store/participants/import-history.js";
-import { listWeights } from "../../../src/store/participants/imported-samples.js";
 import { HEADINGS, startImporting } from "./importing.js";
 
 const table = (...rows: string[]) => [HEADINGS, ...rows].join("\n");
@@ -70,7 +69,7 @@ describe("a model's answers", () => {
 });
 
 test("weights come from a column, for everyone who is analysed or for nobody", async () => {
-  const { add, refusal, store, study } = await startImporting();
+  const { add, refusal, participants } = await startImporting();
   const weighted = (name: string, ...rows: string[]) => [`${HEADINGS},${name}`, ...rows].join("\n");
   for (const weight of ["", "-1", "heavy"])
     expect(await refusal(weighted("weight", "p1,a,1,1,1,2", `p2,b,1,1,1,${weight}`))).toMatch(/row 3.*is no weight/);
@@ -78,6 +77,5 @@ test("weights come from a column, for everyone who is analysed or for nobody", a
   await add(weighted("w", "p2,a,1,1,1,1.25e1"), { map: { weight: "w" } });
   await add(weighted("weight", "p3,a,1,1,1,80"), { map: { weight: null } });
   expect(await refusal(weighted("weight", "p3,a,1,1,1,2"))).toContain('weight is "1" there and "2" here');
-  const weights = await listWeights(store.reader, { study: study.id, version: study.version, origin: "real" });
-  expect([...weights.values()].sort((left, right) => left - right)).toEqual([0.5, 12.5]);
+  expect((await participants()).map(({ weight }) => weight)).toEqual([0.5, 12.5, undefined]);
 });

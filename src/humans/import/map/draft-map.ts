@@ -82,8 +82,8 @@ function conditionLines(study: Study, match: ConditionMatch | undefined, inBlock
   return [`# condition: { column: NAME }   # FILL IN the column that holds ${ids}`];
 }
 
-function columnEntry({ variable }: Field, match: Match | undefined, study: Study, layout: Layout): string {
-  if (!match) return `null   # FILL IN the column of ${quoted(variable.text, 80)}`;
+function columnEntry({ kind, item, variable }: Field, match: Match | undefined, study: Study, layout: Layout): string {
+  if (!match) return `null   # FILL IN the column of ${quoted((kind === "explanation" ? item : variable).text, 80)}`;
   const [column, other] = new Set(match.columns.values());
   const everywhere = column && !other && match.columns.size === study.conditions.length;
   const nameOf = ({ name, heading, question }: Column) =>

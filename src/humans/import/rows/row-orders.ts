@@ -25,7 +25,7 @@ function plainOrderReader({ layout, map, own }: Plan, errors: ImportErrors): Ord
   // The pages of another version need not be this one's.
   const applies = layout.platform === "plain" && !map.ignore?.includes("version");
   const [pages, items, options] = ["page_order", "item_order", "option_order"].map((name) =>
-    applies ? own(name) : undefined,
+    applies ? own(`shown_${name}`, name) : undefined,
   );
   return (row, asked) => {
     const wordsIn = (column: Column | undefined) =>
