@@ -104,7 +104,7 @@ test("in any study, a prompt has what all its readers saw, and conditions that d
       expect(named.filter((id) => alikeEverywhere.includes(id))).toEqual([]);
       outcomes.alike += alikeEverywhere.length;
       outcomes.refused += lost.length;
-      const planning = expect(() => planSetups(study, { models, images }));
+      const planning = expect(() => planSetups(study, { models, images, asking: "item" }));
       if (named.length > 0) planning.toThrow(new RegExp(`items? (${named.join("|")})\\b`));
       else planning.not.toThrow();
     }),
