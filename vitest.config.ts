@@ -3,11 +3,12 @@ import { defineConfig } from "vitest/config";
 import { INITDB_PLACES } from "./test/support/postgres.mjs";
 import { findProgram } from "./test/support/programs.js";
 
-const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+// Without isolation a worker loads the source once, and not again for each file. No test replaces a module.
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false };
 const POSTGRES_ONLY = "test/**/*.postgres.test.ts";
 
 const sqlite = {
-  ...timeouts,
+  ...shared,
   name: "sqlite",
   include: ["test/**/*.test.ts"],
   // The real models must be downloaded first: `npm run test:models`.
@@ -16,7 +17,7 @@ const sqlite = {
 
 /** Runs the tests that store something a second time, with `scratchDatabase` giving PostgreSQL databases. */
 const postgres = {
-  ...timeouts,
+  ...shared,
   name: "postgres",
   include: ["test/{store,humans,models,coding,dataset,protocol,web}/**/*.test.ts", POSTGRES_ONLY],
   exclude: ["test/models/{providers,reading}/**", "test/web/{coder,researcher}/browser.test.ts"],

@@ -145,9 +145,9 @@ test("what people wrote before withdrawing is in no export, page or judge's prom
     if (route === backup) continue;
     const queries = queriesOf[route.replace(`/admin${HOME}`, "")] ?? [""];
     for (const path of fill(route).flatMap((path) => queries.map((query) => path + query))) {
-      const response = await researcher.request(server.url + path, { redirect: "follow" });
+      const response = await researcher.download(server.url + path).redirects(5);
       if (!response.ok) unanswered.add(route);
-      seen.set(path, textOf(new Uint8Array(await response.arrayBuffer())));
+      seen.set(path, textOf(response.body));
     }
   }
 
@@ -166,7 +166,7 @@ test("what people wrote before withdrawing is in no export, page or judge's prom
   expect((await researcher.follow("#unerased a")).text("#unerased")).toContain("withdrew, but 1 answer");
   for (const id of left) await erase(id);
   expect((await researcher.open(HOME)).texts("#unerased")).toEqual([]);
-  const copy = await (await researcher.request(server.url + backup)).text();
+  const copy = String((await researcher.download(server.url + backup)).body);
   expect([copy.includes(KEPT), copy.includes(GONE)]).toEqual([true, false]);
 
   await researcher.post(`${HOME}/participants/find`, { who: `${GONE}once` });

@@ -1,4 +1,5 @@
 import { parseHTML } from "linkedom";
+import { request } from "./http.js";
 
 type Fields = Record<string, string | number | undefined>;
 
@@ -8,19 +9,18 @@ export class Visitor {
   html = "";
   /** The status of the last request, before any redirect was followed. */
   status = 0;
-  headers = new Headers();
+  headers: Record<string, string> = {};
   document: any;
 
   constructor(private readonly requestHeaders: Record<string, string> = {}) {}
 
   async open(url = this.url, body?: URLSearchParams): Promise<this> {
     const target = new URL(url, this.url || undefined).href;
-    const method = body ? "POST" : "GET";
-    const response = await fetch(target, { method, body, redirect: "manual", headers: this.requestHeaders });
-    const html = await response.text();
-    if (response.status === 303) await this.open(new URL(response.headers.get("location")!, target).href);
-    else Object.assign(this, { url: target, html, headers: response.headers, document: parseHTML(html).document });
-    this.status = response.status;
+    const sent = body ? request(target, "post").type("form").send(String(body)) : request(target);
+    const { status, headers, text: html = "" } = await sent.set(this.requestHeaders).buffer();
+    if (status === 303) await this.open(new URL(headers.location!, target).href);
+    else Object.assign(this, { url: target, html, headers, document: parseHTML(html).document });
+    this.status = status;
     return this;
   }
 

@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { request } from "node:http";
+import { request as rawRequest } from "node:http";
 import { expect, test } from "vitest";
 import { newToken } from "../../src/humans/tokens.js";
 import { questionnaire } from "../../src/instrument/questionnaire.js";
 import { loadStudy } from "../../src/study/load.js";
 import { startServer } from "../../src/web/server.js";
+import { request } from "../support/http.js";
 import { EVERY_ITEM, fieldedStudy, startSurvey, tally } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 
@@ -28,7 +29,7 @@ test("no token or address reaches the database, a log, a referrer, a cookie or a
   const person = await (await new Visitor({ "x-forwarded-for": "203.0.113.77" }).open(survey.link)).finish();
   expect((await new Visitor().open(`${person.url}%zz`)).status).toBe(400);
 
-  const headers = ["referrer-policy", "cache-control", "set-cookie"].map((name) => person.headers.get(name));
+  const headers = ["referrer-policy", "cache-control", "set-cookie"].map((name) => person.headers[name] ?? null);
   expect(headers).toEqual(["no-referrer", "no-store", null]);
   const tables = await survey.store.reader.introspection.getTables();
   const kept = JSON.stringify([survey.logged, await Promise.all(tables.map(({ name }) => survey.rows(name)))]);
@@ -53,21 +54,21 @@ test("a flood is refused, while other addresses and people under way go on", asy
   expect(tally(flood.map(({ status }) => status))).toEqual({ 200: 4, 429: 6 });
   expect(tally(guesses.map(({ status }) => status))).toEqual({ 404: 5, 429: 5 });
   const refused = flood.find(({ status }) => status === 429)!;
-  expect([refused.heading, refused.headers.get("retry-after")]).toEqual(["Too many requests", "60"]);
+  expect([refused.heading, refused.headers["retry-after"]]).toEqual(["Too many requests", "60"]);
   expect((await from("203.0.113.2")).status).toBe(200);
   expect((await underWay.finish()).heading).toBe("You have finished");
 });
 
 test("one personal link cannot flood the server", async () => {
   const person = await (await startSurvey()).join();
-  for (let reloads = 0; reloads < 600; reloads++) await (await fetch(person.url)).text();
+  for (let reloads = 0; reloads < 600; reloads++) await request(person.url);
   expect((await person.open()).status).toBe(429);
 });
 
 test("an oversized body is refused before it has been sent", async () => {
   const person = await (await startSurvey()).join();
   const headers = { ...FORM, "content-length": 50_000_000 };
-  const upload = request(new URL(person.action!, person.url), { method: "POST", headers }).on("error", () => {});
+  const upload = rawRequest(new URL(person.action!, person.url), { method: "POST", headers }).on("error", () => {});
   upload.write("trust_1=");
   const [response] = await once(upload, "response");
   upload.destroy();
@@ -78,7 +79,7 @@ test("an oversized body of undeclared length is refused too, and stores nothing"
   const survey = await startSurvey();
   const person = await survey.join();
   const headers = { ...FORM, "transfer-encoding": "chunked" };
-  const upload = request(new URL(person.action!, person.url), { method: "POST", headers });
+  const upload = rawRequest(new URL(person.action!, person.url), { method: "POST", headers });
   const [response] = await once(upload.end("&".repeat(100_000)), "response");
   response.resume();
   expect([response.statusCode, (await person.open()).pageId]).toEqual([413, "introduction"]);
@@ -99,7 +100,7 @@ test("the longest answers that a page allows are not too large", async () => {
 test("a body in another encoding is not taken for an empty form", async () => {
   const person = await (await startSurvey()).join();
   const headers = { "content-type": "application/json" };
-  expect((await fetch(new URL(person.action!, person.url), { method: "POST", headers, body: "{}" })).status).toBe(415);
+  expect((await request(new URL(person.action!, person.url), "post").set(headers).send("{}")).status).toBe(415);
 });
 
 test.each([
@@ -116,16 +117,16 @@ test.each([
   const person = await (await new Proxied({ "x-forwarded-proto": "https" }).open(survey.link)).finish();
 
   expect(person.heading).toBe("You have finished");
-  expect(person.headers.get("strict-transport-security")).toContain("max-age");
+  expect(person.headers["strict-transport-security"]).toContain("max-age");
   expect((await person.open(person.attribute("link[rel=stylesheet]", "href"))).status).toBe(200);
-  expect((await fetch(forward(`${survey.server.url}/healthz`))).status).toBe(200);
+  expect((await request(forward(`${survey.server.url}/healthz`))).status).toBe(200);
 });
 
 test("a shutdown answers the request under way", async () => {
   const survey = await startSurvey();
   const person = await survey.join();
   const headers = { ...FORM, expect: "100-continue", "transfer-encoding": "chunked" };
-  const upload = request(new URL(person.action!, person.url), { method: "POST", headers });
+  const upload = rawRequest(new URL(person.action!, person.url), { method: "POST", headers });
   upload.flushHeaders();
   await once(upload, "continue");
 
@@ -140,10 +141,10 @@ test("a shutdown answers the request under way", async () => {
 
 test("/healthz fails when the database does", async () => {
   const survey = await startSurvey();
-  expect(await (await fetch(`${survey.server.url}/healthz`)).json()).toEqual({ status: "ok" });
+  expect((await request(`${survey.server.url}/healthz`)).body).toEqual({ status: "ok" });
   const broken = { ...survey.store, reader: survey.store.reader.withSchema("gone") };
   const { server } = await startSurvey({}, { store: broken });
-  expect((await fetch(`${server.url}/healthz`)).status).toBe(503);
+  expect((await request(`${server.url}/healthz`)).status).toBe(503);
 });
 
 test("a port in use and a malformed public URL are named", async () => {
@@ -171,9 +172,9 @@ test("each page of the moral-agency study shows its whole text, and weighs under
         const path = element.getAttribute("href") ?? element.getAttribute("src");
         expect(path).toMatch(/^\/\w/);
         if (!weights.has(path)) {
-          const response = await fetch(survey.server.url + path);
+          const response = await request(survey.server.url + path).responseType("blob");
           expect(response.status).toBe(200);
-          weights.set(path, (await response.arrayBuffer()).byteLength);
+          weights.set(path, response.body.length);
         }
         weight += weights.get(path)!;
       }

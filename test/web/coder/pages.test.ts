@@ -55,8 +55,8 @@ test("a coder's link opens nothing else", async () => {
   const text = await open(new URL(home.attribute("a.button", "href")!, link).href);
 
   for (const { document, headers } of [home, text]) {
-    expect(headers.get("set-cookie")).toBeNull();
-    expect([headers.get("cache-control"), headers.get("referrer-policy")]).toEqual(["no-store", "no-referrer"]);
+    expect(headers["set-cookie"]).toBeUndefined();
+    expect([headers["cache-control"], headers["referrer-policy"]]).toEqual(["no-store", "no-referrer"]);
     for (const anchor of document.querySelectorAll("a")) expect(anchor.getAttribute("href")).toMatch(`/code/${secret}`);
   }
   const round = `/admin/coding/${study.id}/${study.version}/${scheme.codebook.version}`;

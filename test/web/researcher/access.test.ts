@@ -3,6 +3,7 @@ import express from "express";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { replacePassword } from "../../../src/web/researcher/access/password.js";
 import { twinpanel } from "../../support/command.js";
+import { request } from "../../support/http.js";
 import { serve } from "../../support/served.js";
 import { scratchDatabase, scratchStore } from "../../support/store.js";
 import { studyFolder } from "../../support/study.js";
@@ -45,9 +46,9 @@ test("no route or download answers without sign-in, with a forged cookie or afte
   await researcher.post("/sign-out");
   for (const carried of ["", cookie.replace(/=s%3A..../, "=s%3Aabcd"), cookie]) {
     for (const { method, path } of routes) {
-      const body = method === "GET" ? undefined : new URLSearchParams({ _csrf: token });
-      const response = await fetch(admin + path, { method, body, redirect: "manual", headers: { cookie: carried } });
-      const answer = [response.status, response.headers.get("location")?.split("?")[0]];
+      const sent = request(admin + path, method).set("cookie", carried);
+      const response = await (method === "GET" ? sent : sent.type("form").send({ _csrf: token }));
+      const answer = [response.status, response.headers.location?.split("?")[0]];
       expect(answer, `${method} ${path}`).toEqual([303, "/admin/sign-in"]);
     }
   }
@@ -60,8 +61,8 @@ test("every form is refused without its own session's token", async () => {
   expect(posts.length).toBeGreaterThan(15);
   for (const { path, method } of posts) {
     for (const token of [{}, { _csrf: other.valueOf("_csrf")! }]) {
-      const body = new URLSearchParams({ state: "closed", condition: "a", ...token });
-      expect((await researcher.request(path, { method, body })).status, path).toBe(403);
+      const body = { state: "closed", condition: "a", ...token };
+      expect((await researcher.request(path, method).type("form").send(body)).status, path).toBe(403);
     }
   }
   const upload = await researcher.post(`${HOME}/import`, { _csrf: "", file: new File(["id"], "a.csv") });
@@ -140,14 +141,17 @@ test.each(["signing out", "a new password"])("a page that is still loading does 
   const researcher = await new Researcher(`${server.url}/admin`).signIn(password);
   const token = researcher.valueOf("_csrf")!;
   const send = (path: string, fields = {}) =>
-    researcher.request(path, { method: "POST", body: new URLSearchParams({ _csrf: token, ...fields }) });
+    researcher
+      .request(path, "post")
+      .type("form")
+      .send({ _csrf: token, ...fields });
   // The session ends after a request has read it, and before that request saves what it has to say.
   vi.spyOn(store, "write").mockImplementationOnce(async (work) => {
     await (ending === "signing out" ? send("/sign-out") : store.write(replacePassword));
     return store.write(work);
   });
 
-  await (await send(`${HOME}/recruiting/state`, { state: "paused" })).text();
+  await send(`${HOME}/recruiting/state`, { state: "paused" });
 
   expect(await rows("recruitment")).toMatchObject([{ state: "paused" }]);
   expect(await rows("sessions")).toEqual([]);
@@ -180,7 +184,7 @@ test("signing in leads back to the page asked for, and never off the dashboard",
   );
   for (const next of ["//example.org", "https://example.org", "/../s/small", "@example.org"]) {
     const response = await researcher.request(`/sign-in?next=${encodeURIComponent(next)}`);
-    expect(response.headers.get("location")).toBe("/admin");
+    expect(response.headers.location).toBe("/admin");
   }
 });
 

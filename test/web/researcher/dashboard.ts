@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseHTML } from "linkedom";
 import { onTestFailed } from "vitest";
+import { request } from "../../support/http.js";
 import { startSurvey } from "../../support/survey.js";
 
 export const PASSWORD = "correct horse battery";
@@ -24,19 +25,26 @@ export class Researcher {
   ) {}
 
   /** `path` follows /admin. */
-  request(path: string, init: RequestInit = {}): Promise<Response> {
-    const headers = { cookie: this.cookie, ...this.headers, ...init.headers };
-    return fetch(path.startsWith("http") ? path : this.admin + path, { redirect: "manual", ...init, headers });
+  request(path: string, method = "get") {
+    return request(path.startsWith("http") ? path : this.admin + path, method).set({
+      cookie: this.cookie,
+      ...this.headers,
+    });
   }
 
-  async open(path = this.url, init?: RequestInit): Promise<this> {
-    const response = await this.request(path, init);
-    this.setCookie = response.headers.get("set-cookie") ?? this.setCookie;
-    this.cookie = response.headers.get("set-cookie")?.split(";")[0] ?? this.cookie;
-    const html = await response.text();
-    if (response.status === 303) await this.open(new URL(response.headers.get("location")!, response.url).href);
-    else Object.assign(this, { url: response.url, html, document: parseHTML(html).document });
-    this.status = response.status;
+  /** The response's `body` is the file's bytes. */
+  download(path: string) {
+    return this.request(path).responseType("blob");
+  }
+
+  /** Shows the page that comes of `sent`. */
+  async open(path = this.url, sent = this.request(path)): Promise<this> {
+    const { status, headers, text: html = "" } = await sent.buffer();
+    this.setCookie = headers["set-cookie"]?.[0] ?? this.setCookie;
+    this.cookie = headers["set-cookie"]?.[0]?.split(";")[0] ?? this.cookie;
+    if (status === 303) await this.open(new URL(headers.location!, sent.url).href);
+    else Object.assign(this, { url: sent.url, html, document: parseHTML(html).document });
+    this.status = status;
     return this;
   }
 
@@ -45,15 +53,22 @@ export class Researcher {
   }
 
   /** Sends these fields with the token of the page that is open. */
-  post(path: string, fields: Fields = {}): Promise<this> {
-    const body = Object.values(fields).some((value) => value instanceof File) ? new FormData() : new URLSearchParams();
-    for (const [name, values] of Object.entries({ _csrf: this.valueOf("_csrf") ?? "", ...fields }))
-      for (const value of [values].flat()) body.append(name, value as string);
-    return this.open(path, { method: "POST", body });
+  async post(path: string, fields: Fields = {}): Promise<this> {
+    const sent = this.request(path, "post");
+    const pairs = Object.entries({ _csrf: this.valueOf("_csrf") ?? "", ...fields }).flatMap(([name, values]) =>
+      [values].flat().map((value) => [name, value] as [string, any]),
+    );
+    if (!pairs.some(([, value]) => value instanceof File))
+      return this.open(path, sent.type("form").send(String(new URLSearchParams(pairs))));
+    for (const [name, value] of pairs) {
+      if (value instanceof File) sent.attach(name, Buffer.from(await value.arrayBuffer()), { filepath: value.name });
+      else sent.field(name, String(value));
+    }
+    return this.open(path, sent);
   }
 
   signIn(password = PASSWORD, query = ""): Promise<this> {
-    return this.open(`/sign-in${query}`, { method: "POST", body: new URLSearchParams({ password }) });
+    return this.open("", this.request(`/sign-in${query}`, "post").type("form").send({ password }));
   }
 
   valueOf(name: string): string | undefined {

@@ -132,7 +132,7 @@ test("someone is found by panel ID, listed for payment and erased, and no page s
   const person = await (await join("?PROLIFIC_PID=5f8a0c")).finish();
   await join("?PROLIFIC_PID=unfinished");
   const payments = async () =>
-    parse<any>(await (await researcher.request(`${HOME}/downloads/payments`)).text(), { columns: true }).map(
+    parse<any>((await researcher.download(`${HOME}/downloads/payments`)).body, { columns: true }).map(
       ({ panel_id, status }) => [panel_id, status],
     );
   expect(await payments()).toEqual([
@@ -207,9 +207,9 @@ test("an upload that is damaged, missing or too large is refused with the cause"
   const { researcher } = await startDashboard();
   expect((await researcher.post(`${HOME}/import`)).text("[role=alert]")).toBe("Choose a file.");
   const headers = { "Content-Type": "multipart/form-data; boundary=x" };
-  expect((await researcher.open(`${HOME}/import`, { method: "POST", headers, body: "--x\r\nno" })).text()).toContain(
-    "damaged",
-  );
+  expect(
+    (await researcher.open("", researcher.request(`${HOME}/import`, "post").set(headers).send("--x\r\nno"))).text(),
+  ).toContain("damaged");
   await researcher.post(`${HOME}/import`, { file: new File([new Uint8Array(53e6)], "huge.csv") });
   expect([researcher.status, researcher.text("#error p")]).toEqual([
     413,

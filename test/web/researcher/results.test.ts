@@ -13,39 +13,37 @@ import { scratchStore } from "../../support/store.js";
 import { PROLIFIC } from "../../support/survey.js";
 import { HOME, startDashboard } from "./dashboard.js";
 
-const bytesOf = async (response: Response) => new Uint8Array(await response.arrayBuffer());
-
 test("the downloads are the files of an export, in every format, and hold no panel ID", async () => {
   const { researcher, store, study, join: arrive } = await startDashboard({ fielding: { panels: [PROLIFIC] } });
   for (let n = 0; n < 8; n++) await (await arrive(`?PROLIFIC_PID=panel-id-${n}`)).finish({ trust_1: 1 + (n % 5) });
   const out = scratchFolder();
   await exportStudy(store, study, { out });
 
-  const everything = unzipSync(await bytesOf(await researcher.request(`${HOME}/downloads/all`)));
+  const everything = unzipSync((await researcher.download(`${HOME}/downloads/all`)).body);
   expect(Object.keys(everything).sort()).toEqual(readdirSync(out).sort());
   expect(strFromU8(everything["answers.csv"]!)).toBe(readFileSync(join(out, "answers.csv"), "utf8"));
   expect(Object.values(everything).filter((file) => Buffer.from(file).includes("panel-id-"))).toEqual([]);
 
   for (const format of FORMATS) {
-    const response = await researcher.request(`${HOME}/downloads/${format}`);
-    const name = /filename="?small-([^"]+)/.exec(response.headers.get("content-disposition")!)![1]!;
-    const bytes = await bytesOf(response);
+    const response = await researcher.download(`${HOME}/downloads/${format}`);
+    const name = /filename="?small-([^"]+)/.exec(response.headers["content-disposition"]!)![1]!;
+    const bytes = response.body;
     const files = name.endsWith(".zip") ? Object.entries(unzipSync(bytes)) : [[name, bytes] as const];
     const [file, content] = files.find(([file]) => file.endsWith(`.${format}`) && file !== "manifest.json")!;
     expect(Buffer.from(content).equals(readFileSync(join(out, file))), file).toBe(true);
   }
-  expect((await researcher.request(`${HOME}/downloads/..%2F..%2Fetc`)).status).toBe(404);
+  expect((await researcher.download(`${HOME}/downloads/..%2F..%2Fetc`)).status).toBe(404);
 });
 
 test("the report and its files say when they are simulated, and the report may run no script", async () => {
   const { researcher, store, study } = await startDashboard();
   await simulateParticipants(store, study, { finishers: 12 });
 
-  const report = await researcher.request(`${HOME}/report/page`);
-  expect(report.headers.get("content-security-policy")).toMatch(/^default-src 'none'; style-src/);
-  expect(await report.text()).toMatch(/Simulated data.*Findings/s);
-  const { headers } = await researcher.request(`${HOME}/downloads/csv`);
-  expect(headers.get("content-disposition")).toContain("small-simulated-csv.zip");
+  const report = await researcher.download(`${HOME}/report/page`);
+  expect(report.headers["content-security-policy"]).toMatch(/^default-src 'none'; style-src/);
+  expect(String(report.body)).toMatch(/Simulated data.*Findings/s);
+  const { headers } = await researcher.download(`${HOME}/downloads/csv`);
+  expect(headers["content-disposition"]).toContain("small-simulated-csv.zip");
 });
 
 test("after a rehearsal, the downloads page offers the files without the simulated model", async () => {
@@ -57,16 +55,16 @@ test("after a rehearsal, the downloads page offers the files without the simulat
 
   await researcher.open(`${HOME}/downloads`);
   const link = researcher.document.querySelector("#real-only").getAttribute("href");
-  const response = await researcher.request(new URL(link, researcher.url).href);
+  const response = await researcher.download(new URL(link, researcher.url).href);
 
-  expect(response.headers.get("content-disposition")).toContain("small-all.zip");
-  expect(strFromU8(unzipSync(await bytesOf(response))["answers.csv"]!)).not.toContain("simulated");
+  expect(response.headers["content-disposition"]).toContain("small-all.zip");
+  expect(strFromU8(unzipSync(response.body)["answers.csv"]!)).not.toContain("simulated");
 });
 
 test("a downloaded backup opens as a database with everyone in it", async () => {
   const { researcher, join: arrive } = await startDashboard();
   const person = await (await arrive()).finish();
-  const folder = scratchFolder({ "backup.db": await bytesOf(await researcher.request(`${HOME}/downloads/backup`)) });
+  const folder = scratchFolder({ "backup.db": (await researcher.download(`${HOME}/downloads/backup`)).body });
 
   const { reader } = await scratchStore(join(folder, "backup.db"));
   expect(await reader.selectFrom("participants").select(["id", "status"]).execute()).toEqual([
