@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { INITDB_PLACES } from "./test/support/postgres.mjs";
 import { findProgram } from "./test/support/programs.js";
 
-// Without isolation a worker loads the source once, and not again for each file. No test replaces a module.
+// Without isolation a worker loads the source once, and not again for each file. No test replaces a module of ours.
 const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false };
 const POSTGRES_ONLY = "test/**/*.postgres.test.ts";
 

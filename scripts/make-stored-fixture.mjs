@@ -19,6 +19,7 @@ import { code, preview, runFromDashboard, signIn, takePart, withdraw } from "./s
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const MAIN = join(ROOT, "dist/cli/main.js");
 const STUDY = "made-up";
+const BRANCHING = "made-up-branching";
 const SQUARE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const MODELS = [
   { id: "compatible:steady", label: "Made-up steady", price: { input: 0.3, output: 1.1 }, images: false },
@@ -56,7 +57,7 @@ const asking = (...models) => ["--models", "models.yaml", "--model", ...models.m
 /** Gives `visit` the server's address and, at the first start, the dashboard's password. */
 async function serving(visit) {
   const stdio = ["ignore", "pipe", "inherit"];
-  const server = spawn(process.execPath, [MAIN, "serve", STUDY, "--port", "0"], { ...surroundings, stdio });
+  const server = spawn(process.execPath, [MAIN, "serve", STUDY, BRANCHING, "--port", "0"], { ...surroundings, stdio });
   const ended = once(server, "exit");
   try {
     let printed = "";
@@ -147,16 +148,35 @@ async function coding(password) {
   });
 }
 
-/** Reads one result of a batch, and gives another that is still out. */
+/** Factors, draws, rules and the other item types, taken by people, by models in each way of asking, and imported. */
+async function branching(password) {
+  await serving(async (server) => {
+    const answers = { uses_other: 1, uses_other_text: "A made-up wish.", order_art: 2, order_cafe: 1 };
+    for (const person of [1, 2, 5]) await takePart(`${server}/s/${BRANCHING}`, person, answers);
+    const researcher = await signIn(server, password);
+    await researcher.post(`${server}/admin/edit/new`, { title: "Made-up draft", from: "blank" });
+  });
+  write("personas.csv", "id,age\nyoung,20\nold,70\n");
+  const run = (...choices) => twinpanel("run", BRANCHING, "--model", "simulated:made-up", ...choices);
+  await run("--asking", "conversation");
+  await run("--asking", "questionnaire", "--personas", "personas.csv", "--assign");
+  write("weighted.csv", "id,guide,price,age,rely,tip,order_art,order_cafe,weight\nmade-up-1,robot,5,30,1,2,1,2,1.5\n");
+  await twinpanel("import", BRANCHING, "weighted.csv");
+  await twinpanel("import", BRANCHING, "weighted.csv", "--model", "Made-up elsewhere");
+  return { study: BRANCHING, finishedPlan: { models: [{ id: "simulated:made-up" }], asking: "conversation" } };
+}
+
+/** Reads one result of a batch and one from a changed model, and gives another that is still out. */
 async function batch() {
-  await twinpanel("batch", "write", STUDY, ...asking(STEADY), "--temperature", "0.7", "--limit", "2", "--out", "batch");
+  await twinpanel("batch", "write", STUDY, ...asking(STEADY), "--temperature", "0.7", "--limit", "3", "--out", "batch");
   const requests = String(read(join("batch", readdirSync(join(work, "batch"))[0]))).trim();
-  const [first, second] = requests.split("\n").map((line) => {
+  const [first, second, third] = requests.split("\n").map((line) => {
     const { custom_id, body } = JSON.parse(line);
     return { custom_id, response: { status_code: 200, body: completion(body) }, error: null };
   });
-  write("results.jsonl", `${JSON.stringify(first)}\n`);
-  await twinpanel("batch", "read", "results.jsonl");
+  third.response.body.model = "steady-2";
+  write("results.jsonl", `${JSON.stringify(first)}\n${JSON.stringify(third)}\n`);
+  await twinpanel("batch", "read", "results.jsonl").catch(stoppedEarly);
   return second;
 }
 
@@ -176,9 +196,11 @@ async function queue() {
   }
 }
 
-/** The one change that the product does not make itself: runs name the computer that they ran on. */
+/** The one change that the product does not make itself: runs, drafts and batches name this computer and its folders. */
 function forgetMachine() {
   const db = new Database(join(work, "last.db"));
+  db.prepare("UPDATE study_files SET file = replace(file, ?, 'made-up-folder')").run(work);
+  db.prepare("UPDATE batches SET folder = replace(folder, ?, 'made-up-folder')").run(work);
   db.exec("UPDATE runs SET machine = 'made-up-machine'; VACUUM");
   db.close();
 }
@@ -186,13 +208,17 @@ function forgetMachine() {
 /** The CSV files of each origin's export. Of previews and simulated people, only the file with their answers. */
 async function exported() {
   const files = {};
-  for (const origin of ["real", "preview", "simulated"]) {
+  const exports = [
+    ...["real", "preview", "simulated"].map((origin) => [STUDY, origin, origin]),
+    [BRANCHING, "real", "branching"],
+  ];
+  for (const [study, origin, out] of exports) {
     const choices = ["--format", "csv", "--study-version", "all", "--panel-ids", "--origin", origin];
-    await twinpanel("export", STUDY, "--db", "last.db", "--out", origin, ...choices);
-    for (const name of readdirSync(join(work, origin))) {
+    await twinpanel("export", study, "--db", "last.db", "--out", out, ...choices);
+    for (const name of readdirSync(join(work, out))) {
       // That file describes the program's columns and not the data, so it grows with every release.
       if (!name.endsWith(".csv") || name === "codebook_columns.csv") continue;
-      if (origin === "real" || name === "participants.csv") files[`${origin}/${name}`] = read(join(origin, name));
+      if (origin === "real" || name === "participants.csv") files[`${out}/${name}`] = read(join(out, name));
     }
   }
   return files;
@@ -203,6 +229,8 @@ const definition = readFileSync(join(ROOT, "scripts/stored-fixture/study.yaml"),
 mkdirSync(join(work, STUDY));
 write(`${STUDY}/square.png`, Buffer.from(SQUARE, "base64"));
 write(`${STUDY}/study.yaml`, definition);
+mkdirSync(join(work, BRANCHING));
+write(`${BRANCHING}/study.yaml`, readFileSync(join(ROOT, "scripts/stored-fixture/branching.yaml")));
 write("models.yaml", JSON.stringify({ models: MODELS.map((model) => ({ ...model, baseUrl })) }));
 
 const { password, participantLink } = await firstVersion();
@@ -210,15 +238,27 @@ write(`${STUDY}/study.yaml`, definition.replace("I would rely on", "I would glad
 await people(password);
 const finishedPlan = await models();
 const coderLink = await coding(password);
+const branchingNotes = await branching(password);
 const batchResult = await batch();
 await queue();
 forgetMachine();
-rmSync(join(work, STUDY), { recursive: true });
+for (const study of [STUDY, BRANCHING]) rmSync(join(work, study), { recursive: true });
 const files = await exported();
 const database = read("last.db");
-const notes = { study: STUDY, participantLink, coderLink, password, finishedPlan, judge: JUDGE, batchResult };
+const notes = {
+  study: STUDY,
+  participantLink,
+  coderLink,
+  password,
+  finishedPlan,
+  judge: JUDGE,
+  batchResult,
+  branching: branchingNotes,
+};
 
 for (const table of query("last.db", "SELECT name FROM sqlite_schema WHERE type = 'table'")) {
+  // Only opening the first release's data fills this one, which that release's fixture tests.
+  if (table === "set_aside_cells") continue;
   if (query("last.db", `SELECT 1 FROM "${table}"`).length === 0)
     throw new Error(`The table ${table} has no row. Add a step that fills it.`);
 }

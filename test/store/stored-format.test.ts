@@ -81,7 +81,8 @@ it.skipIf(onPostgres)("the newest fixture has the last migration, and a row in e
   await (await openStore(empty)).close();
   const newest = plainSqlite(storedFixture(FIXTURES.at(-1)!).unpack());
   const filled = newest.tables().filter((table) => newest.column(`SELECT 1 FROM "${table}"`).length > 0);
-  expect(filled.sort()).toEqual(plainSqlite(empty).tables().sort());
+  // Only opening the first fixture fills that table.
+  expect([...filled, "set_aside_cells"].sort()).toEqual(plainSqlite(empty).tables().sort());
 });
 
 describe.each(FIXTURES)("a database of the format %s", (name) => {
@@ -104,6 +105,10 @@ describe.each(FIXTURES)("a database of the format %s", (name) => {
     for (const origin of ORIGINS) {
       const options = { out: join(out, origin), origin, version: "all", panelIds: true };
       await exportStudy(store, notes.study, { ...options, formats: ["csv"] });
+    }
+    if (notes.branching) {
+      const options = { out: join(out, "branching"), origin: "real", version: "all", panelIds: true };
+      await exportStudy(store, notes.branching.study, { ...options, formats: ["csv"] });
     }
     expect(Object.keys(exports)).toContain("real/answers.csv");
     const departed = (corrections: Correction[], files = Object.keys(exports)) =>
@@ -171,6 +176,26 @@ describe.each(FIXTURES)("a database of the format %s", (name) => {
     const longer = planSetups(study, { ...plan, repeats: 2 });
     expect(await estimateStudy(store.reader, study, longer)).toMatchObject([{ calls: longer[0]!.callsPerRepeat }]);
   });
+
+  it.runIf(notes.branching)(
+    "keeps a branching study's version, and asks no turn of its conversations again",
+    async () => {
+      const store = await open();
+      const study = await latestStudy(store, notes.branching.study);
+      expect(withPictures(study, study.pictures).version).toBe(study.version);
+      const plan = {
+        ...notes.branching.finishedPlan,
+        models: notes.branching.finishedPlan.models.map(({ id }) => modelSpec(id)),
+      };
+      const replies = () => store.reader.selectFrom("cells").select(["repeat", "call"]).orderBy("call").execute();
+      const before = await replies();
+      // With a further repeat, each turn of the first is looked up by its identity.
+      await runStudy(store, study, planSetups(study, { ...plan, repeats: 2 }));
+      const first = (cells) => cells.filter(({ repeat }) => repeat === 1);
+      expect(first(await replies())).toEqual(first(before));
+      expect((await replies()).length).toBeGreaterThan(before.length);
+    },
+  );
 
   it("takes the result of a batch that was still out", async () => {
     const folder = scratchFolder({ "results.jsonl": `${JSON.stringify(notes.batchResult)}\n` });
