@@ -28,7 +28,7 @@ class Tab {
 
   /** Saves at most `pages` pages of the survey, each with those of the `answers` that it asks for. */
   async answer(answers, pages = Number.POSITIVE_INFINITY) {
-    for (let left = pages; left > 0 && this.attribute("form", "action"); left--) {
+    for (let left = pages; left > 0 && this.attribute("main form", "action"); left--) {
       const fields = {};
       for (const field of this.document.querySelectorAll("input, textarea")) {
         const name = field.getAttribute("name");
@@ -37,7 +37,7 @@ class Tab {
         const value = answers[isReason ? "reason" : name] ?? hidden;
         if (value !== undefined) fields[name] = value;
       }
-      await this.post(this.attribute("form", "action"), fields);
+      await this.post(this.attribute("main form", "action"), fields);
     }
     return this;
   }
