@@ -22,7 +22,8 @@ const RESTS_ON = {
   protocol: ["dataset"],
   report: ["protocol"],
   jobs: ["report"],
-  web: ["jobs", "qualtrics", "editor"],
+  sharing: ["jobs"],
+  web: ["sharing", "qualtrics", "editor"],
   demo: ["jobs"],
   cli: ["web", "demo"],
 };

@@ -23,6 +23,8 @@ import { addExport } from "./study/export.js";
 import { addImport } from "./study/import.js";
 import { addImports } from "./study/imports.js";
 import { addInit } from "./study/init.js";
+import { addPackage } from "./study/package.js";
+import { addPlan } from "./study/plan.js";
 
 // A command's file imports only commander and its neighbours at the top, and loads the rest
 // in its action, so that --help does not wait for the database driver or a provider's client.
@@ -33,6 +35,7 @@ const COMMANDS = [
   addBackup,
   addInit,
   addCheck,
+  addPlan,
   addRun,
   addProtocol,
   addEmbed,
@@ -42,6 +45,7 @@ const COMMANDS = [
   addJudge,
   addCoders,
   addExport,
+  addPackage,
   addCopy,
   addBatch,
   addQueue,

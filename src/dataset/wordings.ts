@@ -58,13 +58,19 @@ export async function readWordings(db: Db, study: Study, origin: Origin, span?: 
     }),
   );
   return {
-    study: { ...study, demographics, demographicVariables: answerVariables(demographics) },
+    study: withWordings(study, answered),
     filed(revision, given) {
       const { names, notAsked = [] } = layouts.get(revision) ?? {};
       const entries = Object.entries(given).map(([id, value]) => [names?.get(id) ?? id, value]);
       return { demographics: Object.fromEntries(entries), ...(notAsked.length > 0 && { notAsked }) };
     },
   };
+}
+
+/** `answered` are the demographic items of each revision under which someone answered them, in order of first use. */
+export function withWordings(study: Study, answered: Item[]): Study {
+  const demographics = [...itemsByWording(study, answered).values()];
+  return { ...study, demographics, demographicVariables: answerVariables(demographics) };
 }
 
 /**

@@ -37,14 +37,57 @@ export interface ExportOptions {
   panelIds?: boolean;
 }
 
+/** One instrument version's data, and where real answers lie beside a rehearsal, the real ones by themselves. */
+export type Datasets = [all: Dataset, real?: Dataset];
+
+/** Call it inside `store.snapshot`. */
+export async function readDatasets(db: Db, study: Study, origin?: Origin, realOnly = false): Promise<Datasets> {
+  const dataset = await readDataset(db, study, realOnly ? "real" : origin, realOnly);
+  // Ranks and shared cells depend on who else is in a table, so leaving out rows would not do.
+  return realOnly || !isMixed(dataset, origin)
+    ? [dataset]
+    : [dataset, await readDataset(db, study, origin ?? "real", true)];
+}
+
+export function resultsFrom([dataset, real]: Datasets): Results {
+  return {
+    ...resultsOf(dataset, analyse(dataset)),
+    ...(real && { withoutRehearsals: resultsOf(real, analyse(real)) }),
+  };
+}
+
 /** Reads and analyses one instrument version; call it inside `store.snapshot`. */
 export async function readResults(db: Db, study: Study, origin?: Origin, realOnly = false): Promise<Results> {
-  const dataset = await readDataset(db, study, realOnly ? "real" : origin, realOnly);
-  const results = resultsOf(dataset, analyse(dataset));
-  if (realOnly || !isMixed(dataset, origin)) return results;
-  // Ranks and shared cells depend on who else is in a table, so leaving out rows would not do.
-  const real = await readDataset(db, study, origin ?? "real", true);
-  return { ...results, withoutRehearsals: resultsOf(real, analyse(real)) };
+  return resultsFrom(await readDatasets(db, study, origin, realOnly));
+}
+
+export async function rereadAll(store: Store): Promise<void> {
+  for (const reader of [answerReader, verdictReader]) await rereadReplies(store, reader);
+}
+
+/** One after another, so that their needs of memory do not add up. */
+export async function writeFormats(job: Export, formats: readonly Format[]): Promise<void> {
+  for (const format of new Set(formats)) await (await WRITERS[format]())(job);
+}
+
+/** `ready` are files that need only be copied. */
+export function writeExportFolder(
+  out: string,
+  job: Omit<Export, "write">,
+  formats: readonly Format[],
+  ready: (readonly [string, Uint8Array])[] = [],
+): Promise<Written> {
+  return writeFolder(out, manifestOf(job.versions, job), async (writeFile) => {
+    const names: string[] = [];
+    const write: WriteFile = (name, content) => {
+      names.push(name);
+      return writeFile(name, content);
+    };
+    for (const [name, content] of ready) await write(name, content);
+    await writeFormats({ ...job, write }, formats);
+    // One or two documents need no guide.
+    if (names.length > 2) await writeFile(README, readmeOf(job.versions, names));
+  });
 }
 
 /** Whether real answers lie beside a rehearsal. Participants whose origin was asked for are not one. */
@@ -60,23 +103,12 @@ export async function exportStudy(
   study: Study | string,
   { out, formats = FORMATS, version, origin, realOnly, panelIds = false }: ExportOptions,
 ): Promise<Written & { versions: Results[] }> {
-  for (const reader of [answerReader, verdictReader]) await rereadReplies(store, reader);
+  await rereadAll(store);
   return store.snapshot(async (db) => {
     const versions: Results[] = [];
     for (const chosen of await chooseVersions(db, study, version))
       versions.push(await readResults(db, chosen, origin, realOnly));
-    const written = await writeFolder(out, manifestOf(versions, { panelIds }), async (writeFile) => {
-      const names: string[] = [];
-      const write: WriteFile = (name, content) => {
-        names.push(name);
-        return writeFile(name, content);
-      };
-      // One after another, so that their needs of memory do not add up.
-      for (const format of new Set(formats)) await (await WRITERS[format]())({ db, versions, panelIds, write });
-      // One or two documents need no guide.
-      if (names.length > 2) await writeFile(README, readmeOf(versions, names));
-    });
-    return { ...written, versions };
+    return { ...(await writeExportFolder(out, { db, versions, panelIds }, formats)), versions };
   });
 }
 

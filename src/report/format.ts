@@ -1,5 +1,6 @@
 import type { Results } from "../analysis/results.js";
 import type { Db } from "../store/tables.js";
+import type { DataFile } from "./data/data-file.js";
 import type { WriteFile } from "./output-folder.js";
 
 export const FORMATS = ["csv", "json", "xlsx", "tex", "docx", "html"] as const;
@@ -7,8 +8,10 @@ export type Format = (typeof FORMATS)[number];
 
 /** What a format's writer is given. */
 export interface Export {
-  /** The snapshot from which the results were read. */
-  db: Db;
+  /** The snapshot from which the results were read. Null for a package, whose raw data are written already. */
+  db: Db | null;
+  /** In place of the usual files of raw data. */
+  dataFiles?: DataFile[];
   /** One for each instrument version. They are never pooled. */
   versions: Results[];
   panelIds: boolean;

@@ -30,7 +30,7 @@ const MEASURES = [
   yesNo("primary", "Primary"),
 ];
 
-const METHOD = [
+export const EFFECTS_METHOD = [
   "Effect = a contrast of cell means, or of shares from 0 to 1; never weighted. d = the effect over the pooled SD of its cells, which answers that vary little inflate.",
   "Holm's correction covers one sample's rows on the primary outcomes. Intervals and verdicts are not corrected.",
 ];
@@ -99,7 +99,7 @@ export function effectTables(samples: Samples) {
   if (outcomes.length === 0 && notes.length === 0) return [];
   const empty = "No contrast has answers in all of its cells.";
   const overall = tabulate(
-    { id: "effects", title: "Effects", columns: [OUTCOME, CONTRAST, ...MEASURES], notes: METHOD, empty },
+    { id: "effects", title: "Effects", columns: [OUTCOME, CONTRAST, ...MEASURES], notes: EFFECTS_METHOD, empty },
     (note) => {
       for (const one of notes) note(one);
       return entriesOf(samples, outcomes, [undefined], note).map(({ shared, row }) => block(shared, [row]));
@@ -111,7 +111,7 @@ export function effectTables(samples: Samples) {
         id: "effects_by_group",
         title: "Effects in each group, and the differences between groups",
         columns: [OUTCOME, CONTRAST, BY, GROUP, text("minus", "Minus group"), ...MEASURES],
-        notes: ["A row with two groups gives the effect in the first minus that in the second.", ...METHOD],
+        notes: ["A row with two groups gives the effect in the first minus that in the second.", ...EFFECTS_METHOD],
         empty,
       },
       (note) =>

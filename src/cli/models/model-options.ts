@@ -81,7 +81,7 @@ export function addPlanOptions(command: Command): Command {
     .option("--images", "send the study's pictures with the text");
 }
 
-export async function runSpecOf(flags: PlanFlags): Promise<SpecOf<"run">> {
+export async function runSpecOf(flags: PlanFlags, models?: ModelSpec[]): Promise<SpecOf<"run">> {
   const {
     role: roles,
     variant: variants,
@@ -94,7 +94,7 @@ export async function runSpecOf(flags: PlanFlags): Promise<SpecOf<"run">> {
   } = flags;
   return {
     command: "run",
-    models: await modelsOf(flags),
+    models: models ?? (await modelsOf(flags)),
     roles,
     variants,
     temperatures,

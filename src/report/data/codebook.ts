@@ -15,7 +15,7 @@ const SOURCE = column("source", "published: quoted from the references; adapted:
 const UNPLACED = { condition: null, page: null, lead_in: null, shown_if: null, shuffled: false };
 const HOLDS = { answer: "answer", specified: "specified", nonAnswer: "non_answer" } as const;
 
-function valuesOf(item: Variable): string {
+export function valuesOf(item: Variable): string {
   if (item.measure === "rating") return `${item.scale.min} to ${item.scale.max}`;
   if (item.measure === "category") return item.options.map(({ id, label }) => `${id} = ${label}`).join("; ");
   if (item.measure === "text") return `up to ${item.maxLength} characters`;
@@ -198,7 +198,7 @@ function columnTable(files: { id: string; title: string; columns: Column[]; note
 }
 
 /** What was asked, how it was scored, and what each column of the export means. */
-export function codebookTables({ dataset, tables }: Results, options: Pick<Export, "panelIds">): Table[] {
+export function codebookTables({ dataset, tables }: Results, options: Pick<Export, "panelIds" | "dataFiles">): Table[] {
   const { study } = dataset;
   const instrument = [itemTable(study), pageTable(study), scaleTable(study), scoreTable(study), designTable(study)];
   const data = dataFiles(options).map(({ id, title, columns }) => ({ id, title, columns: columns(dataset) }));

@@ -9,7 +9,8 @@ import { FIELDWORK_FILES, panelIdsFile } from "./fieldwork.js";
 import { repliesFile, setAsideFile } from "./replies.js";
 import { modelRespondentsFile, participantsFile, scoresFile } from "./respondents.js";
 
-export function dataFiles({ panelIds }: Pick<Export, "panelIds">): DataFile[] {
+export function dataFiles({ panelIds, dataFiles: own }: Pick<Export, "panelIds" | "dataFiles">): DataFile[] {
+  if (own) return own;
   return [
     answersFile,
     participantsFile,

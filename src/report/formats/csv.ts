@@ -1,5 +1,6 @@
 import type { Cell, Row } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
+import type { Db } from "../../store/tables.js";
 import { codebookTables } from "../data/codebook.js";
 import { dataFiles } from "../data/data-files.js";
 import { rScript } from "../data/r-script.js";
@@ -54,9 +55,8 @@ async function* pagesText(columns: string[], pages: Iterable<Page> | AsyncIterab
   yield text;
 }
 
-/** With several versions, each file holds the rows of all, told apart by the column `version`. */
-export async function writeCsv(job: Export): Promise<void> {
-  const { db, versions, write } = job;
+async function writeRawData(job: Export, db: Db): Promise<void> {
+  const { versions, write } = job;
   for (const file of dataFiles(job)) {
     const columns = new Set(versions.flatMap(({ dataset }) => file.columns(dataset).map(({ id }) => id)));
     async function* pages() {
@@ -64,6 +64,12 @@ export async function writeCsv(job: Export): Promise<void> {
     }
     await write(`${file.id}.csv`, pagesText([...columns], pages()));
   }
+}
+
+/** With several versions, each file holds the rows of all, told apart by the column `version`. */
+export async function writeCsv(job: Export): Promise<void> {
+  const { db, versions, write } = job;
+  if (db) await writeRawData(job, db);
 
   const tables = versions.flatMap((results) =>
     [...results.tables, ...codebookTables(results, job)].map((table) => ({ table, results })),

@@ -18,7 +18,7 @@ const OPEN_ROWS = 25;
 /** A longer text may wrap in its cell. */
 const ONE_LINE = 34;
 
-function tableView(table: PrintedTable) {
+export function tableView(table: PrintedTable) {
   const { columns, length, notes } = table;
   const rows = Array.from({ length }, (_, row) =>
     columns.map(({ cells, numeric }) => {
@@ -68,9 +68,14 @@ async function pageOf(results: Results, outline: Outline, parts: Part[], links: 
       sections: outline.supplement.map(sectionView),
       settings: settingsOf(results),
     },
-    styles: await readFile(new URL("report.css", VIEWS), "utf8"),
   };
-  return withoutControls(await ejs.renderFile(fileURLToPath(new URL("page.ejs", VIEWS)), page, { cache: true }));
+  return renderPage("page.ejs", page);
+}
+
+/** Fills a template of `views/report`, which is given the report's styles. */
+export async function renderPage(template: string, values: object): Promise<string> {
+  const page = { ...values, styles: await readFile(new URL("report.css", VIEWS), "utf8") };
+  return withoutControls(await ejs.renderFile(fileURLToPath(new URL(template, VIEWS)), page, { cache: true }));
 }
 
 /** Both parts in one page, whose styles show the supplement only once a link leads into it. */

@@ -30,6 +30,7 @@ const RULE = { style: BorderStyle.SINGLE, size: 6, color: "000000" };
 const twips = (points: number) => Math.floor(points * 20);
 const SMALL = { size: FONT_POINTS * 2 };
 const CELL_SPACING = { before: twips(1.5), after: twips(1.5) };
+const SET_IN = { indent: { left: twips(18) }, spacing: { after: twips(4) } };
 
 const STYLES = {
   default: {
@@ -38,6 +39,10 @@ const STYLES = {
     heading1: {
       run: { bold: true, size: 24, color: "000000" },
       paragraph: { keepNext: true, spacing: { before: twips(12), after: twips(6) } },
+    },
+    heading2: {
+      run: { bold: true, italics: true, size: 22, color: "000000" },
+      paragraph: { keepNext: true, spacing: { before: twips(12), after: twips(4) } },
     },
   },
   paragraphStyles: [
@@ -54,6 +59,9 @@ const STYLES = {
       paragraph: { keepNext: true, outlineLevel: 0, spacing: { after: twips(6) } },
     },
     { id: "BodyText", name: "Body Text", paragraph: { spacing: { after: twips(8) } } },
+    { id: "Shown", name: "Shown", run: { size: 22 }, paragraph: SET_IN },
+    { id: "Verbatim", name: "Verbatim", run: { ...SMALL, font: "Courier New" }, paragraph: SET_IN },
+    { id: "Remark", name: "Remark", run: SMALL, paragraph: { spacing: { after: twips(6) } } },
     { id: "TableText", name: "Table Text", run: SMALL, paragraph: { spacing: CELL_SPACING } },
     { id: "TableValue", name: "Table Value", run: SMALL, paragraph: { spacing: CELL_SPACING, alignment: "right" } },
     { id: "TableNote", name: "Table Note", run: SMALL, paragraph: { spacing: { before: twips(6) } } },
@@ -92,20 +100,28 @@ function grid(table: PrintedTable, panel: ColumnRun): Table {
   });
 }
 
+export function tableParts(table: PrintedTable, panels: ColumnRun[]): (Paragraph | Table)[] {
+  const title = `${table.title}${table.warning ? ` (${table.warning.toLowerCase()})` : ""}`;
+  return panels.flatMap((panel, index) => [
+    new Paragraph({ style: "TableNumber", text: `Table ${table.number}${index > 0 ? " (continued)" : ""}` }),
+    ...(index > 0 ? [] : [new Paragraph({ style: "TableTitle", children: [run(title)] })]),
+    grid(table, panel),
+  ]);
+}
+
+export async function packed(sections: ISectionOptions[]): Promise<Buffer> {
+  return undated(await Packer.toBuffer(new Document({ styles: STYLES, sections }), false, [PROPERTIES]));
+}
+
 /** APA style: each table on its own page, the number in bold, the title in italics, no vertical rules, a note below. */
 function tablePage(table: PrintedTable): ISectionOptions {
   const { landscape, panels } = layOut(table);
   const notes = table.notes.join(" ");
-  const title = `${table.title}${table.warning ? ` (${table.warning.toLowerCase()})` : ""}`;
   return {
     properties: { page: { size: { orientation: landscape ? PageOrientation.LANDSCAPE : PageOrientation.PORTRAIT } } },
     headers: { default: new Header({ children: [new Paragraph({ style: "TableText", text: table.warning ?? "" })] }) },
     children: [
-      ...panels.flatMap((panel, index) => [
-        new Paragraph({ style: "TableNumber", text: `Table ${table.number}${index > 0 ? " (continued)" : ""}` }),
-        ...(index > 0 ? [] : [new Paragraph({ style: "TableTitle", children: [run(title)] })]),
-        grid(table, panel),
-      ]),
+      ...tableParts(table, panels),
       new Paragraph({ style: "TableNote", children: notes ? [run("Note. ", true), run(notes)] : [] }),
     ],
   };
@@ -138,11 +154,7 @@ export async function writeWord(job: Export): Promise<void> {
     for (const [name, blocks] of Object.entries(await documentsOf(results))) {
       const text = await Promise.all(blocks.filter((block) => block.kind !== "table").map(paragraphsOf));
       const pages = blocks.flatMap((block) => (block.kind === "table" ? tablePage(block.table) : []));
-      const document = new Document({ styles: STYLES, sections: [{ children: text.flat() }, ...pages] });
-      await job.write(
-        fileName(`${name}.docx`, results, job),
-        undated(await Packer.toBuffer(document, false, [PROPERTIES])),
-      );
+      await job.write(fileName(`${name}.docx`, results, job), await packed([{ children: text.flat() }, ...pages]));
     }
   }
 }

@@ -82,10 +82,12 @@ function sheet({ id, columns: all, rows }: Table, notice: string | null) {
 
 export async function writeWorkbook(job: Export): Promise<void> {
   for (const results of job.versions) {
-    const data = [...results.tables, ...(await respondentTables(results.dataset, job.db))].map((table) => ({
-      table,
-      notice: noticeOf(results, table.rows),
-    }));
+    const data = [...results.tables, ...(job.db ? await respondentTables(results.dataset, job.db) : [])].map(
+      (table) => ({
+        table,
+        notice: noticeOf(results, table.rows),
+      }),
+    );
     const parts = [...data, ...codebookTables(results, job).map((table) => ({ table, notice: null }))];
     const fits = (table: Table) =>
       table.rows.length <= (results.tables.includes(table) ? MAX_RESULT_ROWS : MAX_ROWS) &&

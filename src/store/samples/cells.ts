@@ -37,7 +37,7 @@ async function* rangesWithin(db: Db, setup: number): AsyncGenerator<Range> {
   }
 }
 
-function cellsIn(db: Db, { setups, after, last }: Range) {
+export function cellsIn(db: Db, { setups, after, last }: Range) {
   const cells = db
     .selectFrom("cells")
     .innerJoin("calls", "calls.number", "cells.call")

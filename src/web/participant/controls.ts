@@ -2,10 +2,10 @@ import ejs from "ejs";
 import { decimalMark, type FieldProblem, nonAnswerValue } from "../../humans/pages/form.js";
 import { type Item, nonAnswerId } from "../../instrument/item.js";
 import { MAX_SPECIFIED_LENGTH, type Option, specifiedId } from "../../instrument/items/options.js";
+import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
 import { languageOf } from "./language.js";
-import { proseOf } from "./prose.js";
 
 /** What a form holds, and what is wrong with it. */
 export interface Entered {

@@ -1,9 +1,9 @@
 import type { Response } from "express";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
+import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
 import { languageOf } from "./language.js";
-import { proseOf } from "./prose.js";
 
 /** What surrounds a page's own content. */
 export interface Frame {

@@ -10,6 +10,7 @@ import { isErased, withdraw, withdrawalReach } from "../../humans/withdrawal.js"
 import type { InterfaceKey } from "../../instrument/interface-text.js";
 import { findPanelLink } from "../../store/participants/panels.js";
 import { readParticipant, type Visit } from "../../store/participants/visits.js";
+import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { participantPath, type WebContext } from "../context.js";
 import { partingOf } from "./entrance.js";
@@ -24,7 +25,6 @@ import {
   seeOther,
   sendPage,
 } from "./pages.js";
-import { proseOf } from "./prose.js";
 import { type Attempt, questionPage } from "./question-page.js";
 import { formOf, searchOf } from "./requests.js";
 import type { FindRevision } from "./revisions.js";

@@ -4,13 +4,13 @@ import type { InterfaceKey } from "../../instrument/interface-text.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Picture } from "../../instrument/picture.js";
 import { itemsOf, type Page } from "../../instrument/questionnaire.js";
+import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { studyPath } from "../context.js";
 import { renderView } from "../views.js";
 import { type Entered, problemInWords } from "./controls.js";
 import { languageOf } from "./language.js";
 import { type Frame, framedPage } from "./pages.js";
-import { proseOf } from "./prose.js";
 import { questionOf } from "./widgets.js";
 
 /** A page that is shown again as it was filled in. */

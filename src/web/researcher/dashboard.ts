@@ -16,6 +16,7 @@ import { previewRoutes } from "./people/preview.js";
 import { recruitingRoutes } from "./people/recruiting.js";
 import { resultRoutes } from "./results/downloads.js";
 import { explanationRoutes } from "./results/explanations.js";
+import { planRoutes } from "./results/plan.js";
 
 export interface Dashboard {
   /** To be mounted at `/admin`. */
@@ -46,6 +47,7 @@ export async function openDashboard(context: WebContext): Promise<Dashboard> {
     "/studies/:study",
     overviewRoutes(context, runners),
     previewRoutes(context),
+    planRoutes(context, runners),
     recruitingRoutes(context),
     participantRoutes(context, runners),
     importRoutes(context, runners),

@@ -1,6 +1,6 @@
 /** The pages about one study, in the order in which a researcher needs them. */
 const SECTIONS = [
-  { heading: null, pages: { "": "Overview", "/edit": "Edit" } },
+  { heading: null, pages: { "": "Overview", "/plan": "Plan", "/edit": "Edit" } },
   {
     heading: "People",
     pages: { "/preview": "Preview", "/recruiting": "Recruiting", "/participants": "Participants", "/import": "Import" },

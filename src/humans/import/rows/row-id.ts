@@ -15,6 +15,8 @@ const ROW_ID = /^[0-9a-f]{12}-(\d+)$/;
 const TIME_ID = /t-[0-9a-f]{12}-\d+$/;
 const TO_THE_SECOND = /\d[:.]\d\d[:.]\d\d/;
 
+export const looksIdentifying = (text: string) => IDENTIFYING.test(text);
+
 /** The id of a row that has nothing else to be known by. */
 export const rowId = (fileDigest: string, row: number) => `${fileDigest}-${row}`;
 
@@ -37,7 +39,7 @@ export function idReader(study: Study, plan: Plan, fileDigest: string, errors: I
     if (plan.id && given !== "" && given !== "NA") {
       if (given.length > MAX_ID_LENGTH) errors.inCell(row, plan.id, `is over ${MAX_ID_LENGTH} characters`);
       if (SUMMARY.test(given)) errors.inCell(row, plan.id, "names a summary and no participant. Delete the row");
-      const masked = plan.id.personal || IDENTIFYING.test(given) || isIP(given) > 0;
+      const masked = plan.id.personal || looksIdentifying(given) || isIP(given) > 0;
       return { id: prefix + (masked ? maskedId(study.id, given) : given), masked };
     }
     const time = row.cells[0]?.trim() ?? "";

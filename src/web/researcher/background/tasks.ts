@@ -12,6 +12,8 @@ export const TASKS = {
   explanations: async () => (await import("../results/explanation-list.js")).readExplanations,
   report: async () => (await import("../results/files.js")).makeReport,
   export: async () => (await import("../results/files.js")).writeExport,
+  plan: async () => (await import("../results/files.js")).writePlan,
+  package: async () => (await import("../results/files.js")).writeReplication,
   payments: async () => (await import("../results/files.js")).writePayments,
   backup: async () => (await import("../results/files.js")).writeBackup,
 };

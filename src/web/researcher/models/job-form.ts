@@ -1,6 +1,7 @@
 import { UserError } from "../../../base/user-error.js";
-import type { CallingSpec } from "../../../jobs/spec.js";
+import type { CallingSpec, SpecOf } from "../../../jobs/spec.js";
 import { ASKING_WAYS } from "../../../models/asking/ways.js";
+import type { ModelSpec } from "../../../models/providers/model-spec.js";
 import type { JobCommand } from "../../../store/dashboard/tables.js";
 import { codebooksOf } from "../../../study/codebook.js";
 import { promptRoles, promptVariants } from "../../../study/prompt-variants.js";
@@ -15,9 +16,7 @@ import { chosenModels } from "./model-choice.js";
 const MAX_REPEATS = 1000;
 const MAX_TEMPERATURES = 12;
 
-/** What a form asks for, checked. Both the estimate and the job are made from this. */
-export function specOf(command: JobCommand, study: Study, form: unknown, choices: FormChoices): CallingSpec {
-  const models = chosenModels(form, choices);
+function readerOf(form: unknown) {
   const ticked = (name: string) => field(form, name) === "yes";
   const among = (name: string, known: string[]) => {
     const chosen = fields(form, name);
@@ -28,6 +27,13 @@ export function specOf(command: JobCommand, study: Study, form: unknown, choices
   };
   const ids = (named: { id: string }[]) => named.map(({ id }) => id);
   const repeats = typedNumber(field(form, "repeats"), "Repeats", { min: 1, max: MAX_REPEATS, whole: true });
+  return { ticked, among, ids, repeats };
+}
+
+/** What a form asks for, checked. Both the estimate and the job are made from this. */
+export function specOf(command: JobCommand, study: Study, form: unknown, choices: FormChoices): CallingSpec {
+  const models = chosenModels(form, choices);
+  const { ticked, among, ids, repeats } = readerOf(form);
   const common = {
     models,
     limit: typedNumber(field(form, "limit"), "The number of calls", { min: 1, whole: true }),
@@ -56,10 +62,16 @@ export function specOf(command: JobCommand, study: Study, form: unknown, choices
       final: ticked("final"),
     };
   }
+  return { ...common, ...runOf(study, form, choices, models) };
+}
+
+/** What these models are to be asked. */
+export function runOf(study: Study, form: unknown, choices: FormChoices, models: ModelSpec[]): SpecOf<"run"> {
+  const { ticked, among, ids, repeats } = readerOf(form);
   if (ticked("personas") && !choices.personasFile) throw new UserError("The file of personas is no longer there.");
   return {
-    ...common,
-    command,
+    command: "run",
+    models,
     asking: ASKING_WAYS.find((way) => way === field(form, "asking")),
     personas: ticked("personas") ? choices.personasFile : undefined,
     assign: ticked("assign"),

@@ -7,9 +7,9 @@ import type { Rule } from "../../../instrument/rule.js";
 import { categoriesOf, isReversed, rangeOf } from "../../../instrument/variable.js";
 import { type PromptSetup, promptFor } from "../../../models/prompts/prompt.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
+import { proseOf } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
 import { participantPath, studyPath, type WebContext } from "../../context.js";
-import { proseOf } from "../../participant/prose.js";
 import { field } from "../forms.js";
 import { show, studyOf } from "../pages.js";
 

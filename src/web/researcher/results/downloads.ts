@@ -48,6 +48,15 @@ export function resultRoutes({ store }: WebContext, { slow }: TaskRunners): Rout
   routes.get("/downloads/backup", (_request, response) =>
     send(response, (folder) => slow.run("backup", studyOf(response), { folder })),
   );
+  routes.get("/downloads/package", async ({ query }, response) => {
+    const { sample } = await chooseSample(store.reader, response);
+    const options = {
+      origin: sample.origin,
+      realOnly: field(query, "only") === "real",
+      freeText: field(query, "freeText") === "yes",
+    };
+    await send(response, (folder) => slow.run("package", sample, { folder, ...options }));
+  });
   routes.get("/downloads/:format", async ({ params, query }, response, next) => {
     const format = ([...FORMATS, "all"] as const).find((known) => known === params.format);
     if (!format) return next();
@@ -67,7 +76,7 @@ function clearLeftDownloads(): void {
 }
 
 /** No copy stays on the server, where a later erasure would miss it. */
-async function send(response: Response, write: (folder: string) => Promise<Download>): Promise<void> {
+export async function send(response: Response, write: (folder: string) => Promise<Download>): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), `twinpanel-download-${process.pid}-`));
   try {
     const { path, name } = await write(folder);

@@ -1,15 +1,16 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { Zip, ZipDeflate } from "fflate";
 import type { Origin } from "../../../base/origin.js";
-import { rereadVerdicts } from "../../../coding/judge/judge.js";
-import { rereadAnswers } from "../../../models/run-study.js";
-import { exportStudy, readResults, renderReport } from "../../../report/export-study.js";
+import { exportStudy, readResults, renderReport, rereadAll } from "../../../report/export-study.js";
 import type { Format } from "../../../report/format.js";
 import { csvText } from "../../../report/formats/csv.js";
+import { writePackage } from "../../../sharing/package/write-package.js";
+import type { PlanFormat } from "../../../sharing/plan/blocks.js";
+import { type PlanOptions, renderPlan } from "../../../sharing/plan/plan.js";
+import { zipped } from "../../../sharing/zip.js";
 import { backUpSqlite } from "../../../store/engines/backup.js";
 import { copyDatabase } from "../../../store/engines/copy.js";
 import { listPayments } from "../../../store/participants/panels.js";
@@ -23,8 +24,7 @@ export interface Download {
 }
 
 export async function makeReport(store: Store, study: Study, { origin }: { origin: Origin }): Promise<string> {
-  await rereadAnswers(store);
-  await rereadVerdicts(store);
+  await rereadAll(store);
   return renderReport(await store.snapshot((db) => readResults(db, study, origin)));
 }
 
@@ -45,23 +45,24 @@ export async function writeExport(
   return { path, name: `${stem}-${format}.zip` };
 }
 
-async function* zipped(folder: string, files: string[]): AsyncGenerator<Uint8Array> {
-  const ready: Uint8Array[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    ready.push(chunk);
-  });
-  for (const file of files) {
-    const entry = new ZipDeflate(file, { level: 3 });
-    zip.add(entry);
-    for await (const chunk of createReadStream(join(folder, file))) {
-      entry.push(chunk);
-      yield* ready.splice(0);
-    }
-    entry.push(new Uint8Array(), true);
-  }
-  zip.end();
-  yield* ready;
+export async function writePlan(
+  _store: Store,
+  study: Study,
+  { folder, format, ...options }: PlanOptions & { folder: string; format: PlanFormat },
+): Promise<Download> {
+  const path = join(folder, "plan");
+  await writeFile(path, await renderPlan(study, format, options));
+  return { path, name: `${study.id}-plan.${format}` };
+}
+
+export async function writeReplication(
+  store: Store,
+  study: Study,
+  { folder, ...options }: { folder: string; origin: Origin; realOnly: boolean; freeText: boolean },
+): Promise<Download> {
+  const out = join(folder, "package.zip");
+  const { notice } = await writePackage(store, study, { ...options, out, scratch: folder, version: study.version });
+  return { path: out, name: `${study.id}${notice ? "-simulated" : ""}-package.zip` };
 }
 
 /** Everyone who came from a panel, over all versions, with none of their answers. */

@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import type { Study } from "../../study/study.js";
+import type { Study } from "./study.js";
 
 /** Turns a study's texts into HTML. Nothing in a text is ever taken for HTML itself. */
 export interface Prose {

@@ -1,0 +1,45 @@
+import { extname } from "node:path";
+import type { Command } from "commander";
+import { UserError } from "../../base/user-error.js";
+import { PLAN_FORMATS } from "../../sharing/plan/blocks.js";
+import { addPlanOptions, type PlanFlags, runSpecOf } from "../models/model-options.js";
+import { numberFrom, STUDY_ARGUMENT } from "../options.js";
+
+interface Flags extends PlanFlags {
+  out: string;
+  effect?: number;
+  shares?: [number, number];
+  power?: number;
+  alpha?: number;
+  correlation?: number;
+  target?: number;
+}
+
+export function addPlan(program: Command): void {
+  const decimal = numberFrom(0, { whole: false });
+  const command = program
+    .command("plan")
+    .description("write a document for a preregistration or an ethics application, with the sample size")
+    .argument("<study>", STUDY_ARGUMENT)
+    .requiredOption("--out <file>", "a .docx or .html file")
+    .option("--effect <d>", "the effect to detect, in standard deviations (default: 0.2, 0.5 and 0.8)", decimal)
+    .option("--shares <p...>", "two shares to tell apart, such as 0.5 0.6", (text, earlier: number[] = []) => [
+      ...earlier,
+      decimal(text),
+    ])
+    .option("--power <p>", "the chance of detecting it (default: 0.8)", decimal)
+    .option("--alpha <p>", "the two-sided significance level (default: 0.05)", decimal)
+    .option("--correlation <r>", "between one person's answers, in a contrast within people (default: 0.5)", decimal)
+    .option("--target <n>", "the participants in all conditions together (default: the study's target)", numberFrom(1));
+  addPlanOptions(command).action(async (name: string, flags: Flags) => {
+    const format = PLAN_FORMATS.find((known) => `.${known}` === extname(flags.out).toLowerCase());
+    if (!format) throw new UserError(`${flags.out}: the plan's name must end in .docx or .html.`);
+    const { loadStudy } = await import("../../study/load.js");
+    const { renderPlan } = await import("../../sharing/plan/plan.js");
+    const { writeWhole } = await import("../../sharing/write-whole.js");
+    const study = await loadStudy(name);
+    const run = await runSpecOf(flags, flags.model || flags.models ? undefined : []);
+    await writeWhole(flags.out, await renderPlan(study, format, { assumptions: flags, run }));
+    console.log(`Wrote the plan of ${study.id}, version ${study.version}, to ${flags.out}.`);
+  });
+}

@@ -1,0 +1,207 @@
+import type { Dataset, ModelRespondent, Participant, Setup } from "../../analysis/dataset.js";
+import type { Row } from "../../analysis/table.js";
+import { looksIdentifying } from "../../humans/import/rows/row-id.js";
+import { variablesOf } from "../../instrument/item.js";
+import type { Value } from "../../instrument/variable.js";
+import type { DataFile } from "../../report/data/data-file.js";
+
+/** Stands for a text, so that the tables still count its item as answered. */
+export const WITHHELD = "[withheld]";
+const ID_REMOVED = "[id removed]";
+/** An email address, or a word. */
+const TOKEN = /[\p{L}\p{N}_.+-]{1,64}@[\p{L}\p{N}.-]+|[\p{L}\p{N}]+/gu;
+const IN_WORD = /[\p{L}\p{N}]/u;
+
+/** In a row about a person or their twin, the columns with their words, or with words that may quote them. */
+const WORDS = new Set(["explanation", "reply", "reasoning", "passage", "note"]);
+const REASONS_IN = new Set(["overrides", "replies"]);
+const VALUES = new Set(["value", "shown_value"]);
+/** Digests of a twin's prompt, against which a guess at it could be tested. */
+const OF_PROMPT = new Set(["call", "sent"]);
+/** A panel records when each person finished, so the time of day would lead back to their id. */
+const TIMES = new Set(["saved_at", "assigned_at", "decided_at", "received_at"]);
+
+/** What stands for one respondent in a package. `personal`: a participant, or made from one. */
+interface Alias {
+  id: string;
+  personal: boolean;
+  role?: string;
+  twinOf?: string;
+}
+
+/**
+ * Takes out of a dataset and its files whatever could identify a participant. Everyone gets a new id, since an
+ * imported one may be a panel's id or its digest.
+ */
+export class Anonymiser {
+  private readonly aliases = new Map<string, Alias>();
+  private readonly roles = new Map<string, string>();
+  private readonly known: Set<string>;
+  private readonly lengths: number[];
+
+  constructor(
+    knownIds: string[],
+    private readonly freeText: boolean,
+  ) {
+    this.known = new Set(knownIds.filter(Boolean).map((id) => id.toLowerCase()));
+    this.lengths = [...new Set(knownIds.map(({ length }) => length))].sort((one, other) => other - one);
+  }
+
+  /** People are often asked to type their panel id, and a file of personas may be made from a panel's records. */
+  private withoutIds(text: string): string {
+    let [kept, from] = ["", 0];
+    for (const { 0: token, index } of text.matchAll(TOKEN)) {
+      const isKnown = (length: number) =>
+        this.known.has(text.slice(index, index + length).toLowerCase()) && !IN_WORD.test(text[index + length] ?? "");
+      const length = looksIdentifying(token) ? token.length : this.lengths.find(isKnown);
+      if (index >= from && length) [kept, from] = [kept + text.slice(from, index) + ID_REMOVED, index + length];
+    }
+    return kept + text.slice(from);
+  }
+
+  private words<Given>(text: Given): Given | string {
+    if (typeof text !== "string" || text === "") return text;
+    return this.freeText ? this.withoutIds(text) : WITHHELD;
+  }
+
+  private personOf(id: string): string {
+    const alias = this.aliases.get(id) ?? { id: `p${String(this.aliases.size + 1).padStart(5, "0")}`, personal: true };
+    this.aliases.set(id, alias);
+    return alias.id;
+  }
+
+  private aliasOf(setup: Setup, { id, condition, repeat, persona }: ModelRespondent): Alias {
+    const personal = setup.kind === "twins" || setup.kind === "imported" || persona?.twinOf !== undefined;
+    if (!persona || (!personal && this.withoutIds(persona.id) === persona.id)) return { id, personal };
+    const twinOf = persona.twinOf === undefined ? undefined : this.personOf(persona.twinOf);
+    const role = twinOf ?? this.roles.get(persona.id) ?? `r${String(this.roles.size + 1).padStart(5, "0")}`;
+    if (!twinOf) this.roles.set(persona.id, role);
+    return { id: `${setup.id}-${condition}-${role}-${repeat}`, personal, role, twinOf };
+  }
+
+  dataset(dataset: Dataset): Dataset {
+    const { closed } = variablesIn(dataset);
+    const values = (given: Iterable<[string, Value]>) =>
+      [...given].map(([id, value]): [string, Value] => [id, closed.has(id) ? value : this.words(value)]);
+    const participants = dataset.participants.map(
+      ({ override, ...one }): Participant => ({
+        ...one,
+        id: this.personOf(one.id),
+        answers: new Map(values(one.answers)),
+        demographics: Object.fromEntries(values(Object.entries(one.demographics))),
+        ...(override && { override: { ...override, reason: this.words(override.reason) } }),
+      }),
+    );
+    const respondentOf = (setup: Setup, one: ModelRespondent): ModelRespondent => {
+      const alias = this.aliasOf(setup, one);
+      this.aliases.set(one.id, alias);
+      const { persona } = one;
+      if (!persona) return one;
+      const given = Object.entries(persona.columns);
+      const columns = alias.personal ? values(given) : given.map(([name, value]) => [name, this.impersonal(value)]);
+      return {
+        ...one,
+        id: alias.id,
+        answers: alias.personal ? new Map(values(one.answers)) : one.answers,
+        persona: {
+          id: alias.role ?? persona.id,
+          columns: Object.fromEntries(columns),
+          ...(alias.twinOf && { twinOf: alias.twinOf }),
+          ...(persona.weight !== undefined && { weight: persona.weight }),
+        },
+      };
+    };
+    const setups = dataset.setups.map((setup) => ({
+      ...setup,
+      respondents: setup.respondents.map((one) => respondentOf(setup, one)),
+    }));
+
+    const renamed = <T>(byRespondent: ReadonlyMap<string, T>) =>
+      new Map([...byRespondent].map(([id, own]) => [this.aliases.get(id)?.id ?? this.personOf(id), own]));
+    const coded = new Map(
+      dataset.codedTexts?.map((one) => {
+        const revised = one.revisedFrom && { revisedFrom: renamed(one.revisedFrom) };
+        return [one, { ...one, rankings: renamed(one.rankings), uncoded: renamed(one.uncoded), ...revised }];
+      }),
+    );
+    const auditMatches = dataset.auditMatches?.map(({ source, respondent, passage, ...match }) => {
+      const { id, personal } = this.aliases.get(respondent) ?? { id: this.personOf(respondent), personal: true };
+      return {
+        ...match,
+        source: (source && coded.get(source)) ?? null,
+        respondent: id,
+        passage: personal ? this.words(passage) : passage,
+      };
+    });
+    return {
+      ...dataset,
+      participants,
+      setups,
+      auditMatches,
+      codedTexts: dataset.codedTexts && [...coded.values()],
+      explanationWords: dataset.explanationWords && renamed(dataset.explanationWords),
+    };
+  }
+
+  private impersonal<Given>(cell: Given): Given | string {
+    return typeof cell === "string" ? this.withoutIds(cell) : cell;
+  }
+
+  /** The file of `source`, which has been through `dataset`, whichever dataset its reader names. */
+  file(file: DataFile, source: Dataset): DataFile {
+    const { typed, itemsWithText } = variablesIn(source);
+    const ofTwins = new Set(source.setups.flatMap(({ kind, role }) => (kind === "twins" ? role : [])));
+    const key = file.id === "participants" ? "id" : "respondent";
+    const holdsWords = (column: string, row: Row) => {
+      if (file.id === "participants") return typed.has(column);
+      if (VALUES.has(column))
+        return column === "value" && row.variable
+          ? typed.has(String(row.variable))
+          : itemsWithText.has(String(row.item));
+      return (
+        WORDS.has(column) ||
+        (column === "reason" && REASONS_IN.has(file.id)) ||
+        (typed.has(column.replace(/^persona_/, "")) && column.startsWith("persona_"))
+      );
+    };
+    const shared = (row: Row): Row[] => {
+      const alias = this.aliases.get(String(row[key]));
+      // Such as a reply of a twin whose person has withdrawn, which is in no table either.
+      if (!alias && row[key] !== undefined && (row.sample === undefined || ofTwins.has(String(row.sample)))) return [];
+      for (const [column, cell] of Object.entries(row)) {
+        if (typeof cell !== "string") continue;
+        if (alias?.personal && file.id !== "participants" && TIMES.has(column)) row[column] = cell.slice(0, 10);
+        else if (alias?.personal && file.id === "replies" && OF_PROMPT.has(column)) row[column] = null;
+        else if (alias?.personal && holdsWords(column, row)) row[column] = this.words(cell);
+        else if (!alias?.personal && /^(persona_|system$|role$)/.test(column)) row[column] = this.withoutIds(cell);
+      }
+      return [
+        Object.assign(
+          row,
+          alias && { [key]: alias.id },
+          alias?.role && { role: alias.role, twin_of: alias.twinOf ?? null },
+        ),
+      ];
+    };
+    return {
+      ...file,
+      columns: () => file.columns(source),
+      async *pages(_, db) {
+        for await (const page of file.pages(source, db))
+          yield { rows: page.rows.flatMap((row) => shared({ ...row, ...page.shared })) };
+      },
+    };
+  }
+}
+
+function variablesIn({ study }: Dataset) {
+  const items = [...study.demographics, ...study.items];
+  const variables = items.flatMap(variablesOf);
+  const texts = variables.filter(({ measure }) => measure === "text");
+  return {
+    /** Those whose values are numbers or options' ids. Anything else that a person gave counts as their words. */
+    closed: new Set(variables.flatMap(({ id, measure }) => (measure === "text" ? [] : id))),
+    typed: new Set([...texts.map(({ id }) => id), ...items.map(({ id }) => `${id}_explanation`)]),
+    itemsWithText: new Set(texts.map(({ item }) => item)),
+  };
+}

@@ -1,0 +1,103 @@
+import type { z } from "zod";
+import type { Dataset, Participant, Respondent } from "../../analysis/dataset.js";
+import { UserError } from "../../base/user-error.js";
+import { withWordings } from "../../dataset/wordings.js";
+import { variablesOf } from "../../instrument/item.js";
+import { allowedValue, isNumeric, type Value } from "../../instrument/variable.js";
+import type { Study } from "../../study/study.js";
+import { firstLine, laterLine } from "./dataset-schema.js";
+
+const isMap = (value: unknown): value is ReadonlyMap<string, unknown> =>
+  typeof value === "object" && value !== null && typeof (value as Map<string, unknown>).get === "function";
+const line = (value: object) => `${JSON.stringify(value, (_, part) => (isMap(part) ? [...part] : part))}\n`;
+
+/** All that the analyses read, as JSON Lines. */
+export async function* datasetText(dataset: Dataset, answered: string[]): AsyncGenerator<string> {
+  const { study: _, participants, setups, ...about } = dataset;
+  const auditMatches = about.auditMatches?.map((match) => ({
+    ...match,
+    source: match.source && about.codedTexts?.indexOf(match.source),
+  }));
+  yield line({ answered, about: { ...about, auditMatches } });
+  for (const participant of participants) yield line({ is: "participant", participant });
+  for (const { respondents, ...setup } of setups) {
+    yield line({ is: "setup", setup });
+    for (const respondent of respondents) yield line({ is: "respondent", respondent });
+  }
+}
+
+/** Says what is wrong with a respondent that this study cannot have had. */
+function respondentChecker(study: Study) {
+  const variables = new Map([...study.demographics, ...study.items].flatMap(variablesOf).map((one) => [one.id, one]));
+  const conditions = new Set(study.conditions.map(({ id }) => id));
+  const seen = new Set<string>();
+  const isAllowed = (id: string, value: Value) => {
+    const variable = variables.get(id);
+    if (!variable || isNumeric(variable) !== (typeof value === "number")) return false;
+    // Limits of length and size may have been other ones when it was given.
+    return (
+      variable.measure === "text" || variable.measure === "number" || allowedValue(variable, String(value)) !== null
+    );
+  };
+  return ({ id, condition, answers }: Participant | Respondent): string | null => {
+    if (seen.size === seen.add(id).size) return `the id ${id} is used twice`;
+    if (condition !== null && !conditions.has(condition)) return `the study has no condition ${condition}`;
+    const wrong = [...answers].find(([variable, value]) => !isAllowed(variable, value));
+    return wrong ? `${JSON.stringify(wrong[1])} is no answer to ${wrong[0]}` : null;
+  };
+}
+
+function* linesOf(bytes: Buffer): Generator<string> {
+  for (let start = 0; start < bytes.length; ) {
+    const found = bytes.indexOf("\n", start);
+    const end = found < 0 ? bytes.length : found;
+    yield bytes.toString("utf8", start, end);
+    start = end + 1;
+  }
+}
+
+/** `studyIn` loads the study file of one of the package's folders. */
+export async function readDatasetFile(
+  bytes: Buffer,
+  name: string,
+  studyIn: (folder: string) => Promise<Study>,
+): Promise<Dataset> {
+  let number = 1;
+  const wrong = (problem: string) => new UserError(`${name}:${number}: ${problem}.`);
+  function parse<Parsed>(text: string, schema: z.ZodType<Parsed>): Parsed {
+    let json: unknown;
+    try {
+      json = JSON.parse(text);
+    } catch {
+      throw wrong("this line is not JSON");
+    }
+    const { data, error } = schema.safeParse(json);
+    if (!error) return data as Parsed;
+    throw wrong(`${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`);
+  }
+
+  const lines = linesOf(bytes);
+  const { answered, about } = parse(lines.next().value ?? "", firstLine);
+  const questions = [];
+  for (const folder of answered) questions.push(...(await studyIn(folder)).demographics);
+  const study = withWordings(await studyIn("study"), questions);
+  const auditMatches = about.auditMatches?.map((match) => {
+    const source = match.source === null ? null : about.codedTexts?.[match.source];
+    if (source === undefined) throw wrong(`there is no coder ${match.source}`);
+    return { ...match, source };
+  });
+  const dataset: Dataset = { ...about, auditMatches, study, participants: [], setups: [] };
+  const problemOf = respondentChecker(study);
+  for (const text of lines) {
+    number++;
+    const read = parse(text, laterLine);
+    const problem = read.is !== "setup" && problemOf(read.is === "participant" ? read.participant : read.respondent);
+    if (problem) throw wrong(problem);
+    const setup = dataset.setups.at(-1);
+    if (read.is === "participant") dataset.participants.push(read.participant);
+    else if (read.is === "setup") dataset.setups.push({ ...read.setup, respondents: [] });
+    else if (setup) setup.respondents.push(read.respondent);
+    else throw wrong("a model's respondent comes before any setup");
+  }
+  return dataset;
+}

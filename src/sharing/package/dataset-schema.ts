@@ -1,0 +1,136 @@
+// A dataset as JSON, where a Map is a list of pairs. Each shape names every field of its type, or fails to compile.
+import { z } from "zod";
+import type { CodedTexts } from "../../analysis/coded-texts.js";
+import {
+  CALL_STATES,
+  type Dataset,
+  MISSING_REASONS,
+  type ModelRespondent,
+  type Participant,
+  type Persona,
+  type Setup,
+} from "../../analysis/dataset.js";
+import { decisionSchema } from "../../analysis/protocol/decision.js";
+import { ORIGINS } from "../../base/origin.js";
+import { codebookSchema } from "../../study/schema/codebook.js";
+
+type Shape<Type> = Record<keyof Type, z.ZodType>;
+
+const text = z.string();
+const texts = z.array(text);
+const whole = z.int().nonnegative();
+const value = z.union([text, z.number()]);
+const origin = z.enum(ORIGINS);
+const settings = z.record(text, z.unknown());
+const mapOf = <Of extends z.ZodType>(of: Of) =>
+  z.array(z.tuple([text, of])).transform((pairs) => new Map(pairs as [string, z.output<Of>][]));
+
+const respondent = {
+  id: text,
+  answers: mapOf(value),
+  draws: mapOf(text).optional(),
+  itemOrder: mapOf(texts).optional(),
+  optionOrder: mapOf(texts).optional(),
+  missing: mapOf(z.enum(MISSING_REASONS)).optional(),
+};
+
+const participant = z.object({
+  ...respondent,
+  condition: text.nullable(),
+  status: text,
+  source: z.enum(["survey", "import"]),
+  stratum: text.nullable(),
+  demographics: z.record(text, value),
+  notAsked: texts.optional(),
+  flags: texts,
+  exclusions: texts,
+  override: z.object({ verdict: z.enum(["include", "exclude"]), reason: text }).optional(),
+  pageOrder: texts.nullable(),
+  seconds: z.number().nullable(),
+  weight: z.number().nonnegative().optional(),
+} satisfies Shape<Participant>);
+
+const persona = z.object({
+  id: text,
+  columns: z.record(text, value),
+  twinOf: text.optional(),
+  setup: text.optional(),
+  weight: z.number().nonnegative().optional(),
+} satisfies Shape<Persona>);
+
+const modelRespondent = z.object({
+  ...respondent,
+  condition: text,
+  pageOrder: texts.nullish(),
+  repeat: z.int().positive(),
+  persona: persona.optional(),
+  distributions: mapOf(
+    z.object({ probabilities: z.array(z.number()), outside: z.number(), stated: z.literal(true).optional() }),
+  ),
+} satisfies Shape<ModelRespondent>);
+
+const amount = z.number().nullable();
+
+const setup = z.object({
+  ...{ id: text, model: text, role: text, variant: text, images: z.boolean(), asking: text, origin, settings },
+  temperature: amount.transform((known) => known ?? Number.NaN),
+  kind: z.enum(["repeats", "personas", "twins", "imported"]),
+  imported: z.boolean().optional(),
+  traits: z
+    .object({ reference: z.boolean(), family: text, size: z.number(), base: text, capability: z.number() })
+    .partial(),
+  ...{ caveats: texts, unchangedItems: texts.optional(), reportedModels: texts, hosts: texts },
+  calls: z.record(z.enum(CALL_STATES), whole),
+  ratedByAttempt: z.array(whole),
+  spent: z.object({ inputTokens: amount, outputTokens: amount, usd: amount }),
+} satisfies Shape<Omit<Setup, "respondents">>);
+
+const codedTexts = z.object({
+  codebook: z.object({
+    ...{ id: text, version: text, title: text },
+    codes: z.array(z.object({ id: text, label: text, group: text.nullable() })),
+  }),
+  coder: z.object({
+    ...{ kind: z.enum(["judge", "person", "settled"]), name: text, origin },
+    judge: z.object({ model: text, settings }).optional(),
+  }),
+  rankings: mapOf(mapOf(texts)),
+  revisedFrom: mapOf(mapOf(texts)).optional(),
+  uncoded: mapOf(z.record(text, whole)),
+} satisfies Shape<CodedTexts>);
+
+const unit = z.object({ setup: text, condition: text, item: text, explanations: whole, similarity: z.number() });
+const codebook = z
+  .looseObject({ version: text })
+  .transform(({ version, ...definition }): unknown => ({ version, definition }))
+  .pipe(z.object({ version: text, definition: codebookSchema }))
+  .transform(({ version, definition }) => ({ ...definition, version }));
+
+const about = z.object({
+  origin,
+  explained: texts.optional(),
+  similarities: z.object({ embedder: text, units: z.array(unit), outdated: texts.optional() }).optional(),
+  realOnly: z.boolean().optional(),
+  decisions: z.array(decisionSchema).optional(),
+  codedTexts: z.array(codedTexts).optional(),
+  codebooks: z.array(codebook).optional(),
+  /** `source` is a place in `codedTexts`. */
+  auditMatches: z
+    .array(
+      z.object({ finding: text, source: whole.nullable(), respondent: text, item: text, passage: text.nullable() }),
+    )
+    .optional(),
+  explanationWords: mapOf(mapOf(whole)).optional(),
+} satisfies Shape<Omit<Dataset, "study" | "participants" | "setups">>);
+
+/** The first line says what the dataset is. A model's respondents follow their setup. */
+export const firstLine = z.object({
+  /** The folders of the study files whose demographic questions were answered, in order of first use. */
+  answered: z.array(text.regex(/^study(-earlier-\d+)?$/)).max(1000),
+  about,
+});
+export const laterLine = z.discriminatedUnion("is", [
+  z.object({ is: z.literal("participant"), participant }),
+  z.object({ is: z.literal("setup"), setup }),
+  z.object({ is: z.literal("respondent"), respondent: modelRespondent }),
+]);

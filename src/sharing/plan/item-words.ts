@@ -1,0 +1,81 @@
+import { listOf, paragraph } from "../../analysis/prose/prose.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
+import type { Option } from "../../instrument/items/options.js";
+import { allOf, type Rule } from "../../instrument/rule.js";
+import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
+import { valuesOf } from "../../report/data/codebook.js";
+import { ruleInWords } from "../../report/data/codebook-design.js";
+
+function answerLabel(variable: Variable | undefined, value: Value): Value {
+  const found = variable?.measure === "category" && categoriesOf(variable).find((one) => one.value === value);
+  return found ? `“${found.label}”` : value;
+}
+
+/** The codebook's words for a rule, with options' labels in place of their ids. Null for one that always holds. */
+export function plainRule(rule: Rule | undefined, variables: Variable[]): string | null {
+  const labelled = (part: Rule): Rule => {
+    if (typeof part === "boolean") return part;
+    // Only a model's unreadable reply cannot be quoted.
+    if ("quotes" in part) return true;
+    if ("not" in part) return { not: labelled(part.not) };
+    if ("all" in part) return allOf(part.all.map(labelled));
+    if ("any" in part) return { any: part.any.map(labelled) };
+    if ("draw" in part) return { ...part, draw: `the value drawn for {${part.draw}}` };
+    const tested = variables.find(({ id }) => id === part.variable);
+    return { ...part, variable: `item ${part.variable}`, oneOf: part.oneOf?.map((one) => answerLabel(tested, one)) };
+  };
+  return rule === undefined ? null : ruleInWords(labelled(rule));
+}
+
+function optionWords({ label, specify, exclusive, fixed }: Option, shuffled: boolean): string {
+  const marks = [
+    specify && "with a box to type in",
+    exclusive && "only by itself",
+    shuffled && fixed && "keeps its place",
+  ];
+  return `“${label}”${marks.some(Boolean) ? ` (${marks.filter(Boolean).join(", ")})` : ""}`;
+}
+
+function answerWords(item: Item, variable: Variable): string {
+  if (variable.measure === "rating") {
+    const points = categoriesOf(variable).map(({ value, label }) => (label ? `${value} = ${label}` : value));
+    return `Scale: ${(variable.scale.descending ? points.reverse() : points).join(", ")}.`;
+  }
+  if ("options" in item) {
+    const most = "max" in item ? item.max : null;
+    const ticks = `Tick ${"min" in item ? item.min : 1} ${most === null ? "or more" : `to ${most}`}`;
+    const task = !variable.option ? "Choose one" : variable.measure === "category" ? ticks : "Put in order";
+    const options = item.options.map((option) => optionWords(option, !!item.shuffle)).join("; ");
+    return `${task}${item.shuffle ? " (shown in a random order)" : ""}: ${options}.`;
+  }
+  const ends = "ends" in item && item.ends ? `, from “${item.ends[0]}” to “${item.ends[1]}”` : "";
+  if ("step" in item) return `Slider from ${item.min} to ${item.max} in steps of ${item.step}${ends}.`;
+  const least = "minLength" in item && item.minLength ? ` and at least ${item.minLength}` : "";
+  return `Typed answer: ${valuesOf(variable)}${least}.`;
+}
+
+/** How an item is answered. Neighbours often share it. */
+export function formatWords(item: Item): string {
+  const [first] = variablesOf(item);
+  return paragraph(
+    first && answerWords(item, first),
+    item.nonAnswers && `Or: ${item.nonAnswers.map(({ label }) => `“${label}”`).join("; ")}.`,
+    !item.required && "May be skipped.",
+    item.explain !== "no" && `Reasons ${item.explain === "required" ? "must" : "may"} be typed in a box.`,
+  );
+}
+
+/** What holds of this item alone. */
+export function remarksOn(item: Item, variables: Variable[]): string {
+  const [first] = variablesOf(item);
+  const rule = plainRule(item.showIf, variables);
+  const passing = item.check?.pass.map((value) => String(answerLabel(first, value))) ?? [];
+  return paragraph(
+    rule && `Shown only if ${rule}.`,
+    item.fixed && "Keeps its place.",
+    first && isReversed(first) && "Reverse-scored.",
+    item.check &&
+      `A check of ${item.check.kind === "attention" ? "attention" : "the manipulation"}, passed by ${listOf(passing)}.`,
+    item.unsettled && `Not yet settled: ${item.unsettled}`,
+  );
+}

@@ -1,0 +1,121 @@
+import { count } from "../../analysis/prose/numbers.js";
+import { listOf, paragraph } from "../../analysis/prose/prose.js";
+import { counted } from "../../base/counted.js";
+import { groupBy } from "../../base/group-by.js";
+import { estimateJob } from "../../jobs/estimate-job.js";
+import { setupsOf } from "../../jobs/plans.js";
+import type { SpecOf } from "../../jobs/spec.js";
+import { callsOf } from "../../models/asking/cell-calls.js";
+import type { AskingWay } from "../../models/asking/ways.js";
+import type { PlannedSetup } from "../../models/plan.js";
+import { modelSpec, nameOf } from "../../models/providers/model-spec.js";
+import { dollars } from "../../models/spending/cost.js";
+import type { Study } from "../../study/study.js";
+import { heading, notes, type PlanBlock, paragraphs, subheading, table, verbatim } from "./blocks.js";
+
+const ASKING: Record<AskingWay, string> = {
+  item: "Each item is sent in a request by itself.",
+  conversation: "Items are sent one at a time in a conversation, of which the first turn is shown below.",
+  questionnaire: "Many items are sent in one request.",
+};
+const MOST_ROLES = 10;
+
+/** The first prompt of each variant, and of the first variant one for each type of item. */
+function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
+  return [...groupBy(setups, ({ variant }) => variant.id)].flatMap(([variant, [setup]], index) => {
+    const blocks: PlanBlock[] = [];
+    const types = new Set<string>();
+    for (const { item, items, condition, prompt } of callsOf(study, { ...setup, assigned: null, repeats: 1 })) {
+      if (types.has(item.type)) continue;
+      types.add(item.type);
+      const { label } = study.conditions.find(({ id }) => id === condition) ?? {};
+      const asked = items.length > 1 ? counted(items.length, "item") : `item ${item.id}`;
+      blocks.push(
+        ...subheading(`Prompt of variant “${variant}” for ${asked}`),
+        ...notes(
+          paragraph(
+            `Condition: ${label}. Role: ${setup.role.id}.`,
+            prompt.images.length > 0 && `With ${counted(prompt.images.length, "picture")}.`,
+          ),
+        ),
+        ...(prompt.system === null
+          ? []
+          : [...notes("System message:"), ...verbatim(prompt.system), ...notes("User's message:")]),
+        ...verbatim(prompt.user),
+      );
+      if (index > 0 || setup.asking !== "item") break;
+    }
+    return blocks;
+  });
+}
+
+async function costBlocks(study: Study, spec: SpecOf<"run">, setups: PlannedSetup[]): Promise<PlanBlock[]> {
+  const { parts, total, attempts } = await estimateJob(null, study, spec);
+  const settings = [...groupBy(setups, ({ model }) => nameOf(model))].map(([name, own]) => {
+    const values = groupBy(
+      own.flatMap(({ settings }) => Object.entries(settings)),
+      ([setting]) => setting,
+    );
+    const listed = [...values].map(
+      ([setting, all]) => `${setting} = ${[...new Set(all.map(([, value]) => value))].join(" or ")}`,
+    );
+    const { id } = own[0].model;
+    return [name === id ? id : `${name} (${id})`, listed.join("; "), count(own.length)];
+  });
+  const costs = [...parts, ...(parts.length > 1 ? [{ ...total, label: "Total" }] : [])].map((part) => [
+    part.label,
+    part.fewestCalls < part.calls ? `${count(part.fewestCalls)} to ${count(part.calls)}` : count(part.calls),
+    count(part.inputTokens),
+    count(part.mostOutputTokens),
+    dollars(part.mostUsd),
+  ]);
+  return [
+    ...table("Models", ["Model", "Settings", "Setups"], settings, 2),
+    ...table(
+      "Estimated calls and cost",
+      ["Model", "Calls", "Input tokens", "Most output tokens", "Most cost"],
+      costs,
+      1,
+    ),
+    ...notes(
+      paragraph(
+        "A setup is one model with one role, prompt variant and temperature. The cost is that of every reply using its whole allowance, and input tokens are estimated from the prompts' length.",
+        attempts > 1 && `An unreadable reply is asked for up to ${attempts} times in all, which costs more.`,
+        ...new Set(setups.flatMap(({ caveats }) => caveats.map(({ sentence }) => sentence))),
+      ),
+    ),
+  ];
+}
+
+/** Without models it shows the prompts alone, which are the same for all. */
+export async function modelBlocks(study: Study, spec: SpecOf<"run">): Promise<PlanBlock[]> {
+  const isNamed = spec.models.length > 0;
+  const setups = await setupsOf(study, isNamed ? spec : { ...spec, models: [modelSpec("simulated:any")] });
+  const [first] = setups;
+  if (!first) return [];
+  const roles = [...groupBy(setups, ({ role }) => role.id).values()].map(([{ role }]) => [
+    role.id,
+    role.system ?? "(none)",
+  ]);
+  const variants = new Set(setups.map(({ variant }) => variant.id));
+  return [
+    ...heading("Language models"),
+    ...paragraphs(
+      paragraph(
+        !isNamed && "No model has been named, so no cost is estimated.",
+        ASKING[first.asking],
+        `Models are asked in ${counted(roles.length, "role")} with ${counted(variants.size, "prompt variant")} (${listOf(variants)}), and each answers ${spec.assign ? "its conditions" : "every condition"} ${first.repeats === 1 ? "once" : `${first.repeats} times`}.`,
+        spec.assign && "Each persona gets one condition, as a person does.",
+        study.pictures.size > 0 && `They are ${first.images ? "" : "not "}shown the pictures.`,
+        "They get no consent text, demographic question or check.",
+      ),
+    ),
+    ...(isNamed ? await costBlocks(study, spec, setups) : []),
+    ...table(
+      roles.length > MOST_ROLES ? `The first ${MOST_ROLES} roles` : "Roles",
+      ["Role", "System message"],
+      roles.slice(0, MOST_ROLES),
+    ),
+    ...promptBlocks(study, setups),
+  ];
+}

@@ -1,0 +1,200 @@
+import { listOf, paragraph, spoken } from "../../analysis/prose/prose.js";
+import { groupBy } from "../../base/group-by.js";
+import { PLAIN_FACTOR } from "../../instrument/factors.js";
+import { type Item, variablesOf } from "../../instrument/item.js";
+import type { Group, Page, Section } from "../../instrument/questionnaire.js";
+import { proseOf } from "../../study/prose.js";
+import type { Study } from "../../study/study.js";
+import { heading, notes, type PlanBlock, paragraphs, subheading, table } from "./blocks.js";
+import { formatWords, plainRule, remarksOn } from "./item-words.js";
+import { stretchesOf } from "./shared-wording.js";
+
+/** One part of the questionnaire, by the id of each condition that shows it. */
+type Versions<Part> = Map<string, Part>;
+
+function partsOf<Whole, Part>(wholes: Versions<Whole>, pick: (whole: Whole) => Part | undefined): Versions<Part> {
+  const parts = [...wholes].map(([condition, whole]) => [condition, pick(whole)] as const);
+  const isShown = (part: unknown) => part !== undefined && (part as Partial<Page>).showIf !== false;
+  return new Map(parts.filter((entry): entry is [string, Part] => isShown(entry[1])));
+}
+
+/** Names conditions by a factor's levels where those say the same. */
+export function conditionsInWords({ conditions, factors }: Study, ids: string[]): string {
+  const chosen = conditions.filter(({ id }) => ids.includes(id));
+  if (chosen.length === conditions.length) return "All";
+  for (const { id, label, levels } of factors.filter(({ id }) => id !== PLAIN_FACTOR)) {
+    const own = levels.filter((level) => chosen.some((condition) => condition.levels[id] === level.id));
+    const all = conditions.filter((condition) => own.some((level) => condition.levels[id] === level.id));
+    if (all.length === chosen.length) return `${label}: ${listOf(own.map((level) => level.label))}`;
+  }
+  return chosen.map(({ label }) => label).join("; ");
+}
+
+/** Writes each text once. Where conditions differ it has the first one's words and a number, which a table explains. */
+class Transcript {
+  readonly blocks: PlanBlock[] = [];
+  private readonly numbers = new Map<string, number>();
+  private unexplained: string[][] = [];
+  private readonly prose;
+  private readonly variables;
+
+  constructor(private readonly study: Study) {
+    this.prose = proseOf(study);
+    this.variables = [...study.demographics, ...study.items].flatMap(variablesOf);
+  }
+
+  private merged<Part>(parts: Versions<Part>, words: (part: Part) => string | false | null | undefined): string {
+    const conditions = [...parts.keys()];
+    const marked = (wordings: string[]) => {
+      const key = JSON.stringify([conditions, wordings]);
+      if (!this.numbers.has(key)) {
+        this.numbers.set(key, this.numbers.size + 1);
+        for (const [wording, ids] of groupBy(conditions, (id) => wordings[conditions.indexOf(id)] ?? "")) {
+          const text = this.prose.words(wording).trim() || "(nothing)";
+          this.unexplained.push([String(this.numbers.size), conditionsInWords(this.study, ids), text]);
+        }
+      }
+      const [first = ""] = wordings;
+      const [before, after] = [/^\s/, /\s$/].map((space) => space.exec(first)?.[0] ?? "");
+      return `${before}[${this.numbers.get(key)}: ${first.trim() || "(nothing)"}]${after}`;
+    };
+    return stretchesOf([...parts.values()].map((part) => words(part) || ""))
+      .map((stretch) => (typeof stretch === "string" ? stretch : marked(stretch)))
+      .join("");
+  }
+
+  show(text: string, label?: string): void {
+    if (text) this.blocks.push({ kind: "shown", html: this.prose.blocks(text), label });
+  }
+
+  private onlyIn(parts: Versions<unknown>, among: number): string | false {
+    return parts.size < among && `Only in these conditions: ${conditionsInWords(this.study, [...parts.keys()])}.`;
+  }
+
+  private ruleNote(parts: Versions<Pick<Page, "showIf">>): string {
+    return this.merged(parts, ({ showIf }) => {
+      const rule = plainRule(showIf, this.variables);
+      return rule && `Shown only if ${rule}.`;
+    });
+  }
+
+  /** The way of answering is given once, below each run of items that share it. */
+  items(all: Versions<Item>[], among: number): void {
+    const shown = all.filter(({ size }) => size > 0);
+    const formatOf = (items?: Versions<Item>) => JSON.stringify([...(items?.values() ?? [])].map(formatWords));
+    let run = 0;
+    for (const [index, items] of shown.entries()) {
+      this.show(
+        this.merged(items, ({ text }) => text),
+        [...items.values()][0]?.id,
+      );
+      const remarks = this.merged(items, (item) => remarksOn(item, this.variables));
+      this.blocks.push(...notes(paragraph(this.onlyIn(items, among), remarks)));
+      run++;
+      if (formatOf(items) === formatOf(shown[index + 1])) continue;
+      const format = this.merged(items, (item) => this.prose.words(formatWords(item)));
+      this.blocks.push(...notes(run > 1 ? `For each of these ${run} items. ${format}` : format));
+      run = 0;
+    }
+  }
+
+  private group(groups: Versions<Group>, among: number): void {
+    const order = this.merged(groups, ({ shuffle }) => shuffle && "The next items come in a random order.");
+    this.blocks.push(...notes(paragraph(this.onlyIn(groups, among), this.ruleNote(groups), order)));
+    this.show(this.merged(groups, ({ leadIn }) => leadIn));
+    this.show(this.merged(groups, ({ instruction }) => instruction));
+    const ids = new Set([...groups.values()].flatMap(({ items }) => items.map(({ id }) => id)));
+    const items = [...ids].map((id) => partsOf(groups, (group) => group.items.find((item) => item.id === id)));
+    this.items(items, groups.size);
+  }
+
+  private pictures(pages: Versions<Page>): void {
+    const uses = [...pages].flatMap(([condition, { image }]) =>
+      image ? (image.files ?? [image.file]).map((file) => ({ condition, file, drawn: !!image.files })) : [],
+    );
+    const pictures = [...groupBy(uses, ({ file }) => file)].flatMap(([file, own]) => {
+      const picture = this.study.pictures.get(file);
+      const who = conditionsInWords(
+        this.study,
+        own.map(({ condition }) => condition),
+      );
+      return picture
+        ? { picture, caption: `${who === "All" ? "All conditions" : who}${own[0].drawn ? `, as drawn: ${file}` : ""}` }
+        : [];
+    });
+    if (pictures.length === 0) return;
+    const alt = this.merged(pages, ({ image }) => image?.alt);
+    this.blocks.push({ kind: "pictures", pictures }, ...notes(`Description for screen readers: ${alt}`));
+  }
+
+  page(id: string, pages: Versions<Page>): void {
+    const title = this.prose.words(this.merged(pages, (page) => page.title));
+    const wait = this.merged(
+      pages,
+      ({ minSeconds }) => !!minSeconds && `People can go on after ${minSeconds} seconds.`,
+    );
+    this.blocks.push(
+      ...subheading(`Page “${id}”${title && `: ${title}`}`),
+      ...notes(paragraph(this.onlyIn(pages, this.study.conditions.length), this.ruleNote(pages), wait)),
+    );
+    this.pictures(pages);
+    this.show(this.merged(pages, ({ text }) => text));
+    const most = Math.max(...[...pages.values()].map(({ groups }) => groups.length));
+    for (let index = 0; index < most; index++) {
+      const groups = partsOf(pages, (page) => page.groups[index]);
+      if (groups.size > 0) this.group(groups, pages.size);
+    }
+    const ending = this.merged(pages, ({ screenOutIf }) => {
+      const rule = plainRule(screenOutIf, this.variables);
+      return !!screenOutIf && `The study ends here${rule ? ` if ${rule}` : ""}.`;
+    });
+    this.blocks.push(
+      ...notes(ending),
+      ...table("Words that differ", ["Number", "Conditions", "Words"], this.unexplained),
+    );
+    this.unexplained = [];
+  }
+}
+
+function orderSentences({ id, shuffle, sample, blocks }: Section): string[] {
+  const parts = blocks.map(({ pages }) => pages.map((page) => page.id).join(" + "));
+  const balance = sample?.balanceBy.length ? `, balanced by ${listOf(sample.balanceBy.map(spoken))}` : "";
+  const how = `${sample ? `a random ${sample.size} of ` : ""}these ${blocks.length} parts${balance}${shuffle ? ", in a random order" : ""}`;
+  return [
+    ...(sample || shuffle ? [`In section “${id}” each participant gets ${how}: ${listOf(parts, 12)}.`] : []),
+    ...blocks.flatMap(({ sections = [] }) => sections.flatMap(orderSentences)),
+  ];
+}
+
+export function questionnaireBlocks(study: Study): PlanBlock[] {
+  const { definition, questionnaires, demographics } = study;
+  const asked = new Map(questionnaires.map((one) => [one.condition, one]));
+  const transcript = new Transcript(study);
+  transcript.blocks.push(...subheading("Consent"));
+  transcript.show(definition.consent);
+  transcript.blocks.push(...subheading(demographics.length > 0 && "Demographic questions"));
+  transcript.items(
+    demographics.map((item) => new Map([["", item]])),
+    1,
+  );
+  for (const id of new Set(questionnaires.flatMap(({ pages }) => [...pages.keys()]))) {
+    const pages = partsOf(asked, (one) => one.pages.get(id));
+    if (pages.size > 0) transcript.page(id, pages);
+  }
+  transcript.blocks.push(...subheading("Debriefing"));
+  transcript.show(definition.debriefing);
+  return [
+    ...heading("The questionnaire"),
+    ...paragraphs(
+      paragraph(
+        "What participants read is indented. Remarks in small print, and the ids of pages and items, are not shown to them.",
+        asked.size > 1 &&
+          "Where conditions differ, the first one's words stand in square brackets with a number. A table gives every condition's words below the page on which the number first appears.",
+        questionnaires.some(({ draws, quotes }) => draws.length + quotes.length > 0) &&
+          "A name in braces is filled in for each participant, as set out under Design.",
+      ),
+      ...new Set(questionnaires.flatMap(({ sections }) => sections.flatMap(orderSentences))),
+    ),
+    ...transcript.blocks,
+  ];
+}

@@ -1,0 +1,85 @@
+import betainc from "@stdlib/math-base-special-betainc";
+import { normalTwoSided, tQuantile } from "./distributions.js";
+
+/** Respondents who are independent of all others in a contrast, such as those of one condition. */
+export interface PlannedGroup {
+  /** Their share of the whole sample. */
+  share: number;
+  /** The variance of one respondent's part of the contrast, where the outcome's own variance is 1. */
+  variance: number;
+}
+
+/** A two-sided test. As in R, a significant result in the wrong direction is no success. */
+interface PlannedTest {
+  /** The whole sample. It need not be a whole number. */
+  total: number;
+  alpha: number;
+}
+
+const normalBelow = (z: number) => (z < 0 ? normalTwoSided(z) / 2 : 1 - normalTwoSided(z) / 2);
+
+/** Where an increasing function reaches `goal`, from `low` up. Null if it has not by `high`. */
+export function reaching(goal: number, increasing: (x: number) => number, low: number, high: number): number | null {
+  let [below, above] = [low, low];
+  while (increasing(above) < goal) {
+    if (above >= high) return null;
+    [below, above] = [above, Math.min(high, Math.max(2 * above, 0.01))];
+  }
+  while (above - below > 1e-11 * above) {
+    const middle = (below + above) / 2;
+    if (increasing(middle) < goal) below = middle;
+    else above = middle;
+  }
+  return above;
+}
+
+const criticalZ = (alpha: number) => reaching(-alpha, (z) => -normalTwoSided(z), 0, 40) ?? Number.NaN;
+
+/** P(T > t) for a noncentral T, with t > 0 and delta >= 0: the series of Lenth (1989), Algorithm AS 243. */
+function noncentralTAbove(t: number, df: number, delta: number): number {
+  const [lambda, x] = [delta ** 2 / 2, df / (df + t * t)];
+  let logEven = -lambda;
+  let logOdd = -lambda + Math.log(delta * Math.sqrt(2 / Math.PI));
+  let sum = 0;
+  for (let j = 0; j <= lambda || logEven > -40; j++) {
+    if (logEven > -40)
+      sum += Math.exp(logEven) * betainc(x, df / 2, j + 0.5) + Math.exp(logOdd) * betainc(x, df / 2, j + 1);
+    logEven += Math.log(lambda / (j + 1));
+    logOdd += Math.log(lambda / (j + 1.5));
+  }
+  return sum / 2;
+}
+
+function varianceOf(groups: PlannedGroup[], total: number): number {
+  return groups.reduce((sum, { share, variance }) => sum + variance / (share * total), 0);
+}
+
+/**
+ * The power for a contrast of means that is `d` SDs large, with Satterthwaite's degrees of freedom. For two equal
+ * groups, and for one group's paired differences, it is that of R's power.t.test.
+ */
+export function meanPower(groups: PlannedGroup[], d: number, { total, alpha }: PlannedTest): number {
+  const variance = varianceOf(groups, total);
+  const spread = groups.reduce((sum, group) => sum + varianceOf([group], total) ** 2 / (group.share * total - 1), 0);
+  const df = variance ** 2 / spread;
+  return noncentralTAbove(-tQuantile({ p: alpha / 2, df }), df, Math.abs(d) / Math.sqrt(variance));
+}
+
+/** The power to tell the share of one side from that of another. For equal sides it is that of R's power.prop.test. */
+export function sharePower(
+  [one, other]: [PlannedGroup[], PlannedGroup[]],
+  [first, second]: [number, number],
+  { total, alpha }: PlannedTest,
+): number {
+  const [a, b] = [varianceOf(one, total), varianceOf(other, total)];
+  const pooled = (first / a + second / b) / (1 / a + 1 / b);
+  const margin = criticalZ(alpha) * Math.sqrt(pooled * (1 - pooled) * (a + b));
+  return normalBelow(
+    (Math.abs(second - first) - margin) / Math.sqrt(first * (1 - first) * a + second * (1 - second) * b),
+  );
+}
+
+/** For any other contrast of shares, whose cells are unknown: the power were each as variable as a share can be. */
+export function leastSharePower(groups: PlannedGroup[], effect: number, { total, alpha }: PlannedTest): number {
+  return normalBelow(Math.abs(effect) / Math.sqrt(varianceOf(groups, total) / 4) - criticalZ(alpha));
+}
