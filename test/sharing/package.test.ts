@@ -136,7 +136,8 @@ test("people's words go in only if asked for, and panel ids never", { timeout: 1
     coding: { ...CODING, audit: { rules: [{ id: "marked", phrases: ["TYPEDreason"] }] } },
   });
   const imported = "5f1e2d3c4b5a69788796a5b4";
-  const words = (kind: string) => `TYPED${kind} SECRET because I am panel-id-0 or ${imported}`;
+  const words = (kind: string) =>
+    `TYPED${kind} SECRET duty outcome. TYPED${kind} SECRET duty. I am panel-id-0 or ${imported}`;
   const person = await arrive("?PROLIFIC_PID=panel-id-0", {
     job: "other",
     job_other_text: words("other"),

@@ -22,7 +22,11 @@ const within = z.strictObject({
 
 export const effects = z.strictObject({
   contrasts: z.array(contrast).default([]).describe("Given beside the default ones."),
-  by: names.default([]).describe("Demographic choice items or persona columns: results are given for each group too."),
+  // The database stores the default, and must be able to read it back.
+  by: names
+    .or(z.array(words).length(0))
+    .default([])
+    .describe("Demographic choice items or persona columns: results are given for each group too."),
   within: z.array(within).default([]).describe("Factors whose levels every respondent answers."),
   draws: z.array(id).default([]).describe("Draws whose values are contrasted like a factor's levels."),
 });
