@@ -30,7 +30,7 @@ class Tab {
   async answer(answers, pages = Number.POSITIVE_INFINITY) {
     for (let left = pages; left > 0 && this.attribute("main form", "action"); left--) {
       const fields = {};
-      for (const field of this.document.querySelectorAll("input, textarea")) {
+      for (const field of this.document.querySelectorAll("input, textarea, select")) {
         const name = field.getAttribute("name");
         const isReason = field.localName === "textarea" && name !== "remark";
         const hidden = field.getAttribute("type") === "hidden" ? field.getAttribute("value") : undefined;
