@@ -14,9 +14,14 @@ export function questionOf(study: Study, condition: string, itemId: string): Que
   const place = items.get(itemId);
   if (!place) throw new Error(`An explanation is of ${itemId}, which version ${study.version} does not have.`);
   const { item, group, page } = place;
+  const passages = page.groups
+    .slice(0, page.groups.indexOf(group))
+    .filter(({ items, showIf }) => items.length === 0 && showIf === undefined);
   return {
-    background: [introduction?.text, page.text, group.leadIn].flatMap((text) => text ?? []),
+    background: [introduction?.text, page.text, ...passages.map(({ leadIn }) => leadIn), group.leadIn].flatMap(
+      (text) => text ?? [],
+    ),
     statement: item.text,
-    options: item.type === "choice" ? item.options.map(({ id, label }) => `${id}: ${label}`) : [],
+    options: "options" in item ? item.options.map(({ id, label }) => `${id}: ${label}`) : [],
   };
 }

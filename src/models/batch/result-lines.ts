@@ -93,10 +93,10 @@ function readLine(bytes: Buffer, place: string, unended: boolean): Result | BadL
 function answerOf({ response, error }: z.output<typeof resultLine>): HttpAnswer {
   // Early releases of vLLM give the completion itself as the response.
   const body = response?.choices ? response : response?.body;
-  const fault = typeof error === "string" ? { error } : error;
+  const failure = typeof error === "string" ? { error } : error;
   return {
     status: response?.status_code ?? (body ? 200 : 500),
     headers: {},
-    text: JSON.stringify(body ?? fault ?? ""),
+    text: JSON.stringify(body ?? failure ?? ""),
   };
 }

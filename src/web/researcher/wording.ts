@@ -1,5 +1,6 @@
+import { answerInWords } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
-import type { Value } from "../../instrument/variable.js";
+import type { Answer } from "../../instrument/items/item-type.js";
 
 const WORDS = new Map(
   Object.entries({
@@ -33,12 +34,11 @@ export function moment(time: string | null): string {
   return time === null ? "–" : `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }
 
-/** A rating with its label, or an option by its label. */
-export function answerInWords(item: Item, value: Value | null | undefined): string {
-  if (value === null || value === undefined) return "–";
-  if (item.type === "choice") return item.options.find(({ id }) => id === value)?.label ?? String(value);
-  const label = item.type === "likert" && item.scale.labels[Number(value) - item.scale.min];
-  return label ? `${value} · ${label}` : String(value);
+/** A rating keeps its number beside its label. */
+export function wholeAnswer(item: Item, answer: Answer | null): string {
+  if (!answer) return "–";
+  const [value, words] = [answer[item.id], answerInWords(item, answer).join("; ")];
+  return typeof value === "number" && words !== String(value) ? `${value} · ${words}` : words;
 }
 
 /** What tells one model's setups apart. */

@@ -3,11 +3,9 @@ import type { Origin } from "../../../base/origin.js";
 import { readParticipants } from "../../../dataset/participants.js";
 import { readWordings } from "../../../dataset/wordings.js";
 import type { Count } from "../../../humans/assignment.js";
-import { answerInWords, answerTo } from "../../../instrument/answer.js";
+import { answerTo } from "../../../instrument/answer.js";
 import { fillOpen } from "../../../instrument/draws.js";
-import type { Item } from "../../../instrument/item.js";
 import { questionnaire } from "../../../instrument/questionnaire.js";
-import type { Answers } from "../../../instrument/variable.js";
 import { findParticipant } from "../../../store/participants/reads.js";
 import { listExplanations } from "../../../store/participants/search.js";
 import {
@@ -22,6 +20,7 @@ import type { Store } from "../../../store/store.js";
 import type { Db } from "../../../store/tables.js";
 import type { Study } from "../../../study/study.js";
 import { pageOf } from "../forms.js";
+import { wholeAnswer } from "../wording.js";
 
 const PAGE_SIZE = 50;
 
@@ -122,27 +121,19 @@ export function readRecord(store: Store, study: Study, { origin, id }: { origin:
       draws: drawn?.map(({ id, label }) => ({ label, text: words.get(id) })) ?? [],
       demographics: wordings
         .filter(({ id }) => !notAsked?.includes(id))
-        .map((item) => ({ id: item.id, answer: wholeAnswer(item, demographics) })),
+        .map((item) => ({ id: item.id, answer: wholeAnswer(item, answerTo(item, demographics)) })),
       answers: [...(asked?.items.values() ?? [])]
         .filter(({ item }) => answerTo(item, answers))
         .map(({ item }) => ({
           id: item.id,
           text: fillOpen(item.text, (name) => words.get(name)),
-          answer: wholeAnswer(item, answers),
+          answer: wholeAnswer(item, answerTo(item, answers)),
           explanation: reasons.find((reason) => reason.item === item.id)?.explanation,
         })),
       pages: await pageTimesIn(db, sample, span),
       overrides: await overridesIn(db, sample, span),
     };
   });
-}
-
-/** A rating keeps its number beside its label. */
-function wholeAnswer(item: Item, answers: Answers): string {
-  const answer = answerTo(item, answers);
-  if (!answer) return "–";
-  const [value, words] = [answer[item.id], answerInWords(item, answer).join("; ")];
-  return typeof value === "number" && words !== String(value) ? `${value} · ${words}` : words;
 }
 
 export async function readAssignments(store: Store, study: Study, { origin, page }: { origin: Origin; page: string }) {

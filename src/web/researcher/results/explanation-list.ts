@@ -7,7 +7,7 @@ import { rereadAnswers } from "../../../models/run-study.js";
 import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
 import type { Study } from "../../../study/study.js";
-import { answerInWords, setupInWords } from "../wording.js";
+import { setupInWords, wholeAnswer } from "../wording.js";
 
 const PAGE_SIZE = 25;
 
@@ -51,13 +51,9 @@ export async function readExplanations(store: Store, study: Study, filter: Filte
   if (writer === "people") {
     const rows = await listExplanations(store.reader, sample, { ...where, offset: first, limit: PAGE_SIZE + 1 });
     for (const [index, { id, condition, item, value, explanation }] of rows.entries()) {
-      const asked = study.items.find((one) => one.id === item);
       entries.push({
         ...{ writer: id, setup: null, simulated: filter.origin !== "real", condition: condition ?? "", item },
-        ...{
-          value: asked ? Object.values(decodeAnswer(asked, value)).join(", ") : value,
-          explanation: explanation ?? "",
-        },
+        ...{ value, explanation: explanation ?? "" },
         place: String(first + index + 1),
       });
     }
@@ -88,8 +84,10 @@ export async function readExplanations(store: Store, study: Study, filter: Filte
       .map(({ id, text }) => ({ id, text: worded?.items.get(id)?.item.text ?? text })),
     entries: entries.slice(0, PAGE_SIZE).map((entry) => {
       const asked = questionnaire(study, entry.condition).items.get(entry.item)?.item;
-      const options = asked?.type === "choice" ? ` (${asked.options.map(({ label }) => label).join(" / ")})` : "";
-      return { ...entry, question: asked && asked.text + options, answer: asked && answerInWords(asked, entry.value) };
+      const options = asked && "options" in asked ? ` (${asked.options.map(({ label }) => label).join(" / ")})` : "";
+      const answer =
+        asked && wholeAnswer(asked, entry.value === null ? null : decodeAnswer(asked, String(entry.value)));
+      return { ...entry, question: asked && asked.text + options, answer };
     }),
     next: entries.length > PAGE_SIZE ? entries[PAGE_SIZE - 1]?.place : undefined,
   };
