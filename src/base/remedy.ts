@@ -12,6 +12,7 @@ export type Remedy =
   | "images"
   | "asking"
   | "personas"
+  | "confirmConsent"
   | "writers"
   | "baseUrl"
   | "embedderPrice"

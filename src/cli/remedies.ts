@@ -13,6 +13,7 @@ const FLAGS: RemedyWords = {
   images: "--images",
   asking: (way) => `--asking ${way}`,
   personas: "--personas FILE",
+  confirmConsent: "--confirm-consent",
   writers: "--of",
   baseUrl: "--base-url http://HOST:PORT/v1, or baseUrl in the models file",
   embedderPrice: "--embedder-price",

@@ -20,6 +20,8 @@ export interface Writer {
   /** Whether the setup is in the final comparison of the protocol. */
   final: boolean;
   origin: Origin;
+  /** For a twin, whose explanations may repeat what it was told of its person: the `owner` of prompts that quote them. */
+  owner?: string;
   authors: Author[];
   /** The explanations that came with an author's readable answers. Empty ones are left out. */
   explanations(db: Db, author: Author): Promise<{ item: string; text: string }[]>;

@@ -8,6 +8,7 @@ import type { Value } from "../instrument/variable.js";
 import { answerOf, distributionOf } from "../models/forms/answer-form.js";
 import { respondentId } from "../models/replies.js";
 import { exposureFor, storedPresentations } from "../models/respondents.js";
+import { decodeTwin } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { outcomesIn, rangesOf } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
@@ -130,7 +131,8 @@ function add(
   if (variable) filling.distributions.set(item.id, { ...stored, ...distributionOf(item, scale, stored, variable) });
 }
 
-function personaOf({ id, role, persona }: StoredSetup): Persona {
+function personaOf({ id, role, persona, twin_of }: StoredSetup): Persona {
+  if (twin_of !== null) return { id: role, setup: id, columns: {}, twinOf: twin_of };
   return { id: role, setup: id, columns: persona === null ? {} : personaColumns.parse(JSON.parse(persona)) };
 }
 
@@ -141,7 +143,7 @@ function respondentOf(study: Study, setup: StoredSetup, filled: Filling): ModelR
   const unanswered = ({ id, check }: Item) => {
     // Stated shares are all that such an item was to give.
     if (check || distributions.has(id)) return null;
-    exposure ??= exposureFor(study, setup.asking, presentation, answers, unreadable);
+    exposure ??= exposureFor(study, setup.asking, presentation, answers, unreadable, decodeTwin(setup));
     return exposure(id) === "not_asked" ? "not_shown" : "not_reached";
   };
   const missing = missingOf(study, { presentation, answers, unreadable, unanswered });

@@ -2,13 +2,14 @@ import type { Setup } from "../analysis/dataset.js";
 import { versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
 import { setupsOfVersion } from "../models/replies.js";
+import { TWINS_ROLE } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import { promptRoles } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 
-/** The stored setups that are analysed as one: a role of the study by itself, or all personas that were asked alike. */
+/** The stored setups that are analysed as one: a role of the study by itself, or all personas or twins that were asked alike. */
 export interface StoredSample extends Pick<Setup, "id" | "role" | "kind"> {
   rows: [StoredSetup, ...StoredSetup[]];
 }
@@ -28,9 +29,11 @@ export async function storedSamples(db: Db, study: Study): Promise<StoredSample[
       ? JSON.stringify([row.version, row.origin, row.name, row.variant, row.temperature, row.images, row.asking])
       : row.id;
 
-  return [...groupBy(rows, keyOf)].map(([key, own]) =>
-    isPersona(own[0])
+  const sampleOf = (row: StoredSetup) => (row.sample === null ? keyOf(row) : `${row.sample} ${row.origin}`);
+  return [...groupBy(rows, sampleOf)].map(([key, own]) => {
+    if (own[0].sample !== null) return { id: versionOf(key), role: TWINS_ROLE, kind: "twins", rows: own };
+    return isPersona(own[0])
       ? { id: versionOf(key), role, kind: "personas", rows: own }
-      : { id: own[0].id, role: own[0].role, kind: "repeats", rows: own },
-  );
+      : { id: own[0].id, role: own[0].role, kind: "repeats", rows: own };
+  });
 }

@@ -4,6 +4,7 @@ import { PEOPLE, type Writer } from "../coding/corpus.js";
 import { rereadReplies } from "../models/calls/reread.js";
 import { answerReader } from "../models/forms/answer-reader.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
+import { TWINS_ROLE } from "../models/twin.js";
 import { explanationsByParticipant } from "../store/calls/explanations.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Store } from "../store/store.js";
@@ -51,13 +52,15 @@ export async function readWriters(db: Db, study: Study): Promise<Writer[]> {
 }
 
 function modelWriter(study: Study, setup: StoredSetup, final: boolean): Writer {
-  const { name, role, variant, temperature, origin } = setup;
+  const { name, variant, temperature, origin } = setup;
+  const role = setup.twin_of === null ? setup.role : TWINS_ROLE;
   const repeats = Array.from({ length: setup.repeats }, (_, index) => index + 1);
   return {
     name,
     setup: { role, variant, temperature, images: setup.images === 1 },
     final,
     origin,
+    ...(setup.twin_of !== null && { owner: setup.id }),
     authors: repeats.flatMap((repeat) =>
       study.conditions.map(({ id }) => ({ id: respondentId(setup.id, id, repeat), condition: id, repeat })),
     ),

@@ -6,6 +6,7 @@ import { drawSubsample } from "../coding/subsample.js";
 import { loadWriters } from "../dataset/writers.js";
 import type { Means } from "../humans/simulation/answers.js";
 import { simulateParticipants } from "../humans/simulation/participants.js";
+import { chooseTwins } from "../jobs/twins.js";
 import type { RunOptions } from "../models/calls/run-options.js";
 import { planSetups } from "../models/plan.js";
 import { type ModelSpec, modelSpec } from "../models/providers/model-spec.js";
@@ -91,6 +92,11 @@ export async function simulateStudy(store: Store, study: Study, onStep: (step: s
   } else {
     onStep("simulated models");
     await compareVariants(store, study, models);
+  }
+  if (study.definition.models.twins) {
+    onStep("simulated twins");
+    const { twins } = await store.snapshot((db) => chooseTwins(db, study));
+    await runStudy(store, study, planSetups(study, { models: models.slice(2, 3), twins, temperatures: [1] }), RUN);
   }
   if (codebooksOf(study).length > 0) onStep("simulated judges and coders");
   await codeExplanations(store, study);

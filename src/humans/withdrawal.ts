@@ -5,6 +5,7 @@ import { eraseImportedTraces } from "../store/participants/imported-samples.js";
 import { addPanelLink, addWithdrawnLookup, findPanelLink } from "../store/participants/panels.js";
 import { changeFinishers } from "../store/participants/places.js";
 import { findParticipant } from "../store/participants/reads.js";
+import { eraseTwins } from "../store/participants/twins.js";
 import {
   changeParticipant,
   deleteParticipantData,
@@ -90,6 +91,7 @@ async function markWithdrawn(db: Db, participant: ParticipantRow): Promise<void>
   if (participant.status === "complete" && participant.source === "survey") await changeFinishers(db, participant, -1);
   await changeParticipant(db, participant.number, { status: "withdrawn", next_page: null });
   await eraseCodedTexts(db, participant.study, participant.id);
+  await eraseTwins(db, participant.study, participant.id);
   await eraseImportedTraces(db, participant);
 }
 

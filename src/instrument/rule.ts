@@ -72,6 +72,11 @@ export function answerTestsIn(rule: Rule | undefined): AnswerTest[] {
   return typeof rule === "object" && "item" in rule ? [rule] : partsOf(rule).flatMap(answerTestsIn);
 }
 
+/** The ids of the draws that a rule tests. */
+export function drawTestsIn(rule: Rule | undefined): string[] {
+  return typeof rule === "object" && "draw" in rule ? [rule.draw] : partsOf(rule).flatMap(drawTestsIn);
+}
+
 export function allOf(rules: (Rule | undefined)[]): Rule {
   const open = rules.filter((rule): rule is Rule => rule !== undefined && rule !== true);
   return open.includes(false) ? false : open.length > 1 ? { all: open } : (open[0] ?? true);

@@ -9,7 +9,7 @@ import { estimateStudy, planNotices, rereadAnswers } from "../models/run-study.j
 import { forecastProtocol, type Need, totalNeed } from "../protocol/forecast.js";
 import type { Store } from "../store/store.js";
 import type { Study } from "../study/study.js";
-import { judgesOf, setupsOf } from "./plans.js";
+import { judgesOf, planRun } from "./plans.js";
 import { basisSentence } from "./sentences.js";
 import type { CallingSpec, SpecOf } from "./spec.js";
 
@@ -29,6 +29,8 @@ export interface JobEstimate {
   total: Need & Pick<EstimatePart, "fewestCalls">;
   notices: string[];
   sample: { about: string | null; prompt: Prompt } | null;
+  /** What the model is told of each participant whose twin it is to be, word for word. */
+  twins?: string[];
   /** How often an unreadable call may be drawn. Only the protocol's cost allows for that. */
   attempts: number;
 }
@@ -62,10 +64,12 @@ async function aboutSetups(store: Store | null, study: Study, planned: PlannedSe
 }
 
 async function ofRun(store: Store | null, study: Study, spec: SpecOf<"run">): Promise<Estimated> {
-  const planned = await setupsOf(study, spec);
+  const { planned, notices } = await (await planRun(study, spec))(store, { estimate: true });
   const estimates = await estimateStudy(store?.reader ?? null, study, planned, spec);
   const parts = estimates.map(({ model, ...estimate }) => ({ ...estimate, label: nameOf(model), exact: true }));
-  return { parts, ...(await aboutSetups(store, study, planned)) };
+  const about = await aboutSetups(store, study, planned);
+  const twins = [...new Set(planned.map(({ role }) => role))].flatMap(({ twin, system }) => (twin && system) || []);
+  return { parts, ...about, notices: [...notices, ...about.notices], ...(twins.length > 0 && { twins }) };
 }
 
 async function ofProtocol(store: Store | null, study: Study, spec: SpecOf<"protocol">): Promise<Estimated> {

@@ -1,16 +1,41 @@
 import { UserError } from "../base/user-error.js";
 import { type PlannedJudge, planJudges } from "../coding/judge/judge-plan.js";
 import { loadWriters } from "../dataset/writers.js";
-import { readPersonas } from "../models/personas.js";
+import { type Persona, readPersonas } from "../models/personas.js";
 import { isSendable, type PlannedSetup, planSetups } from "../models/plan.js";
+import { addTwinConsents } from "../store/participants/twins.js";
 import type { Store } from "../store/store.js";
 import type { Study } from "../study/study.js";
 import type { SpecOf } from "./spec.js";
+import { chooseTwins, requireDeclaration } from "./twins.js";
 
-/** A run's setups, of which at least one can be sent. */
-export async function setupsOf(study: Study, spec: SpecOf<"run">): Promise<PlannedSetup[]> {
+export interface RunPlan {
+  /** At least one can be sent. */
+  planned: PlannedSetup[];
+  notices: string[];
+}
+
+/**
+ * Plans all that needs no database, so that a mistyped role makes no empty one, and gives the step that does the rest.
+ * Unless that is for an estimate, it records the researcher's word on imported people's consent.
+ */
+export async function planRun(study: Study, spec: SpecOf<"run">) {
+  if (spec.confirmConsent && !spec.twins) throw new UserError("Consent can be confirmed only in a run of twins.");
+  if (spec.twins) requireDeclaration(study);
+  const planned = spec.twins ? null : await setupsOf(study, spec);
+  return async (store: Store | null, { estimate = false } = {}): Promise<RunPlan> => {
+    if (planned) return { planned, notices: [] };
+    if (!store) throw new Error("Twins need the stored participants.");
+    const { twins, consents, notices } = await store.snapshot((db) => chooseTwins(db, study, spec));
+    const setups = await setupsOf(study, spec, twins);
+    if (!estimate) await store.write((db) => addTwinConsents(db, consents));
+    return { planned: setups, notices };
+  };
+}
+
+async function setupsOf(study: Study, spec: SpecOf<"run">, twins?: Persona[]): Promise<PlannedSetup[]> {
   const personas = spec.personas === undefined ? undefined : await readPersonas(spec.personas, study);
-  const planned = planSetups(study, { ...spec, personas });
+  const planned = planSetups(study, { ...spec, personas, twins });
   if (planned.some(isSendable)) return planned;
   const causes = planned.flatMap(({ caveats }) => caveats.filter(({ blocking }) => blocking));
   throw new UserError(`Nothing can be sent. ${[...new Set(causes.map(({ sentence }) => sentence))].join(" ")}`);

@@ -11,8 +11,8 @@ import { setupStatuses } from "../models/status.js";
 import { type Store, withStore } from "../store/store.js";
 import type { Study } from "../study/study.js";
 import type { JobEnding, OnEvent } from "./events.js";
-import { judgesOf, setupsOf } from "./plans.js";
-import { type JobSpec, jobSpecSchema, type SpecOf } from "./spec.js";
+import { judgesOf, planRun } from "./plans.js";
+import { type JobSpec, jobSpecSchema, needsAnswers, type SpecOf } from "./spec.js";
 import { watchWaits } from "./waits.js";
 
 /** A simulated model settles thousands of calls a second, and nobody reads that fast. */
@@ -54,7 +54,7 @@ export async function runJob(given: JobSpec, onEvent: OnEvent, context: JobConte
       (hooks) => {
         const onNotice = (text: string) => onEvent({ kind: "notice", text });
         const options = { ...spec, ...control, ...hooks, ...progressHooks(onEvent), onStop, onNotice };
-        const mustExist = spec.command === "judge" || spec.command === "embed";
+        const mustExist = needsAnswers(spec);
         return withStore(database, (store) => work({ store, study, options, onEvent }), { mustExist });
       },
     );
@@ -103,8 +103,10 @@ function progressHooks(onEvent: OnEvent): Pick<RunOptions, "onStart" | "onOutcom
 const settledBy = (models: ModelResult[]) => (models.length > 0 ? sumOf(models, ({ settled }) => settled) : null);
 
 async function askModels(study: Study, spec: SpecOf<"run">) {
-  const planned = await setupsOf(study, spec);
+  const plan = await planRun(study, spec);
   return async ({ store, options, onEvent }: OpenJob): Promise<JobEnding> => {
+    const { planned, notices } = await plan(store);
+    for (const text of notices) onEvent({ kind: "notice", text });
     const { setups, models } = await runStudy(store, study, planned, options);
     onEvent({ kind: "asked", setups: await setupStatuses(store.reader, setups), settled: settledBy(models) });
     return "finished";

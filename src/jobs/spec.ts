@@ -29,6 +29,9 @@ const run = sending.extend({
   personas: z.string().optional(),
   asking: z.enum(ASKING_WAYS).optional(),
   assign: choice,
+  twins: choice,
+  /** The researcher's word that imported participants agreed to twins. */
+  confirmConsent: choice,
   temperatures: z.array(z.number().nonnegative()).optional(),
   repeats,
   images: choice,
@@ -63,3 +66,8 @@ export type SpecOf<Command extends JobSpec["command"]> = Extract<JobSpec, { comm
 /** A job that sends prompts, and so can be estimated. */
 export type CallingSpec = SpecOf<"run" | "protocol" | "judge">;
 export type Sending = z.output<typeof sending>;
+
+/** Whether a job works on stored answers, so that a mistyped database must not become an empty one. */
+export function needsAnswers(spec: JobSpec): boolean {
+  return spec.command === "run" ? spec.twins === true : spec.command !== "protocol";
+}

@@ -5,6 +5,7 @@ import { promptRoles, type Role, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { readSheets } from "../tables/read-sheets.js";
 import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
+import type { Twin } from "./twin.js";
 
 const MAX_MEGABYTES = 5;
 const MAX_PERSONAS = 2000;
@@ -12,6 +13,7 @@ const MAX_PERSONAS = 2000;
 export interface Persona extends Role {
   /** Its row of the personas file, but for `id` and `system`. A role of the study has none. */
   columns?: Record<string, string>;
+  twin?: Twin;
 }
 
 /**

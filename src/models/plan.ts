@@ -6,8 +6,9 @@ import { UserError } from "../base/user-error.js";
 import type { Item } from "../instrument/item.js";
 import { type Questionnaire, questionnaire } from "../instrument/questionnaire.js";
 import type { StoredSetup } from "../store/calls/setups.js";
-import { defaultPrompt, promptRoles, promptVariants, type Variant } from "../study/prompt-variants.js";
+import { defaultPrompt, promptRoles, promptVariants, type Variant, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
+import { toldToTwins } from "../study/twins.js";
 import { mostCalls } from "./asking/most-calls.js";
 import type { AskingSetup } from "./asking/requests.js";
 import { decisiveDemographics, givenBy } from "./asking/respondent.js";
@@ -17,13 +18,14 @@ import { leftOutCaveats, usualAsking } from "./asking/usual-way.js";
 import type { AskingWay } from "./asking/ways.js";
 import { modelKey, type Prompt } from "./calls/call.js";
 import type { Persona } from "./personas.js";
-import { askingProblem } from "./prompts/lost-differences.js";
+import { askingProblem, unsettledCaveats } from "./prompts/lost-differences.js";
 import { type PromptSetup, promptIn, type Step } from "./prompts/prompt.js";
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import type { Settings } from "./providers/provider.js";
 import { assignConditions } from "./setups/assign.js";
 import { ownDraws } from "./setups/own-draws.js";
+import { encodeTwin, TWINS_ROLE } from "./twin.js";
 
 /** Every combination of these is a setup. What is left out comes from the study. */
 export interface PlanChoices {
@@ -33,6 +35,8 @@ export interface PlanChoices {
   variants?: string[];
   /** Further roles. With these, the study's default role runs only if `roles` names it. */
   personas?: Persona[];
+  /** As `twinOf` gives them. They take the place of roles and personas, and each is asked once. */
+  twins?: Persona[];
   /** Gives each persona one condition, as people get. Otherwise each answers all. */
   assign?: boolean;
   /** By default `item`, or `conversation` where asking by item cannot serve the study. */
@@ -50,6 +54,8 @@ export interface PlannedSetup {
   asking: AskingWay;
   /** The one condition that its persona answers. Null where it answers all. */
   assigned: string | null;
+  /** The same for all twins that are told the same items and asked alike. */
+  sample?: string;
   /** Makes its calls its own, where another persona has the same text. */
   drawnAs: string | null;
   variant: Variant;
@@ -63,6 +69,30 @@ export interface PlannedSetup {
 }
 
 export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
+  const planned = choices.twins ? twinSetups(study, choices, choices.twins) : roleSetups(study, choices);
+  return withStored(study, planned, []);
+}
+
+/** Each twin is a setup of its own, so that it can be erased alone. Only a conversation keeps its person's order. */
+function twinSetups(study: Study, choices: PlanChoices, twins: Persona[]): PlannedSetup[] {
+  const { roles, personas, assign, repeats = 1, asking = "conversation" } = choices;
+  if (roles || personas || assign || repeats > 1)
+    throw new UserError(
+      "A twin answers once, as its person. So twins go with no roles, personas, assignment or repeats.",
+    );
+  const { persona, twinAnswers } = wordingOf(study.definition.models);
+  const system = JSON.stringify([persona, twinAnswers, toldToTwins(study).map(({ id }) => id)]);
+  const anyTwin = { id: `all ${TWINS_ROLE}`, system };
+  return roleSetups(study, { ...choices, personas: [anyTwin], repeats, asking }).flatMap((alike) =>
+    twins.flatMap((role) => {
+      if (!role.twin) return [];
+      const id = versionOf([alike.id, role.id, role.system, encodeTwin(role.twin), role.twin.presentation.condition]);
+      return { ...alike, id, sample: alike.id, role, assigned: role.twin.presentation.condition };
+    }),
+  );
+}
+
+function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
   const { models } = study.definition;
   const usual = defaultPrompt(models);
   const { personas = [], images = false } = choices;
@@ -76,7 +106,7 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
     throw new UserError(`Study ${study.id} has only checks and unsettled items, which models do not get.`);
   if (choices.assign && personas.length === 0) throw new UserError("Only personas can be assigned to conditions.");
   const asking = choices.asking ?? usualAsking(study, variants, images);
-  refuseTwins(choices.models);
+  refuseDoubles(choices.models);
   for (const variant of variants) {
     const problem = askingProblem(study, { variant, images, asking });
     if (problem) throw new UserError(problem.sentence);
@@ -91,7 +121,7 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
   };
 
   const assignable = new Set(personas);
-  const leftOut = leftOutCaveats(study, asking);
+  const leftOut = [...leftOutCaveats(study, asking), ...unsettledCaveats(study)];
   const promptDigests = new Map<string, ReturnType<typeof surveyPrompts>>();
   const setups: PlannedSetup[] = [];
   for (const model of choices.models) {
@@ -130,11 +160,7 @@ export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
     }
   }
   // Two labels of one model can come to the same settings.
-  return withStored(
-    study,
-    [...groupBy(setups, ({ id }) => id).values()].map(([first]) => first),
-    [],
-  );
+  return [...groupBy(setups, ({ id }) => id).values()].map(([first]) => first);
 }
 
 export function setupId(
@@ -159,11 +185,12 @@ export function storedRows(stored: StoredSetup[]): (planned: Pick<PlannedSetup, 
 export function withStored(study: Study, planned: PlannedSetup[], stored: StoredSetup[]): PlannedSetup[] {
   const rowOf = storedRows(stored);
   const drawnAs = ownDraws(stored);
-  const personas = planned.flatMap(({ role, assigned }) => (assigned === null ? [] : role));
+  const personas = planned.flatMap(({ role, assigned }) => (assigned === null || role.twin ? [] : role));
   const conditions = assignConditions(study, personas, stored);
   return planned.map((unplaced) => {
     const row = rowOf(unplaced);
-    const assigned = unplaced.assigned === null ? null : (row?.assigned ?? conditions.get(unplaced.role.id) ?? null);
+    const assigned =
+      unplaced.assigned === null ? null : (row?.assigned ?? conditions.get(unplaced.role.id) ?? unplaced.assigned);
     const callsIn = (condition: string) => mostCalls(study, unplaced.asking, condition);
     const setup = { ...unplaced, assigned, callsPerRepeat: sumOf(conditionsOf(study, { assigned }), callsIn) };
     if (row?.planned_id) return { ...setup, id: row.id, drawnAs: row.drawn_as };
@@ -191,10 +218,10 @@ function chosen<T extends { id: string }>(kind: string, known: T[], ids: string[
 }
 
 /** Two entries that differ only in their server would share one set of replies under two names. */
-function refuseTwins(models: ModelSpec[]): void {
-  for (const [first, twin] of groupBy(models, (model) => canonicalJson([modelKey(model), model.settings])).values()) {
-    if (!twin) continue;
-    const names = `${first.label ?? first.id} and ${twin.label ?? twin.id}`;
+function refuseDoubles(models: ModelSpec[]): void {
+  for (const [first, double] of groupBy(models, (model) => canonicalJson([modelKey(model), model.settings])).values()) {
+    if (!double) continue;
+    const names = `${first.label ?? first.id} and ${double.label ?? double.id}`;
     throw new UserError(`${names} would share their calls. Give each its own deployment in the models file.`);
   }
 }
@@ -236,7 +263,7 @@ export function isSendable(setup: PlannedSetup): boolean {
 
 export function describeSetup({ role, variant, settings, images, asking }: PlannedSetup): string {
   const marks = `${images ? ", with images" : ""}${asking === "item" ? "" : `, by ${asking}`}`;
-  return `role ${role.id}, variant ${variant.id}, temperature ${settings.temperature}${marks}`;
+  return `${role.twin ? TWINS_ROLE : `role ${role.id}`}, variant ${variant.id}, temperature ${settings.temperature}${marks}`;
 }
 
 export function conditionsOf(study: Study, { assigned }: Pick<PlannedSetup, "assigned">): string[] {

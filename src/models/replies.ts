@@ -4,6 +4,7 @@ import type { Value } from "../instrument/variable.js";
 import type { StoredReading } from "../store/calls/attempts.js";
 import { callsReadBefore } from "../store/calls/calls.js";
 import { type CellFilter, pageOfReplies } from "../store/calls/cell-reads.js";
+import { respondentId } from "../store/calls/respondents.js";
 import { listSetups, type StoredSetup } from "../store/calls/setups.js";
 import type { StoredCallState } from "../store/calls/tables.js";
 import type { Db } from "../store/tables.js";
@@ -42,9 +43,7 @@ export interface ModelReply {
   host: string | null;
 }
 
-export function respondentId(setup: string, condition: string, repeat: number): string {
-  return `${setup}-${condition}-${repeat}`;
-}
+export { respondentId };
 
 /** The setups of the study's instrument version. It refuses to pass on what an older release asked or read, unchecked. */
 export async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup[]> {

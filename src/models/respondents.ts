@@ -9,6 +9,7 @@ import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 import { apartFromAnswers } from "./asking/apart.js";
 import type { AskingWay } from "./asking/ways.js";
+import type { Twin } from "./twin.js";
 
 const storedPages = z.array(z.string());
 
@@ -48,14 +49,16 @@ export function exposureFor(
   presentation: Presentation,
   answers: Answers,
   unreadable: ReadonlySet<string>,
+  twin?: Twin,
 ): (item: string) => Exposure | "not_asked" {
   const { items } = questionnaire(study, presentation.condition);
   const apart = asking === "item" ? apartFromAnswers(study) : null;
   const unsettled = [...items.values()].flatMap(({ item }) => (item.unsettled ? item.id : []));
-  const exposure = apart
-    ? exposureOf(apart.study, presentation, new Map(), apart.unknown)
-    : exposureOf(study, presentation, answers, new Set([...unreadable, ...unsettled]));
+  const unknown = [...(apart?.unknown ?? [...unreadable, ...unsettled])].filter((id) => !twin?.told.has(id));
+  const given = new Map([...(twin?.known ?? []), ...(apart ? [] : answers)]);
+  const exposure = exposureOf(apart?.study ?? study, presentation, given, new Set(unknown));
   return (item) => {
+    if (twin?.told.has(item)) return "not_asked";
     const found = exposure(item);
     if (found === "not_shown") return found;
     return items.get(item)?.item.unsettled || (apart && found === "undecided") ? "not_asked" : found;

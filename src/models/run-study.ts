@@ -1,6 +1,7 @@
 import { groupBy } from "../base/group-by.js";
 import { countUnasked } from "../store/calls/respondents.js";
 import { countCells, listSetups, type StoredSetup } from "../store/calls/setups.js";
+import { contributorIds, withoutErasedTwins } from "../store/participants/twins.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
@@ -46,9 +47,11 @@ export async function planNotices(db: Db | null, study: Study, planned: PlannedS
   return [...caveatNotices(planned), ...again];
 }
 
-/** The setups that can be sent, as they continue the stored ones. */
+/** The setups that can be sent, as they continue the stored ones. Someone may have withdrawn since a twin was planned. */
 async function continuing(db: Db | null, study: Study, planned: PlannedSetup[]): Promise<PlannedSetup[]> {
-  return withStored(study, planned.filter(isSendable), db ? await listSetups(db, study.id) : []);
+  const people = db && planned.some(({ role }) => role.twin) ? await contributorIds(db, study.id) : null;
+  const present = planned.filter(({ role }) => !role.twin || !people || people.has(role.twin.of));
+  return withStored(study, present.filter(isSendable), db ? await listSetups(db, study.id) : []);
 }
 
 /** Stores a plan's setups and makes its lazy work, for `runCalls` or `pendingDraws`. */
@@ -94,7 +97,7 @@ export async function prepareStudy(
       simulate: simulatedRespondent(study, model.name),
     });
   }
-  return prepared;
+  return { ...prepared, notices: [...new Set(prepared.notices)] };
 }
 
 function callsOfAll(study: Study, setups: PlannedSetup[]): Iterable<CellCall> {
@@ -139,5 +142,9 @@ export async function runStudy(
   const { works, setups, pending, notices } = await prepareStudy(store, study, planned, options);
   for (const notice of notices) options.onNotice?.(notice);
   options.onStart?.(Math.min(pending, options.limit ?? pending));
-  return { setups, models: await runCalls(store, works, options) };
+  const models = await runCalls(store, works, options);
+  return {
+    setups: await withoutErasedTwins(store.reader, setups, ({ id, twin_of }) => (twin_of ? id : undefined)),
+    models,
+  };
 }

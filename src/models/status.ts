@@ -14,6 +14,7 @@ import { isRunning } from "./calls/lease.js";
 import { rereadAnswers } from "./run-study.js";
 import { setupCaveats } from "./setups/setup-caveats.js";
 import { readAccount, type SetupAccount } from "./spending/accounts.js";
+import { TWINS_ROLE } from "./twin.js";
 
 export interface SetupStatus extends SetupAccount {
   id: string;
@@ -85,18 +86,27 @@ async function studyStatus(db: Db, id: string): Promise<StudyStatus> {
   };
 }
 
+/** Twins that were asked alike count as one setup. */
 export async function setupStatuses(db: Db, setups: StoredSetup[]): Promise<SetupStatus[]> {
   const statuses: SetupStatus[] = [];
-  for (const setup of setups) {
-    const { id, version, origin, role, variant, temperature, repeats } = setup;
-    const account = await readAccount(db, setup);
+  for (const [id, rows] of groupBy(setups, (setup) => setup.sample ?? setup.id)) {
+    const [setup] = rows;
+    const { version, origin, variant, temperature, repeats } = setup;
+    const role = setup.sample === null ? setup.role : TWINS_ROLE;
+    const account = await readAccount(db, rows);
     statuses.push({
       ...{ id, version, origin, model: setup.name, role, variant, temperature, images: setup.images === 1, repeats },
       asking: setup.asking,
       planned: sumOf(Object.values(account.calls), (count) => count),
       ...account,
       caveats: await setupCaveats(db, setup, account.reportedModels),
-      errors: account.calls.failed > 0 ? await someErrors(db, setup.number) : [],
+      errors:
+        account.calls.failed > 0
+          ? await someErrors(
+              db,
+              rows.map(({ number }) => number),
+            )
+          : [],
     });
   }
   return statuses;

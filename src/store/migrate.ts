@@ -17,6 +17,7 @@ import { respondents } from "./migrations/014-respondents.js";
 import { jobs } from "./migrations/015-jobs.js";
 import { weights } from "./migrations/016-weights.js";
 import { drafts } from "./migrations/017-drafts.js";
+import { twins } from "./migrations/018-twins.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -38,6 +39,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "015-jobs": jobs,
   "016-weights": weights,
   "017-drafts": drafts,
+  "018-twins": twins,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

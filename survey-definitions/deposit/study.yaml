@@ -11,6 +11,8 @@ consent: |
   It takes about four minutes, and you must be 18 or older.
 
   We store your answers, your age and the time you spend on each page. We do **not** store your name or your IP address.
+  We may give your age and your ranking of what matters in such a decision, without any name or ID, to the provider of
+  a language model, which then answers the study in your place.
   You can withdraw and erase your answers at any time.
 
   Questions: [name and email address of the researcher].
@@ -149,6 +151,13 @@ scores:
 
 fielding:
   eligibility: [{ item: age, min: 18 }]
+
+models:
+  twins:
+    disclosure: >-
+      We may give your age and your ranking of what matters in such a decision, without any name or ID, to the provider
+      of a language model, which then answers the study in your place.
+    answers: [matters]
 
 analysis:
   primary: [fairness, fair_amount]

@@ -70,4 +70,7 @@ test("the bundled experiment's simulated people show the effects that it declare
     ["fair_amount", "anchor: 450 - 50", 1],
   ]);
   expect(effects.some(({ model }) => model.startsWith("simulated:"))).toBe(true);
+  expect(table(out, "deposit", "twins.csv")).toContainEqual(
+    expect.objectContaining({ outcome: "fairness", role: "twins", n: "120", origin: "simulated" }),
+  );
 });

@@ -4,6 +4,7 @@ import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { roundOf } from "../../src/coding/round.js";
 import { importFile } from "../../src/humans/import/import-file.js";
+import { runJob } from "../../src/jobs/run-job.js";
 import { exportStudy } from "../../src/report/export-study.js";
 import { FORMATS } from "../../src/report/format.js";
 import { readSubsample } from "../../src/store/coding/subsamples.js";
@@ -25,7 +26,10 @@ const KEPT = "timbuktu";
 const IMPORTED_ID = "5f3c9a1e2b4d6f7a8c9e0b1d";
 
 const pageOf = (id: string) => ({ id, groups: [{ items: [{ id, text: "{name} is good.", explain: "required" }] }] });
+const disclosure = "A language model is told where you live.";
 const STUDY = {
+  consent: disclosure,
+  models: { twins: { disclosure, demographics: ["age", "town"] } },
   demographics: [...DEMOGRAPHICS, { id: "town", type: "text", text: "Where do you live?" }],
   sections: [{ id: "trust", pages: ["one", "two"].map(pageOf) }],
   scores: [{ id: "trust", items: ["one", "two"] }],
@@ -56,7 +60,7 @@ async function routeTable(context: WebContext, mounts: string[]): Promise<string
   return walk((createApp(context, dashboard.routes) as any).router.stack, "");
 }
 
-test("what people wrote before withdrawing is in no export, page or judge's prompt", async () => {
+test("what people wrote before withdrawing is in no export, page, twin or judge's prompt", async () => {
   const coding = await startCoding(await fieldedStudy(STUDY));
   const { store, study, server } = coding;
   const researcher = await new Researcher(`${server.url}/admin`).signIn(PASSWORD);
@@ -81,6 +85,15 @@ test("what people wrote before withdrawing is in no export, page or judge's prom
   const file = { name: "data.csv", bytes: Buffer.from(rows.join("\n")) };
   expect(await importFile(store, { study, file })).not.toMatchObject({ outcome: "refused" });
   await researcher.post(`${HOME}/participants/override?id=${finisher.id}`, { verdict: "include", reason: GONE });
+
+  const twins = await startMock("compatible", ({ system }) => `Rating: 3\nExplanation: ${system!.split("\n").at(-1)}`);
+  const askTwins = (name: string) => {
+    const spec = { command: "run" as const, models: [twins.spec(name)], twins: true, confirmConsent: true };
+    return runJob(spec, () => {}, { study, database: store.location, env: {} });
+  };
+  await askTwins("early");
+  expect(JSON.stringify(await coding.rows("replies"))).toContain(GONE);
+  const toldBefore = twins.requests.length;
 
   // Coding makes copies of the texts, so it begins before anyone withdraws.
   const mock = await startMock("compatible", (request) => verdictOn(request, "Skill"));
@@ -108,6 +121,8 @@ test("what people wrote before withdrawing is in no export, page or judge's prom
   expect(JSON.stringify(await coding.rows("answers"))).toContain(GONE);
   const seen = new Map<string, string>();
 
+  await askTwins("late");
+  seen.set("twins", JSON.stringify(twins.requests.slice(toldBefore)));
   await coding.judge([mock.spec("late")]);
   seen.set("prompts", JSON.stringify(mock.requests.slice(sentBefore)));
 
@@ -155,7 +170,16 @@ test("what people wrote before withdrawing is in no export, page or judge's prom
   expect(holding(GONE)).toEqual([]);
   expect([...unanswered].filter((route) => !/:job|:digest/.test(route))).toEqual([]);
   const found = holding(KEPT).join(" ");
-  for (const place of ["prompts", "participants.csv", "panel_ids.csv", "downloads/xlsx", "/explanations", "/code/"])
+  for (const place of [
+    "prompts",
+    "twins",
+    "replies.csv",
+    "participants.csv",
+    "panel_ids.csv",
+    "downloads/xlsx",
+    "/explanations",
+    "/code/",
+  ])
     expect(found).toContain(place);
   for (const file of ["page_times.csv", "assignments.csv", "overrides.csv"])
     for (const { id } of [interrupted, finisher]) expect(seen.get(file) ?? "").not.toContain(id);

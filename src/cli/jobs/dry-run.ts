@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { sumOf } from "../../base/sum-of.js";
 import { estimateJob, type JobEstimate } from "../../jobs/estimate-job.js";
-import type { CallingSpec } from "../../jobs/spec.js";
+import { type CallingSpec, needsAnswers } from "../../jobs/spec.js";
 import type { Prompt } from "../../models/calls/call.js";
 import { dollars } from "../../models/spending/cost.js";
 import type { Need } from "../../protocol/forecast.js";
@@ -15,11 +15,13 @@ const NEED_HEADINGS = ["Input tokens", "Most output tokens", "Most cost"];
 
 /** Prints what a job would take. It makes no database file where there is none. */
 export async function showEstimate(study: Study, spec: CallingSpec, database: string): Promise<void> {
-  const mustExist = spec.command === "judge";
+  const mustExist = needsAnswers(spec);
   const estimate = await (mustExist || dialectOf(database) === "postgres" || existsSync(database)
     ? withStore(database, (store) => estimateJob(store, study, spec), { mustExist })
     : estimateJob(null, study, spec));
-  const { sample, notices } = estimate;
+  const { sample, notices, twins = [] } = estimate;
+  for (const [index, twin] of twins.entries())
+    console.log(`What the model is told of person ${index + 1} of ${twins.length}\n${twin}\n`);
   if (sample)
     console.log(`Sample prompt${sample.about ? `: ${sample.about}` : ""}\n${promptText(sample.prompt)}\n---\n`);
   for (const notice of notices) console.log(inFlags(notice));

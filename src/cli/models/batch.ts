@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { sumOf } from "../../base/sum-of.js";
+import { UserError } from "../../base/user-error.js";
 import type { Tally } from "../../models/batch/read-batch.js";
 import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "../options.js";
 import { inFlags } from "../remedies.js";
@@ -43,6 +44,10 @@ export function addBatch(program: Command): void {
 }
 
 async function write(name: string, flags: WriteFlags): Promise<void> {
+  if (flags.twins)
+    throw new UserError(
+      "Twins cannot go into batch files, since a withdrawal could neither erase a file nor stop it from being sent. Use run or queue add.",
+    );
   const { requireBatchable, writeBatch } = await import("../../models/batch/write-batch.js");
   const { dollars } = await import("../../models/spending/cost.js");
   const limits = { requests: flags.maxRequests, megabytes: flags.maxMb };

@@ -7,8 +7,9 @@ import { type JudgeFlags, judgeSpecOf } from "../coding/judge.js";
 import { databaseOption, numberFrom, STUDY_ARGUMENT, withStore } from "../options.js";
 import { inFlags } from "../remedies.js";
 import { addPlanOptions, modelsOf, type PlanFlags, runSpecOf } from "./model-options.js";
+import { addTwinOptions, type TwinFlags, twinChoicesOf } from "./twin-options.js";
 
-export interface CallFlags extends PlanFlags, JudgeFlags {
+export interface CallFlags extends PlanFlags, TwinFlags, JudgeFlags {
   judge?: boolean;
   limit?: number;
   budget?: number;
@@ -19,7 +20,7 @@ export interface CallFlags extends PlanFlags, JudgeFlags {
 /** The calls that `run` would send, or with --judge those that `judge` would, for a command that hands them on. */
 export function addCallOptions(command: Command): Command {
   const usd = numberFrom(0, { whole: false });
-  return addPlanOptions(command.argument("<study>", STUDY_ARGUMENT))
+  return addTwinOptions(addPlanOptions(command.argument("<study>", STUDY_ARGUMENT)))
     .option("--judge", "the calls of judge instead of run; --role, --variant and --repeats then choose texts")
     .option("--codebook <id...>", "with --judge: codebooks from the study, or all")
     .option("--of <writer...>", "with --judge: only the explanations by these models, or by people")
@@ -40,7 +41,7 @@ export async function withPlannedCalls<T>(
 ): Promise<T> {
   const { judge = false } = flags;
   const others = judge
-    ? (["temperature", "personas", "images", "asking", "assign"] as const)
+    ? (["temperature", "personas", "images", "asking", "assign", "twins"] as const)
     : (["codebook", "of", "final", "subsample"] as const);
   const misplaced = others.find((flag) => flags[flag] !== undefined);
   if (misplaced) throw new UserError(`--${misplaced} ${judge ? "does not go with" : "needs"} --judge.`);
@@ -48,20 +49,21 @@ export async function withPlannedCalls<T>(
   const { requirePrices } = await import("../../models/calls/run-calls.js");
   const { prepareStudy } = await import("../../models/run-study.js");
   const { prepareJudges } = await import("../../coding/judge/judge.js");
-  const { judgesOf, setupsOf } = await import("../../jobs/plans.js");
+  const { judgesOf, planRun } = await import("../../jobs/plans.js");
   const study = await loadStudy(name);
   const models = await modelsOf(flags);
   check(models);
   if (flags.budget !== undefined) requirePrices(models);
-  const planned = judge ? null : await setupsOf(study, await runSpecOf(flags));
+  const plan = judge ? null : await planRun(study, { ...(await runSpecOf(flags)), ...twinChoicesOf(flags) });
   const work = async (store: Store) => {
-    const { works, notices } = planned
-      ? await prepareStudy(store, study, planned, flags)
+    const run = await plan?.(store);
+    const { works, notices } = run
+      ? await prepareStudy(store, study, run.planned, flags)
       : await prepareJudges(store, await judgesOf(store, study, await judgeSpecOf(flags)), flags);
-    for (const notice of notices) console.error(inFlags(notice));
+    for (const notice of [...(run?.notices ?? []), ...notices]) console.error(inFlags(notice));
     return use(store, works, study.id);
   };
-  return withStore(flags.db, work, { mustExist: judge });
+  return withStore(flags.db, work, { mustExist: judge || flags.twins });
 }
 
 export async function everyReader(): Promise<Reader[]> {

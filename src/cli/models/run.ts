@@ -2,17 +2,20 @@ import type { Command } from "commander";
 import { STUDY_ARGUMENT } from "../options.js";
 import { addPlanOptions, type PlanFlags, runSpecOf } from "./model-options.js";
 import { addRunOptions, type RunFlags, sendingOf } from "./run-options.js";
+import { addTwinOptions, type TwinFlags, twinChoicesOf } from "./twin-options.js";
 
 export function addRun(program: Command): void {
   const command = program
     .command("run")
     .description("give a study to language models, sending only the calls that have no stored reply")
     .argument("<study>", STUDY_ARGUMENT);
-  addRunOptions(addPlanOptions(command)).action(async (name: string, flags: PlanFlags & RunFlags) => {
-    const { loadStudy } = await import("../../study/load.js");
-    const study = await loadStudy(name);
-    const spec = { ...(await runSpecOf(flags)), ...sendingOf(flags) };
-    if (flags.dryRun) await (await import("../jobs/dry-run.js")).showEstimate(study, spec, flags.db);
-    else await (await import("../jobs/terminal.js")).runInTerminal(study, spec, flags.db);
-  });
+  addRunOptions(addTwinOptions(addPlanOptions(command))).action(
+    async (name: string, flags: PlanFlags & TwinFlags & RunFlags) => {
+      const { loadStudy } = await import("../../study/load.js");
+      const study = await loadStudy(name);
+      const spec = { ...(await runSpecOf(flags)), ...twinChoicesOf(flags), ...sendingOf(flags) };
+      if (flags.dryRun) await (await import("../jobs/dry-run.js")).showEstimate(study, spec, flags.db);
+      else await (await import("../jobs/terminal.js")).runInTerminal(study, spec, flags.db);
+    },
+  );
 }

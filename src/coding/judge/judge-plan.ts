@@ -58,8 +58,9 @@ export interface TextToJudge {
   digest: string;
   /** The codes open to it, and a number that is the same for the same codes. */
   codes: { open: CodeDefinition[]; key: number };
-  /** Whether a real person wrote it. */
+  /** Whether a real person wrote it, or their twin. */
   byParticipant: boolean;
+  owner?: string;
 }
 
 export interface JudgeCall extends Call {
@@ -168,7 +169,8 @@ export async function* owedTexts(
   );
   const { attempts } = study.definition.coding.judge;
   for (const writer of writers) {
-    const byParticipant = !writer.setup && writer.origin === "real";
+    const { owner } = writer;
+    const byParticipant = (!writer.setup || owner !== undefined) && writer.origin === "real";
     for (const author of writer.authors) {
       const { id: respondent, condition } = author;
       if (only && !only.has(respondent)) continue;
@@ -182,7 +184,7 @@ export async function* owedTexts(
         if (!codes?.open.length || (only && !only.get(respondent)?.has(item))) continue;
         const short = digest(text).slice(0, 16);
         if (settled.get(item) !== short)
-          yield { respondent, condition, item, text, digest: short, codes, byParticipant };
+          yield { respondent, condition, item, text, digest: short, codes, byParticipant, owner };
       }
     }
   }
@@ -192,7 +194,7 @@ export async function* judgeCalls(judge: PlannedJudge, texts: AsyncIterable<Text
   const { study, codebook, model, settings } = judge;
   const maxAttempts = study.definition.coding.judge.attempts;
   for await (const judged of texts) {
-    const { text, condition, item } = judged;
+    const { text, condition, item, owner } = judged;
     const codes = judged.codes.open;
     const whenNoneFits = codes.find(({ id }) => id === codebook.whenNoneFits)?.id;
     const question = codebook.showQuestion ? questionOf(study, condition, item) : null;
@@ -202,9 +204,19 @@ export async function* judgeCalls(judge: PlannedJudge, texts: AsyncIterable<Text
       images: [],
       constraint: settings.constrained ? verdictSchema(form, model.provider) : undefined,
       form,
+      owner,
     });
-    const id = callIds(model, prompt, settings)(1);
+    const id = callIds(model, prompt, settings, owner)(1);
     const group = `codebook ${codebook.id}`;
-    yield { id, prompt, settings, repeat: 1, maxAttempts, group, erasable: judged.byParticipant, judged };
+    yield {
+      id,
+      prompt,
+      settings,
+      repeat: 1,
+      maxAttempts,
+      group,
+      erasable: judged.byParticipant || owner !== undefined,
+      judged,
+    };
   }
 }

@@ -53,8 +53,8 @@ async function saveJudge(db: Db, judge: PlannedJudge): Promise<CoderRow> {
 }
 
 /** The same for texts that share a call, and far cheaper to make than the call. */
-function likenessOf({ codebook }: PlannedJudge, { digest, condition, item, codes }: TextToJudge): string {
-  return `${digest} ${codebook.showQuestion ? `${condition} ${item}` : codes.key}`;
+function likenessOf({ codebook }: PlannedJudge, { digest, condition, item, codes, owner = "" }: TextToJudge): string {
+  return `${owner} ${digest} ${codebook.showQuestion ? `${condition} ${item}` : codes.key}`;
 }
 
 /** Stores the judges and makes their lazy work, for `runCalls` or `pendingDraws`. */

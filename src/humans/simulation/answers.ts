@@ -1,9 +1,8 @@
 import { pick, type Random, seededRandom } from "../../base/random.js";
 import { sumOf } from "../../base/sum-of.js";
-import { completeAnswer, exampleAnswer } from "../../instrument/answer.js";
-import { type Item, nonAnswerId, variablesOf } from "../../instrument/item.js";
+import { exampleAnswer } from "../../instrument/answer.js";
+import { type Item, nonAnswerId } from "../../instrument/item.js";
 import type { Presentation } from "../../instrument/presentation.js";
-import { answerTestsIn, type Rule } from "../../instrument/rule.js";
 import { allowedValue, isReversed, typedValue, type Variable } from "../../instrument/variable.js";
 import { simulatedShift } from "../../study/simulated-effects.js";
 import type { Study } from "../../study/study.js";
@@ -151,21 +150,6 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
       const explains = item.explain === "required" || (item.explain === "optional" && random() < 0.5);
       return { item, answer: given, explanation: explains ? reason(person, MAX_EXPLANATION_LENGTH) : null };
     });
-}
-
-/** Tries some of the answers that a rule names, since chance would never hit on a word or on one number of many. */
-export function withNamedAnswers(entries: Entry[], rule: Rule | undefined, random: Random): Entry[] {
-  const tried = answerTestsIn(rule).filter(() => random() < 0.5);
-  return entries.map((entry) => {
-    const { item } = entry;
-    const test = tried.find(({ variable }) => variable === item.id);
-    const [variable] = variablesOf(item);
-    if (!test || !variable) return entry;
-    const worded = test.contains && `${test.contains} ${entry.answer[item.id] ?? ""}`.trim();
-    const value = allowedValue(variable, String(worded ?? test.oneOf?.[0] ?? test.min ?? test.max ?? ""));
-    const whole = value === null || value === "" ? null : completeAnswer(item, { [item.id]: value });
-    return whole && "answer" in whole ? { ...entry, answer: whole.answer } : entry;
-  });
 }
 
 function reason({ random, careless }: SimulatedPerson, maxLength: number): string {

@@ -4,6 +4,7 @@ import { itemsOf } from "../../instrument/questionnaire.js";
 import { countParticipants } from "../../store/participants/reads.js";
 import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
+import { answerThatStaysIn } from "../../study/simulated-screening.js";
 import type { Study } from "../../study/study.js";
 import { enrol } from "../enrolment.js";
 import { type Entry, filledForm } from "../pages/form.js";
@@ -11,7 +12,7 @@ import { savePage } from "../pages/progress.js";
 import { fieldsOf, nextAfter, progressOf, type Step, stepOf } from "../pages/step.js";
 import { isEligible } from "../strata.js";
 import { newCode, newToken, visitOf } from "../tokens.js";
-import { type Means, normal, type SimulatedPerson, simulatedAnswers, withNamedAnswers } from "./answers.js";
+import { type Means, normal, type SimulatedPerson, simulatedAnswers } from "./answers.js";
 
 export interface Simulation {
   /** How many finish. Drop-outs come on top. */
@@ -49,7 +50,11 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
     const { page, presentation } = step;
     for (let attempt = 1; ; attempt++) {
       const drawn = fillIn(itemsOf(page), person, presentation);
-      const entries = attempt === 1 ? drawn : withNamedAnswers(drawn, page.screenOutIf, person.random);
+      const entries = drawn.map((entry) =>
+        presentation && !person.careless
+          ? { ...entry, answer: answerThatStaysIn(study, presentation, entry.item, entry.answer, person.random) }
+          : entry,
+      );
       const staysIn = presentation
         ? person.careless || nextAfter(study, { ...step, presentation }, entries).ending !== "screened_out"
         : isEligible(study, fieldsOf(entries));

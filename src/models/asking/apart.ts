@@ -7,6 +7,7 @@ import {
   questionnaire,
   type Section,
 } from "../../instrument/questionnaire.js";
+import type { Twin } from "../twin.js";
 
 interface Apart {
   study: Questionnaires;
@@ -32,16 +33,17 @@ export function apartFromAnswers(study: Questionnaires): Apart {
 
 const plainViews = new WeakMap<Questionnaire, Questionnaire>();
 
-/** The questionnaire with only the pages and items that this presentation is certain to show, in its words. */
-export function viewOf(study: Questionnaires, presentation: Presentation): Questionnaire {
+/** The questionnaire with only the pages and items that this presentation, and what a twin is told, are certain to show. */
+export function viewOf(study: Questionnaires, presentation: Presentation, twin?: Twin): Questionnaire {
   const asked = questionnaire(study, presentation.condition);
-  const plain = encodeDetails(presentation) === null;
+  const plain = !twin && encodeDetails(presentation) === null;
   const known = plain && plainViews.get(asked);
   if (known) return known;
 
   const apart = apartFromAnswers(study);
   const pages = new Map<string, Page>();
-  for (const page of pagesShown(apart.study, presentation, new Map(), apart.unknown)) pages.set(page.id, page);
+  const unknown = twin ? new Set([...apart.unknown].filter((id) => !twin.told.has(id))) : apart.unknown;
+  for (const page of pagesShown(apart.study, presentation, twin?.known ?? new Map(), unknown)) pages.set(page.id, page);
   const sectionOf = (section: Section): Section => ({
     ...section,
     blocks: section.blocks.map((block) => ({

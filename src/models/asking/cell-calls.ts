@@ -51,14 +51,17 @@ export function* callsOf(study: Study, setup: PlannedSetup): Generator<CellCall>
 
 /** The calls that one respondent can be sent before it has answered any. Each turn leads to the next. */
 export function respondentCalls(study: Study, setup: PlannedSetup, respondent: Respondent): CellCall[] {
-  const { role, repeat, erasable, presentation } = respondent;
+  const { role, repeat, presentation } = respondent;
   const { condition } = presentation;
   const { asking, variant, images, model, maxAttempts } = setup;
-  const requests = [...requestsOf(study, setup, respondent)];
+  const owner = role.twin && setup.id;
+  const erasable = owner !== undefined;
+  const requests = [...requestsOf(study, { ...setup, owner }, respondent)];
   const most = mostCalls(study, asking, condition);
   const group = describeSetup(setup);
   // Two conversations that start alike are still two respondents, whose answers must be drawn apart.
-  const drawnAs = asking === "item" ? setup.drawnAs : JSON.stringify([role.id, variant.id, images, condition]);
+  const drawnAs =
+    owner ?? (asking === "item" ? setup.drawnAs : JSON.stringify([role.id, variant.id, images, condition]));
   const settingsOf = ({ prompt }: Request) => ({
     ...setup.settings,
     maxTokens: allowanceOf(setup.settings.maxTokens, prompt.form),

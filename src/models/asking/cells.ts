@@ -2,7 +2,7 @@ import { ruleOf } from "../../instrument/flow.js";
 import { encodeDetails } from "../../instrument/presentation.js";
 import { questionnaire } from "../../instrument/questionnaire.js";
 import { dropCells, type StoredRespondent, saveRespondents } from "../../store/calls/respondents.js";
-import { addCells, replaceCells } from "../../store/calls/setups.js";
+import { addCells, findSetup, replaceCells } from "../../store/calls/setups.js";
 import type { Store } from "../../store/store.js";
 import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
@@ -30,7 +30,7 @@ export async function noteUnasked(store: Store, study: Study, setup: PlannedSetu
     const asked = questionnaire(study, condition);
     const most = mostCalls(study, setup.asking, condition);
     const certain = study.items.some(({ id, check, unsettled }) => !check && !unsettled && ruleOf(asked, id) === true);
-    if (most === 0 || (certain && setup.asking === "item")) continue;
+    if (most === 0 || (certain && setup.asking === "item" && !setup.role.twin)) continue;
     const respondents = Array.from({ length: setup.repeats }, (_, index) =>
       seededRespondent(study, setup, condition, index + 1),
     );
@@ -40,7 +40,7 @@ export async function noteUnasked(store: Store, study: Study, setup: PlannedSetu
         : !takeSteps(study, respondent, startOf(study, respondent), 1),
     );
     for await (const some of inBatches(idle.map((respondent) => respondentRow(number, setup, respondent, most))))
-      await store.write((db) => saveRespondents(db, some));
+      await store.write(async (db) => (await findSetup(db, setup.id)) && saveRespondents(db, some));
   }
 }
 

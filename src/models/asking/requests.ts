@@ -13,6 +13,8 @@ import type { AskingWay } from "./ways.js";
 
 export interface AskingSetup extends Omit<PromptSetup, "role"> {
   asking: AskingWay;
+  /** Given to every prompt. */
+  owner?: string;
 }
 
 export interface Request {
@@ -41,12 +43,17 @@ export function* requestsOf(study: Study, setup: AskingSetup, respondent: Respon
     if (first) yield first;
     return;
   }
-  const view = viewOf(study, respondent.presentation);
+  const { role, presentation } = respondent;
+  const view = viewOf(study, presentation, role.twin);
   for (const { id } of study.items) {
     const item = view.items.get(id)?.item;
-    if (item && !item.check && !item.unsettled)
-      yield { prompt: promptIn(study, { ...setup, role: respondent.role }, view, id), items: [item] };
+    if (item && !item.check && !item.unsettled && !role.twin?.told.has(id))
+      yield { prompt: owned(promptIn(study, { ...setup, role }, view, id), setup), items: [item] };
   }
+}
+
+function owned<Form>(prompt: Prompt<Form>, { owner }: AskingSetup): Prompt<Form> {
+  return owner === undefined ? prompt : makePrompt({ ...prompt, owner });
 }
 
 function turnAt(
@@ -60,7 +67,7 @@ function turnAt(
   const taken = takeSteps(study, respondent, from, form.mostItems);
   const [first, ...others] = taken?.items ?? [];
   if (!taken || !first) return null;
-  const own = form.prompt(study, { ...setup, role: respondent.role }, taken.steps);
+  const own = owned(form.prompt(study, { ...setup, role: respondent.role }, taken.steps), setup);
   const prompt = before ? continued(before, own, respondent.role.system) : own;
 
   const next = ({ value, text }: CountedReply, everyBranch?: true) => {

@@ -17,17 +17,16 @@ export interface Respondent {
   presentation: Presentation;
   /** Answers that it has without being asked. Branches and texts follow them as they follow its own. */
   known: Answers;
-  /** Its prompts hold a participant's words, so its calls may be erased between being planned and being sent. */
-  erasable?: boolean;
 }
 
-/** The seed leaves out the model and the variant, so that setups are compared on the same presentations. */
+/** The seed leaves out the model and the variant, so that setups are compared on the same presentations. A twin has its person's. */
 export function seededRespondent(
   study: Study,
   { role, asking }: { role: Persona; asking: AskingWay },
   condition: string,
   repeat: number,
 ): Respondent {
+  if (role.twin) return { role, repeat, presentation: role.twin.presentation, known: role.twin.known };
   const asked = questionnaire(study, condition);
   const random = seededRandom(JSON.stringify([study.id, role.id, condition, repeat]));
   if (asking !== "item")

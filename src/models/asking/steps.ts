@@ -25,13 +25,19 @@ export function isForModels(asked: Questionnaire, item: Item): boolean {
   return !item.unsettled && (!item.check || decisiveIn(asked).has(item.id));
 }
 
-export function startOf(study: Study, { presentation, known }: Respondent): Progress {
+/** A twin is not asked what it is told, even where its person gave no answer. */
+function isOpen({ role, known }: Respondent, item: Item): boolean {
+  return !role.twin?.told.has(item.id) && !answerTo(item, known);
+}
+
+export function startOf(study: Study, respondent: Respondent): Progress {
+  const { presentation, known } = respondent;
   const asked = questionnaire(study, presentation.condition);
-  const demographics = decisiveDemographics(study, asked).filter((item) => !answerTo(item, known));
+  const demographics = decisiveDemographics(study, asked).filter((item) => isOpen(respondent, item));
   const decisive = [...demographics, ...[...decisiveIn(asked)].flatMap((id) => asked.items.get(id)?.item ?? [])];
   return {
     answers: known,
-    unknown: new Set(decisive.flatMap((item) => (item.unsettled && !answerTo(item, known) ? item.id : []))),
+    unknown: new Set(decisive.flatMap((item) => (item.unsettled && isOpen(respondent, item) ? item.id : []))),
     page: null,
     left: demographics.flatMap((item) => (item.unsettled ? [] : { item, instruction: null })),
   };
@@ -61,7 +67,7 @@ export function takeSteps(study: Study, respondent: Respondent, from: Progress, 
       left = [];
       break;
     }
-    [page, left, index] = [next.id, stepsOf(asked, next, page, respondent.known), 0];
+    [page, left, index] = [next.id, stepsOf(asked, next, page, respondent), 0];
   }
   if (items.length === 0) return null;
   const taken = new Set(steps);
@@ -105,7 +111,7 @@ function restsOn(asked: Questionnaire, order: string[], from: string | null, to:
   return items.some(({ id }) => behind.has(id));
 }
 
-function stepsOf(asked: Questionnaire, page: Page, before: string | null, known: Answers): Step[] {
+function stepsOf(asked: Questionnaire, page: Page, before: string | null, respondent: Respondent): Step[] {
   const { title, text } = page;
   // A picture that stays from one page to the next is sent once, since every later turn pays for each copy.
   const pictureOn = (id: string | null) => asked.pages.get(id ?? "")?.image?.file;
@@ -116,7 +122,8 @@ function stepsOf(asked: Questionnaire, page: Page, before: string | null, known:
     steps.push({ passage: { title, text, image }, ...(page.id === asked.introduction?.id && { introduction: true }) });
   for (const { leadIn, instruction, items } of page.groups) {
     if (leadIn) steps.push({ passage: { title: null, text: leadIn, image: null }, leadIn: true });
-    for (const item of items) if (isForModels(asked, item) && !answerTo(item, known)) steps.push({ item, instruction });
+    for (const item of items)
+      if (isForModels(asked, item) && isOpen(respondent, item)) steps.push({ item, instruction });
   }
   return steps;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { pagesOfRespondents } from "../../store/calls/respondents.js";
-import { findSetup, listSetups, type StoredSetup } from "../../store/calls/setups.js";
+import { findSetup, listSetups } from "../../store/calls/setups.js";
 import type { Store } from "../../store/store.js";
 import { readStudy } from "../../store/studies.js";
 import type { Study } from "../../study/study.js";
@@ -31,7 +31,9 @@ export class StoredConversations {
   /** `conversation` is as a turn names it. */
   async firstTurn(conversation: string): Promise<CellCall[]> {
     const [id, condition, repeat] = conversationName.parse(JSON.parse(conversation));
-    const { study, planned } = this.setups.get(id) ?? (await this.load(await findSetup(this.store.reader, id)));
+    const loaded = this.setups.get(id) ?? (await this.load(id));
+    if (!loaded) return [];
+    const { study, planned } = loaded;
     return respondentCalls(study, planned, seededRespondent(study, planned, condition, repeat));
   }
 
@@ -52,7 +54,10 @@ export class StoredConversations {
     }
   }
 
-  private async load(row: StoredSetup) {
+  /** Null for a twin that has been erased. */
+  private async load(id: string) {
+    const row = await findSetup(this.store.reader, id);
+    if (!row) return null;
     const study = this.studies.get(row.revision) ?? (await readStudy(this.store.reader, row.revision));
     this.studies.set(row.revision, study);
     const loaded = { study, planned: plannedFrom(study, row), number: row.number };

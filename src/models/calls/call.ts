@@ -14,6 +14,8 @@ export interface Prompt<Form = unknown>
   form: Form;
   /** In a conversation: the digest of the turn before. */
   follows?: string;
+  /** The setup of the twin whose person it may tell of. It is stored and sent only while that setup is stored. */
+  owner?: string;
   digest: string;
 }
 
@@ -94,10 +96,11 @@ export interface Work<C extends Call = Call> extends Asking {
 }
 
 export function makePrompt<Form>(parts: Omit<Prompt<Form>, "digest">): Prompt<Form> {
-  const { system, earlier, user, images, constraint, form, follows } = parts;
+  const { system, earlier, user, images, constraint, form, follows, owner } = parts;
   const pictures = images.map((image) => image.digest);
   const history = follows === undefined ? [] : [follows, earlier?.at(-1)?.reply];
-  return { ...parts, digest: digest(JSON.stringify([system, user, pictures, constraint, form, ...history])) };
+  const owned = owner === undefined ? [] : [{ owner }];
+  return { ...parts, digest: digest(JSON.stringify([system, user, pictures, constraint, form, ...history, ...owned])) };
 }
 
 /** The model as identity knows it. Labels, addresses and prices are no part of it. */

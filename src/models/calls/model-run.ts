@@ -38,7 +38,7 @@ export interface DrawSource<C extends Call> {
   draws(onRated: (call: C) => void): AsyncIterable<Draw<C>>;
   /** Whether a conversation may go on to this turn. */
   allows?(turn: C): boolean;
-  /** The run is done with this call, and with its conversation. Null means that another process settled the draw, or that its pilot failed. */
+  /** The run is done with this call, and with its conversation. Null means that another process settled or erased the draw, or that its pilot failed. */
   ended(draw: Draw<C>, state: StoredCallState | null): void;
 }
 
@@ -196,7 +196,7 @@ export class ModelRun<C extends Call> {
   private async settle(first: Draw<C>, pilot: Pilot): Promise<StoredCallState | null> {
     for (let draw = first; ; draw = { ...draw, attempt: draw.attempt + 1 }) {
       const outcome = await this.deliver(draw);
-      if (!outcome) return "pending";
+      if (!outcome) return (await this.isErased(draw.call)) ? null : "pending";
       const recorded = await this.recorder.record(draw, outcome);
       if (recorded.kind === "model_changed") {
         this.stop(modelChanged(recorded));

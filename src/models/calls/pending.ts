@@ -1,4 +1,5 @@
 import { addCalls, BATCH_SIZE, findCalls, savePrompts, updateCall } from "../../store/calls/calls.js";
+import { withoutErasedTwins } from "../../store/participants/twins.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { acceptModelChange, HeldDraws } from "../spending/held-draws.js";
@@ -93,7 +94,7 @@ export async function reachFrontier<C extends Call>(
 /** The turns after these answered ones. A conversation that has none is noted as ended. */
 export async function turnsFollowing<C extends Call>(store: Store, work: Work<C>, answered: C[]): Promise<C[]> {
   const { next, last } = await nextTurns(store.reader, answered);
-  if (last.length > 0) await store.write(async (db) => work.ended?.(db, last));
+  if (last.length > 0) await store.write(async (db) => work.ended?.(db, await withoutErasedTwins(db, last, ownerOf)));
   return next;
 }
 
@@ -113,7 +114,7 @@ export async function standingOf(db: Db, calls: Call[]) {
   return new Map((await findCalls(db, ids)).map((row) => [row.id, row]));
 }
 
-function promptRow({ digest, system, earlier, user, images, constraint, form, follows }: Prompt) {
+function promptRow({ digest, system, earlier, user, images, constraint, form, follows, owner }: Prompt) {
   return {
     digest,
     system,
@@ -121,12 +122,17 @@ function promptRow({ digest, system, earlier, user, images, constraint, form, fo
     images: JSON.stringify(images.map((image) => image.digest)),
     reply_schema: constraint ? JSON.stringify(constraint) : null,
     form: JSON.stringify(form ?? null),
+    owner: owner ?? null,
     follows: follows ?? null,
     after_reply: earlier?.at(-1)?.reply ?? null,
   };
 }
 
-async function register<C extends Call>(db: Db, work: Work<C>, batch: C[]) {
+const ownerOf = ({ prompt }: Call) => prompt.owner;
+
+async function register<C extends Call>(db: Db, work: Work<C>, planned: C[]) {
+  const batch = await withoutErasedTwins(db, planned, ownerOf);
+  if (batch.length === 0) return { stored: new Map<string, never>(), changed: false };
   const distinct = new Map(batch.map(({ prompt }) => [prompt.digest, prompt]));
   const prompts = await savePrompts(db, [...distinct.values()].map(promptRow));
   const stored = await standingOf(db, batch);

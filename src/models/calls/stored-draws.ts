@@ -55,8 +55,8 @@ export class StoredDraws {
       };
       const { id, repeat, number, model, state } = row;
       const settings = storedSettings.parse(JSON.parse(row.settings));
-      // The store does not say whose words a prompt holds, so any call but an answer to the study may be erased.
-      const erasable = row.reader !== answerReader.name;
+      // The store does not say whose words a judge's prompt holds, so any of those may be erased.
+      const erasable = row.owner !== null || row.reader !== answerReader.name;
       const call = { id, prompt, settings, repeat, maxAttempts: row.max_attempts, erasable };
       draws.push({ call, number, attempt: row.attempt + 1, model, state });
     }

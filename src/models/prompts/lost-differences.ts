@@ -1,26 +1,26 @@
 import { digest } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
-import { seededRandom } from "../../base/random.js";
 import { remedy } from "../../base/remedy.js";
 import { sumOf } from "../../base/sum-of.js";
-import { drawValues } from "../../instrument/draws.js";
+import { namesIn } from "../../instrument/draws.js";
+import { ruleOf } from "../../instrument/flow.js";
 import type { Item } from "../../instrument/item.js";
 import { type Presentation, plainPresentation } from "../../instrument/presentation.js";
 import type { Page, Questionnaire } from "../../instrument/questionnaire.js";
+import { drawTestsIn } from "../../instrument/rule.js";
 import type { Study } from "../../study/study.js";
 import { viewOf } from "../asking/apart.js";
 import { requestsOf, turnsAfter } from "../asking/requests.js";
 import type { AskingWay } from "../asking/ways.js";
 import type { Prompt } from "../calls/call.js";
+import type { Caveat } from "../providers/caveats.js";
 import { type PromptSetup, promptIn } from "./prompt.js";
 import { runsOf, storyCharacters } from "./story.js";
+import { tellingDraws } from "./telling-draws.js";
 
 /** Each prompt repeats the stimuli before it, so their sum grows with the square of a study's length. */
 const MAX_STORY_CHARACTERS = 200_000_000;
 const MAX_ITEMS_NAMED = 10;
-
-/** How many presentations of each condition are compared, where draws make them differ. */
-const DRAWS_COMPARED = 8;
 
 /** By item, unless it says otherwise. */
 type Asking = Omit<PromptSetup, "role"> & { asking?: AskingWay };
@@ -42,10 +42,7 @@ interface Shown {
 
 export function lostDifferences(study: Study, asking: Asking): LostDifference[] {
   const cases = study.questionnaires.flatMap((asked) =>
-    Array.from({ length: asked.draws.length > 0 ? DRAWS_COMPARED : 1 }, (_, index) => {
-      const draws = drawValues(asked.draws, seededRandom(index));
-      return { ...plainPresentation(asked), draws };
-    }),
+    tellingDraws(asked).map((draws) => ({ ...plainPresentation(asked), draws })),
   );
   if (cases.length < 2) return [];
   const respondents = cases.map((presentation) => {
@@ -134,11 +131,29 @@ export function askingProblem(study: Study, asking: Asking): { sentence: string;
     ? `although people see different pictures. Send the pictures too, with ${remedy("images")}.`
     : "although people are shown different things by then, so the manipulation would be lost. " +
       `${advice} {introduction}, {story} and {leadIn} in a template of your own.`;
-  const unsettled = !pictures && study.items.some((item) => item.unsettled);
-  const hint = unsettled
-    ? " An item that is marked unsettled is not shown to models, and may hold the difference."
-    : "";
-  return { sentence: `${same}, ${cause}${hint}`, pictures };
+  return { sentence: `${same}, ${cause}`, pictures };
+}
+
+/** Models are asked the other items all the same, so the report must say which part of a manipulation they missed. */
+export function unsettledCaveats({ items, questionnaires }: Study): Caveat[] {
+  const differs = ({ id }: Item) => {
+    const shown = questionnaires.map((asked) => {
+      const { item, group } = asked.items.get(id) ?? {};
+      const words = item ? [group?.instruction ?? "", item.text, ...optionLabels(item)] : [];
+      const rule = ruleOf(asked, id);
+      const fills = (name: string) => asked.draws.some(({ values }) => Object.hasOwn(values[0]?.words ?? {}, name));
+      return {
+        words: JSON.stringify([words, rule]),
+        drawn: drawTestsIn(rule).length > 0 || words.flatMap(namesIn).some(fills),
+      };
+    });
+    return shown.some(({ words, drawn }) => drawn || words !== shown[0]?.words);
+  };
+  const missed = items.filter((item) => item.unsettled && differs(item)).map(({ id }) => id);
+  if (missed.length === 0) return [];
+  const list = `${missed.slice(0, MAX_ITEMS_NAMED).join(", ")}${missed.length > MAX_ITEMS_NAMED ? ", …" : ""}`;
+  const sentence = `People's conditions or draws differ in items that are marked unsettled, which models are not shown (${list}). So a model cannot show their effect.`;
+  return [{ kind: "answers_unseen", sentence, blocking: false }];
 }
 
 export function lengthProblem(study: Study): string | null {
@@ -153,7 +168,7 @@ export function lengthProblem(study: Study): string | null {
   );
 }
 
-/** Checks are left out, as no model gets them, and so are the other runs of an item's own section. */
+/** Checks and unsettled items are left out, as no model gets them, and so are the other runs of an item's own section. */
 function shownUpTo(study: Study, asked: Questionnaire): Map<string, Shown> {
   const shownAt = new Map<string, Shown>();
   const add = (before: string, ...parts: (string | null | undefined)[]) =>
@@ -164,7 +179,7 @@ function shownUpTo(study: Study, asked: Questionnaire): Map<string, Shown> {
       words = add(words, title, text);
       pictures = add(pictures, image && study.pictures.get(image.file)?.digest);
       for (const { leadIn, instruction, items } of groups) {
-        const questions = items.filter(({ check }) => !check);
+        const questions = items.filter(({ check, unsettled }) => !check && !unsettled);
         words = add(words, leadIn, questions.length > 0 ? instruction : null);
         for (const item of questions) {
           words = add(words, item.text, ...optionLabels(item));

@@ -5,6 +5,7 @@ import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
 import { modelKey } from "../calls/call.js";
 import type { PlannedSetup } from "../plan.js";
+import { encodeTwin, TWINS_ROLE } from "../twin.js";
 
 /** Stores the study and its planned setups, and returns their rows by id. A name, once given, stays. */
 export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): Promise<Map<string, StoredSetup>> {
@@ -20,6 +21,7 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
     const place = {
       version: study.version,
       role: role.id,
+      sample: setup.sample ?? null,
       variant: variant.id,
       temperature,
       images: Number(setup.images),
@@ -28,7 +30,7 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       id: setup.id,
       study: study.id,
       revision: study.revision,
-      origin: model.provider === "simulated" ? "simulated" : "real",
+      origin: model.provider === "simulated" ? "simulated" : (role.twin?.origin ?? "real"),
       model: modelKey(model),
       ...place,
       label,
@@ -51,6 +53,8 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
       asking: setup.asking,
       persona: role.columns ? JSON.stringify(role.columns) : null,
       assigned: setup.assigned,
+      twin_of: role.twin?.of ?? null,
+      twin: role.twin ? encodeTwin(role.twin) : null,
     });
     known.set(row.id, row);
     names.note(row);
@@ -58,10 +62,14 @@ export async function saveSetups(db: Db, study: Study, setups: PlannedSetup[]): 
   return known;
 }
 
-type Place = Pick<StoredSetup, "version" | "role" | "variant" | "temperature" | "images">;
+type Place = Pick<StoredSetup, "version" | "role" | "variant" | "temperature" | "images" | "sample">;
 
-const placeKey = ({ version, role, variant, temperature, images }: Place, name: string) =>
-  JSON.stringify([version, role, variant, temperature, images, name]);
+const placeKey = ({ version, role, variant, temperature, images, sample }: Place, name: string) =>
+  JSON.stringify([version, sample === null ? role : [TWINS_ROLE], variant, temperature, images, name]);
+
+/** A twin's one condition goes without saying. */
+const isAssigned = ({ assigned, sample }: { assigned: string | null; sample?: string | null }) =>
+  assigned !== null && !sample;
 
 /**
  * The first setups of a label get it bare. The same label with other settings, or asked in another way, says which,
@@ -71,6 +79,8 @@ class Names {
   /** The first setup of each profile, by label. */
   private readonly profiles = new Map<string, Map<string, StoredSetup>>();
   private readonly taken = new Set<string>();
+  /** By label and sample, since twins that are asked alike have one name, whenever their people came. */
+  private readonly twins = new Map<string, StoredSetup>();
 
   constructor(stored: Iterable<StoredSetup>) {
     for (const row of stored) this.note(row);
@@ -81,12 +91,17 @@ class Names {
     if (!profiles.has(row.profile)) profiles.set(row.profile, row);
     this.profiles.set(row.label, profiles);
     this.taken.add(placeKey(row, row.name));
+    if (row.sample !== null) this.twins.set(`${row.sample} ${row.label}`, row);
   }
 
   /** `before` is the setup's row under an earlier label. */
-  give({ model, asking, assigned }: PlannedSetup, label: string, place: Place, before?: StoredSetup) {
+  give(setup: PlannedSetup, label: string, place: Place, before?: StoredSetup) {
+    const alike = this.twins.get(`${place.sample} ${label}`);
+    if (alike) return { profile: alike.profile, profile_name: alike.profile_name, name: alike.name };
+    const { model, asking } = setup;
+    const assigned = isAssigned(setup);
     if (before) this.taken.delete(placeKey(before, before.name));
-    const way = asking === "item" && assigned === null ? [] : [asking, assigned !== null];
+    const way = asking === "item" && !assigned ? [] : [asking, assigned];
     const profile = canonicalJson([modelKey(model), model.settings, ...way]);
     const namesakes = this.profiles.get(label);
     const [bare] = namesakes?.values() ?? [];
@@ -96,7 +111,7 @@ class Names {
     const marks = [
       ...[model.label && model.id, model.deployment, ...settings],
       asking !== bare?.asking && `by ${asking}`,
-      (assigned === null) !== (bare?.assigned === null) && (assigned === null ? "every condition" : "assigned"),
+      bare && assigned !== isAssigned(bare) && (assigned ? "assigned" : "every condition"),
     ];
     const profileName =
       namesakes?.get(profile)?.profile_name ??

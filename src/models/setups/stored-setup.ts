@@ -4,6 +4,7 @@ import { promptVariants } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import type { PlannedSetup } from "../plan.js";
 import { modelSpec } from "../providers/model-spec.js";
+import { decodeTwin } from "../twin.js";
 
 const storedSettings = z.looseObject({
   maxTokens: z.number(),
@@ -22,7 +23,7 @@ export function plannedFrom(study: Study, row: StoredSetup): PlannedSetup {
   return {
     id: row.id,
     model: { ...modelSpec(deployment ? row.model.slice(0, -` @ ${deployment}`.length) : row.model), deployment },
-    role: { id: row.role, system: row.role_text, columns },
+    role: { id: row.role, system: row.role_text, columns, twin: decodeTwin(row) },
     asking: row.asking,
     assigned: row.assigned,
     drawnAs: row.drawn_as,

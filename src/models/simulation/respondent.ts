@@ -6,6 +6,7 @@ import type { Answer } from "../../instrument/items/item-type.js";
 import type { Presentation } from "../../instrument/presentation.js";
 import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
 import { simulatedShift } from "../../study/simulated-effects.js";
+import { answerThatStaysIn } from "../../study/simulated-screening.js";
 import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
 import { type AnswerForm, itemForm, shownAnswer, shownAnswers } from "../forms/answer-form.js";
@@ -17,6 +18,8 @@ import type { Settings } from "../providers/provider.js";
 import { REFUSAL, simulatedReasons } from "./reasons.js";
 
 const REFUSED_SHARE = 0.004;
+/** How often an answer that screens it out is given all the same. */
+const SCREENED_SHARE = 0.03;
 const NON_ANSWER_SHARE = 0.04;
 /** Of simulated people's answers, as a share of the range. A study declares its simulated effects in this unit. */
 const PEOPLE_SD = 0.225;
@@ -144,8 +147,13 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
       drawn = { shares, index: points ? index : 0, stance: stanceOf(variable, value) };
       return value;
     };
-    const answer = withOwnWords(item, exampleAnswer(item, draw, random));
-    const { shares, index, stance } = drawn;
+    const first = exampleAnswer(item, draw, random);
+    const presentation = { condition: call.condition, draws: call.respondent?.presentation.draws ?? new Map() };
+    const staying = answerThatStaysIn(study, presentation, item, first, random);
+    const kept = staying === first || random() < SCREENED_SHARE;
+    const answer = withOwnWords(item, kept ? first : staying);
+    const { shares, stance } = drawn;
+    const index = kept || !points ? drawn.index : points.indexOf(answer[item.id] ?? "");
     const forOutcomes = 0.5 + 0.4 * outcomeMinded(setup.variant.base) + 0.1 * tilt(name, call.condition);
     // Cool sampling mostly repeats its words.
     const words = random() < settings.temperature ? random : seededRandom(`${habitOf(call, item)}/${index}`);

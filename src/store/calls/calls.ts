@@ -20,16 +20,21 @@ export async function savePrompts(db: Db, prompts: PromptToSave[]): Promise<Map<
 }
 
 async function addPrompts(db: Db, prompts: PromptToSave[]) {
-  const texts = new Set(prompts.flatMap(({ system }) => system ?? []));
-  const digests = new Map<string | null, string>([...texts].map((text) => [text, digest(text)]));
-  if (texts.size > 0) {
+  const messages = new Map<string, { digest: string; text: string }>();
+  const rows = prompts.map(({ system, ...row }) => {
+    if (system === null) return { ...row, system_message: null };
+    const key = row.owner ? JSON.stringify([row.owner, system]) : system;
+    const message = messages.get(key) ?? { digest: digest(key), text: system };
+    messages.set(key, message);
+    return { ...row, system_message: message.digest };
+  });
+  if (messages.size > 0) {
     await db
       .insertInto("system_messages")
-      .values([...texts].map((text) => ({ digest: digest(text), text })))
+      .values([...messages.values()])
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  const rows = prompts.map(({ system, ...row }) => ({ ...row, system_message: digests.get(system) ?? null }));
   return db.insertInto("prompts").values(rows).returning(["digest", "number"]).execute();
 }
 

@@ -88,7 +88,7 @@ export function readCalls(db: Db, ids: string[]) {
     .leftJoin("system_messages", "system_messages.digest", "prompts.system_message")
     .select(["calls.number", "id", "model", "settings", "repeat", "max_attempts", "state", "attempt", "reader"])
     .select(["prompts.digest", "system_messages.text as system_text", "user_text", "images", "reply_schema", "form"])
-    .select(["follows", "after_reply"])
+    .select(["follows", "after_reply", "owner"])
     .where("id", "in", ids)
     .orderBy("calls.number")
     .execute();

@@ -4,6 +4,10 @@ import type { CallTables } from "./tables.js";
 
 export type StoredRespondent = CallTables["respondents"];
 
+export function respondentId(setup: string, condition: string, repeat: number): string {
+  return `${setup}-${condition}-${repeat}`;
+}
+
 /** What was drawn for a respondent stays as it was first stored. */
 export async function saveRespondents(db: Db, respondents: StoredRespondent[]): Promise<void> {
   if (respondents.length === 0) return;

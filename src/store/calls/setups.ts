@@ -19,8 +19,8 @@ export function saveSetup(db: Db, setup: Omit<StoredSetup, "number">): Promise<S
     .executeTakeFirstOrThrow();
 }
 
-export function findSetup(db: Db, id: string): Promise<StoredSetup> {
-  return db.selectFrom("setups").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+export function findSetup(db: Db, id: string): Promise<StoredSetup | undefined> {
+  return db.selectFrom("setups").selectAll().where("id", "=", id).executeTakeFirst();
 }
 
 type NewCell = Insertable<CallTables["cells"]>;
@@ -67,7 +67,7 @@ export async function countCells(db: Db, setup: number | number[], repeats: numb
 }
 
 /** The distinct reasons for a setup's first few failed calls. */
-export async function someErrors(db: Db, setup: number): Promise<string[]> {
+export async function someErrors(db: Db, setup: number[]): Promise<string[]> {
   const failed = cellsOf(db, setup).select("error").where("state", "=", "failed").orderBy("cells.number").limit(3);
   return [...new Set((await failed.execute()).flatMap(({ error }) => error ?? []))];
 }

@@ -24,6 +24,8 @@ export interface CallTables extends BatchTables, KeptReplyTables, UsagePeakTable
     /** In a conversation: the digest of the turn before, and the model's reply to it. So no turn is stored twice. */
     follows: Generated<string | null>;
     after_reply: Generated<string | null>;
+    /** The id of the twin's setup with which it is erased. Such a prompt and its system message are nobody else's. */
+    owner: Generated<string | null>;
   };
   calls: {
     number: Generated<number>;
@@ -112,6 +114,12 @@ export interface CallTables extends BatchTables, KeptReplyTables, UsagePeakTable
     persona: Generated<string | null>;
     /** The one condition that its persona answers. Null where it answers all. */
     assigned: Generated<string | null>;
+    /** The participant's id, if it is their twin. `role_text` then describes them. */
+    twin_of: Generated<string | null>;
+    /** JSON: what a twin has of its person. */
+    twin: Generated<string | null>;
+    /** The same for all twins that were told the same items and asked alike. */
+    sample: Generated<string | null>;
   };
   /** A respondent has a row only where something was drawn for it, or where it needs fewer calls than the most. */
   respondents: {

@@ -44,17 +44,27 @@ export async function eraseCodedTexts(db: Db, study: string, respondent: string)
   const kept = new Set(others.map(({ call }) => call));
   for (const [prompt, alike] of groupBy(calls, (call) => call.prompt)) {
     for (const call of alike) if (!kept.has(call.number)) await blankCall(db, call);
-    if (alike.some(({ number }) => kept.has(number))) continue;
-    const blank = { digest: `erased ${prompt}`, user_text: "", reply_schema: null, form: "null" };
-    await db.updateTable("prompts").set(blank).where("number", "=", prompt).execute();
+    if (!alike.some(({ number }) => kept.has(number))) await blankPrompt(db, prompt);
   }
+}
+
+export async function blankPrompt(db: Db, number: number): Promise<void> {
+  const blank = { user_text: "", images: "[]", reply_schema: null, form: "null", follows: null, after_reply: null };
+  await db
+    .updateTable("prompts")
+    .set({ ...blank, digest: `erased ${number}` })
+    .where("number", "=", number)
+    .execute();
 }
 
 /**
  * The id goes too, being a hash against which a guess at the text could be tested. Every attempt is filled with an
  * empty row, so that a reply still in flight is turned away as a duplicate.
  */
-async function blankCall(db: Db, { number, max_attempts }: { number: number; max_attempts: number }): Promise<void> {
+export async function blankCall(
+  db: Db,
+  { number, max_attempts }: { number: number; max_attempts: number },
+): Promise<void> {
   const erased = { id: `erased ${number}`, state: "failed", attempt: max_attempts, error: "Erased." } as const;
   await db.updateTable("calls").set(erased).where("number", "=", number).execute();
   await writeOffRequests(db, number);

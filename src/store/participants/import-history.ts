@@ -3,6 +3,7 @@ import { eraseCodedTexts } from "../coding/erasure.js";
 import type { Db } from "../tables.js";
 import { withImports } from "./import-tables.js";
 import { addHiddenImport } from "./staged-import.js";
+import { eraseTwins, peopleWithTwins } from "./twins.js";
 
 export interface StoredImport {
   number: number;
@@ -80,6 +81,9 @@ export interface Removal {
 /** Those who withdrew stay on record, since that alone keeps a later import from bringing their answers back. */
 export async function deleteImport(db: Db, study: string, number: number): Promise<Removal> {
   for (const id of await codedIn(db, study, number)) await eraseCodedTexts(db, study, id);
+  const twinned = await peopleWithTwins(db, study);
+  for (const { id } of twinned.size > 0 ? await membersOf(db, number).select("id").execute() : [])
+    if (twinned.has(id)) await eraseTwins(db, study, id);
   const leaving = membersOf(db, number).select("participant").where("status", "!=", "withdrawn");
   const ofModels = await withImports(db)
     .deleteFrom("model_rows")

@@ -76,6 +76,8 @@ export interface ParticipantTables {
   finishers: { study: string; origin: Origin; version: string; stratum: string; condition: string; total: number };
   /** What the researcher set while fielding. A null target leaves the study file's in force. */
   recruitment: { study: string; state: RecruitmentState; target: number | null };
+  /** The researcher's word that an imported participant agreed to a twin. `items` is JSON: the ids of what may be sent. */
+  twin_consents: { participant: number; items: string; disclosure: string; confirmed_at: string };
   /** The researcher's decisions over the quality rules. A participant's latest applies. */
   overrides: { number: Generated<number>; participant: number; verdict: Override; reason: string; decided_at: string };
 }

@@ -9,6 +9,7 @@ import { promptProblems } from "../prompt-variants.js";
 import { protocolProblems } from "../protocol-phases.js";
 import type { Definition } from "../schema/definition.js";
 import type { Instrument } from "../study.js";
+import { twinProblems } from "../twins.js";
 import { choiceAnalysisProblems } from "./choices.js";
 import { codingProblems } from "./coding.js";
 import { comparisonProblems } from "./comparisons.js";
@@ -63,6 +64,7 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
     ...choiceAnalysisProblems(instrument.definition),
     ...fieldingProblems(instrument),
     ...promptProblems(instrument.definition.models, instrument.items),
+    ...twinProblems(instrument),
     ...protocolProblems(instrument.definition),
     ...analysisProblems(instrument),
     ...comparisonProblems(instrument),

@@ -1,6 +1,7 @@
 import type { Problem } from "../../base/problem.js";
 import { answerRule } from "../../instrument/resolve-rule.js";
 import type { Instrument } from "../study.js";
+import { standsInConsent } from "../twins.js";
 
 /** Errors between the `fielding` section and the rest of a study. */
 export function fieldingProblems(instrument: Instrument): Problem[] {
@@ -59,8 +60,7 @@ function qualityProblems({ definition, items, demographics }: Instrument): Probl
       ? at(["quality", kind], `no item is a check of kind ${kind}`)
       : [],
   );
-  const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
-  if (quality.focusLoss && !oneLine(definition.consent).includes(oneLine(quality.focusLoss.disclosure)))
+  if (quality.focusLoss && !standsInConsent({ definition }, quality.focusLoss.disclosure))
     problems.push(...at(["quality", "focusLoss", "disclosure"], "must stand word for word in the consent text"));
   return problems;
 }

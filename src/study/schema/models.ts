@@ -52,6 +52,17 @@ export const models = z
   .strictObject({
     roles: z.array(role).default([]).describe("The role none, which has no system message, always exists."),
     persona: template.optional().describe("The role made of each row of a personas file; {column} is its value."),
+    twins: z
+      .strictObject({
+        disclosure: z.string().trim().min(10).describe("The sentence of the consent text that tells people of this."),
+        demographics: z
+          .array(id)
+          .optional()
+          .describe("Those that a twin is told. By default all but free text and checks."),
+        answers: z.array(id).default([]).describe("The items whose answers a twin is told. It is asked the others."),
+      })
+      .optional()
+      .describe("Lets a model answer for each participant, which sends some of their data to its provider."),
     prompt: promptFields.default({}).describe("What every variant has, unless it sets its own."),
     wording: promptWords,
     variants: z

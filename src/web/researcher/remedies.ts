@@ -12,6 +12,7 @@ export const FIELD_LABELS = {
   acceptModelChange: "Accept a model that its server now calls by another name",
   images: "Send the pictures with the text",
   asking: "Ask",
+  confirmConsent: "I confirm that imported participants agreed to twins",
   writers: "Explanations by",
 };
 
@@ -37,6 +38,7 @@ const WORDS: RemedyWords = {
   images: quoted(FIELD_LABELS.images),
   asking: (way) => quoted(Object.entries(ASKING_LABELS).find(([id]) => id === way)?.[1] ?? FIELD_LABELS.asking),
   personas: "a personas.csv in the server's folder, which the form then offers",
+  confirmConsent: quoted(FIELD_LABELS.confirmConsent),
   writers: quoted(FIELD_LABELS.writers),
   baseUrl: "it as baseUrl in the models file",
   embedderPrice: "--embedder-price, in a terminal",

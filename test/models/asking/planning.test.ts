@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { simulateParticipants } from "../../../src/humans/simulation/participants.js";
 import { callsOf } from "../../../src/models/asking/cell-calls.js";
 import { planSetups } from "../../../src/models/plan.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
-import { page, rating, studyOf } from "../../instrument/instruments.js";
+import { choice, page, rating, studyOf } from "../../instrument/instruments.js";
 import { smallStudy } from "../../support/study.js";
 import { tally } from "../../support/survey.js";
 import { startMock } from "../providers/mock-servers.js";
@@ -135,4 +136,44 @@ test("assigning personas that have answered every condition sends nothing", asyn
     Array(2).fill({ model: "openai:mock (assigned)", planned: 3, calls: { rated: 3 } }),
   );
   await expect(lab.run(mock.spec(), { assign: true })).rejects.toThrow("Only personas");
+});
+
+test("a difference in an earlier question is found however rare the draw, and behind another draw's rule", async () => {
+  const rare = (id) => ({ id, values: [{ id: "usual", weight: 1000 }, { id: "rare" }] });
+  const behind = rating("more", { text: "More than {anchor}?", showIf: { draw: "asked", oneOf: ["rare"] } });
+  const studies = [
+    await studyOf(anchors, { draws: [rare("anchor")] }),
+    await studyOf([page("anchor", [behind], { text: "It is {asked}." }), anchors[1]], {
+      draws: [rare("asked"), rare("anchor")],
+    }),
+  ];
+  for (const study of studies) expect(() => plan(study, { asking: "item" })).toThrow(/item guess whatever is drawn/);
+});
+
+test("where conditions differ only in an unsettled item, the others are asked, with a caveat", async () => {
+  const film = rating("film", { text: "A film of {condition}", unsettled: "It lacks its film." });
+  const study = await studyOf([page("one", [film]), anchors[1]], { conditions: [{ id: "a" }, { id: "b" }] });
+  for (const asking of ["item", "conversation", "questionnaire"]) {
+    const setup = plan(study, { asking });
+    expect([...callsOf(study, setup)].map(({ item }) => item.id)).toEqual(["guess", "guess"]);
+    expect(setup.caveats).toMatchObject([{ sentence: expect.stringContaining("not shown (film)"), blocking: false }]);
+  }
+});
+
+test("simulated models and people mostly pass screen-outs on words, numbers and choices", async () => {
+  const screen = (item, test) => page(item.id, [item], { screenOutIf: { not: { item: item.id, ...test } } });
+  const study = await studyOf([
+    screen(rating("word", { type: "text" }), { contains: "violet" }),
+    screen(rating("sum", { type: "number", min: 0, max: 1000 }), { min: 17, max: 17 }),
+    screen(choice("pick", ["a", "b", "c", "d", "e"]), { oneOf: ["e"] }),
+    page("last", [rating("mood")]),
+  ]);
+  const { store, run } = await startLab(study);
+
+  await run(models[0], { repeats: 40, temperatures: [1] });
+  const people = await simulateParticipants(store, study, { finishers: 20, dropOutRate: 0, carelessRate: 0 });
+
+  const reached = await store.reader.selectFrom("cells").select("repeat").where("item", "=", "mood").execute();
+  expect(reached.length).toBeGreaterThan(30);
+  expect(people.screenedOut).toBe(0);
 });

@@ -38,6 +38,9 @@ function controlsOf(form: object) {
 type Controls = ReturnType<typeof controlsOf>;
 const byId = (named: { id: string }[]): Options => named.map(({ id }) => [id, id]);
 
+const TWINS_LABEL =
+  "Ask once for each participant (twins), in place of roles and repeats. Their data goes to the provider";
+
 function runFields({ ticks, radios, input, box }: Controls, study: Study, choices: FormChoices) {
   const { models } = study.definition;
   const usual = defaultPrompt(models);
@@ -46,7 +49,7 @@ function runFields({ ticks, radios, input, box }: Controls, study: Study, choice
     ticks: [
       ticks("role", "Roles", byId(promptRoles(models)), [usual.role]),
       ticks("variant", "Prompt variants", byId(promptVariants(models)), [usual.variant]),
-      radios("asking", FIELD_LABELS.asking, Object.entries(ASKING_LABELS), ["item"]),
+      radios("asking", FIELD_LABELS.asking, [["", "As the study needs"], ...Object.entries(ASKING_LABELS)], [""]),
     ],
     inputs: [
       input("temperatures", "Temperatures", "With spaces between, such as 0 0.7. Empty for the study's own.", null),
@@ -56,6 +59,7 @@ function runFields({ ticks, radios, input, box }: Controls, study: Study, choice
       ...(study.pictures.size > 0 ? [box("images", FIELD_LABELS.images)] : []),
       ...(personas ? [box("personas", `Also ask the personas of ${personas}`)] : []),
       ...(personas ? [box("assign", "Give each persona one condition, as a person gets")] : []),
+      ...(models.twins ? [box("twins", TWINS_LABEL), box("confirmConsent", FIELD_LABELS.confirmConsent)] : []),
     ],
   };
 }
@@ -124,7 +128,8 @@ export function formView(command: JobCommand, study: Study, form: object, choice
 }
 
 /** What `parts/estimate.ejs` shows. The budget offered is a tenth more than the cost, on top of what is spent. */
-export function estimateView(command: JobCommand, { parts, total, notices, attempts }: JobEstimate, spent: number) {
+export function estimateView(command: JobCommand, estimate: JobEstimate, spent: number) {
+  const { parts, total, notices, attempts, twins = [] } = estimate;
   const cells = ({ calls, fewestCalls, inputTokens, mostOutputTokens, mostUsd }: JobEstimate["total"]) => [
     fewestCalls < calls ? `${count(fewestCalls)} to ${count(calls)}` : count(calls),
     dollars(mostUsd),
@@ -141,6 +146,7 @@ export function estimateView(command: JobCommand, { parts, total, notices, attem
       cells: cells(part),
     })),
     total: cells(total),
+    twins,
     notices: [...notices.map(inFields), ...(attempts > 1 && !phases ? [redraws] : [])],
     usualBudget: Math.max(1, Math.ceil(spent * 100 + (total.mostUsd ?? 0) * 110)) / 100,
   };

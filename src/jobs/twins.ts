@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { isIncluded, type Participant } from "../analysis/dataset.js";
+import { counted } from "../base/counted.js";
+import { groupBy } from "../base/group-by.js";
+import { remedy } from "../base/remedy.js";
+import { UserError } from "../base/user-error.js";
+import { readParticipants } from "../dataset/participants.js";
+import { presentationOf } from "../humans/presentation.js";
+import { questionnaire } from "../instrument/questionnaire.js";
+import type { Persona } from "../models/personas.js";
+import { twinOf } from "../models/twin.js";
+import { storedDemographics } from "../store/participants/imported-samples.js";
+import { listSamples } from "../store/participants/reads.js";
+import { listTwinConsents, type TwinConsent } from "../store/participants/twins.js";
+import type { ParticipantRow } from "../store/participants/visits.js";
+import { EVERYONE, participantsIn } from "../store/samples/participants.js";
+import { readInstrument } from "../store/studies.js";
+import type { Db } from "../store/tables.js";
+import type { Instrument, Study } from "../study/study.js";
+import { standsInConsent, toldToTwins } from "../study/twins.js";
+
+const WHY = {
+  withdrew: "withdrew",
+  excluded: "did not finish, or are excluded from the analyses",
+  undeclared: "agreed to a consent text that declared no twins",
+  narrower: "agreed when models.twins named fewer answers",
+  unconfirmed: `were imported, so their consent is not on record. If it covers this, confirm that with ${remedy("confirmConsent")}`,
+  undrawn: "were imported without all that was drawn for them",
+};
+
+export interface ChosenTwins {
+  twins: Persona[];
+  /** What `confirmConsent` vouches for. It must be stored before anything is sent. */
+  consents: TwinConsent[];
+  /** Who gets a twin and who does not, and what is sent. */
+  notices: string[];
+}
+
+const storedItems = z.array(z.string());
+
+/** A twin for each analysed participant whose consent covers what is sent. Call it inside `store.snapshot`. */
+export async function chooseTwins(db: Db, study: Study, { confirmConsent = false } = {}): Promise<ChosenTwins> {
+  const { disclosure } = requireDeclaration(study);
+  const samples = (await listSamples(db, study.id)).filter(({ version }) => version === study.version);
+  const origin = samples.some((sample) => sample.origin === "real") ? "real" : "simulated";
+  const rows = await participantsIn(db, { study: study.id, version: study.version, origin }, EVERYONE);
+  if (rows.length === 0)
+    throw new UserError(`Nobody has answered this version of ${study.id} yet, so there are no twins.`);
+  const participants = new Map((await readParticipants(db, study, origin)).map((one) => [one.id, one]));
+  const confirmed = groupBy(await listTwinConsents(db, study.id), ({ participant }) => participant);
+  const told = toldToTwins(study).map(({ id }) => id);
+  const confirmation = { disclosure, items: JSON.stringify(told), confirmed_at: new Date().toISOString() };
+  const chosen: ChosenTwins = { twins: [], consents: [], notices: [] };
+  const leftOut: (keyof typeof WHY)[] = [];
+
+  for (const [revision, own] of groupBy(rows, (row) => row.revision)) {
+    const theirs = revision === study.revision ? study : await readInstrument(db, revision);
+    // Of a question that was added later they have no answer to send.
+    const sent = [...theirs.demographics, ...theirs.items].flatMap(({ id }) => (told.includes(id) ? id : []));
+    const covers = (agreed: string[]) => sent.every((id) => agreed.includes(id));
+    const inSurvey = declaredIn(theirs);
+    for (const row of own) {
+      const participant = participants.get(row.id);
+      const presentation = presentationOf(study, row);
+      const onRecord = confirmed.get(row.number)?.some(({ items }) => covers(storedItems.parse(JSON.parse(items))));
+      if (row.status === "withdrawn") leftOut.push("withdrew");
+      else if (!participant || !presentation || !isIncluded(participant)) leftOut.push("excluded");
+      else if (row.source === "survey" && (!inSurvey || row.consent_version === null)) leftOut.push("undeclared");
+      else if (row.source === "survey" && !covers(inSurvey ?? [])) leftOut.push("narrower");
+      else if (row.source === "import" && !onRecord && !confirmConsent) leftOut.push("unconfirmed");
+      else if (presentation.draws.size < questionnaire(study, presentation.condition).draws.length)
+        leftOut.push("undrawn");
+      else {
+        if (row.source === "import" && !onRecord) chosen.consents.push({ participant: row.number, ...confirmation });
+        const answers = answersOf(row, participant);
+        chosen.twins.push(
+          twinOf(study, { id: row.id, origin, presentation, answers, demographics: theirs.demographics }),
+        );
+      }
+    }
+  }
+
+  const reasons = [...groupBy(leftOut, (why) => why)].map(
+    ([why, { length }]) => `Left out: ${length} who ${WHY[why]}.`,
+  );
+  if (chosen.twins.length === 0) throw new UserError(["No participant can have a twin.", ...reasons].join(" "));
+  const people = counted(rows.length, origin === "real" ? "participant" : "simulated participant");
+  chosen.notices.push(
+    `Twins: ${chosen.twins.length} of ${people}. The model is given each one's condition, draws and order, and their answers to ${told.join(", ")}, with no id.`,
+    ...reasons,
+  );
+  if (chosen.consents.length > 0)
+    chosen.notices.push(
+      `The run records that you confirm the consent of ${counted(chosen.consents.length, "imported participant")} to this: “${disclosure}”`,
+    );
+  return chosen;
+}
+
+export function requireDeclaration({ id, definition }: Study) {
+  if (definition.models.twins) return definition.models.twins;
+  throw new UserError(
+    `Twins send participants' data to a model's provider, and ${id} does not declare that. Give the study a models.twins whose disclosure stands in its consent text.`,
+  );
+}
+
+/** What someone who consented under this revision agreed to have sent. */
+function declaredIn(revision: Instrument): string[] | null {
+  const { twins } = revision.definition.models;
+  return twins && standsInConsent(revision, twins.disclosure) ? toldToTwins(revision).map(({ id }) => id) : null;
+}
+
+/** The demographics are taken under the ids of the person's own revision, and not as the analyses file them. */
+function answersOf(row: ParticipantRow, { answers }: Participant) {
+  return new Map([...Object.entries(storedDemographics.parse(JSON.parse(row.demographics))), ...answers]);
+}

@@ -1,0 +1,75 @@
+import { type Draw, drawValues, namesIn } from "../../instrument/draws.js";
+import type { Questionnaire } from "../../instrument/questionnaire.js";
+import { allOf, drawTestsIn, holds, type Rule } from "../../instrument/rule.js";
+import { textsIn } from "../../instrument/shown-page.js";
+
+type Drawn = ReadonlyMap<string, string>;
+
+/** The rows of a section are copies of one another, whose draws differ in this ending. */
+const ROW_SUFFIX = /(_\d+)+\b/g;
+
+/**
+ * Sets of drawn values among which every difference that a draw can make is found, however rare its value: each draw
+ * is changed alone, and again wherever a rule or another draw must first let its words be shown.
+ */
+export function tellingDraws(asked: Questionnaire): Drawn[] {
+  const usual = drawValues(asked.draws, () => 0);
+  const found = new Map<string, Drawn>([[JSON.stringify([...usual]), usual]]);
+  const parts = [...asked.pages.values()].flatMap(({ groups, showIf, ...page }) => [
+    { rule: allOf([showIf]), part: page },
+    ...groups.flatMap(({ items, ...group }) => [
+      { rule: allOf([showIf, group.showIf]), part: group },
+      ...items.map((item) => ({ rule: allOf([showIf, group.showIf, item.showIf]), part: item })),
+    ]),
+  ]);
+  const quoteRules = asked.quotes.flatMap(({ texts }) => texts.map(({ when }) => when));
+  const tested = new Set([...parts.map(({ rule }) => rule), ...quoteRules].flatMap(drawTestsIn));
+  const byName = new Map(
+    asked.draws.flatMap((draw) => Object.keys(draw.values[0]?.words ?? {}).map((name) => [name, draw])),
+  );
+  const byId = new Map(asked.draws.map((draw) => [draw.id, draw]));
+  const drawsIn = (part: unknown) =>
+    textsIn(part)
+      .flatMap(namesIn)
+      .flatMap((name) => byName.get(name) ?? []);
+
+  const done = new Set<string>();
+  const vary = (from: Drawn, draw: Draw, where: string) => {
+    const key = `${draw.id} ${where}`.replace(ROW_SUFFIX, "");
+    if (done.has(key)) return;
+    done.add(key);
+    for (const { id, words } of valuesThatDiffer(draw, tested.has(draw.id))) {
+      const drawn = new Map(from).set(draw.id, id);
+      found.set(JSON.stringify([...drawn]), drawn);
+      for (const inner of drawsIn(words)) if (inner !== draw) vary(drawn, inner, `${draw.id}=${id} ${where}`);
+    }
+  };
+  for (const draw of asked.draws) vary(usual, draw, "true");
+  for (const { rule, part } of parts) {
+    const deciding = [...new Set(drawTestsIn(rule))].flatMap((id) => byId.get(id) ?? []);
+    const chosen = deciding.length > 0 && allowing(rule, deciding, new Map());
+    if (!chosen) continue;
+    const from = new Map([...usual, ...chosen]);
+    for (const draw of [...deciding, ...drawsIn(part)]) vary(from, draw, JSON.stringify(rule));
+  }
+  return [...found.values()];
+}
+
+/** A draw that only fills one placeholder reaches a prompt with every value or with none, so two of them tell. */
+function valuesThatDiffer({ values }: Draw, tested: boolean): Draw["values"] {
+  const isPlain = ({ words }: Draw["values"][number]) =>
+    Object.keys(words).length === 1 && textsIn(words).flatMap(namesIn).length === 0;
+  if (tested || !values.every(isPlain)) return values;
+  return [...new Map(values.map((value) => [JSON.stringify(value.words), value])).values()].slice(0, 2);
+}
+
+/** Values for these draws under which the rule holds, if there are any. */
+function allowing(rule: Rule, [draw, ...rest]: Draw[], draws: Drawn): Drawn | null {
+  const outcome = holds(rule, { draws, answers: new Map() });
+  if (outcome !== null || !draw) return outcome ? draws : null;
+  for (const { id } of draw.values) {
+    const found = allowing(rule, rest, new Map(draws).set(draw.id, id));
+    if (found) return found;
+  }
+  return null;
+}

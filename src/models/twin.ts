@@ -1,0 +1,100 @@
+import { z } from "zod";
+import type { Origin } from "../base/origin.js";
+import { answerInWords, answerTo } from "../instrument/answer.js";
+import { type Item, variablesOf } from "../instrument/item.js";
+import type { Answer } from "../instrument/items/item-type.js";
+import { decodeDetails, encodeDetails, type Presentation } from "../instrument/presentation.js";
+import type { Group } from "../instrument/questionnaire.js";
+import type { Answers, Value } from "../instrument/variable.js";
+import type { StoredSetup } from "../store/calls/setups.js";
+import { wordingOf } from "../study/prompt-variants.js";
+import type { Study } from "../study/study.js";
+import { toldToTwins } from "../study/twins.js";
+import { viewOf } from "./asking/apart.js";
+import type { Persona } from "./personas.js";
+
+/** What tables and messages call the role of every twin. */
+export const TWINS_ROLE = "twins";
+
+/** All that a twin has of its person. No other answer of theirs is ever handed to the code that makes prompts. */
+export interface Twin {
+  /** The participant's id, which is in no prompt. */
+  of: string;
+  origin: Origin;
+  presentation: Presentation;
+  /** The items that the study names. None is asked, not even one that the person skipped. */
+  told: ReadonlySet<string>;
+  /** The person's answers to those. */
+  known: Answers;
+}
+
+export interface Person extends Pick<Twin, "origin" | "presentation"> {
+  id: string;
+  /** With the demographics. */
+  answers: Answers;
+  /** The demographic questions in the words that this person read. */
+  demographics: Item[];
+}
+
+export function twinOf(study: Study, person: Person): Persona {
+  const { id, origin, presentation, answers } = person;
+  const told = new Set(toldToTwins(study).map((item) => item.id));
+  const known = new Map(
+    [...person.demographics, ...study.items]
+      .filter((item) => told.has(item.id))
+      .flatMap((item) => Object.entries(answerTo(item, answers) ?? {}))
+      .map(([variable, value]) => [variable, asPlainText(value)]),
+  );
+  const twin = { of: id, origin, presentation, told, known };
+  const questions: { item: Item; group?: Group }[] = [
+    ...person.demographics.map((item) => ({ item })),
+    ...viewOf(study, presentation, twin).items.values(),
+  ];
+  const lines = questions.flatMap(({ item, group }) => {
+    const answer = answerTo(item, known);
+    const question = [group?.leadIn, group?.instruction, item.text].filter(Boolean).join(" ");
+    // As JSON strings, so that nothing which a person typed can pass for a line of the prompt.
+    return answer ? `${JSON.stringify(question)}: ${JSON.stringify(inWords(item, answer))}` : [];
+  });
+  const { persona, twinAnswers } = wordingOf(study.definition.models);
+  return { id: `twin of ${id}`, system: [`${persona} ${twinAnswers}`, ...lines].join("\n"), twin };
+}
+
+/** On one line and without angle brackets, which mark the parts of a prompt and the turns of a chat template. */
+function asPlainText(value: Value): Value {
+  if (typeof value === "number") return value;
+  return value
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replaceAll("<", "＜")
+    .replaceAll(">", "＞");
+}
+
+/** A rating means nothing without its scale. */
+function inWords(item: Item, answer: Answer): string {
+  const words = answerInWords(item, answer).join(", ");
+  const [variable] = variablesOf(item);
+  const value = answer[item.id];
+  if (variable?.measure !== "rating" || value === undefined) return words;
+  const { min, max, labels } = variable.scale;
+  const point = (at: number) => [String(at), labels[at - min]].filter(Boolean).join(" = ");
+  return `${point(Number(value))} (${point(min)} … ${point(max)})`;
+}
+
+const storedTwin = z.object({
+  pages: z.array(z.string()),
+  details: z.string().nullable(),
+  told: z.array(z.string()),
+  known: z.array(z.tuple([z.string(), z.union([z.string(), z.number()])])),
+});
+
+export function encodeTwin({ presentation, told, known }: Twin): string {
+  const details = encodeDetails(presentation);
+  return JSON.stringify({ pages: presentation.pages, details, told: [...told], known: [...known] });
+}
+
+export function decodeTwin({ twin, twin_of, assigned, origin }: StoredSetup): Twin | undefined {
+  if (twin === null || twin_of === null || assigned === null) return undefined;
+  const { pages, details, told, known } = storedTwin.parse(JSON.parse(twin));
+  const presentation = { condition: assigned, pages, ...decodeDetails(details) };
+  return { of: twin_of, origin, presentation, told: new Set(told), known: new Map(known) };
+}

@@ -1,0 +1,66 @@
+import { pick, type Random } from "../base/random.js";
+import { completeAnswer, exampleAnswer } from "../instrument/answer.js";
+import type { Item } from "../instrument/item.js";
+import type { Answer } from "../instrument/items/item-type.js";
+import type { Presentation } from "../instrument/presentation.js";
+import { type Questionnaire, questionnaire } from "../instrument/questionnaire.js";
+import { type AnswerTest, answerTestsIn, anyOf, holds, itemsBehind, type Rule } from "../instrument/rule.js";
+import { allowedValue, categoriesOf, type Value, type Variable } from "../instrument/variable.js";
+import type { Study } from "./study.js";
+
+const MAX_TRIES = 100;
+
+const knownRules = new WeakMap<Questionnaire, Map<string, Rule[]>>();
+
+/** The screen-outs that test each item. */
+function screeningOf(asked: Questionnaire): Map<string, Rule[]> {
+  const known = knownRules.get(asked);
+  if (known) return known;
+  const rules = new Map<string, Rule[]>();
+  for (const { screenOutIf = false } of asked.pages.values())
+    for (const item of new Set(itemsBehind(screenOutIf))) rules.set(item, [...(rules.get(item) ?? []), screenOutIf]);
+  knownRules.set(asked, rules);
+  return rules;
+}
+
+/**
+ * Simulated people and models are those whom a study looks for. This keeps the answer that one of them drew, unless
+ * another makes it less likely that they are screened out, whatever they say to other items.
+ */
+export function answerThatStaysIn(
+  study: Study,
+  { condition, draws }: Pick<Presentation, "condition" | "draws">,
+  item: Item,
+  drawn: Answer,
+  random: Random,
+): Answer {
+  const rules = screeningOf(questionnaire(study, condition)).get(item.id);
+  if (!rules) return drawn;
+  const tests = answerTestsIn(anyOf(rules));
+  const unknown = new Set(rules.flatMap(itemsBehind).filter((id) => id !== item.id));
+  const riskOf = (answer: Answer) => {
+    const facts = { draws, unknown, answers: new Map(Object.entries(answer)) };
+    return rules.reduce((risk: number, rule) => risk + Number(holds(rule, facts) ?? 0.5), 0);
+  };
+  const draw = (variable: Variable) => pick(valuesToTry(variable, tests, drawn[variable.id], random), random);
+
+  let best = drawn;
+  for (let tries = 0; tries < MAX_TRIES && riskOf(best) > 0; tries++) {
+    const whole = completeAnswer(item, exampleAnswer(item, draw, random));
+    if ("answer" in whole && riskOf(whole.answer) < riskOf(best)) best = whole.answer;
+  }
+  return best;
+}
+
+/** Chance would never hit on a word or on one number of many, so those that the rules name are tried. */
+function valuesToTry(variable: Variable, tests: AnswerTest[], drawn: Value | undefined, random: Random): Value[] {
+  const categories = categoriesOf(variable);
+  if (categories.length > 0) return categories.map(({ value }) => value);
+  const own = tests.filter((test) => test.variable === variable.id);
+  const words = own.flatMap(({ contains }) => (contains !== undefined && random() < 0.5 ? contains : [])).join(" ");
+  const named = own.flatMap(({ oneOf = [], min = [], max = [] }) => [oneOf, min, max].flat());
+  const beside = named.flatMap((value) => (typeof value === "number" ? [value - 1, value + 1] : []));
+  const tried = [`${words} ${drawn ?? ""}`.trim(), words, ...named, ...beside].filter((value) => value !== "");
+  const allowed = tried.flatMap((value) => allowedValue(variable, String(value)) ?? []);
+  return allowed.length > 0 ? allowed : [drawn ?? (variable.measure === "number" ? (variable.min ?? 0) : "Simulated")];
+}
