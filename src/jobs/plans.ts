@@ -33,7 +33,7 @@ export async function planRun(study: Study, spec: SpecOf<"run">) {
   };
 }
 
-async function setupsOf(study: Study, spec: SpecOf<"run">, twins?: Persona[]): Promise<PlannedSetup[]> {
+export async function setupsOf(study: Study, spec: SpecOf<"run">, twins?: Persona[]): Promise<PlannedSetup[]> {
   const personas = spec.personas === undefined ? undefined : await readPersonas(spec.personas, study);
   const planned = planSetups(study, { ...spec, personas, twins });
   if (planned.some(isSendable)) return planned;

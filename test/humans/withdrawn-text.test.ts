@@ -139,10 +139,11 @@ test("what people wrote before withdrawing is in no export, page, twin or judge'
     secret: coders.map((link) => link.split("/").at(-1)!),
     handle: texts.map(({ handle }) => handle),
     format: [...FORMATS],
-    // This study has no picture and no job.
+    // This study has no picture, job or draft.
     revision: [study.revision],
     digest: ["none"],
     job: ["1"],
+    draft: ["none"],
   };
   const fill = (path: string): string[] => {
     const name = /:(\w+)/.exec(path)?.[1];
@@ -155,7 +156,7 @@ test("what people wrote before withdrawing is in no export, page, twin or judge'
   };
   const backup = `/admin${HOME}/downloads/backup`;
   const unanswered = new Set<string>();
-  for (const route of await routeTable(server.context, ["/admin", HOME, "/coding"])) {
+  for (const route of await routeTable(server.context, ["/admin", HOME, "/coding", "/edit"])) {
     // A backup is the store itself. It is searched below, once the rest is erased.
     if (route === backup) continue;
     const queries = queriesOf[route.replace(`/admin${HOME}`, "")] ?? [""];
@@ -168,7 +169,7 @@ test("what people wrote before withdrawing is in no export, page, twin or judge'
 
   const holding = (mark: string) => [...seen].filter(([, text]) => text.includes(mark)).map(([place]) => place);
   expect(holding(GONE)).toEqual([]);
-  expect([...unanswered].filter((route) => !/:job|:digest/.test(route))).toEqual([]);
+  expect([...unanswered].filter((route) => !/:job|:digest|:draft/.test(route))).toEqual([]);
   const found = holding(KEPT).join(" ");
   for (const place of [
     "prompts",

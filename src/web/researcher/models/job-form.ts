@@ -75,13 +75,15 @@ export function runOf(study: Study, form: unknown, choices: FormChoices, models:
     asking: ASKING_WAYS.find((way) => way === field(form, "asking")),
     personas: ticked("personas") ? choices.personasFile : undefined,
     assign: ticked("assign"),
+    ...(ticked("twins") && { twins: true }),
+    ...(ticked("confirmConsent") && { confirmConsent: true }),
     roles:
-      ticked("personas") && fields(form, "role").length === 0
+      ticked("twins") || (ticked("personas") && fields(form, "role").length === 0)
         ? undefined
         : among("role", ids(promptRoles(study.definition.models))),
     variants: among("variant", ids(promptVariants(study.definition.models))),
     temperatures: temperaturesOf(field(form, "temperatures")),
-    repeats,
+    repeats: ticked("twins") ? undefined : repeats,
     images: ticked("images"),
   };
 }
