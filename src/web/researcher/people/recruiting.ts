@@ -4,7 +4,6 @@ import { counted } from "../../../base/counted.js";
 import { recruitingQuery } from "../../../humans/panels.js";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf, setRecruitmentState, setTarget } from "../../../humans/recruitment.js";
-import { bundledStudies } from "../../../study/load.js";
 import type { WebContext } from "../../context.js";
 import { field, refusal, typedNumber } from "../forms.js";
 import { act, show, studyOf } from "../pages.js";
@@ -45,7 +44,6 @@ export function recruitingRoutes(context: WebContext): Router {
       arrivals: ARRIVALS[heldBack ? "heldBack" : recruitment.recruiting],
       warnings: fieldingWarnings(study),
       heldBack,
-      bundled: bundledStudies().includes(study.id),
       openLink: { link, label: "Anyone with this link can start" },
       local: /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(link),
       panels: study.definition.fielding.panels.map((panel) => ({
