@@ -3,17 +3,19 @@ import { type Dataset, includedParticipants, modelInclusion, type Respondent } f
 import { countWords } from "../base/count-words.js";
 import { groupBy } from "../base/group-by.js";
 import { respondentId } from "../models/replies.js";
-import { type Explanation, streamExplanations } from "../store/calls/explanations.js";
+import type { Explanation } from "../store/calls/explanations.js";
 import { listSetups } from "../store/calls/setups.js";
 import { verdictsOf } from "../store/coding/judged-texts.js";
+import { explanationsIn, partsOf } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
 import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
 import type { Study } from "../study/study.js";
 import { readCodedTexts, type StoredCodes } from "./coded-texts.js";
 import type { WordCounts } from "./model-respondents.js";
+import { packer } from "./packed-answers.js";
 import { modelExplanations } from "./readings.js";
 
-type Answered = Pick<Dataset, "study" | "origin" | "participants" | "setups" | "realOnly">;
+type Answered = Pick<Dataset, "study" | "origin" | "participants" | "setups" | "realOnly" | "explained">;
 type Explained = Required<Pick<Dataset, "codebooks" | "codedTexts" | "explanationWords" | "auditMatches">>;
 
 /** What the analyses need to know of the analysed respondents' explanations. No text is kept but the audit's passages. */
@@ -24,24 +26,26 @@ export async function readExplanations(db: Db, answered: Answered, ofModels: Wor
     ...setups.flatMap(({ respondents }) => respondents).filter(modelInclusion(answered)),
   ];
   const respondents = new Map<string, Respondent>(everyone.map((one) => [one.id, one]));
-  const { words, matches } = await readTexts(db, answered, respondents);
-  for (const [id, counts] of ofModels) if (respondents.has(id)) words.set(id, counts);
+  const { words, matches } = await readTexts(db, answered, respondents, ofModels);
   const { codebooks, coders } = await readCodedTexts(db, study, new Set(respondents.keys()), answered.realOnly);
   for (const coder of coders) for await (const match of codeMatches(db, study, coder, respondents)) matches.push(match);
   return { codebooks, codedTexts: coders.map(({ coded }) => coded), explanationWords: words, auditMatches: matches };
 }
 
-async function readTexts(db: Db, { study, origin, setups }: Answered, respondents: ReadonlyMap<string, Respondent>) {
+async function readTexts(
+  db: Db,
+  { study, origin, setups, explained }: Answered,
+  respondents: ReadonlyMap<string, Respondent>,
+  ofModels: WordCounts,
+) {
   const items = new Map(study.items.map((item) => [item.id, item]));
   const rules = study.definition.coding.audit.rules.filter(({ phrases }) => phrases.length > 0);
   const finders = rules.map((rule) => ({ rule, find: phraseFinder(rule) }));
-  const words = new Map<string, Map<string, number>>();
+  const pack = packer<number>([...items.keys()]);
+  const words = new Map<string, ReadonlyMap<string, number>>();
+  for (const [id, counts] of ofModels) if (respondents.has(id)) words.set(id, pack(counts));
   const matches: AuditMatch[] = [];
 
-  function count(respondent: string, item: string, length: number) {
-    const own = words.get(respondent) ?? new Map<string, number>();
-    words.set(respondent, own.set(items.get(item)?.id ?? item, length));
-  }
   function search({ id, condition, answers }: Respondent, { item, text }: Explanation) {
     const asked = items.get(item);
     for (const { rule, find } of finders) {
@@ -50,11 +54,19 @@ async function readTexts(db: Db, { study, origin, setups }: Answered, respondent
     }
   }
 
-  for await (const { id, item, text } of streamExplanations(db, { study: study.id, version: study.version, origin })) {
-    const participant = respondents.get(id);
-    if (!participant || !text) continue;
-    count(id, item, countWords(text));
-    search(participant, { item, text });
+  const cohort = { study: study.id, version: study.version, origin };
+  for await (const part of explained?.length === 0 ? [] : partsOf(db, cohort)) {
+    for (const [id, texts] of groupBy(await explanationsIn(db, cohort, part), (row) => row.id)) {
+      const participant = respondents.get(id);
+      if (!participant) continue;
+      const counts = new Map<string, number>();
+      for (const { item, text } of texts) {
+        if (!text) continue;
+        counts.set(items.get(item)?.id ?? item, countWords(text));
+        search(participant, { item, text });
+      }
+      if (counts.size > 0) words.set(participant.id, pack(counts));
+    }
   }
   const places = new Map(rules.length > 0 ? [...respondents.keys()].map((id, place) => [id, place]) : []);
   const placeOf = (id: string) => places.get(id) ?? 0;

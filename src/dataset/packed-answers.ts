@@ -2,26 +2,27 @@ import { variablesOf } from "../instrument/item.js";
 import type { Answers, Value } from "../instrument/variable.js";
 import type { Study } from "../study/study.js";
 
-/** Answers as one array, whose places all respondents share. It takes a fifth of the memory of a Map. */
-class PackedAnswers implements Answers {
+/** A map as a string, with one character for each key. Its code is the value's place in a list that many share. */
+class Packed<V> implements ReadonlyMap<string, V> {
   constructor(
     private readonly places: ReadonlyMap<string, number>,
-    private readonly slots: (Value | undefined)[],
+    private readonly list: (V | undefined)[],
+    private readonly codes: string,
   ) {}
 
   get(id: string) {
     const place = this.places.get(id);
-    return place === undefined ? undefined : this.slots[place];
+    return place === undefined ? undefined : this.list[this.codes.charCodeAt(place)];
   }
 
   has(id: string) {
     return this.get(id) !== undefined;
   }
 
-  private unpacked(): Map<string, Value> {
-    const answers = new Map<string, Value>();
+  private unpacked(): Map<string, V> {
+    const answers = new Map<string, V>();
     for (const [id, place] of this.places) {
-      const value = this.slots[place];
+      const value = this.list[this.codes.charCodeAt(place)];
       if (value !== undefined) answers.set(id, value);
     }
     return answers;
@@ -43,7 +44,7 @@ class PackedAnswers implements Answers {
     return this.unpacked().values();
   }
 
-  forEach(visit: (value: Value, id: string, answers: Answers) => void) {
+  forEach(visit: (value: V, id: string, answers: ReadonlyMap<string, V>) => void) {
     this.unpacked().forEach(visit);
   }
 
@@ -52,19 +53,41 @@ class PackedAnswers implements Answers {
   }
 }
 
-/** Below this many values, or this share of the study's variables, a Map is about as small. */
-const FEWEST_VALUES = 12;
-const LEAST_SHARE = 0.25;
+/** Below this many values, or this share of the ids, a Map is about as small. */
+const FEWEST_VALUES = 4;
+const LEAST_SHARE = 0.05;
+/** The codes that one character holds. */
+const MOST_CODES = 2 ** 16;
+/** A list of values is begun anew when the next respondent might not fit, so it must have room for many. */
+const MOST_IDS = MOST_CODES / 4;
 
-export function answerPacker({ items }: Pick<Study, "items">): (answers: Answers) => Answers {
-  const ids = items.flatMap(variablesOf).map(({ id }) => id);
+/** Gives a function that makes a small copy of a map with these keys. */
+export function packer<V>(ids: string[]): (given: ReadonlyMap<string, V>) => ReadonlyMap<string, V> {
   const places = new Map(ids.map((id, place) => [id, place]));
   const fewest = Math.max(FEWEST_VALUES, ids.length * LEAST_SHARE);
-  return (answers) =>
-    answers.size < fewest
-      ? answers
-      : new PackedAnswers(
-          places,
-          ids.map((id) => answers.get(id)),
-        );
+  let [values, codes] = [[] as (V | undefined)[], new Map<V | undefined, number>()];
+  function codeOf(value: V | undefined): number {
+    const code = codes.get(value) ?? values.length;
+    if (code === values.length) codes.set(value, values.push(value) - 1);
+    return code;
+  }
+  return (given) => {
+    if (given.size < fewest || ids.length > MOST_IDS) return given;
+    if (values.length + ids.length >= MOST_CODES) [values, codes] = [[], new Map()];
+    const own = new Array<number>(ids.length).fill(codeOf(undefined));
+    for (const [id, value] of given) {
+      const place = places.get(id);
+      if (place === undefined) return given;
+      own[place] = codeOf(value);
+    }
+    return new Packed(places, values, String.fromCharCode(...own));
+  };
+}
+
+export function answerPacker({
+  items,
+  demographics,
+}: Pick<Study, "items" | "demographics">): (answers: Answers) => Answers {
+  // In a conversation a model may be asked the demographic questions too.
+  return packer<Value>([...items, ...demographics].flatMap(variablesOf).map(({ id }) => id));
 }

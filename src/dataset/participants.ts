@@ -1,9 +1,11 @@
 import type { Participant } from "../analysis/dataset.js";
 import { groupBy } from "../base/group-by.js";
 import type { Origin } from "../base/origin.js";
+import { remembering } from "../base/remembering.js";
 import { presentationOf } from "../humans/presentation.js";
 import { exclusionsOf, flagsOf } from "../humans/quality.js";
 import { decodeAnswer } from "../instrument/answer.js";
+import type { Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
 import type { Answers, Value } from "../instrument/variable.js";
 import { storedDemographics } from "../store/participants/imported-samples.js";
@@ -38,7 +40,7 @@ export async function readParticipants(
   const cohort = { study: study.id, version: study.version, origin };
   const { fastPages, focusLoss } = study.definition.fielding.quality;
   const decode = answerDecoder(study);
-  const shared = sharedTexts(study);
+  const shared = textSharer();
   const participants: Participant[] = [];
 
   for await (const part of partsOf(db, cohort, span)) {
@@ -49,7 +51,9 @@ export async function readParticipants(
     const weights = await weightsIn(db, cohort, part);
 
     for (const row of await participantsIn(db, cohort, part)) {
-      const { id, status, source, stratum, condition } = row;
+      const { id } = row;
+      const [status, source] = [shared(row.status), shared(row.source)];
+      const [stratum, condition] = [shared(row.stratum), shared(row.condition)];
       const presentation = presentationOf(study, row);
       const answers = decode(stored.get(row.number) ?? []);
       const given = storedDemographics.parse(JSON.parse(row.demographics));
@@ -98,7 +102,9 @@ function missingFor(
 ) {
   const finished = row.status === "complete";
   const progress = { finished, nextPage: row.next_page, pagesKnown: row.page_order !== null };
-  return missingOfPerson(study, presentation, new Map([...Object.entries(demographics), ...answers]), progress);
+  const known = new Map(Object.entries(demographics));
+  for (const [id, value] of answers) known.set(id, value);
+  return missingOfPerson(study, presentation, known, progress);
 }
 
 /** The parts of a presentation that a respondent keeps, where there are any. */
@@ -110,21 +116,25 @@ export function drawnOf({ draws, items, options }: Pick<Presentation, "draws" | 
   };
 }
 
-/** Gives one copy of each page's id, which every participant's order would otherwise hold anew. */
-function sharedTexts({ questionnaires }: Study): (id: string) => string {
-  const ids = new Map(questionnaires.flatMap(({ pages }) => [...pages.keys()].map((id) => [id, id])));
-  return (id) => ids.get(id) ?? id;
+/** Gives one copy of each text that recurs, such as a page's id, which every participant would otherwise hold anew. */
+function textSharer() {
+  const known = new Map<string | null, string | null>();
+  return <Text extends string | null>(text: Text): Text => {
+    if (!known.has(text)) known.set(text, text);
+    return known.get(text) as Text;
+  };
 }
 
 /** Turns the stored text of each answered item into the values of its variables. */
 export function answerDecoder(study: Study): (stored: { item: string; value: string }[]) => Map<string, Value> {
   const items = new Map(study.items.map((item) => [item.id, item]));
+  const valuesOf = remembering((item: Item, value: string) => Object.entries(decodeAnswer(item, value)));
   return (stored) => {
     const answers = new Map<string, Value>();
     for (const { item: id, value } of stored) {
       const item = items.get(id);
       if (!item) throw new Error(`A stored answer is to ${id}, which version ${study.version} does not have.`);
-      for (const [variable, decoded] of Object.entries(decodeAnswer(item, value))) answers.set(variable, decoded);
+      for (const [variable, decoded] of valuesOf(item, value)) answers.set(variable, decoded);
     }
     return answers;
   };

@@ -37,10 +37,11 @@ export function decodeAnswer(item: Item, stored: string): Answer {
 
 /** The part of a respondent's values that belongs to one item. Null if there is none. */
 export function answerTo(item: Item, answers: Answers): Answer | null {
-  const entries = variablesOf(item).flatMap(({ id }): [string, Value][] => {
+  const entries: [string, Value][] = [];
+  for (const { id } of variablesOf(item)) {
     const value = answers.get(id);
-    return value === undefined ? [] : [[id, value]];
-  });
+    if (value !== undefined) entries.push([id, value]);
+  }
   return entries.length > 0 ? Object.fromEntries(entries) : null;
 }
 

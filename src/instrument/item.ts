@@ -154,7 +154,11 @@ export function variablesOf(item: Item): Variable[] {
 
 /** The variables that are analysed. */
 export function answerVariables(items: Item[]): Variable[] {
-  return items.flatMap(variablesOf).filter(({ role }) => role === "answer");
+  // This runs for every participant, where `flatMap` is too slow.
+  const variables: Variable[] = [];
+  for (const item of items)
+    for (const variable of variablesOf(item)) if (variable.role === "answer") variables.push(variable);
+  return variables;
 }
 
 /** All that respondents read or see of an item. */

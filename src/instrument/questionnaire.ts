@@ -70,7 +70,10 @@ export interface Questionnaires {
 }
 
 export function itemsOf(page: Page): Item[] {
-  return page.groups.flatMap((group) => group.items);
+  // This runs for every page of every participant, where `flatMap` is too slow.
+  const items: Item[] = [];
+  for (const group of page.groups) for (const item of group.items) items.push(item);
+  return items;
 }
 
 export function questionnaire(study: Pick<Questionnaires, "id" | "questionnaires">, condition: string): Questionnaire {

@@ -9,6 +9,8 @@ import { messageOf, UserError } from "../base/user-error.js";
 
 const MANIFEST = "manifest.json";
 const STAGING = ".unfinished-export-";
+/** More than one piece, so that the next is made while the last is written. */
+const BYTES_UNDER_WAY = 2 ** 20;
 
 export type Content = string | Uint8Array | AsyncIterable<string>;
 export type WriteFile = (name: string, content: Content) => Promise<void>;
@@ -136,8 +138,16 @@ async function writeHashed(path: string, content: Content): Promise<string> {
     await writeFile(path, content);
     return digest(content);
   }
-  await pipeline(content, createWriteStream(path));
-  return hashOf(path);
+  const hash = createHash("sha256");
+  async function* hashed(texts: AsyncIterable<string>) {
+    for await (const text of texts) {
+      const bytes = Buffer.from(text);
+      hash.update(bytes);
+      yield bytes;
+    }
+  }
+  await pipeline(hashed(content), createWriteStream(path, { highWaterMark: BYTES_UNDER_WAY }));
+  return hash.digest("hex");
 }
 
 async function hashOf(path: string): Promise<string> {

@@ -4,9 +4,16 @@ import { StatisticsError } from "./input.js";
 
 /** Compensated sum (Neumaier 1974): its error does not grow with the number of terms. */
 export function sum(values: readonly number[]): number {
+  return sumFrom(values, 0, 0, false);
+}
+
+/** The same for each value less `centre` and then less `drift`, or for the squares of those, without a copy. */
+function sumFrom(values: readonly number[], centre: number, drift: number, squared: boolean): number {
   let total = 0;
   let lost = 0;
-  for (const value of values) {
+  for (let i = 0; i < values.length; i++) {
+    const distance = (values[i] as number) - centre - drift;
+    const value = squared ? distance * distance : distance;
     const next = total + value;
     lost += Math.abs(total) >= Math.abs(value) ? total - next + value : value - next + total;
     total = next;
@@ -16,27 +23,26 @@ export function sum(values: readonly number[]): number {
 
 /** Mean of at least one value. That of equal values is the value itself, to the last bit. */
 export function average(values: readonly number[]): number {
-  const [first] = values;
-  if (first !== undefined && values.every((value) => value === first)) return first;
-  return sum(values) / values.length;
+  return averageFrom(0, values);
 }
 
 /** The mean less `origin`. Differences of such means keep their last digits at a large offset. */
 export function averageFrom(origin: number, values: readonly number[]): number {
-  return average(values.map((value) => value - origin));
+  const first = (values[0] ?? Number.NaN) - origin;
+  if (values.every((value) => value - origin === first)) return first;
+  return sumFrom(values, origin, 0, false) / values.length;
 }
 
 /** Distances from the mean. The second pass removes the mean's own rounding at a large offset. */
 export function deviations(values: readonly number[]): number[] {
   const centre = average(values);
-  const rough = values.map((value) => value - centre);
-  const drift = average(rough);
-  return drift === 0 ? rough : rough.map((value) => value - drift);
+  const drift = averageFrom(centre, values);
+  return values.map((value) => value - centre - drift);
 }
 
 export function largestMagnitude(values: readonly number[]): number {
   let largest = 0;
-  for (const value of values) largest = Math.max(largest, Math.abs(value));
+  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i] as number));
   return largest;
 }
 
@@ -46,7 +52,8 @@ export function largestMagnitude(values: readonly number[]): number {
  * that difference would report an overwhelming effect where the statistic is undefined.
  */
 export function sumOfSquares(values: readonly number[], magnitude = largestMagnitude(values)): number {
-  const squares = sum(deviations(values).map((deviation) => deviation * deviation));
+  const centre = average(values);
+  const squares = sumFrom(values, centre, averageFrom(centre, values), true);
   if (!Number.isFinite(squares)) {
     throw new StatisticsError(`Values as large as ${magnitude} overflow when squared. Rescale them.`);
   }

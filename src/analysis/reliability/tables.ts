@@ -15,13 +15,17 @@ function obstacle({ n, k }: Cronbach): string {
 }
 
 export function reliabilityTables({ study, people, dataset: { origin } }: Samples) {
-  let computed: ({ score: Score; rows: (number | null)[][] } & Cronbach)[] | undefined;
+  let computed: ({ score: Score; moments: Record<"mean" | "sd", number | null>[] } & Cronbach)[] | undefined;
   const results = () => {
     computed ??= (people.all.length === 0 ? [] : study.scores).map((score) => {
       const rows = people.all
         .map(({ answers }) => score.items.map((item) => keyedValue(item, answers)))
         .filter((row) => !row.includes(null));
-      return { score, rows, ...cronbach({ rows }) };
+      const moments = score.items.map((_, index) => {
+        const values = rows.map((row) => row[index] ?? null);
+        return { mean: mean(values), sd: sampleSd(values) };
+      });
+      return { score, moments, ...cronbach({ rows }) };
     });
     return computed;
   };
@@ -64,15 +68,14 @@ export function reliabilityTables({ study, people, dataset: { origin } }: Sample
         empty: NO_PEOPLE,
       },
       () =>
-        results().flatMap(({ score, rows, itemTotal, alphaIfDropped }) =>
+        results().flatMap(({ score, moments, itemTotal, alphaIfDropped }) =>
           score.items.map((item, index) => {
-            const values = rows.map((row) => row[index] ?? null);
             return {
               score: score.id,
               item: item.id,
               reversed: isReversed(item),
-              mean: mean(values),
-              sd: sampleSd(values),
+              mean: moments[index]?.mean ?? null,
+              sd: moments[index]?.sd ?? null,
               item_total: itemTotal[index] ?? null,
               alpha_if_dropped: alphaIfDropped[index] ?? null,
               origin,

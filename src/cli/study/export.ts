@@ -39,7 +39,9 @@ async function runExport(name: string, flags: Flags): Promise<void> {
   const { listStudies } = await import("../../store/studies.js");
   const { exportStudy } = await import("../../report/export-study.js");
   const { includedParticipants } = await import("../../analysis/dataset.js");
+  const { collectSooner } = await import("../../base/heap.js");
 
+  collectSooner();
   const study = findStudyFile(name) ? await loadStudy(name) : name;
   const { versions, files, removed, outdated, kept, stored } = await withStore(
     db,

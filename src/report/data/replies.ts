@@ -1,9 +1,11 @@
 import type { Row } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
+import { remembering } from "../../base/remembering.js";
 import { itemAsShown, partReader } from "../../dataset/readings.js";
 import { storedSamples } from "../../dataset/stored-samples.js";
 import { encodeAnswer } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
+import type { Presentation } from "../../instrument/presentation.js";
 import { answerOf, shownAnswer } from "../../models/forms/answer-form.js";
 import { respondentId } from "../../models/replies.js";
 import { storedPresentations } from "../../models/respondents.js";
@@ -57,7 +59,7 @@ function setupCells(
   return { model: name, role, variant, temperature, images: images === 1, asking, sample, origin, version };
 }
 
-function valueCells(item: Item, { scale }: StoredSetup, reading: string | null) {
+function valueCells(item: Item, scale: StoredSetup["scale"], reading: string | null) {
   const answer = reading === null ? null : answerOf(item, scale, reading);
   // Stated shares are nobody's answer, and are given as they were read.
   if (!answer) return { value: null, shown_value: reading };
@@ -78,6 +80,7 @@ export const repliesFile: DataFile = {
   async *pages({ study, setups }, db) {
     const exported = new Set(setups.map(({ id }) => id));
     const partOf = partReader();
+    const byScale = new Map<string, (item: Item, reading: string | null) => ReturnType<typeof valueCells>>();
     for (const { id, role, rows: members } of await storedSamples(db, study)) {
       if (!exported.has(id)) continue;
       const byNumber = new Map(members.map((setup) => [setup.number, setup]));
@@ -85,13 +88,22 @@ export const repliesFile: DataFile = {
       for await (const range of rangesOf(db, members)) {
         for (const [number, attempts] of groupBy(await attemptsIn(db, range), ({ setup }) => setup)) {
           const setup = byNumber.get(number) ?? members[0];
+          const cellsOf =
+            byScale.get(setup.scale) ??
+            remembering((item: Item, reading: string | null) => valueCells(item, setup.scale, reading));
+          byScale.set(setup.scale, cellsOf);
+          let last: { condition: string; repeat: number; id: string; presentation: Presentation } | undefined;
           const rows = attempts.map((stored): Row => {
             const { condition, repeat, attempt } = stored;
-            const item = itemAsShown(study, presentationOf(number, condition, repeat), stored.item);
+            if (last?.condition !== condition || last.repeat !== repeat) {
+              const id = respondentId(setup.id, condition, repeat);
+              last = { condition, repeat, id, presentation: presentationOf(number, condition, repeat) };
+            }
+            const item = itemAsShown(study, last.presentation, stored.item);
             const read = (stored.part !== null && stored.value !== null && partOf(stored.value, stored.part)) || stored;
-            const { value, shown_value } = valueCells(item, setup, read.value);
+            const { value, shown_value } = cellsOf(item, read.value);
             return {
-              respondent: respondentId(setup.id, condition, repeat),
+              respondent: last.id,
               condition,
               item: stored.item,
               repeat,

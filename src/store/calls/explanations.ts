@@ -1,4 +1,3 @@
-import { type Cohort, inSample } from "../participants/reads.js";
 import { contributors } from "../participants/withdrawals.js";
 import type { Db } from "../tables.js";
 import { cellsOf } from "./setups.js";
@@ -17,15 +16,6 @@ export async function explanationsByParticipant(db: Db, study: string, id: strin
     .orderBy("item")
     .execute();
   return rows.flatMap(({ item, text }) => (text ? { item, text } : []));
-}
-
-/** Needs a snapshot's connection, which it holds until the last row is read. */
-export function streamExplanations(db: Db, sample: Cohort) {
-  return inSample(db, sample)
-    .innerJoin("answers", "answers.participant", "participants.number")
-    .select(["id", "item", "explanation as text"])
-    .where("explanation", "is not", null)
-    .stream(5000);
 }
 
 /** One respondent of a setup. */

@@ -106,6 +106,21 @@ async function whenFree<T>(attempt: () => T): Promise<T> {
   }
 }
 
+/** The driver makes an object by setting each column from C++, which takes half as long again as naming them here. */
+function rowsOf(statement: Database.Statement, parameters: unknown[]): unknown[] {
+  const rows = statement.raw().all(parameters) as unknown[][];
+  statement.raw(false);
+  if (rows.length === 0) return rows;
+  const names = statement.columns().map(({ name }) => name);
+  const blank: Record<string, unknown> = {};
+  for (const name of names) blank[name] = null;
+  return rows.map((values) => {
+    const row = { ...blank };
+    for (let place = 0; place < names.length; place++) row[names[place] as string] = values[place];
+    return row;
+  });
+}
+
 function queriesOn(connection: Database.Database): Db {
   // Kysely prepares every query anew, which costs more than running a small one.
   const statements = new Map<string, Database.Statement>();
@@ -118,7 +133,7 @@ function queriesOn(connection: Database.Database): Db {
       statements.set(text, statement);
       return {
         reader: statement.reader,
-        all: (parameters) => statement.all(parameters.map(portable)),
+        all: (parameters) => rowsOf(statement, parameters.map(portable)),
         run: (parameters) => statement.run(parameters.map(portable)),
         iterate: (parameters) => statement.iterate(parameters.map(portable)),
       };

@@ -51,6 +51,14 @@ export function valuesIn(db: Db, cohort: Cohort, span: Span) {
     .execute();
 }
 
+export function explanationsIn(db: Db, cohort: Cohort, span: Span) {
+  return inSpan(db, cohort, span)
+    .innerJoin("answers", "answers.participant", "participants.number")
+    .select(["id", "item", "explanation as text"])
+    .where("explanation", "is not", null)
+    .execute();
+}
+
 export function explanationsOf(db: Db, cohort: Cohort, ids: string[]) {
   const numbers = db
     .selectFrom("participants")
@@ -126,9 +134,10 @@ export function assignmentsIn(db: Db, cohort: Cohort, span: Span) {
     .execute();
 }
 
-const SPAN_SIZE = 500;
+/** Rows that are dropped this soon never reach the part of the heap that is seldom swept. */
+const SPAN_SIZE = 100;
 
-/** Cuts a span into parts of a few hundred participants, the earliest first. */
+/** Cuts a span into parts of a hundred participants, the earliest first. */
 export async function* partsOf(db: Db, cohort: Cohort, { first, last }: Span = EVERYONE): AsyncGenerator<Span> {
   for (let from = first; from <= last; ) {
     const rest = cohortOf(db, cohort).where((row) => row.between("number", from, last));
