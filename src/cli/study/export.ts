@@ -1,7 +1,10 @@
 import { type Command, Option } from "commander";
+import { collectSooner } from "../../base/heap.js";
 import { ORIGINS, type Origin } from "../../base/origin.js";
+import { UserError } from "../../base/user-error.js";
 import { FORMATS, type Format } from "../../report/format.js";
 import { databaseOption, STUDY_ARGUMENT, withStore } from "../options.js";
+import { isPackage } from "./package.js";
 
 interface Flags {
   out: string;
@@ -17,7 +20,7 @@ export function addExport(program: Command): void {
   program
     .command("export")
     .description("write the report, its figures and tables, and the raw data to a folder")
-    .argument("<study>", `${STUDY_ARGUMENT}, or of a study in the database`)
+    .argument("<study>", `${STUDY_ARGUMENT}, or of a study in the database, or a package's .zip file`)
     .requiredOption(
       "--out <folder>",
       "where to write; an earlier export there is replaced, except for files that you edited",
@@ -33,17 +36,24 @@ export function addExport(program: Command): void {
     .action((name: string, flags: Flags) => runExport(name, flags));
 }
 
-async function runExport(name: string, flags: Flags): Promise<void> {
+async function fromPackage(path: string, { out, format, studyVersion, origin, realOnly, panelIds }: Flags) {
+  if (studyVersion || origin || realOnly || panelIds)
+    throw new UserError("A package's data were chosen when it was made, so it takes only --out and --format.");
+  const { exportPackage } = await import("../../sharing/package/export-package.js");
+  const { otherRelease, ...written } = await exportPackage(path, { out, formats: format });
+  if (otherRelease)
+    console.error(`The package was made by Twinpanel ${otherRelease}, whose tables may differ from this release's.`);
+  return { ...written, stored: [] as string[] };
+}
+
+async function fromDatabase(name: string, flags: Flags) {
   const { out, format, studyVersion, origin, realOnly, panelIds, db } = flags;
   const { findStudyFile, loadStudy, unknownStudy } = await import("../../study/load.js");
   const { listStudies } = await import("../../store/studies.js");
   const { exportStudy } = await import("../../report/export-study.js");
-  const { includedParticipants } = await import("../../analysis/dataset.js");
-  const { collectSooner } = await import("../../base/heap.js");
 
-  collectSooner();
   const study = findStudyFile(name) ? await loadStudy(name) : name;
-  const { versions, files, removed, outdated, kept, stored } = await withStore(
+  return withStore(
     db,
     async (store) => {
       const stored = await listStudies(store.reader);
@@ -53,6 +63,16 @@ async function runExport(name: string, flags: Flags): Promise<void> {
     },
     { mustExist: true },
   );
+}
+
+async function runExport(name: string, flags: Flags): Promise<void> {
+  const { out, origin } = flags;
+  const { includedParticipants } = await import("../../analysis/dataset.js");
+  collectSooner();
+  const { versions, files, removed, outdated, kept, stored } = await (isPackage(name) ? fromPackage : fromDatabase)(
+    name,
+    flags,
+  );
 
   for (const { dataset, notice } of versions) {
     const people = `${includedParticipants(dataset).length} of ${dataset.participants.length}`;
@@ -60,7 +80,12 @@ async function runExport(name: string, flags: Flags): Promise<void> {
     console.log(`${about} (participants analysed: ${people}, model setups: ${dataset.setups.length}).`);
     if (notice) console.log(notice);
     const hasRealPeople = dataset.origin === "real" && dataset.participants.length > 0;
-    if (notice && !origin && (hasRealPeople || dataset.setups.some((setup) => setup.origin === "real")))
+    if (
+      notice &&
+      !origin &&
+      !isPackage(name) &&
+      (hasRealPeople || dataset.setups.some((setup) => setup.origin === "real"))
+    )
       console.log("To leave out what is simulated, add --real-only.");
     if (dataset.participants.length === 0 && dataset.setups.length === 0) {
       const others = stored.filter((id) => id !== dataset.study.id);
