@@ -22,11 +22,8 @@ const inTurn = new PQueue({ concurrency: 1 });
 
 export function pngOf({ svg, height }: Drawn): Promise<Uint8Array> {
   const zoom = Math.max(1, Math.min(ZOOM, Math.floor(Math.sqrt(MAX_PIXELS / (WIDTH * height)))));
-  const paint = () => encode(WIDTH * zoom, height * zoom, stripsOf({ svg, height }, zoom));
-  // Pixels are held twice while they are painted, at four bytes each. A figure longer than a page means many setups,
-  // whose data already fill the memory, so it and those that follow are painted one strip at a time.
-  const isLong = WIDTH * height * zoom ** 2 > STRIP_PIXELS;
-  return isLong || inTurn.pending > 0 ? inTurn.add(paint) : paint();
+  // Pixels are held twice while they are painted, at four bytes each. Ten figures side by side take 300 MB.
+  return inTurn.add(() => encode(WIDTH * zoom, height * zoom, stripsOf({ svg, height }, zoom)));
 }
 
 /** The bundled font gives the same picture on every machine. The machine's own serve only for other scripts. */

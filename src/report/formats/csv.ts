@@ -30,23 +30,39 @@ export function csvText(columns: string[], rows: Iterable<Row>): AsyncGenerator<
 
 type Page = { shared?: Row; rows: Iterable<Row> };
 
+/** A row's own cell. `text` is the last that it held, after the shared text that comes before it, as most cells recur. */
+type Place = { id: string; before: string; cell: Cell | undefined; text: string };
+
+function lineWith(shared: Row, columns: string[]) {
+  const own: Place[] = [];
+  // Joined, since a string that was added up piece by piece is gone through anew for every line.
+  let pieces: string[] = [];
+  for (const id of columns) {
+    if (Object.hasOwn(shared, id)) pieces.push(field(shared[id]));
+    else {
+      const before = [...pieces, ""].join(",");
+      own.push({ id, before, cell: undefined, text: before });
+      pieces = [""];
+    }
+  }
+  return { own, end: `${pieces.join(",")}\n` };
+}
+
 async function* pagesText(columns: string[], pages: Iterable<Page> | AsyncIterable<Page>): AsyncGenerator<string> {
   let text = `${columns.map(field).join(",")}\n`;
-  for await (const { shared = {}, rows } of pages) {
-    // A line is the cells that are a row's own, each with the shared text that comes before it.
-    const own: { id: string; before: string }[] = [];
-    let rest = "";
-    columns.forEach((id, index) => {
-      if (index > 0) rest += ",";
-      if (Object.hasOwn(shared, id)) rest += field(shared[id]);
-      else {
-        own.push({ id, before: rest });
-        rest = "";
-      }
-    });
+  const unshared = lineWith({}, columns);
+  for await (const { shared, rows } of pages) {
+    const { own, end } = shared ? lineWith(shared, columns) : unshared;
     for (const row of rows) {
-      for (const { id, before } of own) text += before + field(row[id]);
-      text += `${rest}\n`;
+      for (const place of own) {
+        const cell = row[place.id];
+        if (cell !== place.cell) {
+          place.cell = cell;
+          place.text = place.before + field(cell);
+        }
+        text += place.text;
+      }
+      text += end;
       if (text.length < CHARACTERS_AT_A_TIME) continue;
       yield text;
       text = "";

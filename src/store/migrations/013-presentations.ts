@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Migration } from "./migration.js";
 
 export const presentations: Migration = async (db) => {
@@ -6,5 +7,11 @@ export const presentations: Migration = async (db) => {
     .createIndex("participants_of_version")
     .on("participants")
     .columns(["study", "version", "origin", "number"])
+    .execute();
+  await db.schema
+    .createIndex("participants_withdrawn")
+    .on("participants")
+    .columns(["study", "number"])
+    .where(sql.ref("status"), "=", "withdrawn")
     .execute();
 };

@@ -2,6 +2,7 @@
 // with a panel ID cannot erase an earlier visit. So whatever feeds an analysis, an export, a page or a prompt reads
 // answers and other records through `contributors`, and participants' own rows through `withheld`.
 
+import { sql } from "kysely";
 import type { Db } from "../tables.js";
 import type { ParticipantRow } from "./visits.js";
 
@@ -48,7 +49,8 @@ export async function listUnerased(db: Db, study: string, id?: string): Promise<
         .as("answers"),
     ])
     .where("study", "=", study)
-    .where("status", "=", "withdrawn");
+    // A literal, so that the planner can tell that the partial index serves.
+    .where("status", "=", sql.lit("withdrawn"));
   if (id !== undefined) query = query.where("id", "=", id);
   return (await query.orderBy("number").execute())
     .filter((row) => Number(row.answers) > 0 || row.active_at !== null || row.demographics !== ERASED.demographics)
