@@ -21,6 +21,7 @@ import { writePackage } from "../../src/sharing/package/write-package.js";
 import type { Store } from "../../src/store/store.js";
 import { loadStudy } from "../../src/study/load.js";
 import type { Study } from "../../src/study/study.js";
+import { startTwins, twinStudy } from "../models/twins/twinned.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
 import { scratchStore } from "../support/store.js";
@@ -154,8 +155,7 @@ test("people's words go in only if asked for, and panel ids never", { timeout: 1
   await runJudges(store, await planJudges(store.reader, study, await loadWriters(store, study), judge), RUN);
 
   const kinds = ["other", "why", "remark", "reason", "override", "imported", "twin"];
-  const download = async (query = "") =>
-    new Uint8Array(await (await researcher.request(`${HOME}/downloads/package${query}`)).arrayBuffer());
+  const download = async (query = "") => (await researcher.download(`${HOME}/downloads/package${query}`)).body;
   const [plain, full] = [await download(), await download("?freeText=yes")];
   expect(filesWith(plain, "SECRET")).toEqual([]);
   expect(kinds.filter((kind) => filesWith(full, `TYPED${kind} SECRET`).length === 0)).toEqual([]);
@@ -168,6 +168,30 @@ test("people's words go in only if asked for, and panel ids never", { timeout: 1
   const { lookup } = await store.reader.selectFrom("panel_links").select("lookup").executeTakeFirstOrThrow();
   for (const secret of ["panel-id-0", lookup!, imported, maskedId(study.id, imported), person.id, "panel.example"])
     expect([...filesWith(plain, secret), ...filesWith(full, secret)], secret).toEqual([]);
+});
+
+test("twins give the same tables, with no prompt, and with their explanations only if asked for", {
+  timeout: 120_000,
+}, async () => {
+  const study = await twinStudy();
+  const { store, run, rows } = await startTwins(
+    study,
+    [1, 2, 3, 4].map((n) => `person-${n},low,3${n},,SECRET ${n},${n},${n},${n}`),
+  );
+  await run(modelSpec("simulated:a"), { confirmConsent: true });
+  await store.write((db) =>
+    db.updateTable("replies").set({ explanation: "EXPLAINED", text: "EXPLAINED", reasoning: "EXPLAINED" }).execute(),
+  );
+  const [plain, full] = [(await packaged(store, study)).zip, (await packaged(store, study, true)).zip];
+  expect([...filesWith(plain, "SECRET"), ...filesWith(plain, "EXPLAINED")]).toEqual([]);
+  expect(filesWith(full, "EXPLAINED")).toEqual(["replies.csv"]);
+
+  expect(JSON.stringify(await rows("prompts"))).toContain("given SECRET");
+  const [{ text }] = await rows("system_messages");
+  const digests = [...(await rows("calls")), ...(await rows("setups"))].map(({ id }) => id);
+  for (const secret of ["given SECRET", text.split("\n")[0], "person-1", ...digests])
+    expect(filesWith(full, secret), secret).toEqual([]);
+  expect(filled(await expectSameTables(store, study)).filter((id) => id.startsWith("twin"))).not.toEqual([]);
 });
 
 test("the commands make and read an archive, and one that is not as it was made is refused", {

@@ -4,10 +4,12 @@ import fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
+import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { renderPlan } from "../../src/sharing/plan/plan.js";
 import { stretchesOf } from "../../src/sharing/plan/shared-wording.js";
 import { loadStudy } from "../../src/study/load.js";
 import type { Study } from "../../src/study/study.js";
+import { twinStudy } from "../models/twins/twinned.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
 import { smallStudy } from "../support/study.js";
@@ -49,6 +51,7 @@ test("Word and HTML give an experiment's wordings once, with its rules and versi
       "People may take part if item age is at least 18.",
       "(Software − Employee) × (Unexplained − Explained)",
       "Rate the statement below",
+      "and their answers to age and matters, with no id",
     ])
       expect(text).toContain(words);
   }
@@ -76,6 +79,15 @@ test("the command prices the models that it is given, with no key and no databas
   expect(readdirSync(cwd).sort()).toEqual(["m.yaml", "plan.html"]);
 });
 
+test("twins are priced for the target size", async () => {
+  const run = { command: "run" as const, models: [modelSpec("simulated:a")], twins: true };
+  const study = await twinStudy();
+  // Each of 50 twins is asked guess and mood, and sure unless the guess that it quotes is unreadable.
+  expect(htmlText(await renderPlan(study, "html", { assumptions: { target: 50 }, run }))).toContain(
+    "simulated:a100 to 150",
+  );
+});
+
 test("the dashboard gives the plan in both formats, and keeps a form that it refuses", async () => {
   const { researcher } = await startDashboard();
   await researcher.open(`${HOME}/plan`);
@@ -88,14 +100,13 @@ test("the dashboard gives the plan in both formats, and keeps a form that it ref
     input: "1",
     output: "2",
   };
-  const download = (format: string) =>
-    researcher.request(`${HOME}/plan`, {
-      method: "POST",
-      body: new URLSearchParams({ ...form, format, _csrf: researcher.valueOf("_csrf")! }),
-    });
+  const download = async (format: string) => {
+    const sent = researcher.request(`${HOME}/plan`, "post").type("form").responseType("blob");
+    return (await sent.send({ ...form, format, _csrf: researcher.valueOf("_csrf") })).body;
+  };
   // The cells of one row: the effect, 64 in a condition, and 256 in all.
-  expect(htmlText(await (await download("html")).text())).toMatch(/d = 0\.5064256.*openai:any/s);
-  expect(wordText(new Uint8Array(await (await download("docx")).arrayBuffer()))).toContain("d = 0.5064256");
+  expect(htmlText(await download("html"))).toMatch(/d = 0\.5064256.*openai:any/s);
+  expect(wordText(await download("docx"))).toContain("d = 0.5064256");
 
   await researcher.post(`${HOME}/plan`, { ...form, power: "80" });
   expect([researcher.status, researcher.text("[role=alert]"), researcher.valueOf("effect")]).toEqual([

@@ -13,6 +13,7 @@ interface Flags extends PlanFlags {
   alpha?: number;
   correlation?: number;
   target?: number;
+  twins?: boolean;
 }
 
 export function addPlan(program: Command): void {
@@ -31,15 +32,17 @@ export function addPlan(program: Command): void {
     .option("--alpha <p>", "the two-sided significance level (default: 0.05)", decimal)
     .option("--correlation <r>", "between one person's answers, in a contrast within people (default: 0.5)", decimal)
     .option("--target <n>", "the participants in all conditions together (default: the study's target)", numberFrom(1));
-  addPlanOptions(command).action(async (name: string, flags: Flags) => {
-    const format = PLAN_FORMATS.find((known) => `.${known}` === extname(flags.out).toLowerCase());
-    if (!format) throw new UserError(`${flags.out}: the plan's name must end in .docx or .html.`);
-    const { loadStudy } = await import("../../study/load.js");
-    const { renderPlan } = await import("../../sharing/plan/plan.js");
-    const { writeWhole } = await import("../../sharing/write-whole.js");
-    const study = await loadStudy(name);
-    const run = await runSpecOf(flags, flags.model || flags.models ? undefined : []);
-    await writeWhole(flags.out, await renderPlan(study, format, { assumptions: flags, run }));
-    console.log(`Wrote the plan of ${study.id}, version ${study.version}, to ${flags.out}.`);
-  });
+  addPlanOptions(command)
+    .option("--twins", "plan to ask once for each participant")
+    .action(async (name: string, flags: Flags) => {
+      const format = PLAN_FORMATS.find((known) => `.${known}` === extname(flags.out).toLowerCase());
+      if (!format) throw new UserError(`${flags.out}: the plan's name must end in .docx or .html.`);
+      const { loadStudy } = await import("../../study/load.js");
+      const { renderPlan } = await import("../../sharing/plan/plan.js");
+      const { writeWhole } = await import("../../sharing/write-whole.js");
+      const study = await loadStudy(name);
+      const run = { ...(await runSpecOf(flags, flags.model || flags.models ? undefined : [])), twins: flags.twins };
+      await writeWhole(flags.out, await renderPlan(study, format, { assumptions: flags, run }));
+      console.log(`Wrote the plan of ${study.id}, version ${study.version}, to ${flags.out}.`);
+    });
 }

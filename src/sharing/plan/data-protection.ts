@@ -2,9 +2,30 @@ import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { variablesOf } from "../../instrument/item.js";
 import type { SpecOf } from "../../jobs/spec.js";
 import type { Study } from "../../study/study.js";
-import { heading, type PlanBlock, paragraphs, subheading } from "./blocks.js";
+import { toldToTwins } from "../../study/twins.js";
+import { heading, notes, type PlanBlock, paragraphs, subheading, verbatim } from "./blocks.js";
+import { inventedTwins } from "./invented-twins.js";
 
-export function dataProtectionBlocks({ definition, demographics, items }: Study, spec: SpecOf<"run">): PlanBlock[] {
+function twinBlocks(study: Study): PlanBlock[] {
+  const { twins } = study.definition.models;
+  if (!twins) return [];
+  return [
+    ...paragraphs(
+      paragraph(
+        "The study allows twins: a model that answers in one participant's place.",
+        `For a twin, the provider receives that person's condition, draws and order, and their answers to ${listOf(toldToTwins(study).map(({ id }) => id))}, with no id.`,
+        `Only those get a twin whose consent text said: “${twins.disclosure}”`,
+        "For imported participants the researcher must confirm such consent, and that is recorded.",
+        "Withdrawal erases a twin's prompts and replies from the database, but not what the provider has received.",
+      ),
+    ),
+    ...notes("What the twin of a made-up person is told:"),
+    ...verbatim(inventedTwins(study)[0]?.system),
+  ];
+}
+
+export function dataProtectionBlocks(study: Study, spec: SpecOf<"run">): PlanBlock[] {
+  const { definition, demographics, items } = study;
   const { panels, quality } = definition.fielding;
   const all = [...demographics, ...items];
   const typed = all.filter((item) => variablesOf(item).some(({ measure }) => measure === "text")).map(({ id }) => id);
@@ -16,13 +37,14 @@ export function dataProtectionBlocks({ definition, demographics, items }: Study,
     ...paragraphs(
       paragraph(
         "Nothing is stored of someone who declines. For everyone who consents, the researcher's database holds a participant number, the time of consent and the version of its text, their condition, what was drawn for them, their answers and the time spent on each page.",
-        demographics.length > 0 && `The demographic questions are ${listOf(demographics.map(({ id }) => id))}.`,
+        demographics.length > 0 &&
+          `They are asked for these demographics: ${listOf(demographics.map(({ id }) => id))}.`,
         quality.focusLoss && "It also holds how often they left the survey's window.",
         "What someone gave before breaking off or being screened out is kept.",
       ),
       paragraph(
-        typed.length > 0 && `People can type free text in ${listOf(typed, 12)}.`,
-        explained.length > 0 && `They are asked for their reasons in ${listOf(explained, 12)}.`,
+        typed.length > 0 && `People can type free text in these items: ${listOf(typed, 12)}.`,
+        explained.length > 0 && `They are asked for their reasons in these items: ${listOf(explained, 12)}.`,
         typed.length + explained.length > 0
           ? "Such text is stored as typed, and may identify its writer."
           : "People type no free text.",
@@ -39,11 +61,14 @@ export function dataProtectionBlocks({ definition, demographics, items }: Study,
       paragraph(
         `Models${asked.length > 0 ? `, reached through ${listOf(asked)},` : ""} are sent the questionnaire's texts${spec.images ? " and pictures" : ""} in the prompts shown under Language models.`,
         spec.personas !== undefined && "Each persona's description is sent too; it comes from the researcher's file.",
-        "These prompts hold nothing that a participant gave.",
+        definition.models.twins
+          ? "Only a twin's prompts hold anything that a participant gave."
+          : "These prompts hold nothing that a participant gave.",
       ),
       explained.length > 0 &&
         definition.coding.codebooks.length > 0 &&
         "If the researcher has a model code participants' reasons, its provider receives each reason as typed, with the question that it is about, and no participant number or recruitment ID.",
     ),
+    ...twinBlocks(study),
   ];
 }

@@ -2,16 +2,20 @@ import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
-import { estimateJob } from "../../jobs/estimate-job.js";
+import { sumOf } from "../../base/sum-of.js";
 import { setupsOf } from "../../jobs/plans.js";
 import type { SpecOf } from "../../jobs/spec.js";
+import { requireDeclaration } from "../../jobs/twins.js";
 import { callsOf } from "../../models/asking/cell-calls.js";
 import type { AskingWay } from "../../models/asking/ways.js";
 import type { PlannedSetup } from "../../models/plan.js";
 import { modelSpec, nameOf } from "../../models/providers/model-spec.js";
+import { estimateStudy } from "../../models/run-study.js";
 import { dollars } from "../../models/spending/cost.js";
+import { totalNeed } from "../../protocol/forecast.js";
 import type { Study } from "../../study/study.js";
 import { heading, notes, type PlanBlock, paragraphs, subheading, table, verbatim } from "./blocks.js";
+import { inventedTwins } from "./invented-twins.js";
 
 const ASKING: Record<AskingWay, string> = {
   item: "Each item is sent in a request by itself.",
@@ -19,13 +23,18 @@ const ASKING: Record<AskingWay, string> = {
   questionnaire: "Many items are sent in one request.",
 };
 const MOST_ROLES = 10;
+const USUAL_TWINS = 100;
 
 /** The first prompt of each variant, and of the first variant one for each type of item. */
 function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
   return [...groupBy(setups, ({ variant }) => variant.id)].flatMap(([variant, [setup]], index) => {
     const blocks: PlanBlock[] = [];
     const types = new Set<string>();
-    for (const { item, items, condition, prompt } of callsOf(study, { ...setup, assigned: null, repeats: 1 })) {
+    for (const { item, items, condition, prompt } of callsOf(study, {
+      ...setup,
+      assigned: setup.role.twin ? setup.assigned : null,
+      repeats: 1,
+    })) {
       if (types.has(item.type)) continue;
       types.add(item.type);
       const { label } = study.conditions.find(({ id }) => id === condition) ?? {};
@@ -34,7 +43,8 @@ function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
         ...subheading(`Prompt of variant “${variant}” for ${asked}`),
         ...notes(
           paragraph(
-            `Condition: ${label}. Role: ${setup.role.id}.`,
+            `Condition: ${label}.`,
+            !setup.role.twin && `Role: ${setup.role.id}.`,
             prompt.images.length > 0 && `With ${counted(prompt.images.length, "picture")}.`,
           ),
         ),
@@ -49,8 +59,15 @@ function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
   });
 }
 
-async function costBlocks(study: Study, spec: SpecOf<"run">, setups: PlannedSetup[]): Promise<PlanBlock[]> {
-  const { parts, total, attempts } = await estimateJob(null, study, spec);
+/** `times` is how many respondents each setup stands for. */
+async function costBlocks(study: Study, setups: PlannedSetup[], times: number): Promise<PlanBlock[]> {
+  const parts = (await estimateStudy(null, study, setups)).map(({ model, ...part }) => ({
+    ...part,
+    label: nameOf(model),
+  }));
+  const total = { ...totalNeed(parts), fewestCalls: sumOf(parts, (part) => part.fewestCalls) };
+  const attempts = setups.reduce((most, { maxAttempts }) => Math.max(most, maxAttempts), 1);
+  const scaled = (amount: number) => count(Math.round(amount * times));
   const settings = [...groupBy(setups, ({ model }) => nameOf(model))].map(([name, own]) => {
     const values = groupBy(
       own.flatMap(({ settings }) => Object.entries(settings)),
@@ -60,14 +77,14 @@ async function costBlocks(study: Study, spec: SpecOf<"run">, setups: PlannedSetu
       ([setting, all]) => `${setting} = ${[...new Set(all.map(([, value]) => value))].join(" or ")}`,
     );
     const { id } = own[0].model;
-    return [name === id ? id : `${name} (${id})`, listed.join("; "), count(own.length)];
+    return [name === id ? id : `${name} (${id})`, listed.join("; "), scaled(own.length)];
   });
   const costs = [...parts, ...(parts.length > 1 ? [{ ...total, label: "Total" }] : [])].map((part) => [
     part.label,
-    part.fewestCalls < part.calls ? `${count(part.fewestCalls)} to ${count(part.calls)}` : count(part.calls),
-    count(part.inputTokens),
-    count(part.mostOutputTokens),
-    dollars(part.mostUsd),
+    part.fewestCalls < part.calls ? `${scaled(part.fewestCalls)} to ${scaled(part.calls)}` : scaled(part.calls),
+    scaled(part.inputTokens),
+    scaled(part.mostOutputTokens),
+    dollars(part.mostUsd && part.mostUsd * times),
   ]);
   return [
     ...table("Models", ["Model", "Settings", "Setups"], settings, 2),
@@ -88,9 +105,16 @@ async function costBlocks(study: Study, spec: SpecOf<"run">, setups: PlannedSetu
 }
 
 /** Without models it shows the prompts alone, which are the same for all. */
-export async function modelBlocks(study: Study, spec: SpecOf<"run">): Promise<PlanBlock[]> {
+export async function modelBlocks(
+  study: Study,
+  spec: SpecOf<"run">,
+  target = study.definition.fielding.target,
+): Promise<PlanBlock[]> {
+  if (spec.twins) requireDeclaration(study);
+  const twins = spec.twins ? inventedTwins(study) : undefined;
+  const people = target ?? USUAL_TWINS;
   const isNamed = spec.models.length > 0;
-  const setups = await setupsOf(study, isNamed ? spec : { ...spec, models: [modelSpec("simulated:any")] });
+  const setups = await setupsOf(study, isNamed ? spec : { ...spec, models: [modelSpec("simulated:any")] }, twins);
   const [first] = setups;
   if (!first) return [];
   const roles = [...groupBy(setups, ({ role }) => role.id).values()].map(([{ role }]) => [
@@ -104,17 +128,19 @@ export async function modelBlocks(study: Study, spec: SpecOf<"run">): Promise<Pl
       paragraph(
         !isNamed && "No model has been named, so no cost is estimated.",
         ASKING[first.asking],
-        `Models are asked in ${counted(roles.length, "role")} with ${counted(variants.size, "prompt variant")} (${listOf(variants)}), and each answers ${spec.assign ? "its conditions" : "every condition"} ${first.repeats === 1 ? "once" : `${first.repeats} times`}.`,
+        twins
+          ? `Each model is asked once for each participant, as their twin, with ${counted(variants.size, "prompt variant")} (${listOf(variants)}). The prompts below are for a made-up person${isNamed ? `, and the cost for ${count(people)} people` : ""}.`
+          : `Models are asked in ${counted(roles.length, "role")} with ${counted(variants.size, "prompt variant")} (${listOf(variants)}), and each answers ${spec.assign ? "its conditions" : "every condition"} ${first.repeats === 1 ? "once" : `${first.repeats} times`}.`,
         spec.assign && "Each persona gets one condition, as a person does.",
         study.pictures.size > 0 && `They are ${first.images ? "" : "not "}shown the pictures.`,
-        "They get no consent text, demographic question or check.",
+        `They get no consent text${twins ? "" : ", demographic question"} or check.`,
       ),
     ),
-    ...(isNamed ? await costBlocks(study, spec, setups) : []),
+    ...(isNamed ? await costBlocks(study, setups, twins ? people / twins.length : 1) : []),
     ...table(
       roles.length > MOST_ROLES ? `The first ${MOST_ROLES} roles` : "Roles",
       ["Role", "System message"],
-      roles.slice(0, MOST_ROLES),
+      twins ? [] : roles.slice(0, MOST_ROLES),
     ),
     ...promptBlocks(study, setups),
   ];

@@ -36,7 +36,7 @@ export async function planOf(study: Study, { assumptions, run }: PlanOptions): P
     ...sampleSizeBlocks(study, assumptions),
     ...dataProtectionBlocks(study, run),
     ...questionnaireBlocks(study),
-    ...(await modelBlocks(study, run)),
+    ...(await modelBlocks(study, run, assumptions.target)),
     ...heading(references.length > 0 && "References"),
     ...paragraphs(...references),
   ];

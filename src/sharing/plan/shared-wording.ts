@@ -45,7 +45,7 @@ export function stretchesOf(wordings: string[]): Stretch[] {
     const own = wordings.map((wording) => gaps.get(wording)?.[index] ?? "");
     if (own.some(Boolean)) {
       const [last, between] = [stretches.at(-1), run.join("")];
-      const isChance = run.filter((one) => WORD.test(one)).length <= CHANCE_WORDS && !/[\n*_|]/.test(between);
+      const isChance = run.filter((one) => WORD.test(one)).length <= CHANCE_WORDS && !/[\n*_|.?!]/.test(between);
       if (Array.isArray(last) && isChance)
         stretches.splice(
           -1,

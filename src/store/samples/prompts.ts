@@ -2,7 +2,7 @@ import type { StoredSetup } from "../calls/setups.js";
 import type { Db } from "../tables.js";
 import { cellsIn, rangesOf } from "./cells.js";
 
-/** The prompt of each call that these setups sent, a few thousand at a time. A call of several cells comes with each. */
+/** The prompt of each call that these setups sent, unless a twin owns it. A call of several cells comes with each. */
 export async function* promptsOf(db: Db, setups: StoredSetup[]) {
   for await (const range of rangesOf(db, setups)) {
     yield cellsIn(db, range)
@@ -11,6 +11,7 @@ export async function* promptsOf(db: Db, setups: StoredSetup[]) {
       .select(["calls.id as call", "prompts.digest as prompt", "system_messages.text as system", "user_text"])
       .select(["prompts.images", "reply_schema", "follows", "after_reply"])
       .where("calls.state", "!=", "pending")
+      .where("prompts.owner", "is", null)
       .execute();
   }
 }

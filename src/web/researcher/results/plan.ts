@@ -17,7 +17,7 @@ import { send } from "./downloads.js";
 const INPUTS = [
   {
     name: "effect",
-    label: "Effect on a rating or a number",
+    label: "Effect on a rating",
     hint: "In standard deviations (d). Empty for 0.2, 0.5 and 0.8.",
   },
   { name: "share", label: "Share in one condition", hint: "For a choice, such as 0.5." },
@@ -57,6 +57,7 @@ export function planRoutes({ environment }: WebContext, { slow }: TaskRunners): 
   function showForm(response: Response, form: object, choices: FormChoices, error: string | null) {
     const inputs = INPUTS.map((input) => ({ ...input, min: null, value: field(form, input.name) }));
     const view = formView("run", studyOf(response), form, choices);
+    view.main.boxes = view.main.boxes.filter(({ name }) => name !== "confirmConsent");
     show(response, "plan", "Plan", { ...view, command: "run", error, power: { ticks: [], inputs, boxes: [] } });
   }
 
