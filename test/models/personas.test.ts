@@ -23,7 +23,9 @@ test("each persona is a role whose text is the system message", async () => {
   expect(new Set(mock.requests.map(({ system }) => system))).toEqual(
     new Set(["You are 30 and work as a nurse.", "You are 61 and work as a {job} {statement}."]),
   );
-  expect((await lab.dataset()).setups.map(({ role }) => role)).toEqual(["p1", "p2"]);
+  const { setups } = await lab.dataset();
+  expect(setups.map(({ role }) => role)).toEqual(["personas"]);
+  expect([...new Set(setups[0].respondents.map(({ persona }) => persona.id))]).toEqual(["p1", "p2"]);
 });
 
 test("without a persona text the columns are listed, and a system column is used as it stands", async () => {

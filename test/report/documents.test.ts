@@ -95,7 +95,7 @@ describe.skipIf(!PDFLATEX)("LaTeX", () => {
         cwd: folder,
       }).toString();
       expect(log).toContain(`Output written on ${name}.pdf`);
-      expect(log).not.toMatch(/Overfull/);
+      expect(log.match(/Overfull.*\n.*/g) ?? [], name).toEqual([]);
     }
     const source = readFileSync(join(folder, "tables.tex"), "utf8");
     expect(source).toContain("$-$1069.29");

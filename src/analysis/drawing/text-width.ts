@@ -12,8 +12,8 @@ function fontFile(name: string): string {
   return createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}`);
 }
 
-/** Browsers, Word and LaTeX set the same text in Arial, Times and Latin Modern, whose capitals are this much wider. */
-const WIDER_CAPITALS = 1.2;
+/** Browsers, Word and LaTeX set the same text in Arial, Times and Latin Modern, whose letters are up to this much wider. */
+const WIDER = { capital: 1.2, small: 1.05 };
 
 const font = openSync(FONT.regular) as Font;
 const advances = new Map<string, number>();
@@ -23,7 +23,7 @@ function advanceOf(character: string): number {
   const code = character.codePointAt(0) ?? 0;
   if (!font.hasGlyphForCodePoint(code)) return 1;
   const ems = font.glyphForCodePoint(code).advanceWidth / font.unitsPerEm;
-  return /\p{Lu}/u.test(character) ? ems * WIDER_CAPITALS : ems;
+  return ems * (/\p{Lu}/u.test(character) ? WIDER.capital : /\p{Ll}/u.test(character) ? WIDER.small : 1);
 }
 
 /** The width of a text in ems. */

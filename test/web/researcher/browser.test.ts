@@ -71,7 +71,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", { timeout: SLOW_MS }, () => {
     await page.getByRole("link", { name: "Read the report" }).click();
     await page
       .frameLocator("iframe")
-      .getByText(/2 models/)
+      .getByText(/include simulated models/)
       .first()
       .waitFor();
 
