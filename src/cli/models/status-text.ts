@@ -1,5 +1,6 @@
 import { dollars } from "../../models/spending/cost.js";
 import type { SetupStatus, StudyStatus } from "../../models/status.js";
+import { TWINS_ROLE } from "../../models/twin.js";
 
 /** Columns of numbers are set flush right. */
 export function textTable(headings: string[], rows: (string | number)[][]): string {
@@ -25,10 +26,14 @@ export function setupsText(setups: SetupStatus[]): string {
       dollars(spent.usd),
     ]),
   );
-  const simulated = setups.some(({ origin }) => origin === "simulated");
-  return simulated
-    ? `${table}\nThe answers of simulated: models are invented, and say nothing of any real model.`
-    : table;
+  const notes = setups
+    .filter(({ origin }) => origin === "simulated")
+    .map(({ role }) =>
+      role === TWINS_ROLE
+        ? "Twins count as simulated where their model or their people are."
+        : "The answers of simulated: models are invented, and say nothing of any real model.",
+    );
+  return [table, ...new Set(notes)].join("\n");
 }
 
 export function studyText({ id, participants, setups, spending, batches, runs }: StudyStatus): string {
