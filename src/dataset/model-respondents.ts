@@ -5,6 +5,7 @@ import type { Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";
 import type { Value } from "../instrument/variable.js";
+import { itemsAfterDifference } from "../models/asking/left-out.js";
 import { answerOf, distributionOf } from "../models/forms/answer-form.js";
 import { respondentId } from "../models/replies.js";
 import { exposureFor, storedPresentations } from "../models/respondents.js";
@@ -12,6 +13,7 @@ import { decodeTwin } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { outcomesIn, rangesOf } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
+import { promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { missingOf } from "./missing.js";
 import { answerPacker } from "./packed-answers.js";
@@ -136,6 +138,19 @@ function personaOf({ id, role, persona, twin_of }: StoredSetup): Persona {
   return { id: role, setup: id, columns: persona === null ? {} : personaColumns.parse(JSON.parse(persona)) };
 }
 
+const knownLeftOut = new WeakMap<StoredSetup, ReadonlySet<string>>();
+
+function leftOutOf(study: Study, setup: StoredSetup): ReadonlySet<string> {
+  const known = knownLeftOut.get(setup);
+  if (known) return known;
+  const variant = promptVariants(study.definition.models).find(({ id }) => id === setup.variant);
+  const items = variant
+    ? itemsAfterDifference(study, { asking: setup.asking, variant, images: setup.images === 1 })
+    : new Set<string>();
+  knownLeftOut.set(setup, items);
+  return items;
+}
+
 function respondentOf(study: Study, setup: StoredSetup, filled: Filling): ModelRespondent {
   const { repeat, presentation, answers, distributions, unreadable } = filled;
   const { condition } = presentation;
@@ -144,7 +159,7 @@ function respondentOf(study: Study, setup: StoredSetup, filled: Filling): ModelR
     // Stated shares are all that such an item was to give.
     if (check || distributions.has(id)) return null;
     exposure ??= exposureFor(study, setup.asking, presentation, answers, unreadable, decodeTwin(setup));
-    return exposure(id) === "not_asked" ? "not_shown" : "not_reached";
+    return exposure(id) === "not_asked" || leftOutOf(study, setup).has(id) ? "not_shown" : "not_reached";
   };
   const missing = missingOf(study, { presentation, answers, unreadable, unanswered });
   return {

@@ -9,12 +9,13 @@ import type { StoredSetup } from "../store/calls/setups.js";
 import { defaultPrompt, promptRoles, promptVariants, type Variant, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { toldToTwins } from "../study/twins.js";
+import { itemsAfterDifference } from "./asking/left-out.js";
 import { mostCalls } from "./asking/most-calls.js";
 import type { AskingSetup } from "./asking/requests.js";
 import { decisiveDemographics, givenBy } from "./asking/respondent.js";
 import { isForModels } from "./asking/steps.js";
 import { TURN_FORMS } from "./asking/turn-forms.js";
-import { leftOutCaveats, usualAsking } from "./asking/usual-way.js";
+import { differenceCaveats, leftOutCaveats, usualAsking } from "./asking/usual-way.js";
 import type { AskingWay } from "./asking/ways.js";
 import { modelKey, type Prompt } from "./calls/call.js";
 import type { Persona } from "./personas.js";
@@ -108,7 +109,9 @@ function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
   const asking = choices.asking ?? usualAsking(study, variants, images);
   refuseDoubles(choices.models);
   for (const variant of variants) {
-    const problem = askingProblem(study, { variant, images, asking });
+    const setup = { variant, images, asking };
+    // Only a researcher who names the way has chosen to do without items.
+    const problem = askingProblem(study, setup, choices.asking && itemsAfterDifference(study, setup));
     if (problem) throw new UserError(problem.sentence);
   }
 
@@ -153,6 +156,7 @@ function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
               ...caveatsFor(model, settings, { system: prompts.system, images }),
               ...forcedFormat(model, variant, settings),
               ...leftOut,
+              ...differenceCaveats(study, setup),
             ],
           });
         }

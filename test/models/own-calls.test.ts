@@ -178,5 +178,6 @@ test("replies that conditions shared although an earlier question differed are n
 
   const aside = (await lab.rows("set_aside_cells")).filter(({ item }) => item === "height");
   expect(aside.map(({ reason }) => reason)).toEqual(Array(4).fill("conditions"));
-  await expect(lab.run(model, { asking: "item" })).rejects.toThrow("item height");
+  await lab.run(model, { asking: "item" });
+  expect((await lab.rows("cells")).filter(({ item }) => item === "height")).toEqual([]);
 });

@@ -5,6 +5,7 @@ import type { Study } from "../../study/study.js";
 import { type Call, callIds, type Prompt } from "../calls/call.js";
 import { conditionsOf, describeSetup, type PlannedSetup } from "../plan.js";
 import { CHARACTERS_PER_TOKEN } from "../spending/cost.js";
+import { itemsAfterDifference } from "./left-out.js";
 import { mostCalls } from "./most-calls.js";
 import { type Request, requestsOf, turnsAfter } from "./requests.js";
 import { type Respondent, seededRespondent } from "./respondent.js";
@@ -56,7 +57,10 @@ export function respondentCalls(study: Study, setup: PlannedSetup, respondent: R
   const { asking, variant, images, model, maxAttempts } = setup;
   const owner = role.twin && setup.id;
   const erasable = owner !== undefined;
-  const requests = [...requestsOf(study, { ...setup, owner }, respondent)];
+  const leftOut = itemsAfterDifference(study, setup);
+  const requests = [...requestsOf(study, { ...setup, owner }, respondent)].filter(
+    ({ items }) => !leftOut.has(items[0].id),
+  );
   const most = mostCalls(study, asking, condition);
   const group = describeSetup(setup);
   // Two conversations that start alike are still two respondents, whose answers must be drawn apart.

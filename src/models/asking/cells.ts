@@ -8,9 +8,9 @@ import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
 import { inBatches } from "../calls/pending.js";
 import { conditionsOf, type PlannedSetup } from "../plan.js";
-import type { CellCall } from "./cell-calls.js";
+import { type CellCall, respondentCalls } from "./cell-calls.js";
+import { itemsAfterDifference } from "./left-out.js";
 import { mostCalls } from "./most-calls.js";
-import { requestsOf } from "./requests.js";
 import { type Respondent, seededRespondent } from "./respondent.js";
 import { startOf, takeSteps } from "./steps.js";
 
@@ -26,17 +26,20 @@ function respondentRow(
 
 /** Stores the respondents whose draws or known answers leave them nothing to answer, since no call will speak for them. */
 export async function noteUnasked(store: Store, study: Study, setup: PlannedSetup, number: number): Promise<void> {
+  const leftOut = itemsAfterDifference(study, setup);
   for (const condition of conditionsOf(study, setup)) {
     const asked = questionnaire(study, condition);
     const most = mostCalls(study, setup.asking, condition);
-    const certain = study.items.some(({ id, check, unsettled }) => !check && !unsettled && ruleOf(asked, id) === true);
+    const certain = study.items.some(
+      ({ id, check, unsettled }) => !check && !unsettled && !leftOut.has(id) && ruleOf(asked, id) === true,
+    );
     if (most === 0 || (certain && setup.asking === "item" && !setup.role.twin)) continue;
     const respondents = Array.from({ length: setup.repeats }, (_, index) =>
       seededRespondent(study, setup, condition, index + 1),
     );
     const idle = respondents.filter((respondent) =>
       setup.asking === "item"
-        ? requestsOf(study, setup, respondent).next().done
+        ? respondentCalls(study, setup, respondent).length === 0
         : !takeSteps(study, respondent, startOf(study, respondent), 1),
     );
     for await (const some of inBatches(idle.map((respondent) => respondentRow(number, setup, respondent, most))))

@@ -5,6 +5,7 @@ import { defaultPrompt, promptVariants, type Variant } from "../../study/prompt-
 import type { Study } from "../../study/study.js";
 import { askingProblem, lengthProblem } from "../prompts/lost-differences.js";
 import type { Caveat } from "../providers/caveats.js";
+import { itemsAfterDifference } from "./left-out.js";
 import { decisiveIn } from "./respondent.js";
 import type { AskingWay } from "./ways.js";
 
@@ -46,9 +47,22 @@ export function leftOutCaveats(study: Study, asking: AskingWay): Caveat[] {
   const dependent = study.items.filter(
     ({ id, check }) => !check && study.questionnaires.some((asked) => itemsBehind(ruleOf(asked, id)).length > 0),
   );
-  const named = dependent.slice(0, MAX_ITEMS_NAMED).map(({ id }) => id);
-  const list = `${named.join(", ")}${dependent.length > named.length ? ", …" : ""}`;
-  const items = dependent.length > 0 ? ` That leaves out ${counted(dependent.length, "item")}: ${list}.` : "";
+  const items = dependent.length > 0 ? ` ${leavesOut(dependent.map(({ id }) => id))}` : "";
   const sentence = `Asked by item, a model is shown nothing that depends on an earlier answer, and is never screened out.${items}`;
   return [{ kind: "answers_unseen", sentence, blocking: false }];
+}
+
+/** Says which items are left out because their prompts would lose a manipulation. */
+export function differenceCaveats(study: Study, setup: Parameters<typeof itemsAfterDifference>[1]): Caveat[] {
+  const items = [...itemsAfterDifference(study, setup)];
+  if (items.length === 0) return [];
+  const sentence =
+    "Asked by item, a model sees no earlier question. So it is not asked what follows a question that differs " +
+    `between people, since all would get the same prompt. ${leavesOut(items)}`;
+  return [{ kind: "answers_unseen", sentence, blocking: false }];
+}
+
+function leavesOut(items: string[]): string {
+  const list = `${items.slice(0, MAX_ITEMS_NAMED).join(", ")}${items.length > MAX_ITEMS_NAMED ? ", …" : ""}`;
+  return `That leaves out ${counted(items.length, "item")}: ${list}.`;
 }

@@ -107,11 +107,15 @@ function promptsOf(
 }
 
 /** Why models cannot be asked in this way, if they cannot. `pictures` says that sending pictures is all it takes. */
-export function askingProblem(study: Study, asking: Asking): { sentence: string; pictures: boolean } | null {
+export function askingProblem(
+  study: Study,
+  asking: Asking,
+  leftOut?: ReadonlySet<string>,
+): { sentence: string; pictures: boolean } | null {
   const byItem = (asking.asking ?? "item") === "item";
   const tooLong = byItem && lengthProblem(study);
   if (tooLong) return { sentence: tooLong, pictures: false };
-  const all = lostDifferences(study, asking);
+  const all = lostDifferences(study, asking).filter(({ item }) => !leftOut?.has(item));
   const pictures = all.every(({ picturesOnly }) => picturesOnly);
   const lost = all.filter(({ picturesOnly }) => picturesOnly === pictures);
   if (!lost[0]) return null;

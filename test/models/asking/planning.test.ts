@@ -22,10 +22,8 @@ test("a conversation is the default only where asking by item cannot serve", asy
 
   const studies = [await smallStudy(), inStory, await petStudy(), byCondition, byDraw];
   expect(studies.map((study) => plan(study).asking)).toEqual(["item", "item", ...Array(3).fill("conversation")]);
-  expect(() => plan(byCondition, { asking: "item" })).toThrow(
-    /item guess in conditions at_10 and at_90.*asking conversation/,
-  );
-  expect(() => plan(byDraw, { asking: "item" })).toThrow(/item guess whatever is drawn/);
+  for (const study of [byCondition, byDraw])
+    expect(plan(study, { asking: "item" }).caveats[0].sentence).toContain("leaves out 1 item: guess");
 });
 
 test("a conversation is refused too where the template drops what differs", async () => {
@@ -147,7 +145,7 @@ test("a difference in an earlier question is found however rare the draw, and be
       draws: [rare("asked"), rare("anchor")],
     }),
   ];
-  for (const study of studies) expect(() => plan(study, { asking: "item" })).toThrow(/item guess whatever is drawn/);
+  for (const study of studies) expect(plan(study, { asking: "item" }).caveats[0].sentence).toContain("1 item: guess");
 });
 
 test("where conditions differ only in an unsettled item, the others are asked, with a caveat", async () => {
