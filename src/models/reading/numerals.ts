@@ -33,11 +33,13 @@ export function withoutCounting(text: string, mentions: Mention[]): Mention[] {
   });
 }
 
+const ENTRY_NUMBER = /(?<=^|\n)([# ]{0,4}[[(]?)(\d{1,2})(?=[.)\]]\s|[.)\]]?$)/g;
+
 /** Where the lines that count 1, 2, 3 have their numbers. A reply may be cut off right at the last one. */
 function listEntries(text: string): Set<number> {
   const entries = new Set<number>();
   let last: { number: number; at: number } | undefined;
-  for (const { index, 1: margin = "", 2: digits } of text.matchAll(/(?<=^|\n)([# ]{0,4})(\d{1,2})(?=[.)]\s|[.)]?$)/g)) {
+  for (const { index, 1: margin = "", 2: digits } of text.matchAll(ENTRY_NUMBER)) {
     const entry = { number: Number(digits), at: index + margin.length };
     const follows = last !== undefined && entry.number === last.number + 1;
     if (last && follows) entries.add(last.at).add(entry.at);

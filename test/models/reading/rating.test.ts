@@ -323,6 +323,16 @@ test.each([
   expect(parseRating(reply, seven)).toEqual({ value: 5, explanation, at: reply.indexOf("5") });
 });
 
+test.each([
+  // As SmolVLM-256M-Instruct wrote it.
+  [" [1] X100 has a sense for what is right and wrong.\n[2] X10", null],
+  ["(1) It flies.\n(2) It has cameras.", null],
+  ["[1] It flies.\n[2] It has cameras.\nRating: 5", 5],
+  ["[1]\nIt has no such sense.", 1],
+])("the bracketed numbers of a list are no rating: %j", (reply, value) => {
+  expect(parseRating(reply, seven).value).toBe(value);
+});
+
 test("thinking is split from the answer", () => {
   expect(splitReasoning("<think> a </think>\nb")).toEqual({ reasoning: "a", answer: "b", closed: true });
   expect(splitReasoning("a</think>b")).toEqual({ reasoning: "a", answer: "b", closed: true });
