@@ -28,7 +28,8 @@ function weightedMedian(values: (number | null)[], draws: number): (drawn: Uint3
     let size = draws;
     for (const person of absent) size -= drawn[person] ?? 0;
     if (size === 0) return null;
-    let [place, seen] = [-1, 0];
+    let place = -1;
+    let seen = 0;
     while (2 * seen < size) seen += drawn[order[++place] ?? 0] ?? 0;
     const lower = sorted[place] ?? 0;
     while (2 * seen <= size) seen += drawn[order[++place] ?? 0] ?? 0;
@@ -109,14 +110,16 @@ export function resampledSae(
   const inflation = cells.map((cell) => {
     const [people, own, observed] = [ofPeople.get(cell), ofModel?.get(cell), medians.get(cell)];
     if (!people || observed === undefined) throw new Error(`${cell.score.id} has no value in ${cell.condition}.`);
+    const { weight, value: centre } = cell;
     let total = 0;
     for (let draw = 0; draw < count; draw++) {
       const value = own?.[draw] ?? observed;
       const median = people[draw] ?? 0;
-      const [error, moved] = [cell.weight * Math.abs(median - value), cell.weight * Math.abs(value - observed)];
+      const error = weight * Math.abs(median - value);
+      const moved = weight * Math.abs(value - observed);
       sae[draw] = (sae[draw] ?? 0) + error;
       ownError[draw] = (ownError[draw] ?? 0) + moved;
-      bothErrors[draw] = (bothErrors[draw] ?? 0) + moved + cell.weight * Math.abs(median - cell.value);
+      bothErrors[draw] = (bothErrors[draw] ?? 0) + moved + weight * Math.abs(median - centre);
       total += error;
     }
     const error = cell.weight * Math.abs(observed - cell.value);
