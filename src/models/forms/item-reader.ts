@@ -51,7 +51,17 @@ function parse(form: AnswerForm, text: string): Reading<number | string> {
 
 /** A "1" at the cut may be the start of "10", and a number amid unfinished reasons need not be the conclusion. */
 function answeredBeforeCut(form: AnswerForm, text: string, { at, explanation }: { at: number; explanation: string }) {
+  if (isClosedObject(splitReasoning(text).answer)) return true;
   if (!kindOf(form).short || form.explanation !== "after") return false;
   const start = text.lastIndexOf(splitReasoning(text).answer.slice(0, OPENING_CHARACTERS), at);
   return at - start <= OPENING_CHARACTERS && Math.min(explanation.length, text.length - at) >= FOLLOWING_CHARACTERS;
+}
+
+/** A server reports a cut also where the allowance ends with the closing brace, or in white space after it. */
+function isClosedObject(text: string): boolean {
+  try {
+    return typeof JSON.parse(text) === "object";
+  } catch {
+    return false;
+  }
 }

@@ -139,6 +139,12 @@ test("whatever a reply holds, a reading is an answer that a person could have gi
   fc.assert(property, { seed: 2, numRuns: 1500 });
 });
 
+test("JSON that closes just as the allowance ends is whole", () => {
+  const state = (reply: string) => read(answerForm(itemNamed("news"), usual), reply, "cut_off").state;
+  expect(state('{"answer": ["A", "B"], "explanation": "Habit."}\n')).toBe("rated");
+  expect(state('{"answer": ["A", "B"')).toBe("cut_off");
+});
+
 test("a list that was cut off is not taken for the whole", () => {
   expect(read(answerForm(itemNamed("news"), usual), "Answer: A, B", "cut_off").state).toBe("cut_off");
 });
