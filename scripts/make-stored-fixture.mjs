@@ -163,6 +163,7 @@ async function branching(password) {
   write("weighted.csv", "id,guide,price,age,rely,tip,order_art,order_cafe,weight\nmade-up-1,robot,5,30,1,2,1,2,1.5\n");
   await twinpanel("import", BRANCHING, "weighted.csv");
   await twinpanel("import", BRANCHING, "weighted.csv", "--model", "Made-up elsewhere");
+  await run("--twins", "--confirm-consent");
   return { study: BRANCHING, finishedPlan: { models: [{ id: "simulated:made-up" }], asking: "conversation" } };
 }
 
@@ -237,8 +238,8 @@ const { password, participantLink } = await firstVersion();
 write(`${STUDY}/study.yaml`, definition.replace("I would rely on", "I would gladly rely on"));
 await people(password);
 const finishedPlan = await models();
-const coderLink = await coding(password);
 const branchingNotes = await branching(password);
+const coderLink = await coding(password);
 const batchResult = await batch();
 await queue();
 forgetMachine();
@@ -256,12 +257,12 @@ const notes = {
   branching: branchingNotes,
 };
 
-for (const table of query("last.db", "SELECT name FROM sqlite_schema WHERE type = 'table'")) {
-  // Only opening the first release's data fills this one, which that release's fixture tests.
-  if (table === "set_aside_cells") continue;
-  if (query("last.db", `SELECT 1 FROM "${table}"`).length === 0)
-    throw new Error(`The table ${table} has no row. Add a step that fills it.`);
-}
+// Only opening the first release's data fills set_aside_cells, which that release's fixture tests.
+const empty = query(
+  "last.db",
+  "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'set_aside_cells'",
+).filter((table) => query("last.db", `SELECT 1 FROM "${table}"`).length === 0);
+if (empty.length > 0) throw new Error(`These tables have no row: ${empty.join(", ")}. Add steps that fill them.`);
 const bytes = Buffer.concat([database, ...Object.values(files)]);
 for (const trace of [hostname(), `${homedir()}/`, `${tmpdir()}/`, ROOT, "127.0.0.1"]) {
   if (bytes.includes(trace)) throw new Error(`The fixture would hold "${trace}", which belongs to this computer.`);

@@ -36,3 +36,6 @@ sections:
                 type: ranking
                 text: Which comes first?
                 options: [{ id: art, label: Art }, { id: cafe, label: The café }]
+
+models:
+  twins: { disclosure: Your age is sent to a made-up model. }
