@@ -87,6 +87,10 @@ export class StudyDocument {
 
   private nodeOf(value: unknown): Node {
     const node = this.document.createNode(value, { aliasDuplicateObjects: false });
+    // Left plain, a text of several lines that opens with a mark such as ? would be read back as a mapping.
+    visit(node, {
+      Scalar: (_, text) => void (String(text.value).includes("\n") && Object.assign(text, { type: "BLOCK_LITERAL" })),
+    });
     if (isMap(node) && JSON.stringify(value).length < 80 && node.items.every(({ value }) => isScalar(value)))
       node.flow = true;
     return node;

@@ -41,7 +41,8 @@ test("agreement rests on the codes given before a disagreement could be seen", a
     expect(row!.percent_agreement).toBeCloseTo(100 / 3);
   }
   const exported = [];
-  for await (const row of codesFile.rows(await dataset(), store.reader)) exported.push(row);
+  for await (const { shared, rows } of codesFile.pages(await dataset(), store.reader))
+    exported.push(...rows.map((row) => ({ ...row, ...shared })));
   expect(exported.map(({ code }) => code)).toEqual(Array(7).fill("Skill"));
   expect(exported.filter(({ revised }) => revised)).toMatchObject(
     Array(2).fill({ coder: "Bo", first_codes: "Warmth" }),
