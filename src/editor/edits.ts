@@ -94,7 +94,8 @@ function blankAt(
     if (own.optional || given[key] !== undefined) continue;
     if (key === "id") blank.id = freeId(names, word);
     else if (own.kind === "select") blank[key] = own.options[0];
-    else if (own.kind === "list") blank[key] = numbered(entryWord(key), own.least);
+    else if (own.kind === "list")
+      blank[key] = shapeOf(own.entry, {}).kind === "object" ? numbered(entryWord(key), own.least) : [];
     else if (key === "label" || key === "text") blank[key] = `New ${entryWord(path.at(-2))}`;
   }
   const [scale, second] = Object.keys(document.get(["scales"]) ?? {});

@@ -13,6 +13,7 @@ const LABELS = new Map(
     fixed: "Keep in place",
     image: "Picture",
     leadIn: "Lead-in",
+    oneOf: "Answers",
     markdown: "Allow **bold**, *italics*, lists and tables",
     minSeconds: "Least reading time, in seconds",
     nonAnswers: "Non-answers",

@@ -37,8 +37,7 @@ function plainShape(schema: z.ZodType, value: unknown) {
   if (schema instanceof z.ZodEnum) return { kind: "select", options: schema.options };
   if (schema instanceof z.ZodLiteral) return { kind: "select", options: [...schema.values].map(String) };
   if (schema instanceof z.ZodTuple) return { kind: "list", entry: schema.def.items[0], least: schema.def.items.length };
-  if (schema instanceof z.ZodArray)
-    return { kind: "list", entry: schema.element, least: Number(schema._zod.bag.minimum ?? 0) };
+  if (schema instanceof z.ZodArray) return { kind: "list", entry: schema.element, least: leastOf(schema) };
   if (schema instanceof z.ZodObject) return { kind: "object", settings: schema.shape };
   if (schema instanceof z.ZodRecord) {
     const entry = schema.valueType as z.ZodType;
@@ -59,6 +58,11 @@ function plainShape(schema: z.ZodType, value: unknown) {
     return members.find(({ kind }) => (kind === "object") === isRecord(value)) ?? { kind: "other" };
   const type = isRecord(value) ? value.type : undefined;
   return { ...(members.find((member) => typesOf(member).includes(String(type))) ?? members[0]), types };
+}
+
+function leastOf({ def }: z.ZodArray): number {
+  const limits = (def.checks ?? []).map(({ _zod }) => ("minimum" in _zod.def ? Number(_zod.def.minimum) : 0));
+  return Math.max(0, ...limits);
 }
 
 /** The schema of what stands at `path` in `data`. Undefined if nothing may stand there. */

@@ -269,6 +269,12 @@ function unitOf(question: Question, reached: When, inherited: string[], where: W
   // A single row without words of its own is simply the question.
   const hasRows = carried.hasRows && (rows.length > 1 || Boolean(rows[0]?.text));
   const note = [...new Set(unsettled)].join(" ") || undefined;
+  if (inherited.length > 0 && rows.length > 0)
+    conversion.notes.add(
+      "unsettled",
+      question,
+      "It depends on another entry of this list, and is unsettled until that is mended.",
+    );
   const items = rows.map((item, index) => ({
     ...item,
     text: item.text || `(${index + 1})`,

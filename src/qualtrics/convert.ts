@@ -47,7 +47,7 @@ export function convertSurvey(bytes: Uint8Array, fileName: string, id: string): 
   notes.add(
     "changed",
     "The last page",
-    "Its message and any redirect stay in Qualtrics. Write the debriefing, and name your panel under fielding.panels.",
+    "Its message and any redirect stay in Qualtrics. Write the debriefing, and add your panel (see docs/recruiting.md).",
   );
   if (questions.some(({ Language }) => Language.size > 0))
     notes.add("left out", "Translations", "A study has one language. Make a copy for each.");

@@ -78,3 +78,9 @@ const MARKDOWN: Prose = {
 export function proseOf(study: Study | null): Prose {
   return study?.definition.markdown ? MARKDOWN : PLAIN;
 }
+
+/** A text as it reads, without its marks for bold and italics. */
+export function withoutMarkdown(text: string): string {
+  const tokens = markdown.parseInline(text, {}).flatMap(({ children }) => children ?? []);
+  return tokens.map(({ type, content }) => (type.endsWith("break") ? " " : content)).join("");
+}

@@ -6,8 +6,10 @@ import type { Picture } from "../instrument/picture.js";
 import type { Questionnaire } from "../instrument/questionnaire.js";
 import { type Findings, resolveQuestionnaire, resolverFor, scalesOf } from "../instrument/resolve-questionnaire.js";
 import { resolveScores, type Score } from "../instrument/score.js";
+import { withTexts } from "../instrument/shown-page.js";
 import { isReversed, type Variable } from "../instrument/variable.js";
 import { instrumentVersion } from "../instrument/version.js";
+import { withoutMarkdown } from "./prose.js";
 import type { Definition } from "./schema/definition.js";
 
 /** A definition with its templates resolved. Item ids, formats and facets are the same in every condition. */
@@ -52,7 +54,10 @@ export function resolveInstrument(definition: Definition, findings: Findings): I
     resolveQuestionnaire(definition, condition, resolver, demographics, findings),
   );
   const items = [...(questionnaires[0]?.items.values() ?? [])].map(({ item }) => item);
-  const variables = answerVariables(items);
+  const named = (variable: Variable) => (definition.markdown ? withoutMarks(variable) : variable);
+  for (const { variables } of questionnaires)
+    for (const [id, variable] of variables) variables.set(id, named(variable));
+  const variables = answerVariables(items).map(named);
   const scores = resolveScores(definition.scores, variables, findings.problems);
   const factors = factorsOf(definition);
   return {
@@ -67,6 +72,11 @@ export function resolveInstrument(definition: Definition, findings: Findings): I
     demographicVariables: answerVariables(demographics),
     scores,
   };
+}
+
+/** Tables, figures and sentences name a variable by its words, and print no Markdown. */
+function withoutMarks(variable: Variable): Variable {
+  return withTexts(variable, (text) => (/[*\\]|\b_|_\b/.test(text) ? withoutMarkdown(text) : text));
 }
 
 export function withPictures(instrument: Instrument, pictures: ReadonlyMap<string, Picture>): Study {

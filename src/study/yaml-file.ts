@@ -1,5 +1,6 @@
 import { type Document, type ErrorCode, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
+import { counted } from "../base/counted.js";
 import { decodeText, readBytes } from "../base/input-file.js";
 import type { Path, Problem } from "../base/problem.js";
 import { messageOf, UserError } from "../base/user-error.js";
@@ -103,6 +104,8 @@ export function parseYaml<T>(bytes: Uint8Array, path: string, schema: z.ZodType<
 
 function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return "is missing";
+  if (issue.code === "too_small" && issue.origin === "array")
+    return `needs at least ${counted(Number(issue.minimum), "entry", "entries")}`;
   if (issue.code !== "invalid_type") return undefined;
   if (issue.input === null) return "has no value";
   return issue.expected === "number" && typeof issue.input === "string"

@@ -106,6 +106,11 @@ test("every simulated answer is allowed, whole, and the same after being stored"
   );
 });
 
+test("results name a variable without its Markdown, which the page keeps", async () => {
+  const study = await studyOf([page("one", [rating("fair", { text: "How **fair** is 2\\*3?" })])], { markdown: true });
+  expect([study.variables[0].text, study.items[0].text]).toEqual(["How fair is 2*3?", "How **fair** is 2\\*3?"]);
+});
+
 test("a column that two items would share is refused", async () => {
   await expect(studyOf([page("one", [ITEMS[3], rating("order_x")])])).rejects.toThrow("order_x cannot be an item's id");
 });

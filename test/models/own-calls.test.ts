@@ -178,6 +178,5 @@ test("replies that conditions shared although an earlier question differed are n
 
   const aside = (await lab.rows("set_aside_cells")).filter(({ item }) => item === "height");
   expect(aside.map(({ reason }) => reason)).toEqual(Array(4).fill("conditions"));
-  await lab.run(model, { asking: "item" });
-  expect((await lab.rows("cells")).filter(({ item }) => item === "height")).toEqual([]);
+  await expect(lab.run(model, { asking: "item" })).rejects.toThrow("item height");
 });

@@ -5,7 +5,6 @@ import { seededRandom } from "../../src/base/random.js";
 import { drawPageOrder } from "../../src/instrument/presentation.js";
 import type { Questionnaire } from "../../src/instrument/questionnaire.js";
 import { callsOf } from "../../src/models/asking/cell-calls.js";
-import { itemsAfterDifference } from "../../src/models/asking/left-out.js";
 import { planSetups } from "../../src/models/plan.js";
 import { lostDifferences } from "../../src/models/prompts/lost-differences.js";
 import { promptFor } from "../../src/models/prompts/prompt.js";
@@ -105,11 +104,9 @@ test("in any study, a prompt has what all its readers saw, and conditions that d
       expect(named.filter((id) => alikeEverywhere.includes(id))).toEqual([]);
       outcomes.alike += alikeEverywhere.length;
       outcomes.refused += lost.length;
-      const leftOut = itemsAfterDifference(study, { ...setup, asking: "item" });
-      const refused = named.filter((id) => !leftOut.has(id));
-      const asked = () => callsFor(study, { images }).map(({ item }) => item.id);
-      if (refused.length > 0) expect(asked).toThrow(new RegExp(`items? (${refused.join("|")})\\b`));
-      else expect(asked().filter((id) => named.includes(id))).toEqual([]);
+      const planning = expect(() => planSetups(study, { models, images, asking: "item" }));
+      if (named.length > 0) planning.toThrow(new RegExp(`items? (${named.join("|")})\\b`));
+      else planning.not.toThrow();
     }),
     { seed: 10, numRuns: 200 },
   );
@@ -130,7 +127,7 @@ test("a vignette reaches the prompt of a question on a later page, in order and 
   );
 });
 
-test("a difference in an earlier question leaves the item out, and one that a template drops is refused by its name", async () => {
+test("a difference in an earlier question is refused by the item's name, as is one that a template drops", async () => {
   const items = [
     { id: "anchor", text: "Is it taller than {name}?" },
     { id: "height", type: "number", text: "How tall is it?" },
@@ -140,7 +137,7 @@ test("a difference in an earlier question leaves the item out, and one that a te
     models: { variants: [{ id: "whole" }, { id: "short", template: "{statement}\n{options}" }] },
   });
 
-  expect(new Set(callsFor(anchored).map(({ item }) => item.id))).toEqual(new Set(["anchor"]));
+  expect(() => callsFor(anchored)).toThrow("the same prompt for item height in conditions a and b, although people");
   expect(callsFor(dropped)).toHaveLength(4);
   expect(() => callsFor(dropped, { variants: ["all"] })).toThrow(
     "item blame in conditions a and b under variant short",

@@ -76,7 +76,7 @@ test("no difference is claimed where there is none", async () => {
   const text = findings(dataset(await smallStudy(), trusting({ a: [1, 2, 3], b: [1, 2, 3] })));
 
   expect(text).toContain("did not differ significantly");
-  expect(text).toContain("No model has answered yet.");
+  expect(text).toContain("No real model has answered yet.");
 });
 
 test("a handful of people in a condition is pointed out", async () => {

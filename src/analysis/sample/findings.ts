@@ -32,7 +32,7 @@ export const sampleFinding: Finding = {
         dataset.study.conditions.some(({ id }) => (byCondition.get(id)?.length ?? 0) < LEAST_PEOPLE) &&
         `With fewer than ${LEAST_PEOPLE} people${dataset.study.conditions.length > 1 ? " in a condition" : ""}, the tests and intervals say little.`,
       participants.length === 0 && "No person has answered yet.",
-      models === 0 && "No model has answered yet.",
+      models === 0 && "No real model has answered yet.",
       pending > 0 && `The runs are unfinished, with ${counted(pending, "call")} still pending.`,
     );
   },

@@ -53,7 +53,7 @@ function ofWorth(rows: TwinRow[]): string | false {
     known.map(({ r }) => r),
     coefficient,
   );
-  return `At r = ${correlations} with their people, any number of personas could make ${count(best.n)} participants worth at most ${count(best.n * best.gain_ceiling)}.`;
+  return `At r = ${correlations} with their people, however many such model answers are added, ${count(best.n)} participants gain at most the precision of ${count(best.n * best.gain_ceiling)}.`;
 }
 
 export function twinsAnswer(results: Results): string {

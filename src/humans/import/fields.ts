@@ -2,8 +2,8 @@ import { decodeAnswer } from "../../instrument/answer.js";
 import { type Item, nonAnswerId, variablesOf } from "../../instrument/item.js";
 import { categoriesOf, type Measure, type Value, type Variable } from "../../instrument/variable.js";
 import type { ImportedParticipant } from "../../store/participants/imports.js";
+import { withoutMarkdown } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
-import { withoutMarkdown } from "./map/wording.js";
 
 /** Something that a column can fill. Its id is its heading in the plain layout, and its key in a map. */
 export interface Field {

@@ -7,7 +7,7 @@ const NONE: ReadonlySet<string> = new Set();
 const knownItems = new WeakMap<Study, Map<string, ReadonlySet<string>>>();
 
 /**
- * The items that follow a question in which conditions or draws differ, such as an anchor. By item their prompts would
+ * The items that follow a question that differs between people, such as an anchor. By item their prompts would
  * be the same for all, so they are never sent. What a conversation would lose too is not among them: that is refused.
  */
 export function itemsAfterDifference(

@@ -115,7 +115,10 @@ export function askingProblem(
   const byItem = (asking.asking ?? "item") === "item";
   const tooLong = byItem && lengthProblem(study);
   if (tooLong) return { sentence: tooLong, pictures: false };
-  const all = lostDifferences(study, asking).filter(({ item }) => !leftOut?.has(item));
+  // Items after a draw may be done without. Where conditions differ they are the experiment, so that is always refused.
+  const all = lostDifferences(study, asking).filter(
+    ({ item, conditions: [one, other] }) => one !== other || !leftOut?.has(item),
+  );
   const pictures = all.every(({ picturesOnly }) => picturesOnly);
   const lost = all.filter(({ picturesOnly }) => picturesOnly === pictures);
   if (!lost[0]) return null;

@@ -10,11 +10,8 @@ const conditions = ["10", "90"].map((anchor) => ({ id: `at_${anchor}`, vars: { a
 const draws = [{ id: "anchor", values: [10, 90] }];
 const anchors = [page("anchor", [rating("more", { text: "More than {anchor}?" })]), page("guess", [rating("guess")])];
 
-test.each([
-  ["conditions", { conditions }],
-  ["draws", { draws }],
-])("named by item, what follows a question that differs by %s counts as not asked", async (_, design) => {
-  const lab = await startLab(await studyOf(anchors, design));
+test("named by item, what follows a question that differs by a draw counts as not asked", async () => {
+  const lab = await startLab(await studyOf(anchors, { draws }));
   const mock = await startMock("openai", "Rating: 4");
 
   await lab.run(mock.spec(), { asking: "item", repeats: 3 });
@@ -55,11 +52,10 @@ test("nothing is left out unless the researcher names the way", async () => {
   // The usual variant drops the story, so no conversation serves it and the default stays by item.
   const variants = [{ id: "short", template: "{statement}\n{options}" }, { id: "whole" }];
   const study = await studyOf([page("story", [], { text: "It cost {price}." }), ...anchors], {
-    conditions,
-    draws: [{ id: "price", values: [1, 2] }],
+    draws: [...draws, { id: "price", values: [1, 2] }],
     models: { variants },
   });
   const choices = { models, variants: ["whole"] };
-  expect(() => planSetups(study, choices)).toThrow(/item guess in conditions at_10 and at_90.*asking conversation/);
+  expect(() => planSetups(study, choices)).toThrow(/item guess whatever is drawn.*asking conversation/);
   expect(planSetups(study, { ...choices, asking: "item" })[0].caveats[0].sentence).toContain("1 item: guess");
 });

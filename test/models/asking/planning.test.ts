@@ -22,8 +22,10 @@ test("a conversation is the default only where asking by item cannot serve", asy
 
   const studies = [await smallStudy(), inStory, await petStudy(), byCondition, byDraw];
   expect(studies.map((study) => plan(study).asking)).toEqual(["item", "item", ...Array(3).fill("conversation")]);
-  for (const study of [byCondition, byDraw])
-    expect(plan(study, { asking: "item" }).caveats[0].sentence).toContain("leaves out 1 item: guess");
+  expect(() => plan(byCondition, { asking: "item" })).toThrow(
+    /item guess in conditions at_10 and at_90.*asking conversation/,
+  );
+  expect(plan(byDraw, { asking: "item" }).caveats[0].sentence).toContain("leaves out 1 item: guess");
 });
 
 test("a conversation is refused too where the template drops what differs", async () => {

@@ -95,6 +95,7 @@ test("another item type brings its own fields, and drops those that it lacks", a
   const { edit, draft, researcher } = await startEditor();
   await edit("demographics.1", { "demographics.1.type": "ranking" });
   expect(researcher.texts("legend")).toContain("Options");
+  expect((await draft()).demographics[1].options).toHaveLength(2);
   await edit("demographics.1", { "demographics.1.options|paste": "Green tea\nMilk" });
   expect((await draft()).demographics[1]).toEqual({
     ...{ id: "age", type: "ranking", text: "Your age?" },

@@ -1,7 +1,3 @@
-import MarkdownIt from "markdown-it";
-
-const markdown = new MarkdownIt();
-
 /** Text without the differences that retyping or a survey tool brings: case, spacing, kinds of quotes and dashes. */
 export function folded(text: string): string {
   return text
@@ -29,9 +25,4 @@ export function quoted(text: string, length = 60): string {
 export function listed(names: readonly string[], most = 12): string {
   const rest = names.length - most;
   return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
-
-export function withoutMarkdown(text: string): string {
-  const tokens = markdown.parseInline(text, {}).flatMap(({ children }) => children ?? []);
-  return tokens.map(({ type, content }) => (type.endsWith("break") ? " " : content)).join("");
 }
