@@ -3,7 +3,7 @@ import { groupBy } from "../base/group-by.js";
 import type { Origin } from "../base/origin.js";
 import type { Item } from "../instrument/item.js";
 import { answerVariables, fingerprintOf, variablesOf } from "../instrument/item.js";
-import { scalesOf } from "../instrument/resolve-questionnaire.js";
+import { scalesOf } from "../instrument/resolving/questionnaire.js";
 import type { Value } from "../instrument/variable.js";
 import { revisionsTaken } from "../store/participants/wordings.js";
 import type { Span } from "../store/samples/participants.js";

@@ -1,9 +1,9 @@
 import { includedParticipants } from "../analysis/dataset.js";
 import { choicesBefore, standingOf } from "../analysis/protocol/decisions.js";
 import { PEOPLE, type Writer } from "../coding/corpus.js";
-import { rereadReplies } from "../models/calls/reread.js";
 import { answerReader } from "../models/forms/answer-reader.js";
 import { respondentId, setupsOfVersion } from "../models/replies.js";
+import { rereadReplies } from "../models/setups/reread.js";
 import { TWINS_ROLE } from "../models/twin.js";
 import { explanationsByParticipant } from "../store/calls/explanations.js";
 import type { StoredSetup } from "../store/calls/setups.js";

@@ -1,4 +1,4 @@
-import { answerRule } from "../instrument/resolve-rule.js";
+import { answerRule } from "../instrument/resolving/rule.js";
 import { holds } from "../instrument/rule.js";
 import type { Value } from "../instrument/variable.js";
 import type { Instrument } from "../study/study.js";

@@ -1,8 +1,8 @@
 import type { Path } from "../base/problem.js";
 import type { Random } from "../base/random.js";
+import type { Layer, Resolver } from "./resolving/wording.js";
 import type { Rule } from "./rule.js";
 import type { DrawDefinition } from "./schema/design.js";
-import type { Layer, Resolver } from "./wording.js";
 
 /**
  * Placeholders that differ from one respondent to the next. A questionnaire's texts keep them open, as `{price}`, and

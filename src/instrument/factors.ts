@@ -1,5 +1,5 @@
+import type { Layer } from "./resolving/wording.js";
 import type { InstrumentDefinition } from "./schema/instrument.js";
-import type { Layer } from "./wording.js";
 
 export interface Factor {
   id: string;

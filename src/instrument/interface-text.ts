@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { placeholdersOf } from "./template.js";
+import { placeholdersOf } from "./resolving/template.js";
 
 /** Every word that participants read and that is not the study's own. */
 export const ENGLISH_INTERFACE = {

@@ -3,11 +3,11 @@ import type { Path } from "../base/problem.js";
 import { ITEM_TYPES, type ItemTypeName } from "./items/index.js";
 import type { Context, ItemType } from "./items/item-type.js";
 import { type Option, option, resolveOptions } from "./items/options.js";
+import type { Resolver } from "./resolving/wording.js";
 import type { Rule } from "./rule.js";
 import { ID_PATTERN, ID_RULE, source, variables, type Wording, wording, words } from "./schema/fields.js";
 import { showIf } from "./schema/rule.js";
 import { allowedValue, type Question, type Source, type Variable } from "./variable.js";
-import type { Resolver } from "./wording.js";
 
 const SOURCES: Source[] = ["published", "adapted", "original"];
 

@@ -1,6 +1,6 @@
 import { readBytes } from "../base/input-file.js";
 import { UserError } from "../base/user-error.js";
-import { fill, placeholdersOf } from "../instrument/template.js";
+import { fill, placeholdersOf } from "../instrument/resolving/template.js";
 import { promptRoles, type Role, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { readSheets } from "../tables/read-sheets.js";

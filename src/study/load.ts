@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { readBytes } from "../base/input-file.js";
 import { messageOf, UserError } from "../base/user-error.js";
 import { type Picture, pictureOf } from "../instrument/picture.js";
-import type { Findings } from "../instrument/resolve-questionnaire.js";
+import type { Findings } from "../instrument/resolving/questionnaire.js";
 import { codebookProblems } from "./checks/coding.js";
 import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.js";
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";

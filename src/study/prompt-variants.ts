@@ -1,6 +1,6 @@
 import type { Problem } from "../base/problem.js";
 import { type Item, variablesOf } from "../instrument/item.js";
-import { placeholdersOf } from "../instrument/template.js";
+import { placeholdersOf } from "../instrument/resolving/template.js";
 import { categoriesOf } from "../instrument/variable.js";
 import { ENGLISH_PROMPT, type PromptWords } from "./prompt-words.js";
 import type { ModelsDefinition, PromptFields } from "./schema/models.js";

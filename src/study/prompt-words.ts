@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { placeholdersOf } from "../instrument/template.js";
+import { placeholdersOf } from "../instrument/resolving/template.js";
 
 /** The words that a model writes back, and by which its reply is read. */
 const NAMES = { rating: "Rating", answer: "Answer", explanation: "Explanation", question: "Q" };

@@ -4,7 +4,7 @@ import type { Item } from "../instrument/item.js";
 import { answerVariables, resolveItem } from "../instrument/item.js";
 import type { Picture } from "../instrument/picture.js";
 import type { Questionnaire } from "../instrument/questionnaire.js";
-import { type Findings, resolveQuestionnaire, resolverFor, scalesOf } from "../instrument/resolve-questionnaire.js";
+import { type Findings, resolveQuestionnaire, resolverFor, scalesOf } from "../instrument/resolving/questionnaire.js";
 import { resolveScores, type Score } from "../instrument/score.js";
 import { withTexts } from "../instrument/shown-page.js";
 import { isReversed, type Variable } from "../instrument/variable.js";

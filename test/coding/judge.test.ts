@@ -8,9 +8,9 @@ import { simulateParticipants } from "../../src/humans/simulation/participants.j
 import { requestOf } from "../../src/models/calls/call.js";
 import { pendingDraws } from "../../src/models/calls/pending.js";
 import { Recorder } from "../../src/models/calls/record.js";
-import { simulatedReply } from "../../src/models/calls/simulated-reply.js";
 import { StoredDraws } from "../../src/models/calls/stored-draws.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
+import { simulatedReply } from "../../src/models/simulation/reply.js";
 import { exportStudy } from "../../src/report/export-study.js";
 import { startMock } from "../models/providers/mock-servers.js";
 import { scratchFolder } from "../support/scratch.js";

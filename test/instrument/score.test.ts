@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { fill } from "../../src/instrument/resolving/template.js";
 import { scoreOf } from "../../src/instrument/score.js";
-import { fill } from "../../src/instrument/template.js";
 import { allowedValue } from "../../src/instrument/variable.js";
 import { smallStudy } from "../support/study.js";
 

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { answerVariables } from "../../instrument/item.js";
-import { type PairedFacets, pairedRows } from "../../instrument/paired-design.js";
 import { itemsOf } from "../../instrument/questionnaire.js";
+import { type PairedFacets, pairedRows } from "../../instrument/resolving/paired-design.js";
 import type { Answers } from "../../instrument/variable.js";
 import type { Instrument } from "../../study/study.js";
 

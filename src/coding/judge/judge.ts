@@ -1,8 +1,8 @@
 import { remedy } from "../../base/remedy.js";
 import type { Prompt, Work } from "../../models/calls/call.js";
-import { rereadReplies } from "../../models/calls/reread.js";
 import { type ModelResult, requirePrices, runCalls } from "../../models/calls/run-calls.js";
 import type { RunOptions } from "../../models/calls/run-options.js";
+import { rereadReplies } from "../../models/setups/reread.js";
 import { type Estimate, estimateCalls } from "../../models/spending/estimate.js";
 import { addCoder, type CoderRow, listCoders, saveCodebook } from "../../store/coding/coders.js";
 import { eraseCodedTexts, withdrawnAmong } from "../../store/coding/erasure.js";

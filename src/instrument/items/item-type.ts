@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { Path } from "../../base/problem.js";
 import type { InterfaceKey } from "../interface-text.js";
+import type { Resolver } from "../resolving/wording.js";
 import type { Measure, Scale, Value, Variable } from "../variable.js";
-import type { Resolver } from "../wording.js";
 
 /** One respondent's answer to one item, by variable id. */
 export type Answer = Record<string, Value>;

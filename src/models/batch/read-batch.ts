@@ -7,13 +7,13 @@ import { StoredConversations } from "../asking/stored-conversations.js";
 import { type Asking, modelKey, type Reader, requestOf } from "../calls/call.js";
 import { inBatches } from "../calls/pending.js";
 import { Recorder } from "../calls/record.js";
-import { rereadReplies } from "../calls/reread.js";
 import { modelChanged } from "../calls/stop.js";
 import { type StoredDraw, StoredDraws } from "../calls/stored-draws.js";
 import { readTerms } from "../calls/terms.js";
 import { chatBody } from "../providers/adapters/chat-body.js";
 import { readChatAnswer } from "../providers/adapters/chat-reply.js";
 import { errorOf } from "../providers/http/failures.js";
+import { rereadReplies } from "../setups/reread.js";
 import { type BadLine, type Result, resultLines } from "./result-lines.js";
 
 /** A file that begins with this many bad lines is not a result file. */

@@ -2,9 +2,9 @@ import { addCalls, BATCH_SIZE, findCalls, savePrompts, updateCall } from "../../
 import { withoutErasedTwins } from "../../store/participants/twins.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
+import { rereadReplies } from "../setups/reread.js";
 import { acceptModelChange, HeldDraws } from "../spending/held-draws.js";
 import { type Call, type Draw, modelKey, type Prompt, type Work } from "./call.js";
-import { rereadReplies } from "./reread.js";
 import { nextTurns } from "./turns.js";
 
 export async function* inBatches<T>(values: Iterable<T> | AsyncIterable<T>, size = BATCH_SIZE): AsyncGenerator<T[]> {

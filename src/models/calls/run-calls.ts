@@ -10,13 +10,13 @@ import { readEnvironment } from "../providers/endpoint.js";
 import { type ModelSpec, priceOf } from "../providers/model-spec.js";
 import { openProvider } from "../providers/open-provider.js";
 import type { Provider } from "../providers/provider.js";
+import { rereadReplies } from "../setups/reread.js";
+import { simulatedReply } from "../simulation/reply.js";
 import { budgetOf } from "../spending/budget.js";
 import { type Call, modelKey, type Work } from "./call.js";
 import { endLease, RENEWAL_MS, renewLease, takeLease } from "./lease.js";
 import { ModelRun, type Send, type Shared } from "./model-run.js";
-import { rereadReplies } from "./reread.js";
 import type { RunOptions } from "./run-options.js";
-import { simulatedReply } from "./simulated-reply.js";
 import { RUN_AGAIN, type Stop } from "./stop.js";
 
 export interface ModelResult {

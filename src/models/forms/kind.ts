@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Item } from "../../instrument/item.js";
 import type { Answer } from "../../instrument/items/item-type.js";
-import { fill } from "../../instrument/template.js";
+import { fill } from "../../instrument/resolving/template.js";
 import type { Value } from "../../instrument/variable.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import type { PromptWords } from "../../study/prompt-words.js";

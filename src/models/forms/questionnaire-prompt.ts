@@ -1,6 +1,6 @@
 /** One request for many items. Stimuli stand once, where people read them. */
 import { sumOf } from "../../base/sum-of.js";
-import { fill } from "../../instrument/template.js";
+import { fill } from "../../instrument/resolving/template.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { makePrompt, type Prompt } from "../calls/call.js";

@@ -1,7 +1,7 @@
 import { UserError } from "../../base/user-error.js";
 import type { Item } from "../../instrument/item.js";
 import { type Group, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
-import { fill, placeholdersOf } from "../../instrument/template.js";
+import { fill, placeholdersOf } from "../../instrument/resolving/template.js";
 import type { Role, Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { viewOf } from "../asking/apart.js";

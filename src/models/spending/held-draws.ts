@@ -5,8 +5,8 @@ import { acceptKeptReplies, keptAmong } from "../../store/spending/kept-replies.
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { type Asking, modelKey } from "../calls/call.js";
-import { rereadReplies } from "../calls/reread.js";
 import { modelChanged, type Stop } from "../calls/stop.js";
+import { rereadReplies } from "../setups/reread.js";
 
 /** Finds the owed draws that are bought already: those out in a batch file, and those whose reply is kept apart. */
 export class HeldDraws {

@@ -1,8 +1,8 @@
 import type { Path, Problem } from "../../base/problem.js";
 import { conditionCount } from "../../instrument/factors.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
-import { pairedRowCount, pairedSectionProblems } from "../../instrument/paired-design.js";
 import type { Section } from "../../instrument/questionnaire.js";
+import { pairedRowCount, pairedSectionProblems } from "../../instrument/resolving/paired-design.js";
 import { MAX_CONDITIONS, type SectionDefinition } from "../../instrument/schema/instrument.js";
 import { analysisProblems } from "../analysis-plan.js";
 import { promptProblems } from "../prompt-variants.js";

@@ -1,5 +1,5 @@
 import type { Problem } from "../../base/problem.js";
-import { answerRule } from "../../instrument/resolve-rule.js";
+import { answerRule } from "../../instrument/resolving/rule.js";
 import type { Instrument } from "../study.js";
 import { standsInConsent } from "../twins.js";
 

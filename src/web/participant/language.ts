@@ -1,5 +1,5 @@
 import { ENGLISH_INTERFACE, type InterfaceKey } from "../../instrument/interface-text.js";
-import { fill } from "../../instrument/template.js";
+import { fill } from "../../instrument/resolving/template.js";
 import type { Study } from "../../study/study.js";
 
 export interface Language {

@@ -1,17 +1,17 @@
-import type { Path } from "../base/problem.js";
-import { Branching, type Scope, type Spot } from "./branching.js";
-import { fillOpen, namesIn } from "./draws.js";
-import { type Condition, factorsOf, labelLayer, levelLayers } from "./factors.js";
-import { answerVariables, type Item, resolveId, resolveItem, resolveSource } from "./item.js";
-import { isPairedChoice, pairedRows } from "./paired-design.js";
-import type { Block, Group, Page, Questionnaire, Section, Stimulus } from "./questionnaire.js";
+import type { Path } from "../../base/problem.js";
+import { fillOpen, namesIn } from "../draws.js";
+import { type Condition, factorsOf, labelLayer, levelLayers } from "../factors.js";
+import { answerVariables, type Item, resolveId, resolveItem, resolveSource } from "../item.js";
+import type { Block, Group, Page, Questionnaire, Section, Stimulus } from "../questionnaire.js";
 import type {
   InstrumentDefinition,
   PageDefinition,
   SectionDefinition,
   StimulusDefinition,
-} from "./schema/instrument.js";
-import type { Scale } from "./variable.js";
+} from "../schema/instrument.js";
+import type { Scale } from "../variable.js";
+import { Branching, type Scope, type Spot } from "./branching.js";
+import { isPairedChoice, pairedRows } from "./paired-design.js";
 import { type Notes, Resolver } from "./wording.js";
 
 /** What resolving found besides the questionnaires: errors, and where each picture is first named. */

@@ -1,16 +1,16 @@
-import type { Path } from "../base/problem.js";
-import { type Draw, namesIn, openLayer, placeholdersFilledBy, type Quote, resolveDraw } from "./draws.js";
-import type { Condition, Factor } from "./factors.js";
+import type { Path } from "../../base/problem.js";
+import { type Draw, namesIn, openLayer, placeholdersFilledBy, type Quote, resolveDraw } from "../draws.js";
+import type { Condition, Factor } from "../factors.js";
+import { type Item, variablesOf } from "../item.js";
+import type { Group, Page } from "../questionnaire.js";
+import { allOf, itemsBehind, type Rule } from "../rule.js";
+import type { DrawDefinition } from "../schema/design.js";
+import type { PageDefinition } from "../schema/instrument.js";
+import type { RuleDefinition } from "../schema/rule.js";
+import { textsIn } from "../shown-page.js";
+import { categoriesOf } from "../variable.js";
 import { cutBeforeFollowUps } from "./follow-ups.js";
-import { type Item, variablesOf } from "./item.js";
-import type { Group, Page } from "./questionnaire.js";
-import { answerRule, resolveRule } from "./resolve-rule.js";
-import { allOf, itemsBehind, type Rule } from "./rule.js";
-import type { DrawDefinition } from "./schema/design.js";
-import type { PageDefinition } from "./schema/instrument.js";
-import type { RuleDefinition } from "./schema/rule.js";
-import { textsIn } from "./shown-page.js";
-import { categoriesOf } from "./variable.js";
+import { answerRule, resolveRule } from "./rule.js";
 import type { Resolver } from "./wording.js";
 
 /** One step of the way to a page or an item: which of its neighbours it is, and whether they change places. */

@@ -1,10 +1,10 @@
-import type { Path } from "../base/problem.js";
-import type { Draw } from "./draws.js";
-import type { Condition, Factor } from "./factors.js";
-import { type Item, variablesOf } from "./item.js";
-import { allOf, anyOf, notOf, type Rule } from "./rule.js";
-import type { RuleDefinition } from "./schema/rule.js";
-import { allowedValue, isNumeric, rangeOf, type Variable } from "./variable.js";
+import type { Path } from "../../base/problem.js";
+import type { Draw } from "../draws.js";
+import type { Condition, Factor } from "../factors.js";
+import { type Item, variablesOf } from "../item.js";
+import { allOf, anyOf, notOf, type Rule } from "../rule.js";
+import type { RuleDefinition } from "../schema/rule.js";
+import { allowedValue, isNumeric, rangeOf, type Variable } from "../variable.js";
 import type { Resolver } from "./wording.js";
 
 /** What a rule may refer to where it stands. */

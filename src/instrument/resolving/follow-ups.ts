@@ -1,5 +1,5 @@
-import type { Group, Page } from "./questionnaire.js";
-import { itemsBehind, type Rule } from "./rule.js";
+import type { Group, Page } from "../questionnaire.js";
+import { itemsBehind, type Rule } from "../rule.js";
 
 /**
  * A page needs no script, so it cannot react to its own answers. It is cut before each item that depends on one of

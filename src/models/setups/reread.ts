@@ -5,10 +5,10 @@ import { callsReadBefore, updateCall } from "../../store/calls/calls.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
+import type { Reader } from "../calls/call.js";
+import { readReply, stateAfter } from "../calls/verdict.js";
 import { IMPOSSIBLE } from "../providers/token-logprobs.js";
-import { reviseSetups } from "../setups/revise-setups.js";
-import type { Reader } from "./call.js";
-import { readReply, stateAfter } from "./verdict.js";
+import { reviseSetups } from "./revise-setups.js";
 
 /** Our own form, not a server's. JSON wrote null for minus infinity. */
 const candidate = z.object({ token: z.string(), logprob: z.number().catch(IMPOSSIBLE) });

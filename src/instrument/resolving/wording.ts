@@ -1,5 +1,5 @@
-import type { Path, Problem } from "../base/problem.js";
-import type { Variables, Wording } from "./schema/fields.js";
+import type { Path, Problem } from "../../base/problem.js";
+import type { Variables, Wording } from "../schema/fields.js";
 import { fill } from "./template.js";
 
 const MAX_CHARACTERS = 50_000;

@@ -1,6 +1,6 @@
+import type { Call, Work } from "../calls/call.js";
 import type { ModelRequest, Outcome } from "../providers/provider.js";
 import { CHARACTERS_PER_TOKEN, promptTokens, tokenCap } from "../spending/cost.js";
-import type { Call, Work } from "./call.js";
 
 /** What a server would make of a simulated model's words: counted, and cut off at the cap. */
 export function simulatedReply<C extends Call>(work: Work<C>, call: C, request: ModelRequest): Outcome {

@@ -1,8 +1,8 @@
-import { groupBy } from "../base/group-by.js";
-import type { Path, Problem } from "../base/problem.js";
-import type { ItemDefinition } from "./item.js";
-import type { SectionDefinition } from "./schema/instrument.js";
-import type { PairedDesign } from "./schema/paired-design.js";
+import { groupBy } from "../../base/group-by.js";
+import type { Path, Problem } from "../../base/problem.js";
+import type { ItemDefinition } from "../item.js";
+import type { SectionDefinition } from "../schema/instrument.js";
+import type { PairedDesign } from "../schema/paired-design.js";
 import { placeholdersOf } from "./template.js";
 
 /** What the analyses know of a paired choice. A mirrored pair is one choice in both orders. */
