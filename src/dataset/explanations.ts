@@ -1,7 +1,7 @@
 import type { AuditMatch } from "../analysis/coded-texts.js";
 import { type Dataset, includedParticipants, modelInclusion, type Respondent } from "../analysis/dataset.js";
-import { countWords } from "../base/count-words.js";
 import { groupBy } from "../base/group-by.js";
+import { countWords } from "../base/words/count-words.js";
 import { respondentId } from "../models/replies.js";
 import type { Explanation } from "../store/calls/explanations.js";
 import { listSetups } from "../store/calls/setups.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ModelRespondent, Persona } from "../analysis/dataset.js";
-import { countWords } from "../base/count-words.js";
+import { countWords } from "../base/words/count-words.js";
 import type { Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";

@@ -1,5 +1,5 @@
-import { counted } from "../base/counted.js";
 import { canonicalJson } from "../base/digest.js";
+import { counted } from "../base/words/counted.js";
 import { fieldingWarnings } from "../humans/readiness.js";
 import { versionsWithOutcomes } from "../store/calls/setups.js";
 import { listParticipants } from "../store/participants/reads.js";

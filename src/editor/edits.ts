@@ -1,5 +1,5 @@
-import { Names } from "../base/names.js";
 import { UserError } from "../base/user-error.js";
+import { Names } from "../base/words/names.js";
 import { isRecord, type Key, type StudyDocument } from "./document.js";
 import { everyField, type Field, nameOf, pathOf, schemaIn } from "./form.js";
 import { entryWord } from "./labels.js";

@@ -1,8 +1,8 @@
 import type { Basis } from "../analysis/protocol/decision.js";
 import { type CheckedStanding, describeBasis, labelsOf, QUESTION_TITLES } from "../analysis/protocol/decisions.js";
-import { counted } from "../base/counted.js";
 import { remedy } from "../base/remedy.js";
 import { sumOf } from "../base/sum-of.js";
+import { counted } from "../base/words/counted.js";
 import { describeJudge } from "../coding/progress.js";
 import type { SetupStatus } from "../models/status.js";
 import { smallReferenceNotices } from "../protocol/small-reference.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isIncluded, type Participant } from "../analysis/dataset.js";
-import { counted } from "../base/counted.js";
 import { groupBy } from "../base/group-by.js";
 import { remedy } from "../base/remedy.js";
 import { UserError } from "../base/user-error.js";
+import { counted } from "../base/words/counted.js";
 import { readParticipants } from "../dataset/participants.js";
 import { presentationOf } from "../humans/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";

@@ -4,7 +4,7 @@ import { rankBySae } from "../analysis/sae/sae.js";
 import { TIE } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
 import { groupBy } from "../base/group-by.js";
-import { percent } from "../base/percent.js";
+import { percent } from "../base/words/percent.js";
 import { mean, sum } from "../stats/index.js";
 import { type Conclusion, optionOf, type Result, setupCells, unreadable } from "./conclusion.js";
 

@@ -2,7 +2,7 @@ import type { Setup } from "../analysis/dataset.js";
 import type { Option, Ruling } from "../analysis/protocol/decision.js";
 import { caveatsOf, readableShare } from "../analysis/samples.js";
 import type { Row } from "../analysis/table.js";
-import { percent } from "../base/percent.js";
+import { percent } from "../base/words/percent.js";
 
 /** A setup that has an outcome for every call of its phase, and holds no repeats beyond those. */
 export interface Result {

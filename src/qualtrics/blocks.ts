@@ -1,4 +1,4 @@
-import type { Names } from "../base/names.js";
+import type { Names } from "../base/words/names.js";
 import { advancedPlaces, entriesOf } from "./choices.js";
 import { type Conversion, isLoop, LOOP_NUMBER, loopField, type Where } from "./conversion.js";
 import type { BlockPart } from "./flow.js";

@@ -1,4 +1,4 @@
-import { Names } from "../base/names.js";
+import { Names } from "../base/words/names.js";
 import { withTexts } from "../instrument/shown-page.js";
 import { RESERVED_COLUMNS } from "../study/checks/cross-references.js";
 import { EmbeddedData, type Place } from "./embedded-data.js";

@@ -1,6 +1,6 @@
 import { Document, isMap, isScalar, visit } from "yaml";
-import { Names } from "../base/names.js";
 import { UserError } from "../base/user-error.js";
+import { Names } from "../base/words/names.js";
 import { sectionOf, type WrittenSection } from "./blocks.js";
 import { Conversion } from "./conversion.js";
 import { blocksIn, followFlow, type ListPart, type Part } from "./flow.js";

@@ -1,4 +1,4 @@
-import type { Names } from "../base/names.js";
+import type { Names } from "../base/words/names.js";
 import { PIPE } from "./markdown.js";
 import type { Lotteries } from "./randomisers.js";
 import { all, any, given, not, type When } from "./when.js";

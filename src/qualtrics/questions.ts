@@ -1,4 +1,4 @@
-import { Names } from "../base/names.js";
+import { Names } from "../base/words/names.js";
 import { type Entries, type Entry, entriesOf, isWayOut, pointsOf } from "./choices.js";
 import { fromHtml } from "./markdown.js";
 import type { Notes } from "./notes.js";

@@ -1,4 +1,4 @@
-import { Names } from "../base/names.js";
+import { Names } from "../base/words/names.js";
 import { MAX_CONDITIONS } from "../instrument/schema/instrument.js";
 import { everyStep, isBlock, type Step, type Survey } from "./survey-file.js";
 import { given, testsOf, type When } from "./when.js";

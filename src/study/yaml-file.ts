@@ -1,9 +1,9 @@
 import { type Document, type ErrorCode, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
-import { counted } from "../base/counted.js";
 import { decodeText, readBytes } from "../base/input-file.js";
 import type { Path, Problem } from "../base/problem.js";
 import { messageOf, UserError } from "../base/user-error.js";
+import { counted } from "../base/words/counted.js";
 import { resolveNodes } from "./yaml-nodes.js";
 
 export const MAX_YAML_MEGABYTES = 2;

@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
 import { MOSTLY_READABLE } from "../prose/doubts.js";
 import { count, percent } from "../prose/numbers.js";

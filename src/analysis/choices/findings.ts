@@ -1,5 +1,5 @@
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
+import { counted } from "../../base/words/counted.js";
 import { ALPHA, type Finding } from "../analysis.js";
 import { coefficient, decimal, percent } from "../prose/numbers.js";
 import { listOf, paragraph, pEquals, rangeOf, spoken } from "../prose/prose.js";

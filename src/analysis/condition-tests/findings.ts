@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import { holm } from "../../stats/index.js";
 import { ALPHA, type Finding } from "../analysis.js";
 import { descriptiveRows } from "../descriptives/tables.js";

@@ -1,5 +1,5 @@
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
+import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
 import { decimal } from "../prose/numbers.js";
 import { paragraph } from "../prose/prose.js";

@@ -1,4 +1,4 @@
-import { percent, percentage } from "../../base/percent.js";
+import { percent, percentage } from "../../base/words/percent.js";
 import type { Cell, Column } from "../table.js";
 
 export { percent, percentage };

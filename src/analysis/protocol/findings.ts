@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import type { Results } from "../results.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
 import { doubtsAbout } from "../prose/doubts.js";
 import { decimal, percent } from "../prose/numbers.js";

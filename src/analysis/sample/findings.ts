@@ -1,5 +1,5 @@
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
+import { counted } from "../../base/words/counted.js";
 import { ALPHA, type Finding } from "../analysis.js";
 import { includedParticipants } from "../dataset.js";
 import { decimal } from "../prose/numbers.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import { decimal } from "../prose/numbers.js";
 import { listOf } from "../prose/prose.js";
 import { type SetupCells, setupKey, setupNamer } from "../prose/setup-names.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import type { SheetRow } from "../../tables/sheet.js";
 import type { Column } from "./layout.js";
 import { quoted } from "./map/wording.js";

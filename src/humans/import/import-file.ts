@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { counted } from "../../base/counted.js";
 import { digest, versionOf } from "../../base/digest.js";
 import { UserError } from "../../base/user-error.js";
+import { counted } from "../../base/words/counted.js";
 import { countUnpaired } from "../../store/participants/imported-samples.js";
 import { modelRowWriter, participantWriter } from "../../store/participants/imports.js";
 import { importsMark, writeImport } from "../../store/participants/staged-import.js";

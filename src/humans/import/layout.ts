@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
 import { UserError } from "../../base/user-error.js";
+import { counted } from "../../base/words/counted.js";
 import { findTable, isFilled, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
 import { folded, listed, quoted, wordsOf } from "./map/wording.js";
 

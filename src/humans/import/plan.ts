@@ -1,5 +1,5 @@
-import { counted } from "../../base/counted.js";
 import type { Path, Problem } from "../../base/problem.js";
+import { counted } from "../../base/words/counted.js";
 import { PLAIN_FACTOR } from "../../instrument/factors.js";
 import { ruleOf } from "../../instrument/flow.js";
 import { allowedValue } from "../../instrument/variable.js";

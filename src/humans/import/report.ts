@@ -1,6 +1,6 @@
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
 import type { Origin } from "../../base/origin.js";
+import { counted } from "../../base/words/counted.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { withoutMarkdown } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";

@@ -1,6 +1,7 @@
 // Sorts the rows of a model's file: which are new, and which are the twins of participants.
-import { counted } from "../../base/counted.js";
+
 import { UserError } from "../../base/user-error.js";
+import { counted } from "../../base/words/counted.js";
 import { findParticipants } from "../../store/participants/imports.js";
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";

@@ -1,5 +1,5 @@
-import { counted } from "../../base/counted.js";
 import { UserError } from "../../base/user-error.js";
+import { counted } from "../../base/words/counted.js";
 import {
   codedIn,
   deleteImport,

@@ -1,4 +1,4 @@
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import { ruleOf } from "../../instrument/flow.js";
 import { itemsBehind } from "../../instrument/rule.js";
 import { defaultPrompt, promptVariants, type Variant } from "../../study/prompt-variants.js";

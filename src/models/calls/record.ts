@@ -1,5 +1,5 @@
-import { countWords } from "../../base/count-words.js";
 import { groupBy } from "../../base/group-by.js";
+import { countWords } from "../../base/words/count-words.js";
 import {
   type Attempt,
   acceptedReports,

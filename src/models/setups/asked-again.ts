@@ -1,5 +1,5 @@
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
+import { counted } from "../../base/words/counted.js";
 import { listUnreplaced, type SetAsideReason, setupsWithSetAside } from "../../store/calls/set-aside.js";
 import { listSetups, type StoredSetup } from "../../store/calls/setups.js";
 import type { Db } from "../../store/tables.js";

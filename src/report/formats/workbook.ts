@@ -3,7 +3,7 @@ import { digitsOf, isRounded } from "../../analysis/prose/numbers.js";
 import { listOf, withoutControls } from "../../analysis/prose/prose.js";
 import { noticeOf } from "../../analysis/results.js";
 import type { Cell, Column, Table } from "../../analysis/table.js";
-import { percentDigits } from "../../base/percent.js";
+import { percentDigits } from "../../base/words/percent.js";
 import { codebookTables } from "../data/codebook.js";
 import { respondentTables } from "../data/data-files.js";
 import { type Export, fileName } from "../format.js";

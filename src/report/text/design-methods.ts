@@ -1,5 +1,5 @@
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
-import { counted } from "../../base/counted.js";
+import { counted } from "../../base/words/counted.js";
 import { ruleOf } from "../../instrument/flow.js";
 import type { Study } from "../../study/study.js";
 

@@ -3,8 +3,8 @@ import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
 import type { Results } from "../../analysis/results.js";
 import { caveatsOf, type ModelSample, samplesOf } from "../../analysis/samples.js";
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
+import { counted } from "../../base/words/counted.js";
 
 const WAYS: Record<string, string> = {
   item: "one self-contained prompt to an item",

@@ -1,8 +1,8 @@
 import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
-import { counted } from "../../base/counted.js";
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
+import { counted } from "../../base/words/counted.js";
 import { setupsOf } from "../../jobs/plans.js";
 import type { SpecOf } from "../../jobs/spec.js";
 import { requireDeclaration } from "../../jobs/twins.js";

@@ -1,5 +1,5 @@
-import { countWords } from "../../base/count-words.js";
 import { sumOf } from "../../base/sum-of.js";
+import { countWords } from "../../base/words/count-words.js";
 import type { Db } from "../tables.js";
 import type { CallTables } from "./tables.js";
 

@@ -1,8 +1,8 @@
 import { promisify } from "node:util";
 import type { ErrorRequestHandler, Request, RequestHandler, Response } from "express";
 import { count, percent } from "../../analysis/prose/numbers.js";
-import { counted } from "../../base/counted.js";
 import { messageOf, UserError } from "../../base/user-error.js";
+import { counted } from "../../base/words/counted.js";
 import { dollars } from "../../models/spending/cost.js";
 import type { Study } from "../../study/study.js";
 import type { WebContext } from "../context.js";

@@ -1,6 +1,6 @@
 import express, { type Request, type Router } from "express";
 import { z } from "zod";
-import { counted } from "../../../base/counted.js";
+import { counted } from "../../../base/words/counted.js";
 import { recruitingQuery } from "../../../humans/panels.js";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf, setRecruitmentState, setTarget } from "../../../humans/recruitment.js";
