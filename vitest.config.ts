@@ -20,7 +20,11 @@ const postgres = {
   ...shared,
   name: "postgres",
   include: ["test/{store,humans,models,coding,dataset,protocol,web}/**/*.test.ts", POSTGRES_ONLY],
-  exclude: ["test/models/{providers,reading}/**", "test/web/{coder,researcher}/browser.test.ts"],
+  // These are about a browser, a server's replies, waiting or wording, and go the same way on either database.
+  exclude: [
+    "test/models/{providers,reading,forms}/**",
+    "test/**/{*browser,widgets,back-button,pace,same-stimuli}.test.ts",
+  ],
   globalSetup: "test/support/postgres.mjs",
 };
 

@@ -12,6 +12,7 @@ import type { Query } from "./postgres-connections.js";
 
 /** While a rewrite waits for a table, everyone else who needs it waits too. So it gives way at once. */
 const GIVE_WAY = "SET lock_timeout = '100ms'; SET statement_timeout = 0";
+const SAMPLES = "pg_catalog.pg_statistic";
 const LOCK_NOT_AVAILABLE = "55P03";
 
 /** For each noted table, its file and the latest transaction that erased in it. */
@@ -63,9 +64,24 @@ export async function scrubTables(query: Query): Promise<boolean> {
     const permitted = noted.filter((table) => table.permitted);
     let cleared = 0;
     for (const table of permitted) if (await unlessInUse(() => rewrite(query, table))) cleared++;
-    // The planner's old samples are deleted rows too. The server skips this unless the role owns the database.
-    if (cleared > 0) await unlessInUse(() => query("VACUUM FULL pg_catalog.pg_statistic"));
+    if (cleared > 0) await clearSamples(query, deadline);
     if (cleared === permitted.length || Date.now() > deadline) return cleared === noted.length;
+  }
+}
+
+/**
+ * The planner's old samples are deleted rows too, and only the database's owner may rewrite their table. A transaction
+ * that is open anywhere on the server keeps them, so the rewrite is tried until it has left them out.
+ */
+async function clearSamples(query: Query, deadline: number): Promise<void> {
+  const { rows } =
+    await query(`SELECT pg_current_xact_id()::xid::text AS replaced, pg_relation_filenode('${SAMPLES}') AS file
+    FROM pg_database WHERE datname = current_database() AND pg_has_role(datdba, 'USAGE')`);
+  for (const { replaced, file } of rows) {
+    for (; ; await sleep(250)) {
+      await unlessInUse(() => query(`VACUUM FULL ${SAMPLES}`));
+      if ((await query(REWRITTEN, [SAMPLES, file, replaced])).rowCount !== 0 || Date.now() > deadline) return;
+    }
   }
 }
 
