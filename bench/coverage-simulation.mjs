@@ -7,11 +7,24 @@
 const MODELS = { 0: 0, 10: 10, 23: 23, "23 again": 23, 35: 35, "23 in half": 23 };
 
 const calls = { rated: 1, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: 0 };
-const SETUP = { origin: "simulated", temperature: 0, caveats: [], hosts: [], reportedModels: [], calls };
+const SETUP = {
+  kind: "repeats",
+  asking: "item",
+  origin: "simulated",
+  temperature: 0,
+  caveats: [],
+  hosts: [],
+  reportedModels: [],
+  calls,
+};
 
 const holds = (low, high, value) => low - 1e-9 <= value && value <= high + 1e-9;
+/** Someone drawn twice stands for two people, so each draw has an id of its own. */
 const drawFrom = (group, size, random) =>
-  Array.from({ length: size }, () => group[Math.floor(random() * group.length)]);
+  Array.from({ length: size }, (_, draw) => {
+    const person = group[Math.floor(random() * group.length)];
+    return { ...person, id: `${person.condition}-${draw}` };
+  });
 
 /** Counts outcomes by name. `shares` gives the share of each name's that were true. */
 function tally() {
@@ -101,12 +114,13 @@ export function simulateSampledModels({ analyse, population, size, repeats, stud
 /** A population for a study of one item, "q", with `counts[i]` people at point `i + 1`. */
 export function oneItemPopulation(study, counts) {
   const participants = counts.flatMap((count, point) =>
-    Array(count).fill({
+    Array.from({ length: count }, (_, index) => ({
+      id: `${point}-${index}`,
       condition: study.conditions[0].id,
       status: "complete",
       exclusions: [],
       answers: new Map([["q", point + 1]]),
-    }),
+    })),
   );
   return { study, origin: "simulated", participants };
 }

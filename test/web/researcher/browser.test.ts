@@ -80,7 +80,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", { timeout: SLOW_MS }, () => {
       page.waitForEvent("download"),
       page.getByRole("link", { name: "Download Word" }).click(),
     ]);
-    expect(download.suggestedFilename()).toMatch(/^small-simulated-.*\.docx$/);
+    expect(download.suggestedFilename()).toMatch(/^small-simulated-docx\.zip$/);
 
     await press(page, "Sign out");
     await page.getByRole("heading", { name: "Sign in" }).waitFor();
