@@ -112,11 +112,17 @@ export function wayAround(asked: Questionnaire, presentation: Presentation, answ
   return { behind, ahead, certain: !chances.includes(null) };
 }
 
+/** Every request for a page needs the rules of all the pages after it, and they never change. */
+const pageRules = new WeakMap<Page, Rule>();
+
 /** What must hold for any of a page to be shown, once every answer that it quotes is known. */
 function pageRule(page: Page): Rule {
   const ofGroup = ({ showIf, items }: Group) =>
     allOf([showIf, items.length === 0 || anyOf(items.map((item) => item.showIf ?? true))]);
-  return withoutQuotes(allOf([page.showIf, worthReading(page) || anyOf(page.groups.map(ofGroup))]));
+  const rule =
+    pageRules.get(page) ?? withoutQuotes(allOf([page.showIf, worthReading(page) || anyOf(page.groups.map(ofGroup))]));
+  pageRules.set(page, rule);
+  return rule;
 }
 
 function withoutQuotes(rule: Rule): Rule {
