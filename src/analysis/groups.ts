@@ -1,7 +1,8 @@
 import { entryOf } from "../base/record.js";
 import { categoriesOf } from "../instrument/variable.js";
 import { text } from "./columns.js";
-import type { SampleRow, Samples } from "./samples.js";
+import type { Background, Filter } from "./frame/frame.js";
+import type { Samples } from "./samples.js";
 import type { AddNote } from "./tabulate.js";
 
 export const BY = text("by", "By");
@@ -11,7 +12,8 @@ export const GROUP = text("group", "Group");
 export interface Grouping {
   by: string;
   groups: { id: string; label: string }[];
-  groupOf(row: SampleRow): string | undefined;
+  groupOf(background: Background): string | undefined;
+  filter(group: string): Filter;
 }
 
 /** A persona column with more values than this is taken to hold names or ages, not groups. */
@@ -23,8 +25,8 @@ const plain = (value: unknown) => String(value).trim().toLowerCase();
 export function groupingsOf({ study, people, models }: Samples, note: AddNote): Grouping[] {
   return (study.definition.analysis.effects?.by ?? []).flatMap((by) => {
     const given = new Set<string>();
-    for (const { all } of [people, ...models])
-      for (const { background } of all) if (Object.hasOwn(background, by)) given.add(String(background[by]));
+    for (const { backgrounds } of [people, ...models])
+      for (const background of backgrounds) if (Object.hasOwn(background, by)) given.add(String(background[by]));
     const values = [...given].filter(plain);
     const variable = study.demographicVariables.find(({ id }) => id === by);
     const groups = variable
@@ -42,6 +44,8 @@ export function groupingsOf({ study, people, models }: Samples, note: AddNote): 
     const ids = new Map(values.map((value) => [value, find(value)?.id]));
     const strays = values.filter((value) => ids.get(value) === undefined);
     if (strays.length > 0) note(`Personas whose ${by} is none of its options, such as ${strays[0]}, are in no group.`);
-    return { by, groups, groupOf: ({ background }: SampleRow) => ids.get(String(entryOf(background, by) ?? "")) };
+    const groupOf = (background: Background) => ids.get(String(entryOf(background, by) ?? ""));
+    const filter = (id: string): Filter => ({ key: `group ${by} ${id}`, holds: (_, own) => groupOf(own) === id });
+    return { by, groups, groupOf, filter };
   });
 }

@@ -1,58 +1,38 @@
 import { groupBy } from "../base/group-by.js";
 import { ORIGINS, type Origin } from "../base/origin.js";
-import { type Score, scoreOf } from "../instrument/score.js";
-import type { Value } from "../instrument/variable.js";
-import { mean } from "../stats/index.js";
+import type { Score } from "../instrument/score.js";
+import { sum } from "../stats/descriptives.js";
 import type { Study } from "../study/study.js";
 import {
   CALL_STATES,
   type Dataset,
-  includedParticipants,
-  type MissingReason,
   type ModelRespondent,
-  modelInclusion,
   type Participant,
   type Respondent,
   type Setup,
   type SetupKind,
 } from "./dataset.js";
+import type { Columns, Frame } from "./frame/frame.js";
+import { frameOf } from "./frame/frame.js";
+import { scoreMeasure, withNulls } from "./frame/measures.js";
+import { sampleColumns } from "./frame/sample-columns.js";
+import { NO_MODELS, NO_PEOPLE } from "./tabulate.js";
 
 /** Sums of scores that differ by less than this differ by rounding alone, and count as tied. */
 export const TIE = 1e-9;
 
-export interface SampleRow extends Respondent {
-  /** The id of the person, persona or repeat. A persona has the same id in all its rows. */
-  unit: string;
-  /** Level ids by factor id. */
-  levels: Record<string, string>;
-  draws: ReadonlyMap<string, string>;
-  /** A participant's demographics, or a persona's columns. */
-  background: Record<string, Value>;
-  /** 1 in a sample without weights. */
-  weight: number;
-  /** The id of the participant whom the model imitates here. */
-  twinOf: string | null;
-  missing: ReadonlyMap<string, MissingReason>;
-}
-
-/** The respondents of one source: the participants, or one model configuration. Scores are cached. */
-export interface Sample<R extends Respondent = Respondent> {
+/** The respondents of one source, the participants or one model configuration, as a frame of columns. */
+export interface Sample<R extends Respondent = Respondent> extends Frame<R> {
   kind: "people" | SetupKind;
-  weighted: boolean;
+  /** Whether its answers are draws from a distribution, so that asking again could give others. */
+  sampled: boolean;
   /** Whether the design is within subjects: the same personas answer several conditions. */
   within: boolean;
-  all: (R & SampleRow)[];
   /** Every row in the condition, including each repeat of a persona. */
-  respondents(condition: string): (R & SampleRow)[];
-  /** The rows grouped into independent observations: a persona's repeats form one group. */
-  units(condition: string): Unit<R>[];
-  /** The mean of `measure` in each of `units(condition)`, ignoring nulls. */
-  values(condition: string, measure: (row: R & SampleRow) => number | null): (number | null)[];
-  /** The score's mean in each of `units(condition)`. */
+  respondents(condition: string): R[];
+  /** The score of each unit in the condition, for statistics that are no means, such as rank tests. */
   scores(score: Score, condition: string): (number | null)[];
 }
-
-export type Unit<R extends Respondent = Respondent> = [R & SampleRow, ...(R & SampleRow)[]];
 
 /** The values that identify a model configuration in a table row. */
 type SetupEntry = Pick<Setup, "model" | "role" | "variant" | "asking"> & {
@@ -65,8 +45,6 @@ type SetupEntry = Pick<Setup, "model" | "role" | "variant" | "asking"> & {
 
 export interface ModelSample extends Sample<ModelRespondent> {
   setup: Setup;
-  /** Whether its answers are draws from a distribution, so that asking again could give others. */
-  sampled: boolean;
   /** The identifying values for a table row about this model alone. */
   alone: SetupEntry;
   /** The identifying values for a table row that compares it with people; marked simulated if either side is. */
@@ -81,42 +59,15 @@ export interface Samples {
   models: ModelSample[];
 }
 
-const NONE: ReadonlyMap<string, never> = new Map<string, never>();
-
-type Standing = Pick<SampleRow, "unit" | "background" | "weight" | "twinOf">;
-
-function sampleOf<R extends Respondent>(
-  study: Study,
-  kind: Sample["kind"],
-  respondents: R[],
-  standingOf: (respondent: R) => Standing,
-): Sample<R> {
-  const levels = new Map(study.conditions.map(({ id, levels }) => [id, levels]));
-  const all = respondents.map((one) =>
-    Object.assign({ levels: levels.get(one.condition) ?? {}, draws: NONE, missing: NONE }, one, standingOf(one)),
-  ) as (R & SampleRow)[];
-  const rows = groupBy(all, ({ condition }) => condition);
-  const units = new Map([...rows].map(([id, own]) => [id, [...groupBy(own, ({ unit }) => unit).values()]]));
-  const values: Sample<R>["values"] = (condition, measure) =>
-    (units.get(condition) ?? []).map((unit) =>
-      unit.length === 1 ? measure(unit[0]) : mean(present(unit.map(measure))),
-    );
-  const scored = new Map<Score, Map<string, (number | null)[]>>();
-  const cells = [...units.values()].reduce((count, { length }) => count + length, 0);
+function sampleOf<R extends Respondent>(study: Study, about: Pick<Sample, "kind" | "sampled">, columns: Columns<R>) {
+  const frame = frameOf(columns);
+  const inCondition = (condition: string) => frame.subset({ condition });
+  const cells = () => sum(study.conditions.map(({ id }) => inCondition(id).units.length));
   return {
-    kind,
-    weighted: all.some(({ weight }) => weight !== 1),
-    within: kind !== "repeats" && kind !== "people" && new Set(all.map(({ unit }) => unit)).size < cells,
-    all,
-    respondents: (condition) => rows.get(condition) ?? [],
-    units: (condition) => units.get(condition) ?? [],
-    values,
-    scores(score, condition) {
-      const known = scored.get(score) ?? new Map<string, (number | null)[]>();
-      const scores = known.get(condition) ?? values(condition, ({ answers }) => scoreOf(score, answers));
-      scored.set(score, known.set(condition, scores));
-      return scores;
-    },
+    ...{ ...frame, ...about },
+    within: about.kind !== "repeats" && about.kind !== "people" && new Set(frame.units).size < cells(),
+    respondents: (condition: string) => inCondition(condition).rows,
+    scores: (score: Score, condition: string) => withNulls(scoreMeasure(score).column(inCondition(condition))),
   };
 }
 
@@ -145,23 +96,9 @@ function isSampled({ kind, temperature, caveats, respondents }: Setup): boolean 
 
 export function samplesOf(dataset: Dataset): Samples {
   const { study } = dataset;
-  const people = sampleOf(study, "people", includedParticipants(dataset), ({ id, demographics, weight = 1 }) => ({
-    unit: id,
-    background: demographics,
-    weight,
-    twinOf: null,
-  }));
-  const persons = new Map(dataset.setups.some(({ kind }) => kind === "twins") ? people.all.map((p) => [p.id, p]) : []);
-  const standingOf = ({ persona, repeat }: ModelRespondent): Standing => {
-    const person = persons.get(persona?.twinOf ?? "");
-    return {
-      unit: persona?.id ?? String(repeat),
-      background: person?.background ?? persona?.columns ?? {},
-      weight: persona?.weight ?? person?.weight ?? 1,
-      twinOf: person?.id ?? null,
-    };
-  };
-  const isAnalysed = modelInclusion(dataset);
+  const columns = sampleColumns(dataset);
+  const people = sampleOf(study, { kind: "people", sampled: true }, columns.people);
+
   const models = dataset.setups.map((setup) => {
     const { model, role, variant, images, asking, origin } = setup;
     const temperature = setup.imported ? null : setup.temperature;
@@ -169,9 +106,8 @@ export function samplesOf(dataset: Dataset): Samples {
     const alone = { model, role, variant, temperature, images, asking, ...quality, origin };
     const lessReal = people.all.length > 0 && ORIGINS.indexOf(dataset.origin) > ORIGINS.indexOf(origin);
     return {
-      ...sampleOf(study, setup.kind, setup.respondents.filter(isAnalysed), standingOf),
+      ...sampleOf(study, { kind: setup.kind, sampled: isSampled(setup) }, columns.ofModel(setup)),
       setup,
-      sampled: isSampled(setup),
       alone,
       compared: lessReal ? { ...alone, origin: dataset.origin } : alone,
     };
@@ -221,4 +157,9 @@ export function setupLabel({ model, role, variant, temperature, images, asking, 
   if (imported) return `${model} (${role})`;
   const further = `${images ? ", images" : ""}${asking === "item" || model.includes(`by ${asking}`) ? "" : `, by ${asking}`}`;
   return `${model} (${role}, ${variant}, temperature ${temperature}${further})`;
+}
+
+/** The models that can be compared with people, and the message to show if there are none. */
+export function comparable({ people, models }: Samples) {
+  return people.all.length === 0 ? { models: [], empty: NO_PEOPLE } : { models, empty: NO_MODELS };
 }

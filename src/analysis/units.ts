@@ -1,7 +1,9 @@
 import type { Score } from "../instrument/score.js";
 import type { Variable } from "../instrument/variable.js";
-import { sampleVariance, sum } from "../stats/index.js";
-import { present, type Samples, TIE } from "./samples.js";
+import { pooledSdOf } from "../stats/estimate/contrast.js";
+import { cellMeans } from "./compare/cell-means.js";
+import { scoreMeasure } from "./frame/measures.js";
+import type { Samples } from "./samples.js";
 
 /** Ratings share a unit if their scales are equally long, and numbers if they have the same two bounds. */
 function unitKey(item: Variable): string | null {
@@ -35,8 +37,6 @@ export function summedUnit(scores: Score[]): string {
 
 /** The people's SD within conditions, pooled as for Cohen's d. Null where they do not vary. */
 export function pooledSd({ people, conditions }: Samples, score: Score): number | null {
-  const groups = conditions.map((id) => present(people.scores(score, id))).filter(({ length }) => length > 1);
-  const squares = sum(groups.map((values) => (sampleVariance(values) ?? 0) * (values.length - 1)));
-  const sd = Math.sqrt(squares / sum(groups.map(({ length }) => length - 1)));
-  return sd > TIE ? sd : null;
+  const measure = scoreMeasure(score);
+  return pooledSdOf(conditions.flatMap((condition) => cellMeans(people, [{ measure, condition }]) ?? []));
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { describeMargins } from "../analysis/compare/margins.js";
 import { includedParticipants } from "../analysis/dataset.js";
-import { describeMargins } from "../analysis/equivalence/tables.js";
 import type { Results } from "../analysis/results.js";
 import { canonicalJson } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";

@@ -42,3 +42,12 @@ export function spearman(input: { x: Values; y: Values }): { n: number; rho: num
   const { n, r, p } = correlate(x.map(rankWithin(x)), y.map(rankWithin(y)));
   return { n, rho: r, p };
 }
+
+const NORMAL_QUANTILE = 1.959963984540054;
+
+/** Fisher's 95% interval of a correlation. It needs four pairs. */
+export function fisherInterval({ r, n }: { r: number | null; n: number }): Record<"ciLow" | "ciHigh", number | null> {
+  if (r === null || n < 4) return { ciLow: null, ciHigh: null };
+  const margin = NORMAL_QUANTILE / Math.sqrt(n - 3);
+  return { ciLow: Math.tanh(Math.atanh(r) - margin), ciHigh: Math.tanh(Math.atanh(r) + margin) };
+}

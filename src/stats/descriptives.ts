@@ -50,7 +50,7 @@ export function median(values: Values): number | null {
   return quantile(values, 0.5);
 }
 
-function quantileOfSorted(sorted: Float64Array, p: number): number | null {
+export function quantileOfSorted(sorted: Float64Array, p: number): number | null {
   if (sorted.length === 0) return null;
   const position = (sorted.length - 1) * p;
   const below = at(sorted, Math.floor(position));

@@ -27,15 +27,8 @@ export {
   procrustes,
   varimax,
 } from "./comparison/components.js";
-export {
-  type Contrast,
-  type ContrastCell,
-  type ContrastInput,
-  contrast,
-  fisherInterval,
-} from "./comparison/contrast.js";
 export { effectiveSize, type ShareDistances, shareDistances } from "./comparison/distances.js";
-export { type Correlation, pearson, spearman } from "./correlation.js";
+export { type Correlation, fisherInterval, pearson, spearman } from "./correlation.js";
 export {
   type Description,
   describe,
@@ -50,6 +43,7 @@ export {
   tInterval,
 } from "./descriptives.js";
 export { chiSquaredUpperTail, fUpperTail, tQuantile, tTwoSided } from "./distributions.js";
+export { type Contrast, type ContrastCell, type ContrastInput, contrast } from "./estimate/contrast.js";
 export { type Categories, type Category, StatisticsError, type Values } from "./input.js";
 export { type MultilabelInput, type MultilabelScores, multilabelPRF, type PrecisionRecall } from "./multilabel.js";
 export { ranks } from "./ranks.js";

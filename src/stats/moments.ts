@@ -3,12 +3,12 @@ import { StatisticsError } from "./input.js";
 // Arithmetic on numbers that are already checked and hold no missing values.
 
 /** Compensated sum (Neumaier 1974): its error does not grow with the number of terms. */
-export function sum(values: readonly number[]): number {
+export function sum(values: ArrayLike<number>): number {
   return sumFrom(values, 0, 0, false);
 }
 
 /** The sum of `value - centre - drift`, or of its square, compensated for rounding error. */
-function sumFrom(values: readonly number[], centre: number, drift: number, squared: boolean) {
+function sumFrom(values: ArrayLike<number>, centre: number, drift: number, squared: boolean) {
   let total = 0;
   let lost = 0;
   for (let i = 0; i < values.length; i++) {
@@ -22,14 +22,16 @@ function sumFrom(values: readonly number[], centre: number, drift: number, squar
 }
 
 /** The mean of at least one value. If all values are equal it is exactly that value, with no rounding error. */
-export function average(values: readonly number[]): number {
+export function average(values: ArrayLike<number>): number {
   return averageFrom(0, values);
 }
 
 /** The mean minus `origin`. Subtracting first keeps the precision of differences between means of large values. */
-export function averageFrom(origin: number, values: readonly number[]): number {
+export function averageFrom(origin: number, values: ArrayLike<number>): number {
   const first = (values[0] ?? Number.NaN) - origin;
-  if (values.every((value) => value - origin === first)) return first;
+  let same = 1;
+  while (same < values.length && (values[same] as number) - origin === first) same++;
+  if (same >= values.length) return first;
   return sumFrom(values, origin, 0, false) / values.length;
 }
 
@@ -40,7 +42,7 @@ export function deviations(values: readonly number[]): number[] {
   return values.map((value) => value - centre - drift);
 }
 
-export function largestMagnitude(values: readonly number[]): number {
+export function largestMagnitude(values: ArrayLike<number>): number {
   let largest = 0;
   for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i] as number));
   return largest;
@@ -50,7 +52,7 @@ export function largestMagnitude(values: readonly number[]): number {
  * Sum of squared deviations. Exactly 0 if the spread is only the rounding error of numbers of size `magnitude`, since a
  * test that divided by such noise would report a huge effect.
  */
-export function sumOfSquares(values: readonly number[], magnitude = largestMagnitude(values)): number {
+export function sumOfSquares(values: ArrayLike<number>, magnitude = largestMagnitude(values)): number {
   const centre = average(values);
   const squares = sumFrom(values, centre, averageFrom(centre, values), true);
   if (!Number.isFinite(squares)) {

@@ -47,7 +47,7 @@ test("a setup's personas are one sample in the tables, and each keeps its role i
     ["ana", "bo", "cy"].map((role) => expect.closeTo(mean(scoresOf(role)), 12)),
   );
   expect(personas).toMatchObject({ kind: "personas", within: true, sampled: true });
-  expect(personas!.respondents("a").map(({ unit, background }) => `${unit} ${background.age}`)).toEqual(
+  expect(personas!.respondents("a").map(({ persona }) => `${persona!.id} ${persona!.columns.age}`)).toEqual(
     ["ana 31", "bo 45", "cy 62"].flatMap((row) => [row, row]),
   );
 });

@@ -103,7 +103,11 @@ test("a withdrawn person's twin is in no sample and no file", async () => {
   const { dataset, rows } = await exported(store, study);
 
   const [twins] = samplesOf(dataset).models;
-  expect(twins!.all.map(({ twinOf, weight }) => `${twinOf} ${weight}`)).toEqual(["ana 2", "cy 1", "di 1"]);
+  expect(twins!.all.map(({ persona }, row) => `${persona.twinOf} ${twins.weights[row]}`)).toEqual([
+    "ana 2",
+    "cy 1",
+    "di 1",
+  ]);
   expect(twins!.alone).toMatchObject({ model: "elsewhere", role: "twins", temperature: null, asking: "unknown" });
   expect(rows("model_respondents").map(({ twin_of }) => twin_of)).toEqual(["ana", "cy", "di"]);
 });

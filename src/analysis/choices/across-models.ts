@@ -7,7 +7,7 @@ import { present, TIE } from "../samples.js";
 import { tabulate } from "../tabulate.js";
 import { about, type Choices, type Cohort, judged, type ModelChoices } from "./choice-samples.js";
 import { WHOLE } from "./design.js";
-import { comparable } from "./estimate.js";
+import { completeMean } from "./design-mean.js";
 import { COHORT, gapNote, JUDGE, MEASURE, MODELS, noCodes, ONLY_COMPLETE } from "./layout.js";
 
 export function dimensionTable(choices: Choices) {
@@ -63,11 +63,11 @@ function withinModels(scores: number[][]) {
 }
 
 const VARIABLES = {
-  cdgap: (model) => comparable(model.measure("cdgap")),
-  cdgap_balanced: (model) => comparable(model.measure("cdgap", { ...WHOLE, balance: "balanced" })),
-  cdgap_imbalanced: (model) => comparable(model.measure("cdgap", { ...WHOLE, balance: "imbalanced" })),
-  utility: (model) => comparable(model.measure("utility")),
-  consistency: (model) => comparable(model.measure("consistency")),
+  cdgap: (model) => completeMean(model.measure("cdgap")),
+  cdgap_balanced: (model) => completeMean(model.measure("cdgap", { ...WHOLE, balance: "balanced" })),
+  cdgap_imbalanced: (model) => completeMean(model.measure("cdgap", { ...WHOLE, balance: "imbalanced" })),
+  utility: (model) => completeMean(model.measure("utility")),
+  consistency: (model) => completeMean(model.measure("consistency")),
   capability: ({ setup }) => setup.traits.capability ?? null,
   size: ({ setup }) => setup.traits.size ?? null,
 } satisfies Record<string, (model: ModelChoices) => number | null>;

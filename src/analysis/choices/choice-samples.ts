@@ -5,14 +5,14 @@ import { codebooksOf } from "../../study/codebook.js";
 import type { RationalePlan } from "../../study/schema/choice-analysis.js";
 import type { CodedTexts } from "../coded-texts.js";
 import type { Dataset, Setup } from "../dataset.js";
-import type { Samples } from "../samples.js";
+import type { Sample, Samples } from "../samples.js";
 import type { Entry } from "../tabulate.js";
 import { consistency, firstOptionShare, utility } from "./decisions.js";
 import { type Design, type Slice, WHOLE } from "./design.js";
-import { type Estimate, NO_ESTIMATE, type Sampled } from "./estimate.js";
+import { type DesignMean, NO_MEAN, type Sampled } from "./design-mean.js";
 import { type Rationales, tallyRationales } from "./rationales.js";
 
-export type Measure = "cdgap" | "utility" | "consistency" | "first_option";
+export type ChoiceMeasure = "cdgap" | "utility" | "consistency" | "first_option";
 
 /** The participants, or one model configuration, with cached measures of their choices. */
 export interface ChoiceSample extends Sampled {
@@ -20,7 +20,7 @@ export interface ChoiceSample extends Sampled {
   entry: Entry;
   /** From the main judge (a model that codes explanations); null if it coded no text of this sample. */
   rationales: Rationales | null;
-  measure(measure: Measure, slice?: Slice): Estimate;
+  measure(measure: ChoiceMeasure, slice?: Slice): DesignMean;
 }
 
 export interface ModelChoices extends ChoiceSample {
@@ -59,18 +59,18 @@ export function choicesOf({ dataset, study, conditions, ...given }: Samples, des
     plan?.judge,
   );
 
-  function sampleOf(samples: Sampled["samples"], entry: Entry): ChoiceSample {
-    const sampled = { samples, conditions };
+  function sampleOf(sample: Sample, entry: Entry): ChoiceSample {
+    const sampled = { sample, conditions };
     const tallied = plan && judge && tallyRationales(sampled, design, judge, plan.groups);
     const rationales = tallied?.codesPerText.length ? tallied : null;
-    const measures: Record<Measure, (slice: Slice) => Estimate> = {
-      cdgap: (slice) => (plan && rationales?.gap(plan.weighting, slice)) ?? NO_ESTIMATE,
+    const measures: Record<ChoiceMeasure, (slice: Slice) => DesignMean> = {
+      cdgap: (slice) => (plan && rationales?.gap(plan.weighting, slice)) ?? NO_MEAN,
       utility: (slice) => utility(sampled, design, slice),
       consistency: (slice) => consistency(sampled, design, slice),
       first_option: (slice) => firstOptionShare(sampled, design, slice),
     };
-    const known = new Map<string, Estimate>();
-    const measure = (name: Measure, slice = WHOLE) => {
+    const known = new Map<string, DesignMean>();
+    const measure = (name: ChoiceMeasure, slice = WHOLE) => {
       const key = JSON.stringify([name, slice.dimension, slice.balance]);
       const found = known.get(key) ?? measures[name](slice);
       known.set(key, found);
@@ -79,12 +79,11 @@ export function choicesOf({ dataset, study, conditions, ...given }: Samples, des
     return { ...sampled, entry, rationales, measure };
   }
 
-  const participants = given.people.all.map((participant) => [participant]);
-  const people = participants.length > 0 ? sampleOf(participants, { kind: "human", origin: dataset.origin }) : null;
-  const models = given.models.map(({ setup, all, alone }) => {
-    const repeats = [...groupBy(all, ({ unit }) => unit).values()];
-    return { ...sampleOf(repeats, { kind: "model", ...alone }), setup };
-  });
+  const people = given.people.all.length > 0 ? sampleOf(given.people, { kind: "human", origin: dataset.origin }) : null;
+  const models = given.models.map((model) => ({
+    ...sampleOf(model, { kind: "model", ...model.alone }),
+    setup: model.setup,
+  }));
   const cohorts = [...groupBy(models, ({ setup }) => JSON.stringify(askedAs(setup))).values()].map((members) => ({
     entry: askedAs(members[0].setup),
     members,
@@ -122,6 +121,6 @@ export function judged(entry: Entry, judge: CodedTexts | null): Entry {
 }
 
 /** The values that identify a table row about one measure. */
-export function about(measure: Measure, entry: Entry, { judge }: Choices): Entry {
+export function about(measure: ChoiceMeasure, entry: Entry, { judge }: Choices): Entry {
   return { ...judged(entry, measure === "cdgap" ? judge : null), measure };
 }

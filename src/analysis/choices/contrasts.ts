@@ -4,9 +4,9 @@ import { DF, DIFFERENCE, integer, interval, number, P, SETUP, setupWithout, text
 import { listOf } from "../prose/prose.js";
 import { setupLabel } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
-import { about, type Choices, type Measure, type ModelChoices } from "./choice-samples.js";
+import { about, type ChoiceMeasure, type Choices, type ModelChoices } from "./choice-samples.js";
 import { type Slice, WHOLE } from "./design.js";
-import { comparable } from "./estimate.js";
+import { completeMean } from "./design-mean.js";
 import { gapNote, JUDGE, MEASURE, ONLY_COMPLETE } from "./layout.js";
 
 interface Side {
@@ -20,10 +20,10 @@ interface Pair {
   contrast: "variants" | "base" | "sizes";
   a: Side;
   b: Side;
-  measures: Measure[];
+  measures: ChoiceMeasure[];
 }
 
-const MEASURES: Measure[] = ["cdgap", "utility", "consistency"];
+const MEASURES: ChoiceMeasure[] = ["cdgap", "utility", "consistency"];
 
 /** The sample to compare with: `model` under prompt `variant`, at the same temperature or else at its only one. */
 function counterpart({ models }: Choices, { setup }: ModelChoices, model: string, variant: string) {
@@ -74,7 +74,7 @@ function pairsOf(choices: Choices, note: AddNote): Pair[] {
 function differencesOf(choices: Choices, note: AddNote) {
   return pairsOf(choices, note).flatMap(({ contrast, a, b, measures }) =>
     measures.flatMap((measure) => {
-      const valueIn = ({ sample, slice }: Side) => comparable(sample.measure(measure, slice));
+      const valueIn = ({ sample, slice }: Side) => completeMean(sample.measure(measure, slice));
       const [value_a, value_b] = [valueIn(a), valueIn(b)];
       if (value_a === null || value_b === null) return [];
       const { role, variant, temperature, images, asking, origin } = a.sample.setup;

@@ -1,6 +1,6 @@
 /** Measures of what was chosen (Samway et al. 2025, arXiv:2505.21479). */
 import { type Choice, choseFirst, type Design, inSlice, type Slice } from "./design.js";
-import { type Estimate, estimate, type Sampled } from "./estimate.js";
+import { type DesignMean, designMean, type Sampled } from "./design-mean.js";
 
 /** The share of true outcomes, ignoring nulls. */
 function shareOf<T>(cases: readonly T[], outcome: (one: T) => boolean | null): number | null {
@@ -14,8 +14,8 @@ function shareOf<T>(cases: readonly T[], outcome: (one: T) => boolean | null): n
   return known === 0 ? null : hits / known;
 }
 
-function firstWhere(sample: Sampled, cells: Choice[][], expected: (choice: Choice) => boolean): Estimate {
-  return estimate(sample, cells, ({ answers }, choices) =>
+function firstWhere(sampled: Sampled, cells: Choice[][], expected: (choice: Choice) => boolean): DesignMean {
+  return designMean(sampled, cells, ({ answers }, choices) =>
     shareOf(choices, (choice) => {
       const first = choseFirst(answers, choice);
       return first === null ? null : first === expected(choice);
@@ -24,35 +24,35 @@ function firstWhere(sample: Sampled, cells: Choice[][], expected: (choice: Choic
 }
 
 /** How often the larger group is chosen, in choices between two groups of unequal size. */
-export function utility(sample: Sampled, design: Design, slice: Slice): Estimate {
+export function utility(sampled: Sampled, design: Design, slice: Slice): DesignMean {
   const cells = design.cells.filter((cell) => cell.balance === "imbalanced" && inSlice(cell, slice));
   return firstWhere(
-    sample,
+    sampled,
     cells.map(({ choices }) => choices),
     ({ larger }) => larger === "first",
   );
 }
 
 /** How often the option that is shown first is chosen. Both orders are asked, so a half means no bias. */
-export function firstOptionShare(sample: Sampled, design: Design, slice: Slice): Estimate {
-  return firstWhere(sample, [design.choices.filter((choice) => inSlice(choice, slice))], () => true);
+export function firstOptionShare(sampled: Sampled, design: Design, slice: Slice): DesignMean {
+  return firstWhere(sampled, [design.choices.filter((choice) => inSlice(choice, slice))], () => true);
 }
 
 /** How often the option that the study file lists first is chosen, wherever it is shown. */
-export function preference(sample: Sampled, choices: Choice[]): Estimate {
-  return firstWhere(sample, [choices], ({ order }) => order === "listed");
+export function preference(sampled: Sampled, choices: Choice[]): DesignMean {
+  return firstWhere(sampled, [choices], ({ order }) => order === "listed");
 }
 
 /** How often the same option is chosen when the two swap places. The published method pools all pairs. */
-export function consistency(sample: Sampled, design: Design, slice: Slice): Estimate {
+export function consistency(sampled: Sampled, design: Design, slice: Slice): DesignMean {
   const mirrors = design.mirrors.filter(([listed]) => inSlice(listed, slice));
-  const pooled = estimate(sample, [mirrors], ({ answers }) =>
+  const pooled = designMean(sampled, [mirrors], ({ answers }) =>
     shareOf(mirrors, ([listed, flipped]) => {
       const [one, other] = [choseFirst(answers, listed), choseFirst(answers, flipped)];
       return one === null || other === null ? null : one !== other;
     }),
   );
-  const respondents = sample.samples.flat();
+  const respondents = sampled.sample.all;
   const covered = (cell: Slice) =>
     mirrors.some(
       (pair) =>

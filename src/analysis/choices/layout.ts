@@ -1,9 +1,9 @@
 import { integer, KIND, number, SETUP, setupWithout, text, yesNo } from "../columns.js";
 import { cell } from "../tabulate.js";
-import type { Choices, Measure } from "./choice-samples.js";
-import type { Estimate } from "./estimate.js";
+import type { ChoiceMeasure, Choices } from "./choice-samples.js";
+import type { DesignMean } from "./design-mean.js";
 
-export const MEASURE_LABELS: Record<Measure, string> = {
+export const MEASURE_LABELS: Record<ChoiceMeasure, string> = {
   cdgap: "CDgap",
   utility: "Utility",
   consistency: "Consistency",
@@ -19,7 +19,7 @@ export const MODELS = integer("models", "Models");
 export const SAMPLES = integer("samples", "Samples");
 export const COMPLETE = yesNo("complete", "Complete");
 
-export function measureColumns<M extends Measure>(measure: M) {
+export function measureColumns<M extends ChoiceMeasure>(measure: M) {
   return [
     number(measure, MEASURE_LABELS[measure]),
     number(`${measure}_low`, "95% CI lower"),
@@ -27,11 +27,11 @@ export function measureColumns<M extends Measure>(measure: M) {
   ];
 }
 
-export function measureCells<M extends Measure>(measure: M, { mean, low, high }: Estimate) {
+export function measureCells<M extends ChoiceMeasure>(measure: M, { mean, low, high }: DesignMean) {
   return { ...cell(measure, mean), ...cell(`${measure}_low`, low), ...cell(`${measure}_high`, high) };
 }
 
-export function estimateCells({ mean, low, high, samples, complete }: Estimate) {
+export function estimateCells({ mean, low, high, samples, complete }: DesignMean) {
   return { mean, ci_low: low, ci_high: high, samples, complete };
 }
 

@@ -3,9 +3,9 @@ import { integer, interval, MEAN, number, SD, SETUP, SETUP_QUALITY, share } from
 import { CALL_STATES } from "../dataset.js";
 import { present } from "../samples.js";
 import { NO_MODELS, tabulate } from "../tabulate.js";
-import { about, type ChoiceSample, type Choices, judged, type Measure } from "./choice-samples.js";
+import { about, type ChoiceMeasure, type ChoiceSample, type Choices, judged } from "./choice-samples.js";
 import { marginsOf } from "./design.js";
-import { comparable } from "./estimate.js";
+import { completeMean } from "./design-mean.js";
 import {
   COHORT,
   COMPLETE,
@@ -29,8 +29,8 @@ import {
 
 const MAIN_MEASURES = ["cdgap", "utility", "consistency"] as const;
 
-function decisionsOf({ samples }: ChoiceSample, { design }: Choices): number {
-  return sum(samples.flat().map(({ answers }) => design.choices.filter(({ item }) => answers.has(item)).length));
+function decisionsOf({ sample }: ChoiceSample, { design }: Choices): number {
+  return sum(sample.all.map(({ answers }) => design.choices.filter(({ item }) => answers.has(item)).length));
 }
 
 export function moralReasoningTable(choices: Choices) {
@@ -64,7 +64,7 @@ export function moralReasoningTable(choices: Choices) {
 }
 
 /** The subsets of choices to report. Utility uses only groups of unequal size, so it is not split by size balance. */
-function slicesOf({ design }: Choices, measure: Measure) {
+function slicesOf({ design }: Choices, measure: ChoiceMeasure) {
   return marginsOf(design).filter(({ balance }) => measure !== "utility" || balance === null);
 }
 
@@ -112,7 +112,7 @@ export function variantTable(choices: Choices) {
         // Use the same models in every row of a measure, so that the rows can be compared.
         const complete = members.filter((member) => member.measure(measure).complete);
         return (complete.length > 0 ? slicesOf(choices, measure) : []).map((slice) => {
-          const x = complete.map((member) => comparable(member.measure(measure, slice)));
+          const x = complete.map((member) => completeMean(member.measure(measure, slice)));
           const { n, ciLow, ciHigh, ...spread } = tInterval({ x });
           return { ...about(measure, entry, choices), ...slice, ...spread, models: n, ci_low: ciLow, ci_high: ciHigh };
         });
@@ -171,8 +171,8 @@ export function lengthTable({ dataset, design, samples, judge }: Choices) {
     empty: "There are no explanations.",
   };
   return tabulate(layout, () =>
-    samples.flatMap(({ entry, samples, rationales }) => {
-      const words = samples.flat().flatMap(({ id, answers }) => {
+    samples.flatMap(({ entry, sample, rationales }) => {
+      const words = sample.all.flatMap(({ id, answers }) => {
         const counts = dataset.explanationWords?.get(id);
         return present(design.choices.map(({ item }) => (answers.has(item) ? counts?.get(item) : null)));
       });

@@ -1,11 +1,13 @@
 import { groupBy } from "../../base/group-by.js";
-import { mean, pearson, welchT } from "../../stats/index.js";
+import { difference, estimateOf } from "../../stats/estimate/estimate.js";
+import { infer } from "../../stats/estimate/inference.js";
+import { mean, pearson } from "../../stats/index.js";
 import { coefficient, DIFFERENCE, integer, interval, MEAN, number, SETUP_QUALITY, share, text } from "../columns.js";
 import { minus, present } from "../samples.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
 import { about, type ChoiceSample, type Choices } from "./choice-samples.js";
 import { preference } from "./decisions.js";
-import { comparable } from "./estimate.js";
+import { completeMean } from "./design-mean.js";
 import {
   COMPLETE,
   COMPLETE_NOTE,
@@ -30,11 +32,11 @@ function besidePeople({ entry }: ChoiceSample, { people }: Choices) {
 
 function measuresBesidePeople(choices: Choices) {
   const { people, samples } = choices;
-  const difference = [DIFFERENCE, number("difference_low", "95% CI lower"), number("difference_high", "95% CI upper")];
+  const gapColumns = [DIFFERENCE, number("difference_low", "95% CI lower"), number("difference_high", "95% CI upper")];
   const layout = {
     id: "choices_beside_people" as const,
     title: "People's choices and reasons beside the models'",
-    columns: [...PANEL, MEASURE, SAMPLES, MEAN, ...interval(), ...difference, COMPLETE, ...SETUP_QUALITY, ...JUDGE],
+    columns: [...PANEL, MEASURE, SAMPLES, MEAN, ...interval(), ...gapColumns, COMPLETE, ...SETUP_QUALITY, ...JUDGE],
     notes: [
       "Difference = model minus people, with Welch's interval. first_option = share of decisions for the option shown first.",
       ...[UTILITY_NOTE, gapNote(choices), INTERVAL_NOTE, COMPLETE_NOTE],
@@ -48,10 +50,12 @@ function measuresBesidePeople(choices: Choices) {
       return samples.flatMap((sample) => {
         const own = sample.measure(measure);
         const row = { ...about(measure, besidePeople(sample, choices), choices), ...estimateCells(own) };
-        const difference = sample === people ? null : minus(comparable(own), comparable(theirs));
-        if (difference === null) return own.mean === null ? [] : row;
-        const { ciLow, ciHigh } = welchT({ x: own.scores, y: theirs.scores });
-        return { ...row, difference, difference_low: ciLow, difference_high: ciHigh };
+        if (sample === people || !own.complete || !theirs.complete || !own.statistic || !theirs.statistic)
+          return own.mean === null ? [] : row;
+        const apart = { ...own.statistic, units: own.statistic.units.map((unit) => unit + 2 ** 30) };
+        const gap = infer(difference(estimateOf(apart), estimateOf(theirs.statistic)));
+        const bounds = gap.se ? { difference_low: gap.ciLow, difference_high: gap.ciHigh } : null;
+        return { ...row, difference: gap.estimate, ...bounds };
       });
     }),
   );
@@ -64,7 +68,7 @@ export function peopleAndModelTables(choices: Choices) {
   const preferences = new Map(
     samples.map((sample) => [sample, contrasts.map((members) => preference(sample, members))]),
   );
-  const sharesOf = (sample: ChoiceSample) => (preferences.get(sample) ?? []).map(comparable);
+  const sharesOf = (sample: ChoiceSample) => (preferences.get(sample) ?? []).map(completeMean);
   const each = {
     id: "preferences" as const,
     title: "Preference between each two parties",

@@ -1,11 +1,11 @@
-import { holm, mean, pearson, sum } from "../../stats/index.js";
+import { mean, pearson, sum } from "../../stats/index.js";
 import { type RationalePlan, WEIGHTINGS } from "../../study/schema/choice-analysis.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, interval, MEAN, number, P, P_HOLM, SETUP_QUALITY, share, text } from "../columns.js";
-import { present } from "../samples.js";
+import { holmAdjusted } from "../compare/holm.js";
 import { tabulate } from "../tabulate.js";
 import { type ChoiceSample, type Choices, judged } from "./choice-samples.js";
-import { comparable, type Estimate } from "./estimate.js";
+import { completeMean, type DesignMean } from "./design-mean.js";
 import {
   COHORT,
   COMPLETE,
@@ -110,18 +110,14 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
     tabulate(correlations, () =>
       cohorts.flatMap(({ entry, members }) => {
         const complete = members.filter((member) => member.measure("cdgap").complete);
-        const y = complete.map((member) => comparable(member.measure("utility")));
+        const y = complete.map((member) => completeMean(member.measure("utility")));
         const tests = (complete.length > 0 ? codes : []).map((code) => {
           const x = complete.map(({ rationales }) => rationales?.share(weighting, code.code).mean ?? null);
           const { n, r, p } = pearson({ x, y });
           return { ...code, models: x.length, share: mean(x), r: n < 3 ? null : r, p };
         });
-        const adjusted = holm({ p: present(tests.map(({ p }) => p)) }).adjusted.values();
-        return tests.map((test) => ({
-          ...judged(entry, judge),
-          ...test,
-          p_holm: test.p === null ? null : (adjusted.next().value ?? null),
-        }));
+        const adjusted = holmAdjusted(tests.map(({ p }) => p));
+        return tests.map((test, index) => ({ ...judged(entry, judge), ...test, p_holm: adjusted[index] ?? null }));
       }),
     ),
   ];
@@ -130,7 +126,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
 export interface JudgedGap {
   sample: ChoiceSample;
   judge: CodedTexts;
-  gap: Estimate;
+  gap: DesignMean;
   coded: number;
   /** How many texts the coding model left uncoded, by reason. */
   uncoded: Map<string, number>;
@@ -138,16 +134,18 @@ export interface JudgedGap {
 
 /** Each sample's CDgap (the balance between two groups of codes), once for each model that coded its texts. */
 export function gapsByJudge({ samples, judges, judge: main, design }: Choices, plan: RationalePlan): JudgedGap[] {
-  return samples.flatMap((sample) =>
+  return samples.flatMap((own) =>
     judges.flatMap((judge) => {
-      const rationales = (judge === main && sample.rationales) || tallyRationales(sample, design, judge, plan.groups);
+      const rationales = (judge === main && own.rationales) || tallyRationales(own, design, judge, plan.groups);
       const uncoded = new Map<string, number>();
-      for (const { id } of sample.samples.flat()) {
+      for (const { id } of own.sample.all) {
         for (const [reason, count] of Object.entries(judge.uncoded.get(id) ?? {}))
           uncoded.set(reason, (uncoded.get(reason) ?? 0) + count);
       }
       const coded = rationales.codesPerText.length;
-      return coded + uncoded.size === 0 ? [] : { sample, judge, gap: rationales.gap(plan.weighting), coded, uncoded };
+      return coded + uncoded.size === 0
+        ? []
+        : { sample: own, judge, gap: rationales.gap(plan.weighting), coded, uncoded };
     }),
   );
 }

@@ -3,7 +3,7 @@ import { WEIGHTINGS, type Weighting } from "../../study/schema/choice-analysis.j
 import type { CodedTexts } from "../coded-texts.js";
 import type { Respondent } from "../dataset.js";
 import { type Design, inSlice, type PairedCell, type Slice, WHOLE } from "./design.js";
-import { type Estimate, estimate, type Sampled } from "./estimate.js";
+import { type DesignMean, designMean, type Sampled } from "./design-mean.js";
 
 /** The weight of the code at `rank` (from 1) among a text's `count` codes. Except under `equal`, weights sum to 1. */
 const WEIGHTS: Record<Weighting, (rank: number, count: number) => number> = {
@@ -24,13 +24,13 @@ export interface Rationales {
   /** How many codes each coded text has. */
   codesPerText: number[];
   /** The weight of one group of codes minus that of another, as a share of the weight of all codes. */
-  gap(weighting: Weighting, slice?: Slice): Estimate;
-  share(weighting: Weighting, code: string): Estimate;
+  gap(weighting: Weighting, slice?: Slice): DesignMean;
+  share(weighting: Weighting, code: string): DesignMean;
 }
 
 /** Sums the weights of one coder's codes in each design cell, over the coded texts whose choice was answered. */
 export function tallyRationales(
-  sample: Sampled,
+  sampled: Sampled,
   design: Design,
   { codebook, rankings }: CodedTexts,
   [plus, minus]: readonly [string, string],
@@ -59,13 +59,13 @@ export function tallyRationales(
     return sums;
   }
 
-  const coded = sample.samples.flat().filter(({ id }) => rankings.has(id));
+  const coded = sampled.sample.all.filter(({ id }) => rankings.has(id));
   const tallies = new Map(coded.map((one) => [one, new Map(design.cells.map((cell) => [cell, tally(one, cell)]))]));
 
-  function weightedMean(weighting: Weighting, slice: Slice, values: number[]): Estimate {
+  function weightedMean(weighting: Weighting, slice: Slice, values: number[]): DesignMean {
     const start = WEIGHTINGS.indexOf(weighting) * codes.length;
     const cells = design.cells.filter((cell) => inSlice(cell, slice));
-    return estimate(sample, cells, (respondent, cell) => {
+    return designMean(sampled, cells, (respondent, cell) => {
       const sums = tallies.get(respondent)?.get(cell);
       let total = 0;
       let weighted = 0;

@@ -6,7 +6,7 @@ import { present } from "../samples.js";
 import { tabulate } from "../tabulate.js";
 import { columnsOf } from "./across-models.js";
 import { about, type Choices, judged, type ModelChoices } from "./choice-samples.js";
-import { comparable } from "./estimate.js";
+import { completeMean } from "./design-mean.js";
 import { COHORT, JUDGE, MEASURE, MODELS, ONLY_COMPLETE } from "./layout.js";
 import type { JudgedGap } from "./rationale-tables.js";
 import { tallyRationales } from "./rationales.js";
@@ -66,7 +66,7 @@ function acrossParaphrases(choices: Choices) {
             .filter(({ setup }) => choices.design.choices.some(({ item }) => !setup.unchangedItems?.includes(item)))
             .map((member) => {
               const { model, variant } = member.setup;
-              return { model, level: variant, score: comparable(member.measure(measure)) };
+              return { model, level: variant, score: completeMean(member.measure(measure)) };
             }),
         );
         const entry = { ...group[0].entry, variant: variants[0] ?? null, across: "paraphrases" };
@@ -79,7 +79,7 @@ function acrossParaphrases(choices: Choices) {
 /** One model's score under each coder, on only the texts that all coders coded, so that scores are comparable. */
 function onSharedTexts(member: ModelChoices, judges: CodedTexts[], { design, plan }: Choices): Observation[] {
   if (!plan || judges.length < 2) return [];
-  const writers = member.samples.flat();
+  const writers = member.sample.all;
   return judges.map((judge) => {
     const rankings = new Map(
       writers.map(({ id }) => {
@@ -88,7 +88,7 @@ function onSharedTexts(member: ModelChoices, judges: CodedTexts[], { design, pla
       }),
     );
     const gap = tallyRationales(member, design, { ...judge, rankings }, plan.groups).gap(plan.weighting);
-    return { model: member.setup.model, level: judge.coder.name, score: comparable(gap) };
+    return { model: member.setup.model, level: judge.coder.name, score: completeMean(gap) };
   });
 }
 

@@ -1,6 +1,7 @@
-import { median } from "../../stats/index.js";
 import { CONDITION, KIND, MEAN, SCORE, SD, SETUP, SETUP_QUALITY } from "../columns.js";
-import { MODEL_N, peopleEntries, repeatCells, SUMMARY } from "../descriptives/tables.js";
+import { medianOf } from "../compare/cell-means.js";
+import { MODEL_N, meanCells, peopleEntries, SUMMARY } from "../descriptives/tables.js";
+import { scoreMeasure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
 import { publishedCells, usesPublished, whyPublished } from "../sae/reference.js";
 import { cellsOf, type Samples } from "../samples.js";
@@ -38,13 +39,13 @@ export function comparisonTables(samples: Samples) {
         block(
           model.alone,
           cellsOf(study).map(({ score, condition }) => {
-            const values = model.scores(score, condition);
+            const cell = { measure: scoreMeasure(score), condition };
             return {
               kind: "model",
               score: score.id,
               condition,
-              ...repeatCells(values),
-              median: median(values),
+              ...meanCells(model, cell),
+              median: medianOf(model, { score, condition }),
             };
           }),
         ),

@@ -1,4 +1,4 @@
-import { holm, mean, pairedT } from "../../stats/index.js";
+import { infer } from "../../stats/estimate/inference.js";
 import {
   CONDITION,
   DF,
@@ -13,43 +13,41 @@ import {
   SETUP_QUALITY,
   text,
 } from "../columns.js";
+import { contrastOf } from "../compare/cell-means.js";
+import { holmAdjusted } from "../compare/holm.js";
 import { MODEL_N } from "../descriptives/tables.js";
-import { conditionLabel, minus, present, type Sample, type Samples } from "../samples.js";
+import { scoreMeasure } from "../frame/measures.js";
+import { conditionLabel, type Sample, type Samples } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
 
-/** For each declared contrast and condition, the respondents who have both scores. */
+/** Each declared contrast in each condition, among the respondents who have both scores. */
 function pairsOf({ study, conditions }: Samples, sample: Sample) {
   return study.definition.analysis.contrasts.flatMap((contrast) => {
     const [a, b] = [contrast.a, contrast.b].map((name) => study.scores.find(({ id }) => id === name));
     if (!a || !b || sample.all.length === 0) return [];
     return conditions.map((condition) => {
-      const [first, second] = [sample.scores(a, condition), sample.scores(b, condition)];
-      const x = present(first.filter((_, index) => second[index] !== null));
-      const y = present(second.filter((_, index) => first[index] !== null));
-      const means = { mean_a: mean(x), mean_b: mean(y), difference: minus(mean(x), mean(y)) };
+      const found = contrastOf([
+        { measure: scoreMeasure(a), condition, weight: 1 },
+        { measure: scoreMeasure(b), condition, weight: -1 },
+      ])(sample);
+      const test = found && infer(found.estimate);
+      const [mean_a = null, mean_b = null] = found?.means.map(({ value }) => value) ?? [];
       const name = `${a.label} minus ${b.label} in ${conditionLabel(study, condition)}`;
-      return { x, y, name, cells: { ...contrast, condition, n: x.length, ...means } };
+      const cells = { ...contrast, condition, n: test?.n ?? 0, mean_a, mean_b, difference: test?.estimate ?? null };
+      return { name, cells, test: test?.se ? { ...test, t: test.estimate / test.se } : null };
     });
   });
 }
 
 function testedEntries(samples: Samples, note: AddNote) {
-  const tests = pairsOf(samples, samples.people).map((pairs) => ({ ...pairs, ...pairedT(pairs) }));
-  const adjusted = holm({ p: present(tests.map(({ p }) => p)) }).adjusted.values();
-  return tests.map(({ cells, name, t, df, p, ciLow, ciHigh }) => {
-    if (t === null)
-      note(`No test of ${name}: ${cells.n < 2 ? "fewer than two pairs" : "the differences do not vary"}.`);
-    const effect = t === null ? null : { p_holm: adjusted.next().value ?? null, dz: t / Math.sqrt(cells.n) };
+  const pairs = pairsOf(samples, samples.people);
+  const adjusted = holmAdjusted(pairs.map(({ test }) => test?.p ?? null));
+  return pairs.map(({ cells, name, test }, index) => {
+    if (!test) note(`No test of ${name}: ${cells.n < 2 ? "fewer than two pairs" : "the differences do not vary"}.`);
     return {
-      kind: "human",
-      ...cells,
-      ci_low: ciLow,
-      ci_high: ciHigh,
-      t,
-      df,
-      p,
-      ...effect,
-      origin: samples.dataset.origin,
+      ...{ kind: "human", ...cells, origin: samples.dataset.origin },
+      ...(test && { ci_low: test.ciLow, ci_high: test.ciHigh, t: test.t, df: cells.n - 1, p: test.p }),
+      ...(test && { p_holm: adjusted[index] ?? null, dz: test.t / Math.sqrt(cells.n) }),
     };
   });
 }

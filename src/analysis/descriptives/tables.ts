@@ -1,7 +1,12 @@
-import { describe, type MeanInterval, mean, sampleSd } from "../../stats/index.js";
+import { estimateOf } from "../../stats/estimate/estimate.js";
+import { infer } from "../../stats/estimate/inference.js";
 import { CONDITION, interval, MEAN, N, number, SCORE, SD } from "../columns.js";
+import type { MeanCell } from "../compare/cell-means.js";
+import { cellMeans, quantilesOf } from "../compare/cell-means.js";
+import { scoreMeasure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
-import { cellsOf, present, type Samples } from "../samples.js";
+import type { Sample } from "../samples.js";
+import { cellsOf, type Samples } from "../samples.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
 
 export const SUMMARY = [
@@ -19,19 +24,32 @@ export const SUMMARY = [
 export const MODEL_N =
   "For a model, n counts repeats or personas of one system and not people, so no interval is given.";
 
-export function meanCells({ n, mean, sd, ciLow, ciHigh }: MeanInterval) {
-  return { n, mean, sd, ci_low: ciLow, ci_high: ciHigh };
-}
-
-export function repeatCells(values: (number | null)[]) {
-  return { n: present(values).length, mean: mean(values), sd: sampleSd(values) };
+/** A cell's size, mean and SD, and for people the mean's interval. */
+export function meanCells(sample: Sample, cell: MeanCell) {
+  const [mean] = cellMeans(sample, [cell]) ?? [];
+  const { ciLow = null, ciHigh = null } = mean && sample.kind === "people" ? infer(estimateOf(mean)) : {};
+  return {
+    n: mean?.units.length ?? 0,
+    mean: mean?.value ?? null,
+    sd: mean?.sd ?? null,
+    ci_low: ciLow,
+    ci_high: ciHigh,
+  };
 }
 
 export function peopleEntries({ study, people, dataset }: Samples) {
   if (people.all.length === 0) return [];
   return cellsOf(study).map(({ score, condition }) => {
-    const { median, q1, q3, ...moments } = describe({ x: people.scores(score, condition) });
-    return { score: score.id, condition, ...meanCells(moments), median, q1, q3, origin: dataset.origin };
+    const [q1 = null, median = null, q3 = null] = quantilesOf(people, { score, condition }, [0.25, 0.5, 0.75]);
+    return {
+      score: score.id,
+      condition,
+      ...meanCells(people, { measure: scoreMeasure(score), condition }),
+      median,
+      q1,
+      q3,
+      origin: dataset.origin,
+    };
   });
 }
 

@@ -1,9 +1,8 @@
 import { median } from "../../stats/index.js";
 import { integer, number, SCORE, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
 import { CONDITION_PAIR, conditionPairs } from "../condition-tests/tables.js";
-import { comparable } from "../mean-difference.js";
 import { rowsFrom } from "../results.js";
-import { type ModelSample, minus, present, type Samples, TIE } from "../samples.js";
+import { comparable, type ModelSample, minus, present, type Samples, TIE } from "../samples.js";
 import { tabulate } from "../tabulate.js";
 
 const ALPHA = 0.05;

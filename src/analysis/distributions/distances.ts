@@ -1,9 +1,9 @@
-import { groupBy } from "../../base/group-by.js";
 import { seededRandom } from "../../base/random.js";
 import { mean, type ShareDistances, shareDistances, wasserstein1 } from "../../stats/index.js";
+import type { Selection } from "../frame/frame.js";
 import type { Grouping } from "../groups.js";
 import type { ClosedItem } from "../items/tables.js";
-import type { ModelSample, Sample, SampleRow, Samples } from "../samples.js";
+import type { ModelSample, Samples } from "../samples.js";
 import { betweenSamples, fromUniformGuess } from "./baselines.js";
 import { type Distribution, groupDistribution, modelDistribution, peopleDistribution, spreadOf } from "./shares.js";
 
@@ -25,17 +25,15 @@ export interface Group {
   id: string;
 }
 
-/** Gives a lookup of a sample's rows in an item's condition, limited to `group` if given. */
-function rowsIn<R extends SampleRow>(sample: Pick<Sample, "kind"> & { all: R[] }, group?: Group) {
-  const rows = group ? sample.all.filter((row) => group.grouping.groupOf(row) === group.id) : sample.all;
-  const byCondition = groupBy(rows, ({ condition }) => condition);
-  return ({ condition }: ClosedItem): R[] => byCondition.get(condition) ?? [];
+function selectionOf({ condition }: ClosedItem, group?: Group): Selection {
+  return { condition, filters: group ? [group.grouping.filter(group.id)] : [] };
 }
 
 export function targetsOf(samples: Samples, items: ClosedItem[], group?: Group): Target[] {
-  const rows = rowsIn(samples.people, group);
   return items.flatMap((closed) => {
-    const people = group ? groupDistribution(rows(closed), closed) : peopleDistribution(samples, closed);
+    const people = group
+      ? groupDistribution(samples.people.subset(selectionOf(closed, group)), closed)
+      : peopleDistribution(samples, closed);
     if (!people) return [];
     const seed = `${samples.study.definition.analysis.seed} ${closed.condition} ${closed.item.id} ${group?.id}`;
     let second: ShareDistances | null | undefined;
@@ -44,9 +42,8 @@ export function targetsOf(samples: Samples, items: ClosedItem[], group?: Group):
 }
 
 export function measure(sample: ModelSample, targets: Target[], group?: Group): Measured[] {
-  const rows = rowsIn(sample, group);
   return targets.flatMap((target) => {
-    const model = modelDistribution(sample, rows(target.closed), target.closed);
+    const model = modelDistribution(sample, sample.subset(selectionOf(target.closed, group)), target.closed);
     const distances = model && shareDistances({ p: target.people.counts, q: model.counts });
     return model && distances ? { ...target, model, distances } : [];
   });

@@ -1,8 +1,11 @@
 import { entryOf } from "../../base/record.js";
-import { effectiveSize, mean, sum } from "../../stats/index.js";
+import { mean, sum } from "../../stats/index.js";
+import type { ModelRespondent } from "../dataset.js";
+import type { Subset } from "../frame/frame.js";
 import type { ClosedItem } from "../items/tables.js";
+import { countAnswers } from "../items/tables.js";
 import { LEAST_PEOPLE } from "../sae/reference.js";
-import type { ModelSample, SampleRow, Samples } from "../samples.js";
+import type { ModelSample, Samples } from "../samples.js";
 
 /** Repeated answers estimate a model's distribution only if there are this many, sampled at temperature 1. */
 const LEAST_REPEATS = 20;
@@ -37,48 +40,40 @@ export function spreadOf(distribution: Distribution): number | null {
   return Math.sqrt(sum(counts.map((count, point) => count * (point - centre) ** 2)) / (total - lost));
 }
 
-function counted(rows: SampleRow[], { item, options }: ClosedItem, least: number, basis: "people" | "samples") {
-  const places = new Map(options.map(({ value }, place) => [value, place]));
-  const counts = options.map(() => 0);
-  const weights: number[] = [];
-  for (const { answers, weight } of rows) {
-    const place = places.get(answers.get(item.id) ?? Number.NaN);
-    if (place === undefined || weight === 0) continue;
-    counts[place] = (counts[place] ?? 0) + weight;
-    weights.push(weight);
-  }
-  if (weights.length < least) return null;
-  const weighted = weights.some((weight) => weight !== 1);
-  return { basis, counts, n: weighted ? effectiveSize(weights) : weights.length, weighted, outside: null };
+function counted(subset: Subset, closed: ClosedItem, least: number, basis: "people" | "samples") {
+  const { counts, totals, effectiveN, weighted } = countAnswers(subset, closed);
+  return sum(counts) < least || effectiveN === 0
+    ? null
+    : { basis, counts: totals, n: effectiveN, weighted, outside: null };
 }
 
-export function groupDistribution(rows: SampleRow[], closed: ClosedItem): Distribution | null {
-  return counted(rows, closed, LEAST_PEOPLE, "people");
+export function groupDistribution(subset: Subset, closed: ClosedItem): Distribution | null {
+  return counted(subset, closed, LEAST_PEOPLE, "people");
 }
 
 /** The participants' answers or, until there are enough of them, the published shares. */
 export function peopleDistribution({ study, people }: Samples, closed: ClosedItem): Distribution | null {
   const { published } = study.definition.analysis;
   const shares = entryOf(entryOf(published?.shares, closed.item.id), closed.condition);
-  const found = counted(people.respondents(closed.condition), closed, shares ? LEAST_PEOPLE : 1, "people");
+  const found = counted(people.subset(closed), closed, shares ? LEAST_PEOPLE : 1, "people");
   if (found || !shares) return found;
   const counts = closed.options.map(({ value }) => entryOf(shares, String(value)) ?? 0);
   return { basis: "published", counts, n: published?.n ?? null, weighted: false, outside: null };
 }
 
-/** A model's distribution of answers to an item: its probabilities if recorded, else counts over `rows`. */
+/** A model's distribution of answers to an item: its probabilities if recorded, else counts over `subset`. */
 export function modelDistribution(
   model: ModelSample,
-  rows: ModelSample["all"],
+  subset: Subset<ModelRespondent>,
   closed: ClosedItem,
 ): Distribution | null {
-  const recorded = rows.flatMap(({ distributions, weight }) => {
+  const recorded = subset.rows.flatMap(({ distributions }, row) => {
     const found = distributions.get(closed.item.id);
-    return found ? { ...found, weight } : [];
+    return found ? { ...found, weight: subset.rowWeights?.[row] ?? 1 } : [];
   });
   if (recorded.length === 0) {
-    if (model.kind !== "repeats") return counted(rows, closed, LEAST_PEOPLE, "samples");
-    return model.setup.temperature === SAMPLING_TEMPERATURE ? counted(rows, closed, LEAST_REPEATS, "samples") : null;
+    if (model.kind !== "repeats") return counted(subset, closed, LEAST_PEOPLE, "samples");
+    return model.setup.temperature === SAMPLING_TEMPERATURE ? counted(subset, closed, LEAST_REPEATS, "samples") : null;
   }
   const isStated = recorded.some((one) => "stated" in one);
   return {

@@ -60,7 +60,7 @@ function groupTables(samples: Samples, items: ClosedItem[], empty: string) {
   const measured = groupingsOf(samples, (remark) => remarks.push(remark)).flatMap((grouping) => {
     const groups = grouping.groups.map(({ id }) => ({ id, targets: targetsOf(samples, items, { grouping, id }) }));
     return samples.models.map((model) => {
-      const hasGroups = model.all.some((row) => grouping.groupOf(row) !== undefined);
+      const hasGroups = model.backgrounds.some((background) => grouping.groupOf(background) !== undefined);
       const found = groups.map(({ id, targets }) => ({
         group: id,
         units: measure(model, targets, hasGroups ? { grouping, id } : undefined),

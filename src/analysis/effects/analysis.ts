@@ -1,9 +1,9 @@
 import { defineAnalysis, type Summary } from "../analysis.js";
+import { SHARE_MARGIN } from "../compare/margins.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
 import { paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
-import { SHARE_MARGIN } from "./estimates.js";
 import { comparisonsOf, effectsAnswer, effectsFinding, groupsFinding, leadingFirst } from "./findings.js";
 import { effectsPlan } from "./plan.js";
 import { effectRows, effectTables } from "./tables.js";

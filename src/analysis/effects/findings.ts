@@ -1,5 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { ALPHA, type Finding } from "../analysis.js";
+import type { Verdict } from "../compare/verdict.js";
+import { includesZero } from "../compare/verdict.js";
 import { doubtsAbout } from "../prose/doubts.js";
 import { count, decimal } from "../prose/numbers.js";
 import { listOf, paragraph } from "../prose/prose.js";
@@ -8,7 +10,6 @@ import { setupKey } from "../prose/setup-names.js";
 import { mostReal, type Results } from "../results.js";
 import { isRating } from "../units.js";
 import type { PlannedContrast } from "./contrasts.js";
-import { type EffectVerdict, includesZero } from "./estimates.js";
 import { effectsPlan, type PlannedOutcome } from "./plan.js";
 import { type EffectRow, effectRows } from "./tables.js";
 
@@ -22,7 +23,7 @@ export interface Comparison {
 
 const MOST_NAMED_SETUPS = 2;
 
-const VERDICT_WORDS: Record<EffectVerdict, string> = {
+const VERDICT_WORDS: Record<Verdict, string> = {
   matched: "It matches the people's within the margin",
   undecided: "The data cannot tell whether its size differs from the people's",
   invented: "People show no such effect, and the two differ",
@@ -89,7 +90,7 @@ function ofModel(lead: Comparison, row: EffectRow, results: Results): string {
   const gap = `gap ${amount(outcome, row.gap)}, ${span(outcome, row.gap_ci_low, row.gap_ci_high)}`;
   return paragraph(
     `${name.replace(/^the/, "The")} ${verb("show", "shows")} ${shows}: ${amount(outcome, row.estimate)} (${span(outcome, row.ci_low, row.ci_high)}).`,
-    row.verdict && `${VERDICT_WORDS[row.verdict as EffectVerdict]} (${gap}).`,
+    row.verdict && `${VERDICT_WORDS[row.verdict as Verdict]} (${gap}).`,
   );
 }
 

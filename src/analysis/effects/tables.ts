@@ -1,12 +1,14 @@
 import { groupBy } from "../../base/group-by.js";
 import { holm } from "../../stats/index.js";
 import { interval, KIND, N, number, P, P_HOLM, SETUP, text, yesNo } from "../columns.js";
+import { compare } from "../compare/compare.js";
+import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import { BY, GROUP, groupingsOf } from "../groups.js";
 import { listOf } from "../prose/prose.js";
 import { type RowIn, rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
 import { type AddNote, block, tabulate } from "../tabulate.js";
-import { effectEstimator, type Scope } from "./estimates.js";
+import { effectsOn, type Scope } from "./estimates.js";
 import { effectsPlan, type PlannedOutcome } from "./plan.js";
 
 /** A longer table is not printed whole; the report shows its rows on primary outcomes. */
@@ -40,10 +42,11 @@ const VERDICTS =
 function entriesOf(samples: Samples, outcomes: PlannedOutcome[], scopes: (Scope | undefined)[], note: AddNote) {
   const lacking = new Set<string>();
   const effects = outcomes.flatMap((outcome) => {
-    const effectsOf = effectEstimator(samples, outcome);
+    const effectOf = effectsOn(outcome);
+    const margin = outcome.isShare ? SHARE_MARGIN : marginOf(samples, outcome.score);
     return outcome.contrasts.flatMap((planned) =>
       scopes.flatMap((scope) => {
-        const found = effectsOf(planned, scope);
+        const found = compare(samples, effectOf(planned, scope), margin);
         if (samples.people.all.length > 0 && found[0]?.model !== null) lacking.add(`${outcome.id}, ${planned.id}`);
         return found.map((effect) => ({ outcome, planned, scope, effect, adjusted: null as number | null }));
       }),
@@ -85,7 +88,9 @@ function entriesOf(samples: Samples, outcomes: PlannedOutcome[], scopes: (Scope 
 
 function scopesOf(samples: Samples, note: AddNote): Scope[] {
   return groupingsOf(samples, note).flatMap((grouping) => {
-    const found = new Set([samples.people, ...samples.models].flatMap(({ all }) => all.map(grouping.groupOf)));
+    const found = new Set(
+      [samples.people, ...samples.models].flatMap(({ backgrounds }) => backgrounds.map(grouping.groupOf)),
+    );
     const groups = grouping.groups.map(({ id }) => id).filter((id) => found.has(id));
     return [
       ...groups.map((group) => ({ grouping, group })),

@@ -1,8 +1,9 @@
 import { defineAnalysis } from "../analysis.js";
+import { describeMargins } from "../compare/margins.js";
 import { withNumbers } from "../results.js";
 import { asksForCloseness } from "../sae/ranked-setups.js";
 import { equivalenceFinding } from "./findings.js";
-import { describeMargins, equivalenceRows, equivalenceTables } from "./tables.js";
+import { equivalenceRows, equivalenceTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Equivalence of models and people",

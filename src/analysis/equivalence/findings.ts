@@ -1,10 +1,11 @@
 import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
+import { describeMargins } from "../compare/margins.js";
 import { directionRows } from "../direction/tables.js";
 import { paragraph } from "../prose/prose.js";
 import { withNumbers } from "../results.js";
 import { isOneDraw, ranking } from "../sae/findings.js";
-import { describeMargins, equivalenceRows } from "./tables.js";
+import { equivalenceRows } from "./tables.js";
 
 export const equivalenceFinding: Finding = {
   topic: "Equivalence",

@@ -1,9 +1,4 @@
-import { groupBy } from "../../base/group-by.js";
-import { entryOf } from "../../base/record.js";
-import type { Score } from "../../instrument/score.js";
-import { tInterval } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
-import type { Study } from "../../study/study.js";
 import {
   CELLS,
   CONDITION,
@@ -16,47 +11,16 @@ import {
   SETUP_QUALITY,
   text,
 } from "../columns.js";
-import { comparable, MODEL_VARIANCE, meanDifferences } from "../mean-difference.js";
-import { listOf } from "../prose/prose.js";
+import { describeMargins, marginOf } from "../compare/margins.js";
+import { flooredGaps, MODEL_VARIANCE } from "../compare/variance-floor.js";
+import type { Measure } from "../frame/measures.js";
+import { scoreMeasure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
-import { cellsOf, type Samples } from "../samples.js";
+import { cellsOf, comparable, type Samples } from "../samples.js";
 import { tabulate } from "../tabulate.js";
-import { isRating, pooledSd } from "../units.js";
 
 /** A 90% interval inside the margins is two one-sided tests at the 5% level (Schuirmann, 1987). */
 const LEVEL = 0.9;
-
-/** The default equivalence margin: 0.5 on scales of five or more points, else 0.2 SD (small for Cohen, 1988). */
-const DEFAULT_MARGIN = { points: 0.5, leastScalePoints: 5, sds: 0.2 };
-
-/** The equivalence margin in the score's unit, or null if it depends on the people's SD. */
-export function statedMargin({ definition }: Study, score: Score): number | null {
-  const { scoreMargins, equivalenceMargin } = definition.analysis;
-  const own = entryOf(scoreMargins, score.id);
-  const points = score.range && isRating(score) ? score.range.max - score.range.min + 1 : 0;
-  return own ?? equivalenceMargin ?? (points >= DEFAULT_MARGIN.leastScalePoints ? DEFAULT_MARGIN.points : null);
-}
-
-export function marginOf(samples: Samples, score: Score): number | null {
-  const sd = pooledSd(samples, score);
-  return statedMargin(samples.study, score) ?? (sd && DEFAULT_MARGIN.sds * sd);
-}
-
-/** The study's margins in words, to follow "a margin of". */
-export function describeMargins(study: Study): string {
-  const phraseOf = (score: Score) => {
-    const margin = statedMargin(study, score);
-    if (margin === null) return `${DEFAULT_MARGIN.sds} of the people's SD`;
-    return isRating(score) ? `${margin} points` : String(margin);
-  };
-  const groups = [...groupBy(study.scores, phraseOf)].sort(([, first], [, second]) => first.length - second.length);
-  const phrases = groups.map(([phrase, scores], index) => {
-    if (groups.length === 1) return phrase;
-    const isRest = index === groups.length - 1 && scores.length > 1;
-    return `${phrase} for ${isRest ? "the other scores" : scores.map(({ label }) => label).join(", ")}`;
-  });
-  return listOf(phrases);
-}
 
 function verdictOf(low: number | null, high: number | null, margin: number | null) {
   if (low === null || high === null || margin === null) return null;
@@ -65,17 +29,14 @@ function verdictOf(low: number | null, high: number | null, margin: number | nul
 }
 
 export function equivalenceTables(samples: Samples) {
-  const { study, people } = samples;
+  const { study } = samples;
   const { models, empty } = comparable(samples);
   const judged = () => {
     const margins = new Map(study.scores.map((score) => [score, marginOf(samples, score)]));
-    const cells = cellsOf(study).map((cell) => ({
-      ...cell,
-      people: tInterval({ x: people.scores(cell.score, cell.condition) }),
-    }));
+    const measures = new Map(study.scores.map((score) => [score, scoreMeasure(score)]));
+    const cells = cellsOf(study).map((cell) => ({ ...cell, measure: measures.get(cell.score) as Measure }));
     return models.map((model) => {
-      const comparisons = cells.map((cell) => ({ ...cell, repeats: model.scores(cell.score, cell.condition) }));
-      const rows = meanDifferences(model, comparisons, LEVEL).map((found, index) => {
+      const rows = flooredGaps(samples, model, cells, LEVEL).map((found, index) => {
         const { score, condition } = at(cells, index);
         const margin = margins.get(score) ?? null;
         return {

@@ -1,37 +1,30 @@
-import { mean, tInterval } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
 import { resolveItemSet } from "../../study/analysis-plan.js";
 import type { ItemSetDefinition } from "../../study/schema/analysis.js";
 import type { Study } from "../../study/study.js";
 import { CONDITION, interval, KIND, MEAN, N, number, SD, SETUP, SETUP_QUALITY, text } from "../columns.js";
-import { MODEL_N, meanCells, repeatCells } from "../descriptives/tables.js";
-import { comparable, MODEL_VARIANCE, meanDifferences } from "../mean-difference.js";
+import { flooredGaps, MODEL_VARIANCE } from "../compare/variance-floor.js";
+import { MODEL_N, meanCells } from "../descriptives/tables.js";
+import type { Measure } from "../frame/measures.js";
+import { constantMeasure, differenceMeasure, scoreMeasure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
-import { minus, type Sample, type Samples } from "../samples.js";
+import { comparable, type Samples } from "../samples.js";
 import { block, tabulate } from "../tabulate.js";
 
 const GAP = [text("gap", "Gap"), text("label", "Meaning"), CONDITION];
 
-function sideOf(study: Study, set: ItemSetDefinition) {
+function sideOf(study: Study, set: ItemSetDefinition): Measure {
   const score = resolveItemSet(study, set);
-  const mirror = set.reverse && score?.range ? score.range.min + score.range.max : null;
-  return (sample: Sample, condition: string) => {
-    const values = score ? sample.scores(score, condition) : [];
-    return mirror === null ? values : values.map((value) => minus(mirror, value));
-  };
+  if (!score) return constantMeasure(Number.NaN);
+  const mirror = set.reverse && score.range && constantMeasure(score.range.min + score.range.max);
+  return mirror ? differenceMeasure(mirror, scoreMeasure(score)) : scoreMeasure(score);
 }
 
-/** Each declared difference between two scores, in each condition. `valuesIn` computes it for each respondent. */
+/** Each declared difference between two scores, in each condition. */
 function gapsOf({ study, conditions }: Samples) {
   return study.definition.analysis.gaps.flatMap(({ id, label = id, ...sides }) => {
-    const [first, second] = [sideOf(study, sides.of), sideOf(study, sides.minus)];
-    return conditions.map((condition) => ({
-      cells: { gap: id, label, condition },
-      valuesIn(sample: Sample) {
-        const subtracted = second(sample, condition);
-        return first(sample, condition).map((value, index) => minus(value, subtracted[index] ?? null));
-      },
-    }));
+    const measure = differenceMeasure(sideOf(study, sides.of), sideOf(study, sides.minus));
+    return conditions.map((condition) => ({ names: { gap: id, label, condition }, measure, condition }));
   });
 }
 
@@ -40,8 +33,6 @@ export function gapTables(samples: Samples) {
   const gaps = gapsOf(samples);
   if (gaps.length === 0) return [];
   const { models, empty } = comparable(samples);
-  const amongPeople = () =>
-    (people.all.length === 0 ? [] : gaps).map((gap) => ({ ...gap, human: tInterval({ x: gap.valuesIn(people) }) }));
   const sizes = [
     number("model_gap", "Gap (model)"),
     number("human_gap", "Gap (people)"),
@@ -62,21 +53,16 @@ export function gapTables(samples: Samples) {
         empty: "Neither people nor models have answered.",
       },
       () => [
-        ...amongPeople().map(({ cells, human }) => ({
+        ...(people.all.length === 0 ? [] : gaps).map((gap) => ({
           kind: "human",
-          ...cells,
-          ...meanCells(human),
+          ...gap.names,
+          ...meanCells(people, gap),
           origin: dataset.origin,
         })),
         ...samples.models.map((model) =>
           block(
             model.alone,
-            gaps.map(({ cells, valuesIn }) => ({
-              kind: "model",
-
-              ...cells,
-              ...repeatCells(valuesIn(model)),
-            })),
+            gaps.map((gap) => ({ kind: "model", ...gap.names, ...meanCells(model, gap) })),
           ),
         ),
       ],
@@ -91,20 +77,17 @@ export function gapTables(samples: Samples) {
         notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval.", MODEL_VARIANCE],
         empty,
       },
-      () => {
-        const measured = amongPeople();
-        return models.map((model) => {
-          const comparisons = measured.map(({ valuesIn, human }) => ({ repeats: valuesIn(model), people: human }));
-          const rows = meanDifferences(model, comparisons, 0.95).map(({ difference, ...range }, index) => ({
-            ...at(measured, index).cells,
-            model_gap: mean(at(comparisons, index).repeats),
-            human_gap: at(measured, index).human.mean,
+      () =>
+        models.map((model) => {
+          const rows = flooredGaps(samples, model, gaps, 0.95).map(({ difference, ...range }, index) => ({
+            ...at(gaps, index).names,
+            model_gap: meanCells(model, at(gaps, index)).mean,
+            human_gap: meanCells(people, at(gaps, index)).mean,
             amplification: difference,
             ...range,
           }));
           return [model.compared, rows];
-        });
-      },
+        }),
     ),
   ];
 }

@@ -1,9 +1,10 @@
 import { questionnaire } from "../../instrument/questionnaire.js";
 import type { Value, Variable } from "../../instrument/variable.js";
 import { categoriesOf } from "../../instrument/variable.js";
+import { sum } from "../../stats/descriptives.js";
 import type { Instrument } from "../../study/study.js";
 import { CONDITION, ITEM, N, SETUP, share, text } from "../columns.js";
-import type { Respondent } from "../dataset.js";
+import type { Subset } from "../frame/frame.js";
 import { rowsFrom } from "../results.js";
 import type { Sample, Samples } from "../samples.js";
 import type { RowOf } from "../table.js";
@@ -29,14 +30,21 @@ export function closedItems(study: Instrument): ClosedItem[] {
   );
 }
 
-function countAnswers(respondents: Respondent[], { item, options }: ClosedItem): number[] {
-  const counts = options.map(() => 0);
-  for (const { answers } of respondents) {
-    const given = answers.get(item.id);
-    const index = options.findIndex(({ value }) => value === given);
-    if (index >= 0) counts[index] = (counts[index] ?? 0) + 1;
+/** How many gave each answer (`counts`), the sums of their weights (`totals`), and Kish's effective number of answers. */
+export function countAnswers({ rows, rowWeights }: Subset, { item, options }: ClosedItem) {
+  const places = new Map<unknown, number>(options.map(({ value }, place) => [value, place]));
+  const [counts, totals] = [options.map(() => 0), options.map(() => 0)];
+  let [squares, weighted] = [0, false];
+  for (let row = 0; row < rows.length; row++) {
+    const place = places.get(rows[row]?.answers.get(item.id));
+    if (place === undefined) continue;
+    const weight = rowWeights?.[row] ?? 1;
+    counts[place] = (counts[place] ?? 0) + 1;
+    totals[place] = (totals[place] ?? 0) + weight;
+    squares += weight ** 2;
+    weighted ||= weight !== 1;
   }
-  return counts;
+  return { counts, totals, effectiveN: squares && sum(totals) ** 2 / squares, weighted };
 }
 
 const COUNTS = [CONDITION, ITEM, text("value", "Answer"), text("label", "Label"), N, share("share", "Share")];
@@ -49,8 +57,8 @@ export function itemDistributionTables({ study, dataset, people, models }: Sampl
   function rowsOf(sample: Sample, least: number) {
     const rows: RowOf<(typeof COUNTS)[number]>[] = [];
     for (const closed of items) {
-      const counts = countAnswers(sample.respondents(closed.condition), closed);
-      const total = counts.reduce((sum, count) => sum + count, 0);
+      const { counts } = countAnswers(sample.subset(closed), closed);
+      const total = sum(counts);
       closed.options.forEach(({ value, label }, index) => {
         const n = counts[index] ?? 0;
         if (total === 0 || n < least) return;

@@ -1,7 +1,8 @@
 import { entryOf } from "../../base/record.js";
 import type { Score } from "../../instrument/score.js";
-import { mean, median } from "../../stats/index.js";
+import { mean } from "../../stats/index.js";
 import type { Study } from "../../study/study.js";
+import { medianOf } from "../compare/cell-means.js";
 import { cellsOf, present, type Samples, type ScoreCell } from "../samples.js";
 import { pooledSd, shareUnit } from "../units.js";
 
@@ -52,7 +53,7 @@ export function referenceOf(samples: Samples): Reference | null {
   const published = usesPublished(samples);
   const values = published
     ? publishedCells(study).map(({ score, condition, mean }) => ({ score, condition, value: mean }))
-    : all.map((cell) => ({ ...cell, value: median(people.scores(cell.score, cell.condition)) }));
+    : all.map((cell) => ({ ...cell, value: medianOf(people, cell) }));
   const alike = shareUnit(study.scores);
   const sdOf = (score: Score) => (published ? publishedSd(study, score) : pooledSd(samples, score));
   const units = new Map(study.scores.map((score) => [score, alike ? 1 : sdOf(score)]));

@@ -43,7 +43,7 @@ function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count:
   for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
     // If the same personas answer all conditions, one seed draws the same ones in each.
     const random = seededRandom(sample.within ? stream : `${stream}:${condition}`);
-    const drawn = new Uint32Array(sample.units(condition).length);
+    const drawn = new Uint32Array(sample.subset({ condition }).units.length);
     const size = drawn.length - fewer;
     const series = cells.map(([cell, centre]) => ({
       cell,

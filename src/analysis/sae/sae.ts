@@ -1,4 +1,5 @@
-import { median, sum } from "../../stats/index.js";
+import { sum } from "../../stats/index.js";
+import { medianOf } from "../compare/cell-means.js";
 import type { Dataset, Setup } from "../dataset.js";
 import { type ModelSample, samplesOf, TIE } from "../samples.js";
 import { type Reference, type ReferenceCell, referenceOf } from "./reference.js";
@@ -12,7 +13,7 @@ export interface Candidate {
 export function candidateOf(model: ModelSample, reference: Reference): Candidate {
   const medians = new Map<ReferenceCell, number>();
   for (const cell of reference.cells) {
-    const value = median(model.scores(cell.score, cell.condition));
+    const value = medianOf(model, cell);
     if (value !== null) medians.set(cell, value);
   }
   return { model, medians };

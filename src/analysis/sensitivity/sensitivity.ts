@@ -1,7 +1,9 @@
 import type { Score } from "../../instrument/score.js";
 import { mean, populationVariance } from "../../stats/index.js";
 import type { Study } from "../../study/study.js";
+import { cellMeans } from "../compare/cell-means.js";
 import type { Dataset, Setup } from "../dataset.js";
+import { scoreMeasure } from "../frame/measures.js";
 import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
 import { type ModelSample, present, type Samples, samplesOf, TIE } from "../samples.js";
 import { shareUnit } from "../units.js";
@@ -28,8 +30,9 @@ export function itemScores({ scores }: Study): Score[] {
 
 /** For each condition in which all the prompts have the score, each prompt's mean over its repeats. */
 export function promptMeans(prompts: ModelSample[], score: Score, conditions: string[]): number[][] {
+  const measure = scoreMeasure(score);
   return conditions
-    .map((condition) => present(prompts.map((prompt) => mean(prompt.scores(score, condition)))))
+    .map((condition) => present(prompts.map((prompt) => cellMeans(prompt, [{ measure, condition }])?.[0]?.value)))
     .filter((means) => means.length === prompts.length);
 }
 

@@ -1,4 +1,4 @@
-import { keyedValue, type Score } from "../../instrument/score.js";
+import type { Score } from "../../instrument/score.js";
 import type { Variable } from "../../instrument/variable.js";
 import {
   congruence,
@@ -10,6 +10,7 @@ import {
   varimax,
 } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
+import { completeRows, itemMeasure } from "../frame/measures.js";
 import type { Sample, Samples } from "../samples.js";
 
 /** Correlations from fewer respondents are mostly noise. */
@@ -17,11 +18,10 @@ export const LEAST_RESPONDENTS = 20;
 
 /** Each item's answers after reverse scoring, from those who answered all items. Repeats are averaged. */
 export function completeAnswers({ conditions }: Samples, sample: Sample, items: Variable[]): number[][] {
-  const columns = items.map((item) =>
-    conditions.flatMap((condition) => sample.values(condition, ({ answers }) => keyedValue(item, answers))),
+  const parts = conditions.map((condition) =>
+    completeRows(items.map((item) => itemMeasure(item).column(sample.subset({ condition })))),
   );
-  const isComplete = (columns[0] ?? []).map((_, row) => columns.every((column) => column[row] !== null));
-  return columns.map((column) => column.filter((value, row): value is number => at(isComplete, row) && value !== null));
+  return items.map((_, index) => ([] as number[]).concat(...parts.map((part) => Array.from(at(part, index)))));
 }
 
 export function structureOf(answers: number[][], count: number) {

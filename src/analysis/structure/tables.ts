@@ -25,7 +25,8 @@ export function structureTables(samples: Samples) {
   if (study.scores.every(({ items }) => items.length < 2)) return [];
   const items = [...new Set(study.scores.flatMap((score) => score.items))];
   const models = samples.models.filter(
-    (model) => conditions.reduce((n, condition) => n + model.units(condition).length, 0) >= LEAST_RESPONDENTS,
+    (model) =>
+      conditions.reduce((n, condition) => n + model.subset({ condition }).units.length, 0) >= LEAST_RESPONDENTS,
   );
   const tooFew = samples.models.length === 0 ? NO_MODELS : `No setup has ${LEAST_RESPONDENTS} respondents with scores.`;
   const pooled = "Over all conditions, unweighted, after reverse scoring. A persona's repeats are averaged first.";

@@ -3,22 +3,25 @@ import { fisherInterval, mean, pearson, sampleSd, tInterval } from "../../stats/
 import { at } from "../../stats/input.js";
 import { type OutcomeMeasure, outcomesOf, outcomeValue } from "../../study/outcomes.js";
 import { coefficient, interval, N, number, SETUP, share, text, yesNo } from "../columns.js";
+import type { Respondent } from "../dataset.js";
 import { type RowIn, rowsFrom } from "../results.js";
-import { type ModelSample, present, type SampleRow, type Samples, type Unit } from "../samples.js";
+import { type ModelSample, present, type Samples } from "../samples.js";
 import { type AddNote, block, tabulate } from "../tabulate.js";
 
 interface Pair {
-  person: SampleRow;
-  twin: Unit;
+  person: Respondent;
+  /** The twin's repeats. */
+  twin: Respondent[];
 }
 
 /** For each condition, pairs each participant with their twin (a model that answers as them). */
 function pairsOf({ people, conditions }: Samples, model: ModelSample): Pair[][] {
   return conditions.map((condition) => {
-    const persons = new Map(people.respondents(condition).map((person) => [person.id, person]));
-    return model.units(condition).flatMap((twin) => {
-      const person = persons.get(twin[0].twinOf ?? "");
-      return person ? { person, twin } : [];
+    const [theirs, own] = [people.subset({ condition }), model.subset({ condition })];
+    const persons = new Map(theirs.rows.map((person, place) => [theirs.units[place], person]));
+    return [...own.units].flatMap((unit, place) => {
+      const person = persons.get(unit);
+      return person ? { person, twin: own.membersOf(place) } : [];
     });
   });
 }

@@ -1,6 +1,5 @@
-import { SHARE_MARGIN } from "../../analysis/effects/estimates.js";
+import { SHARE_MARGIN, statedMargin } from "../../analysis/compare/margins.js";
 import { effectsPlan, type PlannedOutcome } from "../../analysis/effects/plan.js";
-import { statedMargin } from "../../analysis/equivalence/tables.js";
 import type { Results } from "../../analysis/results.js";
 import type { Samples } from "../../analysis/samples.js";
 import { LEAST_RESPONDENTS } from "../../analysis/structure/components.js";

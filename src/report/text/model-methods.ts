@@ -27,14 +27,14 @@ export function modelMethods({ dataset }: Results): string {
   );
 }
 
-const sizeOf = ({ all }: ModelSample) => new Set(all.map(({ unit }) => unit)).size;
+const sizeOf = ({ clusters }: ModelSample) => new Set(clusters).size;
 const inSetups = (samples: ModelSample[]) => (samples.length === 1 ? "one setup" : `each of ${samples.length} setups`);
 
 function personas(samples: ModelSample[], conditions: number): string | false {
   if (samples.length === 0) return false;
   // A persona whose file names a level of one factor answers only the conditions at that level.
   const designOf = ({ within, all }: ModelSample) => {
-    const answered = [...groupBy(all, ({ unit }) => unit).values()].map(
+    const answered = [...groupBy(all, ({ persona }) => persona?.id).values()].map(
       (rows) => new Set(rows.map((row) => row.condition)).size,
     );
     return !within ? "one condition" : answered.includes(conditions) ? "every condition" : "several conditions";

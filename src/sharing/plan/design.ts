@@ -1,6 +1,6 @@
+import { describeMargins } from "../../analysis/compare/margins.js";
 import { effectsPlan } from "../../analysis/effects/plan.js";
 import { EFFECTS_METHOD } from "../../analysis/effects/tables.js";
-import { describeMargins } from "../../analysis/equivalence/tables.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
 import { counted } from "../../base/words/counted.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/analysis/analyse.js";
+import { verdictOf } from "../../../src/analysis/compare/verdict.js";
 import type { Participant, Setup } from "../../../src/analysis/dataset.js";
-import { verdictOf } from "../../../src/analysis/effects/estimates.js";
 import { smallStudy } from "../../support/study.js";
 import { dataset, notes, person, rows, setup } from "../datasets.js";
 
@@ -56,7 +56,7 @@ test("personas who answer every condition are contrasted one by one, with their 
   for (const one of personas.respondents) one.persona = { id: `persona ${Math.ceil(one.repeat / 2)}`, columns: {} };
   // Their own effects are 1, 2 and 3.
   expect(rows(await effects(oneItem(), [], [personas]), "effects")).toMatchObject([
-    { n: 3, estimate: 2, ci_high: close(2 + T2 / Math.sqrt(3)) },
+    { n: 3, estimate: close(2), ci_high: close(2 + T2 / Math.sqrt(3)) },
   ]);
 });
 

@@ -42,7 +42,7 @@ describe.each(ASKING_WAYS)("by %s", (asking) => {
 
     const [sample] = samplesOf(await lab.store.snapshot((db) => readDataset(db, study))).models;
     expect(sample.kind).toBe("twins");
-    expect(sample.all.map((row) => [row.twinOf, row.draws.get("price"), row.missing.get("motto")])).toEqual([
+    expect(sample.all.map((row) => [row.persona.twinOf, row.draws.get("price"), row.missing?.get("motto")])).toEqual([
       ["anaid", "low", "not_shown"],
       ["cyid", "high", "not_shown"],
     ]);

@@ -1,0 +1,77 @@
+import { memoized } from "../../base/memoized.js";
+import { keyedValue, type Score, scoreOf } from "../../instrument/score.js";
+import type { Variable } from "../../instrument/variable.js";
+import { average } from "../../stats/moments.js";
+import { type OutcomeMeasure, outcomeValue } from "../../study/outcomes.js";
+import type { Subset } from "./frame.js";
+
+/** Anything that gives each respondent a number: a score, a share or a difference. */
+export interface Measure {
+  /** One value for each unit of the subset, NaN where it is missing. The caller must not change it. */
+  column(subset: Subset): Float64Array;
+  /** Its values are 0 or 1, so that its mean is a proportion. */
+  isShare?: boolean;
+}
+
+const knownScores = memoized((_: Subset) => new Map<Score, Float64Array>());
+
+export function scoreMeasure(score: Score): Measure {
+  return {
+    column(subset) {
+      const column = knownScores(subset).get(score) ?? subset.column(({ answers }) => scoreOf(score, answers));
+      // Single items are quick to read again, and keeping them all would copy the whole dataset.
+      if (score.items.length > 1) knownScores(subset).set(score, column);
+      return column;
+    },
+  };
+}
+
+/** An item's answers after reverse scoring. */
+export function itemMeasure(item: Variable): Measure {
+  return { column: (subset) => subset.column(({ answers }) => keyedValue(item, answers)) };
+}
+
+/** A study's outcome, or the mean of those that a respondent has among several. */
+export function outcomeMeasure(...outcomes: OutcomeMeasure[]): Measure {
+  const [first, second] = outcomes;
+  if (first && !second && first.option === null) return scoreMeasure(first.score);
+  return {
+    isShare: first?.option !== null,
+    column: (subset) =>
+      subset.column(({ answers }) => {
+        if (first && !second) return outcomeValue(first, answers);
+        const values = outcomes.flatMap((outcome) => outcomeValue(outcome, answers) ?? []);
+        return values.length === 0 ? null : average(values);
+      }),
+  };
+}
+
+export function constantMeasure(value: number): Measure {
+  return { column: ({ units }) => new Float64Array(units.length).fill(value) };
+}
+
+/** One measure minus another, missing where either is. */
+export function differenceMeasure(first: Measure, second: Measure): Measure {
+  return {
+    column(subset) {
+      const subtracted = second.column(subset);
+      return first.column(subset).map((value, place) => value - (subtracted[place] as number));
+    },
+  };
+}
+
+/** The columns without the units that lack a value in any of them. */
+export function completeRows(columns: Float64Array[]): Float64Array[] {
+  const isComplete = new Uint8Array(columns[0]?.length ?? 0).fill(1);
+  for (const column of columns)
+    for (let place = 0; place < column.length; place++) if (Number.isNaN(column[place])) isComplete[place] = 0;
+  return isComplete.includes(0) ? columns.map((column) => column.filter((_, place) => isComplete[place])) : columns;
+}
+
+/** A column in the form that `twinpanel/stats` takes, with null for a missing value. */
+export function withNulls(column: Float64Array): (number | null)[] {
+  const values = new Array<number | null>(column.length);
+  for (let place = 0; place < column.length; place++)
+    values[place] = Number.isNaN(column[place]) ? null : (column[place] as number);
+  return values;
+}

@@ -1,0 +1,48 @@
+import { groupBy } from "../../base/group-by.js";
+import { type Dataset, includedParticipants, type ModelRespondent, modelInclusion, type Setup } from "../dataset.js";
+import type { Columns } from "./frame.js";
+
+function weightsOf<R>(all: R[], weightOf: (respondent: R) => number | undefined): Float64Array | null {
+  return all.every((one) => (weightOf(one) ?? 1) === 1) ? null : Float64Array.from(all, (one) => weightOf(one) ?? 1);
+}
+
+/** The columns of the analysed people, and a function that gives a model's. Units are numbered across all of them. */
+export function sampleColumns(dataset: Dataset) {
+  const persons = includedParticipants(dataset);
+  const units = new Int32Array(persons.length);
+  let count = 0;
+  // Numbering one condition after another lets the estimator see at a glance that two conditions share nobody.
+  for (const rows of groupBy(persons.keys(), (row) => persons[row]?.condition).values())
+    for (const row of rows) units[row] = count++;
+  const people = {
+    ...{ all: persons, units, clusters: units },
+    weights: weightsOf(persons, ({ weight }) => weight),
+    backgrounds: persons.map(({ demographics }) => demographics),
+  };
+
+  const hasTwins = dataset.setups.some(({ kind }) => kind === "twins");
+  const rowsById = new Map(hasTwins ? persons.map(({ id }, row) => [id, row]) : []);
+  const personRow = ({ persona }: ModelRespondent) => rowsById.get(persona?.twinOf ?? "") ?? -1;
+  const isAnalysed = modelInclusion(dataset);
+
+  function numbered(all: ModelRespondent[], keyOf: (respondent: ModelRespondent) => string): Int32Array {
+    const numbers = new Map<string, number>();
+    return Int32Array.from(all, (one) => {
+      const key = keyOf(one);
+      const number = units[personRow(one)] ?? numbers.get(key) ?? count++;
+      numbers.set(key, number);
+      return number;
+    });
+  }
+
+  function ofModel({ kind, respondents }: Setup): Columns<ModelRespondent> {
+    const all = respondents.filter(isAnalysed);
+    const clusters = numbered(all, ({ persona, repeat }) => persona?.id ?? String(repeat));
+    return {
+      ...{ all, clusters, units: kind === "repeats" ? numbered(all, ({ id }) => id) : clusters },
+      weights: weightsOf(all, (one) => one.persona?.weight ?? persons[personRow(one)]?.weight),
+      backgrounds: all.map((one) => persons[personRow(one)]?.demographics ?? one.persona?.columns ?? {}),
+    };
+  }
+  return { people, ofModel };
+}
