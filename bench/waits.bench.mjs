@@ -1,5 +1,4 @@
 // The longest that a participant waits for a page, while the researcher does each of the heaviest things there are to do.
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,35 +6,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { loadStudy } from "../dist/index.js";
 import { report, scaled, scratchFolder, seconds } from "./measure.mjs";
+import { serve, start } from "./served-dashboard.mjs";
 import { answersTo, qualtricsSurvey, writeStudy } from "./waits-inputs.mjs";
 
-const MAIN = join(import.meta.dirname, "../dist/cli/main.js");
-const PASSWORD = "a password for the benchmark";
 const [ROWS, TWINS, QUESTIONS, ITEMS] = [20_000, 2000, 2000, 500].map(scaled);
 const folder = scratchFolder();
-const env = {
-  ...process.env,
-  TWINPANEL_DB: process.env.BENCH_DB ?? join(folder, "study.db"),
-  TWINPANEL_ADMIN_PASSWORD: PASSWORD,
-};
-
-function start(...args) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd: folder, env, stdio: ["ignore", "pipe", "pipe"] });
-  const kill = () => child.kill("SIGKILL");
-  process.on("exit", kill);
-  let errors = "";
-  child.stderr.on("data", (text) => {
-    errors += text;
-  });
-  const ended = once(child, "close").then(([code]) => {
-    process.off("exit", kill);
-    if (code !== 0) throw new Error(`${args[0]} failed: ${errors}`);
-  });
-  return { child, ended };
-}
-
 async function command(...args) {
-  const { child, ended } = start(...args);
+  const { child, ended } = start(folder, ...args);
   child.stdout.resume();
   await ended;
 }
@@ -47,36 +24,8 @@ function fileWith(name, text) {
 
 const [twinned, long] = [writeStudy(folder, "twinned", 10), writeStudy(folder, "long", ITEMS)];
 const pma = await loadStudy("pma");
-const server = start("serve", "pma", twinned, long, "--port", "0");
-const [printed] = await Promise.race([once(server.child.stdout, "data"), server.ended]);
-const url = /running at (\S+)/.exec(printed)[1];
-
-let [cookie, html] = ["", ""];
-const shown = (name) => new RegExp(`name="${name}" value="([^"]*)"`).exec(html)?.[1] ?? "";
-
-/** Opens a page of the dashboard, or sends it a form, and fails unless the page that comes of it says `expected`. */
-async function visit(path, fields, expected = "") {
-  const entries = Object.entries({ _csrf: shown("_csrf"), ...fields });
-  const body = entries.some(([, value]) => value instanceof File) ? new FormData() : new URLSearchParams();
-  for (const [name, value] of entries) body.append(name, value);
-  const sent = { headers: { cookie }, redirect: "manual", ...(fields && { method: "POST", body }) };
-  const response = await fetch(`${url}/admin${path}`, sent);
-  cookie = response.headers.get("set-cookie")?.split(";")[0] ?? cookie;
-  if (response.status === 303) return visit(response.headers.get("location").slice("/admin".length), null, expected);
-  if (response.headers.has("content-disposition")) return response.body.pipeTo(new WritableStream());
-  const page = await response.text();
-  if (!response.ok || !page.includes(expected)) throw new Error(`${path} gave: ${page.slice(page.indexOf("<main"))}`);
-  if (page.includes('name="_csrf"')) html = page;
-}
-
-async function upload(study, text) {
-  const form = { file: new File([text], "simulated.csv"), simulated: "yes" };
-  await visit(`/studies/${study}/import`, form);
-  const map = /<textarea[^>]*name="map"[^>]*>([^<]*)/.exec(html)[1];
-  const entities = { "&#34;": '"', "&#39;": "'", "&amp;": "&", "&lt;": "<", "&gt;": ">" };
-  const checked = { map: map.replace(/&#?\w+;/g, (entity) => entities[entity]), confirmed: shown("confirmed") };
-  await visit(`/studies/${study}/import`, { ...form, ...checked, shown: shown("shown") }, "import/undo");
-}
+const server = await serve(folder, "pma", twinned, long);
+const { url, visit, shown, upload } = server;
 
 async function visitAll(study, pages) {
   for (const page of pages) await visit(`/studies/${study}${page}`);
@@ -87,7 +36,7 @@ const MODEL_PAGES = ["/runs", "/runs/new", "/protocol", "/explanations", "/judge
 const DOWNLOADS = ["all", "package", "backup", "payments"].map((kind) => `/downloads/${kind}`);
 
 const ACTIVITIES = {
-  "signing in": () => visit("/sign-in", { password: PASSWORD }, "Sign out"),
+  "signing in": server.signIn,
   [`importing ${TWINS} people in the dashboard`]: async () =>
     upload("twinned", answersTo(await loadStudy(twinned), TWINS, "t")),
   "running their twins by command": () =>

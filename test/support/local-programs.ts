@@ -20,12 +20,13 @@ export function localRunner({ store: { location } }: WebContext): TaskRunner {
   const queue = new PQueue({ concurrency: 1 });
   let store: Store | undefined;
   return {
-    run: (name, { revision, corrections }, input) =>
+    run: (name, { revision, corrections }, input, bytes = new Uint8Array()) =>
       queue.add(async () => {
         store ??= await openStore(location);
         const study = await readStudy(store.reader, revision);
         const task: any = await TASKS[name]();
-        return copyOf(await task(store, corrections ? withCorrections(study, corrections) : study, copyOf(input)));
+        const corrected = corrections ? withCorrections(study, corrections) : study;
+        return copyOf(await task(store, corrected, copyOf(input), Buffer.from(bytes)));
       }),
     close: () => queue.onIdle().then(() => store?.close()),
   };

@@ -14,10 +14,12 @@ export function startProgram(context: WebContext, program: "task-process" | "job
     env: { ...variables, TWINPANEL_DB: context.store.location, [PASSWORD_VARIABLE]: "" },
     execArgv: [],
     serialization: "advanced",
-    stdio: ["ignore", "ignore", "pipe", "ipc"],
+    stdio: [program === "task-process" ? "pipe" : "ignore", "ignore", "pipe", "ipc"],
     // Detached, so that Ctrl-C reaches only the server, which then stops its children gracefully.
     detached: process.platform !== "win32",
   });
+  // Safe to ignore: a write fails only if the child has ended, and its exit is reported.
+  child.stdin?.on("error", () => {});
   // Piped, not inherited: a job may outlive a killed server, and would keep the server's stderr open.
   child.stderr?.on("data", (text) => process.stderr.write(text));
   return child;

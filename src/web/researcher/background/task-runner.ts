@@ -19,6 +19,8 @@ export interface StudyReference {
 export type TaskRunner = Pick<ProcessRunner, "run" | "close">;
 
 const IDLE_MS = 5 * 60_000;
+/** A larger upload gets a new process, so that its memory does not come on top of what earlier tasks left. */
+const LARGE_UPLOAD_BYTES = 10e6;
 
 /** Runs tasks one at a time in a child process, so that long reads and analyses do not delay participants. */
 export class ProcessRunner {
@@ -28,11 +30,17 @@ export class ProcessRunner {
 
   constructor(private readonly context: WebContext) {}
 
-  run<Name extends TaskName>(name: Name, { revision, corrections }: StudyReference, input: TaskInput<Name>) {
+  /** `bytes` are an uploaded file's. They go to the child's standard input, since a message would copy them whole. */
+  run<Name extends TaskName>(
+    name: Name,
+    { revision, corrections }: StudyReference,
+    input: TaskInput<Name>,
+    bytes: Uint8Array = new Uint8Array(),
+  ) {
     return this.queue.add(async () => {
       clearTimeout(this.idle);
       try {
-        const answer = await this.ask({ name, revision, corrections, input });
+        const answer = await this.ask({ name, revision, corrections, input, size: bytes.length }, bytes);
         if ("error" in answer) throw new (answer.mendable ? UserError : Error)(answer.error);
         return answer.output as TaskOutput<Name>;
       } finally {
@@ -46,7 +54,8 @@ export class ProcessRunner {
     await this.end();
   }
 
-  private async ask(task: object): Promise<TaskAnswer> {
+  private async ask(task: object, bytes: Uint8Array): Promise<TaskAnswer> {
+    if (bytes.length > LARGE_UPLOAD_BYTES) await this.end();
     if (!this.child?.connected) this.child = startProgram(this.context, "task-process");
     const settled = new AbortController();
     const { signal } = settled;
@@ -54,6 +63,7 @@ export class ProcessRunner {
       throw new Error(`The background process ended with ${cause ?? code}. It may have run out of memory.`);
     });
     this.child.send(task);
+    if (bytes.length > 0) this.child.stdin?.write(bytes);
     const [answer] = await Promise.race([once(this.child, "message", { signal }), ended]).finally(() =>
       settled.abort(),
     );

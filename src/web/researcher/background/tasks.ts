@@ -1,4 +1,4 @@
-/** The tasks that a TaskRunner can run, loaded lazily. Each takes the store, a study and serialisable input. */
+/** The tasks that a TaskRunner can run, loaded lazily. Each takes the store, a study, serialisable input and any upload. */
 export const TASKS = {
   progress: async () => (await import("../people/progress.js")).readProgress,
   roster: async () => (await import("../people/roster.js")).readRoster,

@@ -41,12 +41,9 @@ export function importRoutes({ store }: WebContext, { slow }: TaskRunners): Rout
       shown: field(body, "shown"),
     };
     const file = uploadedFile(body, "file");
+    const confirmed = field(body, "confirmed");
     const outcome = file
-      ? await slow.run("upload", studyOf(response), {
-          ...form,
-          file,
-          confirmed: field(body, "confirmed"),
-        })
+      ? await slow.run("upload", studyOf(response), { ...form, fileName: file.name, confirmed }, file.bytes)
       : { step: "refused", reason: "Choose a file." };
     await showForm(response.status(outcome.step === "refused" ? 422 : 200), { ...form, ...outcome });
   });

@@ -4,7 +4,8 @@ import { describeImport } from "../../../humans/import/report.js";
 import type { Store } from "../../../store/store.js";
 import type { Study } from "../../../study/study.js";
 
-interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" | "overlap" | "model" | "twins"> {
+interface Upload extends Pick<ImportRequest, "simulated" | "encoding" | "overlap" | "model" | "twins"> {
+  fileName: string;
   map: string;
   /** Hashes of the data file and column mapping from the previous upload, separated by a space. */
   shown: string;
@@ -15,8 +16,9 @@ interface Upload extends Pick<ImportRequest, "file" | "simulated" | "encoding" |
 /** Browsers send a text area's lines with CRLF. */
 const digestOfMap = (text: string) => digest(text.replaceAll("\r", "").trim());
 
-export async function importUpload(store: Store, study: Study, upload: Upload) {
-  const { file, simulated, encoding, model, confirmed } = upload;
+export async function importUpload(store: Store, study: Study, upload: Upload, bytes: Uint8Array) {
+  const { simulated, encoding, model, confirmed } = upload;
+  const file = { name: upload.fileName, bytes };
   const fileDigest = digest(file.bytes);
   const [shownFile, shownMap] = upload.shown.split(" ");
   const isNewFile = upload.shown !== "" && shownFile !== fileDigest;

@@ -15,6 +15,8 @@ import { socketOn } from "./port-socket.js";
 
 const PROGRAM = new URL("../../../../dist/web/researcher/thread/thread.js", import.meta.url);
 const RESTART_MS = 5000;
+/** A small space for new objects is swept often, which frees an upload's chunks as they pass. V8's default is 48 MB. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
 const STOPPED = "The dashboard stopped before it could answer. Try again. The server's output says why it stopped.";
 
 /**
@@ -68,7 +70,7 @@ async function startThread(context: WebContext, onExit: () => void) {
     studies: [...studies.values()].map((study) => ({ study, file: fileOf(study) })),
     settings: { ...settings, environment: { ...settings.environment } },
   };
-  const worker = new Worker(PROGRAM, { workerData, execArgv: [] });
+  const worker = new Worker(PROGRAM, { workerData, execArgv: [], resourceLimits: RESOURCE_LIMITS });
   worker.on("exit", onExit).on("error", (error) => log(`The dashboard stopped: ${messageOf(error)}`));
   await new Promise<void>((ready, fail) => {
     worker.once("error", fail).on("message", (message: FromThread) => {
@@ -84,7 +86,8 @@ async function forward(worker: Worker, request: Request, response: Response) {
   const { port1, port2: port } = new MessageChannel();
   const about = { address: request.socket.remoteAddress, failedSaves: failedSavesOf(request) };
   worker.postMessage({ kind: "request", port, ...about } satisfies ToThread, [port]);
-  const socket = socketOn(port1);
+  // Copying an upload's chunks would leave over 30 MB of garbage in this thread.
+  const socket = socketOn(port1, { transfer: true });
   response.on("close", () => socket.destroy());
   const { method, originalUrl: path, headers } = request;
   const passed = httpRequest({ method, path, headers, createConnection: () => socket as Socket });

@@ -7,15 +7,18 @@ const READY = "ready";
 /**
  * Wraps a MessagePort as a socket for Node's HTTP client and server. Unlike a real socket it needs no TCP port that
  * others could reach, and no file, which a full disk would refuse.
+ *
+ * With `transfer`, written chunks are moved instead of copied, so the writer must not use them again.
  */
-export function socketOn(port: MessagePort): Duplex {
+export function socketOn(port: MessagePort, { transfer = false } = {}): Duplex {
   let written: (() => void) | undefined;
   let [paused, closed] = [false, false];
   const socket = new Duplex({
-    write(piece: Buffer, _encoding, done) {
+    write(piece: Buffer<ArrayBuffer>, _encoding, done) {
       if (closed) return done();
       written = done;
-      port.postMessage(piece);
+      // A chunk that shares its memory with others, as small ones do, cannot be moved.
+      port.postMessage(piece, transfer && piece.length === piece.buffer.byteLength ? [piece.buffer] : []);
     },
     read() {
       if (paused) port.postMessage(READY);
