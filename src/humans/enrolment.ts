@@ -3,6 +3,7 @@ import type { Origin } from "../base/origin.js";
 import { UserError } from "../base/user-error.js";
 import { defaultPresentation, encodeDetails } from "../instrument/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";
+import { allows } from "../instrument/ties.js";
 import { copyPages } from "../store/participants/later-visits.js";
 import { addPanelLink } from "../store/participants/panels.js";
 import {
@@ -124,6 +125,9 @@ export async function startPreview(
     if (!asked.draws.some((draw) => draw.id === id && draw.values.some((known) => known.id === value)))
       throw new UserError(`Study ${study.id} has no draw ${id} with the value "${value}".`);
   }
+  for (const { tie } of asked.draws)
+    if (tie && !allows(tie, draws))
+      throw new UserError(`The study's never rules forbid these values of ${tie.draws.join(", ")} together.`);
   const presentation = encodeDetails({ ...defaultPresentation(asked), draws });
   const token = newToken();
   await store.write(async (db) => {

@@ -3,6 +3,7 @@ import type { Random } from "../base/random.js";
 import type { Layer, Resolver } from "./resolving/wording.js";
 import type { Rule } from "./rule.js";
 import type { DrawDefinition } from "./schema/design.js";
+import type { DrawTie } from "./ties.js";
 
 /**
  * A placeholder whose value is drawn at random for each respondent. It stays unfilled, as `{price}`, until a page is
@@ -14,6 +15,10 @@ export interface Draw {
   /** `words`: by placeholder name, the text that is filled in when this value is picked. */
   values: { id: string; weight: number; words: Record<string, string> }[];
   unlike: string[];
+  /** Its id and label in the study file, which the draws of all rows share. */
+  written: { id: string; label: string };
+  /** Set if it is drawn together with others. */
+  tie?: DrawTie;
 }
 
 /** A placeholder that earlier answers fill. */
@@ -38,7 +43,7 @@ export function fillOpen(text: string, lookUp: (name: string) => string | undefi
   return text.replace(OPEN, (whole, name: string) => lookUp(name) ?? whole);
 }
 
-function valuesOf({ values = [] }: DrawDefinition) {
+export function valuesOf({ values = [] }: DrawDefinition) {
   return values.map((value) => (typeof value === "string" ? { id: value } : value));
 }
 
@@ -83,20 +88,41 @@ export function resolveDraw(
     label: (written.label ?? written.id) + suffix.replaceAll("_", " "),
     values,
     unlike,
+    written: { id: written.id, label: written.label ?? written.id },
   };
+}
+
+/** A tie's allowed combinations, each weighted by the product of its values' weights. */
+export function weightedCombinations(tie: DrawTie, draws: Draw[]): { values: string[]; weight: number }[] {
+  const weights = tie.draws.map((id) => {
+    const values = draws.find((draw) => draw.id === id)?.values ?? [];
+    return new Map(values.map((value) => [value.id, value.weight]));
+  });
+  const weightOf = (values: string[]) =>
+    values.reduce((product, id, place) => product * (weights[place]?.get(id) ?? 0), 1);
+  return tie.allowed.map((values) => ({ values, weight: weightOf(values) })).filter(({ weight }) => weight > 0);
+}
+
+function pickByWeight<T extends { weight: number }>(among: T[], random: Random): T | undefined {
+  let rest = random() * among.reduce((total, { weight }) => total + weight, 0);
+  const picked = among.find(({ weight }) => {
+    rest -= weight;
+    return rest < 0;
+  });
+  return picked ?? among.at(-1);
 }
 
 /** Picks a value for each random placeholder, by weight. Maps placeholder id to value id. */
 export function drawValues(draws: Draw[], random: Random): Map<string, string> {
   const drawn = new Map<string, string>();
-  for (const { id, values, unlike } of draws) {
-    const left = values.filter((value) => unlike.every((other) => drawn.get(other) !== value.id));
-    let rest = random() * left.reduce((total, { weight }) => total + weight, 0);
-    const value = left.find(({ weight }) => {
-      rest -= weight;
-      return rest < 0;
-    });
-    drawn.set(id, (value ?? left.at(-1))?.id ?? "");
+  for (const { id, values, unlike, tie } of draws) {
+    if (!tie) {
+      const left = values.filter((value) => unlike.every((other) => drawn.get(other) !== value.id));
+      drawn.set(id, pickByWeight(left, random)?.id ?? "");
+    } else if (!drawn.has(id)) {
+      const picked = pickByWeight(weightedCombinations(tie, draws), random);
+      for (const [place, member] of tie.draws.entries()) drawn.set(member, picked?.values[place] ?? "");
+    }
   }
   return drawn;
 }

@@ -11,7 +11,7 @@ export interface Presentation {
   pages: string[];
   /** For each random placeholder, the id of the value picked. */
   draws: ReadonlyMap<string, string>;
-  /** Item ids in order, by the id of each page with a shuffled group. */
+  /** Item ids in order, by the id of each page with a shuffled group. Also attribute ids, by their table's id. */
   items: ReadonlyMap<string, string[]>;
   /** Option ids in order, by the id of each item with shuffled options. */
   options: ReadonlyMap<string, string[]>;
@@ -32,6 +32,8 @@ export function drawPresentation(
         page.id,
         page.groups.flatMap((group) => drawOrder(group.items, group.shuffle, random)),
       );
+    const { table } = page;
+    if (table?.shuffle && !items.has(table.id)) items.set(table.id, drawOrder(table.rows, true, random));
     for (const item of itemsOf(page))
       if ("shuffle" in item && item.shuffle) options.set(item.id, drawOrder(item.options, true, random));
   }

@@ -1,7 +1,9 @@
 import { UserError } from "../base/user-error.js";
 import type { Draw, Quote } from "./draws.js";
 import type { Item } from "./item.js";
+import type { ProfileTable } from "./profile-table.js";
 import type { Rule } from "./rule.js";
+import type { ConjointDefinition } from "./schema/conjoint.js";
 import type { SectionDefinition } from "./schema/instrument.js";
 import type { Provenance, Variable } from "./variable.js";
 
@@ -23,6 +25,8 @@ export interface ItemGroup {
 
 export interface Page extends Stimulus {
   id: string;
+  /** Shown below the text. `textWithTable` gives both as one text. */
+  table?: ProfileTable;
   groups: ItemGroup[];
   /** Includes the `showIf` rules of the sections around the page. */
   showIf?: Rule;
@@ -39,10 +43,31 @@ export interface SectionBlock {
   /** All its pages in the study file's order, those of inner sections included. */
   pages: Page[];
   sections?: PageSection[];
+  /** Set for a row of a repeated section: the draws made afresh for it, those of inner sections included. */
+  draws?: Draw[];
+}
+
+/** Where one profile of one task is stored. Tasks and profiles are counted from 1. */
+export interface ConjointProfile {
+  task: number;
+  profile: number;
+  page: string;
+  /** By attribute id. */
+  draws: ReadonlyMap<string, Draw>;
+  /** The id of the task's choice item, in which this profile is the option with its number as id. */
+  choice: string | null;
+  /** The id of the item that rates this profile. */
+  rating: string | null;
+}
+
+export interface Conjoint {
+  written: ConjointDefinition;
+  profiles: ConjointProfile[];
 }
 
 export interface PageSection extends Pick<SectionDefinition, "id" | "shuffle" | "sample"> {
   blocks: SectionBlock[];
+  conjoint?: Conjoint;
 }
 
 /** The questionnaire of one condition. Only placeholders that vary by respondent are still unfilled. */
@@ -59,6 +84,8 @@ export interface Questionnaire {
   variables: Map<string, Variable>;
   draws: Draw[];
   quotes: Quote[];
+  /** By item id: the fixed and the filled-in parts of the id as written. `blame_{who}` gives `blame_` and `child`. */
+  idParts: Map<string, string[]>;
 }
 
 /** The part of a `Study` that is needed to show its pages. */
@@ -74,6 +101,13 @@ export function itemsOf(page: Page): Item[] {
   const items: Item[] = [];
   for (const group of page.groups) for (const item of group.items) items.push(item);
   return items;
+}
+
+/** The sections that have a conjoint, inner ones included, in the study file's order. */
+export function conjointsIn(sections: PageSection[]): (Conjoint & { section: string })[] {
+  return sections.flatMap(({ id, conjoint, blocks }) =>
+    conjoint ? { ...conjoint, section: id } : blocks.flatMap((block) => conjointsIn(block.sections ?? [])),
+  );
 }
 
 export function questionnaire(study: Pick<Questionnaires, "id" | "questionnaires">, condition: string): Questionnaire {

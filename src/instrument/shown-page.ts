@@ -1,4 +1,6 @@
+import { memoized } from "../base/memoized.js";
 import { answerInWords, answerTo, isBareOther, isNonAnswer } from "./answer.js";
+import type { Draw } from "./draws.js";
 import { fillOpen } from "./draws.js";
 import { type Item, variablesOf } from "./item.js";
 import type { Presentation } from "./presentation.js";
@@ -23,17 +25,24 @@ export function shownPage(
     });
     return same(items, group.items) ? group : { ...group, items };
   });
-  const ordered = same(groups, page.groups) ? page : { ...page, groups };
+  const table = page.table && { ...page.table, rows: inOrder(page.table.rows, presentation.items.get(page.table.id)) };
+  const ordered = table ? { ...page, groups, table } : same(groups, page.groups) ? page : { ...page, groups };
   const { draws, quotes } = questionnaire(study, presentation.condition);
   if (draws.length + quotes.length === 0) return ordered;
   const lookUp = wordsOf(study, presentation, facts);
   return withTexts(ordered, (text) => fillOpen(text, lookUp));
 }
 
+/** The draw that fills each placeholder. */
+export const drawsByPlaceholder = memoized(
+  (draws: Draw[]) =>
+    new Map(draws.flatMap((draw) => Object.keys(draw.values[0]?.words ?? {}).map((name) => [name, draw]))),
+);
+
 function wordsOf(study: Questionnaires, { condition }: Presentation, facts: Facts) {
   const { draws, quotes, items } = questionnaire(study, condition);
   const lookUp = (name: string): string | undefined => {
-    const draw = draws.find(({ values }) => Object.hasOwn(values[0]?.words ?? {}, name));
+    const draw = drawsByPlaceholder(draws).get(name);
     if (draw) {
       const text = draw.values.find(({ id }) => id === facts.draws.get(draw.id))?.words[name];
       return text && fillOpen(text, lookUp);
@@ -69,7 +78,7 @@ function same<T>(left: T[], right: T[]) {
   return left.length === right.length && left.every((part, index) => part === right[index]);
 }
 
-const UNWORDED = new Set(["showIf", "screenOutIf", "facets", "files", "unsettled"]);
+const UNWORDED = new Set(["showIf", "screenOutIf", "facets", "files", "unsettled", "tie", "written"]);
 
 /** Changes every text inside a page or an item, whatever its type. Parts in which nothing changes are not copied. */
 export function withTexts<T>(part: T, change: (text: string) => string): T {

@@ -19,17 +19,18 @@ export function instrumentVersion(
     items.map((item) => [...fingerprintOf(item), ...ifUsed({ showIf: item.showIf, fixed: shuffle && item.fixed })]),
     ...ifUsed({ shuffle, showIf }),
   ];
-  const shown = ({ id, title, text, image, groups, showIf, screenOutIf }: Page) => [
+  const shown = ({ id, title, text, image, table, groups, showIf, screenOutIf }: Page) => [
     id,
     title,
     text,
     image && [image.files?.map(digestOf) ?? digestOf(image.file), image.alt],
     groups.map(asked),
     ...ifUsed({ showIf, screenOutIf }),
+    ...ifUsed({ table }),
   ];
   const whole = ({ pages, draws, quotes }: Questionnaire) => [
     ...[...pages.values()].map(shown),
-    ...draws.map(({ id, values, unlike }) => ({ id, values, unlike })),
+    ...draws.map(({ id, values, unlike, tie }) => ({ id, values, unlike, ...(tie && { never: tie.never }) })),
     ...quotes,
     ...ifUsed({ markdown: markdown || undefined }),
   ];

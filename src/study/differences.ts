@@ -1,6 +1,7 @@
 // Compares two versions of a questionnaire, to tell whether they differ in structure or only in wording.
 import { canonicalJson } from "../base/digest.js";
 import { fingerprintOf, type Item } from "../instrument/item.js";
+import type { ProfileTable } from "../instrument/profile-table.js";
 import type { Questionnaire } from "../instrument/questionnaire.js";
 import type { Study } from "./study.js";
 
@@ -54,11 +55,18 @@ function addItem(item: Item, { structure, words }: Pieces) {
   );
 }
 
+function addTable({ id, columns, rows, shuffle }: ProfileTable, { structure, words }: Pieces) {
+  const order = shuffle ? `shuffled (fixed: ${ids(rows.filter(({ fixed }) => fixed))})` : "as written";
+  structure.set(`the table of conjoint ${id}`, `${ids(rows)}, ${order}`);
+  for (const [index, name] of columns.entries()) words.set(`profile ${index + 1} of conjoint ${id}`, name);
+  for (const row of rows) words.set(`the label of attribute ${row.id}`, row.label);
+}
+
 function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: Study) {
   const pieces: Pieces = { structure: new Map(), words: new Map() };
   const { structure, words } = pieces;
   structure.set("the pages", ids(pages.values()));
-  for (const { id, title, text, image, groups, showIf, screenOutIf } of pages.values()) {
+  for (const { id, title, text, image, table, groups, showIf, screenOutIf } of pages.values()) {
     const place = `page ${id}`;
     const files = image ? (image.files ?? [image.file]) : [];
     structure.set(`the items of ${place}`, groups.map((group) => ids(group.items)).join(" | ") || "none");
@@ -67,6 +75,7 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: 
     structure.set(`the number of pictures of ${place}`, String(files.length));
     words.set(`the title of ${place}`, title ?? "").set(place, text ?? "");
     words.set(`the picture's description on ${place}`, image?.alt ?? "");
+    if (table) addTable(table, pieces);
     for (const [index, file] of files.entries())
       words.set(`picture ${index + 1} of ${place}`, `checksum ${pictures.get(file)?.digest.slice(0, 12)}`);
     for (const [index, group] of groups.entries()) {
@@ -79,7 +88,8 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: 
   }
   for (const { item } of items.values()) addItem(item, pieces);
   structure.set("the draws", ids([...draws, ...quotes]));
-  for (const { id, values, unlike } of draws) {
+  for (const { id, values, unlike, tie } of draws) {
+    structure.set(`the never rules of draw ${id}`, written(tie?.never));
     const chances = values.map((value) => `${value.id} (weight ${value.weight})`).join(", ");
     structure.set(`the values of draw ${id}`, chances).set(`the unlike of draw ${id}`, unlike.join(", ") || "none");
     for (const value of values)

@@ -1,8 +1,10 @@
+import { groupBy } from "../base/group-by.js";
 import { memoized } from "../base/memoized.js";
-import { variablesOf } from "../instrument/item.js";
-import { itemsOf, type PageSection } from "../instrument/questionnaire.js";
+import type { PageSection, Questionnaire } from "../instrument/questionnaire.js";
 import { type Score, scoreOf } from "../instrument/score.js";
 import { type Answers, isNumeric, type Variable, valueRange } from "../instrument/variable.js";
+import { conjointColumns } from "./attribute-designs.js";
+import { rowSeries } from "./row-series.js";
 import type { Instrument } from "./study.js";
 
 /** One number for each respondent, on which conditions, people and models are compared. */
@@ -47,7 +49,9 @@ function labelOf({ questionnaires }: Instrument, { id, text }: Variable) {
 function possibleOutcomes(study: Instrument): (OutcomeMeasure & { isDefault: boolean })[] {
   const scored = new Set(study.scores.flatMap(({ items }) => items.map(({ id }) => id)));
   const taken = new Set(study.scores.map(({ id }) => id));
-  const asked = study.variables.filter(({ check, measure }) => !check && measure !== "text");
+  const asked = study.variables.filter(
+    ({ id, check, measure }) => !check && measure !== "text" && !conjointColumns(study).has(id),
+  );
   const wordings = asked.map((variable) => labelOf(study, variable));
   const repeated = new Set(wordings.toSorted().filter((words, index, sorted) => sorted[index + 1] === words));
   const ofVariables = asked.flatMap((variable, index) => {
@@ -76,33 +80,51 @@ function possibleOutcomes(study: Instrument): (OutcomeMeasure & { isDefault: boo
   return [...ofScores, ...ofVariables].map((outcome) => ({ ...outcome, primary: false }));
 }
 
-/** Finds repeated measures in a repeated section: `blame_child` and `blame_adult` are `blame` at two levels. */
+/** Finds repeated measures in a repeated section: the item `blame_{who}` is `blame` at one level for each row. */
 function repeatedInRows(
+  asked: Questionnaire,
   { id: section, blocks }: PageSection,
   outcomes: OutcomeMeasure[],
 ): Omit<RepeatedOutcome, "primary">[] {
-  const inner = blocks.flatMap(({ sections = [] }) => sections).flatMap((part) => repeatedInRows(part, outcomes));
+  const inner = blocks
+    .flatMap(({ sections = [] }) => sections)
+    .flatMap((part) => repeatedInRows(asked, part, outcomes));
   if (blocks.length < 2 || blocks.length > MOST_ROWS || blocks.some(({ row }) => Object.keys(row).length === 0))
     return inner;
-  const rows = blocks.map(({ pages }) => {
-    const ids = new Set(pages.flatMap(itemsOf).flatMap((item) => variablesOf(item).map(({ id }) => id)));
-    return outcomes.filter(({ score }) => score.items.every(({ id }) => ids.has(id)));
+  const series = rowSeries(
+    asked,
+    blocks.map(({ pages }) => pages),
+  );
+  const places = new Map(
+    series.flatMap(({ name, rows }, place) =>
+      rows.map(({ variable, level }, row) => [variable.id, { name, place, row, level }]),
+    ),
+  );
+  const inOneRow = outcomes.flatMap((outcome) => {
+    const [first, ...others] = outcome.score.items.map(({ id }) => places.get(id));
+    if (!first || others.some((other) => other?.row !== first.row)) return [];
+    const isItem = outcome.score.id === outcome.score.items[0]?.id;
+    const measure = JSON.stringify([[first, ...others].map((one) => one?.place).sort(), outcome.option, isItem]);
+    return { ...first, outcome, isItem, measure };
   });
-  if (rows.some(({ length }) => length !== rows[0]?.length)) return inner;
-  const found = (rows[0] ?? []).flatMap((first, place) => {
-    const members = rows.flatMap((row) => row[place] ?? []);
-    const parts = members.map(({ score }) => score.id.split("_"));
-    const isCommon = (part: string) => parts.every((other) => other.includes(part));
-    const levels = members.map((outcome, row) => {
-      const id = parts[row]?.filter((part) => !isCommon(part)).join("_") || outcome.score.id;
-      return { id, label: id, outcomes: [outcome] };
-    });
-    const stem = parts[0]?.filter(isCommon).join("_") || `${section}_${place + 1}`;
+  const found = [...groupBy(inOneRow, ({ measure }) => measure).values()].flatMap((same, index) => {
+    const members = same.toSorted((left, right) => left.row - right.row);
+    const [{ outcome: first, name, isItem }] = same;
+    const isInEveryRow = members.length === blocks.length && members.every(({ row }, place) => row === place);
+    if (!isInEveryRow || !members.every(({ outcome }) => haveOneUnit(outcome, first))) return [];
+    const stem =
+      (isItem ? name : sharedWords(members.map(({ outcome }) => outcome.score.id))) || `${section}_${index + 1}`;
     const id = first.option === null ? stem : `${stem}:${first.option}`;
-    const isComparable = members.every((outcome) => outcome.option === first.option && haveOneUnit(outcome, first));
-    return isComparable ? [{ id, label: id, factor: section, levels }] : [];
+    const levels = members.map(({ level, outcome }) => ({ id: level, label: level, outcomes: [outcome] }));
+    return { id, label: id, factor: section, levels };
   });
   return [...found, ...inner];
+}
+
+/** A name for scores that measure one thing in each row, since each is written by hand. It decides nothing. */
+function sharedWords(ids: string[]) {
+  const [first = [], ...others] = ids.map((id) => id.split("_"));
+  return first.filter((word) => others.every((words) => words.includes(word))).join("_");
 }
 
 export function haveOneUnit(first: OutcomeMeasure, second: OutcomeMeasure): boolean {
@@ -135,9 +157,11 @@ const allOutcomes = memoized((study: Instrument) => {
   const taken = new Set([...possible, ...declared].map(({ id }) => id));
   const paired = new Set(study.definition.sections.filter(({ pairs }) => pairs).map(({ id }) => id));
   const free = possible.filter((outcome) => outcome.isDefault && !covered.has(outcome));
-  const found = (study.questionnaires[0]?.sections ?? [])
-    .filter(({ id }) => !paired.has(id))
-    .flatMap((section) => repeatedInRows(section, free))
+  const found = study.questionnaires
+    .slice(0, 1)
+    .flatMap((asked) =>
+      asked.sections.flatMap((section) => (paired.has(section.id) ? [] : repeatedInRows(asked, section, free))),
+    )
     .filter(({ id }) => !taken.has(id) && taken.add(id));
   const repeated = [...declared, ...found].map((one) => ({
     ...one,

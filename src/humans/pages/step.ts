@@ -133,6 +133,6 @@ export function progressOf(study: Study, { page, position, presentation, answers
     ? pagesAround(asked, presentation, answers, page.id)
     : { behind: order.slice(0, position - 1), ahead: order.length - position, certain: true };
   const [previous, current] = [asked.pages.get(behind.at(-1) ?? ""), asked.pages.get(page.id)];
-  const repeated = current?.text === previous?.text && current?.image?.file === previous?.image?.file;
+  const repeated = !page.table && current?.text === previous?.text && current?.image?.file === previous?.image?.file;
   return { page: behind.length + 1, pages: behind.length + 1 + ahead, certain, repeated };
 }

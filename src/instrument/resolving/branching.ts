@@ -30,6 +30,8 @@ export interface ResolveScope {
   spots: Spot[];
 }
 
+type PageRules = Pick<PageDefinition, "showIf" | "screenOutIf" | "groups">;
+
 interface WrittenRule {
   written: RuleDefinition | undefined;
   scope: ResolveScope;
@@ -56,7 +58,7 @@ export class Branching {
   /** By placeholder name: its random values, if any, and the earlier answers that its text may quote. */
   private readonly open = new Map<string, { draw?: Draw; quotes: Quote[] }>();
   private readonly places = new Map<string, { item: Item; spots: Spot[] }>();
-  private readonly pages: { page: Page; written: PageDefinition; scope: ResolveScope; path: Path }[] = [];
+  private readonly pages: { page: Page; written: PageRules; scope: ResolveScope; path: Path }[] = [];
   /** The pages, groups and items that some respondents are not shown. */
   private readonly conditional = new Set<Gated>();
   private readonly writtenQuotes = new Map<Quote, { written: DrawDefinition; scope: ResolveScope; path: Path }>();
@@ -104,7 +106,7 @@ export class Branching {
     return { ...outer, resolver, draws };
   }
 
-  add(page: Page, written: PageDefinition, scope: ResolveScope, path: Path): void {
+  add(page: Page, written: PageRules, scope: ResolveScope, path: Path): void {
     this.pages.push({ page, written, scope, path });
     page.groups.forEach((group, groupIndex) => {
       group.items.forEach((item, index) => {
@@ -122,7 +124,7 @@ export class Branching {
       const start = [...scope.spots, { index: -1, shuffled: false }];
       this.gate(
         page,
-        [page.title, page.text, page.image],
+        [page.title, page.text, page.image, page.table],
         [...scope.rules, ...local(written.showIf, path)],
         start,
         path,

@@ -2,7 +2,7 @@ import type { Path } from "../../base/problem.js";
 import { entryOf } from "../../base/record.js";
 import { fillOpen, namesIn } from "../draws.js";
 import { type Condition, factorsOf, labelLayer, levelLayers } from "../factors.js";
-import { answerVariables, type Item, resolveId, resolveItem, resolveSource } from "../item.js";
+import { answerVariables, type Item, type ItemDefinition, resolveId, resolveItem, resolveSource } from "../item.js";
 import type { ItemGroup, PageSection, Questionnaire, SectionBlock, Stimulus } from "../questionnaire.js";
 import type {
   InstrumentDefinition,
@@ -12,8 +12,10 @@ import type {
 } from "../schema/instrument.js";
 import type { Scale } from "../variable.js";
 import { Branching, type ResolveScope, type Spot } from "./branching.js";
+import { resolveConjoint } from "./conjoint.js";
 import { isPairedChoice, pairedRows } from "./paired-design.js";
-import { type ResolveLog, Resolver } from "./wording.js";
+import { templateParts } from "./template.js";
+import { type Layer, type ResolveLog, Resolver } from "./wording.js";
 
 /** Collected while a study file is resolved: errors, and where each picture is first named. */
 export interface ResolveFindings extends ResolveLog {
@@ -53,7 +55,23 @@ export function resolveQuestionnaire(
   const scales = scalesOf(definition);
   const branching = new Branching(factorsOf(definition), condition, demographics, root);
   const pageIds = new Set<string>();
-  const itemIds = new Set<string>();
+  const idParts = new Map<string, string[]>();
+
+  function claimPageId(id: string, path: Path) {
+    if (pageIds.has(id)) root.error(path, `another page has the id ${id}`);
+    pageIds.add(id);
+    return id;
+  }
+
+  function addItem(written: ItemDefinition, resolver: Resolver, path: Path) {
+    const item = resolveItem(written, scales, resolver, path);
+    if (idParts.has(item.id)) resolver.error([...path, "id"], `another item has the id ${item.id}`);
+    idParts.set(
+      item.id,
+      templateParts(written.id).map((part) => resolver.text(part, [...path, "id"])),
+    );
+    return item;
+  }
 
   function resolveImage(image: NonNullable<StimulusDefinition["image"]>, resolver: Resolver, path: Path) {
     const file = resolver.text(image.file, [...path, "file"]);
@@ -76,18 +94,14 @@ export function resolveQuestionnaire(
 
   function resolvePage(written: PageDefinition, scope: ResolveScope, path: Path, designFacets = {}) {
     const { resolver } = scope;
-    const id = resolveId(written.id, resolver, [...path, "id"]);
-    if (pageIds.has(id)) resolver.error([...path, "id"], `another page has the id ${id}`);
-    pageIds.add(id);
+    const id = claimPageId(resolveId(written.id, resolver, [...path, "id"]), [...path, "id"]);
 
     const stimulus = resolveStimulus(written, resolver, path);
     const groups = written.groups.map((writtenGroup, groupIndex): ItemGroup => {
       const at = [...path, "groups", groupIndex];
       const items = writtenGroup.items.map((writtenItem, index) => {
-        const item = resolveItem(writtenItem, scales, resolver, [...at, "items", index]);
+        const item = addItem(writtenItem, resolver, [...at, "items", index]);
         if (isPairedChoice(writtenItem)) Object.assign(item.facets, designFacets);
-        if (itemIds.has(item.id)) resolver.error([...at, "items", index, "id"], `another item has the id ${item.id}`);
-        itemIds.add(item.id);
         return item;
       });
       return {
@@ -119,15 +133,28 @@ export function resolveQuestionnaire(
         return [{ row: {}, pages: sections.flatMap(({ blocks }) => blocks.flatMap(({ pages }) => pages)), sections }];
       });
 
+    const rowScope = (index: number, layer: Layer) =>
+      within(scopeOf(outer.resolver.within(layer), `${outer.suffix}_${index + 1}`), { index, shuffled: shuffle });
+
+    if (written.conjoint) {
+      if (outer.suffix)
+        outer.resolver.error([...path, "conjoint"], "cannot be inside an each; raise its tasks instead");
+      const taskScope = (index: number, variables: Layer["variables"]) => rowScope(index, { variables, path });
+      const host = { branching, taskScope, addItem, claimPageId };
+      return { id, shuffle, ...resolveConjoint(id, written.conjoint, outer.resolver, host, path) };
+    }
+
     const rows = pairs
       ? pairedRows(pairs).map((row) => ({ ...row, at: [...path, "pairs"] }))
       : each?.map((variables, index) => ({ variables, facets: {}, at: [...path, "each", index] }));
     const blocks = rows?.map(({ variables, facets, at }, index): SectionBlock => {
-      const scope = scopeOf(outer.resolver.within({ variables, path: at }), `${outer.suffix}_${index + 1}`);
+      const drawnBefore = branching.draws.length;
+      const scope = rowScope(index, { variables, path: at });
       const row = scope.resolver.all(variables, at);
-      const parts = partsOf(within(scope, { index, shuffled: shuffle }), false, facets);
+      const parts = partsOf(scope, false, facets);
       const sections = written.sections && parts.flatMap((part) => part.sections ?? []);
-      return { row, pages: parts.flatMap(({ pages }) => pages), ...(sections && { sections }) };
+      const draws = branching.draws.slice(drawnBefore);
+      return { row, pages: parts.flatMap(({ pages }) => pages), draws, ...(sections && { sections }) };
     });
     return { id, shuffle, sample, blocks: blocks ?? partsOf(scopeOf(outer.resolver, outer.suffix), shuffle) };
   }
@@ -166,6 +193,7 @@ export function resolveQuestionnaire(
     variables: new Map(answerVariables(places.map(({ item }) => item)).map((variable) => [variable.id, variable])),
     draws: branching.draws,
     quotes: branching.quotes,
+    idParts,
   };
 }
 

@@ -12,3 +12,8 @@ export function fill(template: string, lookUp: (name: string) => string): string
 export function placeholdersOf(template: string): string[] {
   return [...template.matchAll(PLACEHOLDER)].flatMap((match) => match[2] ?? []);
 }
+
+/** A template cut before and after each placeholder. */
+export function templateParts(template: string): string[] {
+  return template.split(/(\{[A-Za-z]\w*\})/).filter(Boolean);
+}

@@ -17,6 +17,11 @@ const drawValue = z.strictObject({
   weight: z.number().positive().optional().describe("How often it is drawn, beside 1 for the others."),
 });
 
+export const drawValueList = z
+  .array(z.union([z.string(), z.number().transform(String), drawValue]))
+  .min(2)
+  .max(1000);
+
 const KINDS = ["values", "answer", "cases"] as const;
 const GOES_WITH = { unlike: ["values"], texts: ["answer"], otherwise: ["answer", "cases"] };
 
@@ -24,12 +29,7 @@ export const draw = z
   .strictObject({
     id: placeholderName,
     label: words.optional(),
-    values: z
-      .array(z.union([z.string(), z.number().transform(String), drawValue]))
-      .min(2)
-      .max(1000)
-      .optional()
-      .describe("One is drawn for each respondent."),
+    values: drawValueList.optional().describe("One is drawn for each respondent."),
     unlike: z.array(placeholderName).min(1).optional().describe("Earlier draws whose value this one never repeats."),
     answer: words.optional().describe("Instead of values: the earlier item whose answer it quotes."),
     texts: z.record(z.string(), wording).optional().describe("What to say for an answer, instead of quoting it."),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { itemSchema } from "../item.js";
+import { conjoint } from "./conjoint.js";
 import { draw, factor, level } from "./design.js";
 import { id, source, variables, wording, words } from "./fields.js";
 import { pairedDesign } from "./paired-design.js";
@@ -83,6 +84,7 @@ const sectionFields = z.strictObject({
   draws: draws.describe("Drawn afresh for every row."),
   showIf: showIfField,
   pages: z.array(page).min(1).optional(),
+  conjoint: conjoint.optional().describe("Instead of pages: tasks with profiles whose attributes are drawn at random."),
 });
 export type SectionDefinition = z.infer<typeof sectionFields> & { sections?: SectionDefinition[] };
 
@@ -93,9 +95,12 @@ const section: z.ZodType<SectionDefinition> = sectionFields
       .optional()
       .describe("Instead of pages: blocks of pages that stay together when this section is shuffled."),
   })
-  .superRefine(({ pages, sections, pairs, order, shuffle, each }, context) => {
+  .superRefine((written, context) => {
+    const { pages, sections, pairs, order, shuffle, each, conjoint } = written;
     const refuse = (name: string, message: string) => context.addIssue({ code: "custom", path: [name], message });
-    if (!pages && !sections) refuse("pages", "is missing");
+    if (!pages && !sections && !conjoint) refuse("pages", "is missing");
+    for (const name of ["pages", "sections", "each", "pairs", "sample", "order", "shuffle"] as const)
+      if (conjoint && written[name]) refuse(name, "cannot stand beside conjoint, which makes the section's pages");
     if (order && shuffle && !each) refuse("order", "cannot stand beside shuffle");
     if (pages && sections) refuse("sections", "takes the place of pages; put the pages into an inner section");
     if (sections && (pairs || sections.some((inner) => inner.pairs))) refuse("sections", "cannot be used with pairs");

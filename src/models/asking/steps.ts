@@ -6,6 +6,7 @@ import { holds, itemsBehind, type Rule } from "../../instrument/rule.js";
 import type { Answers } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import type { PromptStep } from "../prompts/prompt.js";
+import { passageOf } from "../prompts/story.js";
 import { decisiveDemographics, type PlannedRespondent } from "./respondent.js";
 import { withScreenersPassed } from "./screeners.js";
 import { pageWhere } from "./views.js";
@@ -112,7 +113,7 @@ function dependsOn(asked: Questionnaire, order: string[], from: string | null, t
 }
 
 function stepsOf(asked: Questionnaire, page: Page, before: string | null, respondent: PlannedRespondent): PromptStep[] {
-  const { title, text } = page;
+  const { title, text } = passageOf(page);
   // A picture that stays from one page to the next is sent once, since every later request pays for each copy.
   const pictureOn = (id: string | null) => asked.pages.get(id ?? "")?.image?.file;
   const image = pictureOn(before) === pictureOn(page.id) ? null : page.image;

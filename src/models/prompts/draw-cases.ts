@@ -1,7 +1,7 @@
 import { type Draw, drawValues, namesIn } from "../../instrument/draws.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
 import { allOf, drawTestsIn, holds, type Rule } from "../../instrument/rule.js";
-import { textsIn } from "../../instrument/shown-page.js";
+import { drawsByPlaceholder, textsIn } from "../../instrument/shown-page.js";
 
 type Drawn = ReadonlyMap<string, string>;
 
@@ -24,9 +24,7 @@ export function drawCases(asked: Questionnaire): Drawn[] {
   ]);
   const quoteRules = asked.quotes.flatMap(({ texts }) => texts.map(({ when }) => when));
   const tested = new Set([...parts.map(({ rule }) => rule), ...quoteRules].flatMap(drawTestsIn));
-  const byName = new Map(
-    asked.draws.flatMap((draw) => Object.keys(draw.values[0]?.words ?? {}).map((name) => [name, draw])),
-  );
+  const byName = drawsByPlaceholder(asked.draws);
   const byId = new Map(asked.draws.map((draw) => [draw.id, draw]));
   const drawsIn = (part: unknown) =>
     textsIn(part)

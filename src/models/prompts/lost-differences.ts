@@ -10,6 +10,7 @@ import type { Item } from "../../instrument/item.js";
 import { defaultPresentation, type Presentation } from "../../instrument/presentation.js";
 import { itemsOf, type PageSection, type Questionnaire } from "../../instrument/questionnaire.js";
 import { drawTestsIn } from "../../instrument/rule.js";
+import { drawsByPlaceholder } from "../../instrument/shown-page.js";
 import type { Study } from "../../study/study.js";
 import { requestsOf, turnsAfter } from "../asking/requests.js";
 import { possibleView, viewOf } from "../asking/views.js";
@@ -254,7 +255,7 @@ export function unsettledCaveats({ items, questionnaires }: Study): Caveat[] {
       const { item, group } = asked.items.get(id) ?? {};
       const words = item ? [group?.instruction ?? "", item.text, ...optionLabels(item)] : [];
       const rule = itemRule(asked, id);
-      const fills = (name: string) => asked.draws.some(({ values }) => Object.hasOwn(values[0]?.words ?? {}, name));
+      const fills = (name: string) => drawsByPlaceholder(asked.draws).has(name);
       return {
         words: JSON.stringify([words, rule]),
         drawn: drawTestsIn(rule).length > 0 || words.flatMap(namesIn).some(fills),

@@ -2,7 +2,7 @@ import { digest } from "../../base/digest.js";
 import type { Item } from "../../instrument/item.js";
 import type { Page, PageSection, Questionnaire, SectionBlock } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
-import { blockRunsOf } from "./story.js";
+import { blockRunsOf, passageOf } from "./story.js";
 
 /** One thing on a page. The `kind` of a text is the name of its placeholder in prompt templates. */
 export type PageElement =
@@ -62,12 +62,13 @@ export function readThrough(
  * A page's elements in order. A picture is given by its digest, or by its file name while that holds an unfilled
  * placeholder.
  */
-function shownOn(study: Study, { title, text, image, groups }: Page, isIntroduction: boolean): PageElement[] {
+function shownOn(study: Study, page: Page, isIntroduction: boolean): PageElement[] {
+  const { title, text, image } = passageOf(page);
   const shown: PageElement[] = [];
   if (title) shown.push({ kind: "title", value: title });
   if (text) shown.push({ kind: isIntroduction ? "introduction" : "story", value: text });
   if (image) shown.push({ kind: "picture", value: study.pictures.get(image.file)?.digest ?? image.file });
-  for (const { leadIn, instruction, items } of groups) {
+  for (const { leadIn, instruction, items } of page.groups) {
     if (leadIn) shown.push({ kind: "leadIn", value: leadIn });
     for (const item of items.filter(({ check, unsettled }) => !check && !unsettled)) {
       const value = JSON.stringify([instruction, item.text, ...optionLabels(item)]);

@@ -1,4 +1,5 @@
 import { memoized } from "../../base/memoized.js";
+import { textWithTable } from "../../instrument/profile-table.js";
 import type { ItemGroup, Page, PageSection, Questionnaire, SectionBlock } from "../../instrument/questionnaire.js";
 
 /** A page's stimulus, or the text that introduces a group of items. */
@@ -56,7 +57,7 @@ const storiesOf = memoized((asked: Questionnaire) => {
         for (const block of blocks) {
           if (block.sections) seen = read(block.sections, seen);
           for (const page of block.sections ? [] : block.pages) {
-            seen = extended(seen, page);
+            seen = extended(seen, passageOf(page));
             for (const group of page.groups) {
               stories.set(group, seen);
               seen = extended(seen, leadInOf(group));
@@ -76,7 +77,7 @@ const storiesOf = memoized((asked: Questionnaire) => {
 function certainPassages(section: PageSection): Passage[] {
   const blocks = section.blocks.map(
     ({ sections, pages }) =>
-      sections?.flatMap(certainPassages) ?? pages.flatMap((page) => [page, ...page.groups.map(leadInOf)]),
+      sections?.flatMap(certainPassages) ?? pages.flatMap((page) => [passageOf(page), ...page.groups.map(leadInOf)]),
   );
   const leftOut = blocksLeftOut(section);
   if (leftOut === 0) return blocks.flat();
@@ -95,6 +96,10 @@ function certainPassages(section: PageSection): Passage[] {
     text: text(passage) ? passage.text : null,
     image: image(passage) ? passage.image : null,
   }));
+}
+
+export function passageOf(page: Page): Passage {
+  return { title: page.title, text: textWithTable(page), image: page.image };
 }
 
 function leadInOf({ leadIn }: ItemGroup): Passage {

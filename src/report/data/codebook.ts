@@ -2,6 +2,7 @@ import type { Results } from "../../analysis/results.js";
 import type { Column, Row, Table } from "../../analysis/table.js";
 import { itemRule } from "../../instrument/flow.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
+import { textWithTable } from "../../instrument/profile-table.js";
 import type { ItemGroup } from "../../instrument/questionnaire.js";
 import { isReversed, type Variable } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
@@ -113,11 +114,11 @@ function pageTable({ questionnaires }: Study): Table {
       column("min_seconds", "The least time that people had to spend on it", "number"),
     ],
     rows: questionnaires.flatMap(({ condition, pages }) =>
-      [...pages.values()].map(({ id, title, text, image, source, groups, showIf, screenOutIf, minSeconds }) => ({
+      [...pages.values()].map(({ id, title, text, table, image, source, groups, showIf, screenOutIf, minSeconds }) => ({
         condition,
         page: id,
         title,
-        text,
+        text: textWithTable({ text, table }),
         picture: image?.file ?? null,
         alt: image?.alt ?? null,
         source,

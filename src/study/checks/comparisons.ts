@@ -1,4 +1,5 @@
 import { categoriesOf } from "../../instrument/variable.js";
+import { attributeDesigns } from "../attribute-designs.js";
 import { haveOneUnit, outcomesNamed, repeatedOutcomesOf } from "../outcomes.js";
 import type { Instrument } from "../study.js";
 import { hasId, type ReportError, repeatsId, under } from "./report.js";
@@ -13,7 +14,8 @@ const noOutcome = (name: string) => `there is no outcome ${name}: name a score, 
 
 export function checkComparisons(study: Instrument, error: ReportError): void {
   for (const [index, name] of study.definition.analysis.primary?.entries() ?? []) {
-    const isRepeated = repeatedOutcomesOf(study).some(({ id }) => id === name || id.startsWith(`${name}:`));
+    const pooled = [...repeatedOutcomesOf(study), ...attributeDesigns(study).flatMap(({ outcomes }) => outcomes)];
+    const isRepeated = pooled.some(({ id }) => id === name || id.startsWith(`${name}:`));
     if (!isRepeated && outcomesNamed(study, name).length === 0) error(["primary", index], noOutcome(name));
   }
   checkContrasts(study, under(error, "effects", "contrasts"));

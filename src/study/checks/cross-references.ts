@@ -3,6 +3,7 @@ import { conditionCount } from "../../instrument/factors.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { PageSection } from "../../instrument/questionnaire.js";
 import { pairedRowCount } from "../../instrument/resolving/paired-design.js";
+import { profileNames } from "../../instrument/schema/conjoint.js";
 import { MAX_CONDITIONS, type SectionDefinition } from "../../instrument/schema/instrument.js";
 import { checkAnalysis } from "../analysis-plan.js";
 import { checkPrompts } from "../prompt-variants.js";
@@ -13,6 +14,7 @@ import { checkTwins } from "../twins.js";
 import { checkChoiceAnalysis, checkPairs } from "./choices.js";
 import { checkCoding } from "./coding.js";
 import { checkComparisons } from "./comparisons.js";
+import { checkConjoints } from "./conjoints.js";
 import { checkDemographics, checkFactors } from "./design.js";
 import { checkFielding } from "./fielding.js";
 import { collect, type ReportError, under } from "./report.js";
@@ -44,7 +46,9 @@ export function sizeProblems(definition: Definition): Problem[] {
     const message = `their crossing gives ${conditions} conditions; the limit is ${MAX_CONDITIONS}. Make draws of those that need no crossing`;
     return [{ path: ["factors"], message }];
   }
-  const sizeOf = ({ pages = [], sections = [], draws = [], pairs, each }: SectionDefinition): number => {
+  const sizeOf = ({ pages = [], sections = [], draws = [], pairs, each, conjoint }: SectionDefinition): number => {
+    if (conjoint)
+      return conjoint.tasks * (profileNames(conjoint).length * (conjoint.attributes.length + 1) + draws.length + 2);
     const direct =
       pages.flatMap((page) => [page, ...page.groups.flatMap((group) => group.items)]).length + draws.length;
     const perRow = sections.reduce((size, inner) => size + sizeOf(inner), direct);
@@ -61,6 +65,7 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
   return collect((error) => {
     checkIds(definition, error);
     checkColumns(instrument, error);
+    checkConjoints(instrument, RESERVED_COLUMNS, error);
     checkFactors(instrument, error);
     checkDemographics(definition, under(error, "demographics"));
     checkSimulation(instrument, under(error, "simulation", "effects"));
