@@ -54,6 +54,7 @@ export function questionPage(
     heading: prose.inline(heading ?? place),
     headed: heading !== null,
     text: prose.blocks(page.text),
+    table: page.table && renderView("participant/profile-table", { ...page.table, inline: prose.inline }),
     image: imageOf(frame.base, study, page),
     repeated,
     action: `${path}?page=${page.id}`,
