@@ -13,6 +13,7 @@ export const coefficient = ofType("coefficient");
 export const share = ofType("share");
 export const pValue = ofType("p");
 
+export const OUTCOME = text("outcome", "Outcome");
 export const SCORE = text("score", "Score");
 export const CONDITION = text("condition", "Condition");
 export const ITEM = text("item", "Item");
@@ -25,6 +26,15 @@ export const P = pValue("p", "p");
 export const P_HOLM = pValue("p_holm", "p (Holm)");
 export const CELLS = integer("cells", "Cells");
 export const DIFFERENCE = number("difference", "Difference");
+export const SE = number("se", "SE");
+export const REASON = text("reason", "Not given, because");
+
+/** Whether a row's estimate uses survey weights, and if so, what it would be without them. */
+export const WEIGHTING = [yesNo("weighted", "Weighted"), number("unweighted_estimate", "Unweighted")];
+
+export function weightingCells(unweighted: number | null) {
+  return { weighted: unweighted !== null, unweighted_estimate: unweighted };
+}
 
 export function interval(percent = 95, column: typeof number | typeof coefficient | typeof share = number) {
   return [column("ci_low", `${percent}% CI lower`), column("ci_high", `${percent}% CI upper`)];

@@ -1,8 +1,11 @@
 import { entryOf } from "../base/record.js";
 import { categoriesOf } from "../instrument/variable.js";
+import { difference } from "../stats/estimate/estimate.js";
 import { text } from "./columns.js";
+import type { Quantity } from "./compare/quantity.js";
+import { EMPTY_CELL, isEstimated } from "./compare/quantity.js";
 import type { Background, Filter } from "./frame/frame.js";
-import type { Samples } from "./samples.js";
+import type { Sample, Samples } from "./samples.js";
 import type { AddNote } from "./tabulate.js";
 
 export const BY = text("by", "By");
@@ -21,7 +24,16 @@ const MOST_GROUPS = 20;
 
 const plain = (value: unknown) => String(value).trim().toLowerCase();
 
-/** The groupings named in `analysis.effects.by`. A persona's value may be an option's id or its label. */
+/** A persona file may name an option by its id or its label. */
+export function optionNamed<Option extends { id: string; label: string }>(options: Option[], value: string) {
+  return (
+    options.find(({ id }) => id === value) ??
+    options.find(({ id }) => plain(id) === plain(value)) ??
+    options.find(({ label }) => plain(label) === plain(value))
+  );
+}
+
+/** The groupings named in `analysis.effects.by`. */
 export function groupingsOf({ study, people, models }: Samples, note: AddNote): Grouping[] {
   return (study.definition.analysis.effects?.by ?? []).flatMap((by) => {
     const given = new Set<string>();
@@ -37,15 +49,58 @@ export function groupingsOf({ study, people, models }: Samples, note: AddNote): 
       note(`${by} has more than ${MOST_GROUPS} values, which is too many for groups.`);
       return [];
     }
-    const find = (value: string) =>
-      groups.find(({ id }) => id === value) ??
-      groups.find(({ id }) => plain(id) === plain(value)) ??
-      groups.find(({ label }) => plain(label) === plain(value));
-    const ids = new Map(values.map((value) => [value, find(value)?.id]));
+    const ids = new Map(values.map((value) => [value, optionNamed(groups, value)?.id]));
     const strays = values.filter((value) => ids.get(value) === undefined);
     if (strays.length > 0) note(`Personas whose ${by} is none of its options, such as ${strays[0]}, are in no group.`);
     const groupOf = (background: Background) => ids.get(String(entryOf(background, by) ?? ""));
     const filter = (id: string): Filter => ({ key: `group ${by} ${id}`, holds: (_, own) => groupOf(own) === id });
     return { by, groups, groupOf, filter };
   });
+}
+
+/** The group of respondents in which to estimate something. The estimate in group `minus` is subtracted, if given. */
+export interface Scope {
+  grouping: Grouping;
+  group: string;
+  minus?: string;
+}
+
+export const SCOPE = [BY, GROUP, text("minus", "Minus group")];
+export const SCOPE_NOTE = "A row with two groups gives the effect in the first minus that in the second.";
+
+export function scopeCells({ grouping, group, minus }: Scope) {
+  return { by: grouping.by, group, minus: minus ?? null };
+}
+
+/** Each group that has anyone in it, and then each later group minus the first. */
+export function scopesOf(samples: Samples, groupings: Grouping[]): Scope[] {
+  const all: Sample[] = [samples.people, ...samples.models];
+  return groupings.flatMap((grouping) => {
+    const hasAnyone = (id: string) =>
+      all.some((sample) => sample.subset({ condition: null, filters: [grouping.filter(id)] }).rows.length > 0);
+    const groups = grouping.groups.map(({ id }) => id).filter(hasAnyone);
+    return [
+      ...groups.map((group) => ({ grouping, group })),
+      ...groups.slice(1).map((group) => ({ grouping, group, minus: groups[0] })),
+    ];
+  });
+}
+
+/** A quantity within a scope, from a function that gives it among those who pass some filters. */
+export function inScope({ grouping, group, minus }: Scope, among: (filters: Filter[]) => Quantity): Quantity {
+  const own = among([grouping.filter(group)]);
+  if (minus === undefined) return own;
+  const subtracted = among([grouping.filter(minus)]);
+  return (sample) => {
+    const [first, second] = [own(sample), subtracted(sample)];
+    if (!isEstimated(first) || !isEstimated(second)) {
+      const obstacle = isEstimated(first) ? second : first;
+      return obstacle ?? ((first ?? second) && EMPTY_CELL);
+    }
+    return {
+      ...first,
+      estimate: difference(first.estimate, second.estimate),
+      means: [...first.means, ...second.means],
+    };
+  };
 }

@@ -28,6 +28,8 @@ export interface Sample<R extends Respondent = Respondent> extends Frame<R> {
   sampled: boolean;
   /** Whether the design is within subjects: the same personas answer several conditions. */
   within: boolean;
+  /** The same respondents without their weights. Null if they have none. */
+  unweighted: Sample<R> | null;
   /** Every row in the condition, including each repeat of a persona. */
   respondents(condition: string): R[];
   /** The score of each unit in the condition, for statistics that are no means, such as rank tests. */
@@ -59,13 +61,18 @@ export interface Samples {
   models: ModelSample[];
 }
 
-function sampleOf<R extends Respondent>(study: Study, about: Pick<Sample, "kind" | "sampled">, columns: Columns<R>) {
+function sampleOf<R extends Respondent>(
+  study: Study,
+  about: Pick<Sample, "kind" | "sampled">,
+  columns: Columns<R>,
+): Sample<R> {
   const frame = frameOf(columns);
   const inCondition = (condition: string) => frame.subset({ condition });
   const cells = () => sum(study.conditions.map(({ id }) => inCondition(id).units.length));
   return {
     ...{ ...frame, ...about },
     within: about.kind !== "repeats" && about.kind !== "people" && new Set(frame.units).size < cells(),
+    unweighted: columns.weights && sampleOf(study, about, { ...columns, weights: null }),
     respondents: (condition: string) => inCondition(condition).rows,
     scores: (score: Score, condition: string) => withNulls(scoreMeasure(score).column(inCondition(condition))),
   };

@@ -83,6 +83,8 @@ export function tabulate({ notes, empty, ...layout }: Layout, entries: (note: Ad
   }
   if (rows.length === 0) return { ...layout, columns, rows, notes: [empty, ...remarks] };
   if (ids.includes(READABLE.id)) remarks.add("Readable = share of a setup's finished calls that gave an answer.");
+  if (ids.includes("unweighted_estimate") && rows.some((row) => row.weighted))
+    remarks.add("Weighted rows use the respondents' survey weights. Unweighted = the same estimate without them.");
   if (rows.some((row) => row.caveat))
     remarks.add(
       "Caveat = not run wholly as requested, or on several hosts or model versions; see the table of setups.",

@@ -1,33 +1,85 @@
-import { difference, estimateOf } from "../../stats/estimate/estimate.js";
-import { infer } from "../../stats/estimate/inference.js";
-import { sum } from "../../stats/index.js";
-import type { ModelSample, Samples } from "../samples.js";
-import { cellMeans, type MeanCell } from "./cell-means.js";
+import { memoized } from "../../base/memoized.js";
+import type { Estimate, Statistic } from "../../stats/estimate/estimate.js";
+import { merged, unitCount, varianceOf } from "../../stats/estimate/inference.js";
+import { pairedSets } from "../../stats/estimate/observations.js";
+import { at } from "../../stats/input.js";
+import { sum } from "../../stats/moments.js";
+import { outcomesOf } from "../../study/outcomes.js";
+import type { Study } from "../../study/study.js";
+import type { Measure } from "../frame/measures.js";
+import { outcomeMeasure, scoreMeasure } from "../frame/measures.js";
+import type { Sample, Samples } from "../samples.js";
+import { cellMeans } from "./cell-means.js";
+import type { Estimated } from "./quantity.js";
 
 export const MODEL_VARIANCE =
-  "The interval allows for the sampling of participants and, where a model samples its answers, for its variance over repeats (Welch). One answer from such a model gives no interval.";
+  "The interval allows for the sampling of participants and, where a model samples its answers, for its variance over repeats or personas. Twins are paired with their people. One answer from a model that samples gives no interval.";
 
 /** The strength of the prior that a model's answers vary as much as people's, in degrees of freedom. */
 const ASSUMED_DRAWS = 4;
 
+/** A model's variance as a multiple of the people's, with the degrees of freedom that it rests on. */
+interface Ratio {
+  ratio: number;
+  df: number;
+}
+
+const knownRatios = new WeakMap<Sample, Ratio[]>();
+
+/** The ratio in each condition, for each score, or for each outcome if the study has no scores. */
+function cellRatios({ study, conditions, people }: Samples, model: Sample): Ratio[] {
+  const ofCells = (measure: Measure) =>
+    conditions.flatMap((condition) => {
+      const [own, theirs] = [model, people].map((sample) => cellMeans(sample, [{ measure, condition }])?.[0]);
+      return own && own.sd !== null && theirs?.sd ? { df: own.df, ratio: (own.sd / theirs.sd) ** 2 } : [];
+    });
+  const ratios = knownRatios.get(model) ?? measuresOf(study).flatMap(ofCells);
+  knownRatios.set(model, ratios);
+  return ratios;
+}
+
+const measuresOf = memoized((study: Study) =>
+  study.scores.length > 0 ? study.scores.map(scoreMeasure) : outcomesOf(study).map((one) => outcomeMeasure(one)),
+);
+
 /**
- * For each cell, the model's mean minus the participants', as independent samples. A few repeats often agree by chance,
- * so the model's variance is floored at an estimate pooled over all cells.
+ * The least variance to assume for a model's answers, given the people's. A few repeats often agree by chance, so
+ * theirs is floored at the model's usual multiple of the people's. Other samples have no floor.
  */
-export function flooredGaps({ people }: Samples, model: ModelSample, cells: MeanCell[], level: number) {
-  const pairs = cells.map((cell) => ({ own: cellMeans(model, [cell])?.[0], theirs: cellMeans(people, [cell])?.[0] }));
-  const parts = pairs.flatMap(({ own, theirs }) =>
-    own && own.sd !== null && theirs?.sd ? { df: own.df, ratio: (own.sd / theirs.sd) ** 2 } : [],
+export function leastVariance(
+  samples: Samples,
+  model: Sample,
+  own: { variance: number; df: number },
+  ofPeople: number,
+) {
+  if (model.kind !== "repeats" || !model.sampled || ofPeople === 0) return 0;
+  const cells = cellRatios(samples, model);
+  const parts = cells.length > 0 ? cells : [{ df: own.df, ratio: own.variance / ofPeople }];
+  const weighed = sum(parts.map(({ df, ratio }) => df * ratio));
+  return (ofPeople * (weighed + ASSUMED_DRAWS)) / (sum(parts.map(({ df }) => df)) + ASSUMED_DRAWS);
+}
+
+/** A model's estimate with the floor on each of its independent parts, such as each condition's mean. */
+export function floored(samples: Samples, model: Sample, own: Estimated, people: Estimated): Estimate {
+  if (model.kind !== "repeats" || !model.sampled) return own.estimate;
+  const [terms, theirs] = [[...own.estimate], [...people.estimate]];
+  // Both samples list their terms in one order, unless only one of them is adjusted for covariates.
+  const parts =
+    terms.length === theirs.length
+      ? pairedSets(terms.keys(), (place) => at(terms, place)[0].units).map((places) => ({
+          part: places.map((place) => at(terms, place)),
+          counterpart: new Map(places.map((place) => at(theirs, place))),
+        }))
+      : [{ part: terms, counterpart: people.estimate }];
+  return new Map(
+    parts.flatMap(({ part, counterpart }) => {
+      // A share's interval already allows for repeats that agree, by its added success and failure.
+      if (part.some(([{ kind }]) => kind === "share")) return part;
+      const plain = merged(part);
+      const answers = plain.units.length * (own.answersEach ?? 1);
+      const peopleAnswers = unitCount(counterpart) * (people.answersEach ?? 1);
+      const least = leastVariance(samples, model, plain, (varianceOf(counterpart) * peopleAnswers) / answers);
+      return least > plain.variance ? [[{ ...plain, variance: least }, 1] as [Statistic, number]] : part;
+    }),
   );
-  const usual =
-    (sum(parts.map(({ df, ratio }) => df * ratio)) + ASSUMED_DRAWS) / (sum(parts.map(({ df }) => df)) + ASSUMED_DRAWS);
-  return pairs.map(({ own, theirs }) => {
-    if (!own || !theirs) return { difference: null, ci_low: null, ci_high: null };
-    const least = (usual * (theirs.sd ?? 0) ** 2) / own.units.length;
-    const variance = model.sampled ? Math.max(own.variance, least) : 0;
-    const kind = model.sampled ? own.kind : "fixed";
-    const apart = { ...own, variance, kind, units: own.units.map((unit) => unit + 2 ** 30) };
-    const { estimate, ciLow, ciHigh } = infer(difference(estimateOf(apart), estimateOf(theirs)), level);
-    return { difference: estimate, ci_low: ciLow, ci_high: ciHigh };
-  });
 }

@@ -1,16 +1,47 @@
 import type { Inference } from "../../stats/estimate/inference.js";
+import type { Margin } from "./margins.js";
 
 export type Verdict = "matched" | "undecided" | "invented" | "missed" | "reversed" | "larger" | "smaller";
 
-export function includesZero({ ciLow, ciHigh }: Pick<Inference, "ciLow" | "ciHigh">): boolean {
-  return ciLow === null || ciHigh === null || (ciLow <= 0 && ciHigh >= 0);
+type Judged = Pick<Inference, "estimate" | "se" | "ciLow" | "ciHigh">;
+
+export const VERDICTS =
+  "Gap = the model's effect minus the people's, with its 95% CI. A sample shows an effect if its CI excludes 0. The verdict is the first that applies: reversed = both show one, with opposite signs; invented or missed = the gap's CI excludes 0, and only the model, or only people, show the larger effect; matched = the gap's CI lies within the margin; larger or smaller = both show one, and the gap's CI excludes 0; else undecided.";
+
+/** The interval or, for a value without sampling error, the value itself. Null if there are too few respondents. */
+function boundsOf({ estimate, se, ciLow, ciHigh }: Judged): [low: number, high: number] | null {
+  if (se === 0) return [estimate, estimate];
+  return ciLow === null || ciHigh === null ? null : [ciLow, ciHigh];
 }
 
-export function verdictOf(people: Inference, model: Inference, gap: Inference, margin: number | null): Verdict | null {
-  if (gap.ciLow === null || gap.ciHigh === null) return null;
-  if (margin !== null && gap.ciLow > -margin && gap.ciHigh < margin) return "matched";
-  if (includesZero(gap)) return "undecided";
-  if (includesZero(people) !== includesZero(model)) return includesZero(people) ? "invented" : "missed";
-  if (people.estimate * model.estimate < 0) return "reversed";
-  return Math.abs(model.estimate) > Math.abs(people.estimate) ? "larger" : "smaller";
+export function excludesZero(found: Judged): boolean {
+  const [low, high] = boundsOf(found) ?? [0, 0];
+  return low > 0 || high < 0;
+}
+
+/** The margin for a gap. A default one is at most half of an effect that people show, or no effect would match it. */
+export function marginFor(people: Judged, margin: Margin | null): number | null {
+  if (!margin) return null;
+  return margin.isStated || !excludesZero(people) ? margin.size : Math.min(margin.size, Math.abs(people.estimate) / 2);
+}
+
+export function verdictOf(people: Judged, model: Judged, gap: Judged, margin: number | null): Verdict | null {
+  if (!boundsOf(gap)) return null;
+  const [inPeople, inModel, differs] = [people, model, gap].map(excludesZero);
+  const isLarger = Math.abs(model.estimate) > Math.abs(people.estimate);
+  if (inPeople && inModel && people.estimate * model.estimate < 0) return "reversed";
+  if (differs && inModel && !inPeople && isLarger) return "invented";
+  if (differs && inPeople && !inModel && !isLarger) return "missed";
+  if (equivalenceOf(gap, margin) === "equivalent") return "matched";
+  if (differs && inPeople && inModel) return isLarger ? "larger" : "smaller";
+  return "undecided";
+}
+
+/** Whether a difference's interval lies within the margin around 0, wholly beyond it, or neither. */
+export function equivalenceOf(difference: Judged, margin: number | null) {
+  const bounds = boundsOf(difference);
+  if (!bounds || margin === null) return null;
+  const [low, high] = bounds;
+  if (low > -margin && high < margin) return "equivalent";
+  return low > margin || high < -margin ? "different" : "inconclusive";
 }

@@ -1,4 +1,4 @@
-import { CONDITION, KIND, MEAN, SCORE, SD, SETUP, SETUP_QUALITY } from "../columns.js";
+import { CONDITION, KIND, MEAN, SCORE, SD, SETUP, SETUP_QUALITY, WEIGHTING } from "../columns.js";
 import { medianOf } from "../compare/cell-means.js";
 import { MODEL_N, meanCells, peopleEntries, SUMMARY } from "../descriptives/tables.js";
 import { scoreMeasure } from "../frame/measures.js";
@@ -25,7 +25,7 @@ export function comparisonTables(samples: Samples) {
       title: "People beside models, by score and condition",
       detail: true,
       narrowed: true,
-      columns: [KIND, ...SETUP, ...SUMMARY, ...SETUP_QUALITY],
+      columns: [KIND, ...SETUP, ...SUMMARY, ...SETUP_QUALITY, ...WEIGHTING],
       notes: ["CI = t interval of the participants' mean.", MODEL_N],
       empty: "Neither people nor models have answered.",
     },

@@ -1,3 +1,4 @@
+import { pointEstimate } from "../../stats/estimate/estimate.js";
 import { infer } from "../../stats/estimate/inference.js";
 import {
   CONDITION,
@@ -9,14 +10,18 @@ import {
   number,
   P,
   P_HOLM,
+  SE,
   SETUP,
   SETUP_QUALITY,
   text,
+  WEIGHTING,
+  weightingCells,
 } from "../columns.js";
-import { contrastOf } from "../compare/cell-means.js";
+import { cellMeans, contrastOf } from "../compare/cell-means.js";
 import { holmAdjusted } from "../compare/holm.js";
+import { isEstimated } from "../compare/quantity.js";
 import { MODEL_N } from "../descriptives/tables.js";
-import { scoreMeasure } from "../frame/measures.js";
+import { differenceMeasure, scoreMeasure } from "../frame/measures.js";
 import { conditionLabel, type Sample, type Samples } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
 
@@ -26,15 +31,25 @@ function pairsOf({ study, conditions }: Samples, sample: Sample) {
     const [a, b] = [contrast.a, contrast.b].map((name) => study.scores.find(({ id }) => id === name));
     if (!a || !b || sample.all.length === 0) return [];
     return conditions.map((condition) => {
-      const found = contrastOf([
-        { measure: scoreMeasure(a), condition, weight: 1 },
-        { measure: scoreMeasure(b), condition, weight: -1 },
-      ])(sample);
-      const test = found && infer(found.estimate);
-      const [mean_a = null, mean_b = null] = found?.means.map(({ value }) => value) ?? [];
+      const [first, second] = [scoreMeasure(a), scoreMeasure(b)];
+      const quantity = contrastOf([
+        { measure: first, condition, weight: 1 },
+        { measure: second, condition, weight: -1 },
+      ]);
+      const [found, plain] = [quantity(sample), sample.unweighted && quantity(sample.unweighted)];
+      const test = isEstimated(found) ? infer(found.estimate) : null;
+      const [mean_a = null, mean_b = null] = isEstimated(found) ? found.means.map(({ value }) => value) : [];
       const name = `${a.label} minus ${b.label} in ${conditionLabel(study, condition)}`;
-      const cells = { ...contrast, condition, n: test?.n ?? 0, mean_a, mean_b, difference: test?.estimate ?? null };
-      return { name, cells, test: test?.se ? { ...test, t: test.estimate / test.se } : null };
+      const cells = {
+        ...{ ...contrast, condition, n: test?.n ?? 0, mean_a, mean_b, difference: test?.estimate ?? null },
+        ...weightingCells(isEstimated(plain) ? pointEstimate(plain.estimate) : null),
+      };
+      const sd = cellMeans(sample, [{ measure: differenceMeasure(first, second), condition }])?.[0]?.sd;
+      return {
+        name,
+        cells,
+        test: test?.se && sd ? { ...test, t: test.estimate / test.se, dz: test.estimate / sd } : null,
+      };
     });
   });
 }
@@ -47,7 +62,7 @@ function testedEntries(samples: Samples, note: AddNote) {
     return {
       ...{ kind: "human", ...cells, origin: samples.dataset.origin },
       ...(test && { ci_low: test.ciLow, ci_high: test.ciHigh, t: test.t, df: cells.n - 1, p: test.p }),
-      ...(test && { p_holm: adjusted[index] ?? null, dz: test.t / Math.sqrt(cells.n) }),
+      ...(test && { p_holm: adjusted[index] ?? null, dz: test.dz, se: test.se }),
     };
   });
 }
@@ -66,7 +81,7 @@ export function pairedContrastTables(samples: Samples) {
   const layout = {
     id: "paired_contrasts" as const,
     title: "Paired contrasts between scores",
-    columns: [KIND, ...SETUP, ...scores, ...test, ...SETUP_QUALITY],
+    columns: [KIND, ...SETUP, ...scores, ...test, ...SETUP_QUALITY, SE, ...WEIGHTING],
     notes: [
       "Two-sided paired t tests of A minus B, with Holm's adjustment over all tests in the table.",
       "dz = mean difference divided by the standard deviation of the differences.",

@@ -1,6 +1,6 @@
 import { estimateOf } from "../../stats/estimate/estimate.js";
 import { infer } from "../../stats/estimate/inference.js";
-import { CONDITION, interval, MEAN, N, number, SCORE, SD } from "../columns.js";
+import { CONDITION, interval, MEAN, N, number, SCORE, SD, WEIGHTING, weightingCells } from "../columns.js";
 import type { MeanCell } from "../compare/cell-means.js";
 import { cellMeans, quantilesOf } from "../compare/cell-means.js";
 import { scoreMeasure } from "../frame/measures.js";
@@ -34,6 +34,7 @@ export function meanCells(sample: Sample, cell: MeanCell) {
     sd: mean?.sd ?? null,
     ci_low: ciLow,
     ci_high: ciHigh,
+    ...weightingCells((sample.unweighted && cellMeans(sample.unweighted, [cell])?.[0]?.value) ?? null),
   };
 }
 
@@ -57,7 +58,7 @@ export function descriptiveTables(samples: Samples) {
   const layout = {
     id: "descriptives" as const,
     title: "Participants' scores by condition",
-    columns: SUMMARY,
+    columns: [...SUMMARY, ...WEIGHTING],
     notes: [
       "A score is the mean of its items after reverse scoring, and is missing where too few were answered.",
       "CI = t interval of the mean; Q1 and Q3 = quartiles.",

@@ -1,7 +1,7 @@
 import { defineAnalysis, type Summary } from "../analysis.js";
 import { SHARE_MARGIN } from "../compare/margins.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
-import { paragraph } from "../prose/prose.js";
+import { listOf, paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import { comparisonsOf, effectsAnswer, effectsFinding, groupsFinding, leadingFirst } from "./findings.js";
@@ -18,16 +18,22 @@ function methods(results: Results): string | false {
   const margins = [
     ...Object.entries(scoreMargins).map(([id, margin]) => `${margin} for ${id}`),
     equivalenceMargin ?? "0.5 points on scales of five or more points, else 0.2 of the people's SD",
-    ...(outcomes.some(({ isShare }) => isShare) ? [`${SHARE_MARGIN} for a share`] : []),
+    ...(outcomes.some(({ isShare }) => isShare) ? [`${SHARE_MARGIN.size} for a share`] : []),
   ];
+  const covariates = rows.find(({ adjusted_for }) => adjusted_for)?.adjusted_for;
   return (
     rows.length > 0 &&
     paragraph(
-      "Effects were unweighted contrasts of cell means with 95% Welch-Satterthwaite intervals, taken within each respondent who answered several cells; p values were Holm-adjusted over each sample's primary outcomes.",
+      "Effects were contrasts of cell means with 95% Welch-Satterthwaite intervals, taken within each respondent who answered several cells; p values were Holm-adjusted over each sample's primary outcomes.",
+      rows.some(({ weighted }) => weighted) &&
+        "Samples with survey weights were weighted, with design-based (linearised) standard errors.",
+      covariates &&
+        `They were adjusted for ${listOf(covariates.split(", "))} by least squares, with HC2 errors, or clustered errors where respondents answered several cells.`,
+      effectRows(results, "factorial_anova").some(({ f }) => f !== null) && "F tests used Type III sums of squares.",
       outcomes.some(({ isShare }) => isShare) &&
-        "Intervals for shares added one success and one failure to each cell (Agresti & Caffo, 2000).",
+        "Intervals for unweighted, unadjusted shares added one success and one failure to each cell (Agresti & Caffo, 2000).",
       rows.some(({ gap }) => gap !== null) &&
-        `A model's effect minus the people's${setups.some(({ kind }) => kind === "twins") ? ", paired for twins," : ""} counted as matched if its 95% interval lay within the margin (${margins.join("; ")}).`,
+        `A model's effect minus the people's${setups.some(({ kind }) => kind === "twins") ? ", paired for twins," : ""} counted as matched if its 95% interval lay within the margin (${margins.join("; ")}). A default margin was at most half of an effect that people showed.`,
     )
   );
 }
@@ -45,7 +51,7 @@ export default defineAnalysis({
     const shown = new Set(
       all.slice(0, MOST_SHOWN.rows / (keys.size + 1)).map(({ outcome, planned }) => `${outcome.id} ${planned.id}`),
     );
-    const own = ["estimate", "ci_low", "ci_high", "p_holm", "d"] as const;
+    const own = ["estimate", "ci_low", "ci_high", "p_holm", "d_people"] as const;
     const setup = ["kind", "model", "role", "variant", "temperature", "images", "asking"] as const;
     const compared = [...setup, ...own, "gap", "gap_ci_low", "gap_ci_high", "verdict"] as const;
     return {

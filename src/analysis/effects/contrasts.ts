@@ -21,7 +21,11 @@ export interface PlannedContrast {
   label: string;
   /** The labels of the two levels, if the contrast compares just two. */
   sides?: { later: string; first: string };
+  /** For a simple effect, the level of another factor at which it is taken. */
+  at?: { id: string; label: string };
   terms: { cell: DesignCell; weight: number }[];
+  /** All the cells of its design, which are fitted together if there are covariates. */
+  cells: DesignCell[];
 }
 
 /** With more interactions than this, only declared ones are reported. A 10 by 20 design has 171. */
@@ -62,14 +66,41 @@ export function interactionCount(factors: Factor[]): number {
   return steps.reduce((count, own, index) => count + own * steps.slice(index + 1).reduce((a, b) => a + b, 0), 0);
 }
 
-export function defaultContrasts(factors: Factor[], cells: DesignCell[]): PlannedContrast[] {
-  const differences = factors.map((factor) => differencesOf(factor, cells));
-  const main = differences.flat().map(({ factor, first, later, weights, label }) => ({
+function mainEffect(
+  { factor, first, later, weights, label }: ReturnType<typeof differencesOf>[number],
+  factors: Factor[],
+  cells: DesignCell[],
+): PlannedContrast {
+  return {
     id: `${factor.id}: ${later.id} - ${first.id}`,
     label: factors.length > 1 ? `${factor.label}: ${label}` : label,
     sides: { later: later.label, first: first.label },
     terms: termsOf(cells, weights),
-  }));
+    cells,
+  };
+}
+
+/** Each factor's contrasts at each level of each other factor. */
+export function simpleContrasts(factors: Factor[], cells: DesignCell[]): PlannedContrast[] {
+  if (interactionCount(factors) > MOST_INTERACTIONS) return [];
+  const simple = (difference: ReturnType<typeof differencesOf>[number], other: Factor) =>
+    other.levels.map(({ id, label }) => ({
+      ...mainEffect(
+        { ...difference, weights: [...difference.weights, [other.id, new Map([[id, 1]])]] },
+        factors,
+        cells,
+      ),
+      at: { id: `${other.id}: ${id}`, label },
+    }));
+  return factors
+    .flatMap((factor) => differencesOf(factor, cells))
+    .flatMap((one) => factors.flatMap((other) => (other === one.factor ? [] : simple(one, other))))
+    .filter(({ terms }) => terms.length > 0);
+}
+
+export function defaultContrasts(factors: Factor[], cells: DesignCell[]): PlannedContrast[] {
+  const differences = factors.map((factor) => differencesOf(factor, cells));
+  const main = differences.flat().map((difference) => mainEffect(difference, factors, cells));
   const crossed = interactionCount(factors) > MOST_INTERACTIONS ? [] : differences;
   const interactions = crossed.flatMap((own, index) =>
     crossed.slice(index + 1).flatMap((others) =>
@@ -78,6 +109,7 @@ export function defaultContrasts(factors: Factor[], cells: DesignCell[]): Planne
           id: `${a.factor.id} x ${b.factor.id}: ${a.factor.levels.length > 2 ? `${a.later.id}, ` : ""}${b.later.id}`,
           label: `(${a.label}) × (${b.label})`,
           terms: termsOf(cells, [...a.weights, ...b.weights]),
+          cells,
         })),
       ),
     ),
@@ -89,9 +121,14 @@ export function declaredContrasts(declared: ContrastDefinition[], cells: DesignC
   // Treat the conditions as levels of a factor with the id "", which no real factor has.
   const byCondition = cells.map((cell) => ({ ...cell, levels: { "": cell.condition ?? "", at: String(cell.level) } }));
   return declared
-    .map(({ id, label, factor, weights }) => ({
-      ...{ id, label: label ?? id },
-      terms: termsOf(factor ? cells : byCondition, [[factor ?? "", new Map(Object.entries(weights))]]),
-    }))
+    .map(({ id, label, factor, weights }) => {
+      const own = factor ? cells : byCondition;
+      return {
+        id,
+        label: label ?? id,
+        terms: termsOf(own, [[factor ?? "", new Map(Object.entries(weights))]]),
+        cells: own,
+      };
+    })
     .filter(({ terms }) => terms.length > 0);
 }

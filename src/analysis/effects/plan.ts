@@ -13,6 +13,7 @@ import {
   interactionCount,
   MOST_INTERACTIONS,
   type PlannedContrast,
+  simpleContrasts,
 } from "./contrasts.js";
 
 /** An outcome with the contrasts that its design allows. */
@@ -28,6 +29,9 @@ export interface PlannedOutcome {
   /** Whether an earlier answer decides who is asked, so that the groups compared were not formed at random. */
   selfSelected: boolean;
   contrasts: PlannedContrast[];
+  simpleEffects: PlannedContrast[];
+  /** The factors that are crossed, and their cells. `within` is the id of the factor that `levels` belong to. */
+  design: { factors: Factor[]; within: string | null; cells: DesignCell[] };
 }
 
 export interface EffectsPlan {
@@ -37,7 +41,7 @@ export interface EffectsPlan {
 }
 
 /** The limit for each sample. Outcomes that the study names as primary are kept even beyond it. */
-const MOST_EFFECTS = 1000;
+export const MOST_EFFECTS = 1000;
 
 const itemsOf = (outcomes: OutcomeMeasure[]) => outcomes.flatMap(({ score }) => score.items.map(({ item }) => item));
 
@@ -54,7 +58,7 @@ function planner(study: Study) {
   const mayShow = (questionnaire: Questionnaire, item: string, drawn: [string, string][] = []) =>
     holds(itemRule(questionnaire, item), { draws: new Map(drawn), answers: new Map(), unknown }) !== false;
   const pattern = (shown: boolean[]) => (shown.includes(true) ? shown.map(Number).join("") : null);
-  const known = new Map<string, PlannedContrast[]>();
+  const known = new Map<string, Pick<PlannedOutcome, "contrasts" | "simpleEffects" | "design">>();
 
   function ofDraws(levels: OutcomeMeasure[][]): PlannedContrast[] {
     const named = study.questionnaires[0]?.draws.filter(({ id }) => draws.includes(id)) ?? [];
@@ -84,10 +88,15 @@ function planner(study: Study) {
     );
     const factors = [...study.factors.filter(({ levels }) => levels.length > 1), ...(within ? [within] : [])];
     const key = JSON.stringify([within, cells.map(({ shows }) => shows)]);
-    const crossed = known.get(key) ?? [...declaredContrasts(declared, cells), ...defaultContrasts(factors, cells)];
+    const crossed = known.get(key) ?? {
+      contrasts: [...declaredContrasts(declared, cells), ...defaultContrasts(factors, cells)],
+      simpleEffects: simpleContrasts(factors, cells),
+      design: { factors, within: within?.id ?? null, cells },
+    };
     known.set(key, crossed);
     return {
-      contrasts: [...crossed, ...ofDraws(levels)],
+      ...crossed,
+      contrasts: [...crossed.contrasts, ...ofDraws(levels)],
       isPartial: cells.some(({ shows }) => shows !== "all"),
       isTooCrossed: interactionCount(factors) > MOST_INTERACTIONS,
     };
@@ -122,7 +131,8 @@ function planOf(study: Study): EffectsPlan {
     const selfSelected = study.questionnaires.some((own) =>
       items.some((item) => testsAnswer(itemRule(own, item), own)),
     );
-    const { contrasts, isPartial, isTooCrossed } = contrastsOf(levels, within);
+    const { isPartial, isTooCrossed, ...planned } = contrastsOf(levels, within);
+    const { contrasts } = planned;
     if (isTooCrossed) notes.add(`The design has over ${MOST_INTERACTIONS} interactions; declare those that you need.`);
     if (isPartial) partial.push(id);
     if (contrasts.length === 0) continue;
@@ -131,7 +141,7 @@ function planOf(study: Study): EffectsPlan {
     else {
       room -= contrasts.length;
       const isShare = first.option !== null;
-      outcomes.push({ id, label, primary, isShare, score: first.score, levels, selfSelected, contrasts });
+      outcomes.push({ id, label, primary, isShare, score: first.score, levels, selfSelected, ...planned });
     }
   }
   const note = (ids: string[], words: string) => ids.length > 0 && notes.add(`${words}: ${listOf(ids, 8)}.`);

@@ -1,137 +1,122 @@
-import { groupBy } from "../../base/group-by.js";
-import { holm } from "../../stats/index.js";
-import { interval, KIND, N, number, P, P_HOLM, SETUP, text, yesNo } from "../columns.js";
-import { compare } from "../compare/compare.js";
+import { OUTCOME, text } from "../columns.js";
 import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
-import { BY, GROUP, groupingsOf } from "../groups.js";
-import { listOf } from "../prose/prose.js";
-import { type RowIn, rowsFrom } from "../results.js";
+import type { Quantity } from "../compare/quantity.js";
+import { COMPARED, comparedRows, HOLM } from "../compare/rows.js";
+import { groupingsOf, inScope, SCOPE, SCOPE_NOTE, scopeCells, scopesOf } from "../groups.js";
+import type { RowIn } from "../results.js";
+import { rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
-import { type AddNote, block, tabulate } from "../tabulate.js";
-import { effectsOn, type Scope } from "./estimates.js";
-import { effectsPlan, type PlannedOutcome } from "./plan.js";
+import type { Row } from "../table.js";
+import type { AddNote } from "../tabulate.js";
+import { tabulate } from "../tabulate.js";
+import { effectsOn } from "./estimates.js";
+import { factorialTables } from "./factorial.js";
+import type { PlannedOutcome } from "./plan.js";
+import { effectsPlan, MOST_EFFECTS } from "./plan.js";
 
 /** A longer table is not printed whole; the report shows its rows on primary outcomes. */
 const MOST_PRINTED_ROWS = 400;
 
-const OUTCOME = text("outcome", "Outcome");
-const CONTRAST = text("contrast", "Contrast");
-const MEASURES = [
-  KIND,
-  ...SETUP,
-  number("estimate", "Effect"),
-  ...interval(),
-  P,
-  P_HOLM,
-  number("d", "d"),
-  number("gap", "Gap"),
-  number("gap_ci_low", "Gap lower"),
-  number("gap_ci_high", "Gap upper"),
-  text("verdict", "Verdict"),
-  N,
-  yesNo("primary", "Primary"),
-];
+export const CONTRAST = text("contrast", "Contrast");
 
 export const EFFECTS_METHOD = [
-  "Effect = a contrast of cell means, or of shares from 0 to 1; never weighted. d = the effect over the pooled SD of its cells, which answers that vary little inflate.",
-  "Holm's correction covers one sample's rows on the primary outcomes. Intervals and verdicts are not corrected.",
+  "Effect = a contrast of cell means, or of shares from 0 to 1. d = the effect over the pooled SD of its own sample's cells. Answers that vary little inflate it, so compare samples by the effect in the people's SDs.",
+  HOLM,
 ];
-const VERDICTS =
-  "Gap = the model's effect minus the people's, with its 95% CI. Matched = that CI lies within the margin; undecided = it includes 0; invented = only the model shows an effect; missed = only people do; reversed = the signs differ; else larger or smaller.";
 
-function entriesOf(samples: Samples, outcomes: PlannedOutcome[], scopes: (Scope | undefined)[], note: AddNote) {
-  const lacking = new Set<string>();
-  const effects = outcomes.flatMap((outcome) => {
-    const effectOf = effectsOn(outcome);
-    const margin = outcome.isShare ? SHARE_MARGIN : marginOf(samples, outcome.score);
-    return outcome.contrasts.flatMap((planned) =>
-      scopes.flatMap((scope) => {
-        const found = compare(samples, effectOf(planned, scope), margin);
-        if (samples.people.all.length > 0 && found[0]?.model !== null) lacking.add(`${outcome.id}, ${planned.id}`);
-        return found.map((effect) => ({ outcome, planned, scope, effect, adjusted: null as number | null }));
-      }),
-    );
-  });
-  const tested = effects.filter(({ outcome, effect }) => outcome.primary && effect.p !== null);
-  for (const family of groupBy(tested, ({ effect }) => effect.model).values()) {
-    const { adjusted } = holm({ p: family.map(({ effect }) => effect.p ?? 1) });
-    for (const [index, one] of family.entries()) one.adjusted = adjusted[index] ?? null;
+const ADJUSTED =
+  "Adjusted effects come from one regression on the cells and the covariates, with HC2 errors, or errors clustered by respondent where one is in several cells. An outcome that is itself a covariate is not adjusted.";
+
+/** The rows for some of each outcome's contrasts. Outcomes are taken one by one, so that their fits are let go. */
+function rowsOf<Names extends Row>(
+  samples: Samples,
+  outcomes: PlannedOutcome[],
+  note: AddNote,
+  ask: (outcome: PlannedOutcome, effectOf: ReturnType<typeof effectsOn>) => { names: Names; quantity: Quantity }[],
+) {
+  function* questions() {
+    for (const outcome of outcomes) {
+      const margin = outcome.isShare ? SHARE_MARGIN : marginOf(samples, outcome.score);
+      for (const { names, quantity } of ask(outcome, effectsOn(samples.study, outcome, note)))
+        yield { names: { outcome: outcome.id, ...names }, quantity, margin, primary: outcome.primary };
+    }
   }
-  if (lacking.size > 0) note(`A cell has no participant's answer for: ${listOf(lacking, 8)}.`);
-  if (effects.some(({ effect }) => effect.model)) note(VERDICTS);
-  if (effects.some(({ effect }) => effect.ciLow === null)) note("An interval needs two respondents in every cell.");
-  if (effects.some(({ effect }) => effect.ciLow !== null && effect.p === null))
-    note("Answers that do not vary, as of a model asked once at temperature 0, give no p.");
-
-  return effects.map(({ outcome, planned, scope, effect: { model, gap, ...own }, adjusted }) => ({
-    scope,
-    shared: (model && (gap ? model.compared : model.alone)) ?? { origin: samples.dataset.origin },
-    row: {
-      outcome: outcome.id,
-      contrast: planned.id,
-      kind: model ? "model" : "people",
-      estimate: own.estimate,
-      ci_low: own.ciLow,
-      ci_high: own.ciHigh,
-      p: own.p,
-      p_holm: adjusted,
-      d: own.d,
-      gap: gap?.estimate ?? null,
-      gap_ci_low: gap?.ciLow ?? null,
-      gap_ci_high: gap?.ciHigh ?? null,
-      verdict: own.verdict,
-      n: own.n,
-      primary: outcome.primary,
-    },
-  }));
-}
-
-function scopesOf(samples: Samples, note: AddNote): Scope[] {
-  return groupingsOf(samples, note).flatMap((grouping) => {
-    const found = new Set(
-      [samples.people, ...samples.models].flatMap(({ backgrounds }) => backgrounds.map(grouping.groupOf)),
-    );
-    const groups = grouping.groups.map(({ id }) => id).filter((id) => found.has(id));
-    return [
-      ...groups.map((group) => ({ grouping, group })),
-      ...groups.slice(1).map((group) => ({ grouping, group, minus: groups[0] })),
-    ];
-  });
+  const rows = comparedRows(samples, questions(), note);
+  if (rows.some(({ adjusted_for }) => adjusted_for)) note(ADJUSTED);
+  return rows;
 }
 
 export function effectTables(samples: Samples) {
   const { outcomes, notes } = effectsPlan(samples.study);
   if (outcomes.length === 0 && notes.length === 0) return [];
-  const empty = "No contrast has answers in all of its cells.";
+  const primary = outcomes.filter((outcome) => outcome.primary);
+  const empty = "No contrast has answers.";
+
   const overall = tabulate(
-    { id: "effects", title: "Effects", columns: [OUTCOME, CONTRAST, ...MEASURES], notes: EFFECTS_METHOD, empty },
+    { id: "effects", title: "Effects", columns: [OUTCOME, CONTRAST, ...COMPARED], notes: EFFECTS_METHOD, empty },
     (note) => {
       for (const one of notes) note(one);
-      return entriesOf(samples, outcomes, [undefined], note).map(({ shared, row }) => block(shared, [row]));
+      return rowsOf(samples, outcomes, note, ({ contrasts }, effectOf) =>
+        contrasts.map((planned) => ({ names: { contrast: planned.id }, quantity: effectOf(planned) })),
+      );
     },
   );
+
+  const crossed = primary.filter(({ simpleEffects }) => simpleEffects.length > 0);
+  const simple = () =>
+    tabulate(
+      {
+        id: "simple_effects",
+        title: "Each factor's effects at each level of another",
+        columns: [OUTCOME, CONTRAST, text("at", "At"), ...COMPARED],
+        notes: ["Any further factors are averaged over.", ...EFFECTS_METHOD],
+        empty,
+      },
+      (note) => {
+        let room = MOST_EFFECTS;
+        const kept = crossed.filter(({ simpleEffects }, place) => {
+          room -= simpleEffects.length;
+          return room >= 0 || place === 0 || samples.study.definition.analysis.primary;
+        });
+        if (kept.length < crossed.length)
+          note(`Only the first ${kept.length} outcomes are given. Name those that you need in analysis.primary.`);
+        return rowsOf(samples, kept, note, ({ simpleEffects }, effectOf) =>
+          simpleEffects.map((planned) => ({
+            names: { contrast: planned.id, at: planned.at?.id ?? null },
+            quantity: effectOf(planned),
+          })),
+        );
+      },
+    );
+
   const byGroup = () =>
     tabulate(
       {
         id: "effects_by_group",
         title: "Effects in each group, and the differences between groups",
-        columns: [OUTCOME, CONTRAST, BY, GROUP, text("minus", "Minus group"), ...MEASURES],
-        notes: ["A row with two groups gives the effect in the first minus that in the second.", ...EFFECTS_METHOD],
+        columns: [OUTCOME, CONTRAST, ...SCOPE, ...COMPARED],
+        notes: [SCOPE_NOTE, ...EFFECTS_METHOD],
         empty,
       },
-      (note) =>
-        entriesOf(
-          samples,
-          outcomes.filter(({ primary }) => primary),
-          scopesOf(samples, note),
-          note,
-        ).map(({ shared, scope, row }) =>
-          block(shared, [
-            { ...row, by: scope?.grouping.by ?? null, group: scope?.group ?? null, minus: scope?.minus ?? null },
-          ]),
-        ),
+      (note) => {
+        const scopes = scopesOf(samples, groupingsOf(samples, note));
+        return rowsOf(samples, primary, note, ({ contrasts }, effectOf) =>
+          contrasts.flatMap((planned) =>
+            scopes.map((scope) => ({
+              names: { contrast: planned.id, ...scopeCells(scope) },
+              quantity: inScope(scope, (filters) => effectOf(planned, filters)),
+            })),
+          ),
+        );
+      },
     );
-  const tables = [overall, ...(samples.study.definition.analysis.effects?.by.length ? [byGroup()] : [])];
+
+  const tables = [
+    overall,
+    ...factorialTables(samples, primary),
+    ...(crossed.length > 0 ? [simple()] : []),
+    ...(samples.study.definition.analysis.effects?.by.length ? [byGroup()] : []),
+  ];
   for (const table of tables) if (table.rows.length > MOST_PRINTED_ROWS) table.detail = true;
   return tables;
 }

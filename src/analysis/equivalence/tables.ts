@@ -1,4 +1,3 @@
-import { at } from "../../stats/input.js";
 import {
   CELLS,
   CONDITION,
@@ -7,12 +6,17 @@ import {
   interval,
   number,
   SCORE,
+  SE,
   SETUP,
   SETUP_QUALITY,
   text,
+  WEIGHTING,
 } from "../columns.js";
+import { compareMeans } from "../compare/compare.js";
 import { describeMargins, marginOf } from "../compare/margins.js";
-import { flooredGaps, MODEL_VARIANCE } from "../compare/variance-floor.js";
+import { gapCells } from "../compare/rows.js";
+import { MODEL_VARIANCE } from "../compare/variance-floor.js";
+import { equivalenceOf } from "../compare/verdict.js";
 import type { Measure } from "../frame/measures.js";
 import { scoreMeasure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
@@ -22,30 +26,21 @@ import { tabulate } from "../tabulate.js";
 /** A 90% interval inside the margins is two one-sided tests at the 5% level (Schuirmann, 1987). */
 const LEVEL = 0.9;
 
-function verdictOf(low: number | null, high: number | null, margin: number | null) {
-  if (low === null || high === null || margin === null) return null;
-  if (low > -margin && high < margin) return "equivalent";
-  return low > margin || high < -margin ? "different" : "inconclusive";
-}
-
 export function equivalenceTables(samples: Samples) {
   const { study } = samples;
   const { models, empty } = comparable(samples);
-  const judged = () => {
+  let known: ReturnType<typeof judge> | undefined;
+  const judged = () => (known ??= judge());
+  const judge = () => {
     const margins = new Map(study.scores.map((score) => [score, marginOf(samples, score)]));
     const measures = new Map(study.scores.map((score) => [score, scoreMeasure(score)]));
     const cells = cellsOf(study).map((cell) => ({ ...cell, measure: measures.get(cell.score) as Measure }));
+    const resultsOf = compareMeans(samples, models.length > 0 ? cells : [], LEVEL);
     return models.map((model) => {
-      const rows = flooredGaps(samples, model, cells, LEVEL).map((found, index) => {
-        const { score, condition } = at(cells, index);
-        const margin = margins.get(score) ?? null;
-        return {
-          score: score.id,
-          condition,
-          ...found,
-          margin,
-          verdict: verdictOf(found.ci_low, found.ci_high, margin),
-        };
+      const rows = resultsOf(model).map(({ cell: { score, condition }, ofModel }) => {
+        const [margin, gap] = [margins.get(score)?.size ?? null, ofModel?.gap ?? null];
+        const verdict = gap && equivalenceOf(gap, margin);
+        return { score: score.id, condition, difference: gap?.estimate ?? null, ...gapCells(ofModel), margin, verdict };
       });
       return { model, rows };
     });
@@ -53,7 +48,7 @@ export function equivalenceTables(samples: Samples) {
   const notes = [
     `A cell (a score in a condition) is equivalent if the 90% t interval of the model's mean minus the participants' lies within the margin around zero, different if it lies wholly beyond, and otherwise inconclusive. The margin is ${describeMargins(study)}. Intervals are not adjusted for multiple comparisons.`,
     MODEL_VARIANCE,
-    "A verdict needs an interval, and so two participants. A margin in SDs needs participants who differ.",
+    "A verdict needs an interval, and so two participants who differ.",
   ];
   const verdicts = [
     integer("equivalent", "Equivalent"),
@@ -89,6 +84,8 @@ export function equivalenceTables(samples: Samples) {
           ...interval(90),
           text("verdict", "Verdict"),
           number("margin", "Margin"),
+          SE,
+          ...WEIGHTING,
         ],
         notes,
         empty,

@@ -1,9 +1,23 @@
-import { at } from "../../stats/input.js";
 import { resolveItemSet } from "../../study/analysis-plan.js";
 import type { ItemSetDefinition } from "../../study/schema/analysis.js";
 import type { Study } from "../../study/study.js";
-import { CONDITION, interval, KIND, MEAN, N, number, SD, SETUP, SETUP_QUALITY, text } from "../columns.js";
-import { flooredGaps, MODEL_VARIANCE } from "../compare/variance-floor.js";
+import {
+  CONDITION,
+  interval,
+  KIND,
+  MEAN,
+  N,
+  number,
+  SD,
+  SE,
+  SETUP,
+  SETUP_QUALITY,
+  text,
+  WEIGHTING,
+} from "../columns.js";
+import { compareMeans } from "../compare/compare.js";
+import { gapCells } from "../compare/rows.js";
+import { MODEL_VARIANCE } from "../compare/variance-floor.js";
 import { MODEL_N, meanCells } from "../descriptives/tables.js";
 import type { Measure } from "../frame/measures.js";
 import { constantMeasure, differenceMeasure, scoreMeasure } from "../frame/measures.js";
@@ -45,7 +59,7 @@ export function gapTables(samples: Samples) {
         title: "Gaps between sets of items",
         detail: true,
         narrowed: true,
-        columns: [KIND, ...SETUP, ...GAP, N, MEAN, SD, ...interval()],
+        columns: [KIND, ...SETUP, ...GAP, N, MEAN, SD, ...interval(), ...WEIGHTING],
         notes: [
           "A gap is a respondent's mean on one set of items minus that on another. CI = t interval of the participants' mean.",
           MODEL_N,
@@ -73,21 +87,25 @@ export function gapTables(samples: Samples) {
         title: "Amplification of people's gaps by models",
         detail: true,
         narrowed: true,
-        columns: [...SETUP, ...GAP, ...sizes, ...interval(), ...SETUP_QUALITY],
+        columns: [...SETUP, ...GAP, ...sizes, ...interval(), ...SETUP_QUALITY, SE, ...WEIGHTING],
         notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval.", MODEL_VARIANCE],
         empty,
       },
-      () =>
-        models.map((model) => {
-          const rows = flooredGaps(samples, model, gaps, 0.95).map(({ difference, ...range }, index) => ({
-            ...at(gaps, index).names,
-            model_gap: meanCells(model, at(gaps, index)).mean,
-            human_gap: meanCells(people, at(gaps, index)).mean,
-            amplification: difference,
-            ...range,
-          }));
-          return [model.compared, rows];
-        }),
+      () => {
+        const resultsOf = compareMeans(samples, models.length > 0 ? gaps : [], 0.95);
+        return models.map((model) =>
+          block(
+            model.compared,
+            resultsOf(model).map(({ cell, people, ofModel }) => ({
+              ...cell.names,
+              model_gap: ofModel?.own?.estimate ?? null,
+              human_gap: people?.own?.estimate ?? null,
+              amplification: ofModel?.gap?.estimate ?? null,
+              ...gapCells(ofModel),
+            })),
+          ),
+        );
+      },
     ),
   ];
 }

@@ -3,7 +3,7 @@ import type { Value, Variable } from "../../instrument/variable.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { sum } from "../../stats/descriptives.js";
 import type { Instrument } from "../../study/study.js";
-import { CONDITION, ITEM, N, SETUP, share, text } from "../columns.js";
+import { CONDITION, ITEM, N, SETUP, share, text, yesNo } from "../columns.js";
 import type { Subset } from "../frame/frame.js";
 import { rowsFrom } from "../results.js";
 import type { Sample, Samples } from "../samples.js";
@@ -47,7 +47,16 @@ export function countAnswers({ rows, rowWeights }: Subset, { item, options }: Cl
   return { counts, totals, effectiveN: squares && sum(totals) ** 2 / squares, weighted };
 }
 
-const COUNTS = [CONDITION, ITEM, text("value", "Answer"), text("label", "Label"), N, share("share", "Share")];
+const COUNTS = [
+  CONDITION,
+  ITEM,
+  text("value", "Answer"),
+  text("label", "Label"),
+  N,
+  share("share", "Share"),
+  yesNo("weighted", "Weighted"),
+  share("unweighted_estimate", "Unweighted"),
+];
 const AS_GIVEN = "Answers are as given, without reverse scoring. Shares are of those who answered the item.";
 
 export function itemDistributionTables({ study, dataset, people, models }: Samples) {
@@ -57,13 +66,15 @@ export function itemDistributionTables({ study, dataset, people, models }: Sampl
   function rowsOf(sample: Sample, least: number) {
     const rows: RowOf<(typeof COUNTS)[number]>[] = [];
     for (const closed of items) {
-      const { counts } = countAnswers(sample.subset(closed), closed);
-      const total = sum(counts);
+      const { counts, totals } = countAnswers(sample.subset(closed), closed);
+      const [answered, total] = [sum(counts), sum(totals)];
       closed.options.forEach(({ value, label }, index) => {
         const n = counts[index] ?? 0;
         if (total === 0 || n < least) return;
         const { condition, item } = closed;
-        rows.push({ condition, item: item.id, value: String(value), label, n, share: n / total });
+        const [share, weighted] = [(totals[index] ?? 0) / total, sample.weights !== null];
+        const unweighted_estimate = weighted ? n / answered : null;
+        rows.push({ condition, item: item.id, value: String(value), label, n, share, weighted, unweighted_estimate });
       });
     }
     return rows;

@@ -18,7 +18,7 @@ export interface ContrastInput {
   shares?: boolean;
 }
 
-/** A contrast with its 95% interval, which is null if a sampled group has fewer than two respondents. */
+/** A contrast with its 95% interval, which is null if a sampled group has one respondent, or nothing varies. */
 export interface Contrast {
   n: number;
   estimate: number | null;

@@ -8,7 +8,7 @@ export interface Inference {
   /** The number of independent units. */
   n: number;
   estimate: number;
-  /** Null if there are too few units, and 0 if the values are fixed or never vary. */
+  /** Null if there are too few units, and 0 if the values are fixed or never vary. Neither gives an interval. */
   se: number | null;
   /** Null where the interval is normal, or there is none. */
   df: number | null;
@@ -61,6 +61,21 @@ export function varianceOf(estimate: Estimate): number {
   return sum(setsOf(estimate).map((terms) => varianceOfSet(terms).variance));
 }
 
+/** The number of independent units behind an estimate. */
+export function unitCount(estimate: Estimate): number {
+  return sum(setsOf(estimate).map((terms) => varianceOfSet(terms).n));
+}
+
+/** Makes one statistic of several. */
+export function merged(terms: readonly Term[]): Statistic {
+  const estimate = new Map(terms);
+  return {
+    ...sumByUnit(terms),
+    ...{ kind: "sampled", value: pointEstimate(estimate), variance: varianceOf(estimate), rounding: roundingOf(terms) },
+    df: Math.min(...terms.map(([{ df }]) => df)),
+  };
+}
+
 /**
  * Independent parts add their variances, with Satterthwaite's degrees of freedom, so that two means give Welch's test.
  * Statistics that share units form one part, so that two means of the same people give the paired t test.
@@ -82,7 +97,7 @@ export function infer(estimate: Estimate, level = 0.95): Inference {
   const point = { n: sum(parts.map(({ n }) => n)), estimate: value, df: null, ciLow: null, ciHigh: null, p: null };
   if (parts.some(({ df }) => df === 0)) return { ...point, se: null };
   const variance = sum(parts.map((part) => part.variance));
-  if (variance === 0) return { ...point, se: 0, ciLow: value, ciHigh: value };
+  if (variance === 0) return { ...point, se: 0 };
 
   const [se, centre] = [Math.sqrt(variance), value + sum(parts.map(({ shift }) => shift))];
   const df = 1 / sum(parts.map((part) => (part.variance / variance) ** 2 / part.df));

@@ -1,3 +1,7 @@
+import { quantileOfSorted } from "../descriptives.js";
+import { at } from "../input.js";
+import { sum } from "../moments.js";
+
 /** The values from which one mean is taken, with none missing. */
 export interface Observations {
   values: Float64Array;
@@ -6,6 +10,9 @@ export interface Observations {
   /** Survey weights, all above 0. Null if every value counts the same. */
   weights: Float64Array | null;
 }
+
+/** Sums of weights that differ by less than this share of the total differ by rounding alone. */
+const TIE = 1e-12;
 
 function only({ values, units, weights }: Observations, rows: number[]): Observations {
   const kept = {
@@ -68,4 +75,26 @@ export function completeCases(cells: Observations[]): Observations[] {
     }
   }
   return kept;
+}
+
+/**
+ * Quantiles of the values. Unweighted ones are R's default. Weighted ones are those of `svyquantile` with the rule
+ * "school", whose median is the usual one when the weights are equal.
+ */
+export function quantiles({ values, weights }: Observations, shares: number[]): (number | null)[] {
+  if (!weights || values.length === 0) {
+    const sorted = values.toSorted();
+    return shares.map((share) => quantileOfSorted(sorted, share));
+  }
+  const order = Uint32Array.from(values.keys()).sort((first, second) => at(values, first) - at(values, second));
+  const total = sum(weights);
+  const firstReaching = (weight: number) => {
+    let passed = 0;
+    const row = order.find((candidate) => {
+      passed += at(weights, candidate);
+      return passed >= weight;
+    });
+    return at(values, row ?? at(order, order.length - 1));
+  };
+  return shares.map((share) => (firstReaching(total * (share - TIE)) + firstReaching(total * (share + TIE))) / 2);
 }

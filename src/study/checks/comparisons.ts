@@ -2,6 +2,7 @@ import { categoriesOf } from "../../instrument/variable.js";
 import { attributeDesigns } from "../attribute-designs.js";
 import { haveOneUnit, outcomesNamed, repeatedOutcomesOf } from "../outcomes.js";
 import type { Instrument } from "../study.js";
+import { checkCovariates } from "./covariates.js";
 import { hasId, type ReportError, repeatsId, under } from "./report.js";
 
 /** How far a contrast's weights may sum from 0. With 0.33, 0.33, 0.33, -1, equal means would show an effect. */
@@ -21,6 +22,7 @@ export function checkComparisons(study: Instrument, error: ReportError): void {
   checkContrasts(study, under(error, "effects", "contrasts"));
   checkWithin(study, under(error, "effects", "within"));
   checkGroupsAndDraws(study, under(error, "effects"));
+  checkCovariates(study, under(error, "effects", "covariates"));
   checkShares(study, under(error, "published", "shares"));
 }
 

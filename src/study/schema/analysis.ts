@@ -62,6 +62,12 @@ export const analysis = z
     include: z.array(z.enum(ANALYSIS_NAMES)).min(1).optional().describe("Without it, all that suit the study."),
     primary: z.array(words).min(1).optional().describe("The main outcomes: scores, items, or item:option. Else all."),
     effects: effects.optional(),
+    corrected: z
+      .strictObject({
+        population: z.string().trim().min(1).describe("Of which the people and the further personas are random draws."),
+      })
+      .optional()
+      .describe("Asks for people's estimates sharpened by twins and further personas."),
     seed: z.int().default(1).describe("Of the resampling."),
     resamples: z.int().min(200).max(20_000).default(2000),
     equivalenceMargin: margin

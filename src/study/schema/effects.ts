@@ -29,4 +29,8 @@ export const effects = z.strictObject({
     .describe("Demographic choice items or persona columns: results are given for each group too."),
   within: z.array(within).default([]).describe("Factors whose levels every respondent answers."),
   draws: z.array(id).default([]).describe("Draws whose values are contrasted like a factor's levels."),
+  covariates: z
+    .array(words)
+    .optional()
+    .describe("Demographics, or items or scores from before the manipulation, to adjust for."),
 });

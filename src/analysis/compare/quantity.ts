@@ -1,0 +1,30 @@
+import type { Estimate } from "../../stats/estimate/estimate.js";
+import type { Mean } from "../../stats/estimate/means.js";
+import type { Sample } from "../samples.js";
+
+/** What one sample gives for a quantity. */
+export interface Estimated {
+  estimate: Estimate;
+  /** The means of the cells involved, whose SDs give d. */
+  means: Mean[];
+  /** How many answers a respondent adds on average, if that can differ between samples. The variance floor needs it. */
+  answersEach?: number;
+  /** The ids of the covariates used. */
+  adjustedFor?: string[];
+}
+
+/** Why a sample gives no number, as a phrase that follows "because". */
+export interface Obstacle {
+  reason: string;
+}
+
+/** What to estimate, in the same way in every sample. It gives null for a sample that has no answer to it at all. */
+export type Quantity = (sample: Sample) => Estimated | Obstacle | null;
+
+export const EMPTY_CELL: Obstacle = { reason: "a cell has no answer" };
+export const TOO_FEW: Obstacle = { reason: "there are too few respondents to tell how answers vary" };
+export const NO_VARIATION: Obstacle = { reason: "the answers do not vary" };
+
+export function isEstimated(found: Estimated | Obstacle | null): found is Estimated {
+  return found !== null && "estimate" in found;
+}
