@@ -60,7 +60,7 @@ export function groupingsOf({ study, people, models }: Samples, note: AddNote): 
 
 /** The group of respondents in which to estimate something. The estimate in group `minus` is subtracted, if given. */
 export interface Scope {
-  grouping: Grouping;
+  grouping: Omit<Grouping, "groupOf">;
   group: string;
   minus?: string;
 }
@@ -73,7 +73,7 @@ export function scopeCells({ grouping, group, minus }: Scope) {
 }
 
 /** Each group that has anyone in it, and then each later group minus the first. */
-export function scopesOf(samples: Samples, groupings: Grouping[]): Scope[] {
+export function scopesOf(samples: Samples, groupings: Scope["grouping"][]): Scope[] {
   const all: Sample[] = [samples.people, ...samples.models];
   return groupings.flatMap((grouping) => {
     const hasAnyone = (id: string) =>

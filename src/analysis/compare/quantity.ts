@@ -1,4 +1,5 @@
 import type { Estimate } from "../../stats/estimate/estimate.js";
+import type { Inference } from "../../stats/estimate/inference.js";
 import type { Mean } from "../../stats/estimate/means.js";
 import type { Sample } from "../samples.js";
 
@@ -27,4 +28,9 @@ export const NO_VARIATION: Obstacle = { reason: "the answers do not vary" };
 
 export function isEstimated(found: Estimated | Obstacle | null): found is Estimated {
   return found !== null && "estimate" in found;
+}
+
+/** Why an estimate has no interval, or null if it has one. */
+export function reasonFor({ se }: Inference): string | null {
+  return se === null ? TOO_FEW.reason : se === 0 ? NO_VARIATION.reason : null;
 }

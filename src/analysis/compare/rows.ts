@@ -14,7 +14,9 @@ import {
   weightingCells,
   yesNo,
 } from "../columns.js";
-import type { Samples } from "../samples.js";
+import { count } from "../prose/numbers.js";
+import { listOf } from "../prose/prose.js";
+import type { Sample, Samples } from "../samples.js";
 import type { Row, RowOf } from "../table.js";
 import type { AddNote } from "../tabulate.js";
 import type { Compared } from "./compare.js";
@@ -25,8 +27,10 @@ import type { Quantity } from "./quantity.js";
 import { excludesZero, VERDICTS } from "./verdict.js";
 
 /** One line of a comparison: what to estimate, and the values that name it in the table. */
-export interface Question<Names extends Row> {
+export interface Question<Names extends Row, Beside extends Row = Record<never, never>> {
   names: Names;
+  /** Further cells that differ by sample. */
+  beside?(sample: Sample): Beside;
   quantity: Quantity;
   margin: Margin | null;
   /** Whether it is in the family of tests that Holm's correction covers. */
@@ -53,10 +57,15 @@ export function showsEffect({ estimate, se, ci_low, ci_high }: ComparedRow): boo
 }
 
 /** For each question, a row for the people and one for each model, with the columns `COMPARED`. */
-export function comparedRows<Names extends Row>(samples: Samples, questions: Iterable<Question<Names>>, note: AddNote) {
-  const results: { names: Names; primary: boolean; found: Compared }[] = [];
-  for (const { names, quantity, margin, primary } of questions)
-    for (const found of compare(samples, quantity, { margin })) results.push({ names, primary, found });
+export function comparedRows<Names extends Row, Beside extends Row = Record<never, never>>(
+  samples: Samples,
+  questions: Iterable<Question<Names, Beside>>,
+  note: AddNote,
+) {
+  const results: { names: Names & Beside; primary: boolean; found: Compared }[] = [];
+  for (const { names, beside, quantity, margin, primary } of questions)
+    for (const found of compare(samples, quantity, { margin }))
+      results.push({ names: { ...names, ...(beside?.(found.model ?? samples.people) as Beside) }, primary, found });
 
   const adjusted = new Map<Compared, number | null>();
   const tested = results.flatMap(({ primary, found }) => (primary ? found : []));
@@ -105,4 +114,11 @@ export function gapCells(found: Compared | undefined) {
     se: gap?.se ?? null,
     ...weightingCells(unweightedGap),
   };
+}
+
+/** How often each verdict occurs, in words, the commonest first. */
+export function tally(rows: ComparedRow[]): string {
+  const verdicts = [...groupBy(rows, ({ verdict }) => verdict ?? "without a verdict")];
+  verdicts.sort(([, first], [, second]) => second.length - first.length);
+  return listOf(verdicts.map(([verdict, { length }]) => `${count(length)} ${verdict}`));
 }

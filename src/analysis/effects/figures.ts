@@ -1,45 +1,29 @@
 import { groupBy } from "../../base/group-by.js";
-import { featuredSetups } from "../drawing/featured-setups.js";
+import { comparedSeries } from "../drawing/compared-series.js";
 import { type Drawing, defineFigure } from "../drawing/figure.js";
-import { forest, modelSeries, peopleSeries } from "../drawing/forest.js";
+import { forest } from "../drawing/forest.js";
 import { paragraph } from "../prose/prose.js";
-import { setupKey } from "../prose/setup-names.js";
-import { mostReal, type Results } from "../results.js";
 import { unitOf } from "../units.js";
 import { type Comparison, comparisonsOf, leadingFirst } from "./findings.js";
-import { type EffectRow, effectRows } from "./tables.js";
+import { effectRows } from "./tables.js";
 
 const MOST_MODELS = 4;
 const MOST_OUTCOMES = 4;
 /** So that the figure fits the first screen of the report. */
 const MOST_MARKS = 20;
 
-function seriesOf(rows: EffectRow[], results: Results) {
-  const { featured, why } = featuredSetups(mostReal(rows.filter(({ kind }) => kind === "model")), results, MOST_MODELS);
-  const people = rows.some(({ kind }) => kind === "people") ? [peopleSeries()] : [];
-  const places = new Map(featured.map(({ key }, index) => [key, index + people.length]));
-  const placeOf = (row: EffectRow) => (row.kind === "people" ? 0 : places.get(setupKey(row)));
-  return { series: [...people, ...modelSeries(featured)], placeOf, why };
-}
-
 function drawn(
   lines: (Comparison & { label: string })[],
-  style: ReturnType<typeof seriesOf>,
+  style: ReturnType<typeof comparedSeries>,
   rest: string | false,
 ): Drawing {
   const panels = [...groupBy(lines, ({ outcome }) => outcome)].map(([outcome, own]) => {
-    const scaled = (value: number | null) => (value === null ? null : value * (outcome.isShare ? 100 : 1));
-    const markOf = (row: EffectRow) => {
-      const series = style.placeOf(row);
-      const [value = null, low, high] = [row.estimate, row.ci_low, row.ci_high].map(scaled);
-      return series === undefined ? [] : { series, value, low, high, remark: row.verdict };
-    };
     return {
       title: `${outcome.label} (${outcome.isShare ? "percentage points" : unitOf(outcome.score)})`,
       line: 0,
       rows: own.map(({ label, people, models }) => ({
         label,
-        marks: [...(people ? [people] : []), ...models].flatMap(markOf).sort((a, b) => a.series - b.series),
+        marks: style.marksOf([...(people ? [people] : []), ...models], outcome.isShare ? 100 : 1),
       })),
     };
   });
@@ -60,7 +44,7 @@ export const effectsFigure = defineFigure({
   draw(rows, results) {
     const all = comparisonsOf(rows, results);
     if (all.length === 0) return null;
-    const style = seriesOf(rows, results);
+    const style = comparedSeries(rows, results, MOST_MODELS);
     const ranked = leadingFirst(all, results);
     const outcomes = [...new Set(ranked.map(({ outcome }) => outcome))].slice(0, MOST_OUTCOMES);
     const chosen = ranked
@@ -82,6 +66,8 @@ export const groupsFigure = defineFigure({
     const lines = [...groupBy(own, ({ by, group, minus }) => `${by}: ${group}${minus ? ` − ${minus}` : ""}`)].flatMap(
       ([label, found]) => comparisonsOf(found, results).map((one) => ({ ...one, label })),
     );
-    return lines.length === 0 ? null : drawn(lines, seriesOf(own, results), `The contrast is ${lead?.planned.label}.`);
+    return lines.length === 0
+      ? null
+      : drawn(lines, comparedSeries(own, results, MOST_MODELS), `The contrast is ${lead?.planned.label}.`);
   },
 });

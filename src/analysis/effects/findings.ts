@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { counted } from "../../base/words/counted.js";
 import { ALPHA, type Finding } from "../analysis.js";
-import { showsEffect } from "../compare/rows.js";
+import { showsEffect, tally } from "../compare/rows.js";
 import type { Verdict } from "../compare/verdict.js";
 import { doubtsAbout } from "../prose/doubts.js";
 import { count, decimal } from "../prose/numbers.js";
@@ -101,12 +101,6 @@ function ofModel(lead: Comparison, row: EffectRow, results: Results): string {
     `${name.replace(/^the/, "The")} ${verb("show", "shows")} ${shows}: ${amount(outcome, row.estimate)} (${qualified(outcome, row)}${people.weighted && !row.weighted ? "; unweighted" : ""}${people.adjusted_for && !row.adjusted_for ? "; not adjusted" : ""}).`,
     row.verdict && `${VERDICT_WORDS[row.verdict as Verdict]} (${gap}).`,
   );
-}
-
-function tally(rows: EffectRow[]): string {
-  const verdicts = [...groupBy(rows, ({ verdict }) => verdict ?? "without a verdict")];
-  verdicts.sort(([, first], [, second]) => second.length - first.length);
-  return listOf(verdicts.map(([verdict, { length }]) => `${count(length)} ${verdict}`));
 }
 
 function ofModels(lead: Comparison, results: Results): string {

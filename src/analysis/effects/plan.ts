@@ -3,6 +3,8 @@ import { itemRule } from "../../instrument/flow.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
 import { holds, type Rule } from "../../instrument/rule.js";
 import type { Score } from "../../instrument/score.js";
+import type { Profile } from "../../study/attribute-designs.js";
+import { attributeDesigns } from "../../study/attribute-designs.js";
 import { type OutcomeMeasure, outcomesOf, type RepeatedOutcome, repeatedOutcomesOf } from "../../study/outcomes.js";
 import type { Study } from "../../study/study.js";
 import { listOf } from "../prose/prose.js";
@@ -52,6 +54,13 @@ function testsAnswer(rule: Rule, { items }: Pick<Questionnaire, "items">): boole
   return parts.some((part) => testsAnswer(part, { items }));
 }
 
+/** A draw of one row of an `each` describes that row alone, so it is not tested on the answers to the others. */
+function answersOfOtherRows(study: Study, draw: string): Set<string> {
+  const shows = ({ draws }: Profile) => [...draws.values()].includes(draw);
+  const rows = attributeDesigns(study).flatMap(({ profiles }) => (profiles.some(shows) ? profiles : []));
+  return new Set(rows.flatMap((row) => (shows(row) ? [] : [...row.answers.values()].map(({ variable }) => variable))));
+}
+
 function planner(study: Study) {
   const { contrasts: declared = [], draws = [] } = study.definition.analysis.effects ?? {};
   const unknown = new Set([...study.items, ...study.demographics].map(({ id }) => id));
@@ -60,9 +69,13 @@ function planner(study: Study) {
   const pattern = (shown: boolean[]) => (shown.includes(true) ? shown.map(Number).join("") : null);
   const known = new Map<string, Pick<PlannedOutcome, "contrasts" | "simpleEffects" | "design">>();
 
+  const ofOtherRows = new Map(draws.map((draw) => [draw, answersOfOtherRows(study, draw)]));
+
   function ofDraws(levels: OutcomeMeasure[][]): PlannedContrast[] {
-    const named = study.questionnaires[0]?.draws.filter(({ id }) => draws.includes(id)) ?? [];
     const items = itemsOf(levels.flat());
+    const variables = levels.flat().flatMap(({ score }) => score.items.map(({ id }) => id));
+    const meets = (draw: string) => variables.some((id) => !ofOtherRows.get(draw)?.has(id));
+    const named = study.questionnaires[0]?.draws.filter(({ id }) => draws.includes(id) && meets(id)) ?? [];
     return (levels.length > 1 ? [] : named).flatMap(({ id, label, values }) => {
       const cells = values.map(({ id: value }) => ({
         ...{ condition: null, level: 0, draw: { id, value }, levels: { [id]: value } },

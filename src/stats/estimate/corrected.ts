@@ -1,6 +1,9 @@
+import { sum } from "../moments.js";
+import { pooledSdOf } from "./contrast.js";
 import type { Estimate } from "./estimate.js";
-import { combine } from "./estimate.js";
+import { estimateOf } from "./estimate.js";
 import { varianceOf } from "./inference.js";
+import type { Mean } from "./means.js";
 
 export interface Corrected {
   estimate: Estimate;
@@ -8,20 +11,27 @@ export interface Corrected {
   lambda: number;
 }
 
+/** The variance that two means would have between them if their values had one SD, which is steadier than their own. */
+function pooledVariance(means: Mean[]): number {
+  const perUnitOfSpread = means.map(({ sd, variance, units }) => (sd ? variance / sd ** 2 : 1 / units.length));
+  return (pooledSdOf(means) ?? 0) ** 2 * sum(perUnitOfSpread);
+}
+
 /**
- * Prediction-powered inference (PPI++: Angelopoulos, Duchi & Zrnic, 2023, arXiv:2311.01453). `shift` is the mean
- * prediction for further units minus that for the units behind `measured`. It is 0 on average, so adding any part of
- * it leaves the estimate unbiased, and λ is the part that gives the least variance.
+ * Prediction-powered inference (PPI++: Angelopoulos, Duchi & Zrnic, 2023, arXiv:2311.01453). `predicted` is the mean
+ * prediction for the units behind `measured`, and `further` that for other units of the same population. They differ
+ * by 0 on average, so adding a part of their difference adds no bias, and λ is the part that gives the least variance.
  */
-export function corrected(measured: Estimate, shift: Estimate): Corrected {
-  const shifted = (lambda: number) =>
-    combine([
+export function corrected(measured: Mean, predicted: Mean, further: Mean): Corrected {
+  const shifted = (lambda: number): Estimate =>
+    new Map([
       [measured, 1],
-      [shift, lambda],
+      [predicted, -lambda],
+      [further, lambda],
     ]);
-  const variance = varianceOf(shift);
-  const covariance = (varianceOf(shifted(1)) - varianceOf(shifted(-1))) / 4;
-  const isKnown = variance > 0 && [...shift.keys()].every(({ df }) => df > 0);
-  const lambda = isKnown ? Math.min(1, Math.max(0, -covariance / variance)) : 0;
-  return { estimate: lambda > 0 ? shifted(lambda) : measured, lambda };
+  const variance = pooledVariance([predicted, further]);
+  const covariance = (varianceOf(shifted(-1)) - varianceOf(shifted(1))) / 4;
+  const isKnown = variance > 0 && predicted.variance > 0 && further.df > 0;
+  const lambda = isKnown ? Math.min(1, Math.max(0, covariance / variance)) : 0;
+  return { estimate: lambda > 0 ? shifted(lambda) : estimateOf(measured), lambda };
 }

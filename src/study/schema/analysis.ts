@@ -6,6 +6,8 @@ import { effects } from "./effects.js";
 export const ANALYSIS_NAMES = [
   "sample",
   "effects",
+  "amce",
+  "corrected",
   "twins",
   "distributions",
   "structure",
