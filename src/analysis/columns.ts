@@ -13,6 +13,10 @@ export const coefficient = ofType("coefficient");
 export const share = ofType("share");
 export const pValue = ofType("p");
 
+export function unprinted<C extends Column>(column: C): C {
+  return { ...column, unprinted: true };
+}
+
 export const OUTCOME = text("outcome", "Outcome");
 export const SCORE = text("score", "Score");
 export const CONDITION = text("condition", "Condition");
@@ -26,7 +30,7 @@ export const P = pValue("p", "p");
 export const P_HOLM = pValue("p_holm", "p (Holm)");
 export const CELLS = integer("cells", "Cells");
 export const DIFFERENCE = number("difference", "Difference");
-export const SE = number("se", "SE");
+export const SE = unprinted(number("se", "SE"));
 export const REASON = text("reason", "Not given, because");
 
 /** Whether a row's estimate uses survey weights, and if so, what it would be without them. */

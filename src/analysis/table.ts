@@ -12,6 +12,8 @@ export interface Column<Id extends string = string, Type extends ColumnType = Co
   type: Type;
   /** Decimals to print, where the type's default does not suit. */
   digits?: number;
+  /** For data files, and left out of printed tables. */
+  unprinted?: true;
 }
 
 export type Row = Record<string, Cell>;

@@ -10,6 +10,7 @@ import {
   SE,
   SETUP,
   text,
+  unprinted,
   WEIGHTING,
   weightingCells,
   yesNo,
@@ -41,8 +42,8 @@ export interface Question<Names extends Row, Beside extends Row = Record<never, 
 export const COMPARED = [
   ...[KIND, ...SETUP, number("estimate", "Effect"), ...interval(), P, P_HOLM, number("d", "d")],
   ...[number("gap", "Gap"), number("gap_ci_low", "Gap lower"), number("gap_ci_high", "Gap upper")],
-  ...[text("verdict", "Verdict"), N, yesNo("primary", "Primary"), SE, number("df", "df", 1)],
-  ...[number("d_people", "In people's SDs"), number("gap_se", "Gap SE"), number("margin", "Margin")],
+  ...[text("verdict", "Verdict"), N, yesNo("primary", "Primary"), SE, unprinted(number("df", "df", 1))],
+  ...[number("d_people", "In people's SDs"), unprinted(number("gap_se", "Gap SE")), number("margin", "Margin")],
   ...[...WEIGHTING, text("adjusted_for", "Adjusted for"), REASON],
 ];
 

@@ -11,6 +11,7 @@ import {
   REASON,
   SE,
   SETUP,
+  unprinted,
   WEIGHTING,
   weightingCells,
   yesNo,
@@ -75,7 +76,12 @@ export function correctedTables(samples: Samples) {
           number("people_ci_low", "People lower"),
           number("people_ci_high", "People upper"),
         ],
-        ...[number("people_se", "People SE"), number("model_estimate", "Model alone"), coefficient("lambda", "λ"), N],
+        ...[
+          unprinted(number("people_se", "People SE")),
+          number("model_estimate", "Model alone"),
+          coefficient("lambda", "λ"),
+          N,
+        ],
         ...[
           integer("further", "Further personas"),
           number("worth", "Worth, in people", 0),

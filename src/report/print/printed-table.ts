@@ -18,6 +18,8 @@ const BACKGROUND =
 /** Columns that only models fill. People's empty cells are ignored in deciding whether all rows are the same. */
 const OF_MODELS = /^(role|variant|temperature|images|asking|caveat|readable_share)$/;
 const UNKNOWN_IF_IMPORTED = ["variant", "temperature", "images", "asking"];
+/** Numbers that only some studies have, left out where no row has one. */
+const OPTIONAL = ["unweighted_estimate", "epsilon", "margin", "d_people"];
 /** The ends of an interval, left out where no row has one. */
 const INTERVAL_END = /_(low|high)$/;
 /** A column on the left is omitted if the one on the right has its label or the same number. */
@@ -72,10 +74,12 @@ export function printTable(table: Table, number: string | number, results: Resul
   };
   const isImported = models.length > 0 && models.every(({ asking }) => asking === "unknown");
   const needless = (column: Column) => {
+    if (column.unprinted || (column.id === "weighted" && "unweighted_estimate" in (rows[0] ?? {}))) return true;
     if (isImported && UNKNOWN_IF_IMPORTED.includes(column.id)) return true;
     const standIn = entryOf(STAND_INS, column.id) ?? "";
     if (rows.every((row) => standIn in row && (standIn === "label" || row[standIn] === row[column.id]))) return true;
-    const mayGo = !isRounded(column) || BACKGROUND.test(column.id) || INTERVAL_END.test(column.id);
+    const mayGo =
+      !isRounded(column) || BACKGROUND.test(column.id) || INTERVAL_END.test(column.id) || OPTIONAL.includes(column.id);
     return same(column) && (column.id === "origin" || (first(column) === null && mayGo));
   };
   const needed = table.columns.filter((column) => !needless(column));

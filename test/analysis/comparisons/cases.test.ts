@@ -50,7 +50,7 @@ test("real people and their twins give R's effect, paired gap, accuracy and dist
   for (const words of [
     "is 1.09 points higher for Targeted than for Broad",
     "show the effect too: 0.81",
-    "The data cannot tell whether its size differs",
+    "The data cannot tell whether it matches",
     "do not beat the baseline",
     "They vary less than people",
   ])
