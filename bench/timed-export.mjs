@@ -1,6 +1,5 @@
 // Run by the benchmarks in a process of its own, so that no cache is warm and the peak memory is this job's alone.
 import { analyse } from "../dist/analysis/analyse.js";
-import { collectSooner } from "../dist/base/heap.js";
 import { readDataset } from "../dist/dataset/read-dataset.js";
 import { openStore } from "../dist/store/store.js";
 import { loadStudy } from "../dist/study/load.js";
@@ -8,8 +7,6 @@ import { loadStudy } from "../dist/study/load.js";
 const [job, id, path, out] = process.argv.slice(2);
 const HUMAN_ANALYSES = ["sample", "descriptives", "conditionTests", "reliability", "anova"];
 
-// As the command `export` does.
-collectSooner();
 const [study, store] = [await loadStudy(id), await openStore(path)];
 const read = () => store.snapshot((db) => readDataset(db, study));
 const start = performance.now();

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CodedTexts } from "../analysis/coded-texts.js";
 import { canonicalJson } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
+import { sharing } from "../base/sharing.js";
 import { UserError } from "../base/user-error.js";
 import { verdictReader } from "../coding/judge/verdict-reader.js";
 import { SETTLED } from "../coding/links.js";
@@ -10,13 +11,20 @@ import { callsReadBefore } from "../store/calls/calls.js";
 import { type CoderRow, listCoders, readCodebook } from "../store/coding/coders.js";
 import { type Coding, listCodings, splitCodes } from "../store/coding/codings.js";
 import { rankingsOf, respondentsJudgedBy } from "../store/coding/judged-texts.js";
+import { partsWithin } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
 import type { Codebook } from "../study/codebook.js";
 import type { Study } from "../study/study.js";
 
 const storedJudge = z.object({ model: z.string(), settings: z.record(z.string(), z.unknown()) });
 
-type Codes = Pick<CodedTexts, "rankings" | "revisedFrom" | "uncoded">;
+export type Codes = Pick<CodedTexts, "rankings" | "revisedFrom" | "uncoded">;
+
+type Respondents = ReadonlyMap<string, unknown>;
+
+function only<T>(respondents: Respondents, byRespondent: ReadonlyMap<string, T>): Map<string, T> {
+  return new Map([...byRespondent].filter(([id]) => respondents.has(id)));
+}
 
 /** One coder's codes, with the coder's number in the database. */
 export interface StoredCodes {
@@ -25,7 +33,13 @@ export interface StoredCodes {
 }
 
 /** The codes given to the texts of `respondents`, in the order in which the coders began, with their codebooks. */
-export async function readCodedTexts(db: Db, study: Study, respondents: ReadonlySet<string>, realOnly = false) {
+export async function readCodedTexts(
+  db: Db,
+  study: Study,
+  respondents: Respondents,
+  verdictsBy: (judge: number) => Promise<Codes>,
+  realOnly = false,
+) {
   if ((await callsReadBefore(db, verdictReader)).length > 0)
     throw new UserError("The stored verdicts must be read again first: run twinpanel judge, or call rereadVerdicts.");
   const stored = await listCoders(db, { study: study.id, version: study.versions });
@@ -48,7 +62,12 @@ export async function readCodedTexts(db: Db, study: Study, respondents: Readonly
     for (const { number, kind, name, origin, settings } of rows) {
       if (kind === "judge") {
         const judge = storedJudge.parse(JSON.parse(settings ?? "null"));
-        keep(number, { kind, name, origin, judge }, await readVerdicts(db, study, number, respondents));
+        const { rankings, uncoded } = await verdictsBy(number);
+        keep(
+          number,
+          { kind, name, origin, judge },
+          { rankings: only(respondents, rankings), uncoded: only(respondents, uncoded) },
+        );
       }
       if (kind === "person") {
         const codings = await listCodings(db, number);
@@ -80,33 +99,30 @@ function addCodes(earlier: Codes, later: Codes): void {
   earlier.uncoded = new Map([...later.uncoded, ...earlier.uncoded]);
 }
 
-async function readVerdicts(db: Db, study: Study, coder: number, respondents: ReadonlySet<string>): Promise<Codes> {
+export async function readVerdicts(db: Db, study: Study, coder: number, respondents: Respondents): Promise<Codes> {
   // Share equal rankings and item ids to save memory: half a million texts have only a few thousand.
   const items = new Map(study.items.map(({ id }) => [id, id]));
-  const distinct = new Map<string, string[]>();
+  const rankingOf = sharing(splitCodes);
   const rankings = new Map<string, Map<string, string[]>>();
   const uncoded = new Map<string, Record<string, number>>();
-  for (const respondent of await respondentsJudgedBy(db, coder)) {
-    if (!respondents.has(respondent)) continue;
-    const texts = new Map<string, string[]>();
-    const reasons: Record<string, number> = {};
-    for (const row of await rankingsOf(db, coder, respondent)) {
-      if (row.uncoded !== null) reasons[row.uncoded] = (reasons[row.uncoded] ?? 0) + 1;
-      if (row.codes === null) continue;
-      let ranking = distinct.get(row.codes);
-      if (!ranking) {
-        ranking = splitCodes(row.codes);
-        distinct.set(row.codes, ranking);
+  const judged = (await respondentsJudgedBy(db, coder)).filter((id) => respondents.has(id));
+  for (const some of partsWithin(judged, items.size)) {
+    const rows = groupBy(await rankingsOf(db, coder, some), (row) => row.respondent);
+    for (const respondent of some) {
+      const texts = new Map<string, string[]>();
+      const reasons: Record<string, number> = {};
+      for (const row of rows.get(respondent) ?? []) {
+        if (row.uncoded !== null) reasons[row.uncoded] = (reasons[row.uncoded] ?? 0) + 1;
+        if (row.codes !== null) texts.set(items.get(row.item) ?? row.item, rankingOf(row.codes));
       }
-      texts.set(items.get(row.item) ?? row.item, ranking);
+      if (texts.size > 0) rankings.set(respondent, texts);
+      if (Object.keys(reasons).length > 0) uncoded.set(respondent, Object.fromEntries(Object.entries(reasons).sort()));
     }
-    if (texts.size > 0) rankings.set(respondent, texts);
-    if (Object.keys(reasons).length > 0) uncoded.set(respondent, Object.fromEntries(Object.entries(reasons).sort()));
   }
   return { rankings, uncoded };
 }
 
-function codesOf(codings: Coding[], respondents: ReadonlySet<string>): Codes {
+function codesOf(codings: Coding[], respondents: Respondents): Codes {
   const rankings = new Map<string, Map<string, string[]>>();
   // Means are summed in this order, so it must not depend on the database.
   const ordered = codings.toSorted((left, right) => (left.item < right.item ? -1 : 1));

@@ -1,49 +1,68 @@
 import type { AuditMatch } from "../analysis/coded-texts.js";
 import { type Dataset, includedParticipants, modelInclusion, type Respondent } from "../analysis/dataset.js";
 import { groupBy } from "../base/group-by.js";
+import { sharing } from "../base/sharing.js";
+import { sumOf } from "../base/sum-of.js";
 import { countWords } from "../base/words/count-words.js";
 import { respondentId } from "../models/replies.js";
 import type { Explanation } from "../store/calls/explanations.js";
-import { listSetups } from "../store/calls/setups.js";
+import type { StoredSetup } from "../store/calls/setups.js";
 import { verdictsOf } from "../store/coding/judged-texts.js";
+import { partsWithin } from "../store/samples/cells.js";
 import { explanationsIn, partsOf } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
 import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
 import type { Study } from "../study/study.js";
-import { readCodedTexts, type StoredCodes } from "./coded-texts.js";
-import type { WordCounts } from "./model-respondents.js";
-import { packer } from "./packed-answers.js";
+import { readCodedTexts, readVerdicts, type StoredCodes } from "./coded-texts.js";
+import type { Row, WordCounts } from "./columns.js";
 import { modelExplanations } from "./readings.js";
 
 type Answered = Pick<Dataset, "study" | "origin" | "participants" | "setups" | "realOnly" | "explained">;
 type Explained = Required<Pick<Dataset, "codebooks" | "codedTexts" | "explanationWords" | "auditMatches">>;
 
-/** Word counts, codes and rule matches for the analysed explanations. Of the texts, only matched passages are kept. */
-export async function readExplanations(db: Db, answered: Answered, ofModels: WordCounts): Promise<Explained> {
-  const { study, setups } = answered;
-  const everyone = [
-    ...includedParticipants(answered),
-    ...setups.flatMap(({ respondents }) => respondents).filter(modelInclusion(answered)),
-  ];
-  const respondents = new Map<string, Respondent>(everyone.map((one) => [one.id, one]));
-  const { words, matches } = await readTexts(db, answered, respondents, ofModels);
-  const { codebooks, coders } = await readCodedTexts(db, study, new Set(respondents.keys()), answered.realOnly);
-  for (const coder of coders) for await (const match of codeMatches(db, study, coder, respondents)) matches.push(match);
-  return { codebooks, codedTexts: coders.map(({ coded }) => coded), explanationWords: words, auditMatches: matches };
+/** The analysed respondents by id: the models' first, and then the people. */
+function analysedIn(answered: Answered): Map<string, Respondent> {
+  const models = answered.setups.flatMap(({ respondents }) => respondents).filter(modelInclusion(answered));
+  const respondents = new Map<string, Respondent>();
+  for (const some of [models, includedParticipants(answered)]) for (const one of some) respondents.set(one.id, one);
+  return respondents;
 }
 
+/**
+ * Reads the explanations of `all`, and keeps of the texts only the passages that match a rule. Gives a function that
+ * has their word counts, codes and rule matches for `all` or a part of it. `words` holds the models' counts already.
+ */
+export async function readExplanations(db: Db, all: Answered, stored: StoredSetup[], words: WordCounts) {
+  const { study } = all;
+  const everyone = analysedIn(all);
+  const phraseMatches = await readTexts(db, all, stored, everyone, words);
+  const verdictsBy = sharing((judge: number) => readVerdicts(db, study, judge, everyone));
+  return async (part: Answered): Promise<Explained> => {
+    const respondents = part === all ? everyone : analysedIn(part);
+    const { codebooks, coders } = await readCodedTexts(db, study, respondents, verdictsBy, part.realOnly);
+    const auditMatches = phraseMatches.filter(({ respondent }) => respondents.has(respondent));
+    for (const coder of coders)
+      for await (const match of codeMatches(db, study, coder, respondents)) auditMatches.push(match);
+    const explanationWords = new Map<string, ReadonlyMap<string, number>>();
+    for (const id of respondents.keys()) {
+      const counts = words.byRespondent.get(id);
+      if (counts) explanationWords.set(id, counts);
+    }
+    return { codebooks, codedTexts: coders.map(({ coded }) => coded), explanationWords, auditMatches };
+  };
+}
+
+/** Adds the people's word counts to `words`, and gives everyone's passages that match a rule's phrases. */
 async function readTexts(
   db: Db,
-  { study, origin, setups, explained }: Answered,
+  { study, origin, explained }: Answered,
+  stored: StoredSetup[],
   respondents: ReadonlyMap<string, Respondent>,
-  ofModels: WordCounts,
+  words: WordCounts,
 ) {
   const items = new Map(study.items.map((item) => [item.id, item]));
   const rules = study.definition.coding.audit.rules.filter(({ phrases }) => phrases.length > 0);
   const finders = rules.map((rule) => ({ rule, find: phraseFinder(rule) }));
-  const pack = packer<number>([...items.keys()]);
-  const words = new Map<string, ReadonlyMap<string, number>>();
-  for (const [id, counts] of ofModels) if (respondents.has(id)) words.set(id, pack(counts));
   const matches: AuditMatch[] = [];
 
   function search({ id, condition, answers }: Respondent, { item, text }: Explanation) {
@@ -59,31 +78,42 @@ async function readTexts(
     for (const [id, texts] of groupBy(await explanationsIn(db, cohort, part), (row) => row.id)) {
       const participant = respondents.get(id);
       if (!participant) continue;
-      const counts = new Map<string, number>();
+      let counts: Row<number> | undefined;
       for (const { item, text } of texts) {
         if (!text) continue;
-        counts.set(items.get(item)?.id ?? item, countWords(text));
+        counts ??= words.addRow(participant.id, participant.condition);
+        counts.fill(words.coded(items.get(item) ?? { id: item }, countWords(text)));
         search(participant, { item, text });
       }
-      if (counts.size > 0) words.set(participant.id, pack(counts));
     }
   }
-  const places = new Map(rules.length > 0 ? [...respondents.keys()].map((id, place) => [id, place]) : []);
+  if (rules.length === 0) return matches;
+
+  const places = new Map([...respondents.keys()].map((id, place) => [id, place]));
   const placeOf = (id: string) => places.get(id) ?? 0;
-  const analysed = new Set(
-    setups.flatMap(({ id, respondents }) => respondents.map(({ persona }) => persona?.setup ?? id)),
-  );
-  for (const { id, number } of rules.length > 0 ? await listSetups(db, study.id) : []) {
-    if (!analysed.has(id)) continue;
-    const texts = groupBy(await modelExplanations(db, study, number), (text) =>
-      respondentId(id, text.condition, text.repeat),
+  const repeats = stored.reduce((most, setup) => Math.max(most, setup.repeats), 1);
+  const mostAnswers = repeats * sumOf(study.questionnaires, (asked) => asked.items.size);
+  for (const some of partsWithin(
+    stored.toSorted((left, right) => left.number - right.number),
+    mostAnswers,
+  )) {
+    const bySetup = groupBy(
+      await modelExplanations(
+        db,
+        study,
+        some.map(({ number }) => number),
+      ),
+      ({ setup }) => setup,
     );
-    for (const [author, own] of [...texts].sort(([left], [right]) => placeOf(left) - placeOf(right))) {
-      const respondent = respondents.get(author);
-      if (respondent) for (const text of own) search(respondent, text);
+    for (const { id, number } of some) {
+      const texts = groupBy(bySetup.get(number) ?? [], (text) => respondentId(id, text.condition, text.repeat));
+      for (const [author, own] of [...texts].sort(([left], [right]) => placeOf(left) - placeOf(right))) {
+        const respondent = respondents.get(author);
+        if (respondent) for (const text of own) search(respondent, text);
+      }
     }
   }
-  return { words, matches };
+  return matches;
 }
 
 async function* codeMatches(

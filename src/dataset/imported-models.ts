@@ -7,8 +7,7 @@ import { listModelSamples, type ModelRow, streamModelRows } from "../store/parti
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 import { missingOfPerson } from "./missing.js";
-import { answerPacker } from "./packed-answers.js";
-import { answerDecoder, drawnOf } from "./participants.js";
+import { drawnOf, storedAnswers } from "./participants.js";
 
 const NO_DISTRIBUTIONS: ModelRespondent["distributions"] = new Map();
 
@@ -49,25 +48,26 @@ export async function* importedRows(db: Db, study: Study) {
 }
 
 export async function readImportedModels(db: Db, study: Study): Promise<Setup[]> {
-  const [decode, pack] = [answerDecoder(study), answerPacker(study)];
+  const answersOf = storedAnswers(study);
   const setups = new Map<string, Setup>();
   for await (const { row, origin, setup: id, respondent } of importedRows(db, study)) {
     const setup = setups.get(id) ?? emptySetup(id, row.model, origin);
     setups.set(id, setup);
     if (row.twinOf !== null) Object.assign(setup, { kind: "twins", role: "twins" });
     const { condition, pageOrder } = row;
-    const answers = decode(row.answers);
+    const listOf = (key: "item" | "value") => row.answers.map((answer) => answer[key]);
+    const answers = answersOf(condition, { items: listOf("item"), values: listOf("value") });
     const details = decodeDetails(row.details);
     const pages = pageOrder ?? [...questionnaire(study, condition).pages.keys()];
-    const known = new Map([...Object.entries(row.demographics), ...answers]);
+
     const progress = { finished: true, nextPage: null, pagesKnown: pageOrder !== null };
-    const missing = missingOfPerson(study, { condition, pages, ...details }, known, progress);
+    const missing = missingOfPerson(study, { condition, pages, ...details }, answers, progress, row.demographics);
     setup.respondents.push({
       id: respondent,
       condition,
       repeat: 1,
       ...(row.version !== study.version && { version: row.version }),
-      answers: pack(answers),
+      answers,
       distributions: NO_DISTRIBUTIONS,
       persona: personaOf(row),
       ...(pageOrder && { pageOrder }),

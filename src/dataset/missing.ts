@@ -1,54 +1,60 @@
 import type { MissingReason } from "../analysis/dataset.js";
+import { memoized } from "../base/memoized.js";
 import { exposureOf } from "../instrument/flow.js";
 import { type Item, nonAnswerId, variablesOf } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
-import { itemsOf, type PageSection, questionnaire } from "../instrument/questionnaire.js";
-import type { Answers } from "../instrument/variable.js";
+import { itemsOf, type Page, type PageSection, questionnaire } from "../instrument/questionnaire.js";
+import type { Answers, Value } from "../instrument/variable.js";
 import type { Study } from "../study/study.js";
 
 /** What one respondent was shown and answered. */
 export interface Way {
   presentation: Presentation;
-  /** Includes demographics, which branching rules may test. */
   answers: Answers;
+  /** Branching rules may test these too. */
+  demographics?: Record<string, Value>;
   /** Why an item has no answer, or null if it should not count as missing. `place` is its page's index. */
   unanswered(item: Item, place: number): MissingReason | null;
   /** Items that were put to a model and gave no readable answer. */
   unreadable?: ReadonlySet<string>;
 }
 
-function isAnswered(item: Item, answers: Answers): boolean {
-  return variablesOf(item).some(({ id }) => answers.has(id));
+/** A page's items, each with the ids of its variables. */
+const variablesOn = memoized((page: Page) =>
+  itemsOf(page).map((item) => ({ item, ids: variablesOf(item).map(({ id }) => id) })),
+);
+
+function isAnswered(ids: string[], answers: Answers): boolean {
+  for (const id of ids) if (answers.has(id)) return true;
+  return false;
 }
 
 /** Why each unanswered item has no value, by item id. Undefined if nothing is missing. */
-export function missingOf(study: Study, { presentation, answers, unanswered, unreadable }: Way) {
+export function missingOf(study: Study, { presentation, answers, demographics = {}, unanswered, unreadable }: Way) {
   const { pages } = questionnaire(study, presentation.condition);
   const missing = new Map<string, MissingReason>();
   const open: { item: Item; reason: MissingReason }[] = [];
   presentation.pages.forEach((id, place) => {
-    for (const { items } of pages.get(id)?.groups ?? []) {
-      for (const item of items) {
-        if (item.nonAnswers && answers.has(nonAnswerId(item))) missing.set(item.id, "non_answer");
-        else if (unreadable?.has(item.id)) missing.set(item.id, "unreadable");
-        else if (!isAnswered(item, answers)) {
-          const reason = unanswered(item, place);
-          if (reason) open.push({ item, reason });
-        }
+    const page = pages.get(id);
+    for (const { item, ids } of page ? variablesOn(page) : []) {
+      if (item.nonAnswers && answers.has(nonAnswerId(item))) missing.set(item.id, "non_answer");
+      else if (unreadable?.size && unreadable.has(item.id)) missing.set(item.id, "unreadable");
+      else if (!isAnswered(ids, answers)) {
+        const reason = unanswered(item, place);
+        if (reason) open.push({ item, reason });
       }
     }
   });
   if (open.length === 0) return missing.size > 0 ? missing : undefined;
 
-  const byAnswers = exposureOf(study, presentation, answers, unreadable);
+  const known = new Map([...Object.entries(demographics), ...answers]);
+  const byAnswers = exposureOf(study, presentation, known, unreadable);
   // Branching rules must treat an item that was never reached as unknown, not as skipped.
   const untold = open.flatMap(({ item, reason }) =>
     reason === "skipped" || byAnswers(item.id) !== "shown" ? [] : item.id,
   );
   const exposure =
-    untold.length > 0
-      ? exposureOf(study, presentation, answers, new Set([...(unreadable ?? []), ...untold]))
-      : byAnswers;
+    untold.length > 0 ? exposureOf(study, presentation, known, new Set([...(unreadable ?? []), ...untold])) : byAnswers;
   for (const { item, reason } of open) {
     const shown = exposure(item.id);
     if (shown === "not_shown" || reason === "not_shown") missing.set(item.id, "not_shown");
@@ -67,11 +73,17 @@ export interface Completion {
 }
 
 /** Why each item is unanswered, for a respondent who could skip items or stop early. */
-export function missingOfPerson(study: Study, presentation: Presentation, answers: Answers, progress: Completion) {
+export function missingOfPerson(
+  study: Study,
+  presentation: Presentation,
+  answers: Answers,
+  progress: Completion,
+  demographics?: Way["demographics"],
+) {
   const asked = questionnaire(study, presentation.condition);
   const hasAnswer = (id: string) => {
     const page = asked.pages.get(id);
-    return !!page && itemsOf(page).some((item) => isAnswered(item, answers));
+    return !!page && variablesOn(page).some(({ ids }) => isAnswered(ids, answers));
   };
   const { pages } = presentation;
   const stoppedAt = () =>
@@ -83,7 +95,7 @@ export function missingOfPerson(study: Study, presentation: Presentation, answer
     if (sampled.has(page) && !hasAnswer(page)) return "unknown";
     return place < reached ? "skipped" : "not_reached";
   };
-  return missingOf(study, { presentation, answers, unanswered });
+  return missingOf(study, { presentation, answers, demographics, unanswered });
 }
 
 function sampledPages({ sample, blocks }: PageSection): string[] {

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import type { ModelRespondent, Persona } from "../analysis/dataset.js";
+import { memoized } from "../base/memoized.js";
 import { recordOf } from "../base/record.js";
+import { remembering } from "../base/remembering.js";
+import { sharing } from "../base/sharing.js";
 import { countWords } from "../base/words/count-words.js";
 import type { Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
@@ -19,8 +22,9 @@ import { outcomesIn, rangesOf } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
 import { promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
+import { answerColumns, type Row, type WordCounts } from "./columns.js";
 import { missingOf } from "./missing.js";
-import { answerPacker } from "./packed-answers.js";
+
 import { drawnOf } from "./participants.js";
 import { codableItems, itemAsShown, partReader } from "./readings.js";
 import type { StoredSample } from "./stored-samples.js";
@@ -34,139 +38,125 @@ const personaColumns = recordOf(z.union([z.string(), z.number()]));
 
 const NO_DISTRIBUTIONS: ModelRespondent["distributions"] = new Map();
 
-/** The number of words in each explanation, by respondent and item. */
-export type WordCounts = Map<string, Map<string, number>>;
-
-/** A model respondent whose answers are still being loaded. */
+/** A model respondent whose answers are still being read. */
 interface Filling {
+  setup: StoredSetup;
   repeat: number;
   presentation: Presentation;
-  answers: Map<string, Value>;
+  answers: Row<Value>;
   distributions: Map<string, z.infer<typeof storedDistribution>>;
   unreadable: Set<string>;
-  words: Map<string, number>;
+  words?: Row<number>;
 }
-
-type Cell = Awaited<ReturnType<typeof outcomesIn>>[number];
 
 /**
- * One respondent for each persona, condition and repeat with a finished call, in that order. Also adds their
- * explanations' word counts to `words`, to save a second query.
+ * Gives a function that reads a sample's respondents: one for each persona, condition and repeat with a finished call,
+ * in that order. It also adds their explanations' word counts to `words`, to save a second query.
  */
-export async function readModelRespondents(
-  db: Db,
-  study: Study,
-  { kind, rows }: StoredSample,
-  words: WordCounts,
-): Promise<ModelRespondent[]> {
-  const presentationOf = await storedPresentations(
-    db,
-    study,
-    rows.map(({ number }) => number),
+export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
+  const [columns, partOf, codable] = [answerColumns(study), partReader(), codableItems(study)];
+  const coderFor = sharing((scale: StoredSetup["scale"]) =>
+    remembering((item: Item, reading: string) => columns.coded(Object.entries(answerOf(item, scale, reading) ?? {}))),
   );
-  const byNumber = new Map(rows.map((row) => [row.number, row]));
-  const [partOf, pack, codable] = [partReader(), answerPacker(study), codableItems(study)];
-  const respondents: ModelRespondent[] = [];
-  let setup = rows[0];
-  let open = new Map<string, Filling[]>();
+  const personaOf = personaReader(study);
 
-  function close() {
-    const persona = kind === "repeats" ? undefined : personaOf(study, setup);
-    // `flatMap` skips the array holes left by repeats that have no answers.
-    for (const filled of study.conditions.flatMap(({ id }) => open.get(id) ?? [])) {
-      const respondent = respondentOf(study, setup, filled);
-      if (filled.words.size > 0) words.set(respondent.id, filled.words);
-      if (setup.version !== study.version) Object.assign(respondent, { version: setup.version });
-      respondents.push(Object.assign(respondent, { answers: pack(respondent.answers) }, persona && { persona }));
+  function add(filling: Filling, item: Item, value: string, distribution: string | null, length: number | null) {
+    const { setup, presentation } = filling;
+    filling.answers.fill(coderFor(setup.scale)(item, value));
+    if (length && codable.has(item.id)) {
+      filling.words ??= words.addRow(
+        respondentId(setup.id, presentation.condition, filling.repeat),
+        presentation.condition,
+      );
+      filling.words.fill(words.coded(item, length));
     }
-    open = new Map();
+    if (distribution === null) return;
+    const variable = questionnaire(study, presentation.condition).variables.get(item.id);
+    const stored = storedDistribution.parse(JSON.parse(distribution));
+    if (variable)
+      filling.distributions.set(item.id, { ...stored, ...distributionOf(item, setup.scale, stored, variable) });
   }
 
-  function fillingFor({ condition, repeat }: Cell): Filling {
-    const repeats = open.get(condition) ?? [];
-    open.set(condition, repeats);
-    const known = repeats[repeat - 1];
-    if (known) return known;
-    const presentation = presentationOf(setup.number, condition, repeat);
-    const filling = {
-      repeat,
-      presentation,
-      answers: new Map(),
-      distributions: new Map(),
-      unreadable: new Set<string>(),
-      words: new Map(),
-    };
-    repeats[repeat - 1] = filling;
-    return filling;
-  }
+  return async ({ kind, rows }: StoredSample): Promise<ModelRespondent[]> => {
+    const byNumber = new Map(rows.map((row) => [row.number, row]));
+    const presentationOf = await storedPresentations(db, study, [...byNumber.keys()]);
+    const respondents: ModelRespondent[] = [];
+    let setup = rows[0];
+    let open = new Map<string, Filling[]>();
 
-  for await (const range of rangesOf(db, rows)) {
-    for (const cell of await outcomesIn(db, range)) {
-      if (cell.setup !== setup.number) {
-        close();
-        setup = byNumber.get(cell.setup) ?? setup;
-      }
-      const filling = fillingFor(cell);
-      const item = itemAsShown(study, filling.presentation, cell.item);
-      const part = cell.part === null || cell.value === null ? null : partOf(cell.value, cell.part);
-      const { value = null, distribution = null } = part === null ? cell : (part ?? {});
-      if (value === null) filling.unreadable.add(item.id);
-      else {
-        add(study, filling, item, setup.scale, value, distribution);
-        const length = part ? countWords(part.explanation) : cell.words;
-        if (length && codable.has(item.id)) filling.words.set(item.id, length);
+    function close() {
+      const persona = kind === "repeats" ? undefined : personaOf(setup);
+      // `flatMap` skips the array holes left by repeats that have no answers.
+      for (const filled of study.conditions.flatMap(({ id }) => open.get(id) ?? []))
+        respondents.push(respondentOf(study, filled, persona));
+      open = new Map();
+    }
+
+    function start(condition: string, repeat: number): Filling {
+      const repeats = open.get(condition) ?? [];
+      open.set(condition, repeats);
+      const [presentation, answers] = [presentationOf(setup.number, condition, repeat), columns.addRow(condition)];
+      const filling = { setup, repeat, presentation, answers, distributions: new Map(), unreadable: new Set<string>() };
+      repeats[repeat - 1] = filling;
+      return filling;
+    }
+
+    function addAll(cells: Awaited<ReturnType<typeof outcomesIn>>) {
+      for (let place = 0; place < cells.setup.length; place++) {
+        const number = cells.setup[place] as number;
+        if (number !== setup.number) {
+          close();
+          setup = byNumber.get(number) ?? setup;
+        }
+        const condition = cells.condition[place] as string;
+        const repeat = cells.repeat[place] as number;
+        const filling = open.get(condition)?.[repeat - 1] ?? start(condition, repeat);
+        const item = itemAsShown(study, filling.presentation, cells.item[place] as string);
+        const value = cells.value[place] ?? null;
+        const part = cells.part[place] ?? null;
+        const reading = part === null || value === null ? undefined : partOf(value, part);
+        if (value !== null && part === null)
+          add(filling, item, value, cells.distribution[place] ?? null, cells.words[place] ?? null);
+        else if (reading?.value == null) filling.unreadable.add(item.id);
+        else add(filling, item, reading.value, reading.distribution, countWords(reading.explanation));
       }
     }
-  }
-  close();
-  return respondents;
+
+    for await (const range of rangesOf(db, rows)) addAll(await outcomesIn(db, range));
+    close();
+    return respondents;
+  };
 }
 
-function add(
-  study: Study,
-  filling: Filling,
-  item: Item,
-  scale: StoredSetup["scale"],
-  value: string,
-  distribution: string | null,
-) {
-  const answer = answerOf(item, scale, value);
-  for (const id in answer) filling.answers.set(id, answer[id] as Value);
-  if (distribution === null) return;
-  const variable = questionnaire(study, filling.presentation.condition).variables.get(item.id);
-  const stored = storedDistribution.parse(JSON.parse(distribution));
-  if (variable) filling.distributions.set(item.id, { ...stored, ...distributionOf(item, scale, stored, variable) });
+/** The models that played one row of a persona file share its columns. */
+function personaReader(study: Study) {
+  const described = sharing((json: string) => {
+    const columns = personaColumns.parse(JSON.parse(json));
+    const weight = weightOf(study, columns);
+    return { columns, ...(weight !== undefined && { weight }) };
+  });
+  return ({ id, role, persona, twin_of }: StoredSetup): Persona =>
+    twin_of === null
+      ? { id: role, setup: id, ...described(persona ?? "{}") }
+      : { id: role, setup: id, columns: {}, twinOf: twin_of };
 }
 
-function personaOf(study: Study, { id, role, persona, twin_of }: StoredSetup): Persona {
-  if (twin_of !== null) return { id: role, setup: id, columns: {}, twinOf: twin_of };
-  const columns = persona === null ? {} : personaColumns.parse(JSON.parse(persona));
-  const weight = weightOf(study, columns);
-  return { id: role, setup: id, columns, ...(weight !== undefined && { weight }) };
+const variantsOf = memoized((study: Study) => promptVariants(study.definition.models));
+
+function isLeftOut(study: Study, { asking, images, variant: name }: StoredSetup, item: string): boolean {
+  const variant = variantsOf(study).find(({ id }) => id === name);
+  return !!variant && itemsAfterDifference(study, { asking, variant, images: images === 1 }).has(item);
 }
 
-const knownLeftOut = new WeakMap<StoredSetup, ReadonlySet<string>>();
-
-function leftOutOf(study: Study, setup: StoredSetup): ReadonlySet<string> {
-  const known = knownLeftOut.get(setup);
-  if (known) return known;
-  const variant = promptVariants(study.definition.models).find(({ id }) => id === setup.variant);
-  const items = variant
-    ? itemsAfterDifference(study, { asking: setup.asking, variant, images: setup.images === 1 })
-    : new Set<string>();
-  knownLeftOut.set(setup, items);
-  return items;
-}
-
-function respondentOf(study: Study, setup: StoredSetup, filled: Filling): ModelRespondent {
-  const { repeat, presentation, answers, distributions, unreadable } = filled;
+function respondentOf(study: Study, filled: Filling, persona?: Persona): ModelRespondent {
+  const { setup, repeat, presentation, answers, distributions, unreadable } = filled;
   const { condition } = presentation;
   let exposure: ReturnType<typeof exposureFor> | undefined;
   const unanswered = ({ id, check }: Item) => {
     // An attention check, or an item answered with probabilities, does not count as missing.
     if (check || distributions.has(id)) return null;
     exposure ??= exposureFor(study, setup.asking, presentation, answers, unreadable, decodeTwin(setup));
-    return exposure(id) === "not_asked" || leftOutOf(study, setup).has(id) ? "not_shown" : "not_reached";
+    return exposure(id) === "not_asked" || isLeftOut(study, setup, id) ? "not_shown" : "not_reached";
   };
   const missing = missingOf(withScreenersPassed(study), { presentation, answers, unreadable, unanswered });
   return {
@@ -179,5 +169,7 @@ function respondentOf(study: Study, setup: StoredSetup, filled: Filling): ModelR
     ...(WAYS[setup.asking].inTurns && { pageOrder: presentation.pages }),
     ...drawnOf(presentation),
     ...(missing && { missing }),
+    ...(setup.version !== study.version && { version: setup.version }),
+    ...(persona && { persona }),
   };
 }

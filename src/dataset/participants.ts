@@ -1,13 +1,13 @@
 import type { Participant } from "../analysis/dataset.js";
-import { groupBy } from "../base/group-by.js";
 import type { Origin } from "../base/origin.js";
 import { remembering } from "../base/remembering.js";
+import { sharing } from "../base/sharing.js";
 import { presentationOf } from "../humans/presentation.js";
 import { exclusionsOf, flagsOf } from "../humans/quality.js";
 import { decodeAnswer } from "../instrument/answer.js";
 import type { Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
-import type { Answers, Value } from "../instrument/variable.js";
+import type { Answers } from "../instrument/variable.js";
 import { repeatedVisits } from "../store/participants/later-visits.js";
 import type { ParticipantRow } from "../store/participants/visits.js";
 import { demographicsOf } from "../store/participants/visits.js";
@@ -17,36 +17,28 @@ import {
   participantsIn,
   partsOf,
   type Span,
+  type StoredValues,
   valuesIn,
   weightsIn,
 } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
-import { missingOfPerson } from "./missing.js";
+import { answerColumns } from "./columns.js";
+import { type Completion, missingOfPerson } from "./missing.js";
 import { readWordings } from "./wordings.js";
 
-interface Options {
-  span?: Span;
-  /** Compacts each participant's answers, to save memory. */
-  pack?: (answers: Answers) => Answers;
-}
-
-export async function readParticipants(
-  db: Db,
-  current: Study,
-  origin: Origin,
-  { span, pack }: Options = {},
-): Promise<Participant[]> {
+export async function readParticipants(db: Db, current: Study, origin: Origin, span?: Span): Promise<Participant[]> {
   const { study, filed } = await readWordings(db, current, origin, span);
   const cohort = { study: study.id, version: study.versions, origin };
   const { fastPages, focusLoss } = study.definition.fielding.quality;
-  const decode = answerDecoder(study);
-  const shared = textSharer();
+  const answersOf = storedAnswers(study);
+  // Participants share one copy of texts such as page ids.
+  const shared = sharing((text: string | null) => text) as <Text extends string | null>(text: Text) => Text;
   const repeated = await repeatedVisits(db, study.id);
   const participants: Participant[] = [];
 
   for await (const part of partsOf(db, cohort, span)) {
-    const stored = groupBy(await valuesIn(db, cohort, part), ({ participant }) => participant);
+    const stored = await valuesIn(db, cohort, part);
     const overrides = new Map((await overridesIn(db, cohort, part)).map((override) => [override.id, override]));
     const pages =
       fastPages || focusLoss ? await pageConductIn(db, cohort, part, fastPages?.underSeconds ?? 0) : undefined;
@@ -57,7 +49,7 @@ export async function readParticipants(
       const [status, source] = [shared(row.status), shared(row.source)];
       const [stratum, condition] = [shared(row.stratum), shared(row.condition)];
       const presentation = presentationOf(study, row);
-      const answers = decode(stored.get(row.number) ?? []);
+      const answers = answersOf(condition, stored.get(row.number));
       const given = demographicsOf(row);
       const { demographics, notAsked } = filed(row.revision, given);
       const pageOrder = row.page_order === null ? null : (presentation?.pages.map(shared) ?? null);
@@ -71,7 +63,10 @@ export async function readParticipants(
       };
       const flags = flagsOf(study, Object.assign(conduct, cameBack));
       const { verdict = "rules", reason = "" } = overrides.get(id) ?? {};
-      const missing = presentation && status !== "withdrawn" && missingFor(study, row, presentation, answers, given);
+      const missing =
+        presentation &&
+        status !== "withdrawn" &&
+        missingOfPerson(study, presentation, answers, completionOf(row), given);
       const weight = weights.get(row.number);
       participants.push({
         id,
@@ -80,7 +75,7 @@ export async function readParticipants(
         stratum,
         condition,
         demographics,
-        answers: pack?.(answers) ?? answers,
+        answers,
         pageOrder,
         seconds,
         flags,
@@ -103,18 +98,8 @@ function secondsOf({ started_at, finished_at }: ParticipantRow): number | null {
   return started_at && finished_at ? (Date.parse(finished_at) - Date.parse(started_at)) / 1000 : null;
 }
 
-function missingFor(
-  study: Study,
-  row: ParticipantRow,
-  presentation: Presentation,
-  answers: Answers,
-  demographics: Record<string, Value>,
-) {
-  const finished = row.status === "complete";
-  const progress = { finished, nextPage: row.next_page, pagesKnown: row.page_order !== null };
-  const known = new Map(Object.entries(demographics));
-  for (const [id, value] of answers) known.set(id, value);
-  return missingOfPerson(study, presentation, known, progress);
+function completionOf({ status, next_page, page_order }: ParticipantRow): Completion {
+  return { finished: status === "complete", nextPage: next_page, pagesKnown: page_order !== null };
 }
 
 /** A respondent's random placeholder values and shuffled orders, omitting those that are empty. */
@@ -126,26 +111,19 @@ export function drawnOf({ draws, items, options }: Pick<Presentation, "draws" | 
   };
 }
 
-/** Interns strings such as page ids, so that participants share one copy. */
-function textSharer() {
-  const known = new Map<string | null, string | null>();
-  return <Text extends string | null>(text: Text): Text => {
-    if (!known.has(text)) known.set(text, text);
-    return known.get(text) as Text;
-  };
-}
-
-/** Turns the stored text of each answered item into the values of its variables. */
-export function answerDecoder(study: Study): (stored: { item: string; value: string }[]) => Map<string, Value> {
-  const items = new Map(study.items.map((item) => [item.id, item]));
-  const valuesOf = remembering((item: Item, value: string) => Object.entries(decodeAnswer(item, value)));
-  return (stored) => {
-    const answers = new Map<string, Value>();
-    for (const { item: id, value } of stored) {
-      const item = items.get(id);
-      if (!item) throw new Error(`A stored answer is to ${id}, which version ${study.version} does not have.`);
-      for (const [variable, decoded] of valuesOf(item, value)) answers.set(variable, decoded);
+/** Gives a function that adds a respondent's stored answers to one table, and returns their row. */
+export function storedAnswers(study: Study) {
+  const columns = answerColumns(study);
+  const byId = new Map(study.items.map((item) => [item.id, item]));
+  const codedOf = remembering((item: Item, text: string) => columns.coded(Object.entries(decodeAnswer(item, text))));
+  return (condition: string | null, { items, values }: StoredValues = { items: [], values: [] }): Answers => {
+    const row = columns.addRow(condition);
+    for (let place = 0; place < items.length; place++) {
+      const item = byId.get(items[place] as string);
+      if (!item)
+        throw new Error(`A stored answer is to ${items[place]}, which version ${study.version} does not have.`);
+      row.fill(codedOf(item, values[place] as string));
     }
-    return answers;
+    return row;
   };
 }

@@ -1,19 +1,19 @@
-import type { Dataset, Participant, Setup } from "../analysis/dataset.js";
+import { type Dataset, hasSimulatedData, type Participant, type Setup } from "../analysis/dataset.js";
 import type { Origin } from "../base/origin.js";
 import { listSamples } from "../store/participants/reads.js";
 import { itemsExplained } from "../store/participants/wordings.js";
 import { requireJoinable } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
+import { WordCounts } from "./columns.js";
 import { readCorrections } from "./corrections.js";
 import { readDecisions } from "./decisions.js";
 import { readExplanations } from "./explanations.js";
 import { readImportedModels } from "./imported-models.js";
-import type { WordCounts } from "./model-respondents.js";
-import { answerPacker } from "./packed-answers.js";
 import { readParticipants } from "./participants.js";
 import { readSetups } from "./setups.js";
 import { readSimilarities } from "./similarities.js";
+import { storedSamples } from "./stored-samples.js";
 import { readWordings } from "./wordings.js";
 
 /**
@@ -22,34 +22,68 @@ import { readWordings } from "./wordings.js";
  * simulated models and coders.
  */
 export async function readDataset(db: Db, study: Study, origin?: Origin, realOnly = false): Promise<Dataset> {
+  return (await readOnce(db, study, origin, realOnly)).dataset;
+}
+
+/** One questionnaire version's data and, if it mixes real and simulated, the real data alone. */
+export type Datasets = [all: Dataset, real?: Dataset];
+
+/** Call it inside `store.snapshot`. The two datasets share their respondents. */
+export async function readDatasets(db: Db, study: Study, origin?: Origin, realOnly = false): Promise<Datasets> {
+  const { dataset, realPart } = await readOnce(db, study, realOnly ? "real" : origin, realOnly);
+  // Analyse the real data separately. Filtering result rows is not enough, since ranks would change.
+  return realOnly || !isMixed(dataset, origin) ? [dataset] : [dataset, await realPart()];
+}
+
+/** Whether real and simulated data are mixed. Simulated participants do not count if `asked` for explicitly. */
+function isMixed(dataset: Dataset, asked: Origin | undefined): boolean {
+  const { origin, participants, setups } = dataset;
+  const hasReal = (origin === "real" && participants.length > 0) || setups.some((setup) => setup.origin === "real");
+  return hasReal && hasSimulatedData(asked ? { ...dataset, participants: [] } : dataset);
+}
+
+async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnly: boolean) {
   await requireJoinable(db, study);
-  const samples = await listSamples(db, study.id);
-  const present = new Set(
-    samples.filter(({ version }) => study.versions.includes(version)).map((sample) => sample.origin),
+  const cohorts = (await listSamples(db, study.id)).filter(({ version }) => study.versions.includes(version));
+  const has = (wanted: Origin) => cohorts.some(({ origin }) => origin === wanted);
+  const chosen = asked ?? (has("simulated") && !has("real") ? "simulated" : "real");
+  const people = await readParticipants(db, study, chosen);
+  const samples = await storedSamples(db, study);
+  const words = new WordCounts(study);
+  const models = [...(await readSetups(db, study, samples, words)), ...(await readImportedModels(db, study))];
+  const similarities = await readSimilarities(db, study, samples);
+
+  async function answersOf(origin: Origin, realOnly: boolean): Promise<Dataset> {
+    // Simulated people are chosen unasked only where there are no real ones.
+    const participants = origin === chosen ? people : [];
+    const dataset = {
+      study: (await readWordings(db, study, origin)).study,
+      origin,
+      explained: await itemsExplained(db, { study: study.id, version: study.versions, origin }),
+      decisions: await readDecisions(db, study, realOnly ? "real" : undefined),
+      similarities,
+      participants,
+      setups: withTwinsOf(participants, models).filter((setup) => !realOnly || setup.origin === "real"),
+      ...(realOnly && { realOnly }),
+    };
+    const corrections = await readCorrections(db, study, dataset);
+    return { ...dataset, ...(corrections && { corrections }) };
+  }
+
+  const all = await answersOf(chosen, realOnly);
+  const explanationsOf = await readExplanations(
+    db,
+    all,
+    samples.flatMap(({ rows }) => rows),
+    words,
   );
-  const chosen = origin ?? (present.has("simulated") && !present.has("real") ? "simulated" : "real");
-  const participants = await readParticipants(db, study, chosen, { pack: answerPacker(study) });
-  const words: WordCounts = new Map();
-  const setups = withTwinsOf(participants, [
-    ...(await readSetups(db, study, words)),
-    ...(await readImportedModels(db, study)),
-  ]);
-  const dataset = {
-    study: (await readWordings(db, study, chosen)).study,
-    origin: chosen,
-    explained: await itemsExplained(db, { study: study.id, version: study.versions, origin: chosen }),
-    decisions: await readDecisions(db, study, realOnly ? "real" : undefined),
-    similarities: await readSimilarities(db, study),
-    participants,
-    setups: setups.filter((setup) => !realOnly || setup.origin === "real"),
-    ...(realOnly && { realOnly }),
-  };
-  const corrections = await readCorrections(db, study, dataset);
-  return { ...dataset, ...(corrections && { corrections }), ...(await readExplanations(db, dataset, words)) };
+  const explained = async (part: Dataset): Promise<Dataset> => ({ ...part, ...(await explanationsOf(part)) });
+  return { dataset: await explained(all), realPart: async () => explained(await answersOf(asked ?? "real", true)) };
 }
 
 /** Drops model respondents that imitate a participant who withdrew or is not in `participants`. */
 function withTwinsOf(participants: Participant[], setups: Setup[]): Setup[] {
+  if (!setups.some(({ kind }) => kind === "twins")) return setups;
   const present = new Set(participants.flatMap(({ id, status }) => (status === "withdrawn" ? [] : id)));
   return setups.flatMap((setup) => {
     const respondents = setup.respondents.filter(({ persona }) => !persona?.twinOf || present.has(persona.twinOf));

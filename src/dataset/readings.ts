@@ -27,13 +27,13 @@ export function codableItems({ items }: Study): Set<string> {
   return new Set(items.flatMap(({ id, check }) => (check ? [] : id)));
 }
 
-/** The explanations given with a model's readable answers, limited to `author` if given. */
-export async function modelExplanations(db: Db, study: Study, setup: number, author?: ModelAuthor) {
+/** The explanations given with models' readable answers, limited to `author` if given. */
+export async function modelExplanations(db: Db, study: Study, setups: number[], author?: ModelAuthor) {
   const [partOf, codable] = [partReader(), codableItems(study)];
-  return (await ratedReplies(db, setup, author)).flatMap((reply) => {
-    const { condition, repeat, item, part, value } = reply;
+  return (await ratedReplies(db, setups, author)).flatMap((reply) => {
+    const { setup, condition, repeat, item, part, value } = reply;
     const reading = part === null || value === null ? reply : partOf(value, part);
     const text = reading && reading.value !== null && codable.has(item) ? reading.explanation : "";
-    return text ? { condition, repeat, item, text } : [];
+    return text ? { setup, condition, repeat, item, text } : [];
   });
 }

@@ -21,7 +21,7 @@ import { valuesIn } from "../store/samples/participants.js";
 import { readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
-import { answerDecoder } from "./participants.js";
+import { storedAnswers } from "./participants.js";
 
 interface Way {
   presentation: Presentation;
@@ -76,7 +76,8 @@ export async function seenByParticipant(db: Db, current: Study, id: string): Pro
   const presentation = presentationOf(study, row);
   if (!presentation) return null;
   const cohort = { study: study.id, version: row.version, origin: row.origin };
-  const given = answerDecoder(study)(await valuesIn(db, cohort, { first: row.number, last: row.number }));
+  const stored = await valuesIn(db, cohort, { first: row.number, last: row.number });
+  const given = storedAnswers(study)(row.condition, stored.get(row.number));
   const demographics = Object.entries(demographicsOf(row));
   return seenOn(study, { presentation, answers: new Map([...demographics, ...given]) });
 }

@@ -11,8 +11,9 @@ import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
 import { variantCategories } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
-import { readModelRespondents, type WordCounts } from "./model-respondents.js";
-import { type StoredSample, storedSamples } from "./stored-samples.js";
+import type { WordCounts } from "./columns.js";
+import { modelRespondentReader } from "./model-respondents.js";
+import type { StoredSample } from "./stored-samples.js";
 
 const settings = z.record(z.string(), z.unknown());
 const traits = z
@@ -20,23 +21,22 @@ const traits = z
   .partial();
 
 /** The model configurations with a finished call, so that a mistyped model name adds nothing to a report. */
-export async function readSetups(db: Db, study: Study, words: WordCounts = new Map()): Promise<Setup[]> {
+export async function readSetups(db: Db, study: Study, samples: StoredSample[], words: WordCounts): Promise<Setup[]> {
   const setups: Setup[] = [];
-  const samples = await storedSamples(db, study);
+  const respondentsOf = modelRespondentReader(db, study, words);
   const { baseline } = variantCategories(study.definition.models);
   const respondentOf = ({ model, role, temperature }: StoredSetup) => JSON.stringify([model, role, temperature]);
-  const baselines = groupBy(
-    samples.flatMap(({ rows }) => rows.filter(({ variant }) => variant === baseline)),
-    respondentOf,
-  );
+  const all = samples.flatMap(({ rows }) => rows);
+  const isVaried = all.some(({ variant }) => variant !== baseline);
+  const baselines = groupBy(isVaried ? all.filter(({ variant }) => variant === baseline) : [], respondentOf);
   const withSetAside = await setupsWithSetAside(db);
   const firstNames = new Map<string, string>();
   for (const sample of samples) {
-    const respondents = await readModelRespondents(db, study, sample, words);
+    const respondents = await respondentsOf(sample);
     if (respondents.length === 0) continue;
     const { id, role, kind, rows } = sample;
     // A prompt variant changes the same items for every persona, so use any that also ran the baseline prompt.
-    const row = rows.find((one) => baselines.has(respondentOf(one))) ?? rows[0];
+    const row = (isVaried && rows.find((one) => baselines.has(respondentOf(one)))) || rows[0];
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
     const account = await readAccount(db, rows);

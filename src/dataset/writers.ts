@@ -68,7 +68,7 @@ function modelWriter(study: Study, setup: StoredSetup, final: boolean): Writer {
     ),
     seen: (db, { condition, repeat }) => seenByModel(db, study, setup, { condition, repeat: repeat ?? 0 }),
     async explanations(db, { condition, repeat }) {
-      const own = await modelExplanations(db, study, setup.number, { condition, repeat: repeat ?? 0 });
+      const own = await modelExplanations(db, study, [setup.number], { condition, repeat: repeat ?? 0 });
       return own.map(({ item, text }) => ({ item, text }));
     },
   };

@@ -116,13 +116,15 @@ export async function* streamReplies(
   study: Study,
   { setup: wanted, ...filter }: CellFilter & { setup?: string } = {},
 ): AsyncGenerator<ModelReply> {
-  for (const setup of await setupsOfVersion(db, study)) {
-    if (wanted !== undefined && setup.id !== wanted) continue;
-    const presentations = await storedPresentations(db, study, [setup.number]);
-    for (let after: number | undefined = 0; after !== undefined; ) {
-      const page = await readReplies(db, study, setup, { ...filter, after, presentations });
-      yield* page;
-      after = page[PAGE_SIZE - 1]?.cell;
-    }
+  for (const setup of await setupsOfVersion(db, study))
+    if (wanted === undefined || setup.id === wanted) yield* repliesOf(db, study, setup, filter);
+}
+
+export async function* repliesOf(db: Db, study: Study, setup: StoredSetup, filter?: CellFilter) {
+  const presentations = await storedPresentations(db, study, [setup.number]);
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const page = await readReplies(db, study, setup, { ...filter, after, presentations });
+    yield* page;
+    after = page[PAGE_SIZE - 1]?.cell;
   }
 }

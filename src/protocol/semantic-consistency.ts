@@ -90,7 +90,7 @@ async function repeatedSetups(store: Store, study: Study): Promise<StoredSetup[]
 async function unitsOf(store: Store, study: Study, setup: StoredSetup, model: ModelSpec) {
   const stored = await listSimilarities(store.reader, setup.number, modelKey(model));
   const known = new Map(stored.map(({ texts, similarity }) => [texts, similarity]));
-  const units = await explainedUnits(store.reader, study, setup.id);
+  const units = await explainedUnits(store.reader, study, setup);
   const textsToEmbed = (some: typeof units) => {
     const varied = some.filter(({ digest, texts }) => !known.has(digest) && new Set(texts).size > 1);
     return [...new Set(varied.flatMap(({ texts }) => texts))];

@@ -1,9 +1,9 @@
 import { analyse } from "../analysis/analyse.js";
-import { type Dataset, hasSimulatedData } from "../analysis/dataset.js";
+
 import { type Results, resultsOf } from "../analysis/results.js";
 import type { Origin } from "../base/origin.js";
 import { verdictReader } from "../coding/judge/verdict-reader.js";
-import { readDataset } from "../dataset/read-dataset.js";
+import { type Datasets, readDatasets } from "../dataset/read-dataset.js";
 import { chooseVersions } from "../dataset/versions.js";
 import { answerReader } from "../models/forms/answer-reader.js";
 import { rereadReplies } from "../models/setups/reread.js";
@@ -35,18 +35,6 @@ export interface ExportOptions {
   realOnly?: boolean;
   /** Adds the file that ties participants to their recruitment panel's ids. */
   panelIds?: boolean;
-}
-
-/** One questionnaire version's data and, if it mixes real and simulated, the real data alone. */
-export type Datasets = [all: Dataset, real?: Dataset];
-
-/** Call it inside `store.snapshot`. */
-export async function readDatasets(db: Db, study: Study, origin?: Origin, realOnly = false): Promise<Datasets> {
-  const dataset = await readDataset(db, study, realOnly ? "real" : origin, realOnly);
-  // Analyse the real data separately. Filtering result rows is not enough, since ranks would change.
-  return realOnly || !isMixed(dataset, origin)
-    ? [dataset]
-    : [dataset, await readDataset(db, study, origin ?? "real", true)];
 }
 
 export function resultsFrom([dataset, real]: Datasets): Results {
@@ -88,13 +76,6 @@ export function writeExportFolder(
     // One or two files need no README.
     if (names.length > 2) await writeFile(README, readmeOf(job.versions, names));
   });
-}
-
-/** Whether real and simulated data are mixed. Simulated participants do not count if `asked` for explicitly. */
-function isMixed(dataset: Dataset, asked: Origin | undefined): boolean {
-  const { origin, participants, setups } = dataset;
-  const hasReal = (origin === "real" && participants.length > 0) || setups.some((setup) => setup.origin === "real");
-  return hasReal && hasSimulatedData(asked ? { ...dataset, participants: [] } : dataset);
 }
 
 /** Exports a study, given whole or by its stored id, from one database snapshot. */

@@ -1,6 +1,7 @@
 import {
   type AliasableExpression,
   type AnyColumn,
+  expressionBuilder,
   type Insertable,
   type InsertObject,
   type JoinBuilder,
@@ -43,6 +44,28 @@ export async function upsert<T extends keyof Tables>(
 export async function countRows(db: Db, rows: AliasableExpression<unknown>) {
   const counting = db.selectFrom(rows.as("counted")).select(({ fn }) => fn.countAll().as("total"));
   return Number((await counting.executeTakeFirstOrThrow()).total);
+}
+
+/** A column's values in a group of rows, as the text of a JSON array. The lists of one group are in the same order. */
+export function jsonList(column: string) {
+  const { cast, fn } = expressionBuilder<Tables>();
+  return cast<string>(fn.agg("json_agg", [sql.ref(column)]), "text");
+}
+
+/** Reads a query's rows as one array for each column. The drivers take longer over each value than JSON does. */
+export async function columnsOf<Row, Name extends keyof Row & string>(
+  db: Db,
+  rows: AliasableExpression<Row>,
+  names: Name[],
+) {
+  const lists = await db
+    .selectFrom(rows.as("listed"))
+    .select(names.map((name) => jsonList(name).as(name as string)))
+    .executeTakeFirstOrThrow();
+  // PostgreSQL's aggregate of no rows is null.
+  return Object.fromEntries(names.map((name) => [name, JSON.parse(lists[name] ?? "[]")])) as {
+    [Key in Name]: Row[Key][];
+  };
 }
 
 /** Joins `attempts` to `calls` by the attempt that is analysed: the first readable one, or else the last. */

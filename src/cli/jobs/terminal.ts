@@ -1,4 +1,3 @@
-import { collectSooner } from "../../base/heap.js";
 import type { JobEvent } from "../../jobs/events.js";
 import { runJob } from "../../jobs/run-job.js";
 import { sentencesOf } from "../../jobs/sentences.js";
@@ -37,8 +36,6 @@ export async function runInTerminal(study: Study, spec: JobSpec, database: strin
         return console.log(print?.(event, sentences) ?? sentences);
     }
   };
-  // A local model needs the memory that garbage would take.
-  collectSooner();
   try {
     const ending = await untilInterrupted((signals) => runJob(spec, onEvent, { study, database, ...signals }));
     if (ending === "stopped") process.exitCode = 2;

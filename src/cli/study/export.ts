@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { collectSooner } from "../../base/heap.js";
 import { ORIGINS } from "../../base/origin.js";
 import { UserError } from "../../base/user-error.js";
 import { FORMATS, type Format } from "../../report/format.js";
@@ -61,7 +60,6 @@ async function fromDatabase(name: string, flags: Flags) {
 async function runExport(name: string, flags: Flags) {
   const { out, origin } = flags;
   const { includedParticipants } = await import("../../analysis/dataset.js");
-  collectSooner();
   const { versions, files, removed, outdated, kept, stored } = await (isPackage(name) ? fromPackage : fromDatabase)(
     name,
     flags,

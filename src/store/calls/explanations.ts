@@ -25,15 +25,16 @@ export interface ModelAuthor {
 }
 
 /**
- * A model configuration's readable replies, or just `author`'s. If one request asked many items, their explanations are
+ * Model configurations' readable replies, or just `author`'s. If one request asked many items, their explanations are
  * inside `value`.
  */
-export function ratedReplies(db: Db, setup: number, author?: ModelAuthor) {
-  const all = cellsWithCalls(db, setup)
+export function ratedReplies(db: Db, setups: number[], author?: ModelAuthor) {
+  const all = cellsWithCalls(db, setups)
     .innerJoin("attempts", onCountedAttempt)
     .innerJoin("replies", onAttempt)
-    .select(["condition", "cells.repeat", "item", "part", "value", "explanation"])
+    .select(["setup", "condition", "cells.repeat", "item", "part", "value", "explanation"])
     .where("calls.state", "=", "rated")
+    .orderBy("setup")
     .orderBy("item");
   return (
     author ? all.where("condition", "=", author.condition).where("cells.repeat", "=", author.repeat) : all

@@ -56,9 +56,10 @@ function verdicts(db: Db, coder: number) {
 const UNCODED = sql<string | null>`case calls.state
   when 'rated' then null when 'unreadable' then attempts.reason else calls.state end`.as("uncoded");
 
-/** The codes that a judging model gave a respondent's texts, without the bulky quotations. */
-export function rankingsOf(db: Db, coder: number, respondent: string) {
-  return verdicts(db, coder).select(["item", "value as codes", UNCODED]).where("respondent", "=", respondent).execute();
+/** The codes that a judging model gave these respondents' texts, without the bulky quotations. */
+export function rankingsOf(db: Db, coder: number, respondents: string[]) {
+  const rows = verdicts(db, coder).select(["respondent", "item", "value as codes", UNCODED]);
+  return rows.where("respondent", "in", respondents).execute();
 }
 
 export async function verdictsOf(db: Db, coder: number, respondent: string) {

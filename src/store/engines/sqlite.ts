@@ -2,7 +2,14 @@ import { chmodSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
+import {
+  type AggregateFunctionNode,
+  Kysely,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteQueryCompiler,
+  sql,
+} from "kysely";
 import type { Db, Tables } from "../tables.js";
 import { type Engine, portable, SCRUB_DEADLINE_MS } from "./engine.js";
 import { awaitsRewrite, countErasure, rewriteAfterErasures } from "./sqlite-erasure.js";
@@ -199,6 +206,19 @@ function rowsOf(statement: Database.Statement, parameters: unknown[]): unknown[]
   });
 }
 
+/** Lets queries use PostgreSQL's name for the aggregate that makes a JSON array. */
+class QueryCompiler extends SqliteQueryCompiler {
+  protected override visitAggregateFunction(node: AggregateFunctionNode) {
+    super.visitAggregateFunction(node.func === "json_agg" ? { ...node, func: "json_group_array" } : node);
+  }
+}
+
+class Dialect extends SqliteDialect {
+  override createQueryCompiler() {
+    return new QueryCompiler();
+  }
+}
+
 function queriesOn(connection: Database.Database): Db {
   // Prepared statements are cached: Kysely prepares each query anew, which costs more than running a small one.
   const statements = new Map<string, Database.Statement>();
@@ -217,5 +237,5 @@ function queriesOn(connection: Database.Database): Db {
       };
     },
   };
-  return new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+  return new Kysely<Tables>({ dialect: new Dialect({ database }) });
 }

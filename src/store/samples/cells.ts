@@ -1,11 +1,17 @@
 // Reads the answers of many model configurations in one query, since a query for each would be slow.
 
+import { sql } from "kysely";
 import type { StoredSetup } from "../calls/setups.js";
 import { cellsWithCalls } from "../calls/setups.js";
-import { BATCH_SIZE, onAttempt, onCountedAttempt } from "../rows.js";
+import { BATCH_SIZE, chunks, columnsOf, onAttempt, onCountedAttempt } from "../rows.js";
 import type { Db } from "../tables.js";
 
 const CELLS_AT_A_TIME = 2000;
+
+/** Splits `list` into parts for one query each, given the most answers that one of its entries can have. */
+export function partsWithin<T>(list: T[], mostAnswers: number) {
+  return chunks(list, Math.min(BATCH_SIZE, Math.ceil(CELLS_AT_A_TIME / mostAnswers)));
+}
 
 /** The rows of `cells` for these `setups` with a number above `after`, and up to `last` if given. */
 interface Range {
@@ -49,13 +55,32 @@ export function cellsIn(db: Db, { setups, after, last }: Range) {
   return last === undefined ? cells : cells.where("cells.number", "<=", last);
 }
 
-/** The questions whose model call has ended, each with its analysed reply. A failed call may have none. */
-export function outcomesIn(db: Db, range: Range) {
-  return cellsIn(db, range)
+/** The questions whose model call has ended, as columns, with their analysed replies. A failed call may have none. */
+export async function outcomesIn(db: Db, range: Range) {
+  const rows = cellsIn(db, range)
     .leftJoin("attempts", onCountedAttempt)
-    .select(["value", "distribution", "words"])
-    .where("calls.state", "!=", "pending")
-    .execute();
+    .select(["cells.call", "distribution", "words"])
+    .select(sql<string | null>`case when part is null then value end`.as("value"))
+    .where("calls.state", "!=", "pending");
+  const cells = await columnsOf(db, rows, [
+    "setup",
+    "repeat",
+    "condition",
+    "item",
+    "part",
+    "call",
+    "value",
+    "distribution",
+    "words",
+  ]);
+  // A reply to many items is long, so it is read once, and not with each of them.
+  const shared = new Map<number, string | null>();
+  for (const some of chunks([...new Set(cells.call.filter((_, place) => cells.part[place] !== null))])) {
+    const replies = db.selectFrom("calls").innerJoin("attempts", onCountedAttempt).select(["call", "value"]);
+    for (const { call, value } of await replies.where("calls.number", "in", some).execute()) shared.set(call, value);
+  }
+  if (shared.size > 0) cells.value = cells.call.map((call, place) => cells.value[place] ?? shared.get(call) ?? null);
+  return cells;
 }
 
 const OF_ATTEMPTS = [

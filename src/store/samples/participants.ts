@@ -1,9 +1,10 @@
 // Reads participants a part at a time, to bound memory.
 
+import { sharing } from "../../base/sharing.js";
 import { withImports } from "../participants/import-tables.js";
 import { type Cohort, cohortOf, inSample } from "../participants/reads.js";
 import { withheld } from "../participants/withdrawals.js";
-import { countRows } from "../rows.js";
+import { countRows, jsonList } from "../rows.js";
 import type { Db } from "../tables.js";
 
 export interface Span {
@@ -37,11 +38,22 @@ export async function participantsIn(db: Db, cohort: Cohort, { first, last } = E
   return (await rows.selectAll().orderBy("number").execute()).map(withheld);
 }
 
-export function valuesIn(db: Db, cohort: Cohort, span: Span) {
-  return inSpan(db, cohort, span)
-    .innerJoin("answers", "answers.participant", "participants.number")
-    .select(["participant", "item", "value"])
+/** The items that someone answered, and the stored text of each answer. */
+export type StoredValues = Record<"items" | "values", string[]>;
+
+/** By participant's number. */
+export async function valuesIn(db: Db, cohort: Cohort, span: Span) {
+  const rows = await db
+    .selectFrom("answers")
+    .select(["participant", jsonList("item").as("items"), jsonList("value").as("values")])
+    .where("participant", "in", inSpan(db, cohort, span).select("number"))
+    .groupBy("participant")
     .execute();
+  // Most people answered the same items, so each list of them is parsed once.
+  const itemsIn = sharing<string, string[]>(JSON.parse);
+  return new Map<number, StoredValues>(
+    rows.map(({ participant, items, values }) => [participant, { items: itemsIn(items), values: JSON.parse(values) }]),
+  );
 }
 
 export function explanationsIn(db: Db, cohort: Cohort, span: Span) {

@@ -1,4 +1,3 @@
-import { collectSooner } from "../../../base/heap.js";
 import { messageOf } from "../../../base/user-error.js";
 import type { JobEnding, JobEvent } from "../../../jobs/events.js";
 import { runJob } from "../../../jobs/run-job.js";
@@ -27,8 +26,6 @@ async function start(spec: JobSpec, revision: string): Promise<void> {
   process.exit();
 }
 
-// A local model needs the memory that garbage would take.
-collectSooner();
 process.stderr.on("error", () => {});
 process.on("message", (message: ToJob) => {
   if (message.kind === "start") return void start(message.spec, message.revision);

@@ -72,7 +72,7 @@ async function readStretch(db: Db, study: Study, origin: Origin, wanted: string)
   );
   const span = await spanBefore(db, cohort, chosen * size, size);
   const stretches = { all, chosen: String(chosen), label: all[chosen]?.[1], total };
-  return { everyone: await readParticipants(db, study, origin, { span }), stretches };
+  return { everyone: await readParticipants(db, study, origin, span), stretches };
 }
 
 /** One page of participants, newest first, with their quality flags. */
@@ -107,7 +107,7 @@ export function readRecord(store: Store, study: Study, { origin, id }: { origin:
     const sample = sampleOf(study, origin);
     const number = (await findParticipant(db, study.id, id))?.number ?? 0;
     const span = { first: number, last: number };
-    const [participant] = await readParticipants(db, study, origin, { span });
+    const [participant] = await readParticipants(db, study, origin, span);
     if (!participant) return null;
     const { condition, answers, draws, notAsked } = participant;
     const { demographics: wordings } = (await readWordings(db, study, origin, span)).study;
