@@ -1,9 +1,10 @@
+import { memoized } from "../base/memoized.js";
 import { UserError } from "../base/user-error.js";
 import { answerTo } from "../instrument/answer.js";
 import { answerVariables, type Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
-import { itemsOf, questionnaire } from "../instrument/questionnaire.js";
-import type { Answers, Value, Variable } from "../instrument/variable.js";
+import { itemsOf, type Page, questionnaire } from "../instrument/questionnaire.js";
+import type { Answers, Value } from "../instrument/variable.js";
 import type { Inclusion } from "../store/participants/tables.js";
 import { addOverride } from "../store/participants/visits.js";
 import type { Store } from "../store/store.js";
@@ -46,21 +47,19 @@ interface QualityFacts {
 /** The quality flags that a participant raises. They are never stored, so a changed rule applies to existing data. */
 export function flagsOf(study: Study, facts: QualityFacts): Flag[] {
   const rules = study.definition.fielding.quality;
-  const seen = itemsSeen(study, facts);
-  const failed = (kind: "attention" | "manipulation") => {
-    const failures = (items: Item[], answers: Answers) =>
-      items.filter((item) => item.check?.kind === kind && failsCheck(item, answers)).length;
-    const count =
-      failures(seen, facts.answers) + failures(study.demographics, new Map(Object.entries(facts.demographics)));
-    return count > (rules[kind]?.maxFailed ?? 0);
-  };
+  const seen = pagesSeen(study, facts);
+  const failures: Item[] = [];
+  for (const { checks } of seen) for (const item of checks) if (failsCheck(item, facts.answers)) failures.push(item);
+  for (const item of study.demographics)
+    if (item.check && failsCheck(item, new Map(Object.entries(facts.demographics)))) failures.push(item);
+  const failed = (kind: "attention" | "manipulation") =>
+    failures.filter(({ check }) => check?.kind === kind).length > (rules[kind]?.maxFailed ?? 0);
   const broken: Record<Flag, boolean> = {
     attention: failed("attention"),
     manipulation: failed("manipulation"),
     speeding: facts.seconds !== null && facts.seconds < (rules.speeding?.minSeconds ?? 0),
     fast_pages: facts.fastPages > (rules.fastPages?.maxPages ?? Infinity),
-    straight_lining:
-      !!rules.straightLining && longestRun(answerVariables(seen), facts.answers) > rules.straightLining.maxRun,
+    straight_lining: !!rules.straightLining && longestRun(seen, facts.answers) > rules.straightLining.maxRun,
     focus_loss: facts.focusLosses > (rules.focusLoss?.maxTimes ?? Infinity),
     resumed: facts.resumed,
     restarted: facts.restarted ?? false,
@@ -80,28 +79,40 @@ function failsCheck(item: Item, answers: Answers) {
   return answerTo(item, answers) !== null && !item.check?.pass.includes(String(answers.get(item.id)));
 }
 
-/** The items in the order shown, or in the study file's order if none was recorded. */
-function itemsSeen(study: Study, { condition, pageOrder, presentation }: QualityFacts): Item[] {
+/** What the quality rules read of a page. The ratings leave out the checks, since those dictate their answer. */
+function examinedIn(items: Item[]) {
+  const ratings = answerVariables(items).filter(({ measure, check }) => measure === "rating" && !check);
+  return { checks: items.filter(({ check }) => check), ratings: ratings.map(({ id }) => id) };
+}
+
+type Examined = ReturnType<typeof examinedIn>;
+const examinedOn = memoized((page: Page) => examinedIn(itemsOf(page)));
+
+/** The pages and their items in the order shown, or in the study file's order if none was recorded. */
+function pagesSeen(study: Study, { condition, pageOrder, presentation }: QualityFacts): Examined[] {
   if (condition === null) return [];
   const { pages, items } = questionnaire(study, condition);
-  const seen: Item[] = [];
+  const seen: Examined[] = [];
   for (const id of pageOrder ?? pages.keys()) {
-    const [page, order] = [pages.get(id), presentation?.items.get(id)];
-    if (page) seen.push(...(order?.flatMap((item) => items.get(item)?.item ?? []) ?? itemsOf(page)));
+    const page = pages.get(id);
+    const order = presentation?.items.get(id);
+    if (page) seen.push(order ? examinedIn(order.flatMap((item) => items.get(item)?.item ?? [])) : examinedOn(page));
   }
   return seen;
 }
 
-/** The longest run of equal ratings. Attention and manipulation checks are skipped, since they dictate their answer. */
-function longestRun(items: Variable[], answers: Answers) {
+/** The longest run of equal ratings. */
+function longestRun(pages: Examined[], answers: Answers) {
   let [longest, run] = [0, 0];
   let previous: Value | undefined;
-  for (const item of items) {
-    const rating = item.measure === "rating" && !item.check ? answers.get(item.id) : undefined;
-    if (rating === undefined) continue;
-    run = rating === previous ? run + 1 : 1;
-    previous = rating;
-    longest = Math.max(longest, run);
+  for (const { ratings } of pages) {
+    for (const id of ratings) {
+      const rating = answers.get(id);
+      if (rating === undefined) continue;
+      run = rating === previous ? run + 1 : 1;
+      previous = rating;
+      longest = Math.max(longest, run);
+    }
   }
   return longest;
 }
