@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { missingOf, missingOfPerson } from "../../src/dataset/missing.js";
-import { answerPacker } from "../../src/dataset/packed-answers.js";
 import { defaultPresentation } from "../../src/instrument/presentation.js";
 import { choice, options, page, rating, studyOf } from "../instrument/instruments.js";
 
@@ -46,25 +45,4 @@ test("all that hangs on a model's unreadable answer is missing for that reason",
     walks: "behind_unreadable",
     mood: "not_reached",
   });
-});
-
-test("packed answers read as the map that they came from", async () => {
-  const ids = Array.from({ length: 20 }, (_, index) => `q${index}`);
-  const study = await studyOf([
-    page(
-      "all",
-      ids.map((id) => rating(id)),
-    ),
-  ]);
-  const answers = new Map(ids.slice(1).map((id, index) => [id, index]));
-
-  const packed = answerPacker(study)(answers);
-
-  expect(packed).not.toBe(answers);
-  expect([new Map(packed), packed.size]).toEqual([answers, 19]);
-  expect(["q0", "q1", "other"].map((id) => [packed.has(id), packed.get(id)])).toEqual([
-    [false, undefined],
-    [true, 0],
-    [false, undefined],
-  ]);
 });

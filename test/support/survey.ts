@@ -120,7 +120,10 @@ export async function startSurvey(changes: object = {}, options: Partial<ServerO
     },
     /** People who consent and give their demographics all at once. */
     enrol: (length: number, demographics = {}) => Promise.all(Array.from({ length }, () => join("", demographics))),
-    participants: (origin: Origin = "real") => store.snapshot((db) => readParticipants(db, study, origin)),
+    participants: (origin: Origin = "real") =>
+      store.snapshot(async (db) =>
+        (await readParticipants(db, study, origin)).map((one) => ({ ...one, answers: new Map(one.answers) })),
+      ),
     rows: (table: any): Promise<any[]> => store.reader.selectFrom(table).selectAll().execute(),
   };
 }
