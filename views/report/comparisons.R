@@ -51,13 +51,13 @@ cells_of <- function(sample, values, terms, among = TRUE, sign = 1) lapply(seq_l
 
 # A contrast of cell means. Cells that share respondents are paired first; independent ones are combined by
 # Welch-Satterthwaite.
-contrast <- function(cells, share) {
+parts_of <- function(cells) {
   set <- seq_along(cells)
   for (i in seq_along(cells)) for (j in seq_len(i - 1)) {
     paired <- !cells[[i]]$fixed && !cells[[j]]$fixed && any(names(cells[[i]]$y) %in% names(cells[[j]]$y))
     if (paired) set[set == set[i]] <- set[j]
   }
-  parts <- stack_rows(split(cells, set), function(own) {
+  stack_rows(split(cells, set), function(own) {
     complete <- Reduce(intersect, lapply(own, function(cell) names(cell$y)))
     y <- matrix(as.numeric(unlist(lapply(own, function(cell) cell$y[complete]))), length(complete), length(own))
     w <- vapply(own, function(cell) cell$w, 0)
@@ -69,7 +69,10 @@ contrast <- function(cells, share) {
       squares = sum(scale(y, scale = FALSE)^2), df = (n - 1) * length(w), centre = centre,
       adjusted = ((sum(x^2) + (sum(w)^2 + sum(w^2)) / 2) / (n + 2) - centre^2) / (n + 2))
   })
-  result <- c(estimate = sum(parts[, "mean"]), ci_low = NA, ci_high = NA, p = NA, d = NA)
+}
+
+contrast <- function(parts, share) {
+  result <- c(estimate = sum(parts[, "mean"]), ci_low = NA, ci_high = NA, p = NA, se = NA, sd = NA)
   if (isTRUE(abs(result["estimate"]) < 1e-12)) result["estimate"] <- 0
   sampled <- as.data.frame(parts[parts[, "fixed"] == 0, , drop = FALSE])
   if (any(parts[, "n"] == 0) || any(sampled$n < 2)) return(result)
@@ -78,26 +81,43 @@ contrast <- function(cells, share) {
   centre <- result[["estimate"]] + if (normal) sum(sampled$centre - sampled$mean) else 0
   error <- sqrt(sum(if (normal) sampled$adjusted else sampled$variance))
   df <- if (normal || !varies) Inf else error^4 / sum(sampled$variance^2 / (sampled$n - 1))
-  result[c("ci_low", "ci_high")] <- centre + qt(c(0.025, 0.975), df) * error
+  result["se"] <- error
+  if (error > 0) result[c("ci_low", "ci_high")] <- centre + qt(c(0.025, 0.975), df) * error
   if (varies) result["p"] <- 2 * pt(-abs(centre / error), df)
-  if (sum(sampled$squares) > 1e-20) result["d"] <- result["estimate"] / sqrt(sum(sampled$squares) / sum(sampled$df))
+  if (sum(sampled$squares) > 1e-20) result["sd"] <- sqrt(sum(sampled$squares) / sum(sampled$df))
   result
 }
 
+bounds <- function(x) if (x[["se"]] %in% 0) x[c("estimate", "estimate")] else x[c("ci_low", "ci_high")]
+shows <- function(x) isTRUE(bounds(x)[1] > 0 || bounds(x)[2] < 0)
+
 verdict <- function(human, model, gap, margin) {
-  has_zero <- function(x) !isTRUE(x[["ci_low"]] > 0 || x[["ci_high"]] < 0)
-  if (is.na(gap[["ci_low"]])) NA_character_
-  else if (isTRUE(gap[["ci_low"]] > -margin && gap[["ci_high"]] < margin)) "matched"
-  else if (has_zero(gap)) "undecided"
-  else if (has_zero(human) && !has_zero(model)) "invented"
-  else if (has_zero(model) && !has_zero(human)) "missed"
-  else if (human[["estimate"]] * model[["estimate"]] < 0) "reversed"
-  else if (abs(model[["estimate"]]) > abs(human[["estimate"]])) "larger" else "smaller"
+  larger <- abs(model[["estimate"]]) > abs(human[["estimate"]])
+  if (anyNA(bounds(gap))) NA_character_
+  else if (shows(human) && shows(model) && human[["estimate"]] * model[["estimate"]] < 0) "reversed"
+  else if (shows(gap) && shows(model) && !shows(human) && larger) "invented"
+  else if (shows(gap) && shows(human) && !shows(model) && !larger) "missed"
+  else if (isTRUE(all(abs(bounds(gap)) < margin))) "matched"
+  else if (shows(gap) && shows(human) && shows(model)) (if (larger) "larger" else "smaller")
+  else "undecided"
+}
+
+# A few repeats often agree by chance, so their variance is at least the model's usual multiple of the people's.
+usual_ratio <- function(sample) {
+  if (sample$fixed || any(sample$who$persona != "")) return(0)
+  own <- lapply(scores, function(score) score_of(sample$answers, score))
+  cells <- stack_rows(names(scores), function(id) stack_rows(conditions, function(group) {
+    y <- na.omit(own[[id]][sample$who$condition == group])
+    c(df = length(y) - 1, ratio = var(y) / var(scored[[id]][condition == group], na.rm = TRUE))
+  }))
+  cells <- cells[is.finite(cells[, "ratio"]), , drop = FALSE]
+  (sum(cells[, "df"] * cells[, "ratio"]) + 4) / (sum(cells[, "df"]) + 4)
 }
 
 # `scopes` has a row for each group, or difference of two groups. A row of NA stands for everyone.
 effects <- function(ids, scopes) {
   samples <- c(list(participants), model_samples)
+  ratios <- c(0, vapply(model_samples, usual_ratio, 0))
   rows <- stack_rows(ids, function(id) {
     outcome <- contrasted[[id]]
     values <- lapply(samples, function(sample) lapply(outcome$levels, function(level) {
@@ -113,13 +133,19 @@ effects <- function(ids, scopes) {
         c(cells_of(samples[[i]], values[[i]], terms, group %in% scope$group, sign),
           if (!is.na(scope$minus)) cells_of(samples[[i]], values[[i]], terms, group %in% scope$minus, -sign))
       }
-      subtracted <- cells(1, -1)
-      human <- contrast(cells(1), outcome$share)
+      subtracted <- parts_of(cells(1, -1))
+      human <- contrast(parts_of(cells(1)), outcome$share)
+      if (!outcome$stated && shows(human)) margin <- min(margin, abs(human[["estimate"]]) / 2)
       stack_rows(seq_along(samples), function(i) {
-        own <- contrast(cells(i), outcome$share)
-        gap <- if (i > 1) contrast(c(cells(i), subtracted), outcome$share) else own * NA
+        parts <- parts_of(cells(i))
+        if (ratios[i] > 0 && !outcome$share) parts[, "variance"] <-
+          pmax(parts[, "variance"], ratios[i] * subtracted[, "variance"] * subtracted[, "n"] / parts[, "n"])
+        own <- contrast(parts, outcome$share)
+        both <- if (samples[[i]]$twins) parts_of(c(cells(i), cells(1, -1))) else rbind(parts, subtracted)
+        gap <- if (i > 1) contrast(both, outcome$share) else own * NA
+        d <- if (isTRUE(own[["sd"]] < human[["sd"]] / 10)) NA else own[["estimate"]] / own[["sd"]]
         if (!is.na(own[["estimate"]])) data.frame(
-          outcome = id, contrast = terms$contrast[1], scope, samples[[i]]$setup, t(own), gap = gap[["estimate"]],
+          outcome = id, contrast = terms$contrast[1], scope, samples[[i]]$setup, t(own[1:4]), d, gap = gap[["estimate"]],
           gap_ci_low = gap[["ci_low"]], gap_ci_high = gap[["ci_high"]], verdict = verdict(human, own, gap, margin),
           p_holm = if (outcome$primary) own[["p"]] else NA_real_, row.names = NULL)
       })

@@ -1,4 +1,4 @@
-import { knownMargin, SHARE_MARGIN } from "../../analysis/compare/margins.js";
+import { isMarginStated, knownMargin, SHARE_MARGIN } from "../../analysis/compare/margins.js";
 import { effectsPlan, type PlannedOutcome } from "../../analysis/effects/plan.js";
 import type { Results } from "../../analysis/results.js";
 import type { Samples } from "../../analysis/samples.js";
@@ -30,7 +30,8 @@ export function comparisonSettings({ tables }: Results, { study, models }: Sampl
     if (!designs.has(design)) designs.set(design, designs.size + 1);
     const margin = outcome.isShare ? SHARE_MARGIN.size : knownMargin(study, outcome.score);
     const levels = outcome.levels.map((level) => `list(${level.map(outcomeList).join(", ")})`);
-    const flags = `share = ${logical(outcome.isShare)}, primary = ${logical(outcome.primary)}`;
+    const stated = logical(!outcome.isShare && isMarginStated(study, outcome.score));
+    const flags = `stated = ${stated}, share = ${logical(outcome.isShare)}, primary = ${logical(outcome.primary)}`;
     return `${quoted(outcome.id)} = list(design = ${designs.get(design)}, margin = ${margin ?? "NA"}, ${flags}, levels = list(\n    ${levels.join(",\n    ")}))`;
   });
   const predicted = (has("twins") ? outcomesOf(study) : []).map((one) => `${quoted(one.id)} = ${outcomeList(one)}`);
