@@ -119,6 +119,8 @@ export interface Setup {
   traits: { reference?: boolean; family?: string; size?: number; base?: string; capability?: number };
   /** Sentences on how the model was run differently from what was requested. */
   caveats: string[];
+  /** The model rejects or ignores the temperature, and so samples at its own. */
+  ownTemperature?: boolean;
   /** The items whose prompts this variant leaves the same as the baseline's, in every condition. */
   unchangedItems?: string[];
   reportedModels: string[];

@@ -81,13 +81,10 @@ function sampleOf<R extends Respondent>(
 /** Temperatures up to this count as zero, since some servers refuse 0 or raise it to this. */
 const GREEDY_TEMPERATURE = 0.01;
 
-/** Matches the caveat of a model that rejects or ignores the temperature, and so samples at its default. */
-const OWN_TEMPERATURE = /sampling settings/;
-
-function isSampled({ kind, temperature, caveats, respondents }: Setup): boolean {
+function isSampled({ kind, temperature, ownTemperature, respondents }: Setup): boolean {
   // A model that answers as many different people is a random sample at any temperature.
   if (kind !== "repeats") return true;
-  if (temperature > GREEDY_TEMPERATURE || caveats.some((caveat) => OWN_TEMPERATURE.test(caveat))) return true;
+  if (temperature > GREEDY_TEMPERATURE || ownTemperature) return true;
   return [...groupBy(respondents, ({ condition }) => condition).values()].some((repeats) => {
     const first = new Map<string, unknown>();
     for (const { answers } of repeats.length > 1 ? repeats : []) {

@@ -40,6 +40,7 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
     const account = await readAccount(db, rows);
+    const { caveats, ownTemperature } = await caveatsOf(db, sample, account.reportedModels, withSetAside);
     // Items skipped by branching are part of the design, so they get no warning.
     const unasked = { ...(await countUnaskedItems(db, study, rows)), ruledOut: 0 };
     const firstName = firstNames.get(row.model) ?? row.name;
@@ -57,10 +58,8 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
       origin: row.origin,
       settings: settings.parse(JSON.parse(row.settings)),
       traits: traits.parse(JSON.parse(row.traits)),
-      caveats: [
-        ...(await caveatsOf(db, sample, account.reportedModels, withSetAside)),
-        ...unaskedSentences(row.name, unasked),
-      ],
+      caveats: [...caveats, ...unaskedSentences(row.name, unasked)],
+      ownTemperature,
       ...(unchangedItems.length > 0 && { unchangedItems }),
       ...account,
       respondents,
@@ -70,16 +69,17 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
 }
 
 async function caveatsOf(db: Db, { kind, rows }: StoredSample, reportedModels: string[], withSetAside: Set<number>) {
-  const caveats: string[] = [];
+  const found = [];
   // Among personas with the same expected warnings, inspect the requests of only the first and the last.
   for (const alike of groupBy(rows, (row) => row.caveats).values())
     for (const row of new Set([alike[0], alike.at(-1) ?? alike[0]]))
-      caveats.push(...(await setupCaveats(db, row, reportedModels)));
+      found.push(await setupCaveats(db, row, reportedModels));
+  const caveats = found.flatMap((one) => one.caveats);
   for (const row of rows.filter(({ number }) => withSetAside.has(number))) {
     const name = kind === "repeats" ? row.name : `${row.name} as ${row.role}`;
     caveats.push(...(await setAsideCaveats(db, { ...row, name })));
   }
-  return [...new Set(caveats)];
+  return { caveats: [...new Set(caveats)], ownTemperature: found.some((one) => one.ownTemperature) };
 }
 
 /** The items whose model calls, in every condition, `setup` shares with `others`: their prompts are identical. */

@@ -116,7 +116,10 @@ export async function setupStatuses(db: Db, setups: StoredSetup[]): Promise<Setu
       asking: setup.asking,
       planned: sumOf(Object.values(account.calls), (count) => count),
       ...account,
-      caveats: [...(await setupCaveats(db, setup, account.reportedModels)), ...(await setAsideCaveats(db, setup))],
+      caveats: [
+        ...(await setupCaveats(db, setup, account.reportedModels)).caveats,
+        ...(await setAsideCaveats(db, setup)),
+      ],
       atMost: pending > 0 && callsVary(instrument, { asking: setup.asking, twins: setup.twin_of !== null }),
       errors,
       losses,

@@ -23,6 +23,7 @@ import { publications } from "./migrations/020-publications.js";
 import { prompts } from "./migrations/021-prompts.js";
 import { jobBudgets } from "./migrations/022-job-budgets.js";
 import { unfinishedImports } from "./migrations/023-unfinished-imports.js";
+import { ownTemperature } from "./migrations/024-own-temperature.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -50,6 +51,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "021-prompts": prompts,
   "022-job-budgets": jobBudgets,
   "023-unfinished-imports": unfinishedImports,
+  "024-own-temperature": ownTemperature,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

@@ -43,18 +43,18 @@ describe("a model that samples its answers", () => {
   const people = answering([2, 3, 3, 3, 4, 2, 3, 3, 3, 4]);
   const analysed = async (model: any) => analyse(dataset(await studyOfItems({ q: 5 }), people, [model]));
 
-  test.each([
-    { temperature: 1 },
-    { caveats: ["It accepts sampling settings and ignores them, so it does not run at 0."] },
-  ])("gets no interval, bound or verdict from one draw (%j)", async (changes) => {
-    const tables = await analysed(drawing([5], changes));
+  test.each([{ temperature: 1 }, { ownTemperature: true }])(
+    "gets no interval, bound or verdict from one draw (%j)",
+    async (changes) => {
+      const tables = await analysed(drawing([5], changes));
 
-    expect(rows(tables, "equivalence_by_cell")).toMatchObject([{ difference: 2, ci_low: null, verdict: null }]);
-    expect(rows(tables, "sae")).toMatchObject([{ sae: 2, sae_low: null, first_share: null }]);
-    expect(findings(dataset(await studyOfItems({ q: 5 }), people, [drawing([5], changes)]))).toContain(
-      "One draw from m gives no verdict",
-    );
-  });
+      expect(rows(tables, "equivalence_by_cell")).toMatchObject([{ difference: 2, ci_low: null, verdict: null }]);
+      expect(rows(tables, "sae")).toMatchObject([{ sae: 2, sae_low: null, first_share: null }]);
+      expect(findings(dataset(await studyOfItems({ q: 5 }), people, [drawing([5], changes)]))).toContain(
+        "One draw from m gives no verdict",
+      );
+    },
+  );
 
   test("gets Welch's interval, at temperature 0 too if its repeats differ", async () => {
     // R: t.test(c(1, 3, 4, 5, 5), c(2, 3, 3, 3, 4, 2, 3, 3, 3, 4), conf.level = 0.9)

@@ -9,8 +9,9 @@ const noTemperature = ({ body }) =>
     : rating(4);
 
 /** The caveats in the report's data, which must be those that `status` shows. */
-async function caveatsIn(lab: Awaited<ReturnType<typeof startLab>>) {
-  const { caveats } = (await lab.dataset()).setups[0];
+async function caveatsIn(lab: Awaited<ReturnType<typeof startLab>>, ownTemperature: boolean) {
+  const [{ caveats, ...setup }] = (await lab.dataset()).setups;
+  expect(setup.ownTemperature).toBe(ownTemperature);
   expect((await lab.status()).setups[0].caveats).toEqual(caveats);
   return caveats;
 }
@@ -19,7 +20,7 @@ test("a model that refuses a temperature answers every call, under a caveat", as
   const [lab, mock] = [await startLab(), await startMock("openai", noTemperature)];
   await lab.run(mock.spec("new-model", { deployment: "east" }));
   expect(await lab.calls()).toEqual({ rated: SMALL_CALLS });
-  expect(await caveatsIn(lab)).toEqual([expect.stringMatching(/^openai:new-model .* its own temperature/)]);
+  expect(await caveatsIn(lab, true)).toEqual([expect.stringMatching(/^openai:new-model .* its own temperature/)]);
 });
 
 test("a setup whose model stopped taking a temperature halfway says so", async () => {
@@ -27,7 +28,7 @@ test("a setup whose model stopped taking a temperature halfway says so", async (
   await lab.run(mock.spec());
   mock.script = noTemperature;
   await lab.run(mock.spec(), { repeats: 2 });
-  expect(await caveatsIn(lab)).toEqual([expect.stringContaining("temperature with only some of its calls")]);
+  expect(await caveatsIn(lab, false)).toEqual([expect.stringContaining("temperature with only some of its calls")]);
 });
 
 test.each(["gemini-flash-latest", "gemini-3.6-flash"])(
@@ -35,12 +36,12 @@ test.each(["gemini-flash-latest", "gemini-3.6-flash"])(
   async (name) => {
     const [lab, mock] = [await startLab(), await startMock("gemini", { text: rating(4), model: "gemini-3.6-flash" })];
     await lab.run(mock.spec(name, { settings: { reasoningTokens: 500 } }));
-    expect(await caveatsIn(lab)).toEqual([expect.stringContaining("ignores them")]);
+    expect(await caveatsIn(lab, true)).toEqual([expect.stringContaining("ignores them")]);
   },
 );
 
 test.each(PROVIDERS)("%s's replies add no caveat when all was sent as asked", async (provider) => {
   const [lab, mock] = [await startLab(), await startMock(provider, rating(4))];
   await lab.run(mock.spec("mock", { hosts: ["one"], quirks: { temperatureFloor: 0 } }));
-  expect(await caveatsIn(lab)).toEqual([]);
+  expect(await caveatsIn(lab, false)).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import type { Ruling } from "../../analysis/protocol/decision.js";
-import { type CheckedDecision, describeBasis, labelsOf } from "../../analysis/protocol/decisions.js";
+import { type CheckedDecision, describeBasis, labelsOf, originOf } from "../../analysis/protocol/decisions.js";
 import { figureTable, warningsOf } from "../../analysis/protocol/tables.js";
 import { resultsOf } from "../../analysis/results.js";
 import type { Table } from "../../analysis/table.js";
@@ -34,7 +34,7 @@ export function decisionText(decision: CheckedDecision, study: Study, replaced: 
     ...warningsOf(decision),
     changed &&
       `This replaces the rule's choice of ${replaced.decidedAt.slice(0, 10)}: ${labelsOf(replaced.choice) || "none"}.`,
-    ...table.notes.filter((note) => note.startsWith("All rows rest on")),
+    table.rows.length > 0 && originOf(ruled) !== "real" && `All rows rest on ${originOf(ruled)} data.`,
   ];
   const figures = table.rows.length > 0 ? `\n${tableText(table, study)}\n` : "";
   return [figures, choiceSentence(decision), ...lines.flatMap((line) => (line ? `  ${line}` : []))].join("\n");

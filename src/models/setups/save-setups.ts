@@ -87,6 +87,9 @@ function rowOf(
       ...JSON.parse(JSON.stringify({ reference: reference || undefined, family, size, base, capability })),
     }),
     caveats: JSON.stringify(setup.caveats.map(({ sentence }) => sentence)),
+    own_temperature: Number(
+      setup.caveats.some(({ kind }) => kind === "temperature_rejected" || kind === "temperature_ignored"),
+    ),
     repeats: Math.max(setup.repeats, before?.repeats ?? 0),
     calls_per_repeat: setup.callsPerRepeat,
     planned_id: before?.planned_id ?? setup.id,

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import ejs from "ejs";
+import { hasSimulatedData } from "../../analysis/dataset.js";
 import { count } from "../../analysis/prose/numbers.js";
 import { withoutControls } from "../../analysis/prose/prose.js";
 import type { Results } from "../../analysis/results.js";
@@ -61,7 +62,7 @@ async function pageOf(results: Results, outline: Outline, parts: Part[], links: 
     study,
     notice,
     links,
-    title: notice ? `${notice.split(":")[0]}: ${title}` : title,
+    title: notice ? `${hasSimulatedData(results.dataset) ? "Simulated" : "Preview"} data: ${title}` : title,
     rehearsed: results.withoutRehearsals !== undefined,
     report: parts.includes("report") && { ...outline, sections: outline.sections.map(sectionView) },
     supplement: parts.includes("supplement") && {

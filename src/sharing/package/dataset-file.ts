@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Dataset, Participant, Respondent } from "../../analysis/dataset.js";
+import type { Dataset, Participant, Respondent, Setup } from "../../analysis/dataset.js";
 import { FIRST_MISTAKE_ONLY } from "../../base/first-mistake.js";
 import { UserError } from "../../base/user-error.js";
 import { withWordings } from "../../dataset/wordings.js";
@@ -75,6 +75,11 @@ async function* linesOf(pieces: AsyncIterable<Buffer>): AsyncGenerator<string> {
   if (parts.length > 0) yield Buffer.concat(parts).toString();
 }
 
+/** Earlier releases recorded `ownTemperature` only in the words of a caveat. */
+function upgraded(setup: Setup): Setup {
+  return { ...setup, ownTemperature: setup.ownTemperature ?? setup.caveats.join().includes("sampling settings") };
+}
+
 /** Reads a replication package's dataset. `studyIn` loads the study in one of the package's folders. */
 export async function readDatasetFile(
   pieces: () => AsyncIterable<Buffer>,
@@ -115,7 +120,7 @@ export async function readDatasetFile(
     if (problem) throw wrong(problem);
     const setup = dataset.setups.at(-1);
     if (read.is === "participant") dataset.participants.push(read.participant);
-    else if (read.is === "setup") dataset.setups.push({ ...read.setup, respondents: [] });
+    else if (read.is === "setup") dataset.setups.push(upgraded({ ...read.setup, respondents: [] }));
     else if (setup) setup.respondents.push(read.respondent);
     else throw wrong("a model's respondent comes before any setup");
   }

@@ -84,6 +84,7 @@ const setup = z.object({
   kind: z.enum(["repeats", "personas", "twins", "imported"]),
   sameModelAs: text.optional(),
   imported: z.boolean().optional(),
+  ownTemperature: z.boolean().optional(),
   traits: z
     .object({ reference: z.boolean(), family: text, size: z.number(), base: text, capability: z.number() })
     .partial(),

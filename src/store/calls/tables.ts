@@ -103,6 +103,8 @@ export interface CallTables {
     settings: string;
     traits: string;
     caveats: string;
+    /** 1 if the model was known, when planned, to reject or ignore the temperature. */
+    own_temperature: Generated<number>;
     /** The most repetitions of the questionnaire that any run has planned. */
     repeats: number;
     calls_per_repeat: number;
