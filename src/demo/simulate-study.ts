@@ -16,9 +16,11 @@ import { runProtocol } from "../protocol/run-protocol.js";
 import { countPeople } from "../store/participants/reads.js";
 import type { Store } from "../store/store.js";
 import { codebooksOf } from "../study/codebook.js";
+import { longConjoints } from "../study/long-format.js";
 import { Simulator } from "../study/simulator.js";
 import type { Study } from "../study/study.js";
 
+const CONJOINT_REPEATS = 30;
 const FINISHERS = 120;
 
 const MODELS = {
@@ -56,7 +58,9 @@ function meansOf(study: Study): Means {
 async function compareVariants(store: Store, study: Study, models: ModelSpec[]): Promise<void> {
   const [compared] = study.definition.analysis.choices.compare;
   const variants = compared && [compared.a, compared.b];
-  await runStudy(store, study, planSetups(study, { models, variants, repeats: 1, images: needsPictures(study) }), RUN);
+  // Each repeat gets other profiles, and the effects of attributes need many.
+  const repeats = longConjoints(study).length > 0 ? CONJOINT_REPEATS : 1;
+  await runStudy(store, study, planSetups(study, { models, variants, repeats, images: needsPictures(study) }), RUN);
 }
 
 async function codeExplanations(store: Store, study: Study): Promise<void> {

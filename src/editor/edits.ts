@@ -104,6 +104,7 @@ function blankAt(
     question: () => (shape.settings.scale && second ? { scale } : {}),
     scale: () => ({ min: 1, max: 5, labels: ["Not at all", "", "", "", "Very much"] }),
     draw: () => ({ values: ["first", "second"] }),
+    attribute: () => ({ values: ["first", "second"] }),
   };
   return { ...blank, ...starts[word]?.(), ...given };
 }
@@ -223,7 +224,8 @@ function pinScale(document: StudyDocument, list: PathKey[]) {
   const visit = (path: PathKey[]): void => {
     const part = document.get(path);
     if (!isRecord(part)) return;
-    const isItem = path.at(-2) === "items" || path.at(-2) === "demographics";
+    const isItem =
+      path.at(-2) === "items" || path.at(-2) === "demographics" || pathName(path.slice(-2)) === "conjoint.rating";
     if (!isItem) for (const key of Object.keys(part)) visit([...path, Array.isArray(part) ? Number(key) : key]);
     else if ((part.type ?? "likert") === "likert" && part.scale === undefined) document.set([...path, "scale"], only);
   };

@@ -66,6 +66,7 @@ const LONG = new Set([
   "instruction",
   "system",
   "template",
+  "vignette",
   "persona",
 ]);
 const VARYING = new Set(["text", "leadIn"]);

@@ -1,3 +1,5 @@
+import { memoized } from "../base/memoized.js";
+
 // Draws that are made together, because some combinations of their values are ruled out.
 
 /** The most combinations of one set of tied draws that are ever listed. */
@@ -25,8 +27,11 @@ export function connectedSets(sets: string[][]): Set<string>[] {
   }, []);
 }
 
+const keysOf = memoized((allowed: string[][]) => new Set(allowed.map((values) => JSON.stringify(values))));
+
 /** Whether some allowed combination has all of the tie's values that are in `drawn`. */
 export function allows({ draws, allowed }: DrawTie, drawn: ReadonlyMap<string, string>): boolean {
   const given = draws.map((id) => drawn.get(id));
+  if (!given.includes(undefined)) return keysOf(allowed).has(JSON.stringify(given));
   return allowed.some((values) => given.every((value, place) => value === undefined || value === values[place]));
 }

@@ -6,6 +6,7 @@ import { UserError } from "../base/user-error.js";
 import { counted } from "../base/words/counted.js";
 import { readParticipants } from "../dataset/participants.js";
 import { presentationOf } from "../humans/presentation.js";
+import type { Presentation } from "../instrument/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";
 import type { Persona } from "../models/personas.js";
 import { twinOf } from "../models/twin-persona.js";
@@ -16,6 +17,8 @@ import { demographicsOf } from "../store/participants/visits.js";
 import { EVERYONE, participantsIn } from "../store/samples/participants.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { conjointColumns } from "../study/attribute-designs.js";
+import { longConjoints } from "../study/long-format.js";
 import type { Instrument, Study } from "../study/study.js";
 import { consentContains, givenToTwins } from "../study/twins.js";
 
@@ -57,15 +60,15 @@ export async function chooseTwins(db: Db, study: Study, { confirmConsent = false
     const inSurvey = declaredIn(theirs);
     for (const row of group) {
       const participant = participants.get(row.id);
-      const presentation = presentationOf(study, row);
+      const drawn = presentationOf(study, row);
+      const presentation = drawn && withoutMissingTasks(study, drawn);
       const onRecord = confirmed.get(row.number)?.some(({ items }) => covers(storedItems.parse(JSON.parse(items))));
       if (row.status === "withdrawn") leftOut.push("withdrew");
       else if (!participant || !presentation || !isIncluded(participant)) leftOut.push("excluded");
       else if (row.source === "survey" && (!inSurvey || row.consent_version === null)) leftOut.push("undeclared");
       else if (row.source === "survey" && !covers(inSurvey ?? [])) leftOut.push("narrower");
       else if (row.source === "import" && !onRecord && !confirmConsent) leftOut.push("unconfirmed");
-      else if (presentation.draws.size < questionnaire(study, presentation.condition).draws.length)
-        leftOut.push("undrawn");
+      else if (lacksDraws(study, presentation)) leftOut.push("undrawn");
       else {
         if (row.source === "import" && !onRecord) consents.push({ participant: row.number, ...confirmation });
         const answers = answersOf(row, participant);
@@ -106,4 +109,25 @@ function declaredIn(revision: Instrument): string[] | null {
 /** A participant's answers. Demographics keep the ids they were stored under, which analyses may have renamed. */
 function answersOf(row: ParticipantRow, { answers }: Participant) {
   return new Map([...Object.entries(demographicsOf(row)), ...answers]);
+}
+
+/** An imported person may have had fewer of a conjoint's tasks. Their twin gets only those. */
+function withoutMissingTasks(study: Study, presentation: Presentation): Presentation {
+  const missing = new Set(
+    longConjoints(study).flatMap(({ profiles }) =>
+      profiles.flatMap(({ page, draws }) =>
+        [...draws.values()].every(({ id }) => presentation.draws.has(id)) ? [] : page,
+      ),
+    ),
+  );
+  return { ...presentation, pages: presentation.pages.filter((id) => !missing.has(id)) };
+}
+
+/** Whether the person's stimuli are not fully known. Of a conjoint, one task is enough. */
+function lacksDraws(study: Study, { condition, draws, pages }: Presentation) {
+  const lacksTasks = longConjoints(study).some(({ profiles }) => !profiles.some(({ page }) => pages.includes(page)));
+  return (
+    lacksTasks ||
+    questionnaire(study, condition).draws.some(({ id }) => !draws.has(id) && !conjointColumns(study).has(id))
+  );
 }

@@ -9,7 +9,7 @@ const GUIDE: [RegExp, string][] = [
   [/^tables\b.*\.(docx|tex)$/, "Every table, for Word or LaTeX."],
   [/^results\b.*\.(xlsx|json)$/, "Every table, for Excel or for programs."],
   [
-    /^(participants|answers|scores|replies)\.csv$/,
+    /^(participants|answers|scores|replies|profiles|model_profiles)\.csv$/,
     "Raw data. Free text is as it was typed: read it before you share it.",
   ],
   [/^codebook_columns\.csv$/, "What every column of every CSV file means."],

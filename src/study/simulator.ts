@@ -1,22 +1,34 @@
+import { groupBy } from "../base/group-by.js";
 // Tendencies shared by simulated people and simulated models, so that the two agree to some degree in the demo.
 import { seededRandom } from "../base/random.js";
 import { entryOf } from "../base/record.js";
 import { sumOf } from "../base/sum-of.js";
 import type { Presentation } from "../instrument/presentation.js";
 import type { Variable } from "../instrument/variable.js";
+import type { Profile } from "./attribute-designs.js";
+import { attributeDesigns } from "./attribute-designs.js";
 import type { Study } from "./study.js";
 
 /** How often a simulated respondent chooses "Don't know" or the like, where an item offers it. */
 export const NON_ANSWER_RATE = 0.04;
 
+/** The most that one value of a conjoint's attribute is invented to move an answer, in standard deviations. */
+const ATTRIBUTE_SHIFT = 0.6;
+
 /** The tendencies of simulated respondents. They derive from the study file, so every run has the same. */
 export class Simulator {
   /** Whether the study file specifies the effects to simulate. If so, no others are invented. */
   readonly declaresEffects: boolean;
+  /** By variable: the conjoint profiles that it rates or chooses among. */
+  private readonly profiles: Map<string, { outcome: string; option: string | null; draws: Profile["draws"] }[]>;
   private readonly biases = new Map<string, number>();
 
   constructor(private readonly study: Study) {
     this.declaresEffects = study.definition.simulation !== undefined;
+    const answers = attributeDesigns(study)
+      .flatMap(({ kind, profiles }) => (kind === "conjoint" ? profiles : []))
+      .flatMap(({ draws, answers }) => [...answers].map(([outcome, answer]) => ({ outcome, draws, ...answer })));
+    this.profiles = groupBy(answers, ({ variable }) => variable);
   }
 
   /** A pseudo-random number from -1 to 1, which is always the same for the same parts. */
@@ -40,15 +52,33 @@ export class Simulator {
     return 0.55 + 0.12 * this.bias(topic) + 0.22 * this.bias(topic, this.conditionKey(condition));
   }
 
-  /** How far the study's `simulation.effects` move one respondent's answer, in standard deviations. */
-  shift(variable: string, { condition, draws }: Pick<Presentation, "condition" | "draws">): number {
+  isOfConjoint(variable: string): boolean {
+    return this.profiles.has(variable);
+  }
+
+  /**
+   * How far one respondent's answer, or an `option`'s appeal, is moved in standard deviations: by the study's
+   * `simulation.effects` or, if it has none, by invented effects of a conjoint's attributes.
+   */
+  shift(
+    variable: string,
+    { condition, draws }: Pick<Presentation, "condition" | "draws">,
+    option: string | null = null,
+  ): number {
     const { definition, conditions, scores } = this.study;
+    const profile = this.profiles.get(variable)?.find((one) => one.option === option);
+    if (profile && !this.declaresEffects)
+      return sumOf(
+        [...profile.draws],
+        ([attribute, id]) => ATTRIBUTE_SHIFT * this.bias(attribute, draws.get(id) ?? ""),
+      );
     return sumOf(definition.simulation?.effects ?? [], ({ outcome, when, shift }) => {
       const levels = conditions.find(({ id }) => id === condition)?.levels;
-      const drawn = (name: string) => (name === "condition" ? condition : (draws.get(name) ?? entryOf(levels, name)));
+      const drawn = (name: string) =>
+        name === "condition" ? condition : (draws.get(profile?.draws.get(name) ?? name) ?? entryOf(levels, name));
       const moved = [{ id: outcome }, ...(scores.find(({ id }) => id === outcome)?.items ?? [])];
       const applies = Object.entries(when).every(([name, value]) => drawn(name) === value);
-      return applies && moved.some(({ id }) => id === variable) ? shift : 0;
+      return applies && moved.some(({ id }) => id === variable || id === profile?.outcome) ? shift : 0;
     });
   }
 }

@@ -8,6 +8,8 @@ export interface SheetRow {
   /** The row's number as a spreadsheet shows it, from 1. */
   number: number;
   cells: string[];
+  /** Set if the row was put together from several: the number of the row that each cell came from. */
+  cellRows?: number[];
 }
 
 export interface Sheet {

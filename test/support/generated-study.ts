@@ -273,7 +273,7 @@ export function repeatedStudyOf({ over, place, pageBefore, caption, behindAnswer
   });
 }
 
-function studyFrom(file: object): Study {
+export function studyFrom(file: object): Study {
   const findings = { problems: [], pictures: new Map() };
   const instrument = resolveInstrument(definitionSchema.parse(JSON.parse(JSON.stringify(file))), findings);
   if (findings.problems.length > 0) throw new Error(JSON.stringify(findings.problems));

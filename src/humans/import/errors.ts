@@ -14,8 +14,12 @@ export class ImportErrors {
   /** `cause` completes a sentence about the cell's value, such as "is not a condition". */
   inCell(row: SheetRow, column: FileColumn, cause: string): void {
     const cell = (row.cells[column.index] ?? "").trim();
-    const place = `column ${letterOf(column.index)} (${excerpt(column.name)})`;
-    this.add(row.number, `, ${place}: ${cell === "" ? "an empty cell" : excerpt(cell)} ${cause}`);
+    const { index, name } = column.madeFrom ?? column;
+    const place = `column ${letterOf(index)} (${excerpt(name)})`;
+    this.add(
+      row.cellRows?.[column.index] ?? row.number,
+      `, ${place}: ${cell === "" ? "an empty cell" : excerpt(cell)} ${cause}`,
+    );
   }
 
   inRow(row: number, sentence: string): void {

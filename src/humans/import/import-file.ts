@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { digest, versionOf } from "../../base/digest.js";
+import { sumOf } from "../../base/sum-of.js";
 import { UserError } from "../../base/user-error.js";
 import { counted } from "../../base/words/counted.js";
 import { countUnpaired } from "../../store/participants/imported-samples.js";
@@ -7,6 +8,7 @@ import { modelRowWriter, participantWriter } from "../../store/participants/impo
 import { importsMark, writeImport } from "../../store/participants/staged-import.js";
 import type { Store } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
+import { longConjoints } from "../../study/long-format.js";
 import type { Study } from "../../study/study.js";
 import { pastLimit } from "../../tables/limits.js";
 import { readSheets } from "../../tables/read-sheets.js";
@@ -14,6 +16,9 @@ import type { InputFile } from "../../tables/sheet.js";
 import { ImportErrors } from "./errors.js";
 import { importFields } from "./fields.js";
 import { byImportIds, findLayout } from "./layout.js";
+import { ofOneSetup } from "./long/exported-setups.js";
+import { longHeadings, planLongFile, widenedMap } from "./long/long-plan.js";
+import { widen } from "./long/widen.js";
 import { draftMap } from "./map/draft-map.js";
 import { columnsNamedIn, KEEPABLE, parseMap } from "./map/map-file.js";
 import { rowList } from "./map/wording.js";
@@ -67,22 +72,41 @@ export async function importFile(store: Store | undefined, request: ImportReques
   try {
     const model = modelNameIn(request);
     let map = request.map && parseMap(request.map);
-    const expected = [...importFields(study).map(({ id }) => id), ...columnsNamedIn(map?.value ?? {})];
+    const expected = [
+      ...importFields(study).map(({ id }) => id),
+      ...longHeadings(study),
+      ...columnsNamedIn(map?.value ?? {}),
+    ];
     const rowLimit = {
       rows: Math.floor(MAX_ANSWER_PLACES / study.variables.length),
       unit: "rows for a study of this length",
     };
-    const sheets = await readSheets(file, { encoding: request.encoding, encodingAdvice: ENCODING_ADVICE, rowLimit });
+    const rowsEach = Math.max(
+      1,
+      sumOf(longConjoints(study), ({ profiles }) => profiles.length),
+    );
+    const sheets = await readSheets(file, {
+      encoding: request.encoding,
+      encodingAdvice: ENCODING_ADVICE,
+      rowLimit: { ...rowLimit, rows: rowLimit.rows * rowsEach },
+    });
     const table = findLayout(file.name, sheets, expected, map?.value.sheet);
-    const layout = map?.value.importIds ? byImportIds(file.name, table) : table;
+    const errors = new ImportErrors(file.name);
+    const long = planLongFile(file.name, study, table, map?.value ?? {});
+    const widened = long && widen(long, ofOneSetup(file.name, table, model), map?.value ?? {}, errors);
+    if (errors.lines().length > 0) throw new UserError([...errors.lines(), "Nothing was imported."].join("\n"));
+    const layout = widened?.layout ?? (map?.value.importIds ? byImportIds(file.name, table) : table);
     if (layout.rows.length > rowLimit.rows) throw pastLimit(file.name, rowLimit.rows, rowLimit.unit);
     if (dryRun && !map) {
       draft = draftMap(study, layout);
       map = parseMap({ name: "the drafted map", bytes: Buffer.from(draft) });
     }
 
-    const { plan, problems } = planImport(study, layout, map?.value ?? {});
-    const errors = new ImportErrors(file.name);
+    const { plan, problems } = planImport(
+      study,
+      layout,
+      long ? widenedMap(long, map?.value ?? {}) : (map?.value ?? {}),
+    );
     const stopIfWrong = (advice = "") => {
       const inMap = problems.filter(({ path }) => path.length > 0);
       const lines = [
@@ -96,6 +120,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
 
     const fileDigest = versionOf([digest(file.bytes), layout.name]);
     const read = readRows(study, plan, fileDigest, errors);
+    widened?.checkRepeated(plan.bound);
     stopIfWrong('Mend the file, or say in a map what its values mean ("codes", "missing").');
     if (model) keepAnalysed(read);
     if (read.participants.length === 0) throw new UserError(`${file.name}: ${whyNobody(read)}`);

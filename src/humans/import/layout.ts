@@ -20,12 +20,16 @@ export interface FileColumn {
   personal: boolean;
   /** Set if the column holds timings or display orders, though its heading may repeat a question's text. */
   records: "time" | "order" | null;
+  /** For a column that holds one task's part of a long file's column: that column. */
+  madeFrom?: FileColumn;
 }
 
 /** A sheet whose heading rows have been parsed into `columns`. Its `rows` are the responses only. */
 export interface FileLayout extends Sheet {
   platform: Platform;
   totals: number;
+  /** Set for a long file, whose `rows` were folded into one for each respondent: how many it had. */
+  longRows?: number;
   columns: FileColumn[];
   /** The columns that match a name, a heading or a question's text. */
   find(name: string): FileColumn[];

@@ -42,6 +42,8 @@ export interface ImportPlan {
   fields: PlannedField[];
   absent: ImportField[];
   metadata: ColumnFinder["metadata"];
+  /** The columns that are read. It grows as `metadata` finds more. */
+  bound: ReadonlySet<FileColumn>;
 }
 
 type Bind = ColumnFinder["bind"];
@@ -56,8 +58,10 @@ export function planImport(
   written: ImportMap,
 ): { plan: ImportPlan; problems: Problem[] } {
   const problems: Problem[] = [];
+  const bound = new Set<FileColumn>();
   const bind: Bind = (name, path) => {
     const found = layout.find(name);
+    if (found.length === 1 && found[0] && path[0] !== "ignore") bound.add(found[0]);
     if (found.length === 1) return found[0];
     const names = listed(found.map((column) => excerpt(column.name)));
     const message =
@@ -133,7 +137,7 @@ export function planImport(
   const finder = { bind, metadata, problems };
   const levels = levelSources(study, layout, map, finder);
   const condition = conditionSource(study, map, fields, levels, finder);
-  return { plan: { layout, map, id, finished, weight, condition, levels, fields, absent, metadata }, problems };
+  return { plan: { layout, map, id, finished, weight, condition, levels, fields, absent, metadata, bound }, problems };
 }
 
 function sourcesOf(

@@ -3,6 +3,7 @@ import type { Origin } from "../../base/origin.js";
 import { counted } from "../../base/words/counted.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { countValues } from "../../stats/moments.js";
+import { conjointColumns } from "../../study/attribute-designs.js";
 import { withoutMarkdown } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { isEligible } from "../strata.js";
@@ -18,7 +19,7 @@ import { type ReadParticipant, type ReadRows, SET_ASIDE, type SetAside } from ".
 
 const MOST_CONDITIONS = 24;
 
-/** What an import did. `rows` is the sum of `added`, `alreadyStored` and the counts in `setAside`. */
+/** What an import did. Except for a long file, `rows` is the sum of `added`, `alreadyStored` and the counts in `setAside`. */
 export interface ImportReport {
   platform: Platform;
   /** Set if the file holds a model's answers. */
@@ -38,7 +39,7 @@ export function reportOn(study: Study, plan: ImportPlan, read: ReadRows, newcome
   const tally = (keys: string[]) => Object.fromEntries(countValues(keys.sort()));
   return {
     platform: plan.layout.platform,
-    rows: plan.layout.rows.length + plan.layout.totals,
+    rows: (plan.layout.longRows ?? plan.layout.rows.length) + plan.layout.totals,
     added: newcomers.fresh.length,
     alreadyStored: newcomers.known,
     setAside: { ...read.setAside, repeated: newcomers.repeated },
@@ -132,13 +133,22 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
   return notes.filter((note) => note !== false);
 }
 
-function designNotes(study: Study, { weight, map }: ImportPlan, { unassigned }: ReadRows, fresh: ReadParticipant[]) {
+function designNotes(
+  study: Study,
+  { weight, map, layout }: ImportPlan,
+  { unassigned }: ReadRows,
+  fresh: ReadParticipant[],
+) {
   const tally = (what: string, idsIn: (participant: ReadParticipant) => string[]) => {
     const counts = [...countValues(fresh.flatMap(idsIn))].map((entry) => entry.join(" "));
     const rows = fresh.filter((participant) => idsIn(participant).length > 0).length;
     return rows > 0 && `${what}, in ${counted(rows, "row")}: ${listed(counts)}.`;
   };
-  const draws = factorsAndDraws(study).flatMap(({ id, kind }) => (kind === "draw" ? id : []));
+  const all = factorsAndDraws(study).flatMap(({ id, kind }) => (kind === "draw" ? id : []));
+  // A long file gives the attributes of every task that it has, so a lacking one means a task that was not done.
+  const ofTasks = layout.longRows === undefined ? new Set() : conjointColumns(study);
+  const draws = all.filter((id) => !ofTasks.has(id));
+  const fewerTasks = fresh.filter((row) => all.some((id) => ofTasks.has(id) && !row.draws.has(id))).length;
   const weights = fresh.flatMap((participant) => participant.weight ?? []).sort((left, right) => left - right);
   const passedExit = fresh.filter((participant) => participant.passedExit).length;
   const ordered = fresh.filter(({ pageOrder }) => pageOrder !== null).length;
@@ -148,6 +158,7 @@ function designNotes(study: Study, { weight, map }: ImportPlan, { unassigned }: 
     tally("Draws that the file does not tell, left unknown", (row) =>
       row.status === "complete" ? draws.filter((id) => !row.draws.has(id)) : [],
     ),
+    fewerTasks > 0 && `With fewer tasks than the study has, and kept: ${fewerTasks}.`,
     passedExit > 0 &&
       `Kept though the study's flow would screen them out, since they answered later questions: ${counted(passedExit, "row")}.`,
     tally("Answers kept though the study's flow would not have asked for them", (row) => row.contradicting),

@@ -98,8 +98,10 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
     return isReversed(item) ? range.min + range.max - value : value;
   }
 
-  function appealOf(variable: Variable, option: string, index: number, condition: string) {
+  function appealOf(variable: Variable, option: string, index: number, presentation: Presentation) {
+    const { condition } = presentation;
     const item = variable.id;
+    if (simulator.isOfConjoint(item)) return simulator.shift(item, presentation, option);
     const { party, isLarger } = partyAt(variable, index);
     const ofCondition = simulator.declaresEffects
       ? 0
@@ -111,13 +113,13 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
   function choice(
     item: Variable & { measure: "category" },
     { random, careless }: SimulatedPerson,
-    condition: string,
+    presentation: Presentation,
   ): string {
     if (careless) return pick(item.options, random).id;
     // Probit choice: the option with the highest appeal plus normal noise wins.
     const drawn = item.options.map(({ id }, index) => ({
       id,
-      utility: appealOf(item, id, index, condition) + normal(random),
+      utility: appealOf(item, id, index, presentation) + normal(random),
     }));
     return drawn.reduce((best, option) => (option.utility > best.utility ? option : best)).id;
   }
@@ -126,7 +128,7 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
     if (item.check && !person.careless) return pick(item.check.pass, person.random);
     if (presentation === null) return demographic(study, item, person.random);
     if (item.measure === "text") return reason(person, item.maxLength);
-    if (item.measure === "category") return choice(item, person, presentation.condition);
+    if (item.measure === "category") return choice(item, person, presentation);
     return String(rating(item, person, presentation));
   }
 

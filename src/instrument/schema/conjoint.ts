@@ -29,7 +29,7 @@ export const conjoint = z
   .strictObject({
     tasks: z.int().min(1).max(100).describe("How many pages of profiles each respondent gets."),
     profiles: z
-      .union([z.array(words).min(1).max(MAX_PROFILES), z.int().min(1).max(MAX_PROFILES)], {
+      .union([z.int().min(1).max(MAX_PROFILES), z.array(words).min(1).max(MAX_PROFILES)], {
         error: (issue) =>
           issue.input === undefined ? undefined : `must be a list of up to ${MAX_PROFILES} names, or their number`,
       })

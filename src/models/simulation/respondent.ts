@@ -52,8 +52,16 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
   const outcomeMinded = (variant: string) =>
     0.5 * bias(name, "outcomes") + 0.3 * bias(variant) + 0.2 * bias(name, variant);
 
+  /** An effect in people's standard deviations. Some models overstate it and some understate it. */
+  function shiftOf({ condition, respondent }: SimulatedCall, { id }: Variable, topic: string, option?: string) {
+    const draws = respondent?.presentation.draws ?? new Map();
+    const effect = simulator.isOfConjoint(id) ? "conjoint" : topic;
+    return (1 + 0.6 * bias(name, effect, "effect")) * simulator.shift(id, { condition, draws }, option);
+  }
+
   /** The model's expected answer before noise, as a share of the variable's range. */
-  function leaning({ setup, condition, respondent }: SimulatedCall, variable: Variable): number {
+  function leaning(call: SimulatedCall, variable: Variable): number {
+    const { setup, condition } = call;
     const topic = scoreOfItem.get(variable.id) ?? variable.id;
     const where = simulator.conditionKey(condition);
     const common = simulator.centre(topic, condition) + 0.08 * bias(variable.id, where);
@@ -61,19 +69,19 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     const sway = setup.variant.id === baseline ? 0 : (0.16 + 0.12 * bias(name, "sway")) * (1 + bias(topic, "sway"));
     const wording = sway * bias(name, setup.variant.id, topic);
     const framing = 0.04 * bias(name, setup.role.id, topic) + (setup.images ? 0.05 * bias(name, "images", topic) : 0);
-    const draws = respondent?.presentation.draws ?? new Map();
-    // Some models overstate an effect and some understate it.
-    const declared =
-      PEOPLE_SD * (1 + 0.6 * bias(name, topic, "effect")) * simulator.shift(variable.id, { condition, draws });
+    const declared = PEOPLE_SD * shiftOf(call, variable, topic);
     const keyed = common + ofModel + wording + framing + declared;
     return isReversed(variable) ? 1 - keyed : keyed;
   }
 
-  function optionAppeal({ setup, condition }: SimulatedCall, variable: Variable, label: string, index: number) {
+  function optionAppeal(call: SimulatedCall, variable: Variable, label: string, index: number) {
+    const { setup, condition } = call;
     const { party = label, isLarger } = partyAt(variable, index);
     const forNumbers = 1.6 + 1.6 * outcomeMinded(setup.variant.base);
     const size = isLarger ? forNumbers : 0;
     const first = index === 0 ? 0.4 + 0.4 * bias(name, "first") : 0;
+    if (simulator.isOfConjoint(variable.id))
+      return first + 2 * shiftOf(call, variable, variable.id, String(categoriesOf(variable)[index]?.value));
     return (
       size +
       first +

@@ -33,6 +33,15 @@ function testInWords({ oneOf, min, max, contains }: AnswerTest): string {
   return max === undefined ? "is answered" : `is at most ${max}`;
 }
 
+/** The combinations that a conjoint's `never` rules forbid. */
+export function neverInWords(never: Record<string, string | string[]>[]): string {
+  const described = (rule: (typeof never)[number]) =>
+    Object.entries(rule)
+      .map(([attribute, values]) => `${attribute} ${[values].flat().join(" or ")}`)
+      .join(" with ");
+  return never.map(described).join("; nor ");
+}
+
 export function designTable({ factors, conditions, questionnaires }: Study): Table {
   const levels = factors.flatMap(({ id, label, levels }) =>
     levels.map((level) => ({
@@ -53,8 +62,13 @@ export function designTable({ factors, conditions, questionnaires }: Study): Tab
     known.conditions.push(condition);
   };
   for (const { condition, draws, quotes } of questionnaires) {
-    for (const { id, label, values, unlike } of draws) {
-      const rule = unlike.length > 0 ? `differs from ${unlike.join(" and ")}` : null;
+    for (const { id, label, values, unlike, tie } of draws) {
+      const rule =
+        unlike.length > 0
+          ? `differs from ${unlike.join(" and ")}`
+          : tie
+            ? `no profile has ${neverInWords(tie.never)}`
+            : null;
       for (const { id: value, weight, words } of values) {
         const others = Object.entries(words).flatMap(([name, text]) => (name === id ? [] : `{${name}} = ${text}`));
         add(condition, { kind: "draw", id, label, value, text: [words[id], ...others].join("; "), weight, rule });

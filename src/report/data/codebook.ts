@@ -202,6 +202,10 @@ function columnTable(files: { id: string; title: string; columns: Column[]; note
 export function codebookTables({ dataset, tables }: Results, options: Pick<Export, "panelIds" | "dataFiles">): Table[] {
   const { study } = dataset;
   const instrument = [itemTable(study), pageTable(study), scaleTable(study), scoreTable(study), designTable(study)];
-  const data = dataFiles(options).map(({ id, title, columns }) => ({ id, title, columns: columns(dataset) }));
+  const data = dataFiles(options, [dataset.study]).map(({ id, title, columns }) => ({
+    id,
+    title,
+    columns: columns(dataset),
+  }));
   return [...instrument, columnTable([...data, ...tables, ...instrument])];
 }

@@ -1,21 +1,29 @@
 import type { Dataset } from "../../analysis/dataset.js";
 import type { Row, Table } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
+import { longConjoints } from "../../study/long-format.js";
+import type { Study } from "../../study/study.js";
 import type { Export } from "../format.js";
 import { answersFile, distributionsFile, missingFile } from "./answers.js";
 import { codeDefinitionsFile, codesFile } from "./codes.js";
 import type { DataFile } from "./data-file.js";
 import { FIELDWORK_FILES, panelIdsFile } from "./fieldwork.js";
+import { PROFILE_FILES } from "./profiles.js";
 import { questionsShownFile } from "./questions-shown.js";
 import { repliesFile, setAsideFile } from "./replies.js";
 import { modelRespondentsFile, participantsFile, scoresFile } from "./respondents.js";
 
-export function dataFiles({ panelIds, dataFiles: own }: Pick<Export, "panelIds" | "dataFiles">): DataFile[] {
+/** `studies` adds the long files of any conjoints. They repeat other files' data, so replication packages lack them. */
+export function dataFiles(
+  { panelIds, dataFiles: own }: Pick<Export, "panelIds" | "dataFiles">,
+  studies: Study[] = [],
+): DataFile[] {
   if (own) return own;
   return [
     answersFile,
     participantsFile,
     scoresFile,
+    ...(studies.some((study) => longConjoints(study).length > 0) ? PROFILE_FILES : []),
     missingFile,
     modelRespondentsFile,
     distributionsFile,

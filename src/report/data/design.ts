@@ -53,11 +53,11 @@ export function orders(study: Study): Part {
   const placed = study.questionnaires.flatMap(({ items }) => [...items.values()]);
   const kinds = [
     {
-      used: placed.some(({ group }) => group.shuffle),
+      used: placed.some(({ group, page }) => group.shuffle || page.table?.shuffle),
       key: "itemOrder" as const,
       ...column(
         freeName(study, "item_order", "shown"),
-        "The order of items on each shuffled page, as in page:b,a next:d,c",
+        `The order of items on each shuffled page, ${placed.some(({ page }) => page.table) ? "and of each conjoint's attributes, " : ""}as in page:b,a next:d,c`,
       ),
     },
     {

@@ -24,7 +24,7 @@ const AT_A_TIME = 500;
 const AS_GIVEN = "The answer as given, never reverse-scored; see codebook.csv";
 const PAGE_ORDER = column("page_order", "The pages' ids in the order drawn, parted by spaces");
 
-function variableColumn({ id, measure }: Variable, label: string): Column {
+export function variableColumn({ id, measure }: Variable, label: string): Column {
   return column(id, label, measure === "rating" ? "integer" : measure === "number" ? "number" : "text");
 }
 
@@ -129,7 +129,7 @@ export const participantsFile: DataFile = {
   },
 };
 
-function modelLayout({ study, setups }: Dataset) {
+export function modelLayout({ study, setups }: Dataset) {
   const names = new Set<string>();
   for (const { respondents } of setups)
     for (const { persona } of respondents) for (const name in persona?.columns) names.add(name);

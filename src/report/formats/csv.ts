@@ -79,7 +79,10 @@ async function* pagesText(columns: string[], pages: Iterable<Page> | AsyncIterab
 
 async function writeRawData(job: Export, db: Db): Promise<void> {
   const { versions, write } = job;
-  for (const file of dataFiles(job)) {
+  for (const file of dataFiles(
+    job,
+    versions.map(({ dataset }) => dataset.study),
+  )) {
     const columns = new Set(versions.flatMap(({ dataset }) => file.columns(dataset).map(({ id }) => id)));
     async function* pages() {
       for (const { dataset } of versions) yield* file.pages(dataset, db);

@@ -8,6 +8,8 @@ import { percent } from "../../base/words/percent.js";
 import { variablesOf } from "../../instrument/item.js";
 import { isReversed } from "../../instrument/variable.js";
 import { designTable } from "../../report/data/codebook-design.js";
+import { conjointSentences } from "../../report/text/design-methods.js";
+import { longConjoints } from "../../study/long-format.js";
 import type { Study } from "../../study/study.js";
 import { heading, notes, type PlanBlock, paragraphs, table } from "./blocks.js";
 import { plainRule } from "./item-words.js";
@@ -22,7 +24,15 @@ export function designBlocks(study: Study): PlanBlock[] {
       ? `The ${conditions.length} conditions cross ${listOf(levels)} in a ${factors.map(({ levels }) => levels.length).join(" × ")} design.`
       : `There are ${conditions.length} conditions: ${listOf(conditions.map(({ label }) => label))}.`;
   const balance = strata.length > 0 ? `, also within the answers to ${listOf(strata.map(({ item }) => item))}` : "";
-  const open = designTable(study).rows.filter(({ kind }) => kind === "draw" || kind === "quote");
+  // A conjoint's profiles all have the same values, so only the first one's are listed.
+  const later = new Set(
+    longConjoints(study).flatMap(({ profiles }) =>
+      profiles.slice(1).flatMap(({ draws }) => [...draws.values()].map(({ id }) => id)),
+    ),
+  );
+  const open = designTable(study).rows.filter(
+    ({ kind, id }) => (kind === "draw" || kind === "quote") && !later.has(String(id)),
+  );
   const weights = new Map(
     [...groupBy(open, ({ id, conditions }) => `${id} ${conditions}`).values()].flatMap((group) =>
       group.map((row) => [
@@ -47,6 +57,9 @@ export function designBlocks(study: Study): PlanBlock[] {
           ? `${design} Each person gets one, by a random assignment that keeps the groups balanced${balance}.`
           : "There is one condition.",
       ),
+      ...conjointSentences(study),
+      later.size > 0 &&
+        "The table gives the values for the first profile of the first task. Every other profile has the same.",
     ),
     ...table("What is filled in for each respondent", ["Name", "Words", "When", "Conditions"], filled),
   ];

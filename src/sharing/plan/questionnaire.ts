@@ -2,7 +2,9 @@ import { listOf, paragraph, spoken } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
 import { IMPLICIT_FACTOR } from "../../instrument/factors.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
+import type { ProfileTable } from "../../instrument/profile-table.js";
 import type { ItemGroup, Page, PageSection } from "../../instrument/questionnaire.js";
+import { longConjoints } from "../../study/long-format.js";
 import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { heading, notes, type PlanBlock, paragraphs, subheading, table } from "./blocks.js";
@@ -130,6 +132,15 @@ class Transcript {
     this.blocks.push({ kind: "pictures", pictures }, ...notes(`Description for screen readers: ${alt}`));
   }
 
+  private profiles(tables: ByCondition<ProfileTable>): void {
+    const [first] = tables.values();
+    if (!first) return;
+    const cell = (words: (one: ProfileTable) => string | undefined) => this.prose.words(this.merged(tables, words));
+    const heads = first.columns.map((_, place) => cell(({ columns }) => columns[place]) || "Value");
+    const rows = first.rows.map(({ cells }, index) => [cell(({ rows }) => rows[index]?.label), ...cells]);
+    this.blocks.push(...table("The profiles", ["Attribute", ...heads], rows));
+  }
+
   page(id: string, pages: ByCondition<Page>): void {
     const title = this.prose.words(this.merged(pages, (page) => page.title));
     const wait = this.merged(
@@ -142,6 +153,7 @@ class Transcript {
     );
     this.pictures(pages);
     this.show(this.merged(pages, ({ text }) => text));
+    this.profiles(partsOf(pages, (page) => page.table));
     const most = Math.max(...[...pages.values()].map(({ groups }) => groups.length));
     for (let index = 0; index < most; index++) {
       const groups = partsOf(pages, (page) => page.groups[index]);
@@ -180,9 +192,21 @@ export function questionnaireBlocks(study: Study): PlanBlock[] {
     demographics.map((item) => new Map([["", item]])),
     1,
   );
+  const tasks = new Map(
+    longConjoints(study).flatMap(({ profiles, written }) =>
+      profiles.map(({ page, task }) => [page, { task, of: written.tasks }]),
+    ),
+  );
   for (const id of new Set(questionnaires.flatMap(({ pages }) => [...pages.keys()]))) {
     const pages = partsOf(asked, (one) => one.pages.get(id));
-    if (pages.size > 0) transcript.page(id, pages);
+    const { task = 1, of = 1 } = tasks.get(id) ?? {};
+    if (pages.size === 0 || task > 1) continue;
+    transcript.page(id, pages);
+    transcript.blocks.push(
+      ...notes(
+        of > 1 && `This is the first of ${of} tasks. The others differ only in their numbers and in what is drawn.`,
+      ),
+    );
   }
   transcript.blocks.push(...subheading("Debriefing"));
   transcript.show(definition.debriefing);

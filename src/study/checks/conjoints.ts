@@ -3,6 +3,9 @@ import type { SectionDefinition } from "../../instrument/schema/instrument.js";
 import { conjointColumns } from "../attribute-designs.js";
 import type { Instrument } from "../study.js";
 import type { ReportError } from "./report.js";
+import { hasId } from "./report.js";
+
+const PLACE_COLUMNS = ["conjoint", "task", "profile"];
 
 /** A conjoint's attributes and questions are columns of its long file, beside all that the respondent has once. */
 export function checkConjoints(study: Instrument, reserved: ReadonlySet<string>, error: ReportError): void {
@@ -18,8 +21,7 @@ export function checkConjoints(study: Instrument, reserved: ReadonlySet<string>,
   ];
   const taken = new Set([
     ...reserved,
-    "task",
-    "profile",
+    ...PLACE_COLUMNS,
     "weight",
     ...others.flatMap((list = []) => list.map(({ id }) => id)),
   ]);
@@ -38,6 +40,12 @@ export function checkConjoints(study: Instrument, reserved: ReadonlySet<string>,
     }
   };
   check(definition.sections, ["sections"]);
+  for (const id of conjointColumns(study).size > 0 ? PLACE_COLUMNS : [])
+    if (others.some((list = []) => list !== scores && hasId(list, id)))
+      error(
+        ["sections"],
+        `${id} cannot be an id in a study with a conjoint, whose data have another column of that name`,
+      );
 
   for (const [index, id] of definition.analysis.effects?.draws.entries() ?? [])
     if (conjointColumns(study).has(id))

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { id, words } from "../../instrument/schema/fields.js";
 
 const effect = z.strictObject({
-  outcome: id.describe("A score, or an item that is answered with a number."),
-  when: z.record(z.string(), words).describe("A level for each factor named, a value for each draw, or a condition."),
+  outcome: id.describe("A score, an item that is answered with a number, or a conjoint's choice or rating."),
+  when: z
+    .record(z.string(), words)
+    .describe("A level for each factor named, a value for each draw or attribute, or a condition."),
   shift: z.number().min(-5).max(5).describe("In standard deviations of one item, after reverse-scoring."),
 });
 

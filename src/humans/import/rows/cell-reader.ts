@@ -41,7 +41,7 @@ export function mappedCodes(field: ImportField, map: ImportMap): Record<string, 
   );
 }
 
-function missingCodes(layout: FileLayout, map: ImportMap) {
+export function missingCodes(layout: FileLayout, map: ImportMap) {
   return new Set((map.missing ?? (layout.platform === "Qualtrics" ? [QUALTRICS_UNANSWERED] : [])).map(codeOf));
 }
 

@@ -2,6 +2,7 @@ import { parseHTML } from "linkedom";
 import { itemRule } from "../../../instrument/flow.js";
 import { type Questionnaire, questionnaire } from "../../../instrument/questionnaire.js";
 import { holds } from "../../../instrument/rule.js";
+import { allows } from "../../../instrument/ties.js";
 import type { Study } from "../../../study/study.js";
 import type { SheetRow } from "../../../tables/sheet.js";
 import type { ImportErrors } from "../errors.js";
@@ -29,6 +30,10 @@ interface Visibility {
 export function designReader(study: Study, plan: ImportPlan, errors: ImportErrors) {
   const signIn = signReader();
   const visibilityOf = visibilityFinder(study, plan);
+  const tied = (study.questionnaires[0]?.draws ?? []).flatMap(({ id, tie }) => {
+    const source = tie?.draws[0] === id && plan.levels.find((one) => one.id === id);
+    return tie && source && "column" in source ? { tie, source } : [];
+  });
 
   /** Looks up a cell in a column's codes, as written and else normalised. */
   function lookUp(row: SheetRow, { column, codes }: { column: FileColumn; codes: Map<string, string> }) {
@@ -104,6 +109,11 @@ export function designReader(study: Study, plan: ImportPlan, errors: ImportError
         "signs" in source ? byAnswers(open, (id) => visibilityOf(condition, [source.id, id])) : [];
       const value = only(open) ?? only(inferred());
       if (value !== undefined) design.draws.set(source.id, value);
+    }
+    for (const { tie, source } of condition === null ? [] : tied) {
+      if (allows(tie, design.draws)) continue;
+      const others = tie.draws.flatMap((id) => (id === source.id ? [] : (design.draws.get(id) ?? [])));
+      errors.inCell(row, source.column, `stands beside ${listed(others)}, which the study's never rules forbid`);
     }
     return design;
   };

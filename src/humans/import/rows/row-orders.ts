@@ -48,7 +48,12 @@ function plainOrderReader({ layout, map, metadata }: ImportPlan, errors: ImportE
     const order = wordsIn(pages);
     return {
       pages: order.length > 0 ? check(pages, order, [...asked.pages.keys()], false) : null,
-      items: lists(items, (id) => asked.pages.get(id)?.groups.flatMap((group) => group.items) ?? []),
+      items: lists(items, (id) => {
+        const page = asked.pages.get(id);
+        return page
+          ? itemsOf(page)
+          : ([...asked.pages.values()].find(({ table }) => table?.id === id)?.table?.rows ?? []);
+      }),
       options: lists(options, (id) => {
         const item = asked.items.get(id)?.item;
         return item && "options" in item ? item.options : [];

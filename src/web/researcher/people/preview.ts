@@ -2,6 +2,7 @@ import express, { type Router } from "express";
 import { startPreview } from "../../../humans/enrolment.js";
 import { itemRule, withoutQuotes } from "../../../instrument/flow.js";
 import { type Item, variablesOf } from "../../../instrument/item.js";
+import { textWithTable } from "../../../instrument/profile-table.js";
 import { type Questionnaire, questionnaire } from "../../../instrument/questionnaire.js";
 import type { Rule } from "../../../instrument/rule.js";
 import { categoriesOf, isReversed, valueRange } from "../../../instrument/variable.js";
@@ -52,6 +53,7 @@ export function previewRoutes({ store, base }: WebContext): Router {
         select("Model's role", "role", role.id, roles),
         select("Prompt variant", "variant", variant.id, variants),
       ],
+      profiles: textWithTable({ text: null, table: page.table }),
       hasOpenWords: asked.draws.length + asked.quotes.length > 0,
       picturePath: picture && `${picturesPath(base, study)}/${picture.digest}`,
       pageNotes: [
