@@ -74,23 +74,22 @@ test("in every way of asking, each question follows its own task's table, in the
   );
 });
 
-test.each([
-  ["Applicant B", 2],
-  ["**Applicant A**", 1],
-  ["Choice: Applicant B\nExplanation: Applicant A needs an interpreter.", 2],
-  ["I would admit Applicant B, because Applicant A has no degree.", 2],
-  ["B", 2],
-])("the reply %j chooses profile %i", async (text, profile) => {
-  const study = await conjointStudy();
+test.each(["numbered", "reversed"])("a reply that names a profile is read, with the options %s", async (scale) => {
+  const study = await conjointStudy({}, { models: { prompt: { scale } } });
   const [call] = callsOf(study, planSetups(study, { models, asking: "item", repeats: 1 })[0]);
-  const read = (text) =>
-    answerReader.read(call.prompt.form, { text, reasoning: null, logprobs: null, finish: "finished" }).value;
-  expect(read(text)).toBe(profile);
+  const { form } = call.prompt;
+  const read = (text) => form.options[answerReader.read(form, { text, reasoning: null, logprobs: null, finish: "finished" }).value];
+  expect(form.options[0]).toBe(scale === "reversed" ? "Applicant B" : "Applicant A");
+  for (const name of ["Applicant A", "Applicant B"]) {
+    const replies = [name, `**${name}**`, `I choose ${name}.`, `Choice: ${name}\nExplanation: Applicant A needs an interpreter.`];
+    expect(replies.map(read)).toEqual(replies.map(() => name));
+  }
+  expect(read("A")).toBe(form.options[0]);
 });
 
 test("a twin gets its person's profiles and order, and only the tasks that they had", async () => {
   const disclosure = "You may stop at any time.";
-  const study = await conjointStudy({ rating: undefined }, { models: { twins: { disclosure } } });
+  const study = await conjointStudy({ rating: undefined }, { demographics: [{ id: "age", type: "number", text: "Age?", required: false }], models: { twins: { disclosure } } });
   const { store, add } = await importingInto(study);
   const order = '"visas:language,education,job"';
   await add(`id,task,profile,job,language,education,pick,item_order
@@ -112,7 +111,7 @@ test("simulated people and models show the effects that the study file gives to 
   const study = await conjointStudy({}, { simulation: { effects } });
   const lab = await startLab(study);
   await simulateParticipants(lab.store, study, { finishers: 30 });
-  await lab.run(modelSpec("mock:any"), { repeats: 30, temperatures: [1], asking: "questionnaire" });
+  await lab.run(modelSpec("simulated:any"), { repeats: 30, temperatures: [1], asking: "questionnaire" });
   const { participants, setups } = await lab.store.snapshot((db) => readDataset(db, study, "simulated"));
   expect(setups[0].origin).toBe("simulated");
   const [{ profiles }] = attributeDesigns(study);

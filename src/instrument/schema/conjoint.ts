@@ -61,8 +61,8 @@ export const conjoint = z
   });
 export type ConjointDefinition = z.infer<typeof conjoint>;
 
-/** Profiles that are only counted are called A, B and so on. A single one needs no name. */
+/** Counted profiles are Profile A, Profile B and so on: a bare letter would clash with those of a prompt's options. */
 export function profileNames({ profiles }: { profiles: string[] | number }): string[] {
   if (typeof profiles !== "number") return profiles;
-  return profiles === 1 ? [""] : [..."ABCDEF"].slice(0, profiles);
+  return profiles === 1 ? [""] : [..."ABCDEF"].slice(0, profiles).map((letter) => `Profile ${letter}`);
 }

@@ -36,7 +36,9 @@ export function seededRespondent(
   if (WAYS[asking].inTurns)
     return { role, repeat, presentation: drawPresentation(asked, random), known: givenBy(study, role, asked) };
   // Separate requests have no order of items, and they cover all pages, even where people get only a sample.
-  const presentation = { ...drawPresentation(asked, random, [...asked.pages.keys()]), items: new Map() };
+  const drawn = drawPresentation(asked, random, [...asked.pages.keys()]);
+const ofAttributes = [...drawn.items].filter(([id]) => !asked.pages.has(id));
+const presentation = { ...drawn, items: new Map(ofAttributes) };
   return { role, repeat, presentation, known: new Map() };
 }
 

@@ -100,7 +100,7 @@ test("a lacking column is named", async () => {
 });
 
 /** Simulates people and models, and gives their data with a reader of the exported files. */
-async function exported(study, names = ["mock:one"]) {
+async function exported(study, names = ["simulated:one"]) {
   const lab = await startLab(study);
   await simulateParticipants(lab.store, study, { finishers: 4 });
   await lab.run(
@@ -165,11 +165,11 @@ test("so do two conjoints beside other items, with reasons and non-answers", asy
 
 test("the models' file is never taken for people, nor its setups pooled, and no package holds a long file", async () => {
   const study = await conjointStudy();
-  const { store, read } = await exported(study, ["mock:one", "mock:two"]);
+  const { store, read } = await exported(study, ["simulated:one", "simulated:two"]);
   const { add, refusal } = await importingInto(study);
   expect(await refusal(read("model_profiles.csv"))).toContain("holds models' answers");
   expect(await refusal(read("model_profiles.csv"), { model: "both" })).toContain("holds 2 setups");
-  expect(await add(read("model_profiles.csv"), { model: "mock:two" })).toMatchObject({ added: 2 });
+  expect(await add(read("model_profiles.csv"), { model: "simulated:two" })).toMatchObject({ added: 2 });
 
   const out = join(scratchFolder(), "package.zip");
   await writePackage(store, study, { out, origin: "simulated" });

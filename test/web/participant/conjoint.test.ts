@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { accessibilityViolations, CHROMIUM, DESKTOP, openPage } from "../../support/browser.js";
+import { accessibilityViolations, CHROMIUM, openPage } from "../../support/browser.js";
 import { CONJOINT, conjointStudy } from "../../support/conjoint-study.js";
 import { startSurvey } from "../../support/survey.js";
 
@@ -21,11 +21,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       await checked.goto(url);
       expect(await accessibilityViolations(checked)).toEqual([]);
       expect(await checked.evaluate("document.documentElement.scrollWidth")).toBe(320);
-      if (process.env.SHOTS) {
-        await checked.screenshot({ path: `/tmp/cj/phone${count}.png`, fullPage: true });
-        await checked.setViewportSize(DESKTOP);
-        await checked.screenshot({ path: `/tmp/cj/desk${count}.png` });
-      }
+      
 
       const page = await openPage({ viewport: NARROW, javaScriptEnabled: false });
       await page.goto(url);

@@ -11,7 +11,7 @@ test("the dashboard edits a conjoint without losing any of it, plans it and impo
   expect((await draft()).sections[0].conjoint).toMatchObject({ ...CONJOINT, tasks: 5, rating });
 
   const home = `/studies/${study.id}`;
-  const { html } = await researcher.open(`${home}/plan.html`);
+  const { html } = await (await researcher.open(`${home}/plan`)).post(`${home}/plan`, { format: "html" });
   for (const words of [
     "No profile has job surgeon or lawyer with education none or school",
     "{job_1_2}",
