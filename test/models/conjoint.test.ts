@@ -78,10 +78,16 @@ test.each(["numbered", "reversed"])("a reply that names a profile is read, with 
   const study = await conjointStudy({}, { models: { prompt: { scale } } });
   const [call] = callsOf(study, planSetups(study, { models, asking: "item", repeats: 1 })[0]);
   const { form } = call.prompt;
-  const read = (text) => form.options[answerReader.read(form, { text, reasoning: null, logprobs: null, finish: "finished" }).value];
+  const read = (text) =>
+    form.options[answerReader.read(form, { text, reasoning: null, logprobs: null, finish: "finished" }).value];
   expect(form.options[0]).toBe(scale === "reversed" ? "Applicant B" : "Applicant A");
   for (const name of ["Applicant A", "Applicant B"]) {
-    const replies = [name, `**${name}**`, `I choose ${name}.`, `Choice: ${name}\nExplanation: Applicant A needs an interpreter.`];
+    const replies = [
+      name,
+      `**${name}**`,
+      `I choose ${name}.`,
+      `Choice: ${name}\nExplanation: Applicant A needs an interpreter.`,
+    ];
     expect(replies.map(read)).toEqual(replies.map(() => name));
   }
   expect(read("A")).toBe(form.options[0]);
@@ -89,7 +95,10 @@ test.each(["numbered", "reversed"])("a reply that names a profile is read, with 
 
 test("a twin gets its person's profiles and order, and only the tasks that they had", async () => {
   const disclosure = "You may stop at any time.";
-  const study = await conjointStudy({ rating: undefined }, { demographics: [{ id: "age", type: "number", text: "Age?", required: false }], models: { twins: { disclosure } } });
+  const study = await conjointStudy(
+    { rating: undefined },
+    { demographics: [{ id: "age", type: "number", text: "Age?", required: false }], models: { twins: { disclosure } } },
+  );
   const { store, add } = await importingInto(study);
   const order = '"visas:language,education,job"';
   await add(`id,task,profile,job,language,education,pick,item_order

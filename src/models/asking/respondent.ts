@@ -37,8 +37,8 @@ export function seededRespondent(
     return { role, repeat, presentation: drawPresentation(asked, random), known: givenBy(study, role, asked) };
   // Separate requests have no order of items, and they cover all pages, even where people get only a sample.
   const drawn = drawPresentation(asked, random, [...asked.pages.keys()]);
-const ofAttributes = [...drawn.items].filter(([id]) => !asked.pages.has(id));
-const presentation = { ...drawn, items: new Map(ofAttributes) };
+  const ofAttributes = [...drawn.items].filter(([id]) => !asked.pages.has(id));
+  const presentation = { ...drawn, items: new Map(ofAttributes) };
   return { role, repeat, presentation, known: new Map() };
 }
 

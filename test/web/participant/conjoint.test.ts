@@ -21,7 +21,6 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       await checked.goto(url);
       expect(await accessibilityViolations(checked)).toEqual([]);
       expect(await checked.evaluate("document.documentElement.scrollWidth")).toBe(320);
-      
 
       const page = await openPage({ viewport: NARROW, javaScriptEnabled: false });
       await page.goto(url);
