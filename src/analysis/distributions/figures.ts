@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { groupBy } from "../../base/group-by.js";
 import { isReversed, type Scale, type Variable } from "../../instrument/variable.js";
+import { conjointColumns } from "../../study/attribute-designs.js";
 import type { Study } from "../../study/study.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
 import { type Chart, defineFigure, WIDTH } from "../drawing/figure.js";
@@ -29,7 +30,7 @@ interface Pool {
 /** The study's scores or, if it has none, its first items one by one. */
 function poolsOf(study: Study): Pool[] {
   const singles = study.variables
-    .filter(({ measure, check }) => measure === "rating" && !check)
+    .filter(({ id, measure, check }) => measure === "rating" && !check && !conjointColumns(study).has(id))
     .slice(0, MAX_SINGLE_ITEMS);
   const keyed = study.scores.length > 0;
   const pools = keyed ? study.scores : singles.map((item) => ({ label: item.id, items: [item] }));

@@ -2,6 +2,7 @@ import { questionnaire } from "../../instrument/questionnaire.js";
 import type { Value, Variable } from "../../instrument/variable.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { sum } from "../../stats/descriptives.js";
+import { conjointColumns } from "../../study/attribute-designs.js";
 import type { Instrument } from "../../study/study.js";
 import { CONDITION, ITEM, N, SETUP, share, text, yesNo } from "../columns.js";
 import type { Subset } from "../frame/frame.js";
@@ -26,7 +27,7 @@ export function closedItems(study: Instrument): ClosedItem[] {
   return study.conditions.flatMap(({ id: condition }) =>
     [...questionnaire(study, condition).variables.values()]
       .map((item) => ({ condition, item, options: categoriesOf(item) }))
-      .filter(({ options }) => options.length > 0),
+      .filter(({ item, options }) => options.length > 0 && !conjointColumns(study).has(item.id)),
   );
 }
 

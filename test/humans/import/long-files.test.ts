@@ -159,8 +159,12 @@ test("so do two conjoints beside other items, with reasons and non-answers", asy
   expect(String(read("profiles.csv"))).toMatch(
     /^\W?id,conjoint,task,profile,job,language,education,pick,pick_explanation,rate,rate_nonanswer,price,buy,/,
   );
-  // The wide file holds the same people, reasons included.
-  expect(await again.add(read("participants.csv"), { dryRun: true })).toMatchObject({ conditions: {} });
+  // The wide file must find the same people stored, with the same answers and reasons.
+  const [{ length }, { alreadyStored }] = [
+    await again.participants("simulated"),
+    await again.add(read("participants.csv")),
+  ];
+  expect([length >= 4, alreadyStored]).toEqual([true, length]);
 });
 
 test("the models' file is never taken for people, nor its setups pooled, and no package holds a long file", async () => {

@@ -11,7 +11,11 @@ test("the dashboard edits a conjoint without losing any of it, plans it and impo
   expect((await draft()).sections[0].conjoint).toMatchObject({ ...CONJOINT, tasks: 5, rating });
 
   const home = `/studies/${study.id}`;
-  const { html } = await (await researcher.open(`${home}/plan`)).post(`${home}/plan`, { format: "html" });
+  const { html } = await (await researcher.open(`${home}/plan`)).post(`${home}/plan`, {
+    format: "html",
+    role: "none",
+    variant: "baseline",
+  });
   for (const words of [
     "No profile has job surgeon or lawyer with education none or school",
     "{job_1_2}",
