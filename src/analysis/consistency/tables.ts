@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Value, Variable } from "../../instrument/variable.js";
 import { fleissKappa, krippendorffAlpha, mean, quantile, sampleSd } from "../../stats/index.js";
+import { conjointColumns } from "../../study/attribute-designs.js";
 import type { Instrument } from "../../study/study.js";
 import { coefficient, integer, number, SETUP, SETUP_QUALITY, share, yesNo } from "../columns.js";
 import type { Setup, Similarities } from "../dataset.js";
@@ -21,7 +22,8 @@ interface Unit {
 function unitsOf(study: Instrument, { respondents }: Setup): { repeats: number; units: Unit[] } {
   const repeats = new Set(respondents.map(({ repeat }) => repeat)).size;
   if (repeats < 2) return { repeats, units: [] };
-  const items = study.variables.filter(({ measure }) => measure !== "text");
+  // Repeats get different profiles in a conjoint, so their answers to one task need not agree.
+  const items = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
   const units = [...groupBy(respondents, ({ persona, condition }) => `${persona?.id}\n${condition}`).values()].flatMap(
     (group) =>
       items

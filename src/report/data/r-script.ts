@@ -6,6 +6,7 @@ import { usesPublished } from "../../analysis/sae/reference.js";
 import { samplesOf } from "../../analysis/samples.js";
 import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import type { Score } from "../../instrument/score.js";
+import { conjointColumns } from "../../study/attribute-designs.js";
 import { codebooksOf } from "../../study/codebook.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import type { Study } from "../../study/study.js";
@@ -61,7 +62,7 @@ export function rScript(results: Results): string {
   });
   const asked = study.variables.filter(({ check }) => !check);
   const measured = asked.some(({ measure }) => measure === "rating") ? "rating" : "number";
-  const closed = study.variables.filter(({ measure }) => measure !== "text");
+  const closed = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
   const unchanged = dataset.setups.flatMap(({ model, role, variant, unchangedItems = [] }) =>
     unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant}`)} = ${vector(unchangedItems)}` : [],
   );
