@@ -90,8 +90,8 @@ function drawRows({ ratings, rare }, sizeOf, random) {
   );
 }
 
-function setupOf(model, kind, rows) {
-  const personaOf = ({ id }) => ({ id, columns: {}, ...(kind === "twins" && { twinOf: id }) });
+export function setupOf(model, kind, rows) {
+  const personaOf = ({ id, weight, isFurther }) => ({ id, columns: {}, weight, ...(kind === "twins" && !isFurther && { twinOf: id }) });
   return {
     ...{ id: model, model, kind, role: kind, variant: "baseline", temperature: 1, images: false, asking: "item" },
     ...{ origin: "simulated", caveats: [], hosts: [], reportedModels: [], calls: {} },
@@ -99,13 +99,14 @@ function setupOf(model, kind, rows) {
   };
 }
 
-function effectsOf({ analyse, study }, people, setups) {
-  const participants = people.map((row) => ({ ...row, status: "complete", exclusions: [], demographics: {} }));
-  return analyse({ study, origin: "simulated", participants, setups }, ["effects"])[0].rows;
+/** The rows of an analysis's first table. */
+export function analysed({ analyse, study }, people, setups, analysis = "effects") {
+  const participants = people.map((row) => ({ status: "complete", exclusions: [], demographics: {}, ...row }));
+  return analyse({ study, origin: "simulated", participants, setups }, [analysis])[0].rows;
 }
 
 /** Shares of trials, by name. */
-function tally() {
+export function tally() {
   const counts = new Map();
   return {
     add(name, isHit) {
@@ -143,7 +144,7 @@ export function simulateEffects({ size, studies, random, ...product }) {
         drawRows(narrow, () => size, random),
       ),
     ];
-    for (const row of effectsOf(product, people, setups)) {
+    for (const row of analysed(product, people, setups)) {
       const name = `${row.model ?? "people"}, ${row.outcome}, ${row.contrast}`;
       const truth = trueEffect(row, row.model === "narrow" ? narrow : human);
       const gap = truth - trueEffect(row, human);
@@ -165,7 +166,7 @@ export function simulateDetection({ size, studies, random, ...product }) {
   let found = 0;
   for (let run = 0; run < studies; run++) {
     const [people, model] = [ratings, raised].map((own) => drawRows({ ratings: own, rare: RARE }, () => size, random));
-    const rows = effectsOf(product, people, [setupOf("raised", "personas", model)]);
+    const rows = analysed(product, people, [setupOf("raised", "personas", model)]);
     const { verdict } = rows.find((row) => row.model && row.outcome === "rating" && row.contrast === "simple");
     found += Number(CALLED_DIFFERENT.includes(verdict));
   }
