@@ -1,6 +1,6 @@
 import { memoized } from "../../base/memoized.js";
 import { combine, estimateOf } from "../../stats/estimate/estimate.js";
-import { type Mean, meanOf } from "../../stats/estimate/means.js";
+import { type Mean, meanOf, rareShareVariance } from "../../stats/estimate/means.js";
 import { completeCases, type Observations, observationsOf, quantiles } from "../../stats/estimate/observations.js";
 import { type Selection, selectionKey } from "../frame/frame.js";
 import type { Measure } from "../frame/measures.js";
@@ -38,6 +38,13 @@ function kindOf(sample: Sample, { measure, condition }: MeanCell, { values, weig
   return measure.isShare && !weights ? "share" : "sampled";
 }
 
+function meanIn(sample: Sample, cell: MeanCell, observed: Observations): Mean {
+  const mean = meanOf([observed], kindOf(sample, cell, observed));
+  if (!cell.measure.isShare || mean.kind === "fixed") return mean;
+  const leastVariance = rareShareVariance(mean.value, observed);
+  return { ...mean, leastVariance, variance: Math.max(mean.variance, observed.weights ? leastVariance : 0) };
+}
+
 const knownMeans = new WeakMap<Observations, Mean>();
 
 /** The cells' means. Where cells share respondents, only those in all of them count. Null if a cell is empty. */
@@ -46,7 +53,7 @@ export function cellMeans(sample: Sample, cells: readonly MeanCell[]): Mean[] | 
   if (observed.some(({ values }) => values.length === 0)) return null;
   return cells.map((cell, place) => {
     const own = observed[place] as Observations;
-    const mean = knownMeans.get(own) ?? meanOf([own], kindOf(sample, cell, own));
+    const mean = knownMeans.get(own) ?? meanIn(sample, cell, own);
     knownMeans.set(own, mean);
     return mean;
   });

@@ -182,7 +182,15 @@ export function adjustedContrasts(cells: MeanCell[], covariates: Covariate[], no
       if (!statistic) return EMPTY_CELL;
       // One respondent's residual is 0, which must not pass for a cell without variance.
       const df = plain.means.some((mean) => mean.df === 0) ? 0 : statistic.df;
-      return { estimate: estimateOf({ ...statistic, df }), means: plain.means, adjustedFor: fitted.adjustedFor };
+      const least = sum(
+        plain.means.map(({ leastVariance = 0 }, place) => at(terms, place).weight ** 2 * leastVariance),
+      );
+      const variance = Math.max(statistic.variance, least);
+      return {
+        estimate: estimateOf({ ...statistic, df, variance }),
+        means: plain.means,
+        adjustedFor: fitted.adjustedFor,
+      };
     };
   };
 }

@@ -6,6 +6,8 @@ import type { Observations } from "./observations.js";
 export interface Mean extends Statistic {
   /** The SD of the values, weighted as by R's `svyvar`. Null for a single value. */
   sd: number | null;
+  /** Set for a proportion: see `rareShareVariance`. */
+  leastVariance?: number;
 }
 
 /** One cell's mean, and each value's influence on it without a small-sample factor. */
@@ -58,4 +60,17 @@ export function meanOf(cells: readonly Observations[], kind: Statistic["kind"] =
     value: average(means.map(({ value }) => value)),
     rounding: Math.max(...means.map(({ rounding }) => rounding)),
   };
+}
+
+/** With fewer of the rarer answer than this, a proportion's own variance is too small to trust. */
+const LEAST_OF_RARER = 5;
+
+/**
+ * The least variance for a rare proportion that is weighted or adjusted, and so gets no added success and failure in
+ * its interval: the variance that it would have with them, at Kish's effective size. It is 0 for other proportions.
+ */
+export function rareShareVariance(share: number, { values, weights }: Observations): number {
+  const n = weights ? sum(weights) ** 2 / squaresOf(weights) : values.length;
+  const centre = (n * share + 1) / (n + 2);
+  return n * Math.min(share, 1 - share) < LEAST_OF_RARER ? (centre * (1 - centre)) / (n + 2) : 0;
 }

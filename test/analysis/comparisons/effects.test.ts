@@ -173,6 +173,8 @@ test.each([
   ["reversed", 1, -1, 0.6],
   ["larger", -1, -2, 0.6],
   ["smaller", -2, -1, 0.6],
+  ["reversed", 0.15, -0.15, 0.1],
+  ["missed", 0.3, 0, 0.1],
 ])("the verdict is %s for effects of %d and %d", (verdict, people, model, margin) => {
   const within = (estimate: number) => ({
     n: 9,
