@@ -70,11 +70,11 @@ test("for the same cells, every table that gives a difference gives the same est
   const respondent = fc.record({ q: rating, r: rating, weight: fc.integer({ min: 1, max: 5 }) });
   const sample = fc.array(respondent, { minLength: 8, maxLength: 20 });
   const kind = fc.constantFrom("repeats", "personas", "twins" as const);
-  const gender = study.demographicVariables.find(({ id }) => id === "gender") as any;
+
   const respondents = (given: any[], isWeighted: boolean) =>
     given.map(({ weight, ...answers }, place) =>
       person(place % 2 ? "b" : "a", answers, {
-        demographics: { gender: gender.options[0].id },
+        demographics: { gender: "female" },
         ...(isWeighted && { weight }),
       }),
     );
@@ -99,8 +99,11 @@ test("for the same cells, every table that gives a difference gives the same est
         expect(found).toEqual(wanted.map((value) => (value === null ? null : close(value))));
       };
 
-      for (const kind of ["people", "model"]) {
-        const [overall, ofGroup] = ["effects", "effects_by_group"].map((id) => one(id, { outcome: "first", kind }));
+      // Everyone is in one group, except repeats, which are in none.
+      for (const whose of kind === "repeats" ? ["people"] : ["people", "model"]) {
+        const [overall, ofGroup] = ["effects", "effects_by_group"].map((id) =>
+          one(id, { outcome: "first", kind: whose }),
+        );
         same(
           [ofGroup.estimate, ofGroup.se, ofGroup.gap, ofGroup.gap_se],
           [overall.estimate, overall.se, overall.gap, overall.gap_se],
