@@ -91,7 +91,12 @@ function drawRows({ ratings, rare }, sizeOf, random) {
 }
 
 export function setupOf(model, kind, rows) {
-  const personaOf = ({ id, weight, isFurther }) => ({ id, columns: {}, weight, ...(kind === "twins" && !isFurther && { twinOf: id }) });
+  const personaOf = ({ id, weight, isFurther }) => ({
+    id,
+    columns: {},
+    weight,
+    ...(kind === "twins" && !isFurther && { twinOf: id }),
+  });
   return {
     ...{ id: model, model, kind, role: kind, variant: "baseline", temperature: 1, images: false, asking: "item" },
     ...{ origin: "simulated", caveats: [], hosts: [], reportedModels: [], calls: {} },

@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "../dist/base/random.js";
 import { analyse, loadStudy } from "../dist/index.js";
-import { SIMULATED_STUDY, simulateDetection, simulateEffects } from "./effects-simulation.mjs";
 import { attributeDesigns } from "../dist/study/attribute-designs.js";
+import { SIMULATED_STUDY, simulateDetection, simulateEffects } from "./effects-simulation.mjs";
 import { MATCHING_STUDY, SCENARIOS, simulateCoverage, simulateMatching } from "./estimates-simulation.mjs";
 import { report, scaled, scratchFolder } from "./measure.mjs";
 

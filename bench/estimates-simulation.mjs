@@ -46,7 +46,12 @@ function simulateExperiment(product, counts, respondent) {
   const twins = sampleOf(PEOPLE, "p", random, (treated, row) => respondent(traits[row], treated / 2));
   const personas = sampleOf(PEOPLE, "m", random, (treated) => respondent(random(), treated / 2));
   const rows = analysed(product, people, [setupOf("twins", "twins", twins), setupOf("personas", "personas", personas)]);
-  countEffects(counts, rows.filter(({ primary }) => primary), ({ outcome }) => outcome, halvedForModels);
+  countEffects(
+    counts,
+    rows.filter(({ primary }) => primary),
+    ({ outcome }) => outcome,
+    halvedForModels,
+  );
 }
 
 const AMCES = { "size big": 0.2, "colour green": -0.1, "colour blue": 0 };
@@ -69,7 +74,11 @@ export const SCENARIOS = {
     simulate: (product, counts) =>
       simulateExperiment(product, counts, (trait, dose) => {
         const moved = trait < 1 / 3 ? (dose * 7) / 5 : 0;
-        return { y: trait + 0.5 * moved + normal(product.random), chance: 0.3 + 0.2 * moved, weight: trait < 1 / 3 ? 5 : 1 };
+        return {
+          y: trait + 0.5 * moved + normal(product.random),
+          chance: 0.3 + 0.2 * moved,
+          weight: trait < 1 / 3 ? 5 : 1,
+        };
       }),
   },
   // Respondents differ in what they care for, so that their six tasks are far from independent.
@@ -130,7 +139,11 @@ export const SCENARIOS = {
         constant: () => ({ y: 3, chance: 1 }),
       };
       const setups = Object.entries(models).map(([name, draw]) =>
-        setupOf(name, "twins", sampleOf(traits.length, "p", random, (treated, row) => ({ ...draw(treated, row), isFurther: row >= PEOPLE }))),
+        setupOf(
+          name,
+          "twins",
+          sampleOf(traits.length, "p", random, (treated, row) => ({ ...draw(treated, row), isFurther: row >= PEOPLE })),
+        ),
       );
       const people = sampleOf(PEOPLE, "p", random, (treated, row) => answer(row, treated, 0, 0));
       for (const row of analysed(product, people, setups, "corrected").filter(({ primary }) => primary)) {
@@ -168,7 +181,11 @@ export function simulateMatching({ studies, ...product }) {
       chance: 0.4 + (effect * treated) / 3,
     }));
   for (let run = 0; run < studies; run++) {
-    for (const [size, effect] of [[100, 0.4], [400, 0.2], [1600, 0.15]]) {
+    for (const [size, effect] of [
+      [100, 0.4],
+      [400, 0.2],
+      [1600, 0.15],
+    ]) {
       const models = [
         setupOf("the opposite effect", "personas", draw(size, "m", -effect, 0.6)),
         setupOf("no effect", "personas", draw(size, "m", 0, 0.6)),
@@ -177,7 +194,8 @@ export function simulateMatching({ studies, ...product }) {
       const rows = analysed(product, draw(size, "p", effect, 1), models);
       const shown = rows.filter(({ model, ci_low, ci_high }) => !model && (ci_low > 0 || ci_high < 0));
       for (const { model, outcome, verdict } of rows)
-        if (model && shown.some((row) => row.outcome === outcome)) counts.add(`${model}, ${outcome}, n = ${size}`, verdict === "matched");
+        if (model && shown.some((row) => row.outcome === outcome))
+          counts.add(`${model}, ${outcome}, n = ${size}`, verdict === "matched");
     }
   }
   return counts.shares();
