@@ -183,7 +183,7 @@ describe("importing again", () => {
     const { add, participants } = await startImporting();
     await add(`${HEADINGS},status\np1,a,,,,withdrawn\n`);
     expect(await add(CLEAN)).toMatchObject({ added: 1, alreadyStored: 1 });
-    expect((await participants())[0]).toMatchObject({ status: "withdrawn", answers: new Map() });
+    expect((await participants())[0]).toMatchObject({ status: "withdrawn", answers: { size: 0 } });
   });
 });
 
