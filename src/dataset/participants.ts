@@ -27,7 +27,12 @@ import { answerColumns } from "./columns.js";
 import { type Completion, missingOfPerson } from "./missing.js";
 import { readWordings } from "./wordings.js";
 
-export async function readParticipants(db: Db, current: Study, origin: Origin, span?: Span): Promise<Participant[]> {
+export async function readParticipants(db: Db, study: Study, origin: Origin, span?: Span): Promise<Participant[]> {
+  return (await readPeople(db, study, origin, span)).participants;
+}
+
+/** The participants, the study with every wording that they answered, and the items that they explained. */
+export async function readPeople(db: Db, current: Study, origin: Origin, span?: Span) {
   const { study, filed } = await readWordings(db, current, origin, span);
   const cohort = { study: study.id, version: study.versions, origin };
   const { fastPages, focusLoss } = study.definition.fielding.quality;
@@ -36,9 +41,11 @@ export async function readParticipants(db: Db, current: Study, origin: Origin, s
   const shared = sharing((text: string | null) => text) as <Text extends string | null>(text: Text) => Text;
   const repeated = await repeatedVisits(db, study.id);
   const participants: Participant[] = [];
+  const explained = new Set<string>();
 
   for await (const part of partsOf(db, cohort, span)) {
     const stored = await valuesIn(db, cohort, part);
+    for (const one of stored.values()) for (const item of one.explained) explained.add(item);
     const overrides = new Map((await overridesIn(db, cohort, part)).map((override) => [override.id, override]));
     const pages =
       fastPages || focusLoss ? await pageConductIn(db, cohort, part, fastPages?.underSeconds ?? 0) : undefined;
@@ -91,7 +98,7 @@ export async function readParticipants(db: Db, current: Study, origin: Origin, s
       });
     }
   }
-  return participants;
+  return { study, origin, explained: [...explained], participants };
 }
 
 function secondsOf({ started_at, finished_at }: ParticipantRow): number | null {

@@ -1,7 +1,7 @@
 import { type Dataset, hasSimulatedData, type Participant, type Setup } from "../analysis/dataset.js";
 import type { Origin } from "../base/origin.js";
 import { listSamples } from "../store/participants/reads.js";
-import { itemsExplained } from "../store/participants/wordings.js";
+
 import { requireJoinable } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
@@ -10,11 +10,10 @@ import { readCorrections } from "./corrections.js";
 import { readDecisions } from "./decisions.js";
 import { readExplanations } from "./explanations.js";
 import { readImportedModels } from "./imported-models.js";
-import { readParticipants } from "./participants.js";
+import { readPeople } from "./participants.js";
 import { readSetups } from "./setups.js";
 import { readSimilarities } from "./similarities.js";
 import { storedSamples } from "./stored-samples.js";
-import { readWordings } from "./wordings.js";
 
 /**
  * Reads all answers to one questionnaire version and those analysed with it; call it inside `store.snapshot`. By
@@ -47,19 +46,16 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
   const cohorts = (await listSamples(db, study.id)).filter(({ version }) => study.versions.includes(version));
   const has = (wanted: Origin) => cohorts.some(({ origin }) => origin === wanted);
   const chosen = asked ?? (has("simulated") && !has("real") ? "simulated" : "real");
-  const people = await readParticipants(db, study, chosen);
+  const people = await readPeople(db, study, chosen);
   const samples = await storedSamples(db, study);
   const words = new WordCounts(study);
   const models = [...(await readSetups(db, study, samples, words)), ...(await readImportedModels(db, study))];
   const similarities = await readSimilarities(db, study, samples);
 
   async function answersOf(origin: Origin, realOnly: boolean): Promise<Dataset> {
-    // Simulated people are chosen unasked only where there are no real ones.
-    const participants = origin === chosen ? people : [];
+    const { participants, ...about } = origin === chosen ? people : await readPeople(db, study, origin);
     const dataset = {
-      study: (await readWordings(db, study, origin)).study,
-      origin,
-      explained: await itemsExplained(db, { study: study.id, version: study.versions, origin }),
+      ...about,
       decisions: await readDecisions(db, study, realOnly ? "real" : undefined),
       similarities,
       participants,

@@ -62,8 +62,10 @@ export async function readWordings(db: Db, study: Study, origin: Origin, span?: 
     study: withWordings(study, answered),
     filed(revision, given) {
       const { names, notAsked = [] } = layouts.get(revision) ?? {};
-      const entries = Object.entries(given).map(([id, value]) => [names?.get(id) ?? id, value]);
-      return { demographics: Object.fromEntries(entries), ...(notAsked.length > 0 && { notAsked }) };
+      const entries = Object.entries(given);
+      const isRenamed = entries.some(([id]) => (names?.get(id) ?? id) !== id);
+      const renamed = () => Object.fromEntries(entries.map(([id, value]) => [names?.get(id) ?? id, value]));
+      return { demographics: isRenamed ? renamed() : given, notAsked: notAsked.length > 0 ? notAsked : undefined };
     },
   };
 }

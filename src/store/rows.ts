@@ -1,6 +1,7 @@
 import {
   type AliasableExpression,
   type AnyColumn,
+  type Expression,
   expressionBuilder,
   type Insertable,
   type InsertObject,
@@ -47,9 +48,10 @@ export async function countRows(db: Db, rows: AliasableExpression<unknown>) {
 }
 
 /** A column's values in a group of rows, as the text of a JSON array. The lists of one group are in the same order. */
-export function jsonList(column: string) {
+export function jsonList(column: string, only?: Expression<boolean>) {
   const { cast, fn } = expressionBuilder<Tables>();
-  return cast<string>(fn.agg("json_agg", [sql.ref(column)]), "text");
+  const list = fn.agg("json_agg", [sql.ref(column)]);
+  return cast<string>(only ? list.filterWhere(only) : list, "text");
 }
 
 /** Reads a query's rows as one array for each column. The drivers take longer over each value than JSON does. */

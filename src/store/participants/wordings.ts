@@ -1,6 +1,6 @@
 import { EVERYONE, inSpan } from "../samples/participants.js";
 import type { Db } from "../tables.js";
-import { type Cohort, inSample } from "./reads.js";
+import type { Cohort } from "./reads.js";
 
 /** The study file's revisions that these people answered, by first use. `answered`: someone gave demographics. */
 export async function revisionsTaken(
@@ -14,15 +14,4 @@ export async function revisionsTaken(
     .orderBy(({ fn }) => fn.min("number"))
     .execute();
   return rows.map(({ revision, answered }) => ({ revision, answered: Number(answered) > 0 }));
-}
-
-export async function itemsExplained(db: Db, sample: Cohort) {
-  const rows = await db
-    .selectFrom("answers")
-    .select("item")
-    .distinct()
-    .where("explanation", "is not", null)
-    .where("participant", "in", inSample(db, sample).select("number"))
-    .execute();
-  return rows.map(({ item }) => item);
 }

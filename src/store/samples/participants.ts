@@ -1,5 +1,6 @@
 // Reads participants a part at a time, to bound memory.
 
+import { sql } from "kysely";
 import { sharing } from "../../base/sharing.js";
 import { withImports } from "../participants/import-tables.js";
 import { type Cohort, cohortOf, inSample } from "../participants/reads.js";
@@ -41,18 +42,22 @@ export async function participantsIn(db: Db, cohort: Cohort, { first, last } = E
 /** The items that someone answered, and the stored text of each answer. */
 export type StoredValues = Record<"items" | "values", string[]>;
 
-/** By participant's number. */
+/** By participant's number. `explained` has the items whose answers came with an explanation. */
 export async function valuesIn(db: Db, cohort: Cohort, span: Span) {
   const rows = await db
     .selectFrom("answers")
     .select(["participant", jsonList("item").as("items"), jsonList("value").as("values")])
+    .select(jsonList("item", sql`explanation is not null`).as("explained"))
     .where("participant", "in", inSpan(db, cohort, span).select("number"))
     .groupBy("participant")
     .execute();
   // Most people answered the same items, so each list of them is parsed once.
   const itemsIn = sharing<string, string[]>(JSON.parse);
-  return new Map<number, StoredValues>(
-    rows.map(({ participant, items, values }) => [participant, { items: itemsIn(items), values: JSON.parse(values) }]),
+  return new Map<number, StoredValues & { explained: string[] }>(
+    rows.map(({ participant, items, values, explained }) => [
+      participant,
+      { items: itemsIn(items), values: JSON.parse(values), explained: itemsIn(explained ?? "[]") },
+    ]),
   );
 }
 
