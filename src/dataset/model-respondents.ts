@@ -24,7 +24,6 @@ import { promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { answerColumns, type Row, type WordCounts } from "./columns.js";
 import { missingOf } from "./missing.js";
-
 import { drawnOf } from "./participants.js";
 import { codableItems, itemAsShown, partReader } from "./readings.js";
 import type { StoredSample } from "./stored-samples.js";

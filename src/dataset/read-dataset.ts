@@ -1,7 +1,6 @@
 import { type Dataset, hasSimulatedData, type Participant, type Setup } from "../analysis/dataset.js";
 import type { Origin } from "../base/origin.js";
 import { listSamples } from "../store/participants/reads.js";
-
 import { requireJoinable } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
@@ -67,19 +66,14 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
   }
 
   const all = await answersOf(chosen, realOnly);
-  const explanationsOf = await readExplanations(
-    db,
-    all,
-    samples.flatMap(({ rows }) => rows),
-    words,
-  );
+  const stored = samples.flatMap(({ rows }) => rows);
+  const explanationsOf = await readExplanations(db, all, stored, words);
   const explained = async (part: Dataset): Promise<Dataset> => ({ ...part, ...(await explanationsOf(part)) });
   return { dataset: await explained(all), realPart: async () => explained(await answersOf(asked ?? "real", true)) };
 }
 
 /** Drops model respondents that imitate a participant who withdrew or is not in `participants`. */
 function withTwinsOf(participants: Participant[], setups: Setup[]): Setup[] {
-  if (!setups.some(({ kind }) => kind === "twins")) return setups;
   const present = new Set(participants.flatMap(({ id, status }) => (status === "withdrawn" ? [] : id)));
   return setups.flatMap((setup) => {
     const respondents = setup.respondents.filter(({ persona }) => !persona?.twinOf || present.has(persona.twinOf));
