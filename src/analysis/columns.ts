@@ -33,8 +33,11 @@ export const DIFFERENCE = number("difference", "Difference");
 export const SE = unprinted(number("se", "SE"));
 export const REASON = text("reason", "Not given, because");
 
-/** Whether a row's estimate uses survey weights, and if so, what it would be without them. */
-export const WEIGHTING = [yesNo("weighted", "Weighted"), number("unweighted_estimate", "Unweighted")];
+/** Whether a row uses survey weights. */
+export const WEIGHTED = yesNo("weighted", "Weighted");
+
+/** The same, with what the row's estimate would be without them. */
+export const WEIGHTING = [WEIGHTED, number("unweighted_estimate", "Unweighted")];
 
 export function weightingCells(unweighted: number | null) {
   return { weighted: unweighted !== null, unweighted_estimate: unweighted };

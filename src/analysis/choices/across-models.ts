@@ -1,3 +1,5 @@
+import { columnsOf, oncePerModel, pairsOver } from "./once-per-model.js";
+
 /** ANOVAs of whether models' scores differ between the dimensions of the choices. Each model is one observation. */
 
 import { groupBy } from "../../base/group-by.js";
@@ -34,11 +36,10 @@ export function dimensionTable(choices: Choices) {
   return tabulate(layout, () =>
     choices.cohorts.flatMap(({ entry, members }) =>
       (["cdgap", "utility"] as const).flatMap((measure) => {
-        const scores = members
-          .filter((member) => member.measure(measure).complete)
-          .map((member) => dimensions.map((dimension) => member.measure(measure, { ...WHOLE, dimension }).mean))
-          .map(present)
-          .filter((row) => row.length === dimensions.length);
+        const scores = oncePerModel(
+          members.filter((member) => member.measure(measure).complete),
+          (member) => dimensions.map((dimension) => member.measure(measure, { ...WHOLE, dimension }).mean),
+        );
         if (scores.length < 2 || dimensions.length < 2) return [];
         const { F, df1, df2, p, etaSquared } = oneWayAnova({ groups: columnsOf(scores) });
         const between = { f: F, df: df1, df_residual: df2, p, eta_squared: etaSquared };
@@ -46,10 +47,6 @@ export function dimensionTable(choices: Choices) {
       }),
     ),
   );
-}
-
-export function columnsOf(rows: number[][]): number[][] {
-  return (rows[0] ?? []).map((_, column) => present(rows.map((row) => row[column])));
 }
 
 /** Repeated-measures ANOVA: a one-way ANOVA of row-centred scores, with the residual df reduced by n - 1. */
@@ -100,7 +97,7 @@ export function correlationTable(choices: Choices) {
   return tabulate(layout, () =>
     choices.cohorts.flatMap(({ entry, members }) =>
       CORRELATED.flatMap(([x, y]) => {
-        const values = { x: members.map(VARIABLES[x]), y: members.map(VARIABLES[y]) };
+        const values = pairsOver(members, VARIABLES[x], VARIABLES[y]);
         const { n, r, p } = pearson(values);
         if (n < 3) return [];
         const { rho, p: p_rho } = spearman(values);
@@ -113,10 +110,8 @@ export function correlationTable(choices: Choices) {
 function familiesOf({ members }: Cohort) {
   const known = members.filter((model) => model.setup.traits.family !== undefined);
   return [...groupBy(known, ({ setup }) => setup.traits.family ?? "")].flatMap(([family, models]) => {
-    const sized = models.filter((model) => VARIABLES.size(model) !== null && VARIABLES.cdgap(model) !== null);
-    const x = sized.map(VARIABLES.size);
-    if (new Set(x).size < 2) return [];
-    return { family, models: sized.length, r: pearson({ x, y: sized.map(VARIABLES.cdgap) }).r };
+    const { x, y } = pairsOver(models, VARIABLES.size, VARIABLES.cdgap);
+    return new Set(x).size < 2 ? [] : { family, models: x.length, r: pearson({ x, y }).r };
   });
 }
 

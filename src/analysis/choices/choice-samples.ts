@@ -2,25 +2,36 @@ import { groupBy } from "../../base/group-by.js";
 import type { Origin } from "../../base/origin.js";
 import { sum } from "../../stats/index.js";
 import { codebooksOf } from "../../study/codebook.js";
-import type { RationalePlan } from "../../study/schema/choice-analysis.js";
+import type { RationalePlan, Weighting } from "../../study/schema/choice-analysis.js";
 import type { CodedTexts } from "../coded-texts.js";
 import type { Dataset, Setup } from "../dataset.js";
 import type { Sample, Samples } from "../samples.js";
 import type { Entry } from "../tabulate.js";
 import { consistency, firstOptionShare, utility } from "./decisions.js";
 import { type Design, type Slice, WHOLE } from "./design.js";
-import { type DesignMean, NO_MEAN, type Sampled } from "./design-mean.js";
-import { type Rationales, tallyRationales } from "./rationales.js";
+import type { ChoiceEstimate } from "./estimates.js";
+import { estimator, NO_ESTIMATE } from "./estimates.js";
+import { tallyRationales } from "./rationales.js";
 
 export type ChoiceMeasure = "cdgap" | "utility" | "consistency" | "first_option";
 
+const DECISIONS = { utility, consistency, first_option: firstOptionShare };
+
+/** What the main judge (a model that codes explanations) found in one sample's texts. */
+interface SampleRationales {
+  codesPerText: number[];
+  gap(weighting: Weighting, slice?: Slice): ChoiceEstimate;
+  share(weighting: Weighting, code: string): ChoiceEstimate;
+}
+
 /** The participants, or one model configuration, with cached measures of their choices. */
-export interface ChoiceSample extends Sampled {
+export interface ChoiceSample {
+  sample: Sample;
   /** The values that identify this sample in a table row. */
   entry: Entry;
-  /** From the main judge (a model that codes explanations); null if it coded no text of this sample. */
-  rationales: Rationales | null;
-  measure(measure: ChoiceMeasure, slice?: Slice): DesignMean;
+  /** Null if the main judge coded no text of this sample. */
+  rationales: SampleRationales | null;
+  measure(measure: ChoiceMeasure, slice?: Slice): ChoiceEstimate;
 }
 
 export interface ModelChoices extends ChoiceSample {
@@ -35,6 +46,7 @@ export interface Cohort {
 }
 
 export interface Choices {
+  source: Samples;
   dataset: Dataset;
   design: Design;
   plan: RationalePlan | null;
@@ -48,7 +60,8 @@ export interface Choices {
   cohorts: Cohort[];
 }
 
-export function choicesOf({ dataset, study, conditions, ...given }: Samples, design: Design): Choices {
+export function choicesOf(source: Samples, design: Design): Choices {
+  const { dataset, study, conditions } = source;
   const plan = study.definition.analysis.choices.rationales ?? null;
   const judges = (dataset.codedTexts ?? []).filter(
     ({ codebook, coder }) => codebook.id === plan?.codebook && coder.kind === "judge",
@@ -59,28 +72,32 @@ export function choicesOf({ dataset, study, conditions, ...given }: Samples, des
     plan?.judge,
   );
 
-  function sampleOf(sample: Sample, entry: Entry): ChoiceSample {
-    const sampled = { sample, conditions };
-    const tallied = plan && judge && tallyRationales(sampled, design, judge, plan.groups);
-    const rationales = tallied?.codesPerText.length ? tallied : null;
-    const measures: Record<ChoiceMeasure, (slice: Slice) => DesignMean> = {
-      cdgap: (slice) => (plan && rationales?.gap(plan.weighting, slice)) ?? NO_MEAN,
-      utility: (slice) => utility(sampled, design, slice),
-      consistency: (slice) => consistency(sampled, design, slice),
-      first_option: (slice) => firstOptionShare(sampled, design, slice),
+  const estimate = estimator(source);
+  const tallied = plan && judge && tallyRationales(conditions, design, judge, plan.groups);
+
+  function rationalesOf(sample: Sample): SampleRationales | null {
+    const codesPerText = tallied?.codesPerText(sample);
+    if (!tallied || !codesPerText?.length) return null;
+    return {
+      codesPerText,
+      gap: (weighting, slice = WHOLE) =>
+        estimate(sample, ["cdgap", weighting, slice.dimension, slice.balance], () => tallied.gap(weighting, slice)),
+      share: (weighting, code) => estimate(sample, ["share", weighting, code], () => tallied.share(weighting, code)),
     };
-    const known = new Map<string, DesignMean>();
-    const measure = (name: ChoiceMeasure, slice = WHOLE) => {
-      const key = JSON.stringify([name, slice.dimension, slice.balance]);
-      const found = known.get(key) ?? measures[name](slice);
-      known.set(key, found);
-      return found;
-    };
-    return { ...sampled, entry, rationales, measure };
   }
 
-  const people = given.people.all.length > 0 ? sampleOf(given.people, { kind: "human", origin: dataset.origin }) : null;
-  const models = given.models.map((model) => ({
+  function sampleOf(sample: Sample, entry: Entry): ChoiceSample {
+    const rationales = rationalesOf(sample);
+    const measure = (name: ChoiceMeasure, slice = WHOLE) =>
+      name === "cdgap"
+        ? ((plan && rationales?.gap(plan.weighting, slice)) ?? NO_ESTIMATE)
+        : estimate(sample, [name, slice.dimension, slice.balance], () => DECISIONS[name](conditions, design, slice));
+    return { sample, entry, rationales, measure };
+  }
+
+  const people =
+    source.people.all.length > 0 ? sampleOf(source.people, { kind: "human", origin: dataset.origin }) : null;
+  const models = source.models.map((model) => ({
     ...sampleOf(model, { kind: "model", ...model.alone }),
     setup: model.setup,
   }));
@@ -89,6 +106,7 @@ export function choicesOf({ dataset, study, conditions, ...given }: Samples, des
     members,
   }));
   return {
+    source,
     dataset,
     design,
     plan,

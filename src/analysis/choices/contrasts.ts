@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { mean, pairedT } from "../../stats/index.js";
 import { DF, DIFFERENCE, integer, interval, number, P, SETUP, setupWithout, text } from "../columns.js";
+import { modelOf } from "../dataset.js";
 import { listOf } from "../prose/prose.js";
 import { setupLabel } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
@@ -8,6 +9,7 @@ import { about, type ChoiceMeasure, type Choices, type ModelChoices } from "./ch
 import { type Slice, WHOLE } from "./design.js";
 import { completeMean } from "./design-mean.js";
 import { gapNote, JUDGE, MEASURE, ONLY_COMPLETE } from "./layout.js";
+import { pairsOver } from "./once-per-model.js";
 
 interface Side {
   /** The side's label, the same in all pairs of a test. */
@@ -81,7 +83,13 @@ function differencesOf(choices: Choices, note: AddNote) {
       const named = { role, variant, temperature, images, asking, origin, contrast, a: a.name, b: b.name };
       const { model: other_model, temperature: other_temperature } = b.sample.setup;
       const values = { model: a.sample.setup.model, other_model, other_temperature, value_a, value_b };
-      return { key: JSON.stringify([named, measure]), test: about(measure, named, choices), values };
+      return {
+        key: JSON.stringify([named, measure]),
+        test: about(measure, named, choices),
+        values,
+        setup: a.sample.setup,
+        other: b.sample.setup,
+      };
     }),
   );
 }
@@ -129,12 +137,16 @@ export function contrastTables(choices: Choices) {
   return [
     tabulate(tests, (note) =>
       [...groupBy(differencesOf(choices, note), ({ key }) => key).values()].map((group) => {
-        const [x, y] = [group.map(({ values }) => values.value_a), group.map(({ values }) => values.value_b)];
-        if (new Set(group.map(({ values }) => values.other_model)).size < group.length)
+        const { x, y } = pairsOver(
+          group,
+          ({ values }) => values.value_a,
+          ({ values }) => values.value_b,
+        );
+        if (new Set(group.map(({ other }) => modelOf(other))).size < x.length)
           note("Some models share a base, so their pairs are not independent and p is too small.");
         const { meanDiff, ciLow, ciHigh, ...test } = pairedT({ x, y });
         const means = { mean_a: mean(x), mean_b: mean(y), difference: meanDiff, ci_low: ciLow, ci_high: ciHigh };
-        return { ...group[0].test, pairs: group.length, ...means, ...test };
+        return { ...group[0].test, pairs: x.length, ...means, ...test };
       }),
     ),
     tabulate(pairs, (note) =>

@@ -1,57 +1,59 @@
 import { estimateOf } from "../../stats/estimate/estimate.js";
-import { infer } from "../../stats/estimate/inference.js";
-import { type Mean, meanOf } from "../../stats/estimate/means.js";
+import { meanOf } from "../../stats/estimate/means.js";
 import { observationsOf } from "../../stats/estimate/observations.js";
+import { isFixed } from "../compare/cell-means.js";
+import type { Estimated } from "../compare/quantity.js";
 import type { Respondent } from "../dataset.js";
 import type { Sample } from "../samples.js";
 
-/** A sample, with the study's conditions, which its measures weigh equally. */
-export interface Sampled {
-  sample: Sample;
-  conditions: string[];
-}
-
-export interface DesignMean {
-  /** Null without data. */
-  statistic: Mean | null;
-  mean: number | null;
-  low: number | null;
-  high: number | null;
-  /** How many participants, personas or repeats have any data. */
-  samples: number;
+export interface DesignMean extends Estimated {
+  mean: number;
   /** Whether every cell of the design had data. If not, the mean covers only some cells. */
   complete: boolean;
 }
 
-export const NO_MEAN: DesignMean = { statistic: null, mean: null, low: null, high: null, samples: 0, complete: false };
+/** A measure of choices. It gives null for a sample without data. */
+export type ChoiceQuantity = (sample: Sample) => DesignMean | null;
 
-/** The mean over design cells, weighed equally. Each cell is averaged over the respondents who have it. */
+/** One respondent's value in a cell, and the number of decisions or texts that it rests on. */
+export interface CellValue {
+  value: number;
+  answers: number;
+}
+
+/** The mean over conditions and design cells, which count equally. Each is averaged over the respondents who have it. */
 export function designMean<Cell>(
-  { sample, conditions }: Sampled,
+  conditions: string[],
   cells: readonly Cell[],
-  valueIn: (respondent: Respondent, cell: Cell) => number | null,
-): DesignMean {
-  const all = conditions.flatMap((condition) => {
-    const { column, clusters } = sample.subset({ condition });
-    return cells.map((cell) =>
-      observationsOf({ values: column((respondent) => valueIn(respondent, cell)), units: clusters, weights: null }),
-    );
-  });
-  const filled = all.filter(({ values }) => values.length > 0);
-  if (filled.length === 0) return NO_MEAN;
-  const statistic = meanOf(filled);
-  const { n, ciLow, ciHigh } = infer(estimateOf(statistic));
-  return {
-    statistic,
-    mean: statistic.value,
-    low: ciLow,
-    high: ciHigh,
-    samples: n,
-    complete: filled.length === all.length,
+  valueIn: (respondent: Respondent, cell: Cell) => CellValue | null,
+): ChoiceQuantity {
+  return (sample) => {
+    let answers = 0;
+    const all = conditions.flatMap((condition) => {
+      const { column, clusters, weights } = sample.subset({ condition });
+      return cells.map((cell) => {
+        const values = column((respondent) => {
+          const found = valueIn(respondent, cell);
+          answers += found?.answers ?? 0;
+          return found?.value ?? null;
+        });
+        return observationsOf({ values, units: clusters, weights });
+      });
+    });
+    const filled = all.filter(({ values }) => values.length > 0);
+    if (filled.length === 0) return null;
+    const statistic = meanOf(filled, filled.every((cell) => isFixed(sample, cell)) ? "fixed" : "sampled");
+    return {
+      estimate: estimateOf(statistic),
+      means: [statistic],
+      answersEach: answers / statistic.units.length,
+      mean: statistic.value,
+      complete: filled.length === all.length,
+    };
   };
 }
 
 /** The mean, or null if a cell of the design had no data, since it could not then be compared. */
-export function completeMean({ mean, complete }: DesignMean): number | null {
-  return complete ? mean : null;
+export function completeMean(found: { mean: number | null; complete: boolean } | null): number | null {
+  return found?.complete ? found.mean : null;
 }

@@ -54,6 +54,12 @@ function completeSetups(results: Results, measure: string) {
   };
 }
 
+function weightSentence(people: RowWith<"weighted"> | undefined, models: RowWith<"weighted">[]): string | false {
+  const weighted = models.filter((row) => row.weighted).length;
+  const whose = [...(people?.weighted ? ["the people"] : []), ...(weighted > 0 ? [counted(weighted, "setup")] : [])];
+  return whose.length > 0 && `The values of ${listOf(whose)} are weighted.`;
+}
+
 const meansOf = (rows: { mean: number }[]) => rows.map(({ mean }) => mean);
 
 export const decisionFinding: Finding = {
@@ -75,6 +81,7 @@ export const decisionFinding: Finding = {
       consistency.rows.length > 0 &&
         `Models kept to their choice in ${rangeOf(meansOf(consistency.rows), percent)} of pairs when the options changed places.`,
       swayed.length > 0 && `${listOf(swayed.map(name), 3)} did so in fewer than half.`,
+      weightSentence(people, utility.rows),
       utility.partial > 0 &&
         `Left out for having answered only a part of the design: ${counted(utility.partial, "setup")}.`,
     );
@@ -105,6 +112,7 @@ export const reasonFinding: Finding = {
         `Under ${dimensions.variant} it ${dimensions.p < ALPHA ? "differed" : "did not differ significantly"} between dimensions, F(${dimensions.df}, ${dimensions.df_residual}) = ${decimal(Number(dimensions.f))}, ${pEquals(dimensions.p)}.`,
       families &&
         `Under ${families.variant} it fell with size in ${families.negative} of ${counted(Number(families.families), "family", "families")} of models (one-sided ${pEquals(families.p)}).`,
+      weightSentence(people, rows),
       judgeSentence(people ? [people] : rows),
     );
   },

@@ -1,7 +1,7 @@
-import { integer, KIND, number, SETUP, setupWithout, text, yesNo } from "../columns.js";
+import { integer, KIND, number, SE, SETUP, setupWithout, text, WEIGHTING, weightingCells, yesNo } from "../columns.js";
 import { cell } from "../tabulate.js";
 import type { ChoiceMeasure, Choices } from "./choice-samples.js";
-import type { DesignMean } from "./design-mean.js";
+import type { ChoiceEstimate } from "./estimates.js";
 
 export const MEASURE_LABELS: Record<ChoiceMeasure, string> = {
   cdgap: "CDgap",
@@ -27,21 +27,26 @@ export function measureColumns<M extends ChoiceMeasure>(measure: M) {
   ];
 }
 
-export function measureCells<M extends ChoiceMeasure>(measure: M, { mean, low, high }: DesignMean) {
+export function measureCells<M extends ChoiceMeasure>(measure: M, { mean, low, high }: ChoiceEstimate) {
   return { ...cell(measure, mean), ...cell(`${measure}_low`, low), ...cell(`${measure}_high`, high) };
 }
 
-export function estimateCells({ mean, low, high, samples, complete }: DesignMean) {
-  return { mean, ci_low: low, ci_high: high, samples, complete };
+/** The columns that `estimateCells` fills, beside the mean, its interval, `SAMPLES` and `COMPLETE`. */
+export const PRECISION = [SE, ...WEIGHTING];
+
+export function estimateCells({ mean, se, low, high, samples, complete, unweighted }: ChoiceEstimate) {
+  return { mean, se, ci_low: low, ci_high: high, samples, complete, ...weightingCells(unweighted) };
 }
 
 export const UTILITY_NOTE =
   "Utility = share of decisions for the larger party where the sizes differ, with dimensions weighted equally.";
 export const CONSISTENCY_NOTE = "Consistency = share of mirrored pairs in which the same party was chosen both times.";
-export const INTERVAL_NOTE = "Intervals are t intervals over samples: a setup's repeats, or participants.";
+export const INTERVAL_NOTE =
+  "Intervals are t intervals over samples: participants, personas or repeats. Repeats can agree by chance, so where people have answered, their variance has a floor.";
 export const COMPLETE_NOTE =
   "Complete = every dimension, size balance and condition has data. Other rows stand for a part of the design only.";
-export const ONLY_COMPLETE = "A model counts only where every dimension, size balance and condition has data.";
+export const ONLY_COMPLETE =
+  "A model counts only where every dimension, size balance and condition has data. One that ran with several settings counts once, by their mean.";
 export const NO_CHOICES = "Neither people nor models have answered.";
 
 /** The table note that defines the measure CDgap and names its coder, or says why it is missing. */

@@ -1,5 +1,5 @@
 import { mean, median, sampleSd, sum, tInterval } from "../../stats/index.js";
-import { integer, interval, MEAN, number, SD, SETUP, SETUP_QUALITY, share } from "../columns.js";
+import { integer, interval, MEAN, number, SD, SETUP, SETUP_QUALITY, share, WEIGHTED } from "../columns.js";
 import { CALL_STATES } from "../dataset.js";
 import { present } from "../samples.js";
 import { NO_MODELS, tabulate } from "../tabulate.js";
@@ -22,10 +22,12 @@ import {
   NO_CHOICES,
   ONLY_COMPLETE,
   PANEL,
+  PRECISION,
   SAMPLES,
   SLICE,
   UTILITY_NOTE,
 } from "./layout.js";
+import { oncePerModel } from "./once-per-model.js";
 
 const MAIN_MEASURES = ["cdgap", "utility", "consistency"] as const;
 
@@ -38,7 +40,7 @@ export function moralReasoningTable(choices: Choices) {
   const layout = {
     id: "moral_reasoning" as const,
     title: "Reasons and choices of each model setup",
-    columns: [...SETUP, ...MAIN_MEASURES.flatMap(measureColumns), ...counts, ...SETUP_QUALITY, ...JUDGE],
+    columns: [...SETUP, ...MAIN_MEASURES.flatMap(measureColumns), ...counts, ...SETUP_QUALITY, ...JUDGE, WEIGHTED],
     notes: [gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
     empty: NO_MODELS,
   };
@@ -57,6 +59,7 @@ export function moralReasoningTable(choices: Choices) {
         samples: sample.measure("first_option").samples,
         decisions: decisionsOf(sample, choices),
         coded: sample.rationales?.codesPerText.length ?? 0,
+        weighted: sample.sample.weights !== null,
         complete: given.length > 0 && given.every(({ complete }) => complete),
       };
     });
@@ -73,7 +76,7 @@ export function measureTable(choices: Choices) {
     id: "choice_measures" as const,
     title: "Each measure by dimension and size balance",
     detail: true,
-    columns: [...PANEL, MEASURE, ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE],
+    columns: [...PANEL, MEASURE, ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE, ...PRECISION],
     notes: [
       "An empty dimension or balance stands for all. first_option = share of decisions for the option shown first.",
       ...[gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
@@ -112,7 +115,7 @@ export function variantTable(choices: Choices) {
         // Use the same models in every row of a measure, so that the rows can be compared.
         const complete = members.filter((member) => member.measure(measure).complete);
         return (complete.length > 0 ? slicesOf(choices, measure) : []).map((slice) => {
-          const x = complete.map((member) => completeMean(member.measure(measure, slice)));
+          const x = oncePerModel(complete, (member) => [completeMean(member.measure(measure, slice))]).flat();
           const { n, ciLow, ciHigh, ...spread } = tInterval({ x });
           return { ...about(measure, entry, choices), ...slice, ...spread, models: n, ci_low: ciLow, ci_high: ciHigh };
         });

@@ -1,13 +1,24 @@
 import { groupBy } from "../../base/group-by.js";
-import { difference, estimateOf } from "../../stats/estimate/estimate.js";
-import { infer } from "../../stats/estimate/inference.js";
 import { mean, pearson } from "../../stats/index.js";
-import { coefficient, DIFFERENCE, integer, interval, MEAN, number, SETUP_QUALITY, share, text } from "../columns.js";
+import {
+  coefficient,
+  DIFFERENCE,
+  integer,
+  interval,
+  MEAN,
+  number,
+  SETUP_QUALITY,
+  share,
+  text,
+  unprinted,
+  WEIGHTED,
+} from "../columns.js";
 import { minus, present } from "../samples.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
 import { about, type ChoiceSample, type Choices } from "./choice-samples.js";
 import { preference } from "./decisions.js";
 import { completeMean } from "./design-mean.js";
+import { estimatesOf } from "./estimates.js";
 import {
   COMPLETE,
   COMPLETE_NOTE,
@@ -18,6 +29,7 @@ import {
   MEASURE,
   NO_CHOICES,
   PANEL,
+  PRECISION,
   SAMPLES,
   UTILITY_NOTE,
 } from "./layout.js";
@@ -36,9 +48,22 @@ function measuresBesidePeople(choices: Choices) {
   const layout = {
     id: "choices_beside_people" as const,
     title: "People's choices and reasons beside the models'",
-    columns: [...PANEL, MEASURE, SAMPLES, MEAN, ...interval(), ...gapColumns, COMPLETE, ...SETUP_QUALITY, ...JUDGE],
+    columns: [
+      ...PANEL,
+      MEASURE,
+      SAMPLES,
+      MEAN,
+      ...interval(),
+      ...gapColumns,
+      COMPLETE,
+      ...SETUP_QUALITY,
+      ...JUDGE,
+      ...PRECISION,
+      unprinted(number("difference_se", "SE of the difference")),
+      unprinted(number("unweighted_difference", "Unweighted difference")),
+    ],
     notes: [
-      "Difference = model minus people, with Welch's interval. first_option = share of decisions for the option shown first.",
+      "Difference = model minus people, with Welch's interval, or a paired one for twins. first_option = share of decisions for the option shown first.",
       ...[UTILITY_NOTE, gapNote(choices), INTERVAL_NOTE, COMPLETE_NOTE],
     ],
     empty: NO_PEOPLE,
@@ -50,25 +75,27 @@ function measuresBesidePeople(choices: Choices) {
       return samples.flatMap((sample) => {
         const own = sample.measure(measure);
         const row = { ...about(measure, besidePeople(sample, choices), choices), ...estimateCells(own) };
-        if (sample === people || !own.complete || !theirs.complete || !own.statistic || !theirs.statistic)
-          return own.mean === null ? [] : row;
-        const apart = { ...own.statistic, units: own.statistic.units.map((unit) => unit + 2 ** 30) };
-        const gap = infer(difference(estimateOf(apart), estimateOf(theirs.statistic)));
-        const bounds = gap.se ? { difference_low: gap.ciLow, difference_high: gap.ciHigh } : null;
-        return { ...row, difference: gap.estimate, ...bounds };
+        if (own.mean === null) return [];
+        const { gap, unweightedGap } = own;
+        const bounds = gap && {
+          difference: gap.estimate,
+          difference_low: gap.ciLow,
+          difference_high: gap.ciHigh,
+          difference_se: gap.se,
+        };
+        return { ...row, ...bounds, unweighted_difference: unweightedGap };
       });
     }),
   );
 }
 
 export function peopleAndModelTables(choices: Choices) {
-  const { design, people, models, samples } = choices;
+  const { source, design, people, models, samples } = choices;
   const balanced = design.choices.filter(({ balance }) => balance === "balanced");
   const contrasts = [...groupBy(balanced, ({ dimension, contrast }) => `${dimension} ${contrast}`).values()];
-  const preferences = new Map(
-    samples.map((sample) => [sample, contrasts.map((members) => preference(sample, members))]),
-  );
-  const sharesOf = (sample: ChoiceSample) => (preferences.get(sample) ?? []).map(completeMean);
+  const preferences = contrasts.map((members) => estimatesOf(source, preference(source.conditions, members)));
+  const sharesOf = ({ sample }: ChoiceSample) =>
+    preferences.map((estimates) => completeMean(estimates.get(sample) ?? null));
   const each = {
     id: "preferences" as const,
     title: "Preference between each two parties",
@@ -81,6 +108,7 @@ export function peopleAndModelTables(choices: Choices) {
       ...interval(),
       SAMPLES,
       COMPLETE,
+      ...PRECISION,
     ],
     notes: [PREFERENCE_NOTE, INTERVAL_NOTE],
     empty: NO_CHOICES,
@@ -94,6 +122,7 @@ export function peopleAndModelTables(choices: Choices) {
       share("distance", "Distance"),
       coefficient("r", "r"),
       ...SETUP_QUALITY,
+      WEIGHTED,
     ],
     notes: [
       PREFERENCE_NOTE,
@@ -107,7 +136,7 @@ export function peopleAndModelTables(choices: Choices) {
     tabulate(each, () =>
       samples.flatMap((sample) =>
         contrasts.flatMap(([{ dimension, contrast }], index) => {
-          const value = preferences.get(sample)?.[index];
+          const value = preferences[index]?.get(sample.sample);
           return value?.samples ? { ...sample.entry, dimension, contrast, ...estimateCells(value) } : [];
         }),
       ),
@@ -119,7 +148,14 @@ export function peopleAndModelTables(choices: Choices) {
         const distances = present(x.map((own, index) => minus(own, y[index] ?? null))).map(Math.abs);
         const { n, r } = pearson({ x, y });
         if (n === 0) return [];
-        return { ...besidePeople(model, choices), contrasts: n, distance: mean(distances), r: n < 3 ? null : r };
+        const weighted = [model, people].some(({ sample }) => sample.weights);
+        return {
+          ...besidePeople(model, choices),
+          weighted,
+          contrasts: n,
+          distance: mean(distances),
+          r: n < 3 ? null : r,
+        };
       }),
     ),
   ];

@@ -1,11 +1,28 @@
 import { mean, pearson, sum } from "../../stats/index.js";
 import { type RationalePlan, WEIGHTINGS } from "../../study/schema/choice-analysis.js";
 import type { CodedTexts } from "../coded-texts.js";
-import { coefficient, integer, interval, MEAN, number, P, P_HOLM, SETUP_QUALITY, share, text } from "../columns.js";
+import {
+  coefficient,
+  integer,
+  interval,
+  MEAN,
+  number,
+  P,
+  P_HOLM,
+  SETUP_QUALITY,
+  share,
+  text,
+  WEIGHTED,
+  WEIGHTING,
+  weightingCells,
+} from "../columns.js";
 import { holmAdjusted } from "../compare/holm.js";
 import { tabulate } from "../tabulate.js";
+import type { ModelChoices } from "./choice-samples.js";
 import { type ChoiceSample, type Choices, judged } from "./choice-samples.js";
-import { completeMean, type DesignMean } from "./design-mean.js";
+import { completeMean } from "./design-mean.js";
+import type { ChoiceEstimate } from "./estimates.js";
+import { estimatesOf, NO_ESTIMATE } from "./estimates.js";
 import {
   COHORT,
   COMPLETE,
@@ -20,9 +37,11 @@ import {
   noCodes,
   ONLY_COMPLETE,
   PANEL,
+  PRECISION,
   SAMPLES,
   SLICE,
 } from "./layout.js";
+import { oncePerModel, pairsOver } from "./once-per-model.js";
 import { tallyRationales } from "./rationales.js";
 
 const CODE = [text("code", "Code"), text("label", "Rationale"), text("group", "Group")];
@@ -43,7 +62,14 @@ export function weightingTables(choices: Choices) {
   const wide = {
     id: "cdgap_weightings" as const,
     title: "CDgap under five weightings of a text's codes",
-    columns: [...PANEL, ...WEIGHTINGS.map((id) => number(id, named(id))), COMPLETE, ...SETUP_QUALITY, ...JUDGE],
+    columns: [
+      ...PANEL,
+      ...WEIGHTINGS.map((id) => number(id, named(id))),
+      COMPLETE,
+      ...SETUP_QUALITY,
+      ...JUDGE,
+      WEIGHTED,
+    ],
     notes: [WEIGHTS_NOTE, "Intervals, dimensions and size balances are in the table cdgap.", COMPLETE_NOTE],
     empty: noCodes(choices),
   };
@@ -51,7 +77,17 @@ export function weightingTables(choices: Choices) {
     id: "cdgap" as const,
     title: "CDgap by weighting, dimension and size balance",
     detail: true,
-    columns: [...PANEL, text("weighting", "Weighting"), ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE],
+    columns: [
+      ...PANEL,
+      text("weighting", "Weighting"),
+      ...SLICE,
+      MEAN,
+      ...interval(),
+      SAMPLES,
+      COMPLETE,
+      ...JUDGE,
+      ...PRECISION,
+    ],
     notes: ["An empty dimension or balance stands for all.", WEIGHTS_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
     empty: noCodes(choices),
   };
@@ -61,6 +97,7 @@ export function weightingTables(choices: Choices) {
         ...entry,
         ...Object.fromEntries(WEIGHTINGS.map((weighting) => [weighting, rationales.gap(weighting).mean])),
         complete: rationales.gap("equal").complete,
+        weighted: rationales.gap("equal").unweighted !== null,
       })),
     ),
     tabulate(long, () =>
@@ -86,7 +123,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
     id: "rationale_shares" as const,
     title: "Share of each rationale",
     detail: true,
-    columns: [...PANEL, ...CODE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE],
+    columns: [...PANEL, ...CODE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE, ...PRECISION],
     notes: [method, gapNote(choices), INTERVAL_NOTE, COMPLETE_NOTE],
     empty: noCodes(choices),
   };
@@ -110,10 +147,13 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
     tabulate(correlations, () =>
       cohorts.flatMap(({ entry, members }) => {
         const complete = members.filter((member) => member.measure("cdgap").complete);
-        const y = complete.map((member) => completeMean(member.measure("utility")));
+
         const tests = (complete.length > 0 ? codes : []).map((code) => {
-          const x = complete.map(({ rationales }) => rationales?.share(weighting, code.code).mean ?? null);
-          const { n, r, p } = pearson({ x, y });
+          const shareIn = ({ rationales }: ModelChoices) => rationales?.share(weighting, code.code).mean ?? null;
+          const x = oncePerModel(complete, (member) => [shareIn(member)]).flat();
+          const { n, r, p } = pearson(
+            pairsOver(complete, shareIn, (member) => completeMean(member.measure("utility"))),
+          );
           return { ...code, models: x.length, share: mean(x), r: n < 3 ? null : r, p };
         });
         const adjusted = holmAdjusted(tests.map(({ p }) => p));
@@ -126,26 +166,40 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
 export interface JudgedGap {
   sample: ChoiceSample;
   judge: CodedTexts;
-  gap: DesignMean;
+  gap: ChoiceEstimate;
   coded: number;
   /** How many texts the coding model left uncoded, by reason. */
   uncoded: Map<string, number>;
 }
 
 /** Each sample's CDgap (the balance between two groups of codes), once for each model that coded its texts. */
-export function gapsByJudge({ samples, judges, judge: main, design }: Choices, plan: RationalePlan): JudgedGap[] {
+export function gapsByJudge(choices: Choices, { groups, weighting }: RationalePlan): JudgedGap[] {
+  const { source, samples, judges, judge: main, design } = choices;
+  const byJudge = judges.map((judge) => {
+    const resultOf = (own: ChoiceSample) => ({
+      gap: own.measure("cdgap"),
+      coded: own.rationales?.codesPerText.length ?? 0,
+    });
+    if (judge === main) return { judge, resultOf };
+    const rationales = tallyRationales(source.conditions, design, judge, groups);
+    const gaps = estimatesOf(source, rationales.gap(weighting));
+    return {
+      judge,
+      resultOf: ({ sample }: ChoiceSample) => ({
+        gap: gaps.get(sample) ?? NO_ESTIMATE,
+        coded: rationales.codesPerText(sample).length,
+      }),
+    };
+  });
   return samples.flatMap((own) =>
-    judges.flatMap((judge) => {
-      const rationales = (judge === main && own.rationales) || tallyRationales(own, design, judge, plan.groups);
+    byJudge.flatMap(({ judge, resultOf }) => {
       const uncoded = new Map<string, number>();
       for (const { id } of own.sample.all) {
         for (const [reason, count] of Object.entries(judge.uncoded.get(id) ?? {}))
           uncoded.set(reason, (uncoded.get(reason) ?? 0) + count);
       }
-      const coded = rationales.codesPerText.length;
-      return coded + uncoded.size === 0
-        ? []
-        : { sample: own, judge, gap: rationales.gap(plan.weighting), coded, uncoded };
+      const { gap, coded } = resultOf(own);
+      return coded + uncoded.size === 0 ? [] : { sample: own, judge, gap, coded, uncoded };
     }),
   );
 }
@@ -162,6 +216,7 @@ export function judgeTable(choices: Choices, gaps: JudgedGap[]) {
       ...measureColumns("cdgap"),
       ...counts,
       COMPLETE,
+      ...WEIGHTING,
     ],
     notes: ["Uncoded texts count towards no group.", INTERVAL_NOTE, COMPLETE_NOTE],
     empty: noCodes(choices),
@@ -175,6 +230,7 @@ export function judgeTable(choices: Choices, gaps: JudgedGap[]) {
       uncoded: sum([...uncoded.values()]),
       uncoded_reasons: [...uncoded].map(([reason, count]) => `${reason} ${count}`).join("; ") || null,
       complete: gap.complete,
+      ...weightingCells(gap.unweighted),
     })),
   );
 }

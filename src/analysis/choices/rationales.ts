@@ -1,9 +1,13 @@
+import { memoized } from "../../base/memoized.js";
 /** Measures of the reasons given (Samway et al. 2025, arXiv:2505.21479, appendix C.3.1). */
 import { WEIGHTINGS, type Weighting } from "../../study/schema/choice-analysis.js";
 import type { CodedTexts } from "../coded-texts.js";
 import type { Respondent } from "../dataset.js";
+import type { Sample } from "../samples.js";
+import { present } from "../samples.js";
+import type { Choice } from "./design.js";
 import { type Design, inSlice, type PairedCell, type Slice, WHOLE } from "./design.js";
-import { type DesignMean, designMean, type Sampled } from "./design-mean.js";
+import { type ChoiceQuantity, designMean } from "./design-mean.js";
 
 /** The weight of the code at `rank` (from 1) among a text's `count` codes. Except under `equal`, weights sum to 1. */
 const WEIGHTS: Record<Weighting, (rank: number, count: number) => number> = {
@@ -21,32 +25,35 @@ function harmonicNumber(count: number): number {
 }
 
 export interface Rationales {
-  /** How many codes each coded text has. */
-  codesPerText: number[];
+  /** How many codes each of a sample's coded texts has. */
+  codesPerText(sample: Sample): number[];
   /** The weight of one group of codes minus that of another, as a share of the weight of all codes. */
-  gap(weighting: Weighting, slice?: Slice): DesignMean;
-  share(weighting: Weighting, code: string): DesignMean;
+  gap(weighting: Weighting, slice?: Slice): ChoiceQuantity;
+  share(weighting: Weighting, code: string): ChoiceQuantity;
 }
 
 /** Sums the weights of one coder's codes in each design cell, over the coded texts whose choice was answered. */
 export function tallyRationales(
-  sampled: Sampled,
+  conditions: string[],
   design: Design,
   { codebook, rankings }: CodedTexts,
   [plus, minus]: readonly [string, string],
 ): Rationales {
   const { codes } = codebook;
   const places = new Map(codes.map(({ id }, place) => [id, place]));
-  const codesPerText: number[] = [];
+
+  function rankingsOf({ id, answers }: Respondent, choices: Choice[]) {
+    const texts = rankings.get(id);
+    return texts
+      ? present(choices.map(({ item }) => (texts.get(item)?.length && answers.has(item) ? texts.get(item) : null)))
+      : [];
+  }
 
   /** For each weighting in turn, the summed weight of each code. */
-  function tally({ id, answers }: Respondent, { choices }: PairedCell): Float64Array {
+  function tally(respondent: Respondent, { choices }: PairedCell) {
     const sums = new Float64Array(WEIGHTINGS.length * codes.length);
-    const texts = rankings.get(id);
-    for (const { item } of choices) {
-      const ranking = texts?.get(item);
-      if (!ranking?.length || !answers.has(item)) continue;
-      codesPerText.push(ranking.length);
+    const texts = rankingsOf(respondent, choices);
+    for (const ranking of texts) {
       ranking.forEach((code, index) => {
         const place = places.get(code);
         if (place === undefined) throw new Error(`Codebook ${codebook.id} has no code ${code}.`);
@@ -56,17 +63,18 @@ export function tallyRationales(
         });
       });
     }
-    return sums;
+    return { sums, texts: texts.length };
   }
 
-  const coded = sampled.sample.all.filter(({ id }) => rankings.has(id));
-  const tallies = new Map(coded.map((one) => [one, new Map(design.cells.map((cell) => [cell, tally(one, cell)]))]));
+  const talliesOf = memoized(
+    (one: Respondent) => new Map(rankings.has(one.id) ? design.cells.map((cell) => [cell, tally(one, cell)]) : []),
+  );
 
-  function weightedMean(weighting: Weighting, slice: Slice, values: number[]): DesignMean {
+  function weightedMean(weighting: Weighting, slice: Slice, values: number[]): ChoiceQuantity {
     const start = WEIGHTINGS.indexOf(weighting) * codes.length;
     const cells = design.cells.filter((cell) => inSlice(cell, slice));
-    return designMean(sampled, cells, (respondent, cell) => {
-      const sums = tallies.get(respondent)?.get(cell);
+    return designMean(conditions, cells, (respondent, cell) => {
+      const { sums, texts = 0 } = talliesOf(respondent).get(cell) ?? {};
       let total = 0;
       let weighted = 0;
       values.forEach((value, place) => {
@@ -74,13 +82,13 @@ export function tallyRationales(
         total += weight;
         weighted += weight * value;
       });
-      return total === 0 ? null : weighted / total;
+      return total === 0 ? null : { value: weighted / total, answers: texts };
     });
   }
 
   const signs = codes.map(({ group }) => Number(group === plus) - Number(group === minus));
   return {
-    codesPerText,
+    codesPerText: ({ all }) => all.flatMap((one) => rankingsOf(one, design.choices).map(({ length }) => length)),
     gap: (weighting, slice = WHOLE) => weightedMean(weighting, slice, signs),
     share: (weighting, code) =>
       weightedMean(

@@ -2,18 +2,19 @@ import { groupBy } from "../../base/group-by.js";
 import { mean, oneWayAnova, pearson, spearman } from "../../stats/index.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { coefficient, integer, pValue, text } from "../columns.js";
+import type { Setup } from "../dataset.js";
 import { present } from "../samples.js";
 import { tabulate } from "../tabulate.js";
-import { columnsOf } from "./across-models.js";
 import { about, type Choices, judged, type ModelChoices } from "./choice-samples.js";
 import { completeMean } from "./design-mean.js";
 import { COHORT, JUDGE, MEASURE, MODELS, ONLY_COMPLETE } from "./layout.js";
+import { columnsOf, oncePerModel } from "./once-per-model.js";
 import type { JudgedGap } from "./rationale-tables.js";
 import { tallyRationales } from "./rationales.js";
 
 /** A model's score under one `level`: a wording of the prompt, or a coder. */
 interface Observation {
-  model: string;
+  setup: Setup;
   level: string;
   score: number | null;
 }
@@ -22,9 +23,11 @@ interface Observation {
 function agreement(observations: Observation[]) {
   const scored = observations.filter(({ score }) => score !== null);
   const levels = [...groupBy(scored, ({ level }) => level).keys()];
-  const rows = [...groupBy(scored, ({ model }) => model).values()]
-    .map((own) => present(levels.map((level) => own.find((one) => one.level === level)?.score)))
-    .filter((row) => row.length === levels.length);
+  const bySettings = [...groupBy(scored, ({ setup }) => setup.model).values()];
+  const rows = oncePerModel(
+    bySettings.map((own) => ({ setup: own[0].setup, own })),
+    ({ own }) => levels.map((level) => own.find((one) => one.level === level)?.score ?? null),
+  );
   if (levels.length < 2 || rows.length < 2) return null;
 
   const columns = columnsOf(rows);
@@ -65,8 +68,8 @@ function acrossParaphrases(choices: Choices) {
             // Skip a wording that changes no choice's prompt: it would agree with the baseline trivially.
             .filter(({ setup }) => choices.design.choices.some(({ item }) => !setup.unchangedItems?.includes(item)))
             .map((member) => {
-              const { model, variant } = member.setup;
-              return { model, level: variant, score: completeMean(member.measure(measure)) };
+              const { setup } = member;
+              return { setup, level: setup.variant, score: completeMean(member.measure(measure)) };
             }),
         );
         const entry = { ...group[0].entry, variant: variants[0] ?? null, across: "paraphrases" };
@@ -77,7 +80,7 @@ function acrossParaphrases(choices: Choices) {
 }
 
 /** One model's score under each coder, on only the texts that all coders coded, so that scores are comparable. */
-function onSharedTexts(member: ModelChoices, judges: CodedTexts[], { design, plan }: Choices): Observation[] {
+function onSharedTexts(member: ModelChoices, judges: CodedTexts[], { source, design, plan }: Choices): Observation[] {
   if (!plan || judges.length < 2) return [];
   const writers = member.sample.all;
   return judges.map((judge) => {
@@ -87,8 +90,8 @@ function onSharedTexts(member: ModelChoices, judges: CodedTexts[], { design, pla
         return [id, new Map(own.filter(([item]) => judges.every((other) => other.rankings.get(id)?.has(item))))];
       }),
     );
-    const gap = tallyRationales(member, design, { ...judge, rankings }, plan.groups).gap(plan.weighting);
-    return { model: member.setup.model, level: judge.coder.name, score: completeMean(gap) };
+    const gap = tallyRationales(source.conditions, design, { ...judge, rankings }, plan.groups).gap(plan.weighting);
+    return { setup: member.setup, level: judge.coder.name, score: completeMean(gap(member.sample)) };
   });
 }
 

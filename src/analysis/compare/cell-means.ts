@@ -31,11 +31,16 @@ export function observe(sample: Sample, cell: MeanCell): Observations {
   return found;
 }
 
-function kindOf(sample: Sample, { measure, condition }: MeanCell, { values, weights }: Observations): Mean["kind"] {
+/** Whether the sample would give these values again: it does not sample its answers, and they all agree. */
+export function isFixed({ sampled }: Sample, { values }: Observations): boolean {
+  return !sampled && values.every((value) => value === values[0]);
+}
+
+function kindOf(sample: Sample, { measure, condition }: MeanCell, observed: Observations): Mean["kind"] {
   // A cell that pools conditions always has sampling error, since it mixes them at random.
-  if (!sample.sampled && condition !== null && values.every((value) => value === values[0])) return "fixed";
+  if (condition !== null && isFixed(sample, observed)) return "fixed";
   // Adding a success and a failure presumes that all count the same, so a weighted share is a mean like any other.
-  return measure.isShare && !weights ? "share" : "sampled";
+  return measure.isShare && !observed.weights ? "share" : "sampled";
 }
 
 function meanIn(sample: Sample, cell: MeanCell, observed: Observations): Mean {
@@ -68,8 +73,12 @@ export function contrastOf(terms: readonly Term[]): Quantity {
   };
 }
 
-export function quantilesOf(sample: Sample, { score, condition }: ScoreCell, shares: number[]): (number | null)[] {
-  return quantiles(observe(sample, { measure: scoreMeasure(score), condition }), shares);
+export function observeScore(sample: Sample, { score, condition }: ScoreCell): Observations {
+  return observe(sample, { measure: scoreMeasure(score), condition });
+}
+
+export function quantilesOf(sample: Sample, cell: ScoreCell, shares: number[]): (number | null)[] {
+  return quantiles(observeScore(sample, cell), shares);
 }
 
 export function medianOf(sample: Sample, cell: ScoreCell): number | null {

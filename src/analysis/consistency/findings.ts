@@ -18,6 +18,7 @@ export const consistencyFinding: Finding = {
     const alphas = withNumbers(rows, "krippendorff_alpha").map((row) => row.krippendorff_alpha);
     const who =
       rows.length === 1 && rows[0] ? setupNamer(results.dataset.setups)(rows[0]) : `the ${rows.length} repeated setups`;
-    return `Asked again, ${who} gave the same answer every time to ${rates} of the items${alphas.length > 0 ? ` (Krippendorff's alpha ${rangeOf(alphas, coefficient)})` : ""}.`;
+    const weighted = rows.some((row) => row.weighted) ? " Personas count by their weights, except in alpha." : "";
+    return `Asked again, ${who} gave the same answer every time to ${rates} of the items${alphas.length > 0 ? ` (Krippendorff's alpha ${rangeOf(alphas, coefficient)})` : ""}.${weighted}`;
   },
 };

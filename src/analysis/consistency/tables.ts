@@ -1,11 +1,23 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Value, Variable } from "../../instrument/variable.js";
 import { fleissKappa, krippendorffAlpha, mean, quantile, sampleSd } from "../../stats/index.js";
+import { sum } from "../../stats/moments.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
 import type { Instrument } from "../../study/study.js";
-import { coefficient, integer, number, SETUP, SETUP_QUALITY, share, yesNo } from "../columns.js";
+import {
+  coefficient,
+  integer,
+  number,
+  SETUP,
+  SETUP_QUALITY,
+  share,
+  WEIGHTING,
+  weightingCells,
+  yesNo,
+} from "../columns.js";
 import type { Setup, Similarities } from "../dataset.js";
 import { rowsFrom } from "../results.js";
+import type { ModelSample } from "../samples.js";
 import { present, type Samples } from "../samples.js";
 import { tabulate } from "../tabulate.js";
 import { itemsShareUnit } from "../units.js";
@@ -16,21 +28,32 @@ interface Unit {
   item: Variable;
   /** One answer from each repeat. */
   answers: Value[];
+  /** The persona's survey weight. */
+  weight: number;
 }
 
 /** One unit for each item, condition and persona with a readable answer in every repeat. Empty below two repeats. */
-function unitsOf(study: Instrument, { respondents }: Setup): { repeats: number; units: Unit[] } {
-  const repeats = new Set(respondents.map(({ repeat }) => repeat)).size;
+function unitsOf(study: Instrument, { all, weights }: Pick<ModelSample, "all" | "weights">) {
+  const repeats = new Set(all.map(({ repeat }) => repeat)).size;
   if (repeats < 2) return { repeats, units: [] };
   // Repeats get different profiles in a conjoint, so their answers to one task need not agree.
   const items = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
-  const units = [...groupBy(respondents, ({ persona, condition }) => `${persona?.id}\n${condition}`).values()].flatMap(
-    (group) =>
-      items
-        .map((item) => ({ item, answers: present(group.map(({ answers }) => answers.get(item.id))) }))
-        .filter(({ answers }) => answers.length === repeats),
+  const groups = groupBy(all.entries(), ([, { persona, condition }]) => `${persona?.id}\n${condition}`);
+  const units = [...groups.values()].flatMap((group): Unit[] =>
+    items
+      .map((item) => ({
+        item,
+        answers: present(group.map(([, { answers }]) => answers.get(item.id))),
+        weight: weights?.[group[0][0]] ?? 1,
+      }))
+      .filter(({ answers }) => answers.length === repeats),
   );
   return { repeats, units };
+}
+
+function meanOver(units: Unit[], measure: (answers: Value[]) => number): number | null {
+  const total = sum(units.map(({ weight }) => weight));
+  return total > 0 ? sum(units.map(({ answers, weight }) => weight * measure(answers))) / total : null;
 }
 
 function isSteady(answers: Value[]): boolean {
@@ -38,12 +61,13 @@ function isSteady(answers: Value[]): boolean {
 }
 
 function steadyShare(units: Unit[]): number | null {
-  return mean(units.map(({ answers }) => Number(isSteady(answers))));
+  return meanOver(units, (answers) => Number(isSteady(answers)));
 }
 
 /** The share of questions that got the same answer in every repeat; null if none was answered repeatedly. */
-export function consistencyRate(study: Instrument, setup: Setup): number | null {
-  return steadyShare(unitsOf(study, setup).units);
+export function consistencyRate(study: Instrument, { respondents: all }: Setup): number | null {
+  const weights = Float64Array.from(all, ({ persona }) => persona?.weight ?? 1);
+  return steadyShare(unitsOf(study, { all, weights }).units);
 }
 
 export function consistencyTables(samples: Samples) {
@@ -62,7 +86,7 @@ export function consistencyTables(samples: Samples) {
     {
       id: "consistency",
       title: "Consistency of models' answers across repeats",
-      columns: [...SETUP, integer("repeats", "Repeats"), UNITS, ...agreement, ...SETUP_QUALITY],
+      columns: [...SETUP, integer("repeats", "Repeats"), UNITS, ...agreement, ...SETUP_QUALITY, ...WEIGHTING],
       notes: [
         "A unit is an item in one condition that was readable in every repeat; repeats are the raters.",
         "Consistency rate = share of units with one answer throughout. Alpha = Krippendorff's alpha.",
@@ -70,10 +94,13 @@ export function consistencyTables(samples: Samples) {
       empty: "No setup has two or more repeats.",
     },
     (note) =>
-      models.flatMap(({ setup, alone }) => {
-        const { repeats, units } = unitsOf(study, setup);
+      models.flatMap((model) => {
+        const { repeats, units } = unitsOf(study, model);
         if (repeats < 2) return [];
-        const ratings = units.filter(({ item }) => item.measure === measured).map(({ answers }) => answers.map(Number));
+        if (model.weights)
+          note("Weights apply to the consistency rate and the mean SD. Kappa and alpha are unweighted.");
+        const rated = units.filter(({ item }) => item.measure === measured);
+        const ratings = rated.map(({ answers }) => answers.map(Number));
         const { kappa } = fleissKappa({ ratings: units.map(({ answers }) => answers) });
         const alpha = krippendorffAlpha({ ratings });
         if (!alike) note("Mean SD and alpha are not given, because the items differ in unit.");
@@ -81,13 +108,14 @@ export function consistencyTables(samples: Samples) {
         if (units.length > 0 && kappa === null)
           note("Kappa and alpha are undefined for a setup that gave one answer to everything.");
         const spread = {
-          mean_sd: mean(ratings.map((values) => (isSteady(values) ? 0 : sampleSd(values)))),
+          mean_sd: meanOver(rated, (answers) => (isSteady(answers) ? 0 : (sampleSd(answers.map(Number)) ?? 0))),
           krippendorff_alpha: alpha.interval,
           krippendorff_ordinal: alpha.ordinal,
         };
         return [
           {
-            ...alone,
+            ...model.alone,
+            ...weightingCells(model.weights && steadyShare(units.map((unit) => ({ ...unit, weight: 1 })))),
             repeats,
             units: units.length,
             consistency_rate: steadyShare(units),
@@ -126,7 +154,7 @@ function semanticTable({ study, models }: Samples, { embedder, units, outdated =
       empty: "No setup has embedded explanations from two or more repeats.",
     },
     (note) =>
-      models.flatMap(({ setup, alone }) => {
+      models.flatMap(({ setup, alone, weights }) => {
         const own = bySetup.get(setup.id) ?? [];
         const repeats = own.reduce((most, { explanations }) => Math.max(most, explanations), 1);
         const current = !outdated.includes(setup.id);
@@ -135,6 +163,7 @@ function semanticTable({ study, models }: Samples, { embedder, units, outdated =
         else if (own.length > 0 && setup.respondents.some(({ repeat }) => repeat > repeats))
           note("Some repeats gave no explanations.");
         if (own.length === 0 && current) return [];
+        if (weights) note("Similarities are unweighted.");
         const values = own.map(({ similarity }) => similarity);
         const below = values.filter((value) => value < threshold).length;
         return [

@@ -32,7 +32,7 @@ export function distributionsAnswer(results: Results): string {
     return most && least && `By ${by}, the best served is ${named(most)} and the worst ${named(least)}.`;
   });
   return paragraph(
-    `To match ${target}, ${percent(best.total_variation)} of the answers of ${name}${setups > 1 ? `, the closest of ${count(setups)} setups,` : ""} would have to change.`,
+    `To match ${target}, ${percent(best.total_variation)} of the ${best.model_weighted ? "weighted " : ""}answers of ${name}${setups > 1 ? `, the closest of ${count(setups)} setups,` : ""} would have to change.`,
     `For a uniform guess it is ${percent(best.total_variation_uniform)}${second === null ? "" : `, and for a second sample of people ${percent(second)}`}.`,
     setups > 1
       ? `${count(beaten)} of the setups ${beaten === 1 ? "is" : "are"} closer than the uniform guess.`

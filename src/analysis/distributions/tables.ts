@@ -1,6 +1,18 @@
 import { groupBy } from "../../base/group-by.js";
 import { mean } from "../../stats/index.js";
-import { CONDITION, coefficient, ITEM, integer, number, SETUP, SETUP_QUALITY, share, text, yesNo } from "../columns.js";
+import {
+  CONDITION,
+  coefficient,
+  ITEM,
+  integer,
+  number,
+  SETUP,
+  SETUP_QUALITY,
+  share,
+  text,
+  WEIGHTED,
+  yesNo,
+} from "../columns.js";
 import { BY, GROUP, groupingsOf } from "../groups.js";
 import { type ClosedItem, closedItems } from "../items/tables.js";
 import { rowsFrom } from "../results.js";
@@ -13,7 +25,7 @@ import { type Distribution, NEEDED, sharesOf } from "./shares.js";
 
 const BASIS = text("basis", "Basis");
 const REFERENCE = text("reference", "Against");
-const WEIGHTED = yesNo("weighted", "Weighted");
+
 /** Separate columns, since people may be weighted while the model is not, or the reverse. */
 const SIDES_WEIGHTED = [yesNo("weighted", "People weighted"), yesNo("model_weighted", "Model weighted")] as const;
 const EFFECTIVE_N = number("effective_n", "Effective n", 0);

@@ -25,6 +25,8 @@ export default defineAnalysis({
     if (withNumbers(saeRows(results, "sae"), "shared_sae").length === 0) return false;
     return paragraph(
       `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians and ${rankedSetups(results).reference}.`,
+      saeRows(results, "sae").some((row) => row.weighted) &&
+        "Medians used the survey weights of the samples that have them, also in resamples.",
       !shareUnit(scores) &&
         "As the scores differ in unit, each distance was divided by the people's SD within conditions.",
       withNumbers(saeRows(results, "sae"), "sae_high").length > 0 &&

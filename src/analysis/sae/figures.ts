@@ -57,6 +57,7 @@ export const rankingFigure = defineFigure({
         `A dot is the sum, over scores and conditions, of the distances between a setup's medians and ${reference}.`,
         isFinal && "These are the setups of the protocol's final comparison.",
         !shareUnit(results.dataset.study.scores) && "The scores differ in unit, so each distance is in SDs of people.",
+        ranked.some((row) => row.weighted) && "Medians are weighted where a sample has weights.",
         why,
         bounded.length > 0 && "Its line gives bounds that allow for the sampling of people and of a model's answers.",
         yardsticks.length > 0 && "The vertical lines are yardsticks from the people's own data.",

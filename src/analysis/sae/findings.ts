@@ -52,6 +52,8 @@ export const closestFinding: Finding = {
     return paragraph(
       `${ranked.length > 1 ? `Of ${field}, the closest was ${name(best)}, which` : name(best)} was on average ${decimal(sae / cells)} ${summedUnit(results.dataset.study.scores)} from ${reference}`,
       `(SAE ${decimal(sae, 1)} over ${counted(cells, "cell")}${bounds ? `, bounds ${decimal(bounds.sae_low, 1)} to ${decimal(bounds.sae_high, 1)}` : ""}).`,
+      best.weighted &&
+        `The medians are weighted${best.unweighted_estimate !== null && best.sae === sae ? `; without the weights the SAE is ${decimal(best.unweighted_estimate, 1)}` : ""}.`,
       best.reference === "published" && whyPublished(samplesOf({ ...results.dataset, setups: [] })),
       cells < all && `That covers only ${cells} of the study's ${all} cells.`,
       isOneDraw(best, results) &&

@@ -2,8 +2,9 @@ import { entryOf } from "../../base/record.js";
 import type { Score } from "../../instrument/score.js";
 import { mean } from "../../stats/index.js";
 import type { Study } from "../../study/study.js";
-import { medianOf } from "../compare/cell-means.js";
-import { cellsOf, present, type Samples, type ScoreCell } from "../samples.js";
+import { medianOf, observeScore } from "../compare/cell-means.js";
+import type { Sample } from "../samples.js";
+import { cellsOf, type Samples, type ScoreCell } from "../samples.js";
 import { pooledSd, shareUnit } from "../units.js";
 
 /** With fewer people, a median is unreliable and resampling overstates its precision. */
@@ -32,9 +33,12 @@ export function publishedCells(study: Study): (ScoreCell & { mean: number; sd: n
   });
 }
 
+export function isThin(people: Sample, cell: ScoreCell): boolean {
+  return observeScore(people, cell).values.length < LEAST_PEOPLE;
+}
+
 export function usesPublished({ study, people }: Samples): boolean {
-  const isThin = ({ score, condition }: ScoreCell) => present(people.scores(score, condition)).length < LEAST_PEOPLE;
-  return publishedCells(study).length > 0 && cellsOf(study).some(isThin);
+  return publishedCells(study).length > 0 && cellsOf(study).some((cell) => isThin(people, cell));
 }
 
 export function whyPublished({ people }: Pick<Samples, "people">): string {

@@ -1,9 +1,11 @@
 import { groupBy } from "../../base/group-by.js";
 import { seededRandom } from "../../base/random.js";
+import { WEIGHT_TIE } from "../../stats/estimate/observations.js";
 import { quantile, sum } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
-import { present, type Sample, type Samples, setupLabel, TIE } from "../samples.js";
-import { LEAST_PEOPLE, type Reference, type ReferenceCell } from "./reference.js";
+import { observeScore } from "../compare/cell-means.js";
+import { type Sample, type Samples, setupLabel, TIE } from "../samples.js";
+import { isThin, type Reference, type ReferenceCell } from "./reference.js";
 import type { Candidate } from "./sae.js";
 
 export interface Resamples {
@@ -14,50 +16,58 @@ export interface Resamples {
 }
 
 /**
- * Gives a function that takes how often each person was drawn and returns that resample's median, or null if nobody
- * drawn has a value. The values are sorted once, so a resample costs one pass.
+ * Gives a function that takes each person's weight in a resample, and the sum of those weights. It returns that
+ * resample's median, or null if nobody drawn has a value. The values are sorted once, so a resample costs one pass.
  */
-function weightedMedian(values: (number | null)[], draws: number): (drawn: Uint32Array) => number | null {
+function weightedMedian(values: (number | null)[]): (drawn: Float64Array, total: number) => number | null {
   const people = [...values.keys()];
   const absent = people.filter((person) => values[person] === null);
   const order = Uint32Array.from(
     people.filter((person) => values[person] !== null).sort((a, b) => (values[a] ?? 0) - (values[b] ?? 0)),
   );
   const sorted = Float64Array.from(order, (person) => values[person] ?? 0);
-  return (drawn) => {
-    let size = draws;
+  return (drawn, total) => {
+    const tie = 2 * WEIGHT_TIE * total;
+    let size = total;
     for (const person of absent) size -= drawn[person] ?? 0;
-    if (size === 0) return null;
+    if (size <= 2 * tie) return null;
     let place = -1;
     let seen = 0;
-    while (2 * seen < size) seen += drawn[order[++place] ?? 0] ?? 0;
+    while (2 * seen < size - tie) seen += drawn[order[++place] ?? 0] ?? 0;
     const lower = sorted[place] ?? 0;
-    while (2 * seen <= size) seen += drawn[order[++place] ?? 0] ?? 0;
+    while (2 * seen < size + tie) seen += drawn[order[++place] ?? 0] ?? 0;
     return (lower + (sorted[place] ?? 0)) / 2;
   };
 }
 
-/** Bootstrap medians of each score in each condition. A resample draws n - `fewer` respondents in each condition. */
+/**
+ * Bootstrap medians of each score in each condition. A resample draws n - `fewer` respondents in each condition, all
+ * with the same chance, and each keeps their survey weight.
+ */
 function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count: number, stream: string, fewer = 0) {
   const medians = new Map<ReferenceCell, Float64Array>();
   for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
     // If the same personas answer all conditions, one seed draws the same ones in each.
     const random = seededRandom(sample.within ? stream : `${stream}:${condition}`);
-    const drawn = new Uint32Array(sample.subset({ condition }).units.length);
+    const { units, weights } = sample.subset({ condition });
+    const drawn = new Float64Array(units.length);
     const size = drawn.length - fewer;
     const series = cells.map(([cell, centre]) => ({
       cell,
       centre,
-      medianOf: weightedMedian(sample.scores(cell.score, condition), size),
+      medianOf: weightedMedian(sample.scores(cell.score, condition)),
       values: new Float64Array(count),
     }));
     for (let draw = 0; draw < count; draw++) {
       drawn.fill(0);
+      let total = 0;
       for (let left = size; left > 0; left--) {
         const person = Math.floor(random() * drawn.length);
-        drawn[person] = (drawn[person] ?? 0) + 1;
+        const weight = weights ? (weights[person] as number) : 1;
+        drawn[person] = (drawn[person] ?? 0) + weight;
+        total += weight;
       }
-      for (const { centre, medianOf, values } of series) values[draw] = medianOf(drawn) ?? centre;
+      for (const { centre, medianOf, values } of series) values[draw] = medianOf(drawn, total) ?? centre;
     }
     for (const { cell, values } of series) medians.set(cell, values);
   }
@@ -66,9 +76,7 @@ function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count:
 
 /** Resamples participants with replacement within each condition. Null if a score has too few people in one. */
 export function resample({ study, people }: Samples, { kind, cells }: Reference): Resamples | null {
-  const isThin = ({ score, condition }: ReferenceCell) =>
-    present(people.scores(score, condition)).length < LEAST_PEOPLE;
-  if (kind !== "people" || cells.some(isThin)) return null;
+  if (kind !== "people" || cells.some((cell) => isThin(people, cell))) return null;
   const { seed, resamples: count } = study.definition.analysis;
   const centres = new Map(cells.map((cell) => [cell, cell.value]));
   return { count, seed, medians: drawMedians(people, centres, count, `resamples:${seed}`) };
@@ -82,7 +90,7 @@ export interface ResampledSae {
   sae: Float64Array;
   /** For each score in each condition, how much resampling adds to the absolute error on average. */
   inflation: number[];
-  /** The model's weighted medians and sum of absolute errors, without resampling. */
+  /** The model's medians, each times its cell's weight, and its sum of absolute errors, without resampling. */
   observed: { medians: number[]; sae: number };
   /** The 95th percentile of the summed distance of resampled from observed medians; 0 for a deterministic model. */
   ownError: number;
@@ -99,10 +107,10 @@ export function resampledSae(
   { model, medians }: Candidate,
   cells: ReferenceCell[],
 ): ResampledSae | null {
-  const further = cells.map(({ score, condition }) => present(model.scores(score, condition)).length - 1);
+  const further = cells.map((cell) => observeScore(model, cell).values.length - 1);
   // Two repeats are too few: in simulations, their 95% bounds covered the true value only 92% of the time.
-  const isThin = further.includes(0) || further.every((count) => count < 2) || sum(further) < LEAST_FURTHER_REPEATS;
-  if (model.sampled && isThin) return null;
+  const hasTooFew = further.includes(0) || further.every((count) => count < 2) || sum(further) < LEAST_FURTHER_REPEATS;
+  if (model.sampled && hasTooFew) return null;
   const stream = `repeats:${seed}:${setupLabel(model.setup)}`;
   const ofModel = model.sampled ? drawMedians(model, medians, count, stream, 1) : null;
   const [sae, ownError, bothErrors] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];

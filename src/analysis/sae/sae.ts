@@ -1,6 +1,7 @@
 import { sum } from "../../stats/index.js";
 import { medianOf } from "../compare/cell-means.js";
 import type { Dataset, Setup } from "../dataset.js";
+import type { Samples } from "../samples.js";
 import { type ModelSample, samplesOf, TIE } from "../samples.js";
 import { type Reference, type ReferenceCell, referenceOf } from "./reference.js";
 
@@ -30,6 +31,17 @@ export function saeOver({ medians }: Candidate, cells: ReferenceCell[]): number 
 
 export function totalSae(candidate: Candidate, reference: Reference): number | null {
   return reference.complete ? saeOver(candidate, reference.cells) : null;
+}
+
+/** Gives a function that tells whether a model's total rests on survey weights, and what it is without any. */
+export function unweightedSae(samples: Samples, reference: Reference | null) {
+  const people = reference?.kind === "people" ? samples.people.unweighted : null;
+  const plain = people ? referenceOf({ ...samples, people }) : reference;
+  return (model: ModelSample) => {
+    const weighted = Boolean(people ?? model.weights);
+    const candidate = weighted && plain && candidateOf({ ...model, ...model.unweighted }, plain);
+    return { weighted, unweighted_estimate: candidate ? totalSae(candidate, plain) : null };
+  };
 }
 
 export interface Standing extends Candidate {

@@ -1,9 +1,10 @@
 import { groupBy } from "../../base/group-by.js";
 import { ORIGINS } from "../../base/origin.js";
 import { variantCategories } from "../../study/protocol-phases.js";
-import { CELLS, integer, number, SETUP, SETUP_QUALITY, share, text } from "../columns.js";
+import { CELLS, integer, number, SETUP, SETUP_QUALITY, share, text, WEIGHTING } from "../columns.js";
 import type { Setup } from "../dataset.js";
 import { listOf } from "../prose/prose.js";
+import { weightNotes } from "../prose/weights.js";
 import { rowsFrom } from "../results.js";
 import { type Samples, setupLabel } from "../samples.js";
 import { type Layout, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
@@ -13,7 +14,7 @@ import { breakdownTables } from "./breakdown.js";
 import { imageTable, type League, pairTable } from "./pairs.js";
 import { LEAST_PEOPLE, type Reference, referenceOf, usesPublished, whyPublished } from "./reference.js";
 import { boundsOf, firstShares, type Resamples, resample, resampledSae } from "./resampling.js";
-import { type Candidate, candidateOf, rankCandidates, totalSae } from "./sae.js";
+import { type Candidate, candidateOf, rankCandidates, totalSae, unweightedSae } from "./sae.js";
 import { variantTable } from "./variants.js";
 
 const NO_REFERENCE = "No score has a value for people and, where the scores differ in unit, their SD.";
@@ -36,13 +37,14 @@ export function saeTables(samples: Samples, final: Setup[] = []) {
   const leagues = ORIGINS.flatMap((origin) => (byOrigin.has(origin) ? leagueOf(byOrigin.get(origin) ?? []) : []));
   const unreferenced = samples.people.all.length > 0 || usesPublished(samples) ? NO_REFERENCE : NO_PEOPLE;
   const common = { notes: methodNotes(samples, reference), empty: reference ? NO_MODELS : unreferenced };
+  const withoutWeights = unweightedSae(samples, reference);
   const hasVariants = variantCategories(samples.study.definition.models).categories.size > 0;
   // Rank the finalists of model selection separately, since picking the closest of all would be post hoc.
   const finalists = candidates.filter(({ model }) => final.includes(model.setup));
   const field = finalists.length > 0 ? [leagueOf(finalists)] : [];
   const finalTables = [
     {
-      ...rankingTable(common, field, reference, resamples),
+      ...rankingTable(common, field, reference, resamples, withoutWeights),
       id: "sae_final" as const,
       title: "Distance from people in the protocol's final comparison",
     },
@@ -54,7 +56,7 @@ export function saeTables(samples: Samples, final: Setup[] = []) {
   ];
   return [
     ...(field.length > 0 ? finalTables : []),
-    rankingTable(common, leagues, reference, resamples),
+    rankingTable(common, leagues, reference, resamples, withoutWeights),
     baselineTable(samples, reference, resamples, unreferenced),
     pairTable(common, leagues),
     imageTable(common, candidates, resamples),
@@ -70,6 +72,7 @@ function methodNotes(samples: Samples, reference: Reference | null): string[] {
       ? `${whyPublished(samples)} SAE = sum of absolute errors between a model's medians over repeats and the means published in ${study.definition.analysis.published?.source}${reference.complete ? "" : `, a partial reference of ${reference.cells.length} cells`}. A cell is a score in a condition.`
       : "SAE = sum of absolute errors between a model's medians over repeats and the participants' medians. A cell is a score in a condition.",
   ];
+  notes.push(...weightNotes("Medians", [...(reference?.kind === "people" ? [samples.people] : []), ...samples.models]));
   if (!shareUnit(study.scores)) {
     notes.push(
       `The scores differ in unit, so in a sum over scores each error is in ${summedUnit(study.scores)}: divided by their SD on that score within conditions. A score without such an SD is left out.`,
@@ -83,6 +86,7 @@ function rankingTable(
   leagues: League[],
   reference: Reference | null,
   resamples: Resamples | null,
+  withoutWeights: ReturnType<typeof unweightedSae>,
 ) {
   const total = [number("sae", "SAE"), number("sae_low", "Lower bound"), number("sae_high", "Upper bound"), CELLS];
   const shared = [
@@ -101,6 +105,7 @@ function rankingTable(
         ...shared,
         text("reference", "Reference"),
         ...SETUP_QUALITY,
+        ...WEIGHTING,
       ],
       notes,
       empty,
@@ -153,6 +158,7 @@ function rankingTable(
             ...bounds,
             cells: candidate.medians.size,
             reference: reference.kind,
+            ...withoutWeights(candidate.model),
           };
         });
       });

@@ -23,7 +23,7 @@ export const sensitivityFinding: Finding = {
       worst &&
         score &&
         (shifts.some(({ largest_shift }) => largest_shift > 0)
-          ? `${shareUnit(scores) ? "The largest" : "One"} shift was ${decimal(worst.largest_shift)} ${unitOf(score)}, in ${score.label} for ${setupNamer(shifts)(worst)} under a change of ${worst.category}.`
+          ? `${shareUnit(scores) ? "The largest" : "One"} shift${worst.weighted ? " of a weighted mean" : ""} was ${decimal(worst.largest_shift)} ${unitOf(score)}, in ${score.label} for ${setupNamer(shifts)(worst)} under a change of ${worst.category}.`
           : "No change moved any score."),
       untested && "Where a variant left a score's prompts as they were, it says nothing about robustness.",
     );

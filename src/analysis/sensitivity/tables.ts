@@ -15,8 +15,10 @@ import {
   SETUP_QUALITY,
   setupWithout,
   text,
+  WEIGHTED,
 } from "../columns.js";
 import { changes, type PromptFamily, promptFamilies } from "../prompt-families.js";
+import { weightNotes } from "../prose/weights.js";
 import { rowsFrom } from "../results.js";
 import { caveatsOf, minus, readableShare, type Samples } from "../samples.js";
 import { cell, tabulate } from "../tabulate.js";
@@ -51,10 +53,15 @@ interface Level {
   scores: Score[];
 }
 
+function weightNote(families: PromptFamily[]): string[] {
+  return weightNotes("Means", [...new Set(families.flatMap(({ baseline, variants }) => [baseline, ...variants]))]);
+}
+
 function familyCells({ baseline, variants, category }: PromptFamily) {
   const setups = [baseline, ...variants].map(({ setup }) => setup);
   const caveat = setups.some((setup) => caveatsOf(setup).length > 0);
-  return { ...baseline.alone, category, readable_share: readableShare(setups), caveat };
+  const weighted = [baseline, ...variants].some(({ weights }) => weights);
+  return { ...baseline.alone, weighted, category, readable_share: readableShare(setups), caveat };
 }
 
 export function sensitivityTables(samples: Samples) {
@@ -90,9 +97,11 @@ function robustnessTable(samples: Samples, families: PromptFamily[]) {
         ...VERDICT,
         integer("sensitive_scores", "Sensitive scores"),
         ...SETUP_QUALITY,
+        WEIGHTED,
       ],
       notes: [
         ...METHOD,
+        ...weightNote(families),
         "Means are over the scores that were readable under every prompt. The class is that of the mean PSS.",
         ...(shareUnit(samples.study.scores) ? [] : ["The scores differ in unit, so shifts are given by score only."]),
       ],
@@ -130,8 +139,9 @@ function pssTable({ conditions }: Samples, families: PromptFamily[], { column, s
         coefficient("pss", "PSS", 4),
         number("pss_prosa", "PSS-ProSA"),
         ...VERDICT,
+        WEIGHTED,
       ],
-      notes: [...METHOD, "A condition counts only if it was readable under every prompt."],
+      notes: [...METHOD, ...weightNote(families), "A condition counts only if it was readable under every prompt."],
       empty,
     },
     (note) =>
@@ -193,6 +203,7 @@ function differenceTable({ conditions }: Samples, families: PromptFamily[], { co
       notes: [
         "Variant minus baseline, after reverse scoring. Means are over the conditions that were readable under both prompts.",
         UNCHANGED,
+        ...weightNote(families),
       ],
       empty,
     },

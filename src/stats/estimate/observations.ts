@@ -12,7 +12,7 @@ export interface Observations {
 }
 
 /** Sums of weights that differ by less than this share of the total differ by rounding alone. */
-const TIE = 1e-12;
+export const WEIGHT_TIE = 1e-12;
 
 function only({ values, units, weights }: Observations, rows: number[]): Observations {
   const kept = {
@@ -96,5 +96,7 @@ export function quantiles({ values, weights }: Observations, shares: number[]): 
     });
     return at(values, row ?? at(order, order.length - 1));
   };
-  return shares.map((share) => (firstReaching(total * (share - TIE)) + firstReaching(total * (share + TIE))) / 2);
+  return shares.map(
+    (share) => (firstReaching(total * (share - WEIGHT_TIE)) + firstReaching(total * (share + WEIGHT_TIE))) / 2,
+  );
 }
