@@ -10,6 +10,19 @@ read_export <- function(name) {
 }
 
 stack_rows <- function(values, make) do.call(rbind, lapply(values, make))
+weights_of <- function(given, n) if (is.null(given)) rep(1, n) else ifelse(is.na(given), 1, as.numeric(given))
+
+# The value at half of the total weight, or the middle of the two that meet there, as by svyquantile's rule "school".
+weighted_median <- function(x, w) {
+  passed <- cumsum(w[order(x)]) / sum(w)
+  (sort(x)[which(passed >= 0.5 - 1e-12)[1]] + sort(x)[which(passed >= 0.5 + 1e-12)[1]]) / 2
+}
+
+# The weighted `centre` of the values that are present.
+centre_of <- function(x, w, centre = weighted.mean) {
+  kept <- !is.na(x) & w > 0
+  if (any(kept)) centre(x[kept], w[kept]) else NA_real_
+}
 
 # ---- Scores ----
 
@@ -105,6 +118,7 @@ if (modelled) {
   respondents$persona <- ifelse(is_persona, respondents$role, "")
   respondents$unit <- ifelse(is_persona, respondents$role, respondents$respondent)
   respondents$role <- respondents$sample
+  respondents$w <- weights_of(respondents$weight, nrow(respondents))
 }
 setups <- if (modelled) split(seq_len(nrow(respondents)), do.call(paste, respondents[setup_columns]))
 model_scores <- if (modelled) lapply(scores, function(score) score_of(as.data.frame(answered, stringsAsFactors = FALSE), score))
@@ -114,20 +128,26 @@ by_setup <- function(measure) stack_rows(setups, function(rows) {
   if (!is.null(values)) data.frame(respondents[rows[1], setup_columns], values, row.names = NULL)
 })
 
-by_condition <- function(id, rows, centre) {
-  of_units <- function(own) centre(tapply(model_scores[[id]][own], respondents$unit[own], mean, na.rm = TRUE), na.rm = TRUE)
-  tapply(rows, factor(respondents$condition[rows], conditions), of_units)
+# The weighted centre of the rows' values in each condition. A persona's repeats are averaged first.
+by_condition <- function(values, rows, centre = weighted.mean) {
+  sapply(split(seq_along(rows), factor(respondents$condition[rows], conditions)), function(own) {
+    of_units <- function(x) as.numeric(tapply(x[own], respondents$unit[rows[own]], mean, na.rm = TRUE))
+    centre_of(of_units(values), of_units(respondents$w[rows]), centre)
+  })
 }
 
-pooled_sd <- function(y) {
-  residuals <- na.omit(y - ave(y, condition, FUN = function(x) mean(x, na.rm = TRUE)))
-  sqrt(sum(residuals^2) / (length(residuals) - length(unique(condition[!is.na(y)]))))
+pooled_sd <- function(y, w) {
+  cells <- Filter(function(own) length(own) > 1, split(which(!is.na(y) & w > 0), condition[!is.na(y) & w > 0]))
+  squares <- sapply(cells, function(own) length(own) * weighted.mean((y[own] - weighted.mean(y[own], w[own]))^2, w[own]))
+  sqrt(sum(squares) / sum(lengths(cells) - 1))
 }
 
 # The sum, over scores and conditions, of the distance between the people's median and a setup's over its repeats.
 sae <- function(rows) data.frame(sae = sum(sapply(names(scores), function(id) {
-  unit <- if (one_unit) 1 else pooled_sd(scored[[id]])
-  abs(by_condition(id, rows, median) - tapply(scored[[id]], condition, median, na.rm = TRUE)) / unit
+  w <- weights_of(people[[weight_column]], nrow(people))
+  unit <- if (one_unit) 1 else pooled_sd(scored[[id]], w)
+  theirs <- sapply(split(seq_along(w), condition), function(own) centre_of(scored[[id]][own], w[own], weighted_median))
+  abs(by_condition(model_scores[[id]][rows], rows, weighted_median) - theirs) / unit
 })))
 
 # A unit is an item, in a condition and for a persona, that was readable in every repeat. Fleiss (1971); Krippendorff (2011), interval.
@@ -135,14 +155,17 @@ consistency <- function(rows) {
   m <- length(unique(respondents[["repeat"]][rows]))
   groups <- Filter(function(group) length(group) == m, split(rows, paste(respondents$persona, respondents$condition)[rows]))
   if (m < 2 || length(groups) == 0) return(NULL)
-  units <- na.omit(stack_rows(groups, function(group) t(answered[group, , drop = FALSE])))
+  units <- stack_rows(groups, function(group) t(answered[group, , drop = FALSE]))
+  w <- rep(sapply(groups, function(group) respondents$w[group[1]]), each = ncol(answered))[complete.cases(units)]
+  units <- na.omit(units)
   if (nrow(units) == 0) return(NULL)
   counts <- table(row(units), units)
   chance <- sum((colSums(counts) / sum(counts))^2)
-  ratings <- units[items[rownames(units)] == measured & items_share_unit, , drop = FALSE]
+  rated <- items[rownames(units)] == measured & items_share_unit
+  ratings <- units[rated, , drop = FALSE]
   storage.mode(ratings) <- "double"
   within <- if (nrow(ratings) > 0) apply(ratings, 1, var) else NA_real_
-  data.frame(consistency_rate = mean(rowSums(counts > 0) == 1), mean_sd = mean(sqrt(within)),
+  data.frame(consistency_rate = centre_of(rowSums(counts > 0) == 1, w), mean_sd = centre_of(sqrt(within), w[rated]),
              fleiss_kappa = (mean((rowSums(counts^2) - m) / (m * (m - 1))) - chance) / (1 - chance),
              krippendorff_alpha = 1 - mean(within) / var(c(ratings)))
 }
@@ -158,7 +181,7 @@ pss <- function(rows) if (respondents$variant[rows[1]] == baseline) stack_rows(n
     }
     prompts <- c(list(rows), Filter(changes, others))
     if (length(prompts) == 1) return(data.frame(category, score, pss = NA, pss_prosa = NA))
-    means <- na.omit(do.call(cbind, lapply(prompts, function(prompt) by_condition(score, prompt, mean))))
+    means <- na.omit(do.call(cbind, lapply(prompts, function(prompt) by_condition(model_scores[[score]][prompt], prompt))))
     data.frame(category, score, pss = mean((means - rowMeans(means))^2) / scores[[score]]$width^2,
                pss_prosa = if (nrow(means) > 0) mean(apply(means, 1, function(x) mean(dist(x)))) else NA)
   })
@@ -169,7 +192,7 @@ pss <- function(rows) if (respondents$variant[rows[1]] == baseline) stack_rows(n
 over_cells <- function(values, rows, cell, weights = !is.na(values)) {
   cells <- unlist(lapply(split(seq_along(cell), cell), function(columns) {
     sums <- function(x) rowSums(x[, columns, drop = FALSE], na.rm = TRUE)
-    tapply(sums(values) / sums(weights), respondents$condition[rows], mean, na.rm = TRUE)
+    by_condition(sums(values) / sums(weights), rows)
   }))
   mean(cells, na.rm = TRUE)
 }

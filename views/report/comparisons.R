@@ -5,7 +5,6 @@ design_column <- function(rows, id, prefix) {
   name <- intersect(c(paste0(prefix, "_", id), id), names(rows))
   if (length(name) > 0) rows[[name[1]]] else rep(NA_character_, nrow(rows))
 }
-weights_of <- function(given, n) if (is.null(given)) rep(1, n) else ifelse(is.na(given), 1, as.numeric(given))
 
 participants <- list(
   setup = as.data.frame(setNames(as.list(rep(NA_character_, length(setup_columns))), setup_columns)),

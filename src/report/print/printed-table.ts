@@ -74,7 +74,9 @@ export function printTable(table: Table, number: string | number, results: Resul
   };
   const isImported = models.length > 0 && models.every(({ asking }) => asking === "unknown");
   const needless = (column: Column) => {
-    if (column.unprinted || (column.id === "weighted" && "unweighted_estimate" in (rows[0] ?? {}))) return true;
+    if (column.unprinted) return true;
+    if (column.id === "weighted")
+      return rows.every((row) => !row.weighted || typeof row.unweighted_estimate === "number");
     if (isImported && UNKNOWN_IF_IMPORTED.includes(column.id)) return true;
     const standIn = entryOf(STAND_INS, column.id) ?? "";
     if (rows.every((row) => standIn in row && (standIn === "label" || row[standIn] === row[column.id]))) return true;

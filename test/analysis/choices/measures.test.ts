@@ -178,10 +178,10 @@ describe("people", () => {
   const tables = tablesOf([model("m", [savesFewer, savesFewer])], [], { participants: [...people, excluded] });
 
   test("stand beside the models, with an interval over participants", () => {
-    // Utilities 1 and 0.5 have a standard error of 0.25. The model does not vary, so Welch's df is 1.
+    // Utilities 1 and 0.5 have a standard error of 0.25. The tests of the floor give the difference's interval.
     expect(rows(tables, "choices_beside_people", { measure: "utility" })).toMatchObject([
       { kind: "human", samples: 2, mean: 0.75, ci_high: close(0.75 + T1 * 0.25), difference: null },
-      { kind: "model", mean: 0, difference: -0.75, difference_low: close(-0.75 - T1 * 0.25) },
+      { kind: "model", mean: 0, difference: -0.75 },
     ]);
     expect(rows(tables, "moral_reasoning")).toHaveLength(1);
   });

@@ -69,9 +69,10 @@ test.skipIf(!RSCRIPT)(
       "people.csv": simulatedFile("people", "p", 130, true),
       "twins.csv": simulatedFile("twins", "p", 110),
       "others.csv": simulatedFile("others", "m", 95),
-      "personas.csv": ["id,gender", ...Array.from({ length: 12 }, (_, row) => `q${row},${row % 2 ? "F" : "m"}`)].join(
-        "\n",
-      ),
+      "personas.csv": [
+        "id,gender,weight",
+        ...Array.from({ length: 12 }, (_, row) => `q${row},${row % 2 ? "F" : "m"},${1 + (row % 5)}`),
+      ].join("\n"),
     });
     for (const command of [
       "import . people.csv --simulated",
