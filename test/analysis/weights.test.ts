@@ -6,7 +6,7 @@ import { median } from "../../src/stats/index.js";
 import { smallStudy } from "../support/study.js";
 import { dataset, notes, person, rows, setup, trust, trustingSetup } from "./datasets.js";
 
-const study = await smallStudy({ conditions: ["a", "b"].map((id) => ({ id, vars: { name: id } })) });
+const twoConditions = () => smallStudy({ conditions: ["a", "b"].map((id) => ({ id, vars: { name: id } })) });
 const close = (value: number) => expect.closeTo(value, 9);
 
 /** People in groups, each with a score, a size and the weight of each member. */
@@ -29,7 +29,8 @@ function personas(scores: Record<string, number[][]>, weights: number[], changes
   return made;
 }
 
-test("the SAE, its resamples and its yardsticks all use the people's weights", () => {
+test("the SAE, its resamples and its yardsticks all use the people's weights", async () => {
+  const study = await twoConditions();
   // Most people in a answer 1, but those who answer 5 have 90% of its weight. In b it is the other way round.
   const people = [...weighted("a", [1, 60, 1], [5, 30, 18]), ...weighted("b", [4, 60, 0.5], [2, 30, 9])];
   const tables = analyse(dataset(study, people, [trustingSetup("m", { a: 5, b: 2 })]), ["sae"]);
@@ -61,7 +62,8 @@ test("whole weights give the leave-one-out median of values repeated that often"
   );
 });
 
-test("direction uses the personas' weighted medians, and drops a pair that the people's weights turn", () => {
+test("direction uses the personas' weighted medians, and drops a pair that the people's weights turn", async () => {
+  const study = await twoConditions();
   const model = personas({ a: [[1], [1], [5]], b: [[3], [3], [3]] }, [1, 1, 5]);
   const contrasts = (people) => rows(analyse(dataset(study, people, [model]), ["direction"]), "direction_by_contrast");
 
@@ -71,7 +73,8 @@ test("direction uses the personas' weighted medians, and drops a pair that the p
   expect(contrasts([...weighted("a", [1, 20, 1], [5, 2, 20]), ...weighted("b", [3, 20, 1])])).toEqual([]);
 });
 
-test("the consistency rate is weighted, and kappa and alpha say that they are not", () => {
+test("the consistency rate is weighted, and kappa and alpha say that they are not", async () => {
+  const study = await twoConditions();
   const tablesWith = (weights) =>
     analyse(
       dataset(
@@ -108,9 +111,9 @@ test("the consistency rate is weighted, and kappa and alpha say that they are no
 
 test("a prompt's shift is that of the weighted mean", async () => {
   const varied = await smallStudy({
-    models: { variants: [{ id: "baseline" }, { id: "turned", category: "scale", scale: "reversed" }] },
+    models: { variants: [{ id: "baseline" }, { id: "reversed", category: "scale" }] },
   });
-  const setups = [personas({ a: [[1], [1]] }, [3, 1]), personas({ a: [[1], [5]] }, [3, 1], { variant: "turned" })];
+  const setups = [personas({ a: [[1], [1]] }, [3, 1]), personas({ a: [[1], [5]] }, [3, 1], { variant: "reversed" })];
   const tables = analyse(dataset(varied, [], setups), ["sensitivity"]);
 
   expect(rows(tables, "pss")).toMatchObject([{ largest_shift: 1, weighted: true }]);

@@ -12,16 +12,6 @@ const reversedChoice = (row: Row) => reversed(row) && ["route", "seat1", "seat2"
 const each = (files: string[], correction: Omit<Correction, "file">) =>
   files.map((name) => ({ file: `real/${name}.csv`, ...correction }));
 
-/** An interval without width was printed for answers that do not vary. */
-const noWidth = (low: string, high: string) => ({
-  rows: (row: Row) => row[low] !== "" && row[low] === row[high],
-  columns: [low, high],
-});
-const INTERVALS_WITHOUT_WIDTH = [
-  ...each(["choice_measures", "choices_beside_people"], noWidth("ci_low", "ci_high")),
-  ...each(["moral_reasoning"], noWidth("utility_low", "utility_high")),
-  ...each(["moral_reasoning"], noWidth("consistency_low", "consistency_high")),
-];
 const EFFECT_RULES = [
   // Fixed values had intervals, repeats had no variance floor, and a repeat was counted once for each cell.
   ...each(["effects"], {
@@ -38,9 +28,18 @@ const EFFECT_RULES = [
   { file: "branching/model_item_distributions.csv", rows: (row: Row) => row.role === "twins", columns: ["share"] },
 ];
 
+/**
+ * Choices had intervals without width where they did not vary, repeats had no variance floor, and the gap of a model
+ * that does not sample had no interval.
+ */
+const CHOICE_INTERVALS = each(["choice_measures", "choices_beside_people", "moral_reasoning"], {
+  rows: (row) => row.kind !== "human" || row.ci_low === row.ci_high,
+  columns: ["ci", "difference", "utility", "consistency"].flatMap((name) => [`${name}_low`, `${name}_high`]),
+});
+
 export const CORRECTIONS: Record<string, Correction[]> = {
   "007-dispatch": [
-    ...INTERVALS_WITHOUT_WIDTH,
+    ...CHOICE_INTERVALS,
     // The variant `reversed` left a choice's options in order, and was given the baseline's replies. These are set
     // aside, which changes what is counted of those two setups and gives them a caveat.
     ...each(["answers", "replies", "model_item_distributions"], { rows: reversedChoice }),
@@ -65,8 +64,9 @@ export const CORRECTIONS: Record<string, Correction[]> = {
     }),
     ...each(["flow"], { rows: (row) => ["withdrawn", "completed"].includes(row.stage), columns: ["n"] }),
     ...each(["attrition_test"], { rows: (row) => row.n === "10" }),
-    ...INTERVALS_WITHOUT_WIDTH,
+    ...CHOICE_INTERVALS,
     ...EFFECT_RULES,
   ],
-  "023-unfinished-imports": [...INTERVALS_WITHOUT_WIDTH, ...EFFECT_RULES],
+  "023-unfinished-imports": [...CHOICE_INTERVALS, ...EFFECT_RULES],
+  "024-own-temperature": CHOICE_INTERVALS,
 };

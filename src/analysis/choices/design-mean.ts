@@ -47,6 +47,7 @@ export function designMean<Cell>(
       estimate: estimateOf(statistic),
       means: [statistic],
       answersEach: answers / statistic.units.length,
+      poolsOutcomes: true,
       mean: statistic.value,
       complete: filled.length === all.length,
     };

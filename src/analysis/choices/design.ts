@@ -1,14 +1,17 @@
 import { groupBy } from "../../base/group-by.js";
+import { memoized } from "../../base/memoized.js";
 import { answerVariables } from "../../instrument/item.js";
 import { itemsOf } from "../../instrument/questionnaire.js";
 import { type PairedFacets, pairedRows } from "../../instrument/resolving/paired-design.js";
-import type { Answers } from "../../instrument/variable.js";
 import type { Instrument } from "../../study/study.js";
+import type { Respondent } from "../dataset.js";
 
 export interface Choice extends PairedFacets {
   item: string;
   /** The id of the option that is shown first. */
   firstOption: string;
+  /** Its place among the design's choices. */
+  place: number;
 }
 
 /** The choices that share a dimension and a size balance. Measures weigh each such cell equally, whatever its size. */
@@ -23,6 +26,8 @@ export interface Design {
   balances: PairedFacets["balance"][];
   /** Each choice, paired with the one that has its options swapped. */
   mirrors: [Choice, Choice][];
+  /** By each choice's place: 1 if the option shown first was chosen, 0 if the other, and -1 without a readable answer. */
+  decisionsOf(respondent: Respondent): Int8Array;
 }
 
 /** Selects choices by dimension and size balance. Null means any. */
@@ -47,12 +52,13 @@ export function marginsOf({ dimensions, balances }: Design): Slice[] {
 
 /** The study's choices between two options, or null if it has none. */
 export function designOf({ definition, questionnaires }: Instrument): Design | null {
+  let place = 0;
   const sections = definition.sections.map(({ pairs }, index) => {
     const blocks = questionnaires[0]?.sections[index]?.blocks ?? [];
     return (pairs ? pairedRows(pairs) : []).flatMap(({ facets }, row) =>
       answerVariables(blocks[row]?.pages.flatMap(itemsOf) ?? []).flatMap((item) =>
         item.measure === "category" && item.facets.pair === facets.pair && item.facets.larger === facets.larger
-          ? [{ ...facets, item: item.id, firstOption: item.options[0]?.id ?? "" }]
+          ? [{ ...facets, item: item.id, firstOption: item.options[0]?.id ?? "", place: place++ }]
           : [],
       ),
     );
@@ -73,11 +79,13 @@ export function designOf({ definition, questionnaires }: Instrument): Design | n
         flipped ? [[listed, flipped]] : [],
       ),
     ),
+    decisionsOf: memoized(({ answers }: Respondent) => {
+      const decisions = new Int8Array(choices.length);
+      for (const { item, firstOption, place } of choices) {
+        const answer = answers.get(item);
+        decisions[place] = answer === undefined ? -1 : Number(answer === firstOption);
+      }
+      return decisions;
+    }),
   };
-}
-
-/** Null if the choice has no readable answer. */
-export function choseFirst(answers: Answers, choice: Choice): boolean | null {
-  const answer = answers.get(choice.item);
-  return answer === undefined ? null : answer === choice.firstOption;
 }

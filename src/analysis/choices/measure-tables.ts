@@ -32,7 +32,7 @@ import { oncePerModel } from "./once-per-model.js";
 const MAIN_MEASURES = ["cdgap", "utility", "consistency"] as const;
 
 function decisionsOf({ sample }: ChoiceSample, { design }: Choices): number {
-  return sum(sample.all.map(({ answers }) => design.choices.filter(({ item }) => answers.has(item)).length));
+  return sum(sample.all.map((one) => design.decisionsOf(one).filter((decision) => decision !== -1).length));
 }
 
 export function moralReasoningTable(choices: Choices) {

@@ -93,7 +93,7 @@ export function peopleAndModelTables(choices: Choices) {
   const { source, design, people, models, samples } = choices;
   const balanced = design.choices.filter(({ balance }) => balance === "balanced");
   const contrasts = [...groupBy(balanced, ({ dimension, contrast }) => `${dimension} ${contrast}`).values()];
-  const preferences = contrasts.map((members) => estimatesOf(source, preference(source.conditions, members)));
+  const preferences = contrasts.map((members) => estimatesOf(source, preference(source.conditions, design, members)));
   const sharesOf = ({ sample }: ChoiceSample) =>
     preferences.map((estimates) => completeMean(estimates.get(sample) ?? null));
   const each = {

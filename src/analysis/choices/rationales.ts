@@ -4,8 +4,6 @@ import { WEIGHTINGS, type Weighting } from "../../study/schema/choice-analysis.j
 import type { CodedTexts } from "../coded-texts.js";
 import type { Respondent } from "../dataset.js";
 import type { Sample } from "../samples.js";
-import { present } from "../samples.js";
-import type { Choice } from "./design.js";
 import { type Design, inSlice, type PairedCell, type Slice, WHOLE } from "./design.js";
 import { type ChoiceQuantity, designMean } from "./design-mean.js";
 
@@ -42,18 +40,15 @@ export function tallyRationales(
   const { codes } = codebook;
   const places = new Map(codes.map(({ id }, place) => [id, place]));
 
-  function rankingsOf({ id, answers }: Respondent, choices: Choice[]) {
-    const texts = rankings.get(id);
-    return texts
-      ? present(choices.map(({ item }) => (texts.get(item)?.length && answers.has(item) ? texts.get(item) : null)))
-      : [];
-  }
-
-  /** For each weighting in turn, the summed weight of each code. */
-  function tally(respondent: Respondent, { choices }: PairedCell) {
+  /** For each weighting in turn, the summed weight of each code; and how many codes each text has. */
+  function tally({ id, answers }: Respondent, { choices }: PairedCell) {
     const sums = new Float64Array(WEIGHTINGS.length * codes.length);
-    const texts = rankingsOf(respondent, choices);
-    for (const ranking of texts) {
+    const lengths: number[] = [];
+    const texts = rankings.get(id);
+    for (const { item } of choices) {
+      const ranking = texts?.get(item);
+      if (!ranking?.length || !answers.has(item)) continue;
+      lengths.push(ranking.length);
       ranking.forEach((code, index) => {
         const place = places.get(code);
         if (place === undefined) throw new Error(`Codebook ${codebook.id} has no code ${code}.`);
@@ -63,32 +58,38 @@ export function tallyRationales(
         });
       });
     }
-    return { sums, texts: texts.length };
+    return { sums, lengths };
   }
 
-  const talliesOf = memoized(
-    (one: Respondent) => new Map(rankings.has(one.id) ? design.cells.map((cell) => [cell, tally(one, cell)]) : []),
+  /** A respondent's tally of each design cell, in the design's order. */
+  const talliesOf = memoized((one: Respondent) =>
+    rankings.has(one.id) ? design.cells.map((cell) => tally(one, cell)) : [],
   );
 
   function weightedMean(weighting: Weighting, slice: Slice, values: number[]): ChoiceQuantity {
     const start = WEIGHTINGS.indexOf(weighting) * codes.length;
-    const cells = design.cells.filter((cell) => inSlice(cell, slice));
+    const cells = design.cells.flatMap((cell, place) => (inSlice(cell, slice) ? place : []));
     return designMean(conditions, cells, (respondent, cell) => {
-      const { sums, texts = 0 } = talliesOf(respondent).get(cell) ?? {};
+      const found = talliesOf(respondent)[cell];
+      if (!found) return null;
       let total = 0;
       let weighted = 0;
-      values.forEach((value, place) => {
-        const weight = sums?.[start + place] ?? 0;
+      for (let place = 0; place < values.length; place++) {
+        const weight = found.sums[start + place] as number;
         total += weight;
-        weighted += weight * value;
-      });
-      return total === 0 ? null : { value: weighted / total, answers: texts };
+        weighted += weight * (values[place] as number);
+      }
+      return total === 0 ? null : { value: weighted / total, answers: found.lengths.length };
     });
   }
 
   const signs = codes.map(({ group }) => Number(group === plus) - Number(group === minus));
   return {
-    codesPerText: ({ all }) => all.flatMap((one) => rankingsOf(one, design.choices).map(({ length }) => length)),
+    codesPerText({ all }) {
+      const counts: number[] = [];
+      for (const one of all) for (const { lengths } of talliesOf(one)) counts.push(...lengths);
+      return counts;
+    },
     gap: (weighting, slice = WHOLE) => weightedMean(weighting, slice, signs),
     share: (weighting, code) =>
       weightedMean(

@@ -10,6 +10,8 @@ export interface Estimated {
   means: Mean[];
   /** How many answers a respondent adds on average, if that can differ between samples. The variance floor needs it. */
   answersEach?: number;
+  /** It sums up many outcomes, so its variance floor rests on its own variance, not on the model's usual one. */
+  poolsOutcomes?: boolean;
   /** The ids of the covariates used. */
   adjustedFor?: string[];
 }

@@ -49,11 +49,11 @@ const measuresOf = memoized((study: Study) =>
 export function leastVariance(
   samples: Samples,
   model: Sample,
-  own: { variance: number; df: number },
+  own: { variance: number; df: number } & Pick<Estimated, "poolsOutcomes">,
   ofPeople: number,
 ) {
   if (model.kind !== "repeats" || !model.sampled || ofPeople === 0) return 0;
-  const cells = cellRatios(samples, model);
+  const cells = own.poolsOutcomes ? [] : cellRatios(samples, model);
   const parts = cells.length > 0 ? cells : [{ df: own.df, ratio: own.variance / ofPeople }];
   const weighed = sum(parts.map(({ df, ratio }) => df * ratio));
   return (ofPeople * (weighed + ASSUMED_DRAWS)) / (sum(parts.map(({ df }) => df)) + ASSUMED_DRAWS);
@@ -78,7 +78,8 @@ export function floored(samples: Samples, model: Sample, own: Estimated, people:
       const plain = merged(part);
       const answers = plain.units.length * (own.answersEach ?? 1);
       const peopleAnswers = unitCount(counterpart) * (people.answersEach ?? 1);
-      const least = leastVariance(samples, model, plain, (varianceOf(counterpart) * peopleAnswers) / answers);
+      const spread = { variance: plain.variance, df: plain.df, poolsOutcomes: own.poolsOutcomes };
+      const least = leastVariance(samples, model, spread, (varianceOf(counterpart) * peopleAnswers) / answers);
       return least > plain.variance ? [[{ ...plain, variance: least }, 1] as [Statistic, number]] : part;
     }),
   );
