@@ -35,6 +35,16 @@ export interface CodedTexts {
   uncoded: ReadonlyMap<string, Readonly<Record<string, number>>>;
 }
 
+/** The random subsample that people coded under one version of a codebook. */
+export interface CodedSubsample {
+  /** The codebook's version. */
+  codebook: string;
+  /** How many drawn texts nobody has coded yet. */
+  waiting: number;
+  /** Each text's chance of being coded by people, if above 0. Null if the draw is too old to have recorded them. */
+  chances: ByText<number> | null;
+}
+
 /** An explanation flagged by one of the study file's rules, for containing a phrase or having a code. */
 export interface AuditMatch {
   finding: string;

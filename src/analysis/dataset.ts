@@ -4,7 +4,7 @@ import type { Codebook } from "../study/codebook.js";
 import type { WordChange } from "../study/differences.js";
 import type { History } from "../study/standing.js";
 import type { Study } from "../study/study.js";
-import type { AuditMatch, ByText, CodedTexts } from "./coded-texts.js";
+import type { AuditMatch, ByText, CodedSubsample, CodedTexts } from "./coded-texts.js";
 import type { Decision } from "./protocol/decision.js";
 
 /**
@@ -174,6 +174,7 @@ export interface Dataset {
   codedTexts?: CodedTexts[];
   /** Every version of a codebook under which something was coded. */
   codebooks?: Codebook[];
+  subsamples?: CodedSubsample[];
   auditMatches?: AuditMatch[];
   /** The number of words in each explanation or thinking trace, coded or not. */
   explanationWords?: ByText<number>;

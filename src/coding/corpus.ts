@@ -17,6 +17,8 @@ export interface Writer {
   /** The model's name, or `PEOPLE`. */
   name: string;
   setup: { role: string; variant: string; temperature: number; images: boolean } | null;
+  /** Set for a persona or twin: the sample in which it is analysed with the others. */
+  sample?: { id: string; role: string };
   /** Whether this model configuration is in the last comparison of the model-selection protocol. */
   final: boolean;
   origin: Origin;

@@ -43,3 +43,9 @@ export function schemeReader(db: Db): (round: Round) => Promise<Scheme> {
     return { study, codebook: await readCodebook(db, round.codebook) };
   };
 }
+
+/** Coders get texts in the order of the first code open to them, so that they meet one group of codes at a time. */
+export function codingPlace(scheme: Scheme, itemId: string): number {
+  const first = openCodes(scheme, itemId)[0]?.id;
+  return scheme.codebook.codes.findIndex(({ id }) => id === first);
+}

@@ -1,12 +1,19 @@
 import { randomBytes } from "node:crypto";
 import { groupBy } from "../base/group-by.js";
-import type { Origin } from "../base/origin.js";
+
 import { seededRandom, shuffled } from "../base/random.js";
 import { entryOf } from "../base/record.js";
 import { UserError } from "../base/user-error.js";
 import { saveCodebook } from "../store/coding/coders.js";
-import { addToSubsample, clearSubsample, readSubsample } from "../store/coding/subsamples.js";
-import type { TextKey } from "../store/coding/tables.js";
+import {
+  addStrata,
+  addToSubsample,
+  clearSubsample,
+  type DrawnFrom,
+  readStrata,
+  readSubsample,
+} from "../store/coding/subsamples.js";
+
 import { withoutErasedTwins } from "../store/participants/twins.js";
 import { contributorsAmong } from "../store/participants/withdrawals.js";
 import { chunks } from "../store/rows.js";
@@ -14,17 +21,12 @@ import { inSteps } from "../store/steps.js";
 import type { Store } from "../store/store.js";
 import { saveStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { passes } from "../study/codebook.js";
-import type { SubsampleRules } from "../study/schema/coding.js";
-import type { Author, Writer } from "./corpus.js";
+import { candidatesOf, type EligibleText, sampleKey } from "./candidates.js";
+import { textsIn } from "./chances.js";
+import type { Writer } from "./corpus.js";
 import { comparePeople, textKey } from "./people.js";
-import { currentRound, openCodes, type Scheme } from "./round.js";
+import { codingPlace, currentRound, type Scheme } from "./round.js";
 import { drawEvenly } from "./spread.js";
-
-interface EligibleText extends TextKey {
-  writer: Writer;
-  author: Author;
-}
 
 /**
  * Draws the texts that people will code, by the study's rules and seed. `models` overrides the rules' choice of models.
@@ -45,27 +47,42 @@ export async function drawSubsample(store: Store, scheme: Scheme, writers: Write
   const facets = new Map(
     study.items.map((item) => [item.id, rules.balanceBy.map((facet) => entryOf(item.facets, facet))]),
   );
+  const stratumOf = ({ writer, author, item }: EligibleText) =>
+    JSON.stringify([writer.name, author.condition, facets.get(item)]);
+  const isKept = (text: EligibleText) => keptKeys.has(textKey(text));
   const random = seededRandom(rules.seed);
-  const again = candidates.filter((candidate) => keptKeys.has(textKey(candidate)));
+  const again = candidates.filter(isKept);
   const drawn = drawEvenly(
-    { candidates: candidates.filter((candidate) => !keptKeys.has(textKey(candidate))), kept: again },
+    { candidates: candidates.filter((candidate) => !isKept(candidate)), kept: again },
     rules.size - (kept.length - again.length),
-    ({ writer, author, item }) => JSON.stringify([writer.name, author.condition, facets.get(item)]),
+    stratumOf,
     random,
   );
-  // Group texts by their first possible code. Within a group the order is random, so it hides who wrote them.
-  const place = ({ item }: EligibleText) => {
-    const first = openCodes(scheme, item)[0]?.id;
-    return codebook.codes.findIndex(({ id }) => id === first);
-  };
-  const ordered = [...groupBy(shuffled(drawn, random), place)].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
+  // Within a group the order is random, so it hides who wrote the texts.
+  const groups = groupBy(shuffled(drawn, random), ({ item }) => codingPlace(scheme, item));
+  const ordered = [...groups].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
+
+  const recorded = kept.length > 0 ? await readStrata(store.reader, round) : [];
+  // Earlier releases did not record a draw's strata. If the seed gives the same texts again, today's are the same.
+  const isRepeated =
+    recorded.length === 0 &&
+    again.length === kept.length &&
+    drawEvenly({ candidates, kept: [] }, kept.length, stratumOf, seededRandom(rules.seed)).every(isKept);
+  const hasRecord = textsIn(recorded);
+  const strata = strataOf(
+    candidates,
+    isRepeated ? [...again, ...drawn] : drawn,
+    stratumOf,
+    (text) => !isRepeated && isKept(text) && !hasRecord(text),
+  );
+  const draw = (recorded.at(-1)?.draw ?? 0) + 1;
 
   const texts = new Map<string, string>();
   for (const [author, [{ writer }]] of groupBy(drawn, ({ author }) => author)) {
     for (const { item, text } of await writer.explanations(store.reader, author))
       texts.set(textKey({ respondent: author.id, item }), text);
   }
-  const parts = [...chunks(ordered)];
+  const [parts, strataParts] = [[...chunks(ordered)], [...chunks(strata)]];
   await inSteps(store.write, async (db, step) => {
     if (step === 0) {
       if ((await keptOf(db)).length !== kept.length)
@@ -80,122 +97,66 @@ export async function drawSubsample(store: Store, scheme: Scheme, writers: Write
       return text ? { ...round, handle, respondent, item, condition: author.condition, origin, text } : [];
     });
     await addToSubsample(db, rows);
-    return step + 1 < parts.length ? "more" : "done";
+    // The strata come last, so that a draw that is cut short leaves no record of chances that it did not give.
+    const present = await withoutWithdrawn(db, study.id, strataParts[step - parts.length] ?? []);
+    await addStrata(
+      db,
+      round,
+      present.map(({ respondent, strata }) => ({ draw, respondent, strata })),
+    );
+    return step + 1 < parts.length + strataParts.length ? "more" : "done";
   });
-  const added = [...groupBy(drawn, ({ writer }) => writer)].map(([writer, { length }]) => ({ writer, texts: length }));
+  const added = [...groupBy(drawn, ({ writer }) => sampleKey(writer)).values()].map((own) => ({
+    writer: own[0].writer,
+    texts: own.length,
+  }));
   added.sort((left, right) => writers.indexOf(left.writer) - writers.indexOf(right.writer));
   // The earlier texts were kept only because a coder has a link: nobody has coded one yet.
   const keptForLinks =
     kept.length > 0 && (await comparePeople(store.reader, round)).people.every(({ coded }) => coded === 0);
-  return { origin, eligible: candidates.length, kept: kept.length, keptForLinks, added, modelsLacking };
+  const hadChance = textsIn([...recorded, ...strata]);
+  const withoutChance = candidates.filter((text) => !hadChance(text)).length;
+  return { origin, eligible: candidates.length, kept: kept.length, keptForLinks, added, modelsLacking, withoutChance };
+}
+
+/**
+ * Numbers the strata from which texts were drawn, and lists their texts by respondent. A text that `wasCertain` to be
+ * in the subsample, whatever this draw did, is numbered apart from the rest of its stratum.
+ */
+function strataOf(
+  candidates: EligibleText[],
+  drawn: EligibleText[],
+  stratumOf: (text: EligibleText) => string,
+  wasCertain: (text: EligibleText) => boolean,
+) {
+  const numbers = new Map([...new Set(drawn.map(stratumOf))].map((stratum, place) => [stratum, place + 1]));
+  return [...groupBy(candidates, ({ respondent }) => respondent)].flatMap(([respondent, texts]) => {
+    const strata = texts.flatMap((text): DrawnFrom["strata"] => {
+      const number = numbers.get(stratumOf(text));
+      return number ? [[text.item, wasCertain(text) ? -number : number]] : [];
+    });
+    return strata.length > 0 ? { respondent, writer: texts[0].writer, strata } : [];
+  });
 }
 
 /** Drops withdrawn people's texts. Call it inside the write, or a withdrawal just before could be missed. */
-async function withoutWithdrawn(db: Db, study: string, texts: EligibleText[]): Promise<EligibleText[]> {
+async function withoutWithdrawn<Text extends Pick<EligibleText, "respondent" | "writer">>(
+  db: Db,
+  study: string,
+  texts: Text[],
+) {
   const people = texts.flatMap(({ writer, respondent }) => (writer.setup ? [] : respondent));
   const present = await contributorsAmong(db, study, people);
   const left = texts.filter(({ writer, respondent }) => writer.setup || present.has(respondent));
   return withoutErasedTwins(db, left, ({ writer }) => writer.owner);
 }
 
-/** The texts that may be sampled: real ones if any, else simulated. They are of the same kind as any `kept` texts. */
-async function candidatesOf(
-  db: Db,
-  scheme: Scheme,
-  rules: SubsampleRules,
-  writers: Writer[],
-  kept: (TextKey & { origin: Origin })[],
-) {
-  const named = Array.isArray(rules.models) ? rules.models : null;
-  const keptAuthors = new Set(kept.map(({ respondent }) => respondent));
-  // Prefer model configurations already sampled, then those in the model-selection protocol's last comparison.
-  const claim = ({ authors, final }: Writer) => (authors.some(({ id }) => keptAuthors.has(id)) ? 2 : Number(final));
-
-  for (const origin of kept[0] ? [kept[0].origin] : (["real", "simulated"] as const)) {
-    const allowed = writers.filter((writer) => writer.origin === origin && fitsRules(writer, rules));
-    const people = await textsOf(
-      db,
-      scheme,
-      rules,
-      allowed.find(({ setup }) => !setup),
-    );
-    const byModel = groupBy(
-      allowed.filter(({ setup }) => setup),
-      ({ name }) => name,
-    );
-    const order = shuffled(
-      [...byModel].sort(([a], [b]) => (a < b ? -1 : 1)),
-      seededRandom(rules.seed),
-    );
-    const wanted = typeof rules.models === "number" ? rules.models : Infinity;
-    const chosen: EligibleText[][] = [];
-    for (const [, setups] of order.sort(([, a], [, b]) => Math.max(...b.map(claim)) - Math.max(...a.map(claim)))) {
-      if (chosen.length >= wanted) break;
-      setups.sort((a, b) => claim(b) - claim(a) || plainerFirst(a, b));
-      for (const setup of setups) {
-        const texts = await textsOf(db, scheme, rules, setup);
-        if (texts.length === 0) continue;
-        chosen.push(texts);
-        break;
-      }
-    }
-    const candidates = [people, ...chosen].flat();
-    if (candidates.length === 0) continue;
-    const absent = named?.find((name) => !chosen.some(([first]) => first?.writer.name === name));
-    if (absent) throw noTexts(scheme, writers, `No ${origin} explanation by ${absent}`);
-    return { origin, candidates, modelsLacking: wanted === Infinity ? 0 : wanted - chosen.length };
-  }
-  throw noTexts(scheme, writers, "No stored explanation");
-}
-
-function noTexts({ study, codebook }: Scheme, writers: Writer[], subject: string): UserError {
-  const models = [...new Set(writers.filter(({ setup }) => setup).map(({ name }) => name))];
-  const known = models.length > 0 ? `These models have answered: ${models.join(", ")}.` : "No model has answered.";
-  return new UserError(
-    `${subject} fits the codebook ${codebook.id} and the rules under coding.subsample in ${study.id}. ${known}`,
-  );
-}
-
-function fitsRules({ name, setup }: Writer, rules: SubsampleRules) {
-  if (!setup) return rules.people;
-  if (Array.isArray(rules.models) && !rules.models.includes(name)) return false;
-  return (["role", "variant", "temperature", "images"] as const).every(
-    (key) => (rules[key] ?? setup[key]) === setup[key],
-  );
-}
-
-/** Sorts a model's configurations: those without pictures first, then by rising temperature. */
-function plainerFirst({ setup: a }: Writer, { setup: b }: Writer) {
-  return Number(a?.images) - Number(b?.images) || Number(a?.temperature) - Number(b?.temperature);
-}
-
-async function textsOf(
-  db: Db,
-  scheme: Scheme,
-  rules: SubsampleRules,
-  writer: Writer | undefined,
-): Promise<EligibleText[]> {
-  if (!writer) return [];
-  const items = scheme.study.items.filter(
-    (item) => rules.items.some((filter) => passes(item, filter)) && openCodes(scheme, item.id).length > 0,
-  );
-  const candidates: EligibleText[] = [];
-  for (const author of writer.authors) {
-    if (rules.conditions && !rules.conditions.includes(author.condition)) continue;
-    if (author.repeat !== null && !rules.repeats.includes(author.repeat)) continue;
-    const explained = new Set((await writer.explanations(db, author)).map(({ item }) => item));
-    for (const { id } of items)
-      if (explained.has(id)) candidates.push({ respondent: author.id, item: id, writer, author });
-  }
-  return candidates;
-}
-
 export function describeSubsample(report: Awaited<ReturnType<typeof drawSubsample>>): string[] {
-  const { origin, eligible, kept, keptForLinks, added, modelsLacking } = report;
+  const { origin, eligible, kept, keptForLinks, added, modelsLacking, withoutChance } = report;
   const total = added.reduce((sum, { texts }) => sum + texts, kept);
-  const name = ({ name, setup }: Writer) =>
+  const name = ({ name, setup, sample }: Writer) =>
     setup
-      ? `${name} (role ${setup.role}, ${setup.variant}, temperature ${setup.temperature}${setup.images ? ", images" : ""})`
+      ? `${name} (role ${(sample ?? setup).role}, ${setup.variant}, temperature ${setup.temperature}${setup.images ? ", images" : ""})`
       : name;
   const stay = keptForLinks
     ? `A coder may be at work, so the ${kept} drawn earlier stay. To draw afresh, revoke the coders' links first.`
@@ -204,6 +165,11 @@ export function describeSubsample(report: Awaited<ReturnType<typeof drawSubsampl
     `The subsample has ${total} ${origin === "simulated" ? "simulated " : ""}explanations; the rules allow ${eligible}.`,
     ...(kept > 0 ? [stay] : []),
     ...added.map(({ writer, texts }) => `${texts} from ${name(writer)}`),
+    ...(withoutChance > 0
+      ? [
+          `Corrected shares will leave out ${withoutChance} of the allowed explanations, whose chance of being drawn was 0 or is unknown. To cover them, raise coding.subsample.size and draw again.`,
+        ]
+      : []),
     ...(modelsLacking > 0
       ? [`The rules ask for ${modelsLacking} more ${modelsLacking === 1 ? "model" : "models"} than have explanations.`]
       : []),

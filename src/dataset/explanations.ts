@@ -16,9 +16,12 @@ import type { Study } from "../study/study.js";
 import { readCodedTexts, readVerdicts, type StoredCodes } from "./coded-texts.js";
 import type { Row, WordCounts } from "./columns.js";
 import { modelExplanations } from "./readings.js";
+import { readCodedSubsamples } from "./subsamples.js";
 
 type Answered = Pick<Dataset, "study" | "origin" | "participants" | "setups" | "realOnly" | "explained">;
-type Explained = Required<Pick<Dataset, "codebooks" | "codedTexts" | "explanationWords" | "auditMatches">>;
+type Explained = Required<
+  Pick<Dataset, "codebooks" | "codedTexts" | "subsamples" | "explanationWords" | "auditMatches">
+>;
 
 /** The analysed respondents by id: the models' first, and then the people. */
 function analysedIn(answered: Answered): Map<string, Respondent> {
@@ -48,7 +51,9 @@ export async function readExplanations(db: Db, all: Answered, stored: StoredSetu
       const counts = words.byRespondent.get(id);
       if (counts) explanationWords.set(id, counts);
     }
-    return { codebooks, codedTexts: coders.map(({ coded }) => coded), explanationWords, auditMatches };
+    const codes = { codebooks, codedTexts: coders.map(({ coded }) => coded) };
+    const subsamples = await readCodedSubsamples(db, study, codes, respondents);
+    return { ...codes, subsamples, explanationWords, auditMatches };
   };
 }
 

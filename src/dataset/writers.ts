@@ -2,7 +2,7 @@ import { includedParticipants } from "../analysis/dataset.js";
 import { choicesBefore, currentDecision } from "../analysis/protocol/decisions.js";
 import { PEOPLE_WRITER, type Writer } from "../coding/corpus.js";
 import { answerReader } from "../models/forms/answer-reader.js";
-import { respondentId, setupsOfVersion } from "../models/replies.js";
+import { respondentId } from "../models/replies.js";
 import { rereadReplies } from "../models/setups/reread.js";
 import { TWINS_ROLE } from "../models/twin.js";
 import { explanationsByParticipant } from "../store/calls/explanations.js";
@@ -15,6 +15,7 @@ import { readDecisions } from "./decisions.js";
 import { readParticipants } from "./participants.js";
 import { modelExplanations } from "./readings.js";
 import { seenByModel, seenByWriter } from "./seen.js";
+import { storedSamples } from "./stored-samples.js";
 
 /** Lists the authors of explanations, after parsing stored replies again if the parser has changed. */
 export async function loadWriters(store: Store, study: Study): Promise<Writer[]> {
@@ -44,13 +45,22 @@ export async function readWriters(db: Db, study: Study): Promise<Writer[]> {
   const variants = promptVariants(study.definition.models).map(({ id }) => id);
   const roles = promptRoles(study.definition.models).map(({ id }) => id);
   const place = (ids: string[], id: string) => (ids.includes(id) ? ids.indexOf(id) : ids.length);
-  const setups = (await setupsOfVersion(db, study)).sort(
-    (a, b) => place(variants, a.variant) - place(variants, b.variant) || place(roles, a.role) - place(roles, b.role),
+  const samples = await storedSamples(db, study);
+  const sampleOf = new Map(
+    samples.flatMap(({ id, role, kind, rows }) => (kind === "repeats" ? [] : rows.map((row) => [row, { id, role }]))),
   );
+  const setups = samples
+    .flatMap(({ rows }) => rows)
+    .sort(
+      (a, b) => place(variants, a.variant) - place(variants, b.variant) || place(roles, a.role) - place(roles, b.role),
+    );
   const decisions = await readDecisions(db, study);
   const closest = currentDecision(decisions, "closest")?.ruled;
   const final = closest?.follows === choicesBefore(decisions, "closest") ? closest.figures.map((row) => row.setup) : [];
-  return [...people, ...setups.map((setup) => modelWriter(study, setup, final.includes(setup.id)))];
+  return [
+    ...people,
+    ...setups.map((setup) => ({ ...modelWriter(study, setup, final.includes(setup.id)), sample: sampleOf.get(setup) })),
+  ];
 }
 
 function modelWriter(study: Study, setup: StoredSetup, final: boolean): Writer {

@@ -24,6 +24,7 @@ import { prompts } from "./migrations/021-prompts.js";
 import { jobBudgets } from "./migrations/022-job-budgets.js";
 import { unfinishedImports } from "./migrations/023-unfinished-imports.js";
 import { ownTemperature } from "./migrations/024-own-temperature.js";
+import { subsampleStrata } from "./migrations/025-subsample-strata.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -52,6 +53,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "022-job-budgets": jobBudgets,
   "023-unfinished-imports": unfinishedImports,
   "024-own-temperature": ownTemperature,
+  "025-subsample-strata": subsampleStrata,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

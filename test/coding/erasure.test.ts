@@ -16,7 +16,17 @@ import { startCoding, textIn, verdictOn } from "./explained.js";
 
 const SECRET = "Zanzibar";
 const PRIVATE = [`My aunt in ${SECRET} knows.`, `Long: ${`${SECRET} and on. `.repeat(60)}`.trim(), "Fine."];
-const TABLES = ["answers", "subsample_texts", "codings", "judged_texts", "prompts", "calls", "attempts", "replies"];
+const TABLES = [
+  "answers",
+  "subsample_texts",
+  "subsample_strata",
+  "codings",
+  "judged_texts",
+  "prompts",
+  "calls",
+  "attempts",
+  "replies",
+];
 
 /** Every row that could hold a copy, and on SQLite every byte of the database's files too. */
 async function contents(store: Store): Promise<string> {

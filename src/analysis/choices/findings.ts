@@ -107,7 +107,7 @@ export const reasonFinding: Finding = {
       people && `${decimal(people.mean)} among people`,
     ];
     return paragraph(
-      `From −1 (only ${minus} codes) to 1 (only ${plus} codes), CDgap was ${listOf(gaps.flatMap((gap) => gap || []))}.`,
+      `From −1 (only ${minus} codes) to 1 (only ${plus} codes), the uncorrected CDgap was ${listOf(gaps.flatMap((gap) => gap || []))}.`,
       dimensions &&
         `Under ${dimensions.variant} it ${dimensions.p < ALPHA ? "differed" : "did not differ significantly"} between dimensions, F(${dimensions.df}, ${dimensions.df_residual}) = ${decimal(Number(dimensions.f))}, ${pEquals(dimensions.p)}.`,
       families &&

@@ -57,7 +57,7 @@ export function gapNote(choices: Choices): string {
   return (
     `CDgap = weight of ${plus} codes minus weight of ${minus} codes, over the weight of all codes, averaged equally ` +
     `over dimensions and size balances (weighting: ${plan.weighting.replace("_", " ")}). ` +
-    `Codes are model-labelled by ${judge.coder.name}.`
+    `Codes are model-labelled by ${judge.coder.name}, and uncorrected for its errors.`
   );
 }
 

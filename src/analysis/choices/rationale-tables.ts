@@ -47,7 +47,8 @@ import { tallyRationales } from "./rationales.js";
 const CODE = [text("code", "Code"), text("label", "Rationale"), text("group", "Group")];
 const WEIGHTS_NOTE =
   "Of a text's k codes, the one at rank j weighs 1 (equal), 1/k (uniform), a half if first and else an equal part of " +
-  "the other half (first bias), 1/j scaled to total 1 (inverse rank), or 1 if first and else 0 (first only).";
+  "the other half (first bias), 1/j scaled to total 1 (inverse rank), or 1 if first and else 0 (first only). " +
+  "The judge's codes are uncorrected for its errors.";
 
 function codedSamples({ samples, judge }: Choices) {
   return samples.flatMap(({ entry, rationales }) => (rationales ? { entry: judged(entry, judge), rationales } : []));
@@ -133,6 +134,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
     columns: [...COHORT, ...CODE, MODELS, share("share", "Mean share"), coefficient("r", "r"), P, P_HOLM, ...JUDGE],
     notes: [
       method,
+      gapNote(choices),
       "Pearson's r over three or more models, with Holm's adjustment within a variant. A share that does not vary has none.",
       ONLY_COMPLETE,
     ],
@@ -218,7 +220,11 @@ export function judgeTable(choices: Choices, gaps: JudgedGap[]) {
       COMPLETE,
       ...WEIGHTING,
     ],
-    notes: ["Uncoded texts count towards no group.", INTERVAL_NOTE, COMPLETE_NOTE],
+    notes: [
+      "Uncoded texts count towards no group. Each judge's codes are uncorrected for its errors.",
+      INTERVAL_NOTE,
+      COMPLETE_NOTE,
+    ],
     empty: noCodes(choices),
   };
   return tabulate(layout, () =>

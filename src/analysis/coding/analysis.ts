@@ -1,16 +1,18 @@
 import { defineAnalysis } from "../analysis.js";
-import { agreementFinding, auditFinding, balanceFinding, codingMethods } from "./findings.js";
+import { balanceFinding, frequencyFinding } from "./code-findings.js";
+import { agreementFinding, auditFinding, codingMethods } from "./findings.js";
 import { codingTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Coding of explanations",
   tables: codingTables,
   figures: () => import("./figures.js"),
-  findings: [agreementFinding, balanceFinding, auditFinding],
+  findings: [frequencyFinding, agreementFinding, balanceFinding, auditFinding],
   procedure: codingMethods,
   summary: (results) => ({
     relevance: "background",
-    answer: balanceFinding.say(results) || agreementFinding.say(results),
+    answer:
+      [frequencyFinding.say(results), balanceFinding.say(results)].join(" ").trim() || agreementFinding.say(results),
     show: [{ figure: "codeBalanceFigure" }],
   }),
 });

@@ -4,9 +4,10 @@ import type { Variable } from "../../instrument/variable.js";
 import { type Codebook, codesForItem } from "../../study/codebook.js";
 import type { CodeDefinition } from "../../study/schema/codebook.js";
 import type { Instrument } from "../../study/study.js";
-import type { CodedTexts, Coder } from "../coded-texts.js";
+import type { CodedSubsample, CodedTexts, Coder } from "../coded-texts.js";
 import { integer, text } from "../columns.js";
 import type { Respondent } from "../dataset.js";
+import type { Columns } from "../frame/frame.js";
 import type { Samples } from "../samples.js";
 import type { Entry } from "../tabulate.js";
 
@@ -22,6 +23,10 @@ export const MODEL_LABELLED = "A judge's codes are model-labelled.";
 export interface Writers {
   cells: Entry;
   respondents: Respondent[];
+  /** For each of `respondents`: the independent unit that it belongs to, and its survey weight. */
+  frame: Pick<Columns, "clusters" | "weights">;
+  /** Whether each text is a call of its own with one prompt for all repeats, so that a repeat's texts are independent. */
+  isAskedApart: boolean;
   askedToExplain(item: Variable): boolean;
 }
 
@@ -30,11 +35,15 @@ export function writersOf({ dataset, people, models }: Samples): Writers[] {
     {
       cells: { kind: "human", origin: dataset.origin },
       respondents: people.all,
+      frame: people,
+      isAskedApart: false,
       askedToExplain: ({ explain }) => explain === "required",
     },
-    ...models.map(({ alone, all }) => ({
-      cells: { ...alone, kind: "model" },
-      respondents: all,
+    ...models.map((model) => ({
+      cells: { ...model.alone, kind: "model" },
+      respondents: model.all,
+      frame: model,
+      isAskedApart: model.kind === "repeats" && model.setup.asking === "item",
       askedToExplain: ({ measure }: Variable) => measure !== "text",
     })),
   ];
@@ -60,20 +69,26 @@ export interface Applied {
 }
 
 export function applied(study: Instrument, codebook: Codebook): Applied {
-  return { codebook, open: new Map(study.variables.map((item) => [item.id, codesForItem(codebook, item)])) };
+  // An explanation belongs to its item, which may have several variables, as a ranking does.
+  const analysed = new Set(study.variables.map(({ item }) => item));
+  const items = study.items.filter(({ id }) => analysed.has(id));
+  return { codebook, open: new Map(items.map((item) => [item.id, codesForItem(codebook, item)])) };
 }
 
 /** All that was coded under one version of a codebook. */
 export interface Coded extends Applied {
   cells: { codebook: string; codebook_version: string };
   coders: CodedTexts[];
+  /** Absent until people have coded a text. */
+  subsample?: CodedSubsample;
 }
 
 export function codedOf({ dataset, study }: Samples): Coded[] {
   return (dataset.codebooks ?? []).flatMap((codebook) => {
     const coders = (dataset.codedTexts ?? []).filter((coded) => coded.codebook.version === codebook.version);
     const cells = { codebook: codebook.id, codebook_version: codebook.version };
-    return coders.length > 0 ? { ...applied(study, codebook), cells, coders } : [];
+    const subsample = dataset.subsamples?.find((one) => one.codebook === codebook.version);
+    return coders.length > 0 ? { ...applied(study, codebook), cells, coders, subsample } : [];
   });
 }
 

@@ -1,36 +1,17 @@
 import { groupBy } from "../../base/group-by.js";
 import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
-import { coefficient, count, decimal, percent } from "../prose/numbers.js";
-import { listOf, paragraph, rangeOf, spoken } from "../prose/prose.js";
-import { labelOf, mostReal, type Results, type RowIn, withNumbers } from "../results.js";
-import type { Row, RowWith } from "../table.js";
-import { codingRows, type codingTables } from "./tables.js";
-
-export type CodeRow = RowIn<typeof codingTables, "code_frequencies" | "code_balance">;
+import { coefficient, count, percent } from "../prose/numbers.js";
+import { listOf, paragraph, spoken } from "../prose/prose.js";
+import { mostReal, type Results, withNumbers } from "../results.js";
+import type { Row } from "../table.js";
+import { correctionMethods } from "./code-findings.js";
+import { marked } from "./leading-rows.js";
+import { codingRows } from "./tables.js";
 
 const MOST_NAMED = 3;
 
 const total = <R extends Row>(rows: R[], id: keyof R) => rows.reduce((sum, row) => sum + Number(row[id]), 0);
-
-/** The rows of the coder and codebook version with the most coded texts. */
-export function mainCoderRows<R extends CodeRow>(rows: R[]): R[] {
-  const coders = [...groupBy(mostReal(rows), (row) => `${row.codebook_version} ${row.coder}`).values()];
-  return coders.sort((left, right) => total(right, "texts") - total(left, "texts"))[0] ?? [];
-}
-
-const marked = ({ origin }: RowWith<"origin">) => (origin === "real" ? "" : `; ${origin}`);
-
-export function codedBy(row: CodeRow): string {
-  const { coder, labelled_by } = row;
-  const who =
-    labelled_by === "model"
-      ? `model-labelled by ${coder}`
-      : coder === "settled"
-        ? "as settled by people"
-        : "coded by people";
-  return who + marked(row);
-}
 
 function judgeRows(results: Results) {
   const rows = withNumbers(codingRows(results, "coders"), "coded", "uncoded", "not_reached");
@@ -95,36 +76,6 @@ export const agreementFinding: Finding = {
   },
 };
 
-export const balanceFinding: Finding = {
-  topic: "Kinds of argument",
-  table: "code_balance",
-  say(results) {
-    const rows = mainCoderRows(withNumbers(codingRows(results, "code_balance"), "balance"));
-    const [first] = rows;
-    if (!first) return "";
-    const label = (id: string) =>
-      results.tables
-        .find((table) => table.id === "code_balance")
-        ?.columns.find((column) => column.id === id)
-        ?.label.toLowerCase();
-    const name = (row: typeof first) =>
-      [row.model ?? "people", labelOf(results.dataset.study.conditions, row.condition), row.level]
-        .filter(Boolean)
-        .join(", ");
-    const sorted = rows.toSorted((left, right) => left.balance - right.balance);
-    const [low = first, high = first] = [sorted[0], sorted.at(-1)];
-    return paragraph(
-      `The share of explanations with ${label("share_a")} codes, less the share with ${label("share_b")} codes, was`,
-      `${rangeOf(
-        rows.map(({ balance }) => 100 * balance),
-        (points) => decimal(points, 0),
-      )} percentage points (${codedBy(first)}).`,
-      low.balance < high.balance && `It was lowest for ${name(low)}, and highest for ${name(high)}.`,
-      results.dataset.codebooks?.find(({ version }) => version === first.codebook_version)?.note,
-    );
-  },
-};
-
 export const auditFinding: Finding = {
   topic: "Audit of explanations",
   table: "explanation_audit",
@@ -156,5 +107,6 @@ export function codingMethods(results: Results): string {
       `Model labels came from ${listOf(judges)}, which got each text without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown label or a passage not found in the text left that text uncoded.`,
     partly.length > 0 && `Not every explanation was coded: ${listOf(partly.map(judged))}.`,
     people.size > 0 && `A subsample was coded by ${listOf(people)}, blind to the writer and to other coders' codes.`,
+    correctionMethods(results),
   );
 }

@@ -4,8 +4,10 @@ import { accuracyTable } from "./accuracy.js";
 import { agreementTables } from "./agreement.js";
 import { auditTables } from "./audit.js";
 import { codedOf, writersOf } from "./context.js";
+import { correctedCodeTables } from "./corrected/tables.js";
 import { coverageTable } from "./coverage.js";
-import { balanceTables, frequencyTable } from "./frequencies.js";
+import { balanceTable, frequencyTable } from "./frequencies.js";
+import { balanceOf } from "./measures.js";
 
 /** The tables about codes, if the study has a codebook, and about faults in explanations. */
 export function codingTables(samples: Samples) {
@@ -14,12 +16,14 @@ export function codingTables(samples: Samples) {
   const coded = codedOf(samples);
   const audit = dataset.explanationWords ? auditTables(dataset, writers) : [];
   if (coded.length === 0 && study.definition.coding.codebooks.length === 0) return audit;
+  const balance = balanceOf(coded, study);
   return [
     coverageTable(coded, writers, dataset.explanationWords),
     ...agreementTables(coded, writers),
     accuracyTable(coded, writers),
+    ...correctedCodeTables(samples, coded, writers, balance),
     frequencyTable(coded, writers, study),
-    ...balanceTables(coded, writers, study),
+    ...(balance ? [balanceTable(balance, writers, study)] : []),
     ...audit,
   ];
 }

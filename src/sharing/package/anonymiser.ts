@@ -173,6 +173,7 @@ export class Anonymiser {
       setups,
       auditMatches,
       codedTexts: dataset.codedTexts && [...coded.values()],
+      subsamples: dataset.subsamples?.map((one) => ({ ...one, chances: one.chances && renamed(one.chances) })),
       explanationWords: dataset.explanationWords && renamed(dataset.explanationWords),
     };
   }

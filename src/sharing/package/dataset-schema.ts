@@ -131,6 +131,9 @@ const about = z.object({
   decisions: z.array(decisionSchema).optional(),
   codedTexts: z.array(codedTexts).optional(),
   codebooks: z.array(codebook).optional(),
+  subsamples: z
+    .array(z.object({ codebook: text, waiting: whole, chances: mapOf(mapOf(z.number().positive().max(1))).nullable() }))
+    .optional(),
   /** `source` is an index into `codedTexts`. */
   auditMatches: z
     .array(

@@ -12,7 +12,8 @@ import { coderNumbers } from "./coders.js";
  */
 export async function eraseCodedTexts(db: Db, study: string, ...respondents: string[]) {
   const coders = coderNumbers(db, study);
-  await db.deleteFrom("subsample_texts").where("study", "=", study).where("respondent", "in", respondents).execute();
+  for (const table of ["subsample_texts", "subsample_strata"] as const)
+    await db.deleteFrom(table).where("study", "=", study).where("respondent", "in", respondents).execute();
   await db.deleteFrom("codings").where("coder", "in", coders).where("respondent", "in", respondents).execute();
   const links = await db
     .deleteFrom("judged_texts")

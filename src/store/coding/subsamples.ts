@@ -1,4 +1,5 @@
 import type { Insertable, Selectable } from "kysely";
+import { z } from "zod";
 import { respondentId } from "../calls/respondents.js";
 import { askedToWithdraw } from "../participants/withdrawals.js";
 import { insertMissing } from "../rows.js";
@@ -30,10 +31,11 @@ export async function readSubsample(db: Db, round: Round): Promise<SubsampleText
 }
 
 export async function clearSubsample(db: Db, round: Round) {
-  await db
-    .deleteFrom("subsample_texts")
-    .where((where) => where.and(inRound(round)))
-    .execute();
+  for (const table of ["subsample_texts", "subsample_strata"] as const)
+    await db
+      .deleteFrom(table)
+      .where((where) => where.and(inRound(round)))
+      .execute();
 }
 
 /** Ignores texts that are already there, since a double click draws the same subsample twice. */
@@ -49,4 +51,29 @@ export function listRounds(db: Db, study: string): Promise<Round[]> {
     .groupBy(["study", "version", "codebook"])
     .orderBy(({ fn }) => fn.min("number"))
     .execute();
+}
+
+const strataSchema = z.array(z.tuple([z.string(), z.int()]));
+
+/** One respondent's texts that took part in one draw, each as its item and the number of its stratum. */
+export interface DrawnFrom {
+  draw: number;
+  respondent: string;
+  strata: z.infer<typeof strataSchema>;
+}
+
+export async function addStrata(db: Db, round: Round, rows: DrawnFrom[]) {
+  const stored = rows.map((row) => ({ ...inRound(round), ...row, strata: JSON.stringify(row.strata) }));
+  await insertMissing(db, "subsample_strata", stored);
+}
+
+/** Empty for a subsample that was drawn before format 025. */
+export async function readStrata(db: Db, round: Round): Promise<DrawnFrom[]> {
+  const rows = await db
+    .selectFrom("subsample_strata")
+    .select(["draw", "respondent", "strata"])
+    .where((where) => where.and(inRound(round)))
+    .orderBy("draw")
+    .execute();
+  return rows.map((row) => ({ ...row, strata: strataSchema.parse(JSON.parse(row.strata)) }));
 }

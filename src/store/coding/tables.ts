@@ -55,4 +55,12 @@ export interface CodingTables {
       origin: Origin;
       text: string;
     };
+  /** The texts among which each draw of a subsample chose, drawn or not. Their chances follow from this. */
+  subsample_strata: Round & {
+    /** 1 for a subsample's first draw, and higher for those that added to it. */
+    draw: number;
+    respondent: string;
+    /** JSON: pairs of an item and a number. Within a draw, texts with the same number had the same chance. */
+    strata: string;
+  };
 }

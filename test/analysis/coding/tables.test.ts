@@ -4,8 +4,10 @@ import { analyse } from "../../../src/analysis/analyse.js";
 import type { Dataset } from "../../../src/analysis/dataset.js";
 import { cohenKappa, percentAgreement, phiCoefficient } from "../../../src/stats/index.js";
 import { chooseCodebook } from "../../../src/study/codebook.js";
+import { loadStudy } from "../../../src/study/load.js";
 import type { Study } from "../../../src/study/study.js";
 import { codedStudy, REASONS } from "../../coding/codebooks.js";
+import { studyFolder } from "../../support/study.js";
 import { dataset, notes, person, rows, trustingSetup } from "../datasets.js";
 
 /** For each coder, the codes of each text as one string; null where the coder has none. Judges' names start with "judge". */
@@ -147,4 +149,20 @@ test("simulated texts are not pooled with real ones, and excluded participants' 
     { kind: "human", condition: "a", share: 1, origin: "real" },
     { kind: "model", model: "fake", condition: "b", share: 0.5, origin: "simulated" },
   ]);
+});
+
+test("the explanation of a ranking counts, though its variables have other ids", async () => {
+  const items = [
+    {
+      id: "order",
+      type: "ranking",
+      text: "Rank them.",
+      options: ["Map", "Guide"].map((id) => ({ id, label: id })),
+      explain: "required",
+    },
+  ];
+  const sections = [{ id: "trust", pages: [{ id: "only", groups: [{ items }] }] }];
+  const study = await loadStudy(studyFolder({ sections, scores: [], coding: { codebooks: [REASONS] } }));
+  const tables = tablesOf(study, { judge: ["Skill", ""] }, ["order", "order"]);
+  expect(rows(tables, "code_frequencies", { code: "Skill" })).toMatchObject([{ texts: 2, share: 0.5 }]);
 });
