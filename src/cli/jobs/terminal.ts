@@ -1,4 +1,5 @@
 import type { JobEvent } from "../../jobs/events.js";
+import { collectSooner } from "../../jobs/heap.js";
 import { runJob } from "../../jobs/run-job.js";
 import { sentencesOf } from "../../jobs/sentences.js";
 import type { JobSpec } from "../../jobs/spec.js";
@@ -36,6 +37,7 @@ export async function runInTerminal(study: Study, spec: JobSpec, database: strin
         return console.log(print?.(event, sentences) ?? sentences);
     }
   };
+  collectSooner();
   try {
     const ending = await untilInterrupted((signals) => runJob(spec, onEvent, { study, database, ...signals }));
     if (ending === "stopped") process.exitCode = 2;

@@ -1,5 +1,6 @@
 import { messageOf } from "../../../base/user-error.js";
 import type { JobEnding, JobEvent } from "../../../jobs/events.js";
+import { collectSooner } from "../../../jobs/heap.js";
 import { runJob } from "../../../jobs/run-job.js";
 import type { JobSpec } from "../../../jobs/spec.js";
 import { withStore } from "../../../store/store.js";
@@ -26,6 +27,7 @@ async function start(spec: JobSpec, revision: string): Promise<void> {
   process.exit();
 }
 
+collectSooner();
 process.stderr.on("error", () => {});
 process.on("message", (message: ToJob) => {
   if (message.kind === "start") return void start(message.spec, message.revision);
