@@ -1,6 +1,6 @@
 import { memoized } from "../base/memoized.js";
 import { UserError } from "../base/user-error.js";
-import { answerTo } from "../instrument/answer.js";
+import { passesCheck } from "../instrument/answer.js";
 import { answerVariables, type Item } from "../instrument/item.js";
 import type { Presentation } from "../instrument/presentation.js";
 import { itemsOf, type Page, questionnaire } from "../instrument/questionnaire.js";
@@ -49,9 +49,10 @@ export function flagsOf(study: Study, facts: QualityFacts): Flag[] {
   const rules = study.definition.fielding.quality;
   const seen = pagesSeen(study, facts);
   const failures: Item[] = [];
-  for (const { checks } of seen) for (const item of checks) if (failsCheck(item, facts.answers)) failures.push(item);
+  for (const { checks } of seen)
+    for (const item of checks) if (passesCheck(item, facts.answers) === false) failures.push(item);
   for (const item of study.demographics)
-    if (item.check && failsCheck(item, new Map(Object.entries(facts.demographics)))) failures.push(item);
+    if (item.check && passesCheck(item, new Map(Object.entries(facts.demographics))) === false) failures.push(item);
   const failed = (kind: "attention" | "manipulation") =>
     failures.filter(({ check }) => check?.kind === kind).length > (rules[kind]?.maxFailed ?? 0);
   const broken: Record<Flag, boolean> = {
@@ -72,11 +73,6 @@ export function flagsOf(study: Study, facts: QualityFacts): Flag[] {
 export function exclusionsOf(study: Study, flags: Flag[], verdict: Inclusion = "rules"): string[] {
   if (verdict !== "rules") return verdict === "exclude" ? ["researcher"] : [];
   return flags.filter((flag) => study.definition.fielding.quality[RULE_OF[flag]]?.exclude);
-}
-
-/** Whether an attention or manipulation check failed. Skipping it is no failure, but "Don't know" is. */
-function failsCheck(item: Item, answers: Answers) {
-  return answerTo(item, answers) !== null && !item.check?.pass.includes(String(answers.get(item.id)));
 }
 
 /** What the quality rules read of a page. The ratings leave out the checks, since those dictate their answer. */

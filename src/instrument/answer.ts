@@ -70,6 +70,11 @@ export function answerTo(item: Item, answers: Answers): Answer | null {
   return entries.length > 0 ? Object.fromEntries(entries) : null;
 }
 
+/** Whether an attention or manipulation check was passed. Null if it was skipped; "Don't know" fails it. */
+export function passesCheck(item: Item, answers: Answers): boolean | null {
+  return answerTo(item, answers) && (item.check?.pass.includes(String(answers.get(item.id))) ?? false);
+}
+
 /** An answer in words: labels instead of ids, one phrase for each ticked or ranked option. */
 export function answerInWords(item: Item, answer: Answer): string[] {
   const quoted = isNonAnswer(item, answer) ? undefined : typeOf(item).quote?.(item, answer);

@@ -1,7 +1,8 @@
 import fQuantile from "@stdlib/stats-base-dists-f-quantile";
-import { correlate } from "./correlation.js";
+import { type Centred, centred, correlationOf } from "./comparison/columns.js";
+import { principalComponents } from "./comparison/components.js";
 import { at, checkCount, checkLevel, checkList, columnCount, presentNumbers, refuse, type Values } from "./input.js";
-import { deviations, largestMagnitude, sum, sumOfSquares } from "./moments.js";
+import { largestMagnitude, sum } from "./moments.js";
 
 export interface CronbachInput {
   /** A row for each respondent and a column for each item. Incomplete rows are dropped. */
@@ -68,39 +69,21 @@ function rawAlpha(itemSquares: readonly number[], totalSquares: number): number 
   return Math.min(1, (k / (k - 1)) * (1 - sum(itemSquares) / totalSquares));
 }
 
-/**
- * Cronbach's alpha without the item statistics, which are slow. `items` has a list for each item, with none missing.
- */
-export function alphaOfItems(
-  items: readonly (readonly number[])[],
-): { n: number; alpha: number | null } & FeldtInterval {
-  const n = columnCount("items", items);
-  const totals = Array.from({ length: n }, (_, row) => items.reduce((total, item) => total + at(item, row), 0));
-  const magnitude = items.length * sum(items.map(largestMagnitude));
-  const squares = items.map((item) => sumOfSquares(item));
-  const alpha = rawAlpha(squares, sumOfSquares(totals, magnitude));
-  return { n, alpha, ...(alpha === null ? { ciLow: null, ciHigh: null } : feldtCI({ alpha, n, k: items.length })) };
-}
-
-/** Cronbach's (1951) raw alpha with item statistics. A constant item still counts towards k. */
-export function cronbach(input: CronbachInput): Cronbach {
-  const { level = 0.95 } = input;
-  checkLevel(level);
-  const scored = scoredItems(input);
-  const k = scored.length;
-  const n = scored[0]?.length ?? 0;
-  const magnitude = sum(scored.map(largestMagnitude));
-  const squares = scored.map((item) => sumOfSquares(item));
-  const items = scored.map(deviations);
-  const totals = Array.from({ length: n }, (_, row) => sum(items.map((item) => at(item, row))));
-  const alpha = rawAlpha(squares, sumOfSquares(totals, magnitude));
+/** Cronbach's alpha of items that are scored and centred, with no value missing. */
+export function cronbachOfItems(items: readonly Centred[], level = 0.95): Cronbach {
+  const [k, n] = [items.length, items[0]?.deviations.length ?? 0];
+  const magnitude = sum(
+    items.map(({ mean, deviations }) => (n > 0 ? Math.abs(mean) + largestMagnitude(deviations) : 0)),
+  );
+  const squares = items.map((item) => item.squares);
+  const [totals, others] = [new Float64Array(n), new Float64Array(n)];
+  for (const { deviations } of items)
+    for (let row = 0; row < n; row++) totals[row] = (totals[row] as number) + (deviations[row] as number);
+  const alpha = rawAlpha(squares, centred(totals, magnitude).squares);
   const withoutItem = items.map((item, column) => {
-    const rest = totals.map((total, row) => total - at(item, row));
-    const restSquares = sumOfSquares(rest, magnitude);
-    return {
-      alpha: rawAlpha(squares.toSpliced(column, 1), restSquares),
-      r: restSquares === 0 || squares[column] === 0 ? null : correlate(item, rest).r,
-    };
+    for (let row = 0; row < n; row++) others[row] = (totals[row] as number) - (item.deviations[row] as number);
+    const rest = centred(others, magnitude);
+    return { alpha: rawAlpha(squares.toSpliced(column, 1), rest.squares), r: correlationOf([[item, rest]]) };
   });
   return {
     n,
@@ -110,4 +93,53 @@ export function cronbach(input: CronbachInput): Cronbach {
     alphaIfDropped: withoutItem.map((item) => item.alpha),
     itemTotal: withoutItem.map((item) => item.r),
   };
+}
+
+/** Cronbach's (1951) raw alpha with item statistics. A constant item still counts towards k. */
+export function cronbach(input: CronbachInput): Cronbach {
+  const { level = 0.95 } = input;
+  checkLevel(level);
+  return cronbachOfItems(
+    scoredItems(input).map((item) => centred(item)),
+    level,
+  );
+}
+
+const SETTLED_LOADING = 1e-12;
+const MOST_SWEEPS = 5000;
+/** Items that correlate perfectly have loadings of 1, which rounding may put just above. */
+const LARGEST_LOADING = 1 + 1e-9;
+
+/**
+ * The loadings of one common factor that leave the least squared residuals off the diagonal (minres), found item by
+ * item from the first principal component. Null if they do not settle, or give an item a negative unique variance.
+ */
+function factorLoadings(correlations: number[][]): number[] | null {
+  const loadings = principalComponents({ correlations, count: 1 })?.[0] ?? [];
+  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+    let moved = 0;
+    for (const [i, row] of correlations.entries()) {
+      let [products, squares] = [0, 0];
+      for (let j = 0; j < row.length; j++) {
+        const other = j === i ? 0 : (loadings[j] as number);
+        products += other * (row[j] as number);
+        squares += other ** 2;
+      }
+      const loading = squares === 0 ? 0 : products / squares;
+      moved = Math.max(moved, Math.abs(loading - at(loadings, i)));
+      loadings[i] = loading;
+    }
+    if (moved < SETTLED_LOADING) return largestMagnitude(loadings) > LARGEST_LOADING ? null : loadings;
+  }
+  return null;
+}
+
+/**
+ * McDonald's omega total of three or more standardised items: the share of their sum's variance that is not unique
+ * to one of them. It is `omega.tot` of R's `psych::omega(x, nfactors = 1, flip = FALSE)`. Null if no factor fits.
+ */
+export function omega(correlations: number[][]): number | null {
+  const [loadings, total] = [factorLoadings(correlations), sum(correlations.flat())];
+  if (!loadings || total < SETTLED_LOADING) return null;
+  return Math.min(1, 1 - sum(loadings.map((loading) => 1 - loading ** 2)) / total);
 }

@@ -46,12 +46,13 @@ function labelOf({ questionnaires }: Instrument, { id, text }: Variable) {
   return isShared && text.length <= LONGEST_LABEL && !text.includes("{") ? text : id;
 }
 
-function possibleOutcomes(study: Instrument): (OutcomeMeasure & { isDefault: boolean })[] {
+type PossibleOutcome = OutcomeMeasure & { isDefault: boolean };
+
+/** Each variable's mean, or its options' shares. */
+export function outcomesOfVariables(study: Instrument, variables: Variable[]): PossibleOutcome[] {
   const scored = new Set(study.scores.flatMap(({ items }) => items.map(({ id }) => id)));
   const taken = new Set(study.scores.map(({ id }) => id));
-  const asked = study.variables.filter(
-    ({ id, check, measure }) => !check && measure !== "text" && !conjointColumns(study).has(id),
-  );
+  const asked = variables.filter(({ measure }) => measure !== "text");
   const wordings = asked.map((variable) => labelOf(study, variable));
   const repeated = new Set(wordings.toSorted().filter((words, index, sorted) => sorted[index + 1] === words));
   const ofVariables = asked.flatMap((variable, index) => {
@@ -70,14 +71,20 @@ function possibleOutcomes(study: Instrument): (OutcomeMeasure & { isDefault: boo
       isDefault: length !== 2 || place === 1,
     }));
   });
+  return ofVariables.map((outcome) => ({ ...outcome, primary: false }));
+}
+
+function possibleOutcomes(study: Instrument): PossibleOutcome[] {
+  const asked = study.variables.filter(({ id, check }) => !check && !conjointColumns(study).has(id));
   const ofScores = study.scores.map((score) => ({
     id: score.id,
     label: score.label,
     score,
     option: null,
     isDefault: true,
+    primary: false,
   }));
-  return [...ofScores, ...ofVariables].map((outcome) => ({ ...outcome, primary: false }));
+  return [...ofScores, ...outcomesOfVariables(study, asked)];
 }
 
 /** Finds repeated measures in a repeated section: the item `blame_{who}` is `blame` at one level for each row. */

@@ -1,5 +1,6 @@
 import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
+import { unweighted } from "../prose/unweighted.js";
 import { withNumbers } from "../results.js";
 import { anovaRows, anovaTables } from "./tables.js";
 
@@ -10,7 +11,7 @@ export default defineAnalysis({
   methods: (results) =>
     paragraph(
       withNumbers(anovaRows(results, "anova_type_1"), "f").length > 0 &&
-        "Two-way ANOVAs were fitted with classical Type I sums of squares.",
+        `Two-way ANOVAs were fitted with classical ${unweighted(results.dataset)}Type I sums of squares.`,
       withNumbers(anovaRows(results, "anova_hc3"), "f").length > 0 &&
         "Their robust counterparts are Type II tests with HC3 standard errors.",
     ),

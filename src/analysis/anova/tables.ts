@@ -3,6 +3,7 @@ import { entryOf } from "../../base/record.js";
 import { type Hc3Obstacle, hc3Obstacles, type TwoWayInput, twoWayAnova } from "../../stats/index.js";
 import { coefficient, DF, integer, number, P, SCORE, text } from "../columns.js";
 import { listOf } from "../prose/prose.js";
+import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
 import { conditionLabel, present, type Samples } from "../samples.js";
 import { type AddNote, NO_PEOPLE, tabulate } from "../tabulate.js";
@@ -69,7 +70,10 @@ export function anovaTables(samples: Samples) {
       id: "anova_hc3",
       title: "Two-way analyses of variance, robust to unequal variances",
       columns: [...effectColumns, ...testColumns],
-      notes: ["Type II Wald tests with the HC3 covariance estimator (MacKinnon & White, 1985)."],
+      notes: [
+        "Type II Wald tests with the HC3 covariance estimator (MacKinnon & White, 1985).",
+        ...unweightedNote(samples.people),
+      ],
       empty: NO_PEOPLE,
     },
     (note) => {
@@ -117,6 +121,7 @@ export function anovaTables(samples: Samples) {
       ],
       notes: [
         "Sequential (Type I) sums of squares: condition, the factor, then their interaction. Equal variances are assumed.",
+        ...unweightedNote(samples.people),
       ],
       empty: NO_PEOPLE,
     },

@@ -1,5 +1,6 @@
 import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
+import { unweighted } from "../prose/unweighted.js";
 import { withNumbers } from "../results.js";
 import { conditionFinding } from "./findings.js";
 import { conditionTestRows, conditionTestTables } from "./tables.js";
@@ -12,7 +13,7 @@ export default defineAnalysis({
   methods: (results) =>
     paragraph(
       withNumbers(conditionTestRows(results, "kruskal_wallis"), "p").length > 0 &&
-        "Conditions were compared by Kruskal-Wallis tests corrected for ties, with ε² as the effect size.",
+        `Conditions were compared by ${unweighted(results.dataset)}Kruskal-Wallis tests corrected for ties, with ε² as the effect size.`,
       withNumbers(conditionTestRows(results, "dunn"), "z").length > 0 &&
         "Pairs of conditions were compared by Dunn's test, with Holm's and Bonferroni's corrections within each score.",
     ),

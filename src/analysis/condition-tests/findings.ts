@@ -4,6 +4,7 @@ import { ALPHA, type Finding } from "../analysis.js";
 import { descriptiveRows } from "../descriptives/tables.js";
 import { coefficient, decimal } from "../prose/numbers.js";
 import { listOf, paragraph, pEquals } from "../prose/prose.js";
+import { unweighted } from "../prose/unweighted.js";
 import { labelOf, withNumbers } from "../results.js";
 import { conditionTestRows } from "./tables.js";
 
@@ -17,7 +18,7 @@ export const conditionFinding: Finding = {
     const differing = tests
       .filter(({ p }) => p < ALPHA)
       .sort((left, right) => right.epsilon_squared - left.epsilon_squared);
-    const level = `Kruskal-Wallis at the ${coefficient(ALPHA)} level`;
+    const level = `${unweighted(results.dataset)}Kruskal-Wallis at the ${coefficient(ALPHA)} level`;
     const [largest] = differing;
     if (!largest)
       return `People's ratings did not differ significantly between conditions on ${tests.length === 1 ? "the one score" : `any of ${tests.length} scores`} tested (${level}).`;

@@ -2,6 +2,7 @@ import type { Score } from "../../instrument/score.js";
 import { dunn, kruskalWallis } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
 import { coefficient, DF, N, number, P, P_HOLM, pValue, SCORE, text } from "../columns.js";
+import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
 import { type AddNote, NO_PEOPLE, tabulate } from "../tabulate.js";
@@ -41,7 +42,10 @@ export function conditionTestTables(samples: Samples) {
         id: "kruskal_wallis",
         title: "Kruskal-Wallis tests of participants' scores across conditions",
         columns: [SCORE, N, number("h", "H"), DF, P, coefficient("epsilon_squared", "Epsilon squared")],
-        notes: ["H is corrected for ties. Epsilon squared = H / (n - 1). The p values are not adjusted across scores."],
+        notes: [
+          "H is corrected for ties. Epsilon squared = H / (n - 1). The p values are not adjusted across scores.",
+          ...unweightedNote(people),
+        ],
         empty,
       },
       (note) =>
@@ -58,6 +62,7 @@ export function conditionTestTables(samples: Samples) {
         columns: [SCORE, ...CONDITION_PAIR, number("z", "z"), P, P_HOLM, pValue("p_bonferroni", "p (Bonferroni)")],
         notes: [
           "Two-sided tests, corrected for ties and adjusted within each score. A positive z means that A ranks higher.",
+          ...unweightedNote(people),
         ],
         empty: scores.length === 0 ? empty : "No pair of conditions can be compared.",
       },

@@ -61,7 +61,8 @@ function answersOfOtherRows(study: Study, draw: string): Set<string> {
   return new Set(rows.flatMap((row) => (shows(row) ? [] : [...row.answers.values()].map(({ variable }) => variable))));
 }
 
-function planner(study: Study) {
+/** Gives a function that finds the contrasts which the design allows on an outcome. */
+export function planner(study: Study) {
   const { contrasts: declared = [], draws = [] } = study.definition.analysis.effects ?? {};
   const unknown = new Set([...study.items, ...study.demographics].map(({ id }) => id));
   const mayShow = (questionnaire: Questionnaire, item: string, drawn: [string, string][] = []) =>

@@ -65,7 +65,24 @@ export function completeRows(columns: Float64Array[]): Float64Array[] {
   const isComplete = new Uint8Array(columns[0]?.length ?? 0).fill(1);
   for (const column of columns)
     for (let place = 0; place < column.length; place++) if (Number.isNaN(column[place])) isComplete[place] = 0;
-  return isComplete.includes(0) ? columns.map((column) => column.filter((_, place) => isComplete[place])) : columns;
+  if (!isComplete.includes(0)) return columns;
+  const size = isComplete.reduce((count, flag) => count + flag, 0);
+  return columns.map((column) => {
+    const kept = new Float64Array(size);
+    for (let place = 0, row = 0; row < size; place++) if (isComplete[place]) kept[row++] = column[place] as number;
+    return kept;
+  });
+}
+
+/** The columns one after another. */
+export function joined(columns: ArrayLike<number>[]): Float64Array {
+  const whole = new Float64Array(columns.reduce((length, column) => length + column.length, 0));
+  let filled = 0;
+  for (const column of columns) {
+    whole.set(column, filled);
+    filled += column.length;
+  }
+  return whole;
 }
 
 /** A column in the form that `twinpanel/stats` takes, with null for a missing value. */

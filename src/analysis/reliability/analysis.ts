@@ -1,4 +1,5 @@
 import { defineAnalysis } from "../analysis.js";
+import { unweighted } from "../prose/unweighted.js";
 import { withNumbers } from "../results.js";
 import { reliabilityFinding } from "./findings.js";
 import { reliabilityRows, reliabilityTables } from "./tables.js";
@@ -10,6 +11,6 @@ export default defineAnalysis({
   findings: [reliabilityFinding],
   methods: (results) =>
     withNumbers(reliabilityRows(results, "reliability"), "alpha").length > 0 &&
-    "Reliability is Cronbach's alpha with Feldt's 95% interval.",
+    `Reliability is Cronbach's ${unweighted(results.dataset)}alpha with Feldt's 95% interval.`,
   summary: (results) => ({ relevance: "background", answer: reliabilityFinding.say(results), show: [] }),
 });

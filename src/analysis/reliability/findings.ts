@@ -1,6 +1,7 @@
 import type { Finding } from "../analysis.js";
 import { coefficient } from "../prose/numbers.js";
 import { listOf, paragraph, rangeOf } from "../prose/prose.js";
+import { unweighted } from "../prose/unweighted.js";
 import { labelOf, withNumbers } from "../results.js";
 import { reliabilityRows } from "./tables.js";
 
@@ -17,7 +18,7 @@ export const reliabilityFinding: Finding = {
       .filter(({ alpha }) => alpha < ACCEPTABLE_ALPHA)
       .map(({ score }) => labelOf(results.dataset.study.scores, score));
     return paragraph(
-      `Cronbach's alpha was ${rangeOf(
+      `Cronbach's ${unweighted(results.dataset)}alpha was ${rangeOf(
         rows.map(({ alpha }) => alpha),
         coefficient,
       )}.`,

@@ -1,10 +1,11 @@
-import { keyedValue, type Score } from "../../instrument/score.js";
 import { isReversed } from "../../instrument/variable.js";
-import { type Cronbach, cronbach, mean, sampleSd } from "../../stats/index.js";
+import type { Cronbach } from "../../stats/index.js";
 import { coefficient, ITEM, integer, interval, MEAN, N, SCORE, SD, yesNo } from "../columns.js";
+import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
+import { consistencyOf } from "./consistency.js";
 
 const POOLED =
   "Computed over all conditions, after reverse scoring, from participants who answered every item of the score.";
@@ -14,21 +15,11 @@ function obstacle({ n, k }: Cronbach): string {
   return k < 2 ? "it has one item" : "its total does not vary";
 }
 
-export function reliabilityTables({ study, people, dataset: { origin } }: Samples) {
-  let computed: ({ score: Score; moments: Record<"mean" | "sd", number | null>[] } & Cronbach)[] | undefined;
-  const results = () => {
-    computed ??= (people.all.length === 0 ? [] : study.scores).map((score) => {
-      const rows = people.all
-        .map(({ answers }) => score.items.map((item) => keyedValue(item, answers)))
-        .filter((row) => !row.includes(null));
-      const moments = score.items.map((_, index) => {
-        const values = rows.map((row) => row[index] ?? null);
-        return { mean: mean(values), sd: sampleSd(values) };
-      });
-      return { score, moments, ...cronbach({ rows }) };
-    });
-    return computed;
-  };
+export function reliabilityTables(samples: Samples) {
+  const { study, people } = samples;
+  const { origin } = samples.dataset;
+  const results = () =>
+    (people.all.length === 0 ? [] : study.scores).map((score) => ({ score, ...consistencyOf(samples, people, score) }));
   return [
     tabulate(
       {
@@ -41,7 +32,7 @@ export function reliabilityTables({ study, people, dataset: { origin } }: Sample
           coefficient("alpha", "Cronbach's alpha"),
           ...interval(95, coefficient),
         ],
-        notes: [POOLED, "CI = Feldt interval."],
+        notes: [POOLED, "CI = Feldt interval.", ...unweightedNote(people)],
         empty: NO_PEOPLE,
       },
       (note) =>
@@ -64,7 +55,11 @@ export function reliabilityTables({ study, people, dataset: { origin } }: Sample
           coefficient("item_total", "Item-rest r"),
           coefficient("alpha_if_dropped", "Alpha if dropped"),
         ],
-        notes: [POOLED, "Item-rest r = correlation with the sum of the score's other items."],
+        notes: [
+          POOLED,
+          "Item-rest r = correlation with the sum of the score's other items.",
+          ...unweightedNote(people),
+        ],
         empty: NO_PEOPLE,
       },
       () =>

@@ -1,10 +1,15 @@
 import { defineAnalysis } from "../analysis.js";
-import { attritionFinding, sampleFinding } from "./findings.js";
+import { paragraph } from "../prose/prose.js";
+import { attritionFinding, exclusionFinding, sampleFinding } from "./findings.js";
 import { sampleTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Participants",
   tables: sampleTables,
-  findings: [sampleFinding, attritionFinding],
-  summary: (results) => ({ relevance: "background", answer: attritionFinding.say(results), show: [] }),
+  findings: [sampleFinding, attritionFinding, exclusionFinding],
+  summary: (results) => ({
+    relevance: "background",
+    answer: paragraph(attritionFinding.say(results), exclusionFinding.say(results)),
+    show: [],
+  }),
 });

@@ -39,12 +39,19 @@ export const sampleFinding: Finding = {
   },
 };
 
-export const attritionFinding: Finding = {
-  topic: "Drop-out",
-  table: "attrition_test",
-  say(results) {
-    const [test] = withNumbers(sampleRows(results, "attrition_test"), "p", "chi_squared", "df");
-    if (!test || test.p >= ALPHA) return "";
-    return `Drop-out differed between conditions, χ²(${test.df}) = ${decimal(test.chi_squared)}, ${pEquals(test.p)}, so the groups who finished may not be comparable.`;
-  },
-};
+/** A finding that speaks only if conditions differ in how many people they lost. */
+function unequalLoss(topic: string, table: "attrition_test" | "exclusion_test", who: string): Finding {
+  return {
+    topic,
+    table,
+    say(results) {
+      const [test] = withNumbers(sampleRows(results, table), "p", "chi_squared", "df");
+      const p = test?.p_permutation ?? test?.p ?? 1;
+      if (!test || p >= ALPHA) return "";
+      return `${topic} differed between conditions, χ²(${test.df}) = ${decimal(test.chi_squared)}, ${test.p_permutation === null ? "" : "permutation "}${pEquals(p)}, so the groups who ${who} may not be comparable.`;
+    },
+  };
+}
+
+export const attritionFinding = unequalLoss("Drop-out", "attrition_test", "finished");
+export const exclusionFinding = unequalLoss("Exclusions", "exclusion_test", "were analysed");

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import { counted } from "../../base/words/counted.js";
 import type { Variable } from "../../instrument/variable.js";
@@ -6,13 +7,21 @@ import { mean, quantile, sampleSd } from "../../stats/index.js";
 import { countedVisits, type Standing, standingOf } from "../../study/standing.js";
 import { CONDITION, integer, MEAN, N, number, SD, share, text } from "../columns.js";
 import { isIncluded, type Participant } from "../dataset.js";
+import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
 import { present, type Samples } from "../samples.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
 import { attritionTables } from "./attrition.js";
+import { rateTest } from "./rate-test.js";
 
 export function sampleTables(samples: Samples) {
-  return [sampleTable(samples), flowTable(samples), ...attritionTables(samples), exclusionTable(samples)];
+  return [
+    sampleTable(samples),
+    flowTable(samples),
+    ...attritionTables(samples),
+    exclusionTable(samples),
+    ...(samples.conditions.length > 1 ? [exclusionTest(samples)] : []),
+  ];
 }
 
 function numberSummary(variable: string, values: (number | null)[]) {
@@ -65,7 +74,7 @@ function sampleTable({ study, conditions, people, dataset }: Samples) {
       id: "sample",
       title: "Characteristics of the analysed sample",
       columns: [...counts, MEAN, SD, number("min", "Min"), number("max", "Max")],
-      notes: ["Rows without a condition describe the whole sample.", ...partlyAsked],
+      notes: ["Rows without a condition describe the whole sample.", ...partlyAsked, ...unweightedNote(people)],
       empty: NO_PEOPLE,
     },
     () =>
@@ -160,6 +169,27 @@ function exclusionTable({ conditions, dataset: { participants, origin } }: Sampl
           return { reason, condition, flagged: count("flags"), excluded: count("exclusions"), origin };
         }),
       ),
+  );
+}
+
+function exclusionTest(samples: Samples) {
+  const finishers = samples.dataset.participants.filter((person) => completed(person) && !withdrew(person));
+  const byCondition = groupBy(finishers, ({ condition }) => condition);
+  return rateTest(
+    samples,
+    {
+      id: "exclusion_test",
+      seed: "exclusions",
+      title: "Test of differential exclusion",
+      notes: [
+        "Pearson's chi-square test of exclusion, for any reason, by condition, among those who completed and did not withdraw, without continuity correction.",
+      ],
+      empty: "The test needs participants in two conditions, some who were excluded and some who were not.",
+    },
+    samples.conditions.map((condition) => {
+      const group = byCondition.get(condition) ?? [];
+      return { size: group.length, events: group.filter((person) => !isIncluded(person)).length };
+    }),
   );
 }
 

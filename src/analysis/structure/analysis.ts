@@ -1,5 +1,6 @@
 import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
+import { unweighted } from "../prose/unweighted.js";
 import { structureAnswer } from "./findings.js";
 import { structureRows, structureTables } from "./tables.js";
 
@@ -11,13 +12,16 @@ export default defineAnalysis({
   methods: (results) =>
     paragraph(
       structureRows(results, "model_reliability").length > 0 &&
-        "Cronbach's alpha was computed for each model's sample.",
+        `Cronbach's ${unweighted(results.dataset)}alpha was computed for each model's sample.`,
+      structureRows(results, "omega").length > 0 &&
+        "McDonald's omega total came from one factor, fitted to the standardised items by minimum residuals.",
+      structureRows(results, "loadings").length > 0 &&
+        "As many principal components as scores were extracted, and rotated by varimax.",
       structureRows(results, "structure").length > 0 &&
-        "As many principal components as scores were extracted; the people's were rotated by varimax and the model's onto them by orthogonal Procrustes, and compared by Tucker's congruence, with one half of the people against the other as the baseline.",
+        "A model's were rotated onto the people's by orthogonal Procrustes. A component counted as different if Tucker's congruence was below .95, and below what 95% of bootstrap samples of people of the model's size reached in all components at once.",
     ),
-  summary: (results) => ({
-    relevance: "supporting",
-    answer: structureAnswer(results),
-    show: [{ figure: "structureFigure" }],
-  }),
+  summary: (results) =>
+    structureRows(results, "model_reliability").length > 0
+      ? { relevance: "supporting", answer: structureAnswer(results), show: [{ figure: "structureFigure" }] }
+      : null,
 });

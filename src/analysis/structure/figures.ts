@@ -2,7 +2,8 @@ import { defineFigure } from "../drawing/figure.js";
 import { baselineSeries, forest, modelSeries, peopleSeries } from "../drawing/forest.js";
 import { paragraph } from "../prose/prose.js";
 import { labelOf } from "../results.js";
-import { featuredStructures, SAME_COMPONENT } from "./findings.js";
+import { SAME_COMPONENT } from "./congruence.js";
+import { featuredStructures } from "./findings.js";
 import { structureRows } from "./tables.js";
 
 const MOST_MODELS = 3;
@@ -26,13 +27,17 @@ export const structureFigure = defineFigure({
     const measured = setups.find(({ components }) => components.some(({ congruence }) => congruence !== null));
     const components = (measured?.components ?? []).slice(0, MOST_SCORES).map((row, index) => ({
       label: `${row.component}: mostly ${labelOf(scores, row.score)}`,
-      marks: [
-        { series: setups.length + 1, value: row.baseline_congruence },
-        ...setups.map(({ components }, at) => ({ series: at + 1, value: components[index]?.congruence ?? null })),
-      ],
+      marks: setups.flatMap(({ components }, at) => {
+        const own = components[index];
+        if (!own || own.congruence === null) return [];
+        return [
+          { series: at + 1, value: own.congruence, remark: own.verdict },
+          { series: setups.length + 1, value: own.expected_congruence, low: own.least_congruence, high: 1 },
+        ];
+      }),
     }));
     if (alphas.length === 0) return null;
-    const baseline = components.length > 0 ? [baselineSeries("One half of the people against the other")] : [];
+    const baseline = components.length > 0 ? [baselineSeries("As many people as the model above has")] : [];
     return {
       rows: forest(
         [peopleSeries(), ...modelSeries(setups), ...baseline],
@@ -43,7 +48,8 @@ export const structureFigure = defineFigure({
       ),
       caption: paragraph(
         "Alpha says how well a score's items agree; a model's has its 95% interval.",
-        components.length > 0 && "To the right of the line, a component is usually called the same as the people's.",
+        components.length > 0 &&
+          "Under each congruence is what as many people reach: their median, and the range that holds 95% of samples. A component differs from the people's if it lies to the left of both that range and the line.",
         scores.length > MOST_SCORES && `It shows the first ${MOST_SCORES} of ${scores.length} scores.`,
         why,
       ),

@@ -1,14 +1,14 @@
 import { groupBy } from "../../base/group-by.js";
+import { counted } from "../../base/words/counted.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
 import { coefficient, count, percent } from "../prose/numbers.js";
 import { paragraph, rangeOf } from "../prose/prose.js";
 import { sampleNamer } from "../prose/sample-names.js";
 import { setupKey } from "../prose/setup-names.js";
-import { mostReal, type Results, withNumbers } from "../results.js";
-import { structureRows } from "./tables.js";
+import { unweighted } from "../prose/unweighted.js";
+import { mostReal, type Results, type RowIn, withNumbers } from "../results.js";
+import { structureRows, type structureTables } from "./tables.js";
 
-/** From this congruence up, two principal components count as equal (Lorenzo-Seva & ten Berge, 2006). */
-export const SAME_COMPONENT = 0.95;
 const MOST_NAMED_SETUPS = 2;
 
 export function featuredStructures(results: Results, most: number) {
@@ -27,6 +27,23 @@ function spanOf(values: (number | null)[]): string | null {
   return known.length === 0 ? null : rangeOf(known, coefficient);
 }
 
+function ofComponents(components: RowIn<typeof structureTables, "structure">[]): string | false {
+  const measured = withNumbers(components, "congruence", "n");
+  const [first] = measured;
+  if (!first) return false;
+  const [same, different, undecided] = ["same", "different", "undecided"].map(
+    (verdict) => measured.filter((row) => row.verdict === verdict).length,
+  );
+  const expected = spanOf(measured.map((row) => row.expected_congruence));
+  const figures = `congruence ${spanOf(measured.map((row) => row.congruence))}${expected ? `; ${count(first.n)} people typically reach ${expected}` : ""}`;
+  if (undecided === measured.length)
+    return `The samples are too small to tell whether the items group as they do for people (${figures}).`;
+  return paragraph(
+    `The items group as they do for people in ${same} of ${counted(measured.length, "component")}${different ? `, and differently in ${different}` : ""} (${figures}).`,
+    !!undecided && `For the other ${undecided}, the samples are too small to tell.`,
+  );
+}
+
 export function structureAnswer(results: Results): string {
   const { setups, others } = featuredStructures(results, MOST_NAMED_SETUPS);
   const styles = withNumbers(structureRows(results, "response_style"), "extreme");
@@ -39,20 +56,17 @@ export function structureAnswer(results: Results): string {
       spanOf(alphas.map((row) => row.alpha)),
       spanOf(alphas.map((row) => row.people_alpha)),
     ];
-    const measured = withNumbers(components, "congruence");
-    const same = measured.filter(({ congruence }) => congruence >= SAME_COMPONENT).length;
-    const baseline = spanOf(measured.map((row) => row.baseline_congruence));
+
     const constant = components[0]?.constant_items;
     const style = styles.find((row) => setupKey(row) === key);
     return paragraph(
-      `For ${name}, alpha is ${alpha ?? "undefined"}${peopleAlpha ? ` (people: ${peopleAlpha})` : ""}.`,
+      `For ${name}, ${unweighted(results.dataset)}alpha is ${alpha ?? "undefined"}${peopleAlpha ? ` (people: ${peopleAlpha})` : ""}.`,
       !!constant &&
         `${count(constant)} of the items never ${constant === 1 ? "varies" : "vary"}, so the structures cannot be compared.`,
-      measured.length > 0 &&
-        `The items group as they do for people in ${count(same)} of ${count(measured.length)} components (congruence ${spanOf(measured.map((row) => row.congruence))}${baseline ? `; between two halves of the people, ${baseline}` : ""}).`,
+      ofComponents(components),
       style &&
         ofPeople &&
-        `${percent(style.extreme)} of the ratings are at an end of the scale (people: ${percent(ofPeople.extreme)}).`,
+        `${percent(style.extreme)} of the ratings are at an end of the scale${style.weighted ? ", weighted" : ""} (people: ${percent(ofPeople.extreme)}${ofPeople.weighted ? ", weighted" : ""}).`,
     );
   });
   return paragraph(...sentences, others > 0 && "The tables have the other setups.");

@@ -1,25 +1,29 @@
-import type { Score } from "../../instrument/score.js";
 import { isReversed, type Variable } from "../../instrument/variable.js";
 import { mean } from "../../stats/index.js";
-import type { Sample } from "../samples.js";
+import type { Sample, Samples } from "../samples.js";
+import { scoredItems } from "./components.js";
 
-/** The answers to one rating item: how many, how many at an end or the midpoint, and their mean from -1 to 1. */
-function tally({ all }: Sample, item: Variable & { measure: "rating" }) {
+/**
+ * The answers to one rating item, by weight: how many, how many at an end or the midpoint, and their sum on a scale
+ * from -1 to 1. Each repeat of a persona counts, since an average of repeats is no answer that was given.
+ */
+function tally({ all, weights }: Sample, item: Variable & { measure: "rating" }) {
   const { min, max } = item.scale;
   const counts = { n: 0, extreme: 0, midpoint: 0, lean: 0, hasMidpoint: (max - min) % 2 === 0 };
-  for (const { answers } of all) {
-    const value = answers.get(item.id);
+  for (let row = 0; row < all.length; row++) {
+    const value = all[row]?.answers.get(item.id);
     if (typeof value !== "number") continue;
-    counts.n++;
-    counts.extreme += Number(value === min || value === max);
-    counts.midpoint += Number(2 * value === min + max);
-    counts.lean += (2 * value - min - max) / (max - min);
+    const weight = weights?.[row] ?? 1;
+    counts.n += weight;
+    if (value === min || value === max) counts.extreme += weight;
+    if (2 * value === min + max) counts.midpoint += weight;
+    counts.lean += (weight * (2 * value - min - max)) / (max - min);
   }
   return counts;
 }
 
-export function responseStyle(sample: Sample, scores: Score[]) {
-  const rated = [...new Set(scores.flatMap(({ items }) => items))].flatMap((item) =>
+export function responseStyle({ study: { scores } }: Samples, sample: Sample) {
+  const rated = scoredItems(scores).flatMap((item) =>
     item.measure === "rating" ? [[item as Variable, tally(sample, item)] as const] : [],
   );
   const tallies = new Map(rated);

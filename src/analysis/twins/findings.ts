@@ -30,11 +30,12 @@ function ofAccuracy(rows: TwinRow[], who: string): string | false {
   if (!first) return false;
   const [own, baseline] = (["accuracy", "baseline_accuracy"] as const).map((id) => mean(scored.map((row) => row[id])));
   const figures = `${percent(own ?? 0, 1)}, against ${percent(baseline ?? 0, 1)} for guessing the typical answer of others in the same condition`;
+  const accuracy = first.weighted ? "weighted accuracy" : "accuracy";
   const beaten = scored.filter(({ lead_ci_low }) => (lead_ci_low ?? 0) > 0).length;
   if (second)
-    return `${who} clearly beat the baseline on ${count(beaten)} of ${count(scored.length)} outcomes: their mean accuracy for a person is ${figures}.`;
+    return `${who} clearly beat the baseline on ${count(beaten)} of ${count(scored.length)} outcomes: their mean ${accuracy} for a person is ${figures}.`;
   const verb = beaten > 0 ? "beat" : first.accuracy > first.baseline_accuracy ? "do not clearly beat" : "do not beat";
-  return `${who} ${verb} the baseline: their accuracy for a person is ${figures}.`;
+  return `${who} ${verb} the baseline: their ${accuracy} for a person is ${figures}.`;
 }
 
 function ofSpread(rows: TwinRow[]): string | false {
@@ -42,18 +43,22 @@ function ofSpread(rows: TwinRow[]): string | false {
   if (ratio === null) return false;
   if (ratio === 0) return "They do not vary at all.";
   const words = ratio < ALIKE.low ? "less than" : ratio > ALIKE.high ? "more than" : "about as much as";
-  return `They vary ${words} people (${rows.length > 1 ? "on average " : ""}${decimal(ratio)} times their SD).`;
+  return `They vary ${words} people (${rows.length > 1 ? "on average " : ""}${decimal(ratio)} times their SD${rows[0]?.weighted ? ", unweighted" : ""}).`;
 }
 
 function ofWorth(rows: TwinRow[]): string | false {
-  const known = withNumbers(rows, "r", "n", "gain_ceiling");
+  const known = withNumbers(rows, "r_within", "n", "gain_ceiling");
   const [best] = known.toSorted((first, second) => second.gain_ceiling - first.gain_ceiling);
-  if (!best) return false;
+  if (!best)
+    return (
+      rows.every(({ gain_ceiling }) => gain_ceiling === 1) &&
+      "Within a condition they all answer alike, so they add no precision."
+    );
   const correlations = rangeOf(
-    known.map(({ r }) => r),
+    known.map(({ r_within }) => r_within),
     coefficient,
   );
-  return `At r = ${correlations} with their people, however many such model answers are added, ${count(best.n)} participants gain at most the precision of ${count(best.n * best.gain_ceiling)}.`;
+  return `At r = ${correlations} with their people within conditions${best.weighted ? " (unweighted)" : ""}, however many such model answers are added, ${count(best.n)} participants gain at most the precision of ${count(best.n * best.gain_ceiling)}.`;
 }
 
 export function twinsAnswer(results: Results): string {

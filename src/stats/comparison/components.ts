@@ -1,6 +1,7 @@
 import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from "ml-matrix";
 import { at, checkSameLength, columnCount } from "../input.js";
-import { deviations, sum, sumOfSquares } from "../moments.js";
+import { sum } from "../moments.js";
+import { type Centred, type Column, centred, correlationOf, dot } from "./columns.js";
 
 type Grid = readonly (readonly number[])[];
 
@@ -8,19 +9,15 @@ const SETTLED_ANGLE = 1e-13;
 const MOST_SWEEPS = 2000;
 const NEGLIGIBLE = 1e-10;
 
-function dot(first: readonly number[], second: readonly number[]) {
-  let total = 0;
-  for (let i = 0; i < first.length; i++) total += (first[i] ?? 0) * (second[i] ?? 0);
-  return total;
+/** `items` has each item's values for the same respondents. Null if an item does not vary. */
+export function correlationMatrix({ items }: { items: readonly Column[] }): number[][] | null {
+  columnCount("items", items);
+  return correlationsOf(items.map((item) => centred(item)));
 }
 
-/** `items` has each item's values for the same respondents. Null if an item does not vary. */
-export function correlationMatrix({ items }: { items: Grid }): number[][] | null {
-  columnCount("items", items);
-  const lengths = items.map((item) => Math.sqrt(sumOfSquares(item)));
-  if (lengths.includes(0)) return null;
-  const scaled = items.map((item, i) => deviations(item).map((value) => value / at(lengths, i)));
-  const below = scaled.map((item, i) => scaled.slice(0, i).map((other) => dot(item, other)));
+export function correlationsOf(items: readonly Centred[]): number[][] | null {
+  if (items.some(({ squares }) => squares === 0)) return null;
+  const below = items.map((item, i) => items.slice(0, i).map((other) => correlationOf([[item, other]]) ?? 0));
   return below.map((row, i) => below.map((other, j) => (i === j ? 1 : j < i ? at(row, j) : at(other, i))));
 }
 
@@ -42,10 +39,16 @@ export function principalComponents({ correlations, count }: { correlations: Gri
 
 /** The angle in the plane of two components at which the varimax criterion is largest (Kaiser, 1958). */
 function bestAngle(x: number[], y: number[]) {
-  const u = x.map((value, i) => value ** 2 - at(y, i) ** 2);
-  const v = x.map((value, i) => 2 * value * at(y, i));
-  const [a, b] = [sum(u), sum(v)];
-  return Math.atan2(2 * (dot(u, v) - (a * b) / x.length), dot(u, u) - dot(v, v) - (a * a - b * b) / x.length) / 4;
+  let [a, b, mixed, squared] = [0, 0, 0, 0];
+  for (let i = 0; i < x.length; i++) {
+    const u = (x[i] as number) ** 2 - (y[i] as number) ** 2;
+    const v = 2 * (x[i] as number) * (y[i] as number);
+    a += u;
+    b += v;
+    mixed += u * v;
+    squared += u * u - v * v;
+  }
+  return Math.atan2(2 * (mixed - (a * b) / x.length), squared - (a * a - b * b) / x.length) / 4;
 }
 
 /** Varimax with Kaiser's normalisation, to convergence. The component that explains most comes first. */
@@ -59,8 +62,11 @@ export function varimax({ components }: { components: Grid }): number[][] {
         const [x, y] = [at(turned, first), at(turned, second)];
         const angle = bestAngle(x, y);
         const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-        turned[first] = x.map((value, i) => cos * value + sin * at(y, i));
-        turned[second] = y.map((value, i) => cos * value - sin * at(x, i));
+        for (let i = 0; i < x.length; i++) {
+          const along = x[i] as number;
+          x[i] = cos * along + sin * (y[i] as number);
+          y[i] = cos * (y[i] as number) - sin * along;
+        }
         widest = Math.max(widest, Math.abs(angle));
       }
     }

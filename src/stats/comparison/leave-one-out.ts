@@ -1,6 +1,6 @@
 import { WEIGHT_TIE } from "../estimate/observations.js";
 import { at, type Category } from "../input.js";
-import { countValues } from "../moments.js";
+import { sum } from "../moments.js";
 
 /**
  * Each value's absolute error when it is predicted by the median of the others, which is weighted as by `quantiles`.
@@ -33,16 +33,20 @@ export function errorsOfOthersMedian(values: ArrayLike<number>, weights: ArrayLi
   return errors;
 }
 
-/** Each value's chance of differing from the mode of the other values, with ties broken at random. */
-export function errorsOfOthersMode(values: readonly Category[]): number[] {
+/** Each value's chance of differing from the (weighted) mode of the other values, with ties broken at random. */
+export function errorsOfOthersMode(values: readonly Category[], weights: ArrayLike<number> | null = null): number[] {
   if (values.length < 2) return [];
-  const counts = countValues(values);
-  const errors = new Map(
-    [...counts].map(([value, count], index) => {
-      const others = [...counts.values()].with(index, count - 1);
-      const most = Math.max(...others);
-      return [value, count - 1 === most ? 1 - 1 / others.filter((other) => other === most).length : 1];
-    }),
-  );
-  return values.map((value) => errors.get(value) ?? 1);
+  const totals = new Map<Category, number>();
+  for (const [row, value] of values.entries()) totals.set(value, (totals.get(value) ?? 0) + (weights?.[row] ?? 1));
+  const tie = WEIGHT_TIE * sum([...totals.values()]);
+  return values.map((value, row) => {
+    const own = (totals.get(value) ?? 0) - (weights?.[row] ?? 1);
+    let tied = 1;
+    for (const [other, total] of totals) {
+      if (other === value) continue;
+      if (total > own + tie) return 1;
+      if (total >= own - tie) tied++;
+    }
+    return 1 - 1 / tied;
+  });
 }

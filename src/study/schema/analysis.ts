@@ -5,6 +5,7 @@ import { effects } from "./effects.js";
 
 export const ANALYSIS_NAMES = [
   "sample",
+  "manipulationChecks",
   "effects",
   "amce",
   "corrected",
