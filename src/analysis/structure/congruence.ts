@@ -1,6 +1,6 @@
 import { seededRandom } from "../../base/random.js";
 import {
-  chanceCongruences,
+  type CongruenceRange,
   congruenceRanges,
   LARGEST_RESAMPLE,
   resampleCount,
@@ -25,13 +25,15 @@ import {
 /** From this congruence up, two principal components count as equal (Lorenzo-Seva & ten Berge, 2006). */
 export const SAME_COMPONENT = 0.95;
 
-function verdictOf(congruence: number | null, least: number | null, chance: number | null) {
+/** From here up, they call two components fairly similar. */
+const SIMILAR_COMPONENT = 0.85;
+
+function verdictOf(congruence: number | null, range: CongruenceRange | undefined) {
   if (congruence === null) return null;
   if (congruence >= SAME_COMPONENT) return "same";
-  if (least === null) return "undecided";
-  if (congruence < least) return "different";
-  // Few people reach so little that unrelated items would pass, and that is no evidence of a likeness.
-  return congruence > (chance ?? 1) ? "same" : "undecided";
+  if (range && congruence < range.least) return "different";
+  // Where so few people would not recover their own component, doing as well as they do is no evidence of a likeness.
+  return range && range.median >= SIMILAR_COMPONENT ? "same" : "undecided";
 }
 
 export function congruenceTable(samples: Samples, models: ModelSample[], structures: Structures, tooFew: string) {
@@ -50,13 +52,13 @@ export function congruenceTable(samples: Samples, models: ModelSample[], structu
         integer("constant_items", "Constant items"),
         coefficient("expected_congruence", "People reach"),
         coefficient("least_congruence", "People reach at least"),
-        coefficient("chance_congruence", "Chance"),
+
         text("verdict", "Verdict"),
       ],
       notes: [
         POOLED,
         "From those who answered every scored item. Congruence is Tucker's, between the people's principal components (varimax) and the model's (rotated onto them). Difference in r = the mean absolute difference of the correlations between items; its baseline is one half of the people against the other.",
-        `People reach = the median congruence of ${resampleCount(items)} resamples of as many people as the model has respondents, up to ${count(LARGEST_RESAMPLE)}; at least = what 95% of them reach in all components at once. Chance = what random loadings exceed in 5% of cases. The verdict is the first that applies: same = .95 or more; different = below what people reach at least; same = above chance; else undecided.`,
+        `People reach = the median congruence of ${resampleCount(items)} resamples of as many people as the model has respondents, up to ${count(LARGEST_RESAMPLE)}; at least = what 95% of them reach in all components at once. The verdict is the first that applies: same = .95 or more; different = below what people reach at least; same = people reach .85 or more; else undecided.`,
         ...unweightedNote(people, ...models),
       ],
       empty: people.all.length === 0 ? NO_PEOPLE : models.length === 0 ? tooFew : "The structures cannot be compared.",
@@ -73,8 +75,7 @@ export function congruenceTable(samples: Samples, models: ModelSample[], structu
       if (!ofPeople.correlations) return [];
       const halves = likenessOfHalves(answers, target, study.scores.length);
       const randomFor = (name: string) => seededRandom(`structure:${study.definition.analysis.seed}:${name}`);
-      const resampled = target && { items: answers, target, randomFor };
-      const [rangesAt, chances] = [resampled && congruenceRanges(resampled), resampled && chanceCongruences(resampled)];
+      const rangesAt = target && congruenceRanges({ items: answers, target, randomFor });
       const names = target ? componentNames(study.scores, target) : [null];
 
       return models.map((model) => {
@@ -86,7 +87,7 @@ export function congruenceTable(samples: Samples, models: ModelSample[], structu
         const ranges = congruence && rangesAt?.(independentCount(model, structure.n));
         if (congruence && !ranges) note("Most resamples of so few people have no components, so they give no range.");
         const rows = names.map((score, index) => {
-          const [own, range, chance] = [congruence?.[index] ?? null, ranges?.[index], chances?.[index] ?? null];
+          const [own, range] = [congruence?.[index] ?? null, ranges?.[index]];
           return {
             ...{ n: structure.n, component: target && index + 1, score, congruence: own },
             baseline_congruence: halves.congruence?.[index] ?? null,
@@ -95,8 +96,8 @@ export function congruenceTable(samples: Samples, models: ModelSample[], structu
             constant_items: structure.constantItems,
             expected_congruence: range?.median ?? null,
             least_congruence: range?.least ?? null,
-            chance_congruence: chance,
-            verdict: verdictOf(own, range?.least ?? null, chance),
+
+            verdict: verdictOf(own, range),
           };
         });
         return block(model.compared, isEnough ? rows : []);

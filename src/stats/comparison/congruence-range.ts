@@ -99,19 +99,3 @@ export function congruenceRanges(people: People): (size: number) => CongruenceRa
     return known.get(size) ?? null;
   };
 }
-
-/** For each component, the congruence that random loadings exceed in 5% of cases, once they are rotated onto it. */
-export function chanceCongruences({ target, randomFor }: People): number[] {
-  const random = randomFor("chance");
-  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const draws = Array.from({ length: resampleCount(at(target, 0).length) }, () =>
-    congruence({ target, components: target.map((component) => component.map(normal)) }),
-  );
-  return target.map(
-    (_, index) =>
-      quantile(
-        draws.map((draw) => at(draw, index)),
-        1 - FALSE_ALARMS,
-      ) ?? 1,
-  );
-}
