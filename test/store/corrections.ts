@@ -37,6 +37,13 @@ const CHOICE_INTERVALS = each(["choice_measures", "choices_beside_people", "mora
   columns: ["ci", "difference", "utility", "consistency"].flatMap((name) => [`${name}_low`, `${name}_high`]),
 });
 
+/** The people's weights were ignored, and the gain came from the correlation over all conditions. */
+const TWINS: Correction = {
+  file: "branching/twins.csv",
+  rows: () => true,
+  columns: ["accuracy", "baseline_accuracy", "lead_ci_low", "lead_ci_high", "mean_gap", "gain_ceiling"],
+};
+
 export const CORRECTIONS: Record<string, Correction[]> = {
   "007-dispatch": [
     ...CHOICE_INTERVALS,
@@ -66,7 +73,8 @@ export const CORRECTIONS: Record<string, Correction[]> = {
     ...each(["attrition_test"], { rows: (row) => row.n === "10" }),
     ...CHOICE_INTERVALS,
     ...EFFECT_RULES,
+    TWINS,
   ],
-  "023-unfinished-imports": [...CHOICE_INTERVALS, ...EFFECT_RULES],
-  "024-own-temperature": CHOICE_INTERVALS,
+  "023-unfinished-imports": [...CHOICE_INTERVALS, ...EFFECT_RULES, TWINS],
+  "024-own-temperature": [...CHOICE_INTERVALS, TWINS],
 };

@@ -45,7 +45,8 @@ test("real people and their twins give R's effect, paired gap, accuracy and dist
 
   expect(rows("effects")).toMatchObject(effectsFrom(expected.effects));
   expect(rows("twins")).toMatchObject([near(expected.twins)]);
-  expect(rows("twins")[0].gain_ceiling).toBeCloseTo(1 / (1 - expected.twins.r ** 2), 7);
+  // cor(resid(lm(person ~ condition)), resid(lm(twin ~ condition)))
+  expect(rows("twins")).toMatchObject([near({ r_within: 0.01549651978, gain_ceiling: 1 / (1 - 0.01549651978 ** 2) })]);
   expect(rows("distribution_distance_by_item")).toMatchObject(expected.distances.map((one: any) => near(one)));
   for (const words of [
     "is 1.09 points higher for Targeted than for Broad",

@@ -42,7 +42,9 @@ test("a congruence is judged against what as many people reach", async () => {
   expect(judged({ m: draw("regrouped", 100, "items regrouped") }).said).toContain(
     "in 0 of 5 components, and differently in 5",
   );
-  expect(judged({ m: draw("few", 20) }).said).toContain("too small to tell whether the items group");
+  const few = judged({ m: draw("few", 20) });
+  expect(few.found.map(({ verdict }) => verdict)).not.toContain("same");
+  expect(few.said).toContain("too small to tell");
 });
 
 test(
