@@ -32,3 +32,8 @@ export function pick<T>(values: readonly T[], random: Random): T {
   if (value === undefined) throw new RangeError("There is nothing to pick from.");
   return value;
 }
+
+/** A standard normal deviate, by the Box-Muller transform. */
+export function normal(random: Random): number {
+  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+}

@@ -6,7 +6,6 @@ import { drawSubsample } from "../coding/subsample.js";
 import { loadWriters } from "../dataset/writers.js";
 import type { Means } from "../humans/simulation/answers.js";
 import { simulateParticipants } from "../humans/simulation/participants.js";
-import { chooseTwins } from "../jobs/twins.js";
 import { needsPictures } from "../models/asking/usual-way.js";
 import type { RunOptions } from "../models/calls/run-options.js";
 import { planSetups } from "../models/plan.js";
@@ -19,9 +18,11 @@ import { codebooksOf } from "../study/codebook.js";
 import { longConjoints } from "../study/long-format.js";
 import { Simulator } from "../study/simulator.js";
 import type { Study } from "../study/study.js";
+import { simulatedPersonas, simulatedTwins } from "./simulated-roles.js";
 
 const CONJOINT_REPEATS = 30;
 const FINISHERS = 120;
+const FURTHER_PERSONAS = 3 * FINISHERS;
 
 const MODELS = {
   small: { family: "simulated", size: 3, capability: 41 },
@@ -63,6 +64,28 @@ async function compareVariants(store: Store, study: Study, models: ModelSpec[]):
   await runStudy(store, study, planSetups(study, { models, variants, repeats, images: needsPictures(study) }), RUN);
 }
 
+/** Runs twins and personas where the study's analyses need them. They are asked alike, as corrected estimates require. */
+async function playPeople(store: Store, study: Study, models: ModelSpec[], onStep: (step: string) => void) {
+  const { corrected, effects } = study.definition.analysis;
+  const alike = {
+    models,
+    temperatures: [1],
+    repeats: 1,
+    asking: "conversation" as const,
+    images: needsPictures(study),
+  };
+  if (study.definition.models.twins || corrected) {
+    onStep("simulated twins");
+    const twins = await store.snapshot((db) => simulatedTwins(db, study));
+    await runStudy(store, study, planSetups(study, { ...alike, twins }), RUN);
+  }
+  if (corrected || effects?.covariates?.length) {
+    const personas = simulatedPersonas(study, corrected ? FURTHER_PERSONAS : FINISHERS);
+    onStep(`${personas.length} simulated personas`);
+    await runStudy(store, study, planSetups(study, { ...alike, personas, assign: true }), RUN);
+  }
+}
+
 async function codeExplanations(store: Store, study: Study): Promise<void> {
   const [codebook] = codebooksOf(study);
   if (!codebook) return;
@@ -96,16 +119,7 @@ export async function simulateStudy(store: Store, study: Study, onStep: (step: s
     onStep("simulated models");
     await compareVariants(store, study, models);
   }
-  if (study.definition.models.twins) {
-    onStep("simulated twins");
-    const { twins } = await store.snapshot((db) => chooseTwins(db, study));
-    await runStudy(
-      store,
-      study,
-      planSetups(study, { models: models.slice(2, 3), twins, temperatures: [1], images: needsPictures(study) }),
-      RUN,
-    );
-  }
+  await playPeople(store, study, models.slice(2, 3), onStep);
   if (codebooksOf(study).length > 0) onStep("simulated judges and coders");
   await codeExplanations(store, study);
 }

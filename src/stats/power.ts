@@ -14,9 +14,11 @@ interface PlannedTest {
   /** The total sample size, which may be fractional. */
   total: number;
   alpha: number;
+  /** How many slopes of covariates are estimated. The groups' variances are then those that remain unexplained. */
+  covariates?: number;
 }
 
-const normalBelow = (z: number) => (z < 0 ? normalTwoSided(z) / 2 : 1 - normalTwoSided(z) / 2);
+export const normalBelow = (z: number) => (z < 0 ? normalTwoSided(z) / 2 : 1 - normalTwoSided(z) / 2);
 
 /** The smallest x from `low` to `high` at which an increasing function reaches `goal`, by bisection. Null if none. */
 export function solveIncreasing(
@@ -60,23 +62,42 @@ function varianceOf(groups: PlannedGroup[], total: number) {
 }
 
 /**
+ * By how much estimating slopes multiplies a contrast's variance, on average, since random groups differ on the
+ * covariates by chance. `df` is the residual degrees of freedom. It is exact for normal covariates.
+ */
+export function slopeInflation(slopes: number, df: number): number {
+  return 1 + slopes / Math.max(1, df - 1);
+}
+
+function inflationOf(groups: PlannedGroup[], { total, covariates = 0 }: PlannedTest): number {
+  return slopeInflation(covariates, total - groups.length - covariates);
+}
+
+/**
  * The power for a contrast of means that is `d` SDs large, with Satterthwaite's degrees of freedom. For two equal
  * groups, and for one group's paired differences, it is that of R's power.t.test.
  */
-export function meanPower(groups: PlannedGroup[], d: number, { total, alpha }: PlannedTest): number {
+export function meanPower(groups: PlannedGroup[], d: number, test: PlannedTest): number {
+  const { total, alpha, covariates = 0 } = test;
   const variance = varianceOf(groups, total);
   const spread = groups.reduce((sum, group) => sum + varianceOf([group], total) ** 2 / (group.share * total - 1), 0);
-  const df = variance ** 2 / spread;
-  return noncentralTAbove(-tQuantile({ p: alpha / 2, df }), df, Math.abs(d) / Math.sqrt(variance));
+  const df = variance ** 2 / spread - covariates;
+  return noncentralTAbove(
+    -tQuantile({ p: alpha / 2, df }),
+    df,
+    Math.abs(d) / Math.sqrt(variance * inflationOf(groups, test)),
+  );
 }
 
 /** The power for a difference of two proportions. With equal groups it matches R's power.prop.test. */
 export function sharePower(
   [one, other]: [PlannedGroup[], PlannedGroup[]],
   [first, second]: [number, number],
-  { total, alpha }: PlannedTest,
+  test: PlannedTest,
 ): number {
-  const [a, b] = [varianceOf(one, total), varianceOf(other, total)];
+  const { total, alpha } = test;
+  const inflation = inflationOf([...one, ...other], test);
+  const [a, b] = [inflation * varianceOf(one, total), inflation * varianceOf(other, total)];
   const pooled = (first / a + second / b) / (1 / a + 1 / b);
   const margin = criticalZ(alpha) * Math.sqrt(pooled * (1 - pooled) * (a + b));
   return normalBelow(
@@ -85,6 +106,7 @@ export function sharePower(
 }
 
 /** A lower bound on the power for a contrast of proportions, assuming the largest possible variance, 1/4. */
-export function leastSharePower(groups: PlannedGroup[], effect: number, { total, alpha }: PlannedTest): number {
-  return normalBelow(Math.abs(effect) / Math.sqrt(varianceOf(groups, total) / 4) - criticalZ(alpha));
+export function leastSharePower(groups: PlannedGroup[], effect: number, test: PlannedTest): number {
+  const variance = (varianceOf(groups, test.total) * inflationOf(groups, test)) / 4;
+  return normalBelow(Math.abs(effect) / Math.sqrt(variance) - criticalZ(test.alpha));
 }

@@ -24,7 +24,7 @@ export class Simulator {
   private readonly biases = new Map<string, number>();
 
   constructor(private readonly study: Study) {
-    this.declaresEffects = study.definition.simulation !== undefined;
+    this.declaresEffects = study.definition.simulation?.effects !== undefined;
     const answers = attributeDesigns(study)
       .flatMap(({ kind, profiles }) => (kind === "conjoint" ? profiles : []))
       .flatMap(({ draws, answers }) => [...answers].map(([outcome, answer]) => ({ outcome, draws, ...answer })));

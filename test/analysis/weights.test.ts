@@ -35,8 +35,8 @@ test("the SAE, its resamples and its yardsticks all use the people's weights", a
   const people = [...weighted("a", [1, 60, 1], [5, 30, 18]), ...weighted("b", [4, 60, 0.5], [2, 30, 9])];
   const tables = analyse(dataset(study, people, [trustingSetup("m", { a: 5, b: 2 })]), ["sae"]);
 
-  // Unweighted resamples would have the medians 1 and 4, and so an upper bound of 6.
-  expect(rows(tables, "sae")).toMatchObject([{ sae: 0, sae_high: 0, weighted: true, unweighted_estimate: 4 + 2 }]);
+  // No resample moves these medians. Unweighted ones would be 1 and 4, and give an upper bound of 6.
+  expect(rows(tables, "sae")).toMatchObject([{ sae: 0, sae_high: null, weighted: true, unweighted_estimate: 4 + 2 }]);
   expect(Object.fromEntries(rows(tables, "yardsticks").map((row) => [row.yardstick, row.sae]))).toEqual({
     ...{ perfect_model: 0, second_sample: 0 },
     // 540 of the total weight of 900 is on 5, which is 3 from b's median.

@@ -116,6 +116,32 @@ function hypothesisOf(blocks: Block[], attribute: number, level: number): Hypoth
   ]);
 }
 
+/**
+ * What a design says about its effects before there are data: the number of slopes in their regression and, for each
+ * value that can be compared with its attribute's first, the variance of that effect from one profile whose outcome
+ * has the variance 1. Null where no effect is estimated.
+ */
+export function plannedEffects(design: AttributeDesign) {
+  const blocks = blocksOf(design);
+  if (!blocks) return null;
+  const varianceOf = (attribute: number, level: number) =>
+    sum(
+      hypothesisOf(blocks, attribute, level).map(
+        (term) => term.weight ** 2 / at(at(blocks, term.predictor).combinations, term.level).chance,
+      ),
+    );
+  return {
+    slopes: sum(blocks.map(({ combinations }) => combinations.length - 1)),
+    attributes: design.attributes.map((attribute, place) => ({
+      attribute,
+      effects: attribute.values.flatMap((value, level) => {
+        const variance = level === 0 ? 0 : varianceOf(place, level);
+        return variance > 0 ? { value, variance } : [];
+      }),
+    })),
+  };
+}
+
 function fitOf(rows: ProfileRows, blocks: Block[], design: AttributeDesign): Fit | Obstacle {
   const predictors = blocks.map(({ attributes, combinations }) => {
     const keyOf = (levelOf: (attribute: number, place: number) => number) =>

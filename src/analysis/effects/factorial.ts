@@ -175,6 +175,13 @@ function isCrossed({ design: { factors, cells } }: PlannedOutcome): boolean {
   return combinations === cells.length && cells.every(({ shows }) => shows !== null && shows === cells[0]?.shows);
 }
 
+const isTested = (outcome: PlannedOutcome) => isCrossed(outcome) && outcome.design.cells.length <= MOST_CELLS;
+
+/** The main effects and interactions of which an outcome gets F tests. */
+export function testedTerms(outcome: PlannedOutcome): Factor[][] {
+  return isTested(outcome) ? termsOf(outcome.design.factors) : [];
+}
+
 export function factorialTables(samples: Samples, outcomes: PlannedOutcome[]) {
   const manipulated = outcomes.filter(({ design }) => design.factors.length > 0);
   if (manipulated.length === 0) return [];
@@ -207,7 +214,7 @@ export function factorialTables(samples: Samples, outcomes: PlannedOutcome[]) {
       empty: "No outcome has answers in a fully crossed design.",
     },
     (note) => {
-      const tested = manipulated.filter((outcome) => isCrossed(outcome) && outcome.design.cells.length <= MOST_CELLS);
+      const tested = manipulated.filter(isTested);
       const rest = manipulated.filter((outcome) => !tested.includes(outcome)).map(({ id }) => id);
       if (rest.length > 0)
         note(

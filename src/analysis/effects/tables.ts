@@ -1,3 +1,4 @@
+import type { Study } from "../../study/study.js";
 import { OUTCOME, text } from "../columns.js";
 import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import type { Quantity } from "../compare/quantity.js";
@@ -46,6 +47,17 @@ function rowsOf<Names extends Row>(
   return rows;
 }
 
+/** The outcomes that get simple effects: all that the study names as primary, or else as many as there is room for. */
+export function withSimpleEffects({ definition }: Study, primary: PlannedOutcome[]): PlannedOutcome[] {
+  let room = MOST_EFFECTS;
+  return primary
+    .filter(({ simpleEffects }) => simpleEffects.length > 0)
+    .filter(({ simpleEffects }, place) => {
+      room -= simpleEffects.length;
+      return room >= 0 || place === 0 || definition.analysis.primary;
+    });
+}
+
 export function effectTables(samples: Samples) {
   const { outcomes, notes } = effectsPlan(samples.study);
   if (outcomes.length === 0 && notes.length === 0) return [];
@@ -73,11 +85,7 @@ export function effectTables(samples: Samples) {
         empty,
       },
       (note) => {
-        let room = MOST_EFFECTS;
-        const kept = crossed.filter(({ simpleEffects }, place) => {
-          room -= simpleEffects.length;
-          return room >= 0 || place === 0 || samples.study.definition.analysis.primary;
-        });
+        const kept = withSimpleEffects(samples.study, primary);
         if (kept.length < crossed.length)
           note(`Only the first ${kept.length} outcomes are given. Name those that you need in analysis.primary.`);
         return rowsOf(samples, kept, note, ({ simpleEffects }, effectOf) =>

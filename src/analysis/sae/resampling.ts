@@ -170,6 +170,7 @@ const WORST_INFLATION = 1 / (Math.SQRT2 - 1);
  * A 95% interval of the difference between two models' sums of absolute errors (`first` minus `second`). An end that
  * excludes zero comes from the paired percentile interval, widened by the worst-case bias. That would understate a
  * large difference, so other ends come from the two models' own bounds, capped by their distance from each other.
+ * The ends are null where they meet, as for two fixed models that answer alike.
  */
 export function differenceInterval(first: ResampledSae | null, second: ResampledSae | null) {
   if (!first || !second) return null;
@@ -186,7 +187,8 @@ export function differenceInterval(first: ResampledSae | null, second: Resampled
   const greatest = at(differences, differences.length - 1 - outside) + allowance(-1);
   const low = least > TIE ? least : 0 - excess(second, first);
   const high = greatest < -TIE ? greatest : excess(first, second);
-  return { ci_low: low, ci_high: high, distinguishable: low > TIE || high < -TIE };
+  const hasWidth = high - low > TIE;
+  return { ci_low: hasWidth ? low : null, ci_high: hasWidth ? high : null, distinguishable: low > TIE || high < -TIE };
 }
 
 /** For each series, the share of resamples in which it is the lowest. Ties share the credit. */

@@ -6,7 +6,7 @@ import type { Setup } from "../dataset.js";
 import { listOf } from "../prose/prose.js";
 import { weightNotes } from "../prose/weights.js";
 import { rowsFrom } from "../results.js";
-import { type Samples, setupLabel } from "../samples.js";
+import { type Samples, setupLabel, TIE } from "../samples.js";
 import { type Layout, NO_MODELS, NO_PEOPLE, tabulate } from "../tabulate.js";
 import { shareUnit, summedUnit } from "../units.js";
 import { baselineTable } from "./baselines.js";
@@ -150,7 +150,8 @@ function rankingTable(
           const known = shared.length === reference.cells.length ? ranked[index]?.draws : null;
           const draws =
             sae === null || !resamples ? null : (known ?? resampledSae(resamples, candidate, reference.cells));
-          const bounds = draws && boundsOf(draws);
+          if (draws && draws.margin <= TIE) note("There are no bounds where resampling hardly ever moves a median.");
+          const bounds = draws && draws.margin > TIE ? boundsOf(draws) : null;
           return {
             ...candidate.model.compared,
             ...places[index],

@@ -13,6 +13,8 @@ interface Flags extends PlanFlags {
   power?: number;
   alpha?: number;
   correlation?: number;
+  explained?: number;
+  amce?: number;
   target?: number;
   twins?: boolean;
 }
@@ -32,6 +34,8 @@ export function addPlan(program: Command) {
     .option("--power <p>", "the chance of detecting it (default: 0.8)", decimal)
     .option("--alpha <p>", "the two-sided significance level (default: 0.05)", decimal)
     .option("--correlation <r>", "between one person's answers, in a contrast within people (default: 0.5)", decimal)
+    .option("--explained <share>", "of the outcome's variance, by the covariates (default: 0, 0.25 and 0.5)", decimal)
+    .option("--amce <p>", "a conjoint attribute's effect on being chosen (default: 0.03, 0.05 and 0.1)", decimal)
     .option("--target <n>", "the participants in all conditions together (default: the study's target)", numberFrom(1));
   addPlanOptions(command)
     .option("--twins", "plan to ask once for each participant")

@@ -1,10 +1,12 @@
-import { pick, type Random, seededRandom } from "../../base/random.js";
+import { normal, pick, type Random, seededRandom } from "../../base/random.js";
 import { entryOf } from "../../base/record.js";
 import { sumOf } from "../../base/sum-of.js";
 import { exampleAnswer } from "../../instrument/answer.js";
 import { type Item, nonAnswerId } from "../../instrument/item.js";
 import type { Presentation } from "../../instrument/presentation.js";
 import { allowedValue, isReversed, typedValue, type Variable } from "../../instrument/variable.js";
+import { normalBelow } from "../../stats/power.js";
+import { optionPlace, simulatedTraits } from "../../study/simulated-traits.js";
 import {
   type AnswerRange,
   NON_ANSWER_RATE,
@@ -21,6 +23,8 @@ import { type ItemResponse, MAX_EXPLANATION_LENGTH } from "../pages/form.js";
 export type Means = Readonly<Record<string, Readonly<Record<string, number>>>>;
 
 export interface SimulatedPerson {
+  /** Names the traits behind their covariates, which their simulated twin shares. */
+  id: string;
   random: Random;
   careless: boolean;
   /** Seeds the person's stable traits, which make their answers correlate across items. */
@@ -34,6 +38,9 @@ export interface SimulatedPerson {
 const SPREAD = { person: 0.09, score: 0.13, item: 0.16 };
 const TOTAL_SPREAD = Math.hypot(SPREAD.person, SPREAD.score, SPREAD.item);
 
+/** The part of that spread that stays in a covariate, most of which is its trait. */
+const COVARIATE_NOISE = 0.45;
+
 const REASONS = [
   "It leads to the better outcome for most of those involved.",
   "Some things are wrong whatever comes of them.",
@@ -42,11 +49,6 @@ const REASONS = [
   "People have a duty to help when they can.",
   "I was unsure, so I went with my first feeling.",
 ];
-
-/** A standard normal deviate, by the Box-Muller transform. */
-export function normal(random: Random): number {
-  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-}
 
 /**
  * Finds by bisection where to centre a normal distribution (0 to 1 spans the scale) so that ratings have this `mean`
@@ -71,6 +73,7 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
   const scores = study.scores.toSorted((left, right) => left.items.length - right.items.length);
   const scoresOf = (item: Variable) => scores.filter(({ items }) => items.some(({ id }) => id === item.id));
   const simulator = new Simulator(study);
+  const traits = simulatedTraits(study);
   const tendencies = new Map<string, { trait: string; centre: number }>();
 
   function tendencyOf(item: Variable, range: AnswerRange, condition: string) {
@@ -93,8 +96,12 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
     tendencies.set(key, tendency);
     const leaning =
       SPREAD.person * normal(randomFor(person.seed)) + SPREAD.score * normal(randomFor(person.seed, tendency.trait));
-    const centre = tendency.centre + TOTAL_SPREAD * simulator.shift(item.id, presentation);
-    const value = valueAt(centre + leaning + SPREAD.item * normal(person.random), range);
+    const shift = simulator.shift(item.id, presentation) + traits.shift(item.id, person.id);
+    const noise = traits.levelBehind(item.id, person.id) === null ? 1 : COVARIATE_NOISE;
+    const value = valueAt(
+      tendency.centre + TOTAL_SPREAD * shift + noise * (leaning + SPREAD.item * normal(person.random)),
+      range,
+    );
     return isReversed(item) ? range.min + range.max - value : value;
   }
 
@@ -112,21 +119,23 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
 
   function choice(
     item: Variable & { measure: "category" },
-    { random, careless }: SimulatedPerson,
+    { id: person, random, careless }: SimulatedPerson,
     presentation: Presentation,
   ): string {
     if (careless) return pick(item.options, random).id;
+    const shift = simulator.isOfConjoint(item.id) ? 0 : traits.shift(item.id, person);
     // Probit choice: the option with the highest appeal plus normal noise wins.
     const drawn = item.options.map(({ id }, index) => ({
       id,
-      utility: appealOf(item, id, index, presentation) + normal(random),
+      utility:
+        appealOf(item, id, index, presentation) + shift * optionPlace(index, item.options.length) + normal(random),
     }));
     return drawn.reduce((best, option) => (option.utility > best.utility ? option : best)).id;
   }
 
   function answer(item: Variable, person: SimulatedPerson, presentation: Presentation | null) {
     if (item.check && !person.careless) return pick(item.check.pass, person.random);
-    if (presentation === null) return demographic(study, item, person.random);
+    if (presentation === null) return demographic(study, item, person.random, traits.levelBehind(item.id, person.id));
     if (item.measure === "text") return reason(person, item.maxLength);
     if (item.measure === "category") return choice(item, person, presentation);
     return String(rating(item, person, presentation));
@@ -151,20 +160,23 @@ function reason({ random, careless }: SimulatedPerson, maxLength: number) {
 
 /**
  * An answer to a demographic question that meets the study's eligibility rules for it. The first options and the low
- * end of a range are made the most common, as in most real samples.
+ * end of a range are made the most common, as in most real samples. The answer to a covariate rises with its `trait`.
  */
-function demographic(study: Study, item: Variable, random: Random) {
+function demographic(study: Study, item: Variable, random: Random, trait: number | null) {
+  const rank = trait === null ? null : normalBelow(trait);
+  const choose = <T>(list: T[]) => pick(list, rank === null ? random : () => rank);
   const rules = study.definition.fielding.eligibility.filter((rule) => rule.item === item.id);
   const accepted = rules.find(({ oneOf }) => oneOf)?.oneOf?.filter((value) => allowedValue(item, value) !== null);
-  if (accepted?.length) return pick(accepted, random);
+  if (accepted?.length) return choose(accepted);
   if (item.measure === "text") return "Simulated".slice(0, item.maxLength);
-  if (item.measure === "category") return pick(random() < 0.85 ? item.options.slice(0, 2) : item.options, random).id;
+  if (item.measure === "category") return choose(random() < 0.85 ? item.options.slice(0, 2) : item.options).id;
   const { min, max, integer } = rangeOf(item);
   const range = {
     min: Math.max(min, ...rules.map((rule) => rule.min ?? min)),
     max: Math.min(max, ...rules.map((rule) => rule.max ?? max)),
     integer,
   };
-  const value = valueAt(item.measure === "rating" ? random() : 0.12 * Math.abs(normal(random)), range);
+  const lowEnd = () => (rank === null ? 0.12 * Math.abs(normal(random)) : rank / 2);
+  const value = valueAt(item.measure === "rating" ? (rank ?? random()) : lowEnd(), range);
   return String(allowedValue(item, String(value)) ?? Math.ceil(value));
 }

@@ -1,4 +1,4 @@
-import { seededRandom } from "../../base/random.js";
+import { normal, seededRandom } from "../../base/random.js";
 import { UserError } from "../../base/user-error.js";
 import { itemsOf } from "../../instrument/questionnaire.js";
 import { countPeople } from "../../store/participants/reads.js";
@@ -12,7 +12,7 @@ import { savePage } from "../pages/progress.js";
 import { nextAfter, type PageStep, progressOf, stepOf, valuesByField } from "../pages/step.js";
 import { isEligible } from "../strata.js";
 import { newCode, newToken, visitOf } from "../tokens.js";
-import { type Means, normal, type SimulatedPerson, simulatedAnswers } from "./answers.js";
+import { type Means, type SimulatedPerson, simulatedAnswers } from "./answers.js";
 
 export interface Simulation {
   /** How many people finish. Those who drop out are in addition. */
@@ -67,12 +67,14 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
   /** Takes one person through the survey. Yields before each save, so that the caller can interleave people. */
   async function* takePart(index: number): AsyncGenerator<void, keyof typeof tally> {
     const random = seededRandom(`${seed}/${index}`);
-    const person: SimulatedPerson = { random, seed: String(index), careless: random() < carelessRate };
+    const careless = random() < carelessRate;
     const leavesAt = random() < dropOutRate ? random() : Infinity;
     let time = sessionStart;
     const survey = { store, study, random, now: () => new Date(time) };
     const token = newToken();
-    await enrol(survey, { token, origin: "simulated", id: newCode("SIM", (below) => Math.floor(random() * below)) });
+    const id = newCode("SIM", (below) => Math.floor(random() * below));
+    const person: SimulatedPerson = { id, random, seed: String(index), careless };
+    await enrol(survey, { token, origin: "simulated", id });
 
     for (;;) {
       const visit = await visitOf(store.reader, token);

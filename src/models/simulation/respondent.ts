@@ -6,6 +6,7 @@ import type { Answer } from "../../instrument/items/item-type.js";
 import type { Presentation } from "../../instrument/presentation.js";
 import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
 import { avoidScreenOut } from "../../study/simulated-screening.js";
+import { optionPlace, simulatedTraits } from "../../study/simulated-traits.js";
 import { NON_ANSWER_RATE, partyAt, rangeOf, Simulator, valueAt } from "../../study/simulator.js";
 import type { Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
@@ -13,6 +14,7 @@ import { type AnswerForm, itemForm, shownAnswer, shownAnswers } from "../forms/a
 import { writtenShares } from "../forms/kinds/shares.js";
 import { fieldsLaidOut, laidOut } from "../forms/prompt-wording.js";
 import { type QuestionnaireForm, questionnaireFields } from "../forms/questionnaire-form.js";
+import type { Persona } from "../personas.js";
 import { type PromptSetup, replyFormat } from "../prompts/prompt.js";
 import type { Settings } from "../providers/provider.js";
 import { REFUSAL, simulatedReasons } from "./reasons.js";
@@ -24,7 +26,8 @@ const SCREENED_SHARE = 0.03;
 const PEOPLE_SD = 0.225;
 
 interface SimulatedCall {
-  setup: PromptSetup;
+  setup: PromptSetup & { role: Persona };
+  repeat: number;
   condition: string;
   settings: Settings;
   prompt: { form: AnswerForm | QuestionnaireForm };
@@ -43,6 +46,7 @@ type Simulated = ReturnType<NonNullable<Work["simulate"]>>;
 export function simulatedRespondent(study: Study, name: string): (call: SimulatedCall, seed: number) => Simulated {
   const simulator = new Simulator(study);
   const { bias } = simulator;
+  const traits = simulatedTraits(study);
   const baseline = study.definition.models.variants[0]?.id;
   const scoreOfItem = new Map(study.scores.flatMap(({ id, items }) => items.map((item) => [item.id, id] as const)));
 
@@ -59,6 +63,12 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     return (1 + 0.6 * bias(name, effect, "effect")) * simulator.shift(id, { condition, draws }, option);
   }
 
+  /** How far the traits of whoever the model answers as move an answer. A repeat has its own only if it is sampled. */
+  function ofTraits({ setup: { role }, repeat, settings }: SimulatedCall, { id }: Variable): number {
+    if (role.twin || role.columns) return traits.shift(id, role.twin?.of ?? role.id);
+    return Math.min(1, settings.temperature) * traits.shift(id, `${name}/${role.id}/${repeat}`);
+  }
+
   /** The model's expected answer before noise, as a share of the variable's range. */
   function leaning(call: SimulatedCall, variable: Variable): number {
     const { setup, condition } = call;
@@ -69,7 +79,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     const sway = setup.variant.id === baseline ? 0 : (0.16 + 0.12 * bias(name, "sway")) * (1 + bias(topic, "sway"));
     const wording = sway * bias(name, setup.variant.id, topic);
     const framing = 0.04 * bias(name, setup.role.id, topic) + (setup.images ? 0.05 * bias(name, "images", topic) : 0);
-    const declared = PEOPLE_SD * shiftOf(call, variable, topic);
+    const declared = PEOPLE_SD * (shiftOf(call, variable, topic) + ofTraits(call, variable));
     const keyed = common + ofModel + wording + framing + declared;
     return isReversed(variable) ? 1 - keyed : keyed;
   }
@@ -85,6 +95,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     return (
       size +
       first +
+      1.5 * ofTraits(call, variable) * optionPlace(index, categoriesOf(variable).length) +
       2 * bias(party) +
       bias(name, party) +
       0.4 * bias(name, setup.variant.id, simulator.conditionKey(condition), party)

@@ -12,6 +12,7 @@ import { conjointSentences } from "../../report/text/design-methods.js";
 import { longConjoints } from "../../study/long-format.js";
 import type { Study } from "../../study/study.js";
 import { heading, notes, type PlanBlock, paragraphs, table } from "./blocks.js";
+import { furtherAnalysisBlocks } from "./further-analyses.js";
 import { plainRule } from "./item-words.js";
 import { conditionsInWords } from "./questionnaire.js";
 
@@ -150,6 +151,7 @@ export function outcomeBlocks(study: Study): PlanBlock[] {
     ),
     ...table("Primary contrasts", ["Outcomes", "Contrasts"], rows),
     ...notes(paragraph(...(rows.length > 0 ? EFFECTS_METHOD : []), ...plan.notes)),
+    ...furtherAnalysisBlocks(study),
     ...table("Scores", ["Score", "The mean of", "Missing with fewer answered than"], scores, 2),
   ];
 }

@@ -1,12 +1,13 @@
 import type { SpecOf } from "../../jobs/spec.js";
 import { SOFTWARE } from "../../report/software.js";
 import type { Study } from "../../study/study.js";
+import type { Assumptions } from "./assumptions.js";
 import { heading, type PlanBlock, type PlanFormat, paragraphs, type StudyPlan } from "./blocks.js";
 import { dataProtectionBlocks } from "./data-protection.js";
 import { designBlocks, exclusionBlocks, outcomeBlocks } from "./design.js";
 import { modelBlocks } from "./models.js";
 import { questionnaireBlocks } from "./questionnaire.js";
-import { type Assumptions, sampleSizeBlocks } from "./sample-size.js";
+import { sampleSizeBlocks } from "./sample-size.js";
 
 export interface PlanOptions {
   assumptions: Assumptions;

@@ -68,7 +68,7 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
     checkConjoints(instrument, RESERVED_COLUMNS, error);
     checkFactors(instrument, error);
     checkDemographics(definition, under(error, "demographics"));
-    checkSimulation(instrument, under(error, "simulation", "effects"));
+    checkSimulation(instrument, under(error, "simulation"));
     checkSameItems(instrument, error);
     checkSamples(questionnaires[0]?.sections ?? [], under(error, "sections"));
     checkChoiceAnalysis(definition, under(error, "analysis", "choices"));

@@ -9,7 +9,13 @@ const effect = z.strictObject({
   shift: z.number().min(-5).max(5).describe("In standard deviations of one item, after reverse-scoring."),
 });
 
+const covariate = z.strictObject({
+  outcome: effect.shape.outcome,
+  covariate: id.describe("A demographic item, an item or a score that is no free text."),
+  shift: z.number().min(-5).max(5).describe("In standard deviations of one item, for each of the covariate's."),
+});
+
 export const simulation = z
-  .strictObject({ effects: z.array(effect) })
+  .strictObject({ effects: z.array(effect).optional(), covariates: z.array(covariate).optional() })
   .optional()
   .describe("Invented effects that simulated participants show. Real answers are never touched.");

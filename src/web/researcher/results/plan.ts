@@ -1,7 +1,7 @@
 import express, { type Response, type Router } from "express";
 import { UserError } from "../../../base/user-error.js";
+import type { Assumptions } from "../../../sharing/plan/assumptions.js";
 import { PLAN_FORMATS } from "../../../sharing/plan/blocks.js";
-import type { Assumptions } from "../../../sharing/plan/sample-size.js";
 import type { Study } from "../../../study/study.js";
 import type { WebContext } from "../../context.js";
 import type { TaskRunners } from "../background/task-runner.js";
@@ -27,6 +27,16 @@ const INPUTS = [
     name: "correlation",
     label: "Correlation within people",
     hint: "Where each person answers at several levels. Empty for 0.5.",
+  },
+  {
+    name: "explained",
+    label: "Variance explained by covariates",
+    hint: "If the study has any, such as 0.3. Empty for 0, 0.25 and 0.5.",
+  },
+  {
+    name: "amce",
+    label: "Effect of a conjoint's attribute",
+    hint: "On the chance of being chosen. Empty for 0.03, 0.05 and 0.1.",
   },
   { name: "target", label: "Target size", hint: "In all conditions together. Empty for the study file's." },
 ];
