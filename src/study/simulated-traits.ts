@@ -1,13 +1,19 @@
 import { normal, seededRandom } from "../base/random.js";
 import { sumOf } from "../base/sum-of.js";
 import { covariateVariables } from "./covariates.js";
-import type { Study } from "./study.js";
+import type { Instrument, Study } from "./study.js";
 
 /** In standard deviations of one item, for each of the trait's: how far a trait moves the answers that it is behind. */
 const SHIFT = { ownItems: 0.9, allCovariates: 0.7, outlook: 0.9 };
 
 /** The trait that lets twins predict their people in a study with corrected estimates. No id has this form. */
 const OUTLOOK = "(outlook)";
+
+/** The covariates of the analysis, and any others that the simulation names. */
+export function covariateNames({ definition: { analysis, simulation } }: Instrument): string[] {
+  const declared = (simulation?.covariates ?? []).map(({ covariate }) => covariate);
+  return [...new Set([...(analysis.effects?.covariates ?? []), ...declared])];
+}
 
 /**
  * The traits of simulated respondents. Each covariate has one, which decides the answer to it and moves the outcomes.
@@ -16,9 +22,7 @@ const OUTLOOK = "(outlook)";
 export function simulatedTraits(study: Study) {
   const { simulation, analysis } = study.definition;
   const declared = simulation?.covariates;
-  const names = [
-    ...new Set([...(analysis.effects?.covariates ?? []), ...(declared ?? []).map((one) => one.covariate)]),
-  ];
+  const names = covariateNames(study);
   const behind = new Map(names.flatMap((name) => covariateVariables(study, name).map(({ id }) => [id, name] as const)));
 
   const levelOf = (respondent: string, trait: string) =>

@@ -7,6 +7,8 @@ import type { Presentation } from "../instrument/presentation.js";
 import type { Variable } from "../instrument/variable.js";
 import type { Profile } from "./attribute-designs.js";
 import { attributeDesigns } from "./attribute-designs.js";
+import { covariateVariables } from "./covariates.js";
+import { covariateNames } from "./simulated-traits.js";
 import type { Study } from "./study.js";
 
 /** How often a simulated respondent chooses "Don't know" or the like, where an item offers it. */
@@ -21,10 +23,17 @@ export class Simulator {
   readonly declaresEffects: boolean;
   /** By variable: the conjoint profiles that it rates or chooses among. */
   private readonly profiles: Map<string, { outcome: string; option: string | null; draws: Profile["draws"] }[]>;
+  /** The covariates, and the variables that they are made of. */
+  private readonly covariates: Set<string>;
   private readonly biases = new Map<string, number>();
 
   constructor(private readonly study: Study) {
     this.declaresEffects = study.definition.simulation?.effects !== undefined;
+    const names = covariateNames(study);
+    this.covariates = new Set([
+      ...names,
+      ...names.flatMap((name) => covariateVariables(study, name).map(({ id }) => id)),
+    ]);
     const answers = attributeDesigns(study)
       .flatMap(({ kind, profiles }) => (kind === "conjoint" ? profiles : []))
       .flatMap(({ draws, answers }) => [...answers].map(([outcome, answer]) => ({ outcome, draws, ...answer })));
@@ -39,9 +48,14 @@ export class Simulator {
     return value;
   };
 
-  /** The seed for a condition's invented effect. The same for all conditions if the study specifies its effects. */
-  conditionKey(condition: string): string {
-    return this.declaresEffects ? "" : condition;
+  /** Whether conditions get an invented effect on a score or variable. A covariate comes before them, and gets none. */
+  inventsEffectOn(topic: string): boolean {
+    return !this.declaresEffects && !this.covariates.has(topic);
+  }
+
+  /** The seed for a condition's invented effect. The same for all conditions if there is to be none. */
+  conditionKey(condition: string, topic: string): string {
+    return this.inventsEffectOn(topic) ? condition : "";
   }
 
   /** The typical answer to a score or an item (`topic`), from 0 to 1: its published mean, or else an invented one. */
@@ -49,7 +63,7 @@ export class Simulator {
     const range = this.study.scores.find(({ id }) => id === topic)?.range;
     const published = range && entryOf(entryOf(this.study.definition.analysis.published?.means, topic), condition);
     if (published) return (published.mean - range.min) / (range.max - range.min);
-    return 0.55 + 0.12 * this.bias(topic) + 0.22 * this.bias(topic, this.conditionKey(condition));
+    return 0.55 + 0.12 * this.bias(topic) + 0.22 * this.bias(topic, this.conditionKey(condition, topic));
   }
 
   isOfConjoint(variable: string): boolean {

@@ -85,7 +85,7 @@ describe("SAE", () => {
       { rank: 1, first_share: 0.5 },
       { rank: 1, first_share: 0.5 },
     ]);
-    expect(rows(tables, "sae_pairs")).toMatchObject([{ ci_low: 0, ci_high: 0, distinguishable: false }]);
+    expect(rows(tables, "sae_pairs")).toMatchObject([{ ci_low: null, ci_high: null, distinguishable: false }]);
   });
 
   test("of a real model keeps its rank beside a simulated one", async () => {

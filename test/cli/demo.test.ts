@@ -127,6 +127,8 @@ test("simulated people's and personas' covariates predict the outcome", async ()
       [role, "age", true],
     ]),
   );
+  // A covariate is asked before the manipulation, which cannot move it.
+  expect(rowsOf("effects").filter(({ outcome, p }) => outcome === "before" && p !== "" && p < 0.005)).toEqual([]);
   for (const id of ["effects", "simple_effects"])
     expect(rowsOf(id)).toContainEqual(expect.objectContaining({ role: "personas", adjusted_for: "before, age" }));
 });

@@ -83,7 +83,9 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
       .map((name) => entryOf(entryOf(means, condition), name))
       .find((given) => typeof given === "number");
     const invented =
-      0.3 + 0.3 * randomFor(trait)() + 0.25 * (simulator.declaresEffects ? 0.5 : randomFor(trait, condition)());
+      0.3 +
+      0.3 * randomFor(trait)() +
+      0.25 * (simulator.inventsEffectOn(item.id) ? randomFor(trait, condition)() : 0.5);
     return { trait, centre: mean === undefined ? invented : centreFor(mean, range, deviates) };
   }
 
@@ -110,9 +112,9 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
     const item = variable.id;
     if (simulator.isOfConjoint(item)) return simulator.shift(item, presentation, option);
     const { party, isLarger } = partyAt(variable, index);
-    const ofCondition = simulator.declaresEffects
-      ? 0
-      : 0.3 * normal(randomFor(party ?? `${item}/${option}`, condition));
+    const ofCondition = simulator.inventsEffectOn(item)
+      ? 0.3 * normal(randomFor(party ?? `${item}/${option}`, condition))
+      : 0;
     if (party === undefined) return 0.6 * normal(randomFor(item, option)) + ofCondition;
     return simulator.bias(party) + ofCondition + Number(isLarger);
   }

@@ -73,7 +73,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
   function leaning(call: SimulatedCall, variable: Variable): number {
     const { setup, condition } = call;
     const topic = scoreOfItem.get(variable.id) ?? variable.id;
-    const where = simulator.conditionKey(condition);
+    const where = simulator.conditionKey(condition, variable.id);
     const common = simulator.centre(topic, condition) + 0.08 * bias(variable.id, where);
     const ofModel = (0.16 + 0.12 * bias(name, "oddness")) * bias(name, topic, where) + 0.05 * bias(name, variable.id);
     const sway = setup.variant.id === baseline ? 0 : (0.16 + 0.12 * bias(name, "sway")) * (1 + bias(topic, "sway"));
@@ -98,7 +98,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
       1.5 * ofTraits(call, variable) * optionPlace(index, categoriesOf(variable).length) +
       2 * bias(party) +
       bias(name, party) +
-      0.4 * bias(name, setup.variant.id, simulator.conditionKey(condition), party)
+      0.4 * bias(name, setup.variant.id, simulator.conditionKey(condition, variable.id), party)
     );
   }
 
