@@ -81,8 +81,9 @@ export function choicesOf(source: Samples, design: Design): Choices {
     return {
       codesPerText,
       gap: (weighting, slice = WHOLE) =>
-        estimate(sample, ["cdgap", weighting, slice.dimension, slice.balance], () => tallied.gap(weighting, slice)),
-      share: (weighting, code) => estimate(sample, ["share", weighting, code], () => tallied.share(weighting, code)),
+        estimate(sample, `cdgap ${weighting}`, slice, () => tallied.gap(weighting, slice)),
+      share: (weighting, code) =>
+        estimate(sample, `share ${weighting} ${code}`, WHOLE, () => tallied.share(weighting, code)),
     };
   }
 
@@ -91,7 +92,7 @@ export function choicesOf(source: Samples, design: Design): Choices {
     const measure = (name: ChoiceMeasure, slice = WHOLE) =>
       name === "cdgap"
         ? ((plan && rationales?.gap(plan.weighting, slice)) ?? NO_ESTIMATE)
-        : estimate(sample, [name, slice.dimension, slice.balance], () => DECISIONS[name](conditions, design, slice));
+        : estimate(sample, name, slice, () => DECISIONS[name](conditions, design, slice));
     return { sample, entry, rationales, measure };
   }
 

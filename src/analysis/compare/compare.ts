@@ -42,12 +42,13 @@ const NO_INTERVAL = { se: null, df: null, ciLow: null, ciHigh: null, p: null };
 
 /**
  * Estimates a quantity among the people and then in each model, leaving out the samples that have no answer to it.
- * Weights, pairing, the variance floor, margins and verdicts are applied here, and nowhere else.
+ * Weights, pairing, the variance floor, margins and verdicts are applied here, and nowhere else. A long table that prints
+ * no gap saves their time with `gaps: false`.
  */
 export function compare(
   samples: Samples,
   quantity: Quantity,
-  { margin = null, level = 0.95 }: { margin?: Margin | null; level?: number } = {},
+  { margin = null, level = 0.95, gaps = true }: { margin?: Margin | null; level?: number; gaps?: boolean } = {},
 ): Compared[] {
   const found = quantity(samples.people);
   const ofPeople = isEstimated(found) ? found : null;
@@ -74,6 +75,7 @@ export function compare(
     if (!ofPeople || !people) return { ...alone(model, estimated), model };
     const estimate = floored(samples, model, estimated, ofPeople);
     const result = alone(model, { ...estimated, estimate });
+    if (!gaps) return { ...result, model };
     // A few people who happen to agree are no fixed standard, so without their interval the gap has none.
     const gap = { ...infer(difference(estimate, ofPeople.estimate), level), ...(!people.own.se && NO_INTERVAL) };
     const unweightedGap =
