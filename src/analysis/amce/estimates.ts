@@ -72,9 +72,14 @@ interface Block {
   combinations: { levels: number[]; chance: number }[];
 }
 
+export function isEstimable({ ties }: AttributeDesign): boolean {
+  return ties.every(({ combinations }) => combinations && combinations.length <= MOST_COMBINATIONS);
+}
+
 /** Each tie is one factor of the regression, and so is each attribute that is in none. */
-function blocksOf({ attributes, ties }: AttributeDesign): Block[] | null {
-  if (ties.some(({ combinations }) => !combinations || combinations.length > MOST_COMBINATIONS)) return null;
+function blocksOf(design: AttributeDesign): Block[] | null {
+  if (!isEstimable(design)) return null;
+  const { attributes, ties } = design;
   const tied = ties.map((tie) => {
     const own = tie.attributes.map((id) => attributes.findIndex((attribute) => attribute.id === id));
     const placeOf = (value: string, i: number) => at(attributes, at(own, i)).values.findIndex(({ id }) => id === value);

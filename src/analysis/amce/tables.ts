@@ -1,8 +1,10 @@
+import type { Score } from "../../instrument/score.js";
 import { estimateOf } from "../../stats/estimate/estimate.js";
 import { infer } from "../../stats/estimate/inference.js";
 import type { Mean } from "../../stats/estimate/means.js";
 import type { AttributeDesign, AttributeOutcome } from "../../study/attribute-designs.js";
 import { attributeDesigns } from "../../study/attribute-designs.js";
+import type { Study } from "../../study/study.js";
 import { number, OUTCOME, text } from "../columns.js";
 import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import { COMPARED, comparedRows, HOLM } from "../compare/rows.js";
@@ -25,11 +27,16 @@ const METHOD = [
 const TIED =
   "Where combinations are ruled out, a value is compared with the first only in profiles that allow both. Marginal means then also reflect what each value is combined with.";
 
-function marginIn(samples: Samples, design: AttributeDesign, outcome: AttributeOutcome, sd: () => number | null) {
-  if (outcome.kind === "choice") return SHARE_MARGIN;
+/** A profile's rating as a score of one item, which decides its margin. */
+export function scoreOfRating({ variables }: Study, design: AttributeDesign, outcome: AttributeOutcome): Score {
   const asked = design.profiles[0]?.answers.get(outcome.id)?.variable;
-  const items = samples.study.variables.filter(({ id }) => id === asked);
-  return marginOf(samples, { ...outcome, items, facets: {}, minAnswered: 1 }, sd);
+  return { ...outcome, items: variables.filter(({ id }) => id === asked), facets: {}, minAnswered: 1 };
+}
+
+function marginIn(samples: Samples, design: AttributeDesign, outcome: AttributeOutcome, sd: () => number | null) {
+  return outcome.kind === "choice"
+    ? SHARE_MARGIN
+    : marginOf(samples, scoreOfRating(samples.study, design, outcome), sd);
 }
 
 /** Every value of every attribute, for each outcome of each design. */

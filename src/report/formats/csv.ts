@@ -4,8 +4,8 @@ import { entryOf } from "../../base/record.js";
 import type { Db } from "../../store/tables.js";
 import { codebookTables } from "../data/codebook.js";
 import { dataFiles } from "../data/data-files.js";
-import { rScript } from "../data/r-script.js";
 import { type Export, fileName } from "../format.js";
+import { rScript } from "../r/script.js";
 
 const CHARACTERS_AT_A_TIME = 100_000;
 

@@ -1,5 +1,7 @@
+import type { ModelSample } from "../../analysis/samples.js";
 import type { Score } from "../../instrument/score.js";
-import { isReversed } from "../../instrument/variable.js";
+import { categoriesOf, isReversed, type Variable } from "../../instrument/variable.js";
+import type { OutcomeMeasure } from "../../study/outcomes.js";
 
 /** R reads the JSON form of a text as the same string. */
 export const quoted = (id: string) => JSON.stringify(id);
@@ -10,7 +12,7 @@ export const list = (entries: string[]) => `list(${entries.map((entry) => `\n  $
 /** Rows of ids and numbers as a data frame. */
 export function frame(columns: string[], rows: string[][]): string {
   const lines = [columns, ...rows].map((cells) => cells.join("|"));
-  return `read.csv(sep = "|", colClasses = "character", na.strings = "", text = "\n${lines.join("\n")}")`;
+  return `read.csv(sep = "|", colClasses = "character", na.strings = "", check.names = FALSE, text = "\n${lines.join("\n")}")`;
 }
 
 export function scoreFields({ items, range, minAnswered }: Score): string[] {
@@ -20,4 +22,19 @@ export function scoreFields({ items, range, minAnswered }: Score): string[] {
     `mirror = ${range ? range.min + range.max : "NA"}, width = ${range ? range.max - range.min : "NA"}`,
     `min_answered = ${minAnswered}`,
   ];
+}
+
+export function outcomeList({ score, option }: OutcomeMeasure): string {
+  return `list(${scoreFields(score).join(", ")}, option = ${option === null ? "NA" : quoted(option)})`;
+}
+
+export function optionLabels(variable: Variable): string {
+  return `c(${categoriesOf(variable)
+    .map(({ value, label }) => `${quoted(String(value))} = ${quoted(label)}`)
+    .join(", ")})`;
+}
+
+/** The name that the script gives a sample, by pasting together the columns that identify it. */
+export function sampleName({ alone: { model, role, variant, temperature, images, asking } }: ModelSample): string {
+  return [model, role, variant, temperature ?? "NA", images, asking].join(" ");
 }

@@ -1,16 +1,8 @@
-import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
-import { twinpanel } from "../../support/command.js";
-import { findProgram } from "../../support/programs.js";
 import { studyFolder } from "../../support/study.js";
+import { expectAgreement, exportAfter, options, page, RSCRIPT } from "./support.js";
 
-const RSCRIPT = findProgram("R", ["Rscript"]);
-
-const options = (...ids: string[]) => ids.map((id) => ({ id, label: id.toUpperCase() }));
-const page = (id: string, ...items: object[]) => ({ id, groups: [{ items }] });
 const TRAITS = ["a1", "a2", "a3", "b1", "b2", "b3"];
 const STUDY = {
   introduction: undefined,
@@ -74,39 +66,23 @@ test.skipIf(!RSCRIPT)(
         ...Array.from({ length: 12 }, (_, row) => `q${row},${row % 2 ? "F" : "m"},${1 + (row % 5)}`),
       ].join("\n"),
     });
-    for (const command of [
+    const out = await exportAfter(cwd, [
       "import . people.csv --simulated",
       "import . twins.csv --model twin --simulated",
       "import . others.csv --model other --simulated",
       "run . --model simulated:a --personas personas.csv --repeats 2 --temperature 1",
       "run . --model simulated:b --repeats 1 --temperature 0",
-      "export . --out out --format csv",
-    ])
-      expect(await twinpanel(command.split(" "), { cwd })).toMatchObject({ code: 0 });
-    const run = () => spawnSync(RSCRIPT!, [join(cwd, "out", "analysis.R")], { encoding: "utf8" });
+    ]);
 
-    const { status, stdout, stderr } = run();
-
-    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-    const rowsOf = (table: string) =>
-      readFileSync(join(cwd, "out", `${table}.csv`), "utf8")
-        .trim()
-        .split("\n").length - 1;
-    const valuesInRow = {
-      effects: 10,
-      effects_by_group: 10,
+    expectAgreement(out, {
+      effects: 17,
+      effects_by_group: 17,
       twins: 8,
       answer_shares: 2,
       distribution_distance_by_item: 4,
       distance_by_group_and_item: 4,
       model_reliability: 1,
       structure: 2,
-    };
-    for (const [table, values] of Object.entries(valuesInRow))
-      expect(stdout).toContain(`\n${table}.csv: ${values * rowsOf(table)} of ${values * rowsOf(table)} values agree.`);
-
-    const path = join(cwd, "out", "effects.csv");
-    writeFileSync(path, readFileSync(path, "utf8").replace("undecided", "matched"));
-    expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining("R disagrees with: effects") });
+    });
   },
 );

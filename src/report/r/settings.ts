@@ -1,0 +1,83 @@
+// R code that defines what the script needs to know of the study. None of it is a result.
+import { usesPublished } from "../../analysis/sae/reference.js";
+import type { Samples } from "../../analysis/samples.js";
+import { LEAST_RESPONDENTS } from "../../analysis/structure/components.js";
+import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
+import type { Score } from "../../instrument/score.js";
+import { categoriesOf } from "../../instrument/variable.js";
+import { outcomesOf } from "../../study/outcomes.js";
+import { variantCategories } from "../../study/protocol-phases.js";
+import { freeName } from "../data/design.js";
+import { list, logical, optionLabels, outcomeList, quoted, sampleName, scoreFields, vector } from "./values.js";
+
+const scoreEntry = (score: Score) => `${quoted(score.id)} = list(\n    ${scoreFields(score).join(",\n    ")})`;
+
+export function sampleSettings({ study, models }: Samples): string {
+  const closed = study.variables.filter(({ measure }) => measure !== "text");
+  const groups = study.demographicVariables.filter(({ id }) => study.definition.analysis.effects?.by.includes(id));
+  return `# A reverse-scored answer counts as mirror - answer.
+scores <- ${list(study.scores.map(scoreEntry))}
+
+# What each variable holds, and the options of those that form groups.
+items <- setNames(${vector(closed.map(({ measure }) => measure))}, ${vector(closed.map(({ id }) => id))})
+demographic_options <- ${list(groups.map((variable) => `${quoted(variable.id)} = ${optionLabels(variable)}`))}
+weight_column <- ${quoted(freeName(study, "weight", "sample"))}
+
+# A fixed setup would give the same answers again, and so adds no uncertainty to a gap.
+modelled <- ${logical(models.length > 0)}
+fixed_setups <- ${vector(models.filter(({ sampled }) => !sampled).map(sampleName))}`;
+}
+
+export function outcomeSettings({ study }: Samples): string {
+  return `outcomes <- ${list(outcomesOf(study).map((one) => `${quoted(one.id)} = ${outcomeList(one)}`))}`;
+}
+
+export function peopleTestSettings({ study }: Samples): string {
+  const factors = study.definition.analysis.anova.map(({ factor, levels }) => {
+    const item = study.demographicVariables.find(({ id }) => id === factor);
+    const options = item?.measure === "category" ? item.options.map(({ id }) => id) : [];
+    return `${quoted(factor)} = ${vector(levels ?? options)}`;
+  });
+  return `# The demographic items that ANOVAs cross with condition, and the levels compared.
+factors <- ${list(factors)}`;
+}
+
+export function saeSettings(samples: Samples): string {
+  return `# SAE is checked once people are its reference. Where scores differ in unit, each error is divided by the people's SD.
+against_people <- ${logical(!usesPublished(samples))}
+one_unit <- ${logical(shareUnit(samples.study.scores))}`;
+}
+
+export function consistencySettings({ study }: Samples): string {
+  const asked = study.variables.filter(({ check }) => !check);
+  const measured = asked.some(({ measure }) => measure === "rating") ? "rating" : "number";
+  return `# The kind of variable whose spread over repeats is measured, if those variables share a unit.
+measured <- ${quoted(measured)}
+items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ measure }) => measure === measured)))}`;
+}
+
+export function sensitivitySettings({ study, dataset }: Samples): string {
+  const { baseline, categories } = variantCategories(study.definition.models);
+  const unchanged = dataset.setups.flatMap(({ model, role, variant, unchangedItems = [] }) =>
+    unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant}`)} = ${vector(unchangedItems)}` : [],
+  );
+  return `# The baseline prompt is compared with the variants of each category.
+baseline <- ${quoted(baseline)}
+categories <- ${list([...categories].map(([id, variants]) => `${quoted(id)} = ${vector(variants.map((one) => one.id))}`))}
+
+# By model, role and variant: the items whose prompts the variant leaves as they were, and so does not test.
+unchanged <- ${list([...new Set(unchanged)])}`;
+}
+
+export function distributionSettings({ study }: Samples): string {
+  const closed = study.variables.flatMap((variable) => {
+    const answers = categoriesOf(variable).map(({ value }) => String(value));
+    const entry = `list(ordered = ${logical(variable.measure === "rating")}, answers = ${vector(answers)})`;
+    return answers.length > 0 ? `${quoted(variable.id)} = ${entry}` : [];
+  });
+  return `closed <- ${list(closed)}`;
+}
+
+export function structureSettings(): string {
+  return `least_for_structure <- ${LEAST_RESPONDENTS}`;
+}

@@ -1,0 +1,133 @@
+# ---- Estimates and their intervals ----
+
+# A statistic has a value, and for each unit an influence on it, whose squares add up to its variance. An estimate is a
+# list of statistics, each with a multiplier `k`. `noise` bounds the error from floating point.
+statistic <- function(value, unit, influence, df, noise, kind = "sampled") {
+  list(value = value, unit = unit, influence = influence, df = df, noise = noise, kind = kind, k = 1, added = 0)
+}
+times <- function(estimate, k) Map(function(one, k) replace(one, "k", one$k * k), estimate, k)
+sum_by <- function(x, unit) c(rowsum(x, unit, reorder = FALSE))
+noise_in <- function(estimate) sum(abs(field(estimate, "k")) * field(estimate, "noise"))
+
+# The mean and SD of survey::svymean and svyvar, clustered by unit. Without weights they are the usual ones.
+mean_of <- function(cell, kind = "sampled") {
+  noise <- 1e-14 * max(abs(cell$y))
+  value <- weighted.mean(cell$y, cell$w)
+  deviation <- (cell$y - value) * (diff(range(cell$y)) > noise)
+  n <- length(unique(cell$unit))
+  influence <- sum_by(cell$w * deviation / sum(cell$w), cell$unit) * if (n > 1) sqrt(n / (n - 1)) else 0
+  rows <- length(deviation)
+  c(statistic(value, unique(cell$unit), influence, n - 1, noise, kind),
+    sd = if (rows > 1) sqrt(weighted.mean(deviation^2, cell$w) * rows / (rows - 1)) else NA)
+}
+
+# As survey::svyquantile with qrule = "school" if the sample has weights, and as quantile() if not.
+quantile_of <- function(sample, cell, p) {
+  if (!sample$weighted || length(cell$y) == 0) return(quantile(cell$y, p, names = FALSE))
+  passed <- cumsum(cell$w[order(cell$y)]) / sum(cell$w)
+  mean(sort(cell$y)[c(which(passed >= p - 1e-12)[1], which(passed >= p + 1e-12)[1])])
+}
+
+pooled_sd <- function(means) {
+  means <- Filter(function(one) one$kind != "fixed" && !is.na(one$sd), means)
+  squares <- sum(field(means, "sd")^2 * field(means, "df"))
+  if (squares > 0) sqrt(squares / sum(field(means, "df"))) else NA
+}
+
+in_conditions <- function(sample, values) lapply(conditions, function(id) cell_of(sample, values, sample$who$condition == id))
+people_sd <- function(values) pooled_sd(lapply(Filter(function(cell) length(cell$y) > 0, in_conditions(participants, values)), mean_of))
+
+# The places of the cells or statistics that share units, directly or through others. Different sets are independent.
+paired_sets <- function(parts) {
+  if (length(parts) == 1) return(list(1))
+  set <- seq_along(parts)
+  last <- integer(most_units)
+  for (i in seq_along(parts)) {
+    set[set %in% set[unique(last[parts[[i]]$unit])]] <- i
+    last[parts[[i]]$unit] <- i
+  }
+  unname(split(seq_along(parts), set))
+}
+
+# The means of a contrast's cells, or NULL if one is empty. Cells that share units keep only those that are in all.
+cell_means <- function(sample, cells, share, pooled = FALSE) {
+  for (set in paired_sets(cells)) if (length(set) > 1) {
+    complete <- Reduce(intersect, lapply(cells[set], `[[`, "unit"))
+    cells[set] <- lapply(cells[set], function(cell) lapply(cell, `[`, cell$unit %in% complete))
+  }
+  if (any(lengths(lapply(cells, `[[`, "y")) == 0)) return(NULL)
+  lapply(cells, function(cell) {
+    fixed <- sample$fixed && !pooled && all(cell$y == cell$y[1])
+    mean_of(cell, if (fixed) "fixed" else if (share && !sample$weighted) "share" else "sampled")
+  })
+}
+
+point_of <- function(estimate) {
+  value <- sum(field(estimate, "k") * field(estimate, "value"))
+  if (abs(value) <= noise_in(estimate)) 0 else value
+}
+
+units_in <- function(estimate) length(unique(field(estimate, "unit")))
+
+variance_of <- function(estimate) {
+  squares <- sum(sum_by(unlist(lapply(estimate, function(one) one$k * one$influence)), field(estimate, "unit"))^2)
+  (if (sqrt(squares) > noise_in(estimate)) squares else 0) + sum(field(estimate, "k")^2 * field(estimate, "added"))
+}
+
+# Two further units answer every share by tossing a coin, which adds one success and one failure to each
+# (Agresti and Caffo, 2000; Agresti and Min, 2005).
+with_coin_tosses <- function(set) {
+  is_share <- field(set, "kind") == "share"
+  shares <- set[is_share]
+  if (length(shares) == 0) return(c(shift = 0, variance = variance_of(set)))
+  k <- field(shares, "k")
+  n <- lengths(lapply(shares, `[[`, "unit"))
+  centre <- (n * field(shares, "value") + 1) / (n + 2)
+  set[is_share] <- Map(function(one, n, centre) {
+    y <- one$value + one$influence * sqrt(n * (n - 1))
+    replace(one, "influence", list((y - centre) / (n + 2)))
+  }, shares, n, centre)
+  tosses <- sum(k * (0.5 - centre) / (n + 2))^2 + sum((k / (n + 2))^2) / 4
+  c(shift = sum(k * (centre - field(shares, "value"))), variance = variance_of(set) + 2 * tosses)
+}
+
+# Independent sets are combined by Welch-Satterthwaite. Shares have a normal interval, and a constant has none.
+infer <- function(estimate) {
+  sets <- vapply(paired_sets(estimate), function(places) {
+    set <- estimate[places]
+    df <- field(set, "df")
+    kind <- field(set, "kind")
+    c(with_coin_tosses(set), df = min(ifelse(kind == "fixed" | kind == "share" & df > 0, Inf, df)))
+  }, c(shift = 0, variance = 0, df = 0))
+  se <- if (all(sets["df", ] > 0)) sqrt(sum(sets["variance", ])) else NA
+  result <- list(n = units_in(estimate), estimate = point_of(estimate), se = se, df = NA, ci_low = NA, ci_high = NA, p = NA)
+  if (!isTRUE(se > 0)) return(result)
+  df <- se^4 / sum(sets["variance", ]^2 / sets["df", ])
+  centre <- result$estimate + sum(sets["shift", ])
+  modifyList(result, list(df = df, ci_low = centre - qt(0.975, df) * se, ci_high = centre + qt(0.975, df) * se,
+                          p = if (variance_of(estimate) > 0) 2 * pt(-abs(centre / se), df) else NA))
+}
+
+# Fits y on the columns of x, or gives NULL if they are collinear. `contrast` turns weights on the coefficients into a
+# statistic, with the errors of sandwich::vcovHC(type = "HC2") or, if clustered, of vcovCL(type = "HC1").
+regression <- function(y, x, w, unit, clustered) {
+  fit <- lm(y ~ 0 + x, weights = w / mean(w), tol = 1e-5)
+  if (anyNA(coef(fit))) return(NULL)
+  w <- weights(fit)
+  noise <- 1e-13 * max(abs(y))
+  residual <- unname(residuals(fit)) * any(abs(residuals(fit)) > 100 * noise)
+  bread <- chol2inv(qr.R(fit$qr))
+  clusters <- length(unique(unit))
+  rest <- if (!clustered) 1 - w * rowSums(x %*% bread * x)
+  factor <- if (clustered) clusters / (clusters - 1) * (length(y) - 1) / fit$df.residual else ifelse(rest > 1e-10, 1 / rest, NA)
+  contrast <- function(weights) {
+    direction <- bread %*% weights
+    pull <- c(x %*% direction)
+    influence <- sum_by(ifelse(abs(pull) > 1e-10 * max(abs(direction)), pull * w * residual * sqrt(factor), 0), unit)
+    df <- if (fit$df.residual == 0 || !all(is.finite(influence))) 0 else if (clustered) clusters - 1 else fit$df.residual
+    statistic(sum(weights * coef(fit)), unique(unit), if (df > 0) influence else numeric(clusters), df, noise)
+  }
+  list(coefficients = unname(coef(fit)), bread = bread, residuals = residual * sqrt(w), df = fit$df.residual, contrast = contrast)
+}
+
+indicators <- function(x, levels) 1 * outer(x, levels, "==")
