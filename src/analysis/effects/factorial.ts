@@ -66,6 +66,19 @@ function alignedColumn(sample: Sample, cell: MeanCell, target: Subset): Float64A
   return Float64Array.from(target.units, (unit) => values.get(unit) ?? Number.NaN);
 }
 
+/** Each respondent's weighted sum of their cells. Rounding error becomes 0, since an F test would find an effect in it. */
+function contrastColumn(columns: Float64Array[], weights: number[]): Float64Array {
+  return at(columns, 0).map((_, row) => {
+    let [total, magnitude] = [0, 0];
+    for (let cell = 0; cell < columns.length; cell++) {
+      const term = (weights[cell] as number) * ((columns[cell] as Float64Array)[row] as number);
+      total += term;
+      magnitude += Math.abs(term);
+    }
+    return Math.abs(total) <= columns.length * Number.EPSILON * magnitude ? 0 : total;
+  });
+}
+
 /** Fits one outcome in one sample. All factors are within subjects for personas who answer every condition. */
 function designIn(sample: Sample, outcome: PlannedOutcome, study: Study, note: AddNote) {
   const { factors, within, cells } = outcome.design;
@@ -86,15 +99,7 @@ function designIn(sample: Sample, outcome: PlannedOutcome, study: Study, note: A
     const contrasts = contrastsOf(term, groups[0] ?? []);
     const rows = wide.map(({ subset, columns }) => ({
       subset,
-      outcomes: contrasts.map((weights) => {
-        const totals = new Float64Array(subset.units.length);
-        for (const [cell, column] of columns.entries()) {
-          const weight = at(weights, cell);
-          for (let row = 0; row < totals.length; row++)
-            totals[row] = (totals[row] as number) + weight * (column[row] as number);
-        }
-        return totals;
-      }),
+      outcomes: contrasts.map((weights) => contrastColumn(columns, weights)),
     }));
     const stacked = stack(sample, rows, covariates, note);
     const [filled] = stacked.predictors;

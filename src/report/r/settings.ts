@@ -5,6 +5,7 @@ import { LEAST_RESPONDENTS } from "../../analysis/structure/components.js";
 import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import type { Score } from "../../instrument/score.js";
 import { categoriesOf } from "../../instrument/variable.js";
+import { conjointColumns } from "../../study/attribute-designs.js";
 import { outcomesOf } from "../../study/outcomes.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import { freeName } from "../data/design.js";
@@ -51,7 +52,9 @@ one_unit <- ${logical(shareUnit(samples.study.scores))}`;
 export function consistencySettings({ study }: Samples): string {
   const asked = study.variables.filter(({ check }) => !check);
   const measured = asked.some(({ measure }) => measure === "rating") ? "rating" : "number";
-  return `# The kind of variable whose spread over repeats is measured, if those variables share a unit.
+  const repeated = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
+  return `# The variables that every repeat is asked, and the kind whose spread is measured if those share a unit.
+repeated_items <- ${vector(repeated.map(({ id }) => id))}
 measured <- ${quoted(measured)}
 items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ measure }) => measure === measured)))}`;
 }

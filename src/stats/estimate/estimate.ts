@@ -60,6 +60,11 @@ export function squaresOf(values: Float64Array): number {
   return squares;
 }
 
+/** Whether influence values have cancelled, as when each respondent gives the same answer in every cell. */
+export function isRoundingError(influence: Float64Array, rounding: number): boolean {
+  return Math.sqrt(squaresOf(influence)) <= rounding;
+}
+
 /** Adds up influence values unit by unit, each list times its coefficient. A list may hold a unit several times. */
 export function sumByUnit(parts: readonly (readonly [Influence, number])[]): Influence {
   const low = parts.reduce((least, [{ units }]) => Math.min(least, units[0] ?? least), Infinity);

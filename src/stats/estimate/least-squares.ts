@@ -2,7 +2,7 @@ import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { at } from "../input.js";
 import { average, largestMagnitude, sum } from "../moments.js";
 import type { Statistic } from "./estimate.js";
-import { squaresOf } from "./estimate.js";
+import { isRoundingError, squaresOf } from "./estimate.js";
 
 /** A factor, with each row's level numbered from 0, or a number for each row. */
 export type Predictor = { levels: Int32Array } | { values: Float64Array };
@@ -15,7 +15,7 @@ export interface Regression {
   values: Float64Array;
   units: Int32Array;
   weights: Float64Array | null;
-  /** The first is a factor, whose levels take the intercept's place. Numbers are centred. */
+  /** The first is a factor, whose levels take the intercept's place. Numbers are centred on their weighted mean. */
   predictors: readonly Predictor[];
   /**
    * `HC2` treats the rows as independent, with the residual degrees of freedom. `CR1` clusters them by unit, with
@@ -42,13 +42,13 @@ const EXACT = 1e-11;
 const BASE = -1;
 
 /** The design matrix, row by row, with only the one entry that each predictor has in a row. */
-function designOf({ values: { length: n }, predictors }: Regression) {
+function designOf({ values: { length: n }, predictors }: Regression, weightAt: (row: number) => number) {
   const width = predictors.length;
   const [columns, entries] = [new Int32Array(n * width), new Float64Array(n * width)];
   const owners: number[] = [];
   const places = predictors.map((predictor, index) => {
     const known: number[] = [];
-    const centre = "values" in predictor ? average(predictor.values) : 0;
+    const centre = "values" in predictor ? average(predictor.values.map((value, row) => value * weightAt(row))) : 0;
     for (let row = 0; row < n; row++) {
       const level = "levels" in predictor ? (predictor.levels[row] as number) : 0;
       known[level] ??= index > 0 && row === 0 && "levels" in predictor ? BASE : owners.push(index) - 1;
@@ -90,9 +90,11 @@ export function mahalanobis(values: number[], covariances: Matrix): number | nul
 /** Weighted least squares with robust errors. If the predictors are collinear, it names the first that adds nothing. */
 export function leastSquares(regression: Regression): Fit | { collinear: number } {
   const { values, weights, errors } = regression;
-  const { width, columns, entries, owners, places, times } = designOf(regression);
+  // The weights get a mean of 1, or the residual variance would be in their unit, such as thousands of inhabitants.
+  const meanWeight = weights ? average(weights) : 1;
+  const weightAt = (row: number) => (weights ? (weights[row] as number) / meanWeight : 1);
+  const { width, columns, entries, owners, places, times } = designOf(regression, weightAt);
   const [n, k] = [values.length, owners.length];
-  const weightAt = (row: number) => (weights ? (weights[row] as number) : 1);
 
   const [crossed, moments] = [new Float64Array(k * k), new Float64Array(k)];
   for (let row = 0; row < n; row++) {
@@ -161,7 +163,7 @@ export function leastSquares(regression: Regression): Fit | { collinear: number 
           influence[place] = (influence[place] as number) + pull * (scores[row] as number);
       }
       const hasVariance = n > k && Number.isFinite(squaresOf(influence));
-      if (!hasVariance) influence.fill(0);
+      if (!hasVariance || isRoundingError(influence, rounding / 100)) influence.fill(0);
       return {
         ...{ value: estimated(vector), units, influence, variance: squaresOf(influence), kind: "sampled" },
         df: !hasVariance ? 0 : errors === "CR1" ? units.length - 1 : n - k,

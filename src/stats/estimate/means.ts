@@ -1,6 +1,6 @@
 import { StatisticsError } from "../input.js";
 import { average, largestMagnitude, sum } from "../moments.js";
-import { type Influence, type Statistic, squaresOf, sumByUnit } from "./estimate.js";
+import { type Influence, isRoundingError, type Statistic, squaresOf, sumByUnit } from "./estimate.js";
 import type { Observations } from "./observations.js";
 
 export interface Mean extends Statistic {
@@ -53,12 +53,14 @@ export function meanOf(cells: readonly Observations[], kind: Statistic["kind"] =
   const { units, influence } = isSummed ? first : sumByUnit(means.map((mean) => [mean, 1 / means.length]));
   // The variance of a cell with one unit is unknown, and must not count as 0.
   const df = cells.some((cell) => cell.units[0] === cell.units.at(-1)) ? 0 : units.length - 1;
-  const factor = df === 0 || kind === "fixed" ? 0 : Math.sqrt(units.length / df);
+  const rounding = Math.max(...means.map((mean) => mean.rounding));
+  const hasCancelled = !isSummed && isRoundingError(influence, rounding);
+  const factor = df === 0 || kind === "fixed" || hasCancelled ? 0 : Math.sqrt(units.length / df);
   for (let place = 0; place < influence.length; place++) influence[place] = factor * (influence[place] as number);
   return {
     ...{ units, influence, df, kind, variance: squaresOf(influence), sd: second ? null : (first?.sd ?? null) },
     value: average(means.map(({ value }) => value)),
-    rounding: Math.max(...means.map(({ rounding }) => rounding)),
+    rounding,
   };
 }
 

@@ -226,6 +226,50 @@ test.each([
   expect(rows(tables, "factorial_anova", { outcome: "q" })).toMatchObject([{ f: null, reason }]);
 });
 
+const withinStudy = (ids: string[]) =>
+  studyOf([page("before", item("x")), { ...page("story", ...ids.map((id) => item(id))), text: "{who}" }], {
+    conditions: ["a", "b"].map((id) => ({ id, vars: { who: id } })),
+    analysis: {
+      primary: ["rated"],
+      effects: {
+        covariates: ["x"],
+        within: [{ id: "rated", factor: "target", levels: ids.map((id) => ({ id, of: id })) }],
+      },
+    },
+  });
+
+test("a weighted F test within subjects is taken at the weighted mean of a covariate", async () => {
+  // r − q averages 1 for three people of weight 1, and is −1 for one of weight 3, so its weighted mean is 0.
+  const people = ["a", "b"].flatMap((condition) => [
+    ...[0, 1, 2].map((more) => person(condition, { x: 1, q: 2, r: 2 + more })),
+    person(condition, { x: 5, q: 3, r: 2 }, { weight: 3 }),
+  ]);
+  const tables = analyse(dataset(await withinStudy(["q", "r"]), people), ["effects"]);
+  expect(rows(tables, "factorial_anova", { term: "target" })).toMatchObject([{ f: close(0), adjusted_for: "x" }]);
+});
+
+test("the unit of the people's weights changes no F test of a model", async () => {
+  const study = await scored();
+  const model = modelOf("steady", answering({ a: [1, 1, 1], b: [3, 3, 3] }), { temperature: 1 });
+  const [ofOnes, ofThousands] = [1, 1000].map((unit) => {
+    const people = answering({ a: [1, 2, 4], b: [2, 3, 5] }).map((one, row) => ({ ...one, weight: unit * (1 + row) }));
+    return rows(analyse(dataset(study, people, [model]), ["effects"]), "factorial_anova", { kind: "model" })[0].f;
+  });
+  expect(ofOnes).toBeGreaterThan(1);
+  expect(ofThousands).toEqual(close(ofOnes));
+});
+
+test("where everyone answers all levels alike, rounding error gives no interval and no F", async () => {
+  const ids = ["q", "r", "s", "t", "u", "v"];
+  const people = covaried(() => 1).map(({ condition, answers }) =>
+    person(condition!, { x: answers.get("x"), ...Object.fromEntries(ids.map((id) => [id, answers.get("q")])) }),
+  );
+  const tables = analyse(dataset(await withinStudy(ids), people), ["effects"]);
+  const reason = "the answers do not vary";
+  expect(rows(tables, "effects", { contrast: "target: v - q" })).toMatchObject([{ estimate: 0, p: null, reason }]);
+  expect(rows(tables, "factorial_anova", { term: "target" })).toMatchObject([{ f: null, reason }]);
+});
+
 test("a sample without a covariate is not adjusted, nor is the covariate itself, and an empty cell is named", async () => {
   const models = [
     modelOf("lacking", answering({ a: [1, 2], b: [4, 5] }), { kind: "personas" }),

@@ -77,7 +77,7 @@ test.skipIf(!RSCRIPT)(
     expectAgreement(out, {
       effects: 17,
       effects_by_group: 17,
-      twins: 8,
+      twins: 9,
       answer_shares: 2,
       distribution_distance_by_item: 4,
       distance_by_group_and_item: 4,

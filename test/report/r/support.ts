@@ -21,7 +21,6 @@ export function csvOf(size: number, rowOf: (row: number) => object): string {
 export async function exportAfter(cwd: string, commands: string[]): Promise<string> {
   for (const command of [...commands, "export . --out out --format csv"])
     expect(await twinpanel(command.split(" "), { cwd })).toMatchObject({ code: 0 });
-  if (process.env.KEEP) spawnSync("cp", ["-r", cwd, `${process.env.KEEP}/${expect.getState().currentTestName.replace(/\W+/g, "-").slice(0, 60)}`]);
   return join(cwd, "out");
 }
 

@@ -2,10 +2,10 @@
 
 # The mean of `values` with all cells weighted equally: first within each respondent, then over repeats, then over
 # cells.
-over_cells <- function(values, rows, cell, weights = !is.na(values)) {
+over_cells <- function(values, sample, cell, weights = !is.na(values)) {
   cells <- unlist(lapply(split(seq_along(cell), cell), function(columns) {
     sums <- function(x) rowSums(x[, columns, drop = FALSE], na.rm = TRUE)
-    tapply(sums(values) / sums(weights), respondents$condition[rows], mean, na.rm = TRUE)
+    condition_means(sample, sums(values) / sums(weights))
   }))
   mean(cells, na.rm = TRUE)
 }
@@ -31,11 +31,11 @@ moral_reasoning <- function() {
   flipped <- which(!is.na(choices$mirror))
   mirrored <- first[, flipped, drop = FALSE] != first[, match(choices$mirror[flipped], choices$item), drop = FALSE]
   weights <- if (!is.null(rationales)) lapply(code_weights(), function(x) x * !is.na(first))
-  by_setup(function(rows) {
-    of <- function(x) x[rows, , drop = FALSE]
-    data.frame(cdgap = if (is.null(weights)) NA else over_cells(of(weights$gap), rows, choices$cell, of(weights$all)),
-               utility = over_cells(of(larger), rows, choices$cell),
-               consistency = over_cells(of(mirrored), rows, rep(1, length(flipped))))
+  by_setup(function(sample) {
+    of <- function(x) x[sample$rows, , drop = FALSE]
+    data.frame(cdgap = if (is.null(weights)) NA else over_cells(of(weights$gap), sample, choices$cell, of(weights$all)),
+               utility = over_cells(of(larger), sample, choices$cell),
+               consistency = over_cells(of(mirrored), sample, rep(1, length(flipped))))
   })
 }
 

@@ -35,7 +35,7 @@ floored <- function(sample, own, human) {
     least <- least_variance(sample, variance, df, at_same_size)
     if (least <= variance) return(part)
     units <- unique(field(part, "unit"))
-    list(replace(statistic(point_of(part), units, 0 * units, df, noise_in(part)), "added", least))
+    list(at_least(statistic(point_of(part), units, 0 * units, df, noise_in(part)), least))
   })
 }
 

@@ -3,7 +3,7 @@
 # The share of (further personas - twins) that gives the least variance: the covariance of the people's mean and the
 # twins', over the variance of that difference with the SD of twins and further personas pooled.
 best_lambda <- function(human, twins, further) {
-  if (variance_of(list(twins)) == 0 || further$df == 0) return(0)
+  if (!isTRUE(twins$sd > 0) || further$df == 0) return(0)
   covariance <- sum(human$influence * twins$influence[match(human$unit, twins$unit)], na.rm = TRUE)
   per_variance <- function(one) if (one$sd > 0) variance_of(list(one)) / one$sd^2 else 1 / length(one$unit)
   min(1, max(0, covariance / (pooled_sd(list(twins, further))^2 * (per_variance(twins) + per_variance(further)))))

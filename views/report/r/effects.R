@@ -40,7 +40,7 @@ effects_on <- function(outcome) {
     if (is.null(adjusted$fit) || anyNA(place)) return(NULL)
     own <- adjusted$fit$contrast(replace(numeric(length(adjusted$cells) + adjusted$slopes), place, field(terms, "weight")))
     if (any(field(means, "df") == 0)) own$df <- 0
-    replace(found, "estimate", list(list(own)))
+    replace(found, "estimate", list(list(at_least(own, sum(field(terms, "weight")^2 * field(means, "least"))))))
   }
 }
 

@@ -35,6 +35,7 @@ pooled_sd <- function(means) {
 }
 
 in_conditions <- function(sample, values) lapply(conditions, function(id) cell_of(sample, values, sample$who$condition == id))
+condition_means <- function(sample, values) vapply(in_conditions(sample, values), function(cell) weighted.mean(cell$y, cell$w), 0)
 people_sd <- function(values) pooled_sd(lapply(Filter(function(cell) length(cell$y) > 0, in_conditions(participants, values)), mean_of))
 
 # The places of the cells or statistics that share units, directly or through others. Different sets are independent.
@@ -49,6 +50,16 @@ paired_sets <- function(parts) {
   unname(split(seq_along(parts), set))
 }
 
+at_least <- function(one, variance) replace(one, "added", max(0, variance - sum(one$influence^2)))
+
+# A weighted or adjusted share has no added success and failure. If fewer than five gave the rarer answer, its variance
+# is at least what it would be with them, at Kish's effective size.
+rare_share_variance <- function(share, w) {
+  n <- sum(w)^2 / sum(w^2)
+  centre <- (n * share + 1) / (n + 2)
+  if (n * min(share, 1 - share) < 5 - 1e-9) centre * (1 - centre) / (n + 2) else 0
+}
+
 # The means of a contrast's cells, or NULL if one is empty. Cells that share units keep only those that are in all.
 cell_means <- function(sample, cells, share, pooled = FALSE) {
   for (set in paired_sets(cells)) if (length(set) > 1) {
@@ -58,7 +69,9 @@ cell_means <- function(sample, cells, share, pooled = FALSE) {
   if (any(lengths(lapply(cells, `[[`, "y")) == 0)) return(NULL)
   lapply(cells, function(cell) {
     fixed <- sample$fixed && !pooled && all(cell$y == cell$y[1])
-    mean_of(cell, if (fixed) "fixed" else if (share && !sample$weighted) "share" else "sampled")
+    own <- mean_of(cell, if (fixed) "fixed" else if (share && !sample$weighted) "share" else "sampled")
+    own$least <- if (share && !fixed) rare_share_variance(own$value, cell$w) else 0
+    if (sample$weighted) at_least(own, own$least) else own
   })
 }
 

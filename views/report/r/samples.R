@@ -42,11 +42,6 @@ persona <- ifelse(respondents$role != respondents$sample, respondents$role, "")
 if (modelled) respondents$role <- respondents$sample
 setups <- if (modelled) split(seq_len(nrow(respondents)), do.call(paste, respondents[setup_columns]))
 
-by_setup <- function(measure) stack_rows(setups, function(rows) {
-  values <- measure(rows)
-  if (!is.null(values)) data.frame(respondents[rows[1], setup_columns], values, row.names = NULL)
-})
-
 design_column <- function(rows, id, prefix) {
   name <- intersect(c(paste0(prefix, "_", id), id), names(rows))
   if (length(name) > 0) rows[[name[1]]] else rep(NA_character_, nrow(rows))
@@ -74,7 +69,7 @@ model_samples <- lapply(setNames(nm = names(setups)), function(name) {
   numbered <- function(ids) ifelse(is.na(person), nrow(people) + rows[match(ids, ids)], person)
   repeats <- all(persona[rows] == "")
   new_sample(
-    who[1, setup_columns], who, who$weight, answers = as.data.frame(answered[rows, , drop = FALSE]),
+    who[1, setup_columns], who, who$weight, rows = rows, answers = as.data.frame(answered[rows, , drop = FALSE]),
     unit = numbered(if (repeats) rows else persona[rows]), cluster = numbered(if (repeats) who[["repeat"]] else persona[rows]),
     fixed = name %in% fixed_setups, repeats = repeats, twins = any(!is.na(person)),
     background = function(id) ifelse(is.na(person), design_column(who[startsWith(names(who), "persona_")], id, "persona"),
@@ -82,6 +77,11 @@ model_samples <- lapply(setNames(nm = names(setups)), function(name) {
 })
 samples <- c(setNames(list(participants), participants$name), model_samples)
 most_units <- nrow(people) + NROW(respondents)
+
+by_setup <- function(measure) stack_rows(model_samples, function(sample) {
+  values <- measure(sample)
+  if (!is.null(values)) data.frame(sample$setup, values, row.names = NULL)
+})
 
 # A persona file may give an option's id or its label.
 option_of <- function(given, labels) {

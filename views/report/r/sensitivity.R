@@ -9,9 +9,7 @@ pss <- function(first) if (first$setup$variant == baseline) stack_rows(names(cat
     changes <- function(prompt) !all(scores[[score]]$items %in% unchanged[[with(prompt$setup, paste(model, role, variant))]])
     prompts <- c(list(first), Filter(changes, others))
     if (length(prompts) == 1) return(data.frame(names, pss = NA, pss_prosa = NA))
-    means <- na.omit(do.call(cbind, lapply(prompts, function(prompt) {
-      vapply(in_conditions(prompt, score_of(prompt$answers, scores[[score]])), function(cell) weighted.mean(cell$y, cell$w), 0)
-    })))
+    means <- na.omit(do.call(cbind, lapply(prompts, function(prompt) condition_means(prompt, score_of(prompt$answers, scores[[score]])))))
     data.frame(names, pss = mean((means - rowMeans(means))^2) / scores[[score]]$width^2,
                pss_prosa = if (nrow(means) > 0) mean(apply(means, 1, function(x) mean(dist(x)))) else NA)
   })
