@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
 import { CONJOINT } from "../../support/conjoint-study.js";
 import { studyFolder } from "../../support/study.js";
-import { csvRows } from "../exports.js";
 import { alter, csvOf, expectAgreement, exportAfter, options, page, RSCRIPT, runR } from "./support.js";
 
 const VICTIMS = ["child", "adult", "dog"];
@@ -29,7 +28,9 @@ const factorial = (covariates: string[]) => ({
     {
       id: "victim",
       each: VICTIMS.map((whom) => ({ whom })),
-      pages: [page("story_{whom}", { id: "blame_{whom}", text: "A {who} does {how} harm to a {whom}.", required: false })],
+      pages: [
+        page("story_{whom}", { id: "blame_{whom}", text: "A {who} does {how} harm to a {whom}.", required: false }),
+      ],
     },
     {
       id: "last",
@@ -51,7 +52,11 @@ const factorial = (covariates: string[]) => ({
 });
 
 /** Rows with one number have one background, so that a twin resembles its person. */
-function factorialFile(seed: string, size: number, { prefix = "p", weight = 0, first = 0, changes = (_) => ({}) } = {}) {
+function factorialFile(
+  seed: string,
+  size: number,
+  { prefix = "p", weight = 0, first = 0, changes = (_) => ({}) } = {},
+) {
   const random = seededRandom(seed);
   return csvOf(size, (place) => {
     const row = first + place;
@@ -61,9 +66,14 @@ function factorialFile(seed: string, size: number, { prefix = "p", weight = 0, f
     const sometimes = (value: unknown) => (random() < 0.04 ? "" : value);
     const answers = {
       ...{ id: prefix + row, condition: CONDITIONS[cell], gender: own() < 0.5 ? "f" : "m" },
-      ...{ school: sometimes(["some", "more", "most"][Math.floor(3 * own())]), age: sometimes(Math.round(20 + 60 * age)) },
+      ...{
+        school: sometimes(["some", "more", "most"][Math.floor(3 * own())]),
+        age: sometimes(Math.round(20 + 60 * age)),
+      },
       ...{ price: own() < 0.5 ? "cheap" : "dear", before: rating(3) },
-      ...Object.fromEntries(VICTIMS.map((whom, at) => [`blame_${whom}`, sometimes(rating(3 + at * (age - 0.6) + cell / 4))])),
+      ...Object.fromEntries(
+        VICTIMS.map((whom, at) => [`blame_${whom}`, sometimes(rating(3 + at * (age - 0.6) + cell / 4))]),
+      ),
       ...{ trust: rating(3.7 - cell / 2), sue: rating(2.6 + cell / 4) > 3 ? "yes" : "no" },
       ...(weight > 0 && { weight: (weight * (0.2 + 2 * age * random())).toFixed(2) }),
     };
@@ -73,7 +83,12 @@ function factorialFile(seed: string, size: number, { prefix = "p", weight = 0, f
 
 const personas = (size: number, weighted: boolean) =>
   csvOf(size, (row) => ({
-    ...{ id: `q${row}`, gender: row % 2 ? "F" : "m", school: ["SOME", "more", "most"][row % 3], age: 20 + ((row * 7) % 50) },
+    ...{
+      id: `q${row}`,
+      gender: row % 2 ? "F" : "m",
+      school: ["SOME", "more", "most"][row % 3],
+      age: 20 + ((row * 7) % 50),
+    },
     ...(weighted && { weight: 1 + (row % 4) }),
   }));
 
@@ -111,7 +126,13 @@ function attributesFile(seed: string, size: number, weighted: boolean) {
     const cells = { id: `p${row}`, condition: "ab"[row % 2], gender: pick("f", "m") };
     for (const task of [1, 2, 3]) {
       const worths = [1, 2].map((profile) => {
-        const [job, education] = pick("cook none", "cook school", "cook degree", "surgeon degree", "lawyer degree").split(" ");
+        const [job, education] = pick(
+          "cook none",
+          "cook school",
+          "cook degree",
+          "surgeon degree",
+          "lawyer degree",
+        ).split(" ");
         const language = pick("fluent", "broken");
         const worth = 1 + Number(language === "fluent") + Number(job === "surgeon") + 2 * random();
         for (const [id, value] of Object.entries({ job, language, education, rate: Math.round(worth) }))
@@ -142,12 +163,20 @@ describe.skipIf(!RSCRIPT)("R", () => {
     expectAgreement(out, { ...FACTORIAL_VALUES, descriptives: 9, corrected: 15 });
 
     const changed = {
-      ...{ descriptives: "median", comparison: "unweighted_estimate", effects: "gap_ci_low", simple_effects: "d_people" },
+      ...{
+        descriptives: "median",
+        comparison: "unweighted_estimate",
+        effects: "gap_ci_low",
+        simple_effects: "d_people",
+      },
       ...{ effects_by_group: "verdict", factorial_anova: "f", corrected: "se" },
     };
     await alter(out, changed);
     const { status, wrong } = runR(out);
-    expect({ status, wrong }).toEqual({ status: 1, wrong: Object.fromEntries(Object.keys(changed).map((id) => [id, 1])) });
+    expect({ status, wrong }).toEqual({
+      status: 1,
+      wrong: Object.fromEntries(Object.keys(changed).map((id) => [id, 1])),
+    });
   }, 90_000);
 
   test("recomputes AMCEs of a conjoint and of an each, with tied attributes, and notices a change", async () => {
