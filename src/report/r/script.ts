@@ -48,7 +48,11 @@ const PARTS: Part[] = [
   { template: "corrected", settings: predictionSettings, tables: ["corrected"] },
   { template: "twins", tables: ["twins"] },
   { template: "distributions", settings: distributionSettings, tables: ["answer_shares"] },
-  { template: "structure", settings: structureSettings, tables: ["model_reliability", "structure"] },
+  {
+    template: "structure",
+    settings: structureSettings,
+    tables: ["model_reliability", "omega", "score_correlations", "structure", "loadings"],
+  },
   { template: "conclusion" },
 ];
 

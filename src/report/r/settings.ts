@@ -1,4 +1,5 @@
 // R code that defines what the script needs to know of the study. None of it is a result.
+import { MOST_ITEMS } from "../../analysis/reliability/consistency.js";
 import { usesPublished } from "../../analysis/sae/reference.js";
 import type { Samples } from "../../analysis/samples.js";
 import { LEAST_RESPONDENTS } from "../../analysis/structure/components.js";
@@ -82,5 +83,5 @@ export function distributionSettings({ study }: Samples): string {
 }
 
 export function structureSettings(): string {
-  return `least_for_structure <- ${LEAST_RESPONDENTS}`;
+  return `least_for_structure <- ${LEAST_RESPONDENTS}\nmost_items <- ${MOST_ITEMS}`;
 }

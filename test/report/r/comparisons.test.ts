@@ -1,7 +1,10 @@
-import { test } from "vitest";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
+import { twinpanel } from "../../support/command.js";
+import { scratchFolder } from "../../support/scratch.js";
 import { studyFolder } from "../../support/study.js";
-import { expectAgreement, exportAfter, options, page, RSCRIPT } from "./support.js";
+import { alter, expectAgreement, exportAfter, options, page, RSCRIPT, runR } from "./support.js";
 
 const TRAITS = ["a1", "a2", "a3", "b1", "b2", "b3"];
 const STUDY = {
@@ -83,6 +86,19 @@ test.skipIf(!RSCRIPT)(
       distance_by_group_and_item: 4,
       model_reliability: 1,
       structure: 2,
+      omega: 1,
+      loadings: 1,
+      score_correlations: 2,
     });
+
+    await alter(out, { twins: "r_within", omega: "omega", loadings: "loading", score_correlations: "r" });
+    expect(runR(out).wrong).toEqual({ twins: 1, omega: 1, loadings: 1, score_correlations: 1 });
   },
 );
+
+test.skipIf(!RSCRIPT)("R agrees with the demo of a study that has every type of item", { tags: "slow" }, async () => {
+  const out = scratchFolder();
+  expect(await twinpanel(["demo", "deposit", "--out", out, "--format", "csv"])).toMatchObject({ code: 0 });
+
+  expectAgreement(join(out, "deposit"), { consistency: 4, effects: 17, factorial_anova: 7 });
+});

@@ -10,7 +10,8 @@ consistency <- function(sample) {
   w <- rep(sample$weight[match(vapply(groups, min, 0), rows)], each = length(repeated_items))[complete.cases(units)]
   units <- na.omit(units)
   if (nrow(units) == 0) return(NULL)
-  counts <- table(row(units), units)
+  # An option whose id is a number is not the same answer as that number on a scale.
+  counts <- table(row(units), paste(items[rownames(units)] == "category", units))
   chance <- sum((colSums(counts) / sum(counts))^2)
   rated <- items[rownames(units)] == measured & items_share_unit
   ratings <- units[rated, , drop = FALSE]
