@@ -1,5 +1,6 @@
 import type { AuditMatch } from "../analysis/coded-texts.js";
 import { type Dataset, includedParticipants, modelInclusion, type Respondent } from "../analysis/dataset.js";
+import type { Row } from "../analysis/frame/coded-columns.js";
 import { groupBy } from "../base/group-by.js";
 import { sharing } from "../base/sharing.js";
 import { sumOf } from "../base/sum-of.js";
@@ -14,7 +15,7 @@ import type { Db } from "../store/tables.js";
 import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
 import type { Study } from "../study/study.js";
 import { readCodedTexts, readVerdicts, type StoredCodes } from "./coded-texts.js";
-import type { Row, WordCounts } from "./columns.js";
+import type { WordCounts } from "./columns.js";
 import { modelExplanations } from "./readings.js";
 import { readCodedSubsamples } from "./subsamples.js";
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ModelRespondent, Persona } from "../analysis/dataset.js";
+import type { Row } from "../analysis/frame/coded-columns.js";
 import { memoized } from "../base/memoized.js";
 import { recordOf } from "../base/record.js";
 import { remembering } from "../base/remembering.js";
@@ -22,7 +23,7 @@ import { outcomesIn, rangesOf } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
 import { promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
-import { answerColumns, type Row, type WordCounts } from "./columns.js";
+import { answerColumns, type WordCounts } from "./columns.js";
 import { missingOf } from "./missing.js";
 import { drawnOf } from "./participants.js";
 import { codableItems, itemAsShown, partReader } from "./readings.js";

@@ -1,5 +1,6 @@
 import type { Problem } from "../base/problem.js";
 import type { ScoreDefinition } from "./schema/instrument.js";
+import type { Value } from "./variable.js";
 import { type Answers, hasFacets, isNumeric, isReversed, type Variable, valueRange } from "./variable.js";
 
 export interface Score {
@@ -15,7 +16,11 @@ export interface Score {
 
 /** An item's answer, reverse-scored if the item is reversed. Null if it is missing or not a number. */
 export function keyedValue(item: Variable, answers: Answers): number | null {
-  const value = answers.get(item.id);
+  return keyed(item, answers.get(item.id));
+}
+
+/** `keyedValue` of one answer. */
+export function keyed(item: Variable, value: Value | undefined): number | null {
   if (typeof value !== "number") return null;
   const range = isReversed(item) ? valueRange(item) : null;
   return range ? range.min + range.max - value : value;
@@ -34,6 +39,11 @@ export function scoreOf(score: Pick<Score, "items" | "minAnswered">, answers: An
     sum += value;
     count++;
   }
+  return scoreFromSum(score, sum, count);
+}
+
+/** A score from the sum of the `count` items that were answered. */
+export function scoreFromSum(score: Pick<Score, "items" | "minAnswered">, sum: number, count: number): number | null {
   return count > 0 && count / score.items.length >= score.minAnswered ? sum / count : null;
 }
 

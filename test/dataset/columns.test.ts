@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { Columns } from "../../src/dataset/columns.js";
+import { CodedColumns } from "../../src/analysis/frame/coded-columns.js";
 
 test("rows read back whole, in several conditions and with more distinct values than two bytes have codes", () => {
-  const columns = new Columns(["a", "b", "c", "d", "e"]);
+  const columns = new CodedColumns(["a", "b", "c", "d", "e"]);
   const given = Array.from({ length: 70_000 }, (_, n) => ({
     a: `text ${n}`,
     b: n % 300,
@@ -18,7 +18,7 @@ test("rows read back whole, in several conditions and with more distinct values 
 });
 
 test("a row is like a Map of its own values, those under an unforeseen key too", () => {
-  const columns = new Columns(["a", "b", "constructor"]);
+  const columns = new CodedColumns(["a", "b", "constructor"]);
   const [row, empty] = [columns.addRow("all"), columns.addRow("all")];
 
   row.fill(columns.coded(Object.entries({ other: "", b: 0, a: 5 })));

@@ -1,7 +1,9 @@
 import { groupBy } from "../../base/group-by.js";
+import { memoized } from "../../base/memoized.js";
 import type { Value } from "../../instrument/variable.js";
 import { average } from "../../stats/moments.js";
 import type { Respondent } from "../dataset.js";
+import { columnReader } from "./coded-columns.js";
 
 /** A participant's demographics, or a persona's columns. */
 export type Background = Record<string, Value>;
@@ -43,7 +45,11 @@ export interface Subset<R extends Respondent = Respondent> extends Pick<Columns,
   rowWeights: Float64Array | null;
   /** The respondents of the unit at this place in the columns. */
   membersOf(place: number): R[];
-  /** Each unit's mean over its rows that have a value, or NaN if none has. */
+  /** For each of `rows`, its answer to a variable as a number. NaN where it has none, or `toNumber` gives null. */
+  answers(variable: string, toNumber: (value: Value) => number | null): Float64Array;
+  /** Given a value for each of `rows`: each unit's mean over its rows that have one, or NaN if none has. */
+  byUnit(values: Float64Array): Float64Array;
+  /** `byUnit` of what is read from each respondent. To read answers, `answers` is much quicker. */
   column(read: (respondent: R, background: Background) => number | null): Float64Array;
 }
 
@@ -51,31 +57,37 @@ export interface Frame<R extends Respondent = Respondent> extends Columns<R> {
   subset(selection: Selection): Subset<R>;
 }
 
-function subsetOf<R extends Respondent>(frame: Columns<R>, selected: number[]): Subset<R> {
+const answersOf = memoized((all: Respondent[]) => columnReader(all.map(({ answers }) => answers)));
+
+function subsetOf<R extends Respondent>(frame: Columns<R>, chosen: number[]): Subset<R> {
   const { all, units, clusters, weights, backgrounds } = frame;
-  const unitOf = (row: number) => units[row] as number;
-  const isAscending = selected.every(
-    (row, place) => place === 0 || unitOf(selected[place - 1] as number) < unitOf(row),
-  );
-  const members = isAscending ? null : [...groupBy(selected, unitOf).values()];
-  const firsts = Int32Array.from(members?.map(([first]) => first) ?? selected);
-  const weightsOf = (rows: ArrayLike<number>) => weights && Float64Array.from(rows, (row) => weights[row] as number);
+  const [rows, selected] = [chosen.map((row) => all[row] as R), new Int32Array(chosen)];
+  const rowUnits = selected.map((row) => units[row] as number);
+  const isAscending = rowUnits.every((unit, place) => place === 0 || (rowUnits[place - 1] as number) < unit);
+  const grouped = isAscending ? [] : [...groupBy(rowUnits.keys(), (place) => rowUnits[place]).values()];
+  /** Each unit's places among `rows`. Null where each has one. */
+  const members = isAscending || grouped.length === rows.length ? null : grouped;
+  const firsts = members ? Int32Array.from(members, ([first]) => selected[first] as number) : selected;
+  const weightsOf = (some: Int32Array) => weights && Float64Array.from(some, (row) => weights[row] as number);
+  const meanAt = (places: number[], values: Float64Array) =>
+    average(places.map((place) => values[place] as number).filter((value) => !Number.isNaN(value)));
+  const byUnit = (values: Float64Array) =>
+    members ? new Float64Array(members.map((places) => meanAt(places, values))) : values;
   return {
-    rows: selected.map((row) => all[row] as R),
+    rows,
     rowWeights: weightsOf(selected),
-    units: firsts.map(unitOf),
+    units: members ? firsts.map((row) => units[row] as number) : rowUnits,
     clusters: firsts.map((row) => clusters[row] as number),
     weights: weightsOf(firsts),
-    membersOf: (place) => (members?.[place] ?? [firsts[place] as number]).map((row) => all[row] as R),
+    membersOf: (unit) => (members?.[unit] ?? [unit]).map((place) => rows[place] as R),
+    answers: (variable, toNumber) => answersOf(all)(variable, selected, toNumber),
+    byUnit,
     column(read) {
-      const valueAt = (row: number) => read(all[row] as R, backgrounds[row] as Background);
-      const column = new Float64Array(firsts.length);
-      for (let place = 0; place < column.length; place++) {
-        const rows = members?.[place];
-        if (rows && rows.length > 1) column[place] = average(rows.flatMap((row) => valueAt(row) ?? []));
-        else column[place] = valueAt(firsts[place] as number) ?? Number.NaN;
-      }
-      return column;
+      const values = new Float64Array(rows.length);
+      selected.forEach((row, place) => {
+        values[place] = read(all[row] as R, backgrounds[row] as Background) ?? Number.NaN;
+      });
+      return byUnit(values);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { memoized } from "../../base/memoized.js";
-import { keyedValue, type Score, scoreOf } from "../../instrument/score.js";
+import { keyed, type Score, scoreFromSum } from "../../instrument/score.js";
 import type { Variable } from "../../instrument/variable.js";
 import { average } from "../../stats/moments.js";
 import { type OutcomeMeasure, outcomeValue } from "../../study/outcomes.js";
@@ -15,10 +15,28 @@ export interface Measure {
 
 const knownScores = memoized((_: Subset) => new Map<Score, Float64Array>());
 
+const keyedAnswers = (subset: Subset, item: Variable) => subset.answers(item.id, (value) => keyed(item, value));
+
+/** The score in each row of the subset. */
+function rowScores(subset: Subset, score: Score): Float64Array {
+  const [sums, counts] = [new Float64Array(subset.rows.length), new Int32Array(subset.rows.length)];
+  for (const item of score.items) {
+    const values = keyedAnswers(subset, item);
+    for (let row = 0; row < values.length; row++) {
+      if (Number.isNaN(values[row])) continue;
+      sums[row] = (sums[row] as number) + (values[row] as number);
+      counts[row] = (counts[row] as number) + 1;
+    }
+  }
+  for (let row = 0; row < sums.length; row++)
+    sums[row] = scoreFromSum(score, sums[row] as number, counts[row] as number) ?? Number.NaN;
+  return sums;
+}
+
 export function scoreMeasure(score: Score): Measure {
   return {
     column(subset) {
-      const column = knownScores(subset).get(score) ?? subset.column(({ answers }) => scoreOf(score, answers));
+      const column = knownScores(subset).get(score) ?? subset.byUnit(rowScores(subset, score));
       // Single items are quick to read again, and keeping them all would copy the whole dataset.
       if (score.items.length > 1) knownScores(subset).set(score, column);
       return column;
@@ -28,7 +46,7 @@ export function scoreMeasure(score: Score): Measure {
 
 /** An item's answers after reverse scoring. */
 export function itemMeasure(item: Variable): Measure {
-  return { column: (subset) => subset.column(({ answers }) => keyedValue(item, answers)) };
+  return { column: (subset) => subset.byUnit(keyedAnswers(subset, item)) };
 }
 
 /** A study's outcome, or the mean of those that a respondent has among several. */

@@ -32,13 +32,14 @@ export function closedItems(study: Instrument): ClosedItem[] {
 }
 
 /** How many gave each answer (`counts`), the sums of their weights (`totals`), and Kish's effective number of answers. */
-export function countAnswers({ rows, rowWeights }: Subset, { item, options }: ClosedItem) {
+export function countAnswers({ answers, rowWeights }: Subset, { item, options }: ClosedItem) {
   const places = new Map<unknown, number>(options.map(({ value }, place) => [value, place]));
   const [counts, totals] = [options.map(() => 0), options.map(() => 0)];
   let [squares, weighted] = [0, false];
-  for (let row = 0; row < rows.length; row++) {
-    const place = places.get(rows[row]?.answers.get(item.id));
-    if (place === undefined) continue;
+  const given = answers(item.id, (value) => places.get(value) ?? null);
+  for (let row = 0; row < given.length; row++) {
+    const place = given[row] as number;
+    if (Number.isNaN(place)) continue;
     const weight = rowWeights?.[row] ?? 1;
     counts[place] = (counts[place] ?? 0) + 1;
     totals[place] = (totals[place] ?? 0) + weight;

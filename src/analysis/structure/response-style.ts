@@ -1,5 +1,6 @@
 import { isReversed, type Variable } from "../../instrument/variable.js";
 import { mean } from "../../stats/index.js";
+import type { Subset } from "../frame/frame.js";
 import type { Sample, Samples } from "../samples.js";
 import { scoredItems } from "./components.js";
 
@@ -7,12 +8,13 @@ import { scoredItems } from "./components.js";
  * The answers to one rating item, by weight: how many, how many at an end or the midpoint, and their sum on a scale
  * from -1 to 1. Each repeat of a persona counts, since an average of repeats is no answer that was given.
  */
-function tally({ all, weights }: Sample, item: Variable & { measure: "rating" }) {
+function tally({ answers, rowWeights: weights }: Subset, item: Variable & { measure: "rating" }) {
   const { min, max } = item.scale;
   const counts = { n: 0, extreme: 0, midpoint: 0, lean: 0, hasMidpoint: (max - min) % 2 === 0 };
-  for (let row = 0; row < all.length; row++) {
-    const value = all[row]?.answers.get(item.id);
-    if (typeof value !== "number") continue;
+  const given = answers(item.id, (value) => (typeof value === "number" ? value : null));
+  for (let row = 0; row < given.length; row++) {
+    const value = given[row] as number;
+    if (Number.isNaN(value)) continue;
     const weight = weights?.[row] ?? 1;
     counts.n += weight;
     if (value === min || value === max) counts.extreme += weight;
@@ -24,7 +26,7 @@ function tally({ all, weights }: Sample, item: Variable & { measure: "rating" })
 
 export function responseStyle({ study: { scores } }: Samples, sample: Sample) {
   const rated = scoredItems(scores).flatMap((item) =>
-    item.measure === "rating" ? [[item as Variable, tally(sample, item)] as const] : [],
+    item.measure === "rating" ? [[item as Variable, tally(sample.subset({ condition: null }), item)] as const] : [],
   );
   const tallies = new Map(rated);
   const shareOf = (kind: "extreme" | "midpoint") => {
