@@ -15,7 +15,9 @@ function sumFrom(values: ArrayLike<number>, centre: number, drift: number, squar
     const distance = (values[i] as number) - centre - drift;
     const value = squared ? distance * distance : distance;
     const next = total + value;
-    lost += Math.abs(total) >= Math.abs(value) ? total - next + value : value - next + total;
+    // Knuth's two-sum gives the rounding error with no branch to mispredict.
+    const added = next - total;
+    lost += total - (next - added) + (value - added);
     total = next;
   }
   return total + lost;
@@ -44,7 +46,10 @@ export function deviations(values: readonly number[]): number[] {
 
 export function largestMagnitude(values: ArrayLike<number>): number {
   let largest = 0;
-  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i] as number));
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i] as number);
+    if (size > largest) largest = size;
+  }
   return largest;
 }
 
@@ -53,12 +58,19 @@ export function largestMagnitude(values: ArrayLike<number>): number {
  * test that divided by such noise would report a huge effect.
  */
 export function sumOfSquares(values: ArrayLike<number>, magnitude = largestMagnitude(values)): number {
-  const centre = average(values);
-  const squares = sumFrom(values, centre, averageFrom(centre, values), true);
+  return momentsOf(values, magnitude).squares;
+}
+
+/** The mean, its rounding error, and `sumOfSquares`. */
+export function momentsOf(values: ArrayLike<number>, magnitude: number) {
+  const mean = average(values);
+  const drift = averageFrom(mean, values);
+  const squares = sumFrom(values, mean, drift, true);
   if (!Number.isFinite(squares)) {
     throw new StatisticsError(`Values as large as ${magnitude} overflow when squared. Rescale them.`);
   }
-  return Math.sqrt(squares) <= Math.sqrt(values.length) * Number.EPSILON * magnitude ? 0 : squares;
+  const varies = Math.sqrt(squares) > Math.sqrt(values.length) * Number.EPSILON * magnitude;
+  return { mean, drift, squares: varies ? squares : 0 };
 }
 
 export function countValues<Value>(values: readonly Value[]): Map<Value, number> {

@@ -13,9 +13,14 @@ interface Check {
   finding: string;
   basis: "word count" | "pattern match" | "judge's label" | "people's label";
   source: CodedTexts | null;
-  covers(writers: Writers, respondent: Respondent, item: Variable): boolean;
-  /** Null if the text does not have the fault. */
-  error(respondent: Respondent, item: Variable): { passage: string | null } | null;
+  /** The variables that it may apply to. */
+  variables(writers: Writers): Variable[];
+  /** Null if it applies to none of the respondent's texts. */
+  of(respondent: Respondent): {
+    covers(item: Variable): boolean;
+    /** Null if the text does not have the fault. */
+    error(item: Variable): { passage: string | null } | null;
+  } | null;
 }
 
 function missingCheck({ study, explanationWords }: Dataset): Check {
@@ -24,8 +29,14 @@ function missingCheck({ study, explanationWords }: Dataset): Check {
     finding: "missing",
     basis: "word count",
     source: null,
-    covers: ({ askedToExplain }, _, item) => askedToExplain(item),
-    error: ({ id }, item) => ((explanationWords?.get(id)?.get(item.id) ?? 0) < minWords ? { passage: null } : null),
+    variables: ({ askedToExplain }) => study.variables.filter(askedToExplain),
+    of({ id }) {
+      const words = explanationWords?.get(id);
+      return {
+        covers: () => true,
+        error: (item) => ((words?.get(item.id) ?? 0) < minWords ? { passage: null } : null),
+      };
+    },
   };
 }
 
@@ -40,10 +51,16 @@ function ruleChecks(dataset: Dataset, finding: string, rules: AuditRule[]): Chec
       finding,
       basis: source ? (source.coder.kind === "judge" ? "judge's label" : "people's label") : "pattern match",
       source,
-      covers: (_, { id, condition, answers }, item) =>
-        Boolean(examined?.get(id)?.has(item.id)) &&
-        used.some((rule) => ruleCovers(rule, condition, item, answers.get(item.id))),
-      error: ({ id }, item) => found.get(`${item.id} ${id}`) ?? null,
+      variables: () => dataset.study.variables,
+      of({ id, condition, answers }) {
+        const texts = examined?.get(id);
+        if (!texts) return null;
+        return {
+          covers: (item) =>
+            texts.has(item.id) && used.some((rule) => ruleCovers(rule, condition, item, answers.get(item.id))),
+          error: (item) => found.get(`${item.id} ${id}`) ?? null,
+        };
+      },
     };
     return used.length > 0 ? [one] : [];
   };
@@ -72,7 +89,7 @@ function audit(dataset: Dataset, allWriters: Writers[]) {
   ];
   const summary = [];
   const list = [];
-  for (const { finding, basis, source, covers, error } of checks) {
+  for (const { finding, basis, source, variables, of } of checks) {
     for (const writers of allWriters) {
       const origin = leastReal(writers.cells.origin, source?.coder.origin ?? "real");
       const cells = {
@@ -84,12 +101,15 @@ function audit(dataset: Dataset, allWriters: Writers[]) {
         origin,
       };
       let [checked, flagged] = [0, 0];
+      const items = variables(writers);
       for (const respondent of writers.respondents) {
-        for (const item of study.variables) {
+        const check = of(respondent);
+        if (!check) continue;
+        for (const item of items) {
           const answer = respondent.answers.get(item.id);
-          if (answer === undefined || !covers(writers, respondent, item)) continue;
+          if (answer === undefined || !check.covers(item)) continue;
           checked++;
-          const found = error(respondent, item);
+          const found = check.error(item);
           if (!found) continue;
           flagged++;
           const { id, condition } = respondent;

@@ -1,4 +1,4 @@
-import type { Random } from "../../base/random.js";
+import { seededFill } from "../../base/random.js";
 import { type ShareDistances, shareDistances } from "../../stats/index.js";
 import { type Distribution, sharesOf } from "./shares.js";
 
@@ -12,19 +12,27 @@ export function fromUniformGuess({ counts }: Distribution): ShareDistances | nul
   return shareDistances({ p: counts, q: counts.map(() => 1) });
 }
 
+function countBelow(numbers: Float64Array, limit: number): number {
+  let count = 0;
+  for (let place = 0; place < numbers.length; place++) count += Number((numbers[place] as number) < limit);
+  return count;
+}
+
 /** The distance expected by chance: the mean between two simulated samples with the people's size and answer shares. */
-export function betweenSamples(people: Distribution, items: number, random: Random): ShareDistances | null {
+export function betweenSamples(people: Distribution, items: number, seed: string): ShareDistances | null {
   if (people.n === null) return null;
   const size = Math.min(LARGEST_DRAWN, Math.round(people.n));
   const shares = sharesOf(people);
+  const [fill, uniform] = [seededFill(seed), new Float64Array(size)];
   const draw = () => {
-    const counts = shares.map(() => 0);
-    for (let drawn = 0; drawn < size; drawn++) {
-      let [rest, place] = [random(), 0];
-      for (; place < shares.length - 1 && rest >= (shares[place] ?? 0); place++) rest -= shares[place] ?? 0;
-      counts[place] = (counts[place] ?? 0) + 1;
-    }
-    return counts;
+    fill(uniform);
+    let [limit, passed] = [0, 0];
+    return shares.map((share, place) => {
+      const before = passed;
+      limit += share;
+      passed = place === shares.length - 1 ? size : countBelow(uniform, limit);
+      return passed - before;
+    });
   };
   const samples = Math.min(SAMPLES.most, Math.max(SAMPLES.least, Math.floor(DRAWS_IN_ALL / items / size)));
   const smaller = size / people.n;

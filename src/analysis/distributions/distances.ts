@@ -1,4 +1,3 @@
-import { seededRandom } from "../../base/random.js";
 import { mean, type ShareDistances, shareDistances, wasserstein1 } from "../../stats/index.js";
 import type { Selection } from "../frame/frame.js";
 import type { Grouping } from "../groups.js";
@@ -37,7 +36,7 @@ export function targetsOf(samples: Samples, items: ClosedItem[], group?: Group):
     if (!people) return [];
     const seed = `${samples.study.definition.analysis.seed} ${closed.condition} ${closed.item.id} ${group?.id}`;
     let second: ShareDistances | null | undefined;
-    return { closed, people, second: () => (second ??= betweenSamples(people, items.length, seededRandom(seed))) };
+    return { closed, people, second: () => (second ??= betweenSamples(people, items.length, seed)) };
   });
 }
 

@@ -1,3 +1,4 @@
+import { memoized } from "../../base/memoized.js";
 import { entryOf } from "../../base/record.js";
 import { mean, sum } from "../../stats/index.js";
 import type { ModelRespondent } from "../dataset.js";
@@ -61,13 +62,17 @@ export function peopleDistribution({ study, people }: Samples, closed: ClosedIte
   return { basis: "published", counts, n: published?.n ?? null, weighted: false, outside: null };
 }
 
+const hasProbabilities = memoized(({ rows }: Subset<ModelRespondent>) =>
+  rows.some(({ distributions }) => distributions.size > 0),
+);
+
 /** A model's distribution of answers to an item: its probabilities if recorded, else counts over `subset`. */
 export function modelDistribution(
   model: ModelSample,
   subset: Subset<ModelRespondent>,
   closed: ClosedItem,
 ): Distribution | null {
-  const recorded = subset.rows.flatMap(({ distributions }, row) => {
+  const recorded = (hasProbabilities(subset) ? subset.rows : []).flatMap(({ distributions }, row) => {
     const found = distributions.get(closed.item.id);
     return found ? { ...found, weight: subset.rowWeights?.[row] ?? 1 } : [];
   });

@@ -1,5 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
-import { seededRandom } from "../../base/random.js";
+import { seededFill } from "../../base/random.js";
 import { WEIGHT_TIE } from "../../stats/estimate/observations.js";
 import { quantile, sum } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
@@ -13,6 +13,11 @@ export interface Resamples {
   seed: number;
   /** For each score in each condition, its median in each resample. */
   medians: Map<ReferenceCell, Float64Array>;
+}
+
+function sumOfFour(drawn: Float64Array, order: Uint32Array, from: number): number {
+  const first = (drawn[order[from] as number] as number) + (drawn[order[from + 1] as number] as number);
+  return first + ((drawn[order[from + 2] as number] as number) + (drawn[order[from + 3] as number] as number));
 }
 
 /**
@@ -33,11 +38,30 @@ function weightedMedian(values: (number | null)[]): (drawn: Float64Array, total:
     if (size <= 2 * tie) return null;
     let place = -1;
     let seen = 0;
+    // Eight at a time is quicker, as their sum need not wait for the one before.
+    for (let next = 0; place + 8 < order.length; place += 8) {
+      next += sumOfFour(drawn, order, place + 1) + sumOfFour(drawn, order, place + 5);
+      if (2 * next >= size - tie) break;
+      seen = next;
+    }
     while (2 * seen < size - tie) seen += drawn[order[++place] ?? 0] ?? 0;
     const lower = sorted[place] ?? 0;
     while (2 * seen < size + tie) seen += drawn[order[++place] ?? 0] ?? 0;
     return (lower + (sorted[place] ?? 0)) / 2;
   };
+}
+
+/** Draws a person with each uniform number, and sets `drawn` to each person's summed weight. Gives the sum of all. */
+function drawPeople(uniform: Float64Array, weights: Float64Array | null, drawn: Float64Array): number {
+  drawn.fill(0);
+  let total = 0;
+  for (let place = 0; place < uniform.length; place++) {
+    const person = ((uniform[place] as number) * drawn.length) | 0;
+    const weight = weights ? (weights[person] as number) : 1;
+    drawn[person] = (drawn[person] as number) + weight;
+    total += weight;
+  }
+  return total;
 }
 
 /**
@@ -48,10 +72,10 @@ function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count:
   const medians = new Map<ReferenceCell, Float64Array>();
   for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
     // If the same personas answer all conditions, one seed draws the same ones in each.
-    const random = seededRandom(sample.within ? stream : `${stream}:${condition}`);
+    const fill = seededFill(sample.within ? stream : `${stream}:${condition}`);
     const { units, weights } = sample.subset({ condition });
     const drawn = new Float64Array(units.length);
-    const size = drawn.length - fewer;
+    const uniform = new Float64Array(Math.max(0, drawn.length - fewer));
     const series = cells.map(([cell, centre]) => ({
       cell,
       centre,
@@ -59,14 +83,8 @@ function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count:
       values: new Float64Array(count),
     }));
     for (let draw = 0; draw < count; draw++) {
-      drawn.fill(0);
-      let total = 0;
-      for (let left = size; left > 0; left--) {
-        const person = Math.floor(random() * drawn.length);
-        const weight = weights ? (weights[person] as number) : 1;
-        drawn[person] = (drawn[person] ?? 0) + weight;
-        total += weight;
-      }
+      fill(uniform);
+      const total = drawPeople(uniform, weights, drawn);
       for (const { centre, medianOf, values } of series) values[draw] = medianOf(drawn, total) ?? centre;
     }
     for (const { cell, values } of series) medians.set(cell, values);

@@ -1,7 +1,8 @@
-import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from "ml-matrix";
+import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { at, checkSameLength, columnCount } from "../input.js";
 import { sum } from "../moments.js";
-import { type Centred, type Column, centred, correlationOf, dot } from "./columns.js";
+import { type Centred, type Column, centred, correlationFrom, crossProducts, dot } from "./columns.js";
+import { largestEigenvectors } from "./eigenvectors.js";
 
 type Grid = readonly (readonly number[])[];
 
@@ -17,8 +18,14 @@ export function correlationMatrix({ items }: { items: readonly Column[] }): numb
 
 export function correlationsOf(items: readonly Centred[]): number[][] | null {
   if (items.some(({ squares }) => squares === 0)) return null;
-  const below = items.map((item, i) => items.slice(0, i).map((other) => correlationOf([[item, other]]) ?? 0));
-  return below.map((row, i) => below.map((other, j) => (i === j ? 1 : j < i ? at(row, j) : at(other, i))));
+  const products = crossProducts(items.map(({ deviations }) => deviations));
+  return items.map((_, i) =>
+    items.map((_, j) => {
+      const later = items[Math.max(i, j)] as Centred;
+      const earlier = items[Math.min(i, j)] as Centred;
+      return i === j ? 1 : correlationFrom(products[i * items.length + j] as number, later.squares, earlier.squares);
+    }),
+  );
 }
 
 export function correlationDifference({ x, y }: { x: Grid; y: Grid }): number | null {
@@ -30,11 +37,9 @@ export function correlationDifference({ x, y }: { x: Grid; y: Grid }): number | 
 /** The loadings of the first principal components, a list for each. Null if the items span fewer dimensions. */
 export function principalComponents({ correlations, count }: { correlations: Grid; count: number }): number[][] | null {
   if (count > correlations.length) return null;
-  const matrix = new Matrix(correlations.map((row) => [...row]));
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(matrix, { assumeSymmetric: true });
-  const largest = [...realEigenvalues.entries()].sort(([, first], [, second]) => second - first).slice(0, count);
-  if (largest.some(([, value]) => value < NEGLIGIBLE)) return null;
-  return largest.map(([i, value]) => eigenvectorMatrix.getColumn(i).map((part) => part * Math.sqrt(value)));
+  const largest = largestEigenvectors(correlations, count);
+  if (largest.some(({ value }) => value < NEGLIGIBLE)) return null;
+  return largest.map(({ value, vector }) => vector.map((part) => part * Math.sqrt(value)));
 }
 
 /** The angle in the plane of two components at which the varimax criterion is largest (Kaiser, 1958). */

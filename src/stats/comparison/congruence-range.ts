@@ -1,8 +1,8 @@
 import { quantile } from "../descriptives.js";
 import { at } from "../input.js";
-import { average, sumOfSquares } from "../moments.js";
-import type { Column } from "./columns.js";
-import { congruence, correlationMatrix, principalComponents, procrustes } from "./components.js";
+import { average, countValues, sumOfSquares } from "../moments.js";
+import type { Centred, Column } from "./columns.js";
+import { congruence, correlationsOf, principalComponents, procrustes } from "./components.js";
 
 /** Larger samples are resampled at this size, which is quicker and can only widen the range. */
 export const LARGEST_RESAMPLE = 2000;
@@ -40,16 +40,43 @@ function resampledSize(size: number): number {
   return Math.min(LARGEST_RESAMPLE, size - (size % step));
 }
 
+/** A resample of `size`: the rows that were drawn, how many `times` each, and the square roots of those counts. */
+interface Resample {
+  rows: Int32Array;
+  times: Float64Array;
+  roots: Float64Array;
+  size: number;
+}
+
+/** An item's deviations in a resample, written into `room`. A row that was drawn again has one entry, scaled up. */
+function centredDraws(item: Column, { rows, times, roots, size }: Resample, room: Float64Array): Centred {
+  // Measuring from one of the values makes a constant item's deviations exactly 0.
+  const [origin, deviations] = [item[rows[0] as number] as number, room.subarray(0, rows.length)];
+  let total = 0;
+  for (let place = 0; place < rows.length; place++) {
+    deviations[place] = (item[rows[place] as number] as number) - origin;
+    total += (times[place] as number) * (deviations[place] as number);
+  }
+  const shift = total / size;
+  let squares = 0;
+  for (let place = 0; place < rows.length; place++) {
+    deviations[place] = (roots[place] as number) * ((deviations[place] as number) - shift);
+    squares += (deviations[place] as number) ** 2;
+  }
+  const varies = Math.sqrt(squares / size) > Number.EPSILON * Math.abs(origin);
+  return { mean: origin + shift, squares: varies ? squares : 0, deviations };
+}
+
 /** The components of samples drawn with replacement. Null for a sample in which an item does not vary. */
 function resampled({ items, target }: People, size: number, random: () => number) {
-  const [rows, drawn] = [new Int32Array(size), items.map(() => new Float64Array(size))];
+  const room = items.map(() => new Float64Array(size));
   return Array.from({ length: resampleCount(items.length) }, () => {
-    for (let place = 0; place < size; place++) rows[place] = Math.floor(random() * at(items, 0).length);
-    for (const [index, item] of items.entries()) {
-      const column = at(drawn, index);
-      for (let place = 0; place < size; place++) column[place] = item[rows[place] as number] as number;
-    }
-    const correlations = correlationMatrix({ items: drawn });
+    const drawn = countValues(Array.from({ length: size }, () => Math.floor(random() * at(items, 0).length)));
+    const [rows, times] = [new Int32Array(drawn.keys()), new Float64Array(drawn.values())];
+    const roots = times.map(Math.sqrt);
+    const correlations = correlationsOf(
+      items.map((item, index) => centredDraws(item, { rows, times, roots, size }, at(room, index))),
+    );
     return correlations && principalComponents({ correlations, count: target.length });
   });
 }
