@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CodedColumns } from "../../src/analysis/frame/coded-columns.js";
+import { CodedColumns, columnReader } from "../../src/analysis/frame/coded-columns.js";
 
 test("rows read back whole, in several conditions and with more distinct values than two bytes have codes", () => {
   const columns = new CodedColumns(["a", "b", "c", "d", "e"]);
@@ -26,4 +26,27 @@ test("a row is like a Map of its own values, those under an unforeseen key too",
   expect([...row]).toEqual(Object.entries({ a: 5, b: 0, other: "" }));
   expect([row.size, row.has("b"), row.has("constructor"), row.has("unknown")]).toEqual([3, true, false, false]);
   expect([...empty]).toEqual([]);
+});
+
+test("a column is read alike from one table, from two, and from plain maps", () => {
+  const given = Array.from({ length: 900 }, (_, n) => new Map(n % 5 === 0 ? [] : [["a", n % 7 === 0 ? "text" : n]]));
+  const inTables = (tables) =>
+    given.map((values, n) => {
+      const table = tables[n % tables.length];
+      const row = table.addRow(["first", "second", null][n % 3]);
+      row.fill(table.coded([...values]));
+      return row;
+    });
+  const selected = Int32Array.from({ length: 450 }, (_, place) => 899 - 2 * place);
+  const doubled = (value) => (typeof value === "number" ? 2 * value : null);
+
+  for (const rows of [
+    given,
+    inTables([new CodedColumns([])]),
+    inTables([new CodedColumns([]), new CodedColumns([])]),
+  ]) {
+    const read = columnReader(rows);
+    expect([...read("a", selected, doubled)]).toEqual([...selected].map((n) => (n % 5 && n % 7 ? 2 * n : Number.NaN)));
+    expect(read("unknown", selected, doubled).every(Number.isNaN)).toBe(true);
+  }
 });
