@@ -1,7 +1,10 @@
 import { memoized } from "../../base/memoized.js";
 import { combine, estimateOf } from "../../stats/estimate/estimate.js";
+import { unitCount } from "../../stats/estimate/inference.js";
 import { type Mean, meanOf, rareShareVariance } from "../../stats/estimate/means.js";
 import { completeCases, type Observations, observationsOf, quantiles } from "../../stats/estimate/observations.js";
+import { at } from "../../stats/input.js";
+import { sum } from "../../stats/moments.js";
 import { type Selection, selectionKey } from "../frame/frame.js";
 import type { Measure } from "../frame/measures.js";
 import { scoreMeasure } from "../frame/measures.js";
@@ -43,8 +46,16 @@ function kindOf(sample: Sample, { measure, condition }: MeanCell, observed: Obse
   return measure.isShare && !observed.weights ? "share" : "sampled";
 }
 
+/** In a cell that pools conditions, a repeat is one unit, since conditions with the same prompt share its reply. */
+function clustered(sample: Sample, cell: MeanCell, observed: Observations): Observations {
+  if (cell.condition !== null || sample.kind !== "repeats") return observed;
+  const { units, clusters } = sample.subset(cell);
+  const clusterOf = new Map(Array.from(units, (unit, place) => [unit, at(clusters, place)]));
+  return observationsOf({ ...observed, units: observed.units.map((unit) => clusterOf.get(unit) ?? unit) });
+}
+
 function meanIn(sample: Sample, cell: MeanCell, observed: Observations): Mean {
-  const mean = meanOf([observed], kindOf(sample, cell, observed));
+  const mean = meanOf([clustered(sample, cell, observed)], kindOf(sample, cell, observed));
   if (!cell.measure.isShare || mean.kind === "fixed") return mean;
   const leastVariance = rareShareVariance(mean.value, observed);
   return { ...mean, leastVariance, variance: Math.max(mean.variance, observed.weights ? leastVariance : 0) };
@@ -69,7 +80,10 @@ export function contrastOf(terms: readonly Term[]): Quantity {
   return (sample) => {
     const means = cellMeans(sample, terms);
     if (!means) return terms.some((term) => observe(sample, term).values.length > 0) ? EMPTY_CELL : null;
-    return { estimate: combine(means.map((mean, place) => [estimateOf(mean), terms[place]?.weight ?? 0])), means };
+    const estimate = combine(means.map((mean, place) => [estimateOf(mean), terms[place]?.weight ?? 0]));
+    if (terms[0]?.condition !== null) return { estimate, means };
+    const answers = sum(terms.map((term) => observe(sample, term).values.length));
+    return { estimate, means, answersEach: answers / unitCount(estimate) };
   };
 }
 

@@ -156,7 +156,8 @@ export function adjustedContrasts(cells: MeanCell[], covariates: Covariate[], no
     if (usable.length === 0) return null;
     const rows = cells.map((cell) => {
       const subset = sample.subset(cell);
-      return { subset, outcomes: [cell.measure.column(subset)] };
+      const units = cell.condition === null ? subset.clusters : subset.units;
+      return { subset: { ...subset, units }, outcomes: [cell.measure.column(subset)] };
     });
     const stacked = stack(sample, rows, usable, note);
     if (stacked.owners.length === 0 && stacked.units.length > 0) return null;
@@ -186,11 +187,7 @@ export function adjustedContrasts(cells: MeanCell[], covariates: Covariate[], no
         plain.means.map(({ leastVariance = 0 }, place) => at(terms, place).weight ** 2 * leastVariance),
       );
       const variance = Math.max(statistic.variance, least);
-      return {
-        estimate: estimateOf({ ...statistic, df, variance }),
-        means: plain.means,
-        adjustedFor: fitted.adjustedFor,
-      };
+      return { ...plain, estimate: estimateOf({ ...statistic, df, variance }), adjustedFor: fitted.adjustedFor };
     };
   };
 }

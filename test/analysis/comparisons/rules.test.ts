@@ -195,6 +195,24 @@ test("a weighted share that nobody in a cell chose still has a variance there", 
   ]);
 });
 
+test("a reply that several conditions share counts once in the effect of a draw", async () => {
+  const study = await studyOf([page("only", item("q", { text: "At a {price} price?" }))], {
+    draws: [{ id: "price", values: ["low", "high"] }],
+    analysis: { effects: { draws: ["price"] } },
+  });
+  const replies = Object.entries({ low: [1, 2, 3], high: [3, 4, 5] }).flatMap(([price, values]) =>
+    values.map((q) => ({ q, draws: new Map([["price", price]]) })),
+  );
+  const twice = replies.flatMap(({ q, draws }) => ["a", "b"].map((condition) => person(condition, { q }, { draws })));
+  const model = modelOf("shared", twice, { temperature: 1 });
+  for (const [place, respondent] of model.respondents.entries()) respondent.repeat = 1 + (place >> 1);
+
+  // R: t.test(c(3, 4, 5), c(1, 2, 3)) has a standard error of sqrt(2/3), on 4 degrees of freedom.
+  expect(
+    rows(analyse(dataset(study, [], [model]), ["effects"]), "effects", { contrast: "price: high - low" }),
+  ).toMatchObject([{ estimate: 2, se: close(Math.sqrt(2 / 3)), df: close(4), n: 6 }]);
+});
+
 const withCovariates = (covariates: string[], changes: object = {}) =>
   studyOf([], {
     conditions: ["a", "b"].map((id) => ({ id, vars: { who: id } })),

@@ -10,7 +10,7 @@ adjusted_fit <- function(sample, values, x, draw, among) {
   names(cells)[3] <- "draw"
   rows <- stack_rows(seq_len(nrow(cells)), function(i) {
     own <- by_unit(sample, cbind(values[[cells$level[i]]], x), among & in_cell(sample, cells[i, ]))
-    cbind(rep(i, length(own$unit)), own$unit, own$w, own$y)
+    cbind(rep(i, length(own$unit)), if (is.na(draw)) own$unit else cluster_of(sample, own$unit), own$w, own$y)
   })
   rows <- rows[complete.cases(rows), , drop = FALSE]
   if (nrow(rows) == 0) return(list())
@@ -32,7 +32,8 @@ effects_on <- function(outcome) {
     }))
     means <- cell_means(sample, cells, outcome$share, pooled = !is.na(draw))
     if (is.null(means)) return(NULL)
-    found <- list(estimate = times(means, field(terms, "weight")), means = means, answers_each = 1)
+    found <- list(estimate = times(means, field(terms, "weight")), means = means,
+                  answers_each = if (is.na(draw)) 1 else length(field(cells, "y")) / units_in(means))
     x <- covariates_of(sample, outcome)
     adjusted <- if (!is.null(x)) cache(c("fit", sample$name, group, draw), adjusted_fit(sample, values, x, draw, in_group(sample, group)))
     if (is.null(adjusted)) return(found)

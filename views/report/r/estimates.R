@@ -69,6 +69,7 @@ cell_means <- function(sample, cells, share, pooled = FALSE) {
   if (any(lengths(lapply(cells, `[[`, "y")) == 0)) return(NULL)
   lapply(cells, function(cell) {
     fixed <- sample$fixed && !pooled && all(cell$y == cell$y[1])
+    if (pooled) cell$unit <- cluster_of(sample, cell$unit)
     own <- mean_of(cell, if (fixed) "fixed" else if (share && !sample$weighted) "share" else "sampled")
     own$least <- if (share && !fixed) rare_share_variance(own$value, cell$w) else 0
     if (sample$weighted) at_least(own, own$least) else own

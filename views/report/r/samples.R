@@ -106,5 +106,7 @@ by_unit <- function(sample, values, kept) {
   list(unit = unit[first], w = sample$weight[kept][first], y = unname(values))
 }
 
+cluster_of <- function(sample, unit) sample$cluster[match(unit, sample$unit)]
+
 # The units that have a value.
 cell_of <- function(sample, values, kept) lapply(by_unit(sample, values, kept & !is.na(values)), c)
