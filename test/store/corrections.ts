@@ -77,4 +77,5 @@ export const CORRECTIONS: Record<string, Correction[]> = {
   ],
   "023-unfinished-imports": [...CHOICE_INTERVALS, ...EFFECT_RULES, TWINS],
   "024-own-temperature": [...CHOICE_INTERVALS, TWINS],
+  "025-subsample-strata": [TWINS],
 };
