@@ -1,10 +1,14 @@
 import { entryOf } from "../base/record.js";
 import { categoriesOf } from "../instrument/variable.js";
 import { difference } from "../stats/estimate/estimate.js";
+import type { Study } from "../study/study.js";
 import { text } from "./columns.js";
 import type { Quantity } from "./compare/quantity.js";
 import { EMPTY_CELL, isEstimated } from "./compare/quantity.js";
 import type { Background, Filter } from "./frame/frame.js";
+import { variablePhrase } from "./prose/outcome-names.js";
+import { spoken } from "./prose/prose.js";
+import { labelOf } from "./results.js";
 import type { Sample, Samples } from "./samples.js";
 import type { AddNote } from "./tabulate.js";
 
@@ -103,4 +107,15 @@ export function inScope({ grouping, group, minus }: Scope, among: (filters: Filt
       means: [...first.means, ...second.means],
     };
   };
+}
+
+/** A grouping by its question's wording, or by its persona column's name. */
+export function groupingLabel(study: Study, by: string | null): string {
+  return study.demographicVariables.some(({ id }) => id === by) ? variablePhrase(study, by ?? "") : spoken(by);
+}
+
+export function groupLabel(study: Study, by: string | null, group: string | null): string {
+  if (by === "condition") return labelOf(study.conditions, group);
+  const variable = study.demographicVariables.find(({ id }) => id === by);
+  return (variable && categoriesOf(variable).find(({ value }) => String(value) === group)?.label) || String(group);
 }

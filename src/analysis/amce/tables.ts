@@ -6,6 +6,7 @@ import type { AttributeDesign, AttributeOutcome } from "../../study/attribute-de
 import { attributeDesigns } from "../../study/attribute-designs.js";
 import type { Study } from "../../study/study.js";
 import { number, OUTCOME, text } from "../columns.js";
+import { setupTables } from "../compare/across-setups.js";
 import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import { COMPARED, comparedRows, HOLM } from "../compare/rows.js";
 import type { Filter } from "../frame/frame.js";
@@ -95,7 +96,12 @@ export function amceTables(samples: Samples) {
       return comparedRows(samples, questions(), note);
     },
   );
-  if (study.conditions.length < 2 && !study.definition.analysis.effects?.by.length) return [overall];
+  const bySetup = setupTables("amce_by_setup", samples, overall.rows, (filter) =>
+    [...valuesOf(samples)].flatMap(({ primary, among, attribute, level }) =>
+      primary ? among([filter]).effect(attribute, level) : [],
+    ),
+  );
+  if (study.conditions.length < 2 && !study.definition.analysis.effects?.by.length) return [overall, ...bySetup];
 
   const byGroup = tabulate(
     {
@@ -129,7 +135,7 @@ export function amceTables(samples: Samples) {
       return comparedRows(samples, questions(), note);
     },
   );
-  return [overall, byGroup];
+  return [overall, ...bySetup, byGroup];
 }
 
 export const amceRows = rowsFrom<typeof amceTables>();

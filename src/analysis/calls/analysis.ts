@@ -6,5 +6,4 @@ export default defineAnalysis({
   title: "Model runs",
   tables: callTables,
   findings: [replyFinding],
-  summary: (results) => ({ relevance: "background", answer: replyFinding.say(results), show: [] }),
 });

@@ -9,6 +9,7 @@ import { callRows } from "./tables.js";
 
 export const replyFinding: Finding = {
   topic: "Replies",
+  part: "participants",
   table: "calls",
   say(results) {
     const setups = mostReal(results.dataset.setups);

@@ -26,18 +26,5 @@ export default defineAnalysis({
       judgeSentence(gaps),
     );
   },
-  summary: (results) => ({
-    relevance: "declared",
-    answer: paragraph(decisionFinding.say(results), reasonFinding.say(results)),
-    show: [
-      { figure: "cdgapFigure" },
-      { figure: "utilityFigure" },
-      { table: "moral_reasoning" },
-      { figure: "dimensionFigure" },
-      {
-        table: "choice_contrasts",
-        where: ({ contrast, measure }) => contrast !== "sizes" && measure !== "consistency",
-      },
-    ],
-  }),
+  headline: (results) => [decisionFinding.say(results), reasonFinding.say(results)].flat(),
 });

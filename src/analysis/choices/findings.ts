@@ -64,6 +64,8 @@ const meansOf = (rows: { mean: number }[]) => rows.map(({ mean }) => mean);
 
 export const decisionFinding: Finding = {
   topic: "Choices",
+  part: "models",
+  show: () => [{ figure: "utility" }],
   table: "moral_reasoning",
   say(results) {
     const [utility, consistency] = [completeSetups(results, "utility"), completeSetups(results, "consistency")];
@@ -90,6 +92,8 @@ export const decisionFinding: Finding = {
 
 export const reasonFinding: Finding = {
   topic: "Reasons",
+  part: "models",
+  show: () => [{ figure: "cdgap" }],
   table: "moral_reasoning",
   say(results) {
     const { rows } = completeSetups(results, "cdgap");

@@ -9,10 +9,4 @@ export default defineAnalysis({
   figures: () => import("./figures.js"),
   findings: [frequencyFinding, agreementFinding, balanceFinding, auditFinding],
   procedure: codingMethods,
-  summary: (results) => ({
-    relevance: "background",
-    answer:
-      [frequencyFinding.say(results), balanceFinding.say(results)].join(" ").trim() || agreementFinding.say(results),
-    show: [{ figure: "codeBalanceFigure" }],
-  }),
 });

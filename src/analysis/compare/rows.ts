@@ -15,8 +15,6 @@ import {
   weightingCells,
   yesNo,
 } from "../columns.js";
-import { count } from "../prose/numbers.js";
-import { listOf } from "../prose/prose.js";
 import type { Sample, Samples } from "../samples.js";
 import type { Row, RowOf } from "../table.js";
 import type { AddNote } from "../tabulate.js";
@@ -42,7 +40,14 @@ export interface Question<Names extends Row, Beside extends Row = Record<never, 
 export const COMPARED = [
   ...[KIND, ...SETUP, number("estimate", "Effect"), ...interval(), P, P_HOLM, number("d", "d")],
   ...[number("gap", "Gap"), number("gap_ci_low", "Gap lower"), number("gap_ci_high", "Gap upper")],
-  ...[text("verdict", "Verdict"), N, yesNo("primary", "Primary"), SE, unprinted(number("df", "df", 1))],
+  ...[
+    text("verdict", "Verdict"),
+    N,
+    yesNo("primary", "Primary"),
+    SE,
+    unprinted(number("t", "t")),
+    unprinted(number("df", "df", 1)),
+  ],
   ...[number("d_people", "In people's SDs"), unprinted(number("gap_se", "Gap SE")), number("margin", "Margin")],
   ...[...WEIGHTING, text("adjusted_for", "Adjusted for"), REASON],
 ];
@@ -95,6 +100,7 @@ export function comparedRows<Names extends Row, Beside extends Row = Record<neve
       n: own?.n ?? null,
       primary,
       se: own?.se ?? null,
+      t: own?.se && own.df !== null ? own.estimate / own.se : null,
       df: own?.df ?? null,
       d_people: found.dPeople,
       gap_se: gap?.se ?? null,
@@ -115,11 +121,4 @@ export function gapCells(found: Compared | undefined) {
     se: gap?.se ?? null,
     ...weightingCells(unweightedGap),
   };
-}
-
-/** How often each verdict occurs, in words, the commonest first. */
-export function tally(rows: ComparedRow[]): string {
-  const verdicts = [...groupBy(rows, ({ verdict }) => verdict ?? "without a verdict")];
-  verdicts.sort(([, first], [, second]) => second.length - first.length);
-  return listOf(verdicts.map(([verdict, { length }]) => `${count(length)} ${verdict}`));
 }

@@ -6,5 +6,4 @@ export default defineAnalysis({
   needsScores: true,
   tables: comparisonTables,
   figures: () => import("./figures.js"),
-  summary: () => ({ relevance: "supporting", show: [{ figure: "comparisonFigure" }] }),
 });

@@ -6,10 +6,12 @@ import { coefficient, decimal } from "../prose/numbers.js";
 import { listOf, paragraph, pEquals } from "../prose/prose.js";
 import { unweighted } from "../prose/unweighted.js";
 import { labelOf, withNumbers } from "../results.js";
+import { studyKind } from "../study-kind.js";
 import { conditionTestRows } from "./tables.js";
 
 export const conditionFinding: Finding = {
   topic: "Conditions",
+  part: (results) => (studyKind(results) === "closeness" ? "people" : null),
   table: "kruskal_wallis",
   say(results) {
     const { scores, conditions } = results.dataset.study;

@@ -7,6 +7,7 @@ import { featuredSetups } from "../drawing/featured-setups.js";
 import { type Chart, defineFigure, WIDTH } from "../drawing/figure.js";
 import { axisBelow, boxKey, caption, heading, LABEL, labelledRows, legend } from "../drawing/parts.js";
 import { itemRows } from "../items/tables.js";
+import { questionLabel } from "../prose/outcome-names.js";
 import { paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import { withNumbers } from "../results.js";
@@ -33,7 +34,7 @@ function poolsOf(study: Study): Pool[] {
     .filter(({ id, measure, check }) => measure === "rating" && !check && !conjointColumns(study).has(id))
     .slice(0, MAX_SINGLE_ITEMS);
   const keyed = study.scores.length > 0;
-  const pools = keyed ? study.scores : singles.map((item) => ({ label: item.id, items: [item] }));
+  const pools = keyed ? study.scores : singles.map((item) => ({ label: questionLabel(study, item.id), items: [item] }));
   return pools.flatMap(({ label, items }) =>
     items[0]?.measure === "rating" ? { label, items, keyed, scale: items[0].scale } : [],
   );

@@ -6,6 +6,7 @@ import { type Chart, defineFigure, WIDTH } from "../drawing/figure.js";
 import { modelSeries } from "../drawing/forest.js";
 import { axisBelow, boxKey, caption, dotKey, heading, labelledRows, legend } from "../drawing/parts.js";
 import { type ClosedItem, closedItems } from "../items/tables.js";
+import { questionLabel } from "../prose/outcome-names.js";
 import { paragraph } from "../prose/prose.js";
 import { setupKey, setupNamer } from "../prose/setup-names.js";
 import { labelOf } from "../results.js";
@@ -47,7 +48,7 @@ export const sharesFigure = defineFigure({
     const across = shown.length > 4 ? 3 : Math.min(2, shown.length);
     const most = Math.max(...drawn.map(({ share }) => 100 * (share ?? 0)));
     const titleOf = ({ item, condition }: ClosedItem) => {
-      const label = outcomesOf(study).find(({ score }) => score.id === item.id)?.score.label ?? item.id;
+      const label = questionLabel(study, item.id);
       return study.conditions.length > 1 ? `${label} (${labelOf(study.conditions, condition)})` : label;
     };
     const rowsOf = (closed: ClosedItem) =>

@@ -13,7 +13,8 @@ interface Mark {
 
 export interface ForestPanel {
   title: string;
-  rows: { label: string; marks: Mark[] }[];
+  /** A heading is a row without marks, whose label is bold. */
+  rows: { label: string; marks: Mark[]; isHeading?: boolean }[];
   /** A value that the axis must reach, where a line is drawn. */
   line?: number;
   /** A second value that the axis must include, without a line. */
@@ -40,7 +41,11 @@ export function forest(series: Series[], panels: ForestPanel[]): Chart[][] {
   const layout = (rows: ForestPanel["rows"]) =>
     labelledRows(
       rows.map(({ label }) => label),
-      { widest: 250, least: Math.max(...rows.map(({ marks }) => marks.length)) * STEP + 10 },
+      {
+        widest: 250,
+        least: Math.max(...rows.map(({ marks }) => marks.length)) * STEP + 8,
+        headings: rows.map(({ isHeading = false }) => isHeading),
+      },
     );
   const shown = panels.filter(({ rows }) => rows.length > 0);
   const labelWidth = Math.max(...shown.map(({ rows }) => layout(rows).width));
@@ -48,7 +53,7 @@ export function forest(series: Series[], panels: ForestPanel[]): Chart[][] {
   const charts = shown.map(({ title, rows, line, from }): Chart[] => {
     const labels = layout(rows);
     const width = WIDTH - labelWidth;
-    const marginRight = hasRemarks ? 72 : 16;
+    const marginRight = hasRemarks ? 136 : 16;
     const head = heading(title, width - marginRight);
     const points = rows.flatMap(({ marks }, row) =>
       marks

@@ -5,6 +5,8 @@ import { textWidth, wrapText } from "./text-width.js";
 export const INK = "#1b1f24";
 export const GREY = "#8a9099";
 const LINE_HEIGHT = 13;
+/** How much wider bold type is. */
+const BOLD = 1.1;
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. The shapes do the same in black and white. */
 export const SERIES = [
@@ -82,17 +84,25 @@ export function heading(words: string, pixels: number): { mark: Plot.Markish; he
  * Lays out a row for each label, tall enough for its wrapped text. `y` has each row's top, middle and bottom, `frame`
  * sizes a plot to match, and `panel` draws the labels.
  */
-export function labelledRows(labels: string[], { widest = 290, least = 17, gap = 4 } = {}) {
+export function labelledRows(labels: string[], { widest = 290, least = 17, gap = 4, headings = [] as boolean[] } = {}) {
   let height = 0;
-  const rows = labels.map((label) => {
-    const text = wrapped(label, widest);
+  const rows = labels.map((label, place) => {
+    const isHeading = headings[place] === true;
+    const plain = wrapped(label, isHeading ? widest / BOLD : widest);
+    const text = { ...plain, isHeading, width: Math.ceil(plain.width * (isHeading ? BOLD : 1)) };
     const top = height;
-    height += Math.max(least, text.height + gap);
+    height += Math.max(isHeading ? 0 : least, text.height + (isHeading ? 2 * gap : gap));
     return { ...text, top, middle: (top + height) / 2, bottom: height };
   });
   const width = rows.reduce((most, row) => Math.max(most, row.width), 0) + 10;
   const scale = { type: "linear", domain: [height, 0], axis: null } satisfies Plot.ScaleOptions;
-  const text = () => Plot.text(rows, { ...LABEL, y: "middle", text: "text", frameAnchor: "right", dx: -4 });
+  const text = () =>
+    [false, true].map((isBold) =>
+      Plot.text(
+        rows.filter(({ isHeading }) => isHeading === isBold),
+        { ...LABEL, y: "middle", text: "text", frameAnchor: "right", dx: -4, fontWeight: isBold ? "bold" : undefined },
+      ),
+    );
   const frame = (marginTop: number, marginBottom: number) => ({
     height: marginTop + height + marginBottom,
     marginTop,
@@ -107,7 +117,7 @@ export function labelledRows(labels: string[], { widest = 290, least = 17, gap =
     /** Shades every other row, to lead the eye from a label to its marks. */
     stripes: () =>
       Plot.rect(
-        rows.filter((_, index) => index % 2 === 0),
+        rows.filter(({ isHeading }, index) => (headings.includes(true) ? isHeading : index % 2 === 0)),
         { y1: "top", y2: "bottom", fill: "#f4f5f7" },
       ),
   };

@@ -1,14 +1,13 @@
-import { defineAnalysis, type Summary } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
+import { setupsFinding } from "../compare/across-setups-finding.js";
 import { SHARE_MARGIN } from "../compare/margins.js";
-import { featuredSetups } from "../drawing/featured-setups.js";
 import { listOf, paragraph } from "../prose/prose.js";
-import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
-import { comparisonsOf, effectsAnswer, effectsFinding, groupsFinding, leadingFirst } from "./findings.js";
+import { studyKind } from "../study-kind.js";
+import { groupsFinding, modelsFinding, peopleFinding } from "./findings.js";
+import { effectsHeadline } from "./headline.js";
 import { effectsPlan } from "./plan.js";
 import { effectRows, effectTables } from "./tables.js";
-
-const MOST_SHOWN = { rows: 24, models: 5 };
 
 function methods(results: Results): string | false {
   const rows = effectRows(results, "effects");
@@ -42,31 +41,14 @@ export default defineAnalysis({
   title: "Effects",
   tables: effectTables,
   figures: () => import("./figures.js"),
-  findings: [effectsFinding, groupsFinding],
+  findings: [
+    peopleFinding,
+    modelsFinding,
+    groupsFinding,
+    setupsFinding("effects_by_setup", ["effect_by_setup"], (results) =>
+      studyKind(results) === "choices" ? null : "setups",
+    ),
+  ],
+  headline: (results) => (studyKind(results) === "experiment" ? effectsHeadline(results) : []),
   methods,
-  summary(results): Summary<ReturnType<typeof effectTables>[number], "effectsFigure" | "groupsFigure"> {
-    const all = leadingFirst(comparisonsOf(effectRows(results, "effects"), results), results);
-    const { featured } = featuredSetups(all[0]?.models ?? [], results, MOST_SHOWN.models);
-    const keys = new Set(featured.map(({ key }) => key));
-    const shown = new Set(
-      all.slice(0, MOST_SHOWN.rows / (keys.size + 1)).map(({ outcome, planned }) => `${outcome.id} ${planned.id}`),
-    );
-    const own = ["estimate", "ci_low", "ci_high", "p_holm", "d_people"] as const;
-    const setup = ["kind", "model", "role", "variant", "temperature", "images", "asking"] as const;
-    const compared = [...setup, ...own, "gap", "gap_ci_low", "gap_ci_high", "verdict"] as const;
-    return {
-      relevance: "design",
-      answer: effectsAnswer(results),
-      show: [
-        { figure: "effectsFigure" },
-        {
-          table: "effects",
-          where: (row) =>
-            shown.has(`${row.outcome} ${row.contrast}`) && (row.kind === "people" || keys.has(setupKey(row))),
-          columns: ["outcome", "contrast", ...(keys.size > 0 ? compared : own)],
-        },
-        { figure: "groupsFigure" },
-      ],
-    };
-  },
 });

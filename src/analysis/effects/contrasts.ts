@@ -2,6 +2,8 @@ import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import type { Factor } from "../../instrument/factors.js";
 import type { ContrastDefinition } from "../../study/schema/effects.js";
+import { capitalised } from "../prose/apa.js";
+import { listOf, spoken } from "../prose/prose.js";
 
 /** One cell of the design, whose mean is a term of a contrast. */
 export interface DesignCell {
@@ -21,8 +23,12 @@ export interface PlannedContrast {
   label: string;
   /** The labels of the two levels, if the contrast compares just two. */
   sides?: { later: string; first: string };
+  /** The factor of a main effect, or the two of an interaction. None for a declared contrast. */
+  factors: Factor[];
+  /** For an interaction, the levels that it compares of any factor with more than two, in words. */
+  part?: string;
   /** For a simple effect, the level of another factor at which it is taken. */
-  at?: { id: string; label: string };
+  at?: { id: string; label: string; factor: Factor };
   terms: { cell: DesignCell; weight: number }[];
   /** All the cells of its design, which are fitted together if there are covariates. */
   cells: DesignCell[];
@@ -73,8 +79,9 @@ function mainEffect(
 ): PlannedContrast {
   return {
     id: `${factor.id}: ${later.id} - ${first.id}`,
-    label: factors.length > 1 ? `${factor.label}: ${label}` : label,
+    label: factors.length > 1 ? `${capitalised(factor.label)}: ${label}` : label,
     sides: { later: later.label, first: first.label },
+    factors: [factor],
     terms: termsOf(cells, weights),
     cells,
   };
@@ -90,7 +97,7 @@ export function simpleContrasts(factors: Factor[], cells: DesignCell[]): Planned
         factors,
         cells,
       ),
-      at: { id: `${other.id}: ${id}`, label },
+      at: { id: `${other.id}: ${id}`, label, factor: other },
     }));
   return factors
     .flatMap((factor) => differencesOf(factor, cells))
@@ -107,7 +114,13 @@ export function defaultContrasts(factors: Factor[], cells: DesignCell[]): Planne
       own.flatMap((a) =>
         others.map((b) => ({
           id: `${a.factor.id} x ${b.factor.id}: ${a.factor.levels.length > 2 ? `${a.later.id}, ` : ""}${b.later.id}`,
-          label: `(${a.label}) × (${b.label})`,
+          label: `Interaction: (${a.label}) × (${b.label})`,
+          factors: [a.factor, b.factor],
+          part: listOf(
+            [a, b].flatMap((one) =>
+              one.factor.levels.length > 2 ? `${one.later.label} against ${one.first.label}` : [],
+            ),
+          ),
           terms: termsOf(cells, [...a.weights, ...b.weights]),
           cells,
         })),
@@ -125,7 +138,8 @@ export function declaredContrasts(declared: ContrastDefinition[], cells: DesignC
       const own = factor ? cells : byCondition;
       return {
         id,
-        label: label ?? id,
+        label: label ?? spoken(id),
+        factors: [],
         terms: termsOf(own, [[factor ?? "", new Map(Object.entries(weights))]]),
         cells: own,
       };

@@ -51,11 +51,13 @@ function contrastsOf(term: Factor[], cells: DesignCell[]): number[][] {
 }
 
 /** Main effects, then two-way interactions, and so on. */
-function termsOf(factors: Factor[]): Factor[][] {
+export function termsOf(factors: Factor[]): Factor[][] {
   const subsets: Factor[][] = [[]];
   for (const factor of factors) subsets.push(...subsets.map((term) => [...term, factor]));
   return subsets.slice(1).sort((first, second) => first.length - second.length);
 }
+
+export const termId = (term: Factor[]) => term.map(({ id }) => id).join(" x ");
 
 /** A cell's values in the order of another subset's units, NaN for those that it lacks. */
 function alignedColumn(sample: Sample, cell: MeanCell, target: Subset): Float64Array {
@@ -154,7 +156,7 @@ function testRows(samples: Samples, outcome: PlannedOutcome, note: AddNote) {
     }
 
     const ofFactors = termsOf(outcome.design.factors).flatMap((term) =>
-      test(term.map(({ id }) => id).join(" x "), term, design.hypothesesOf(term)),
+      test(termId(term), term, design.hypothesesOf(term)),
     );
     const averages = design.stratumOf([]);
     const owners = averages && "owners" in averages ? averages.owners : [];

@@ -2,15 +2,18 @@ import { groupBy } from "../../base/group-by.js";
 import { comparedSeries } from "../drawing/compared-series.js";
 import { type Drawing, defineFigure } from "../drawing/figure.js";
 import { forest } from "../drawing/forest.js";
+import { groupingLabel, groupLabel } from "../groups.js";
 import { paragraph } from "../prose/prose.js";
-import { unitOf } from "../units.js";
-import { type Comparison, comparisonsOf, leadingFirst } from "./findings.js";
+import type { Comparison } from "./comparisons.js";
+import { comparisonsOf, leadingFirst, primaryComparisons } from "./comparisons.js";
 import { effectRows } from "./tables.js";
 
-const MOST_MODELS = 4;
+export { setupsFigure } from "./setups-figure.js";
+
+const MOST_MODELS = 3;
 const MOST_OUTCOMES = 4;
-/** So that the figure fits the first screen of the report. */
-const MOST_MARKS = 20;
+/** So that the figure fits half a page. */
+const MOST_MARKS = 28;
 
 function drawn(
   lines: (Comparison & { label: string })[],
@@ -19,7 +22,7 @@ function drawn(
 ): Drawing {
   const panels = [...groupBy(lines, ({ outcome }) => outcome)].map(([outcome, own]) => {
     return {
-      title: `${outcome.label} (${outcome.isShare ? "percentage points" : unitOf(outcome.score)})`,
+      title: `${own[0].printed.label}${own[0].printed.unit && ` (${own[0].printed.unit.trim()})`}`,
       line: 0,
       rows: own.map(({ label, people, models }) => ({
         label,
@@ -51,7 +54,7 @@ export const effectsFigure = defineFigure({
       .filter(({ outcome }) => outcomes.includes(outcome))
       .slice(0, MOST_MARKS / style.series.length);
     const lines = all.filter((one) => chosen.includes(one)).map((one) => ({ ...one, label: one.planned.label }));
-    const rest = `It shows ${lines.length} of ${all.length} effects: those declared, then the clearest among people.`;
+    const rest = `It shows ${lines.length} of the ${all.length} effects: those declared, and then the clearest main effects.`;
     return drawn(lines, style, lines.length < all.length && rest);
   },
 });
@@ -61,11 +64,16 @@ export const groupsFigure = defineFigure({
   title: "The leading effect in each group",
   rows: (results) => effectRows(results, "effects_by_group"),
   draw(rows, results) {
-    const [lead] = leadingFirst(comparisonsOf(effectRows(results, "effects"), results), results);
+    const [lead] = leadingFirst(primaryComparisons(results), results);
+    const { study } = results.dataset;
     const own = rows.filter(({ outcome, contrast }) => outcome === lead?.outcome.id && contrast === lead.planned.id);
-    const lines = [...groupBy(own, ({ by, group, minus }) => `${by}: ${group}${minus ? ` − ${minus}` : ""}`)].flatMap(
-      ([label, found]) => comparisonsOf(found, results).map((one) => ({ ...one, label })),
-    );
+    const lines = [
+      ...groupBy(
+        own,
+        ({ by, group, minus }) =>
+          `${groupingLabel(study, by)} ${groupLabel(study, by, group)}${minus ? ` − ${groupLabel(study, by, minus)}` : ""}`,
+      ),
+    ].flatMap(([label, found]) => comparisonsOf(found, results).map((one) => ({ ...one, label })));
     return lines.length === 0
       ? null
       : drawn(lines, comparedSeries(own, results, MOST_MODELS), `The contrast is ${lead?.planned.label}.`);

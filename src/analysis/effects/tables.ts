@@ -1,5 +1,6 @@
 import type { Study } from "../../study/study.js";
 import { OUTCOME, text } from "../columns.js";
+import { setupTables } from "../compare/across-setups.js";
 import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import type { Quantity } from "../compare/quantity.js";
 import { COMPARED, comparedRows, HOLM } from "../compare/rows.js";
@@ -121,6 +122,12 @@ export function effectTables(samples: Samples) {
 
   const tables = [
     overall,
+    ...setupTables("effects_by_setup", samples, overall.rows, (filter) =>
+      primary.flatMap((outcome) => {
+        const effectOf = effectsOn(samples.study, outcome, () => {});
+        return outcome.contrasts.map((planned) => effectOf(planned, [filter]));
+      }),
+    ),
     ...factorialTables(samples, primary),
     ...(crossed.length > 0 ? [simple()] : []),
     ...(samples.study.definition.analysis.effects?.by.length ? [byGroup()] : []),

@@ -1,7 +1,6 @@
 import { defineAnalysis } from "../analysis.js";
 import { describeMargins } from "../compare/margins.js";
 import { withNumbers } from "../results.js";
-import { asksForCloseness } from "../sae/ranked-setups.js";
 import { equivalenceFinding } from "./findings.js";
 import { equivalenceRows, equivalenceTables } from "./tables.js";
 
@@ -13,8 +12,4 @@ export default defineAnalysis({
   methods: (results) =>
     withNumbers(equivalenceRows(results, "equivalence_by_cell"), "ci_low").length > 0 &&
     `Equivalence was judged in each cell, without adjustment, by a 90% t interval (Welch's where a model sampled its answers) against a margin of ${describeMargins(results.dataset.study)}.`,
-  summary: (results) =>
-    asksForCloseness(results.dataset)
-      ? { relevance: "supporting", answer: equivalenceFinding.say(results), show: [] }
-      : null,
 });

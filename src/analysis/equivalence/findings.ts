@@ -5,10 +5,12 @@ import { directionRows } from "../direction/tables.js";
 import { paragraph } from "../prose/prose.js";
 import { withNumbers } from "../results.js";
 import { isOneDraw, ranking } from "../sae/findings.js";
+import { studyKind } from "../study-kind.js";
 import { equivalenceRows } from "./tables.js";
 
 export const equivalenceFinding: Finding = {
   topic: "Equivalence",
+  part: (results) => (studyKind(results) === "closeness" ? "models" : null),
   table: "equivalence",
   say(results) {
     const { best, ofBest, name } = ranking(results);

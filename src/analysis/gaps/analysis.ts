@@ -7,5 +7,4 @@ export default defineAnalysis({
   tables: gapTables,
   figures: () => import("./figures.js"),
   findings: [gapFinding],
-  summary: (results) => ({ relevance: "supporting", answer: gapFinding.say(results), show: [{ figure: "gapFigure" }] }),
 });

@@ -10,6 +10,8 @@ import { gapRows } from "./tables.js";
 
 export const gapFinding: Finding = {
   topic: "Gaps",
+  part: "models",
+  show: () => [{ figure: "gap" }],
   table: "amplification",
   say(results) {
     const rows = withNumbers(

@@ -1,5 +1,4 @@
 import { defineAnalysis } from "../analysis.js";
-import { paragraph } from "../prose/prose.js";
 import { checkFinding, checkSentences } from "./findings.js";
 import { checkRows, checkTables } from "./tables.js";
 
@@ -10,10 +9,8 @@ export default defineAnalysis({
   methods: (results) =>
     checkRows(results, "manipulation_checks").some(({ contrast }) => contrast) &&
     "Manipulation checks were tested like outcomes, before exclusions.",
-  summary(results) {
-    const doubts = checkSentences(results).flatMap(({ sentence, isDoubt }) => (isDoubt ? sentence : []));
-    return doubts.length > 0
-      ? { relevance: "supporting", answer: paragraph(...doubts), show: [] }
-      : { relevance: "background", answer: checkFinding.say(results), show: [] };
-  },
+  cautions: (results) => [
+    checkSentences(results).some(({ isDoubt }) => isDoubt) &&
+      "A manipulation check suggests that the manipulation may not have worked.",
+  ],
 });

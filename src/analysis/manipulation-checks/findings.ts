@@ -1,11 +1,18 @@
 import { groupBy } from "../../base/group-by.js";
 import { categoriesOf } from "../../instrument/variable.js";
+import { outcomesOfVariables } from "../../study/outcomes.js";
 import type { Study } from "../../study/study.js";
 import { ALPHA, type Finding } from "../analysis.js";
+import type { ComparedRow } from "../compare/rows.js";
 import { showsEffect } from "../compare/rows.js";
+import { direction } from "../effects/comparisons.js";
+import { planner } from "../effects/plan.js";
+import { amount, brackets, unsigned } from "../prose/apa.js";
 import { percent } from "../prose/numbers.js";
+import { questionName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph, rangeOf } from "../prose/prose.js";
-import { type Results, withNumbers } from "../results.js";
+import { setupKey, setupNamer } from "../prose/setup-names.js";
+import { mostReal, type Results, withNumbers } from "../results.js";
 import { conditionLabel } from "../samples.js";
 import { checkIn, checkRows } from "./tables.js";
 
@@ -15,6 +22,21 @@ function hasOneRightAnswer(study: Study, id: string): boolean {
   const variable = study.variables.find((one) => one.id === id);
   const isSelective = variable && passes[0]?.pass.length !== categoriesOf(variable).length;
   return !!isSelective && new Set(passes.map(({ pass }) => JSON.stringify(pass.toSorted()))).size === 1;
+}
+
+/** The largest contrast on a check's answer, in words. */
+function clearestEffect(
+  study: Study,
+  id: string,
+  row: ComparedRow & Record<"outcome" | "contrast", string | null>,
+): string {
+  const variables = study.variables.filter((variable) => variable.id === id);
+  const outcome = outcomesOfVariables(study, variables).find((one) => one.id === row.outcome);
+  const planned = outcome && planner(study)([[outcome]]).contrasts.find((one) => one.id === row.contrast);
+  const printed = questionName(study, id, variables, outcome?.option ?? null);
+  const subject = printed.choice ? `the share who chose “${printed.choice.option}”` : "their mean";
+  const range = brackets(printed, unsigned(row));
+  return `${subject} ${planned ? direction(planned, row) : "differed"}, by ${amount(printed, Math.abs(row.estimate ?? 0))}${printed.unit}${range ? `, 95% CI ${range}` : ""}`;
 }
 
 /** A sentence on each check among people, and whether it casts doubt on the manipulation. */
@@ -28,6 +50,9 @@ export function checkSentences(results: Results): { sentence: string; isDoubt: b
     // Groups that never vary, as when everyone passes, have no p value.
     const differs = tested.some((row) => (row.p_holm === null ? showsEffect(row) : row.p_holm < ALPHA));
     const [isFlat, isExpected] = [tested.length > 0 && !differs, hasOneRightAnswer(study, id)];
+    const [clearest] = tested
+      .filter(showsEffect)
+      .sort((first, second) => Math.abs(second.estimate) - Math.abs(first.estimate));
     const failed = rates
       .filter(({ pass_rate }) => pass_rate < 0.5)
       .map((row) => conditionLabel(study, String(row.condition)));
@@ -36,8 +61,9 @@ export function checkSentences(results: Results): { sentence: string; isDoubt: b
       (rate) => percent(rate),
     );
     const sentence = paragraph(
-      `Before exclusions, ${passed}${rates[0]?.weighted ? " (weighted)" : ""} of people ${rates.length > 1 ? "in each condition " : ""}passed the manipulation check ${id}.`,
-      differs && "Its answers differed between conditions.",
+      `Before exclusions, ${passed}${rates[0]?.weighted ? " (weighted)" : ""} of people ${rates.length > 1 ? "in each condition " : ""}passed the manipulation check ${variablePhrase(study, id)}.`,
+      differs &&
+        `Its answers differed between conditions${clearest ? `: ${clearestEffect(study, id, clearest)}` : ""}.`,
       isFlat &&
         `Its answers did not clearly differ between conditions, ${isExpected ? "but the same answers pass in each" : "so the manipulation may not have worked"}.`,
       failed.length > 0 && `Most people failed it in ${listOf(failed, 3)}.`,
@@ -46,8 +72,30 @@ export function checkSentences(results: Results): { sentence: string; isDoubt: b
   });
 }
 
+const MOST_NAMED = 3;
+
+/** How the models did, if they were asked the checks. Those that failed most often are named. */
+function ofModels(results: Results): string {
+  const rates = mostReal(
+    withNumbers(checkRows(results, "manipulation_checks"), "pass_rate").filter(({ kind }) => kind === "model"),
+  );
+  const name = setupNamer(results.dataset.setups);
+  const lowest = (rows: typeof rates) => Math.min(...rows.map(({ pass_rate }) => pass_rate));
+  const setups = [...groupBy(rates, setupKey).values()].sort((first, second) => lowest(first) - lowest(second));
+  const parts = setups.slice(0, MOST_NAMED).map(
+    (rows) =>
+      `${rangeOf(
+        rows.map(({ pass_rate }) => pass_rate),
+        (rate) => percent(rate),
+      )} for ${name(rows[0])}`,
+  );
+  if (parts.length === 0) return "";
+  return `Among the models, the pass rates were ${setups.length > MOST_NAMED ? "lowest at " : ""}${listOf(parts)}.`;
+}
+
 export const checkFinding: Finding = {
   topic: "Manipulation checks",
   table: "manipulation_checks",
-  say: (results) => paragraph(...checkSentences(results).map(({ sentence }) => sentence)),
+  part: "checks",
+  say: (results) => [...checkSentences(results).map(({ sentence }) => sentence), ofModels(results)],
 };

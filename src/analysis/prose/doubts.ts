@@ -14,9 +14,9 @@ export function doubtsAbout(rows: Row[], { dataset: { setups } }: Results): stri
     setups.flatMap((setup) => {
       const share = readableShare([setup]);
       const own = [
-        share !== null && share < MOSTLY_READABLE && `was readable in ${percent(share)} of calls`,
+        share !== null && share < MOSTLY_READABLE && `gave a readable answer in only ${percent(share)} of calls`,
         setup.calls.pending > 0 && "is unfinished",
-        caveatsOf(setup).length > 0 && "has a caveat",
+        caveatsOf(setup).length > 0 && "was not run wholly as requested, as the methods explain",
       ].flatMap((error) => error || []);
       return own.length > 0 ? [[setupKey(setup), { setup, own }] as const] : [];
     }),

@@ -6,7 +6,9 @@ const AND = new Intl.ListFormat("en-GB");
 export function listOf(phrases: Iterable<string>, most = Infinity): string {
   const all = [...phrases];
   const shown = all.length > most + 1 ? [...all.slice(0, most), `${all.length - most} others`] : all;
-  return shown.some((phrase) => phrase.replace(/\(.*\)/, "").includes(", ")) ? shown.join("; ") : AND.format(shown);
+  return shown.some((phrase) => phrase.replace(/\(.*\)|“.*?”/g, "").includes(", "))
+    ? shown.join("; ")
+    : AND.format(shown);
 }
 
 /** "p = .032", or "p < .001". */

@@ -1,6 +1,14 @@
+import { groupBy } from "../../base/group-by.js";
+import { memoized } from "../../base/memoized.js";
+import { entryOf } from "../../base/record.js";
+import { countValues } from "../../stats/moments.js";
 import type { RowWith } from "../table.js";
+import { spoken } from "./prose.js";
 
+const SETTINGS = ["role", "variant", "images", "asking", "temperature"] as const;
 const SETUP_COLUMNS = ["model", "role", "variant", "temperature", "images", "asking"] as const;
+
+type Setting = (typeof SETTINGS)[number];
 
 /** The fields that identify a model configuration, in a `Setup` or a table row. */
 export type SetupCells = RowWith<(typeof SETUP_COLUMNS)[number]>;
@@ -14,20 +22,75 @@ export function setupKey(setup: SetupCells): string {
   return SETUP_COLUMNS.map((id) => known(setup, id)).join("\n");
 }
 
-/** Gives a function that names a model, adding the settings that vary among `setups`. */
-export function setupNamer(setups: SetupCells[]): (setup: SetupCells) => string {
-  const varied = SETUP_COLUMNS.filter(
-    (id) => id !== "model" && new Set(setups.flatMap((setup) => known(setup, id) ?? [])).size > 1,
-  );
-  return (setup) => {
-    const settings = varied.flatMap((id) => {
-      const value = known(setup, id) ?? false;
-      if (value === false) return [];
-      // A model that was asked in two ways has the second in its name already.
-      if (id === "asking") return String(setup.model).includes(`by ${value}`) ? [] : `by\u00a0${value}`;
-      if (id === "images") return "images";
-      return id === "temperature" ? `T\u00a0=\u00a0${value}` : `${id === "role" ? "role\u00a0" : ""}${value}`;
+const ASKING: Record<string, string> = {
+  item: "item by item",
+  conversation: "in a conversation",
+  questionnaire: "as a whole questionnaire",
+};
+const ROLES: Record<string, string> = {
+  none: "without a role",
+  personas: "as personas",
+  twins: "as twins",
+  imported: "as imported",
+};
+
+const WORDS: Record<Setting, (value: string) => string> = {
+  role: (role) => entryOf(ROLES, role) ?? `in the ${spoken(role)} role`,
+  variant: (variant) => `with the “${spoken(variant)}” prompt`,
+  images: (images) => (images === "true" ? "with pictures" : "without pictures"),
+  asking: (asking) => entryOf(ASKING, asking) ?? `by ${asking}`,
+  temperature: (temperature) => `at temperature\u00a0${temperature}`,
+};
+
+/** Each setting that differs among the setups, with its values in words, the commonest first. */
+export function variedSettings(setups: SetupCells[]) {
+  return SETTINGS.flatMap((id) => {
+    const wordsFor = (setup: SetupCells) => {
+      const value = known(setup, id) ?? null;
+      return value === null ? null : WORDS[id](String(value));
+    };
+    // Of two equally common values, the one that adds nothing to a prompt goes unsaid.
+    const isPlain = (setup: SetupCells) => ["none", "item", false].some((plain) => plain === setup[id]);
+    const ordered = setups.toSorted((first, second) => Number(isPlain(second)) - Number(isPlain(first)));
+    const counts = [...countValues(ordered.flatMap((setup) => wordsFor(setup) ?? []))];
+    const values = counts.sort(([, first], [, second]) => second - first).map(([words]) => words);
+    return values.length > 1 ? { id, values, wordsFor } : [];
+  });
+}
+
+/**
+ * Gives a function that names a setup by its model's label. A model with several setups also gets, in words, the
+ * settings in which this one is unusual among `setups`: "GPT-4o with pictures".
+ */
+export const setupNamer = memoized((setups: (SetupCells & { sameModelAs?: string })[]) => {
+  const varied = variedSettings(setups);
+  const distinct = [...groupBy(setups, setupKey).values()].map(([setup]) => setup);
+  const labelOf = (setup: (typeof setups)[number]) => setup.sameModelAs ?? String(setup.model);
+  const counts = countValues(distinct.map(labelOf));
+  const nameOf = (setup: SetupCells, label: string) => {
+    const unusual = varied.flatMap(({ id, values: [usual], wordsFor }) => {
+      const words = wordsFor(setup);
+      const isSample = id === "role" && (setup.role === "twins" || setup.role === "personas");
+      return words !== null && (words !== usual || isSample) ? words : [];
     });
-    return `${setup.model}${settings.length > 0 ? ` (${settings.join(", ")})` : ""}`;
+    return [label, ...(counts.get(label) === 1 ? [] : unusual)].join(" ");
   };
+  // Setups that differ in something else, such as an edited prompt, keep the suffix that their stored name has for it.
+  const alike = groupBy(distinct, (setup) => nameOf(setup, labelOf(setup)));
+  const names = new Map(
+    [...alike].flatMap(([name, same]) =>
+      same.map((setup) => [
+        setupKey(setup),
+        same.length > 1 ? name.replace(labelOf(setup), () => String(setup.model)) : name,
+      ]),
+    ),
+  );
+  return (setup: SetupCells): string => names.get(setupKey(setup)) ?? nameOf(setup, String(setup.model));
+});
+
+/** The settings that `setupNamer` leaves unsaid, in words. Empty if all setups have the same. */
+export function usualSettings(setups: SetupCells[]): string[] {
+  return variedSettings(setups).flatMap(({ values: [usual = ""] }) =>
+    [ROLES.twins, ROLES.personas, ROLES.imported].includes(usual) ? [] : usual,
+  );
 }

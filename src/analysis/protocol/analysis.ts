@@ -7,5 +7,4 @@ export default defineAnalysis({
   tables: ({ dataset }) => protocolTables(dataset),
   findings: [protocolFinding],
   procedure: protocolMethods,
-  summary: (results) => ({ relevance: "supporting", answer: protocolFinding.say(results), show: [] }),
 });

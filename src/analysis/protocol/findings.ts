@@ -71,6 +71,7 @@ export function protocolMethods({ dataset }: Results): string {
 
 export const protocolFinding: Finding = {
   topic: "Protocol",
+  part: "setups",
   table: "protocol_decisions",
   say({ dataset }) {
     const checked = checkedDecisions(dataset);

@@ -1,7 +1,8 @@
 import { defineAnalysis } from "../analysis.js";
 import { unweighted } from "../prose/unweighted.js";
 import { withNumbers } from "../results.js";
-import { reliabilityFinding } from "./findings.js";
+import { studyKind } from "../study-kind.js";
+import { reliabilityFinding, reliabilityHeadline } from "./findings.js";
 import { reliabilityRows, reliabilityTables } from "./tables.js";
 
 export default defineAnalysis({
@@ -12,5 +13,5 @@ export default defineAnalysis({
   methods: (results) =>
     withNumbers(reliabilityRows(results, "reliability"), "alpha").length > 0 &&
     `Reliability is Cronbach's ${unweighted(results.dataset)}alpha with Feldt's 95% interval.`,
-  summary: (results) => ({ relevance: "background", answer: reliabilityFinding.say(results), show: [] }),
+  headline: (results) => (studyKind(results) === "inventory" ? reliabilityHeadline(results) : []),
 });

@@ -1,28 +1,87 @@
+import type { Study } from "../../study/study.js";
 import type { Finding } from "../analysis.js";
-import { coefficient } from "../prose/numbers.js";
-import { listOf, paragraph, rangeOf } from "../prose/prose.js";
+import { MOST_DISPLAYED_ROWS } from "../display.js";
+import { coefficient, count } from "../prose/numbers.js";
+import { listOf, rangeOf } from "../prose/prose.js";
 import { unweighted } from "../prose/unweighted.js";
+import type { Results } from "../results.js";
 import { labelOf, withNumbers } from "../results.js";
+import { structureRows } from "../structure/tables.js";
 import { reliabilityRows } from "./tables.js";
 
 /** The conventional floor for a scale used in research. */
 const ACCEPTABLE_ALPHA = 0.7;
+const MOST_NAMED = 5;
+
+const alphasOf = (results: Results) => withNumbers(reliabilityRows(results, "reliability"), "alpha");
+
+/** The scores whose items hang together poorly, with their alphas. */
+export function weakScores(study: Study, rows: { score: string | null; alpha: number }[]): string[] {
+  return rows
+    .filter(({ alpha }) => alpha < ACCEPTABLE_ALPHA)
+    .map(({ score, alpha }) => `${labelOf(study.scores, score)} (α = ${coefficient(alpha)})`);
+}
+
+/** A clause on the reliability of one sample's scores, which names the exceptions. */
+export function reliabilityClause(study: Study, rows: { score: string | null; alpha: number }[]): string {
+  const weak = weakScores(study, rows);
+  const good = rows.filter(({ alpha }) => alpha >= ACCEPTABLE_ALPHA);
+  const subject =
+    rows.length === 1
+      ? labelOf(study.scores, rows[0]?.score)
+      : `${weak.length > 0 ? `${count(good.length)} of the` : "all"} ${count(rows.length)} scores`;
+  const parts = [
+    ...(good.length > 0
+      ? [
+          `acceptable for ${subject} (α = ${rangeOf(
+            good.map(({ alpha }) => alpha),
+            coefficient,
+          )})`,
+        ]
+      : []),
+    ...(weak.length > 0 ? [`low for ${listOf(weak, MOST_NAMED)}`] : []),
+  ];
+  return `reliability was ${parts.join(", and ")}`;
+}
+
+export function reliabilityHeadline(results: Results): string[] {
+  const rows = alphasOf(results);
+  return rows.length > 0 ? [`Among people, ${reliabilityClause(results.dataset.study, rows)}.`] : [];
+}
 
 export const reliabilityFinding: Finding = {
   topic: "Reliability",
   table: "reliability",
+  part: "people",
   say(results) {
-    const rows = withNumbers(reliabilityRows(results, "reliability"), "alpha");
-    if (rows.length === 0) return "";
-    const weak = rows
-      .filter(({ alpha }) => alpha < ACCEPTABLE_ALPHA)
-      .map(({ score }) => labelOf(results.dataset.study.scores, score));
-    return paragraph(
-      `Cronbach's ${unweighted(results.dataset)}alpha was ${rangeOf(
-        rows.map(({ alpha }) => alpha),
-        coefficient,
-      )}.`,
-      weak.length > 0 && `It was below ${coefficient(ACCEPTABLE_ALPHA)} for ${listOf(weak, 4)}.`,
+    const rows = alphasOf(results);
+    const [only, second] = rows;
+    if (!only) return "";
+    const method = `Cronbach's ${unweighted(results.dataset)}α`;
+    if (second || only.ci_low === null || only.ci_high === null)
+      return `By ${method}, with ${coefficient(ACCEPTABLE_ALPHA)} as the usual floor, ${reliabilityClause(results.dataset.study, rows)}.`;
+    return `The reliability of ${labelOf(results.dataset.study.scores, only.score)} was ${only.alpha < ACCEPTABLE_ALPHA ? "low" : "acceptable"}, ${method} = ${coefficient(only.alpha)}, 95% CI [${coefficient(only.ci_low)}, ${coefficient(only.ci_high)}].`;
+  },
+  show(results) {
+    const rows = alphasOf(results).slice(0, MOST_DISPLAYED_ROWS);
+    if (rows.length < 2) return [];
+    const omegas = new Map(
+      withNumbers(structureRows(results, "omega"), "omega").flatMap((row) =>
+        row.kind === "people" ? [[row.score, row.omega]] : [],
+      ),
     );
+    const printed = (value: number | null | undefined) => (typeof value === "number" ? coefficient(value) : "—");
+    return [
+      {
+        ...{ id: "reliability", title: "Reliability of the people's scores", words: [0] },
+        head: ["Score", "Items", "n", "α [95% CI]", ...(omegas.size > 0 ? ["ω"] : [])],
+        rows: rows.map(({ score, items, n, alpha, ci_low, ci_high }) => [
+          ...[labelOf(results.dataset.study.scores, score), count(items ?? 0), count(n ?? 0)],
+          `${printed(alpha)} [${printed(ci_low)},\u00a0${printed(ci_high)}]`,
+          ...(omegas.size > 0 ? [printed(omegas.get(score))] : []),
+        ]),
+        note: `α is Cronbach's alpha${omegas.size > 0 ? " and ω McDonald's omega" : ""}, among those who answered every item of the score.`,
+      },
+    ];
   },
 };

@@ -1,17 +1,14 @@
 import { defineAnalysis } from "../analysis.js";
 import { count } from "../prose/numbers.js";
 import { paragraph } from "../prose/prose.js";
-import { setupKey } from "../prose/setup-names.js";
 import { finalSetups } from "../protocol/decisions.js";
 import { withNumbers } from "../results.js";
 import type { Samples } from "../samples.js";
-import type { Row } from "../table.js";
+import { studyKind } from "../study-kind.js";
 import { shareUnit } from "../units.js";
 import { closestFinding } from "./findings.js";
-import { asksForCloseness, rankedSetups } from "./ranked-setups.js";
+import { rankedSetups } from "./ranked-setups.js";
 import { saeRows, saeTables } from "./tables.js";
-
-const SHOWN_SETUPS = 10;
 
 export default defineAnalysis({
   title: "How close are the models to people?",
@@ -33,15 +30,5 @@ export default defineAnalysis({
         `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the respondents of models that sampled their answers.`,
     );
   },
-  summary(results) {
-    const { ranked, isFinal } = rankedSetups(results);
-    if (ranked.length === 0 || !asksForCloseness(results.dataset)) return null;
-    const closest = new Set(ranked.slice(0, SHOWN_SETUPS).map(setupKey));
-    const where = (row: Row) => closest.has(setupKey(row));
-    return {
-      relevance: results.dataset.study.definition.analysis.primary ? "supporting" : "declared",
-      answer: closestFinding.say(results),
-      show: [{ figure: "rankingFigure" }, isFinal ? { table: "sae_final", where } : { table: "sae", where }],
-    };
-  },
+  headline: (results) => (studyKind(results) === "closeness" ? [closestFinding.say(results)].flat() : []),
 });

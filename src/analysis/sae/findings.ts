@@ -6,6 +6,7 @@ import { listOf, paragraph } from "../prose/prose.js";
 import { setupKey, setupNamer } from "../prose/setup-names.js";
 import { type Results, withNumbers } from "../results.js";
 import { samplesOf } from "../samples.js";
+import { studyKind } from "../study-kind.js";
 import type { Row } from "../table.js";
 import { summedUnit } from "../units.js";
 import { rankedSetups } from "./ranked-setups.js";
@@ -29,6 +30,8 @@ export function isOneDraw(row: Row, { dataset }: Results): boolean {
 
 export const closestFinding: Finding = {
   topic: "Closeness to people",
+  part: (results) => (studyKind(results) === "closeness" ? "models" : null),
+  show: () => [{ figure: "sae" }],
   table: "sae",
   say(results) {
     const { ranked, isFinal, overall, unranked, unfinished, reference, best, ofBest, name } = ranking(results);

@@ -12,5 +12,4 @@ export default defineAnalysis({
   methods: (results) =>
     withNumbers(sensitivityRows(results, "pss"), "pss").length > 0 &&
     "The prompt sensitivity score (PSS) is the variance of a score over the baseline prompt and its variants of one kind, divided by the squared range of the scale.",
-  summary: (results) => ({ relevance: "supporting", answer: sensitivityFinding.say(results), show: [] }),
 });

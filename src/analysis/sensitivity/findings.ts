@@ -9,6 +9,7 @@ import { sensitivityRows } from "./tables.js";
 
 export const sensitivityFinding: Finding = {
   topic: "Prompt sensitivity",
+  part: "setups",
   table: "pss",
   say(results) {
     const shifts = mostReal(withNumbers(sensitivityRows(results, "pss"), "largest_shift"));

@@ -1,14 +1,16 @@
 import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
 import { unweighted } from "../prose/unweighted.js";
-import { structureAnswer } from "./findings.js";
+import { studyKind } from "../study-kind.js";
+import { structureFinding, structureHeadline } from "./findings.js";
 import { structureRows, structureTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Structure of the scores",
   tables: structureTables,
   figures: () => import("./figures.js"),
-  findings: [{ topic: "Structure", table: "model_reliability", say: structureAnswer }],
+  findings: [structureFinding],
+  headline: (results) => (studyKind(results) === "inventory" ? structureHeadline(results) : []),
   methods: (results) =>
     paragraph(
       structureRows(results, "model_reliability").length > 0 &&
@@ -20,8 +22,4 @@ export default defineAnalysis({
       structureRows(results, "structure").length > 0 &&
         "A model's were rotated onto the people's by orthogonal Procrustes. A component counted as different if Tucker's congruence was below .95, and below what 95% of bootstrap samples of people of the model's size reached in all components at once.",
     ),
-  summary: (results) =>
-    structureRows(results, "model_reliability").length > 0
-      ? { relevance: "supporting", answer: structureAnswer(results), show: [{ figure: "structureFigure" }] }
-      : null,
 });

@@ -6,6 +6,8 @@ import { SAME_COMPONENT } from "./congruence.js";
 import { featuredStructures } from "./findings.js";
 import { structureRows } from "./tables.js";
 
+export { loadingsFigure } from "./loadings-figure.js";
+
 const MOST_MODELS = 3;
 const MOST_SCORES = 10;
 

@@ -1,13 +1,17 @@
 import { groupBy } from "../../base/group-by.js";
-import { counted } from "../../base/words/counted.js";
+import type { Study } from "../../study/study.js";
+import type { Finding } from "../analysis.js";
+import type { Display } from "../display.js";
+import { MOST_DISPLAYED_ROWS } from "../display.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
+import { capitalised, clauses } from "../prose/apa.js";
 import { coefficient, count, percent } from "../prose/numbers.js";
-import { paragraph, rangeOf } from "../prose/prose.js";
-import { sampleNamer } from "../prose/sample-names.js";
+import { listOf, paragraph, rangeOf } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
-import { unweighted } from "../prose/unweighted.js";
-import { mostReal, type Results, type RowIn, withNumbers } from "../results.js";
-import { structureRows, type structureTables } from "./tables.js";
+import { reliabilityClause } from "../reliability/findings.js";
+import { labelOf, mostReal, type Results, withNumbers } from "../results.js";
+import { studyKind } from "../study-kind.js";
+import { structureRows } from "./tables.js";
 
 const MOST_NAMED_SETUPS = 2;
 
@@ -27,47 +31,105 @@ function spanOf(values: (number | null)[]): string | null {
   return known.length === 0 ? null : rangeOf(known, coefficient);
 }
 
-function ofComponents(components: RowIn<typeof structureTables, "structure">[]): string | false {
-  const measured = withNumbers(components, "congruence", "n");
-  const [first] = measured;
-  if (!first) return false;
-  const [same, different, undecided] = ["same", "different", "undecided"].map(
-    (verdict) => measured.filter((row) => row.verdict === verdict).length,
-  );
-  const expected = spanOf(measured.map((row) => row.expected_congruence));
-  const figures = `congruence ${spanOf(measured.map((row) => row.congruence))}${expected ? `; ${count(first.n)} people typically reach ${expected}` : ""}`;
-  if (undecided === measured.length)
-    return `The samples are too small to tell whether the items group as they do for people (${figures}).`;
-  return paragraph(
-    `The items group as they do for people in ${same} of ${counted(measured.length, "component")}${different ? `, and differently in ${different}` : ""} (${figures}).`,
-    !!undecided && `For the other ${undecided}, the samples are too small to tell.`,
-  );
+type Featured = ReturnType<typeof featuredStructures>["setups"][number];
+
+/** How a model's items group beside the people's, as a clause that names the components that differ. */
+function grouping(study: Study, { components }: Featured): string | null {
+  const measured = withNumbers(components, "congruence");
+  const named = (verdict: string) => [
+    ...new Set(measured.filter((row) => row.verdict === verdict).map(({ score }) => labelOf(study.scores, score))),
+  ];
+  const [same, different, undecided] = [named("same"), named("different"), named("undecided")];
+  if (measured.length === 0) return null;
+  if (different.length + undecided.length === 0) return "the items grouped as they did for people";
+  if (same.length + different.length === 0)
+    return "the samples are too small to tell whether the items grouped as they did for people";
+  return clauses([
+    ...(different.length > 0
+      ? [`the items of ${listOf(different, 4)} grouped differently than they did for people`]
+      : []),
+    ...(same.length > 0
+      ? [`${different.length > 0 ? "those" : "the items"} of ${listOf(same, 4)} grouped as they did for people`]
+      : []),
+    ...(undecided.length > 0 ? [`the data cannot tell for ${listOf(undecided, 4)}`] : []),
+  ]);
 }
 
-export function structureAnswer(results: Results): string {
-  const { setups, others } = featuredStructures(results, MOST_NAMED_SETUPS);
-  const styles = withNumbers(structureRows(results, "response_style"), "extreme");
-  const ofPeople = styles.find(({ kind }) => kind === "people");
-  const sentences = setups.map(({ key, alphas, components }) => {
-    const { name } = sampleNamer(results.dataset.setups)(alphas[0] ?? {});
-    if (alphas.every(({ varies }) => !varies))
-      return `The answers of ${name} never vary from one respondent to the next, so they have no reliability and no structure.`;
-    const [alpha, peopleAlpha] = [
-      spanOf(alphas.map((row) => row.alpha)),
-      spanOf(alphas.map((row) => row.people_alpha)),
-    ];
+/** What is known of a model's structure, as a clause. */
+function structureClause(study: Study, setup: Featured): string | null {
+  const constant = setup.components[0]?.constant_items;
+  if (setup.alphas.every(({ varies }) => !varies))
+    return "the answers never varied between respondents, so they have no reliability and no structure";
+  if (constant)
+    return `${count(constant)} of the items never varied, so the structure cannot be compared with the people's`;
+  return grouping(study, setup);
+}
 
-    const constant = components[0]?.constant_items;
-    const style = styles.find((row) => setupKey(row) === key);
-    return paragraph(
-      `For ${name}, ${unweighted(results.dataset)}alpha is ${alpha ?? "undefined"}${peopleAlpha ? ` (people: ${peopleAlpha})` : ""}.`,
-      !!constant &&
-        `${count(constant)} of the items never ${constant === 1 ? "varies" : "vary"}, so the structures cannot be compared.`,
-      ofComponents(components),
-      style &&
-        ofPeople &&
-        `${percent(style.extreme)} of the ratings are at an end of the scale${style.weighted ? ", weighted" : ""} (people: ${percent(ofPeople.extreme)}${ofPeople.weighted ? ", weighted" : ""}).`,
-    );
+export function structureHeadline(results: Results): string[] {
+  const { study } = results.dataset;
+  return featuredStructures(results, MOST_NAMED_SETUPS).setups.flatMap((setup) => {
+    const alphas = withNumbers(setup.alphas, "alpha");
+    const clause = structureClause(study, setup) ?? (alphas.length > 0 && reliabilityClause(study, alphas));
+    return clause ? `For ${setup.name}, ${clause}.` : [];
   });
-  return paragraph(...sentences, others > 0 && "The tables have the other setups.");
 }
+
+function structureDisplay(results: Results): Display[] {
+  const { scores } = results.dataset.study;
+  const { setups, others } = featuredStructures(results, MOST_NAMED_SETUPS);
+  const isCompared = setups.some(({ components }) => components.some(({ congruence }) => congruence !== null));
+  const printed = (value: number | null | undefined) => (typeof value === "number" ? coefficient(value) : "—");
+  const rows = scores.slice(0, MOST_DISPLAYED_ROWS).flatMap(({ id, label }) => {
+    const alphas = setups.map((setup) => setup.alphas.find(({ score }) => score === id));
+    const cells = setups.flatMap(({ components }, place) => {
+      const component = components.find(({ score }) => score === id);
+      return [printed(alphas[place]?.alpha), ...(isCompared ? [printed(component?.congruence)] : [])];
+    });
+    return alphas.some(Boolean) ? [[label, printed(alphas.find(Boolean)?.people_alpha), ...cells]] : [];
+  });
+  if (rows.length < 2) return [];
+  return [
+    {
+      ...{ id: "structure", title: "Reliability and structure of the scores", rows, words: [0] },
+      head: [
+        "Score",
+        "α, people",
+        ...setups.flatMap(({ name }) => [`α, ${name}`, ...(isCompared ? [`Congruence, ${name}`] : [])]),
+      ],
+      note: paragraph(
+        "α is Cronbach's alpha.",
+        isCompared &&
+          "Congruence is Tucker's, between the model's and the people's principal component for that score; 1 means the same loadings.",
+        others > 0 && "The supplement has the other setups.",
+      ),
+    },
+  ];
+}
+
+export const structureFinding: Finding = {
+  topic: "Structure of the models' answers",
+  table: "model_reliability",
+  part: (results) => (studyKind(results) === "inventory" ? "models" : null),
+  say(results) {
+    const { study } = results.dataset;
+    const { setups, others } = featuredStructures(results, MOST_NAMED_SETUPS);
+    const styles = withNumbers(structureRows(results, "response_style"), "extreme");
+    const ofPeople = styles.find(({ kind }) => kind === "people");
+    const paragraphs = setups.map((setup) => {
+      const [alphas, measured] = [withNumbers(setup.alphas, "alpha"), withNumbers(setup.components, "congruence", "n")];
+      const [clause, style] = [structureClause(study, setup), styles.find((row) => setupKey(row) === setup.key)];
+      const expected = spanOf(measured.map((row) => row.expected_congruence));
+      return paragraph(
+        alphas.length > 0 && `For ${setup.name}, ${reliabilityClause(study, alphas)}.`,
+        clause && (alphas.length > 0 ? `${capitalised(clause)}.` : `For ${setup.name}, ${clause}.`),
+        measured[0] &&
+          `The congruence of its principal components with the people's was ${spanOf(measured.map((row) => row.congruence))}${expected ? `, where another sample of ${count(measured[0].n)} people would typically reach ${expected}` : ""}.`,
+        style &&
+          ofPeople &&
+          `It used an end of the scale for ${percent(style.extreme)} of its ratings, and people for ${percent(ofPeople.extreme)}${style.weighted || ofPeople.weighted ? " (weighted)" : ""}.`,
+      );
+    });
+    return [...paragraphs, others > 0 ? "The supplement has the other setups." : ""];
+  },
+  show: structureDisplay,
+};

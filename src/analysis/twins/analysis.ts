@@ -1,16 +1,14 @@
-import { defineAnalysis, type Summary } from "../analysis.js";
+import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
-import { setupKey } from "../prose/setup-names.js";
-import { primaryTwinRows, twinsAnswer } from "./findings.js";
-import { type TwinRow, twinRows, twinTables } from "./tables.js";
-
-const MOST_SHOWN_ROWS = 20;
+import { twinsFinding, twinsHeadline } from "./findings.js";
+import { twinRows, twinTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Twins",
   tables: twinTables,
   figures: () => import("./figures.js"),
-  findings: [{ topic: "Twins", table: "twins", say: twinsAnswer }],
+  findings: [twinsFinding],
+  headline: twinsHeadline,
   methods: (results) =>
     paragraph(
       twinRows(results, "twins").length > 0 &&
@@ -18,28 +16,4 @@ export default defineAnalysis({
       twinRows(results, "twins").some(({ weighted }) => weighted) &&
         "Their accuracies used the survey weights, and their correlations did not.",
     ),
-  summary(results): Summary<ReturnType<typeof twinTables>[number], "twinsFigure"> {
-    const keyOf = (row: TwinRow) => `${row.outcome} ${setupKey(row)}`;
-    const shown = new Set(primaryTwinRows(results).slice(0, MOST_SHOWN_ROWS).map(keyOf));
-    const setup = ["model", "variant", "temperature", "images", "asking"] as const;
-    const measures = [
-      "n",
-      "r",
-      "ci_low",
-      "ci_high",
-      "accuracy",
-      "baseline_accuracy",
-      "sd_ratio",
-      "r_within",
-      "gain_ceiling",
-    ] as const;
-    return {
-      relevance: "design",
-      answer: twinsAnswer(results),
-      show: [
-        { figure: "twinsFigure" },
-        { table: "twins", where: (row) => shown.has(keyOf(row)), columns: ["outcome", ...setup, ...measures] },
-      ],
-    };
-  },
 });

@@ -15,10 +15,10 @@ export const twinsFigure = defineFigure({
   rows: primaryTwinRows,
   draw(rows, results) {
     const { featured, why } = featuredSetups(rows, results, MOST_MODELS);
-    const outcomes = [...groupBy(oncePerAccuracy(rows), ({ outcome }) => outcome)];
+    const outcomes = [...groupBy(oncePerAccuracy(results.dataset.study, rows), ({ outcome }) => outcome)];
     if (outcomes.length === 0) return null;
     const lines = outcomes.slice(0, MOST_OUTCOMES).map(([id, own]) => ({
-      label: accuracyLabel(results, id),
+      label: accuracyLabel(results.dataset.study, id),
       found: featured.flatMap(({ key }, series) =>
         own.filter((row) => setupKey(row) === key).map((row) => ({ series, row })),
       ),

@@ -1,80 +1,181 @@
 import { groupBy } from "../../base/group-by.js";
-import { mean } from "../../stats/index.js";
-import { outcomesOf } from "../../study/outcomes.js";
-import { coefficient, count, decimal, percent } from "../prose/numbers.js";
-import { paragraph, rangeOf } from "../prose/prose.js";
-import { sampleNamer } from "../prose/sample-names.js";
-import { setupKey } from "../prose/setup-names.js";
-import { mostReal, type Results, withNumbers } from "../results.js";
-import { type TwinRow, twinRows } from "./tables.js";
+import { percent } from "../../base/words/percent.js";
+import type { Study } from "../../study/study.js";
+import type { Finding } from "../analysis.js";
+import { grouped } from "../display.js";
+import { capitalised, clauses } from "../prose/apa.js";
+import { coefficient, count, decimal } from "../prose/numbers.js";
+import { outcomeName } from "../prose/outcome-names.js";
+import { listOf, paragraph, rangeOf } from "../prose/prose.js";
+import { setupKey, setupNamer } from "../prose/setup-names.js";
+import type { Results } from "../results.js";
+import { mostReal, withNumbers } from "../results.js";
+import type { TwinRow } from "./tables.js";
+import { twinRows } from "./tables.js";
 
-const MOST_NAMED_SETUPS = 2;
+const MOST = { setups: 2, named: 4 };
 /** A ratio of SDs in this range is reported as about equal. */
 const ALIKE = { low: 0.8, high: 1.25 };
 /** With fewer pairs of a participant and the model imitating them, no result is stated. */
 const LEAST_PAIRS = 10;
+const BASELINE = "guessing the typical answer of others in the same condition";
 
 export function primaryTwinRows(results: Results): TwinRow[] {
   return mostReal(twinRows(results, "twins").filter(({ primary }) => primary));
 }
 
-/** Keeps one row for each model and outcome: a choice item has a row for each option, all with the same accuracy. */
-export function oncePerAccuracy(rows: TwinRow[]) {
+/** The label of the score or question behind an outcome. The options of one choice question share one label. */
+export function accuracyLabel(study: Study, id: string | null): string {
+  const { label, choice } = outcomeName(study, id);
+  return choice?.question ?? label;
+}
+
+/** Keeps one row for each model and question: a choice item has a row for each option, all with the same accuracy. */
+export function oncePerAccuracy(study: Study, rows: TwinRow[]) {
   const scored = withNumbers(rows, "accuracy", "baseline_accuracy");
-  return [...groupBy(scored, (row) => `${setupKey(row)}\n${row.outcome?.split(":")[0]}`).values()].map(([row]) => row);
+  return [...groupBy(scored, (row) => `${setupKey(row)}\n${accuracyLabel(study, row.outcome)}`).values()].map(
+    ([row]) => row,
+  );
 }
 
-function ofAccuracy(rows: TwinRow[], who: string): string | false {
-  const scored = oncePerAccuracy(rows);
-  const [first, second] = scored;
-  if (!first) return false;
-  const [own, baseline] = (["accuracy", "baseline_accuracy"] as const).map((id) => mean(scored.map((row) => row[id])));
-  const figures = `${percent(own ?? 0, 1)}, against ${percent(baseline ?? 0, 1)} for guessing the typical answer of others in the same condition`;
-  const accuracy = first.weighted ? "weighted accuracy" : "accuracy";
-  const beaten = scored.filter(({ lead_ci_low }) => (lead_ci_low ?? 0) > 0).length;
-  if (second)
-    return `${who} clearly beat the baseline on ${count(beaten)} of ${count(scored.length)} outcomes: their mean ${accuracy} for a person is ${figures}.`;
-  const verb = beaten > 0 ? "beat" : first.accuracy > first.baseline_accuracy ? "do not clearly beat" : "do not beat";
-  return `${who} ${verb} the baseline: their ${accuracy} for a person is ${figures}.`;
+const questionPhrase = (study: Study, id: string | null) => {
+  const { phrase, choice } = outcomeName(study, id);
+  return choice ? `“${choice.question}”` : phrase;
+};
+
+/** How the twins did against the baseline, naming the outcomes on each side if they differ. */
+function againstBaseline(study: Study, rows: TwinRow[]): string | null {
+  const sideOf = ({ lead_ci_low, lead_ci_high }: TwinRow) =>
+    (lead_ci_low ?? 0) > 0 ? "better" : (lead_ci_high ?? 0) < 0 ? "worse" : "neither clearly better nor worse";
+  const sides = [...groupBy(oncePerAccuracy(study, rows), sideOf)];
+  const parts = sides.map(([side, own], place) => {
+    const which =
+      sides.length > 1
+        ? ` on ${listOf(
+            own.map(({ outcome }) => questionPhrase(study, outcome)),
+            MOST.named,
+          )}`
+        : "";
+    return `${side}${place === 0 ? ` than ${BASELINE}` : ""}${which}`;
+  });
+  return parts.join(", and ") || null;
 }
 
-function ofSpread(rows: TwinRow[]): string | false {
-  const ratio = mean(rows.map(({ sd_ratio }) => sd_ratio));
-  if (ratio === null) return false;
-  if (ratio === 0) return "They do not vary at all.";
-  const words = ratio < ALIKE.low ? "less than" : ratio > ALIKE.high ? "more than" : "about as much as";
-  return `They vary ${words} people (${rows.length > 1 ? "on average " : ""}${decimal(ratio)} times their SD${rows[0]?.weighted ? ", unweighted" : ""}).`;
+function twinSetups(results: Results) {
+  const name = setupNamer(results.dataset.setups);
+  return [...groupBy(primaryTwinRows(results), setupKey).values()].map((rows) => ({
+    who: `the twins played by ${name(rows[0]).replace(" as twins", "")}`,
+    rows: rows.filter(({ n }) => (n ?? 0) >= LEAST_PAIRS),
+  }));
 }
 
-function ofWorth(rows: TwinRow[]): string | false {
-  const known = withNumbers(rows, "r_within", "n", "gain_ceiling");
+export function twinsHeadline(results: Results): string[] {
+  return twinSetups(results)
+    .slice(0, 1)
+    .flatMap(({ who, rows }) => {
+      const verdict = againstBaseline(results.dataset.study, rows);
+      return verdict ? `At predicting each person's own answer, ${who} were ${verdict}.` : [];
+    });
+}
+
+function ofSpread(study: Study, rows: TwinRow[]): string | false {
+  const known = withNumbers(rows, "sd_ratio");
+  if (known.length === 0) return false;
+  if (known.every(({ sd_ratio }) => sd_ratio === 0)) return "Their answers did not vary at all.";
+  const wordsOf = (ratio: number) =>
+    ratio < ALIKE.low ? "less than" : ratio > ALIKE.high ? "more than" : "about as much as";
+  const groups = [...groupBy(known, ({ sd_ratio }) => wordsOf(sd_ratio))];
+  const parts = groups.map(([words, own]) => {
+    const which =
+      groups.length > 1
+        ? ` on ${listOf(
+            own.map(({ outcome }) => outcomeName(study, outcome).phrase),
+            MOST.named,
+          )}`
+        : "";
+    return `${words} people's${which} (${rangeOf(
+      own.map(({ sd_ratio }) => sd_ratio),
+      decimal,
+    )} times their SD)`;
+  });
+  return `Their answers varied ${clauses(parts)}.`;
+}
+
+function ofWorth(study: Study, rows: TwinRow[]): string | false {
+  const known = withNumbers(rows, "r_within", "gain_ceiling");
   const [best] = known.toSorted((first, second) => second.gain_ceiling - first.gain_ceiling);
   if (!best)
     return (
       rows.every(({ gain_ceiling }) => gain_ceiling === 1) &&
-      "Within a condition they all answer alike, so they add no precision."
+      "Within a condition they all answered alike, so they add no precision."
     );
-  const correlations = rangeOf(
+  const within = study.conditions.length > 1 ? "Within conditions, they" : "They";
+  const where = known.length > 1 ? `, for ${outcomeName(study, best.outcome).phrase}` : "";
+  const gain =
+    best.gain_ceiling < 1.01
+      ? "such model answers would add next to no precision to the people's"
+      : `any number of such model answers could multiply the people's effective sample size by at most ${decimal(best.gain_ceiling)}${where}`;
+  return `${within} correlated with their people at r = ${rangeOf(
     known.map(({ r_within }) => r_within),
     coefficient,
-  );
-  return `At r = ${correlations} with their people within conditions${best.weighted ? " (unweighted)" : ""}, however many such model answers are added, ${count(best.n)} participants gain at most the precision of ${count(best.n * best.gain_ceiling)}.`;
+  )}, so ${gain}.`;
 }
 
-export function twinsAnswer(results: Results): string {
-  const setups = [...groupBy(primaryTwinRows(results), setupKey).values()];
-  const name = sampleNamer(results.dataset.setups);
-  const sentences = setups.slice(0, MOST_NAMED_SETUPS).map((rows) => {
-    const who = setups.length > 1 ? name(rows[0]).name.replace(/^the/, "The") : "The twins";
-    const enough = rows.filter(({ n }) => (n ?? 0) >= LEAST_PAIRS);
-    if (enough.length === 0) return `${who} are too few to judge: that needs ${LEAST_PAIRS} with their people.`;
-    const accuracy = ofAccuracy(enough, who) || `${who} have no accuracy, since the answers have no bounds.`;
-    return paragraph(accuracy, ofSpread(enough), ofWorth(enough));
-  });
-  return paragraph(...sentences, setups.length > MOST_NAMED_SETUPS && "The table has the other setups.");
-}
-
-/** The label of the score or question behind an outcome. The options of one choice question share one label. */
-export function accuracyLabel({ dataset }: Results, id: string | null): string {
-  return outcomesOf(dataset.study).find((outcome) => outcome.id === id)?.score.label ?? String(id);
-}
+export const twinsFinding: Finding = {
+  topic: "Twins",
+  table: "twins",
+  part: "models",
+  say(results) {
+    const { study } = results.dataset;
+    const setups = twinSetups(results);
+    const paragraphs = setups.slice(0, MOST.setups).map(({ who, rows }) => {
+      if (rows.length === 0)
+        return `${capitalised(who)} are too few to judge: that needs ${LEAST_PAIRS} with their people.`;
+      const verdict = againstBaseline(study, rows);
+      const [only, second] = oncePerAccuracy(study, rows);
+      return paragraph(
+        verdict
+          ? `At predicting each person's own answer, ${who} were ${verdict}.`
+          : `${capitalised(who)} have no accuracy, since the answers have no bounds.`,
+        only &&
+          !second &&
+          `Their ${only.weighted ? "weighted " : ""}accuracy was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for that guess.`,
+        ofSpread(study, rows),
+        ofWorth(study, rows),
+      );
+    });
+    return [...paragraphs, setups.length > MOST.setups ? "The supplement has the other setups." : ""];
+  },
+  show(results) {
+    const { study } = results.dataset;
+    const groups = twinSetups(results).map(({ who, rows }) => ({
+      heading: capitalised(who),
+      rows: oncePerAccuracy(study, rows).map((row) => [
+        ...[
+          accuracyLabel(study, row.outcome),
+          count(row.n ?? 0),
+          percent(row.accuracy, 1),
+          percent(row.baseline_accuracy, 1),
+        ],
+        row.r_within === null ? "—" : coefficient(row.r_within),
+        row.sd_ratio === null ? "—" : decimal(row.sd_ratio),
+      ]),
+    }));
+    const { rows, rest } = grouped(groups, "twins");
+    if (rows.length < 2) return [];
+    const note = paragraph(
+      `Accuracy is 100% less the mean distance between person and twin, as a share of the scale, or for a choice the share of matches. The baseline is ${BASELINE}. r is within conditions.`,
+      rest,
+    );
+    return [
+      {
+        id: "twins",
+        title: "How well twins predict their people",
+        head: ["Outcome", "n", "Accuracy", "Baseline", "r", "SD ratio"],
+        rows,
+        words: [0],
+        note,
+      },
+    ];
+  },
+};

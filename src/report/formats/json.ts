@@ -1,7 +1,7 @@
 import type { Table } from "../../analysis/table.js";
 import { codebookTables } from "../data/codebook.js";
 import { type Export, fileName } from "../format.js";
-import { findingsOf } from "../text/findings.js";
+import { findingsOf, openingOf } from "../text/findings.js";
 import { methodsOf } from "../text/methods.js";
 
 const ROWS_AT_A_TIME = 1000;
@@ -24,6 +24,7 @@ export async function writeJson(job: Export): Promise<void> {
     const head = {
       notice: results.notice,
       study: { id, title: definition.title, version },
+      ...openingOf(results.withoutRehearsals ?? results),
       findings: findingsOf(results),
       methods: methodsOf(results),
     };

@@ -6,7 +6,9 @@ import { effects } from "./effects.js";
 export const ANALYSIS_NAMES = [
   "sample",
   "manipulationChecks",
+  "reliability",
   "effects",
+  "means",
   "amce",
   "corrected",
   "twins",
@@ -15,7 +17,6 @@ export const ANALYSIS_NAMES = [
   "descriptives",
   "items",
   "conditionTests",
-  "reliability",
   "anova",
   "contrasts",
   "calls",
