@@ -8,7 +8,7 @@ import type { DrawnFigure } from "./figures/figures.js";
 import { isPrinted, type PrintedTable, printTable } from "./print/printed-table.js";
 import { resultsSection } from "./results-section.js";
 import { findingsOf } from "./text/findings.js";
-import { methodsOf } from "./text/methods.js";
+import { methodsText } from "./text/methods.js";
 
 export interface NumberedFigure extends DrawnFigure {
   number: string;
@@ -103,6 +103,6 @@ export function outlineOf(results: Results, figures: DrawnFigure[]): Outline {
   const shown = [first, ...sections.flatMap((section) => section.figures)].flatMap((one) => one?.id ?? []);
   return {
     opening: { answers: opening, figure: first, basis: cautions.join(" ") },
-    ...{ sections, methods: methodsOf(results), supplement: supplementOf(results, figures, shown) },
+    ...{ sections, methods: methodsText(results), supplement: supplementOf(results, figures, shown) },
   };
 }

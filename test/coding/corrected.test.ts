@@ -7,7 +7,7 @@ import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { readResults } from "../../src/report/export-study.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { readSubsample } from "../../src/store/coding/subsamples.js";
 import { loadStudy } from "../../src/study/load.js";
 import { startMock } from "../models/providers/mock-servers.js";
@@ -74,7 +74,7 @@ test("a judge finds Skill in 75% of texts and people in 50%, and the results lea
   expect(said).toMatch(
     /commonest code \(model-labelled by compatible:m and corrected with people's codes\).*95% CI.*the judge alone, uncorrected, [72]5%/,
   );
-  expect(methodsOf(results).join(" ")).toContain("corrected for the judge's errors");
+  expect(methodsText(results).join(" ")).toContain("corrected for the judge's errors");
   const figures = (await figuresOf(results)).filter(({ id }) => id.startsWith("code_"));
   expect(figures.map(({ svg }) => svg.includes("corrected with"))).toEqual([true, true]);
 

@@ -5,7 +5,7 @@ import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { readResults } from "../../src/report/export-study.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { readSubsample } from "../../src/store/coding/subsamples.js";
 import { notes } from "../analysis/datasets.js";
 import { startMock } from "../models/providers/mock-servers.js";
@@ -26,7 +26,7 @@ async function withReport() {
       saidOfAll: saidOfAll.join(" "),
       tables: results.tables,
       said: said.join(" "),
-      methods: methodsOf(results).join(" "),
+      methods: methodsText(results).join(" "),
       figures,
     };
   };

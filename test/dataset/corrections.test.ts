@@ -18,7 +18,7 @@ import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { runStudy } from "../../src/models/run-study.js";
 import { runProtocol } from "../../src/protocol/run-protocol.js";
 import { exportStudy } from "../../src/report/export-study.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { exportPackage } from "../../src/sharing/package/export-package.js";
 import { writePackage } from "../../src/sharing/package/write-package.js";
 import { chooseCodebook } from "../../src/study/codebook.js";
@@ -77,7 +77,7 @@ async function exported(store, study, version?: string) {
       .map((line) => line.split(","));
     return rows.map((row) => row[head.indexOf(name)]);
   };
-  return { versions, dataset: versions[0].dataset, methods: methodsOf(versions[0]).join(" "), column };
+  return { versions, dataset: versions[0].dataset, methods: methodsText(versions[0]).join(" "), column };
 }
 
 const ask = async (store, study, choices = {}, options = {}) => {
@@ -119,7 +119,7 @@ test("a chain of corrections is one sample, and a later edit that nobody declare
   const { versions } = await exported(store, await worded("I am sad.", { corrections }), "all");
 
   expect(versions.map(({ dataset }) => dataset.participants.length)).toEqual([1, 3]);
-  expect(methodsOf(versions[1]).join(" ")).toMatch(
+  expect(methodsText(versions[1]).join(" ")).toMatch(
     /1 answered before .* 2 after.*“am” became “feel”.*2 answered before/,
   );
 });
@@ -272,7 +272,7 @@ test("a replication package holds the whole sample, and gives the same methods",
   await writePackage(store, declared, { out });
 
   const [results] = (await exportPackage(out, { out: scratchFolder(), formats: ["csv"] })).versions;
-  expect(methodsOf(results).join(" ")).toMatch(
+  expect(methodsText(results).join(" ")).toMatch(
     /“hapy.” became “happy.”.*2 answered before this correction and 1 after/,
   );
 });

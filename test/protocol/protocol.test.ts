@@ -7,7 +7,7 @@ import { overrideDecision, restoreDecision } from "../../src/protocol/override.j
 import { runProtocol } from "../../src/protocol/run-protocol.js";
 import { readResults } from "../../src/report/export-study.js";
 import { findingsOf } from "../../src/report/text/findings.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { notes, rows } from "../analysis/datasets.js";
 import { smallStudy } from "../support/study.js";
 import { type Ask, offIn, PASS, PEOPLE, PICTURED, SECTIONS, scripted } from "./scripted.js";
@@ -110,7 +110,7 @@ test("later phases follow an override, which outlasts a new run and is told in t
   ]);
   expect(rows(results.tables, "protocol_role").map(({ temperature }) => temperature)).toEqual([0.7, 0.7]);
   expect(rows(results.tables, "protocol_history", { decided_by: "researcher" })).toHaveLength(2);
-  expect(methodsOf(results).join(" ")).toContain(
+  expect(methodsText(results).join(" ")).toContain(
     "This selected near and mid. The researchers chose far instead, giving this reason: It is the cheapest.",
   );
   expect(findingsOf(results).find(({ topic }) => topic === "Protocol")?.text).toContain(

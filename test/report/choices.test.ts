@@ -3,7 +3,7 @@ import { analyse } from "../../src/analysis/analyse.js";
 import { resultsOf } from "../../src/analysis/results.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { alwaysA, judge, model, savesMore, study, withShareOfC, withUtility } from "../analysis/choices/dilemmas.js";
 import { dataset } from "../analysis/datasets.js";
 
@@ -11,7 +11,7 @@ async function report(setups, codedTexts: any[] = []) {
   const data = { ...dataset(study, [], setups), codedTexts };
   const results = resultsOf(data, analyse(data, ["choices"]));
   const findings = Object.fromEntries(findingsOf(results).map(({ topic, text }) => [topic, text]));
-  return { findings, figures: await figuresOf(results), methods: methodsOf(results).join(" ") };
+  return { findings, figures: await figuresOf(results), methods: methodsText(results).join(" ") };
 }
 
 test("without a judge, the report has the decisions and claims nothing of reasons", async () => {

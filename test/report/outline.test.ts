@@ -6,7 +6,7 @@ import { figuresOf } from "../../src/report/figures/figures.js";
 import { writeHtml } from "../../src/report/formats/html.js";
 import { outlineOf } from "../../src/report/outline.js";
 import { readmeOf } from "../../src/report/readme.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { smallStudy } from "../support/study.js";
 import { analysed, largeTable, twoModels, written } from "./exports.js";
 
@@ -67,7 +67,7 @@ test("the README names only files that were written, and says when the data are 
 test("the methods claim nothing about how an imported model was asked", async () => {
   const data = await twoModels();
   const setups = [{ ...data.setups[0]!, kind: "imported" as const, imported: true, asking: "unknown" }];
-  const methods = methodsOf(analysed({ ...data, setups })).join(" ");
+  const methods = methodsText(analysed({ ...data, setups })).join(" ");
 
   expect(methods).toMatch(/The answers of near .* prompts and settings are unknown/);
   expect(methods).not.toMatch(/temperature|were put to/);

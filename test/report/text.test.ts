@@ -8,7 +8,7 @@ import { closestFinding } from "../../src/analysis/sae/findings.js";
 import { saeRows } from "../../src/analysis/sae/tables.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { findingsOf } from "../../src/report/text/findings.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { dataset, person, SAMPLE, syntheticSample, trust, trusting, trustingSetup } from "../analysis/datasets.js";
 import { smallStudy } from "../support/study.js";
 import { analysed, printedTables, twoModels } from "./exports.js";
@@ -17,7 +17,7 @@ const findings = (data: Dataset) =>
   findingsOf(analysed(data))
     .map(({ text }) => text)
     .join(" ");
-const methods = (data: Dataset) => methodsOf(analysed(data)).join(" ");
+const methods = (data: Dataset) => methodsText(analysed(data)).join(" ");
 
 test("the findings name the closest model and set it against the yardsticks", async () => {
   const text = findings(await twoModels());

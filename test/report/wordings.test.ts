@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { exportStudy } from "../../src/report/export-study.js";
-import { methodsOf } from "../../src/report/text/methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import type { Store } from "../../src/store/store.js";
 import type { Study } from "../../src/study/study.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -59,7 +59,7 @@ test("each wording of a demographic question is a column of its own, in the same
     { level: "a", n: "0" },
     { level: "b", n: "1", share: "1" },
   ]);
-  expect(methodsOf(results).join(" ")).toContain("pet (asked of 1) was 100.0% b");
+  expect(methodsText(results).join(" ")).toContain("pet (asked of 1) was 100.0% b");
 
   expect((await exported(store, first)).people).toMatchObject([{ pet: "a" }, { pet_wording_2: "b" }]);
 });

@@ -2,7 +2,7 @@ import type { Table } from "../../analysis/table.js";
 import { codebookTables } from "../data/codebook.js";
 import { type Export, fileName } from "../format.js";
 import { findingsOf, openingOf } from "../text/findings.js";
-import { methodsOf } from "../text/methods.js";
+import { methodsText } from "../text/methods.js";
 
 const ROWS_AT_A_TIME = 1000;
 
@@ -26,7 +26,7 @@ export async function writeJson(job: Export): Promise<void> {
       study: { id, title: definition.title, version },
       ...openingOf(results.withoutRehearsals ?? results),
       findings: findingsOf(results),
-      methods: methodsOf(results),
+      methods: methodsText(results),
     };
     async function* text() {
       yield `${JSON.stringify(head).slice(0, -1)},"tables":`;

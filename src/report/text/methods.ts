@@ -10,6 +10,7 @@ import { countedVisits, standingOf } from "../../study/standing.js";
 import { SOFTWARE } from "../software.js";
 import { correctionMethods } from "./correction-methods.js";
 import { designMethods } from "./design-methods.js";
+import { blockText, type MethodsSection, section } from "./methods-section.js";
 import { modelMethods } from "./model-methods.js";
 
 function materials({ dataset: { study } }: Results): string {
@@ -101,19 +102,31 @@ function people(results: Results): string {
   );
 }
 
-/** The paragraphs of the methods section, written from the stored data. */
-export function methodsOf(results: Results): string[] {
+/** The methods section, written from the stored data. */
+export function methodsOf(results: Results): MethodsSection[] {
   const told = results.withoutRehearsals ?? results;
   return [
-    told.notice ?? "",
-    paragraph(materials(told), designMethods(told.dataset.study)),
-    people(told),
-    correctionMethods(told.dataset),
-    modelMethods(told),
-    ...ANALYSES.map(({ procedure }) => procedure?.(told) ?? ""),
-    paragraph(
-      ...ANALYSES.map(({ methods }) => methods?.(told)),
-      `The results were computed with Twinpanel ${SOFTWARE.version}.`,
+    ...section(
+      "design",
+      "Design and materials",
+      told.notice,
+      paragraph(materials(told), designMethods(told.dataset.study)),
     ),
-  ].filter(Boolean);
+    ...section("participants", "Participants", people(told), correctionMethods(told.dataset)),
+    ...section("models", "Language models", modelMethods(told)),
+    ...section(
+      "analysis",
+      "Analysis",
+      ...ANALYSES.map(({ procedure }) => procedure?.(told)),
+      paragraph(
+        ...ANALYSES.map(({ methods }) => methods?.(told)),
+        `The results were computed with Twinpanel ${SOFTWARE.version}.`,
+      ),
+    ),
+  ];
+}
+
+/** The methods as a list of strings, without their headings. */
+export function methodsText(results: Results): string[] {
+  return methodsOf(results).flatMap(({ blocks }) => blocks.flatMap(blockText));
 }
