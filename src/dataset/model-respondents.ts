@@ -17,9 +17,11 @@ import { answerOf, distributionOf } from "../models/forms/answer-form.js";
 import { weightOf } from "../models/persona-columns.js";
 import { respondentId } from "../models/replies.js";
 import { exposureFor, storedPresentations } from "../models/respondents.js";
+import type { SetupAccount } from "../models/spending/accounts.js";
+import { readAccount } from "../models/spending/accounts.js";
 import { decodeTwin } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
-import { outcomesIn, rangesOf } from "../store/samples/cells.js";
+import { outcomesIn } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
 import { promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
@@ -51,7 +53,7 @@ interface Filling {
 
 /**
  * Gives a function that reads a sample's respondents: one for each persona, condition and repeat with a finished call,
- * in that order. It also adds their explanations' word counts to `words`, to save a second query.
+ * in that order. To save further queries, it also gives the sample's account, and adds word counts to `words`.
  */
 export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
   const [columns, partOf, codable] = [answerColumns(study), partReader(), codableItems(study)];
@@ -77,7 +79,7 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
       filling.distributions.set(item.id, { ...stored, ...distributionOf(item, setup.scale, stored, variable) });
   }
 
-  return async ({ kind, rows }: StoredSample): Promise<ModelRespondent[]> => {
+  return async ({ kind, rows }: StoredSample): Promise<{ respondents: ModelRespondent[]; account: SetupAccount }> => {
     const byNumber = new Map(rows.map((row) => [row.number, row]));
     const presentationOf = await storedPresentations(db, study, [...byNumber.keys()]);
     const respondents: ModelRespondent[] = [];
@@ -102,7 +104,7 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
     }
 
     function addAll(cells: Awaited<ReturnType<typeof outcomesIn>>) {
-      for (let place = 0; place < cells.setup.length; place++) {
+      for (const place of cells.ended) {
         const number = cells.setup[place] as number;
         if (number !== setup.number) {
           close();
@@ -122,9 +124,13 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
       }
     }
 
-    for await (const range of rangesOf(db, rows)) addAll(await outcomesIn(db, range));
+    const account = await readAccount(db, rows, async (db, range) => {
+      const cells = await outcomesIn(db, range);
+      addAll(cells);
+      return cells;
+    });
     close();
-    return respondents;
+    return { respondents, account };
   };
 }
 

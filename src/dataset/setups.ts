@@ -4,7 +4,6 @@ import { groupBy } from "../base/group-by.js";
 import { countUnaskedItems, unaskedSentences } from "../models/asking/unasked-items.js";
 import { setAsideCaveats } from "../models/setups/replacements.js";
 import { setupCaveats } from "../models/setups/setup-caveats.js";
-import { readAccount } from "../models/spending/accounts.js";
 import { firstCalls } from "../store/calls/cell-reads.js";
 import { setupsWithSetAside } from "../store/calls/set-aside.js";
 import type { StoredSetup } from "../store/calls/setups.js";
@@ -33,14 +32,14 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
   const withSetAside = await setupsWithSetAside(db);
   const firstNames = new Map<string, string>();
   for (const sample of samples) {
-    const respondents = await respondentsOf(sample);
+    const { respondents, account } = await respondentsOf(sample);
     if (respondents.length === 0) continue;
     const { id, role, kind, rows } = sample;
     // A prompt variant changes the same items for every persona, so use any that also ran the baseline prompt.
     const row = rows.find((one) => baselines.has(respondentOf(one))) ?? rows[0];
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
-    const account = await readAccount(db, rows);
+
     const { caveats, ownTemperature } = await caveatsOf(db, sample, account.reportedModels, withSetAside);
     // Items skipped by branching are part of the design, so they get no warning.
     const unasked = { ...(await countUnaskedItems(db, study, rows)), ruledOut: 0 };

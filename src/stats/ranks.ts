@@ -21,3 +21,18 @@ export function ranks(values: Values): (number | null)[] {
   const rankOf = rankWithin(presentNumbers("values", values));
   return Array.from(values, (value) => (value === null ? null : rankOf(value)));
 }
+
+/** The positions of the values from the least up, ties in the order given and NaN last. Quick where many are tied. */
+export function ascendingOrder(values: ArrayLike<number>): Uint32Array {
+  const tied = new Map<number, number[]>();
+  for (let row = 0; row < values.length; row++) {
+    const rows = tied.get(values[row] as number);
+    if (rows) rows.push(row);
+    else tied.set(values[row] as number, [row]);
+  }
+  const order = new Uint32Array(values.length);
+  let filled = 0;
+  for (const value of new Float64Array(tied.keys()).sort())
+    for (const row of tied.get(value) ?? []) order[filled++] = row;
+  return order;
+}

@@ -48,24 +48,29 @@ export async function countRows(db: Db, rows: AliasableExpression<unknown>) {
 }
 
 /** A column's values in a group of rows, as the text of a JSON array. The lists of one group are in the same order. */
-export function jsonList(column: string, only?: Expression<boolean>) {
+export function jsonList(column: string, only?: Expression<boolean> | "distinct") {
   const { cast, fn } = expressionBuilder<Tables>();
   const list = fn.agg("json_agg", [sql.ref(column)]);
-  return cast<string>(only ? list.filterWhere(only) : list, "text");
+  return cast<string>(only === "distinct" ? list.distinct() : only ? list.filterWhere(only) : list, "text");
 }
 
-/** Reads a query's rows as one array for each column. The drivers take longer over each value than JSON does. */
+/**
+ * Reads a query's rows as one array for each column, and the `distinct` columns with each value once. The drivers take
+ * longer over each value than JSON does.
+ */
 export async function columnsOf<Row, Name extends keyof Row & string>(
   db: Db,
   rows: AliasableExpression<Row>,
   names: Name[],
+  distinct: readonly Name[] = [],
 ) {
   const lists = await db
     .selectFrom(rows.as("listed"))
     .select(names.map((name) => jsonList(name).as(name as string)))
+    .select(distinct.map((name) => jsonList(name, "distinct").as(name as string)))
     .executeTakeFirstOrThrow();
   // PostgreSQL's aggregate of no rows is null.
-  return Object.fromEntries(names.map((name) => [name, JSON.parse(lists[name] ?? "[]")])) as {
+  return Object.fromEntries([...names, ...distinct].map((name) => [name, JSON.parse(lists[name] ?? "[]")])) as {
     [Key in Name]: Row[Key][];
   };
 }

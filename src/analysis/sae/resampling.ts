@@ -3,7 +3,9 @@ import { seededFill } from "../../base/random.js";
 import { WEIGHT_TIE } from "../../stats/estimate/observations.js";
 import { quantile, sum } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
+import { ascendingOrder } from "../../stats/ranks.js";
 import { observeScore } from "../compare/cell-means.js";
+import { scoreMeasure } from "../frame/measures.js";
 import { type Sample, type Samples, setupLabel, TIE } from "../samples.js";
 import { isThin, type Reference, type ReferenceCell } from "./reference.js";
 import type { Candidate } from "./sae.js";
@@ -24,13 +26,10 @@ function sumOfFour(drawn: Float64Array, order: Uint32Array, from: number): numbe
  * Gives a function that takes each person's weight in a resample, and the sum of those weights. It returns that
  * resample's median, or null if nobody drawn has a value. The values are sorted once, so a resample costs one pass.
  */
-function weightedMedian(values: (number | null)[]): (drawn: Float64Array, total: number) => number | null {
-  const people = [...values.keys()];
-  const absent = people.filter((person) => values[person] === null);
-  const order = Uint32Array.from(
-    people.filter((person) => values[person] !== null).sort((a, b) => (values[a] ?? 0) - (values[b] ?? 0)),
-  );
-  const sorted = Float64Array.from(order, (person) => values[person] ?? 0);
+function weightedMedian(values: Float64Array): (drawn: Float64Array, total: number) => number | null {
+  const everyone = ascendingOrder(values);
+  const order = everyone.filter((person) => !Number.isNaN(values[person]));
+  const absent = everyone.subarray(order.length);
   return (drawn, total) => {
     const tie = 2 * WEIGHT_TIE * total;
     let size = total;
@@ -45,9 +44,9 @@ function weightedMedian(values: (number | null)[]): (drawn: Float64Array, total:
       seen = next;
     }
     while (2 * seen < size - tie) seen += drawn[order[++place] ?? 0] ?? 0;
-    const lower = sorted[place] ?? 0;
+    const lower = values[order[place] ?? 0] ?? 0;
     while (2 * seen < size + tie) seen += drawn[order[++place] ?? 0] ?? 0;
-    return (lower + (sorted[place] ?? 0)) / 2;
+    return (lower + (values[order[place] ?? 0] ?? 0)) / 2;
   };
 }
 
@@ -73,13 +72,14 @@ function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count:
   for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
     // If the same personas answer all conditions, one seed draws the same ones in each.
     const fill = seededFill(sample.within ? stream : `${stream}:${condition}`);
-    const { units, weights } = sample.subset({ condition });
+    const subset = sample.subset({ condition });
+    const { units, weights } = subset;
     const drawn = new Float64Array(units.length);
     const uniform = new Float64Array(Math.max(0, drawn.length - fewer));
     const series = cells.map(([cell, centre]) => ({
       cell,
       centre,
-      medianOf: weightedMedian(sample.scores(cell.score, condition)),
+      medianOf: weightedMedian(scoreMeasure(cell.score).column(subset)),
       values: new Float64Array(count),
     }));
     for (let draw = 0; draw < count; draw++) {

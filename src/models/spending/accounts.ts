@@ -1,45 +1,86 @@
 import { groupBy } from "../../base/group-by.js";
+import { sharing } from "../../base/sharing.js";
 import { sumOf } from "../../base/sum-of.js";
 import { countUnasked } from "../../store/calls/respondents.js";
-import { countCells, type StoredSetup, sumAttempts } from "../../store/calls/setups.js";
+import type { StoredSetup } from "../../store/calls/setups.js";
 import { chunks } from "../../store/rows.js";
+import { type CallColumns, callsIn, rangesOf } from "../../store/samples/cells.js";
 import type { Db } from "../../store/tables.js";
 
 export type SetupAccount = Awaited<ReturnType<typeof readAccount>>;
 
-/** Counts the planned calls by state, with their total cost and the models and hosts that answered. */
-export async function readAccount(db: Db, setup: StoredSetup | StoredSetup[]) {
-  const calls = { rated: 0, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: 0 };
-  const ratedByAttempt: number[] = [];
-  const sums: Awaited<ReturnType<typeof sumAttempts>> = [];
-  for (const [repeats, sameRepeats] of groupBy([setup].flat(), (row) => row.repeats)) {
-    for (const rows of chunks(sameRepeats)) {
-      const numbers = rows.map(({ number }) => number);
-      calls.pending +=
-        repeats * sumOf(rows, (row) => row.calls_per_repeat) - (await countUnasked(db, numbers, repeats));
-      for (const { state, attempt, count } of await countCells(db, numbers, repeats)) {
-        calls.pending -= count;
-        calls[state] += count;
-        if (state === "rated") ratedByAttempt[attempt - 1] = (ratedByAttempt[attempt - 1] ?? 0) + count;
-      }
-      sums.push(...(await sumAttempts(db, numbers)));
+const CALLS_ON_PAGE = 256;
+
+/** What some calls' attempts cost, and who answered them. A total is NaN if a part of it is unknown. */
+class Bill {
+  inputTokens = 0;
+  outputTokens = 0;
+  picodollars = 0;
+  readonly hosts = new Set<string | null>();
+  readonly reportedModels = new Set<string | null>();
+  /** The last attempt counted for each call, since cells may share a call. A Map of a million calls would be slow. */
+  private readonly pageOf = sharing((_: number) => new Uint16Array(CALLS_ON_PAGE));
+
+  add({ order, call, attempt, host, reported_model, input_tokens, output_tokens, picodollars }: CallColumns) {
+    for (const name of host) this.hosts.add(name);
+    for (const name of reported_model) this.reportedModels.add(name);
+    for (const row of order) {
+      const page = this.pageOf(Math.floor((call[row] as number) / CALLS_ON_PAGE));
+      const place = (call[row] as number) % CALLS_ON_PAGE;
+      const own = attempt[row] ?? 0;
+      if (own <= (page[place] as number)) continue;
+      page[place] = own;
+      this.inputTokens += input_tokens[row] ?? Number.NaN;
+      this.outputTokens += output_tokens[row] ?? Number.NaN;
+      this.picodollars += picodollars[row] ?? Number.NaN;
     }
   }
-  const total = (column: "input_tokens" | "output_tokens" | "picodollars") =>
-    sums.every((row) => Number(row[`known_${column}`]) === Number(row.count))
-      ? sumOf(sums, (row) => Number(row[column]))
-      : null;
-  const picodollars = total("picodollars");
-  const distinct = (column: "host" | "reported_model") => [...new Set(sums.flatMap((row) => row[column] ?? []))].sort();
+}
+
+async function countPlanned(db: Db, setups: StoredSetup[]): Promise<number> {
+  let planned = sumOf(setups, (row) => row.repeats * row.calls_per_repeat);
+  for (const [repeats, sameRepeats] of groupBy(setups, (row) => row.repeats))
+    for (const numbers of chunks(sameRepeats.map(({ number }) => number)))
+      planned -= await countUnasked(db, numbers, repeats);
+  return planned;
+}
+
+/**
+ * Counts the planned calls by state, with their total cost and the models and hosts that answered. A caller that needs
+ * the answers too gives its own `read`, so that the calls are read once.
+ */
+export async function readAccount(db: Db, setup: StoredSetup | StoredSetup[], read: typeof callsIn = callsIn) {
+  const setups = [setup].flat();
+  const repeatsOf = new Map(setups.map(({ number, repeats }) => [number, repeats]));
+  const calls = { rated: 0, refused: 0, blocked: 0, cut_off: 0, unreadable: 0, failed: 0, pending: 0 };
+  const ratedByAttempt: number[] = [];
+  function count({ ended, setup, repeat, part, state, counted }: CallColumns) {
+    for (const row of ended) {
+      // A request for many items counts once, and repeats that are no longer planned not at all.
+      if (part[row] || (repeat[row] as number) > (repeatsOf.get(setup[row] as number) ?? 0)) continue;
+      const before = (counted[row] as number) - 1;
+      if (state[row] === "rated") ratedByAttempt[before] = (ratedByAttempt[before] ?? 0) + 1;
+      calls[state[row] as keyof typeof calls]++;
+    }
+  }
+
+  const bill = new Bill();
+  for await (const range of rangesOf(db, setups)) {
+    const columns = await read(db, range);
+    count(columns);
+    bill.add(columns);
+  }
+  const known = (total: number) => (Number.isNaN(total) ? null : total);
+  const named = (names: Bill["hosts"]) => [...names].flatMap((name) => name ?? []).sort();
   return {
-    calls,
+    calls: { ...calls, pending: (await countPlanned(db, setups)) - sumOf(Object.values(calls), (ended) => ended) },
     ratedByAttempt: Array.from(ratedByAttempt, (count) => count ?? 0),
     spent: {
-      inputTokens: total("input_tokens"),
-      outputTokens: total("output_tokens"),
-      usd: picodollars && picodollars / 1e12,
+      inputTokens: known(bill.inputTokens),
+      outputTokens: known(bill.outputTokens),
+      usd: known(bill.picodollars / 1e12),
     },
-    reportedModels: distinct("reported_model"),
-    hosts: distinct("host"),
+    reportedModels: named(bill.reportedModels),
+    hosts: named(bill.hosts),
   };
 }

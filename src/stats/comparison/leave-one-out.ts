@@ -1,6 +1,7 @@
 import { WEIGHT_TIE } from "../estimate/observations.js";
 import { at, type Category } from "../input.js";
 import { sum } from "../moments.js";
+import { ascendingOrder } from "../ranks.js";
 
 /**
  * Each value's absolute error when it is predicted by the median of the others, which is weighted as by `quantiles`.
@@ -8,14 +9,15 @@ import { sum } from "../moments.js";
  */
 export function errorsOfOthersMedian(values: ArrayLike<number>, weights: ArrayLike<number> | null = null): number[] {
   if (values.length < 2) return [];
-  const order = Array.from(values, (_, row) => row).sort((first, second) => at(values, first) - at(values, second));
+  const order = ascendingOrder(values);
+  const passed = new Float64Array(order.length);
   let total = 0;
-  const passed = order.map((row) => (total += weights?.[row] ?? 1));
+  for (let place = 0; place < order.length; place++) passed[place] = total += weights?.[order[place] as number] ?? 1;
   function firstReaching(weight: number): number {
     let [low, high] = [0, order.length - 1];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (at(passed, middle) < weight) low = middle + 1;
+      if ((passed[middle] as number) < weight) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -25,7 +27,7 @@ export function errorsOfOthersMedian(values: ArrayLike<number>, weights: ArrayLi
     const own = weights?.[row] ?? 1;
     const otherAt = (weight: number) => {
       const found = firstReaching(weight);
-      return at(values, at(order, found < place ? found : firstReaching(weight + own)));
+      return values[order[found < place ? found : firstReaching(weight + own)] as number] as number;
     };
     const [half, tie] = [(total - own) / 2, total * WEIGHT_TIE];
     errors[row] = Math.abs(at(values, row) - (otherAt(half - tie) + otherAt(half + tie)) / 2);

@@ -1,6 +1,7 @@
 import { quantileOfSorted } from "../descriptives.js";
 import { at } from "../input.js";
 import { sum } from "../moments.js";
+import { ascendingOrder } from "../ranks.js";
 
 /** The values from which one mean is taken, with none missing. */
 export interface Observations {
@@ -34,7 +35,8 @@ export function observationsOf(given: Observations): Observations {
   const counts = (row: number) => !Number.isNaN(values[row]) && weights?.[row] !== 0;
   const isReady = units.every((unit, row) => counts(row) && (row === 0 || (units[row - 1] as number) <= unit));
   if (isReady) return given;
-  const rows = [...values.keys()].filter(counts);
+  const rows: number[] = [];
+  for (let row = 0; row < values.length; row++) if (counts(row)) rows.push(row);
   return only(
     given,
     rows.sort((first, second) => (units[first] as number) - (units[second] as number)),
@@ -86,7 +88,7 @@ export function quantiles({ values, weights }: Observations, shares: number[]): 
     const sorted = values.toSorted();
     return shares.map((share) => quantileOfSorted(sorted, share));
   }
-  const order = Uint32Array.from(values.keys()).sort((first, second) => at(values, first) - at(values, second));
+  const order = ascendingOrder(values);
   const total = sum(weights);
   const firstReaching = (weight: number) => {
     let passed = 0;

@@ -27,7 +27,7 @@ export interface DunnPair {
 /** Ranks all groups together. `variance`, that of the ranks, equals n(n + 1)/12 with the usual correction for ties. */
 function rankGroups(input: readonly Values[]) {
   const groups = presentGroups(input);
-  const pooled = groups.flatMap(({ values }) => values);
+  const pooled = ([] as number[]).concat(...groups.map(({ values }) => values));
   const rankOf = rankWithin(pooled);
   const n = pooled.length;
   return {

@@ -65,12 +65,12 @@ export function answeredCells(db: Db, setup: number) {
 }
 
 /** Counts stored calls by state, in repetitions 1 to `repeats`. A request for many items counts once. */
-export async function countCells(db: Db, setup: number | number[], repeats: number) {
+export async function countCells(db: Db, setup: number, repeats: number) {
   const rows = await cellsWithCalls(db, setup)
-    .select(["state", "attempt", "max_attempts", (eb) => eb.fn.countAll().as("count")])
+    .select(["state", "max_attempts", (eb) => eb.fn.countAll().as("count")])
     .where("cells.repeat", "<=", repeats)
     .where(({ eb, fn }) => eb(fn.coalesce("part", sql.lit(0)), "=", 0))
-    .groupBy(["state", "attempt", "max_attempts"])
+    .groupBy(["state", "max_attempts"])
     .execute();
   return rows.map((row) => ({ ...row, count: Number(row.count) }));
 }
@@ -92,27 +92,6 @@ export function setupOfCall(db: Db, call: number): Promise<StoredSetup | undefin
 
 export async function errorOfCall(db: Db, call: number): Promise<string | null> {
   return (await db.selectFrom("calls").select("error").where("number", "=", call).executeTakeFirst())?.error ?? null;
-}
-
-/** Sums the tokens and cost of these model configurations' replies, by host and reported model name. */
-export function sumAttempts(db: Db, setups: number[]) {
-  return db
-    .selectFrom("attempts")
-    .select(({ fn }) => [
-      "host",
-      "reported_model",
-      fn.countAll().as("count"),
-      fn.sum("input_tokens").as("input_tokens"),
-      fn.count("input_tokens").as("known_input_tokens"),
-      fn.sum("output_tokens").as("output_tokens"),
-      fn.count("output_tokens").as("known_output_tokens"),
-      // Summed as integers, because a sum of floats depends on their order, which differs between the databases.
-      fn.sum(sql`cast(floor(usd * 1e12 + 0.5) as bigint)`).as("picodollars"),
-      fn.count("usd").as("known_picodollars"),
-    ])
-    .where("call", "in", db.selectFrom("cells").select("call").where("setup", "in", setups))
-    .groupBy(["host", "reported_model"])
-    .execute();
 }
 
 export async function versionsWithOutcomes(db: Db, study: string) {

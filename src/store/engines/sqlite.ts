@@ -197,8 +197,8 @@ function rowsOf(statement: Database.Statement, parameters: unknown[]): unknown[]
   statement.raw(false);
   if (rows.length === 0) return rows;
   const names = statement.columns().map(({ name }) => name);
-  const blank: Record<string, unknown> = {};
-  for (const name of names) blank[name] = null;
+  // An object that is given many keys one by one becomes a hash table in V8, and takes four times as long to copy.
+  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
   return rows.map((values) => {
     const row = { ...blank };
     for (let place = 0; place < names.length; place++) row[names[place] as string] = values[place];

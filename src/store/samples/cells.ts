@@ -1,6 +1,6 @@
 // Reads the answers of many model configurations in one query, since a query for each would be slow.
 
-import { sql } from "kysely";
+import { type InferResult, sql } from "kysely";
 import type { StoredSetup } from "../calls/setups.js";
 import { cellsWithCalls } from "../calls/setups.js";
 import { BATCH_SIZE, chunks, columnsOf, onAttempt, onCountedAttempt } from "../rows.js";
@@ -55,24 +55,66 @@ export function cellsIn(db: Db, { setups, after, last }: Range) {
   return last === undefined ? cells : cells.where("cells.number", "<=", last);
 }
 
-/** The questions whose model call has ended, as columns, with their analysed replies. A failed call may have none. */
+const OF_CALLS = ["cell", "setup", "repeat", "part", "call", "state", "counted", "attempt"] as const;
+const OF_COSTS = ["input_tokens", "output_tokens", "picodollars"] as const;
+const OF_SERVERS = ["host", "reported_model"] as const;
+const OF_ANSWERS = ["condition", "item", "value", "distribution", "words"] as const;
+
+/** A row for each attempt at each cell's call, and one for a cell whose call has none. They are in no order. */
+function cellAttempts(db: Db, range: Range) {
+  return (
+    cellsIn(db, range)
+      .clearOrderBy()
+      .leftJoin("attempts", "attempts.call", "calls.number")
+      .select(["cells.number as cell", "cells.call", "calls.state", "calls.attempt as counted", "attempts.attempt"])
+      .select(["host", "reported_model", "input_tokens", "output_tokens", "distribution", "words"])
+      // In whole numbers, since JSON would round a float, and a sum of floats depends on their order.
+      .select(sql<number | null>`cast(floor(usd * 1e12 + 0.5) as bigint)`.as("picodollars"))
+      .select(
+        sql<string | null>`case when part is null and attempts.attempt = calls.attempt then value end`.as("value"),
+      )
+  );
+}
+
+type CellAttempt = InferResult<ReturnType<typeof cellAttempts>>[number];
+type Lists<Names extends readonly (keyof CellAttempt)[]> = { [Name in Names[number]]: CellAttempt[Name][] };
+
+/** Sorting here is quicker than in SQL, where it would keep the lists from being made in the same pass as the join. */
+function orderOf({ setup, cell, state, attempt, counted }: Lists<typeof OF_CALLS>) {
+  const order = cell.map((_, row) => row);
+  order.sort(
+    (left, right) =>
+      (setup[left] as number) - (setup[right] as number) ||
+      (cell[left] as number) - (cell[right] as number) ||
+      (attempt[left] as number) - (attempt[right] as number),
+  );
+  const ended: number[] = [];
+  let last = 0;
+  for (const row of order) {
+    if (state[row] === "pending") continue;
+    if (ended.length === 0 || cell[row] !== last) ended.push(row);
+    else if (attempt[row] === counted[row]) ended[ended.length - 1] = row;
+    last = cell[row] as number;
+  }
+  return {
+    /** The row numbers by setup, cell and attempt. */
+    order,
+    /** One of those for each cell whose call has ended: that of its analysed attempt, if it has one. */
+    ended,
+  };
+}
+
+/** The attempts at some cells' calls, as columns, except that `host` and `reported_model` list each name once. */
+export type CallColumns = Lists<typeof OF_CALLS | typeof OF_COSTS | typeof OF_SERVERS> & ReturnType<typeof orderOf>;
+
+export async function callsIn(db: Db, range: Range): Promise<CallColumns> {
+  const columns = await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS], OF_SERVERS);
+  return { ...columns, ...orderOf(columns) };
+}
+
+/** `callsIn` with the answers, which are to be read from the `ended` rows. */
 export async function outcomesIn(db: Db, range: Range) {
-  const rows = cellsIn(db, range)
-    .leftJoin("attempts", onCountedAttempt)
-    .select(["cells.call", "distribution", "words"])
-    .select(sql<string | null>`case when part is null then value end`.as("value"))
-    .where("calls.state", "!=", "pending");
-  const cells = await columnsOf(db, rows, [
-    "setup",
-    "repeat",
-    "condition",
-    "item",
-    "part",
-    "call",
-    "value",
-    "distribution",
-    "words",
-  ]);
+  const cells = await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS, ...OF_ANSWERS], OF_SERVERS);
   // A reply to many items is long, so it is read once, and not with each of them.
   const shared = new Map<number, string | null>();
   for (const some of chunks([...new Set(cells.call.filter((_, place) => cells.part[place] !== null))])) {
@@ -80,7 +122,7 @@ export async function outcomesIn(db: Db, range: Range) {
     for (const { call, value } of await replies.where("calls.number", "in", some).execute()) shared.set(call, value);
   }
   if (shared.size > 0) cells.value = cells.call.map((call, place) => cells.value[place] ?? shared.get(call) ?? null);
-  return cells;
+  return { ...cells, ...orderOf(cells) };
 }
 
 const OF_ATTEMPTS = [
