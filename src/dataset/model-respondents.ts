@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ModelRespondent, Persona } from "../analysis/dataset.js";
-import type { Row } from "../analysis/frame/coded-columns.js";
+import type { Coded, Row } from "../analysis/frame/coded-columns.js";
 import { memoized } from "../base/memoized.js";
 import { recordOf } from "../base/record.js";
 import { remembering } from "../base/remembering.js";
@@ -48,7 +48,9 @@ interface Filling {
   answers: Row<Value>;
   distributions: Map<string, z.infer<typeof storedDistribution>>;
   unreadable: Set<string>;
-  words?: Row<number>;
+  words: Row<number> | undefined;
+  /** Decodes a reply on the scale that its setup was shown. */
+  coded(item: Item, reading: string): Coded<Value>;
 }
 
 /**
@@ -64,7 +66,7 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
 
   function add(filling: Filling, item: Item, value: string, distribution: string | null, length: number | null) {
     const { setup, presentation } = filling;
-    filling.answers.fill(coderFor(setup.scale)(item, value));
+    filling.answers.fill(filling.coded(item, value));
     if (length && codable.has(item.id)) {
       filling.words ??= words.addRow(
         respondentId(setup.id, presentation.condition, filling.repeat),
@@ -98,7 +100,16 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
       const repeats = open.get(condition) ?? [];
       open.set(condition, repeats);
       const [presentation, answers] = [presentationOf(setup.number, condition, repeat), columns.addRow(condition)];
-      const filling = { setup, repeat, presentation, answers, distributions: new Map(), unreadable: new Set<string>() };
+      const filling = {
+        setup,
+        repeat,
+        presentation,
+        answers,
+        distributions: new Map(),
+        unreadable: new Set<string>(),
+        words: undefined,
+        coded: coderFor(setup.scale),
+      };
       repeats[repeat - 1] = filling;
       return filling;
     }

@@ -25,10 +25,9 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
   const respondentsOf = modelRespondentReader(db, study, words);
   const { baseline } = variantCategories(study.definition.models);
   const respondentOf = ({ model, role, temperature }: StoredSetup) => JSON.stringify([model, role, temperature]);
-  const baselines = groupBy(
-    samples.flatMap(({ rows }) => rows.filter(({ variant }) => variant === baseline)),
-    respondentOf,
-  );
+  const all = samples.flatMap(({ rows }) => rows);
+  const ofBaseline = all.filter(({ variant }) => variant === baseline);
+  const baselines = groupBy(ofBaseline.length < all.length ? ofBaseline : [], respondentOf);
   const withSetAside = await setupsWithSetAside(db);
   const firstNames = new Map<string, string>();
   for (const sample of samples) {
@@ -36,7 +35,7 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
     if (respondents.length === 0) continue;
     const { id, role, kind, rows } = sample;
     // A prompt variant changes the same items for every persona, so use any that also ran the baseline prompt.
-    const row = rows.find((one) => baselines.has(respondentOf(one))) ?? rows[0];
+    const row = rows.find((one) => one.variant === baseline || baselines.has(respondentOf(one))) ?? rows[0];
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
 

@@ -69,6 +69,10 @@ function rawAlpha(itemSquares: readonly number[], totalSquares: number): number 
   return Math.min(1, (k / (k - 1)) * (1 - sum(itemSquares) / totalSquares));
 }
 
+function addColumns(first: Float64Array, sign: 1 | -1, second: Float64Array, into: Float64Array) {
+  for (let row = 0; row < into.length; row++) into[row] = (first[row] as number) + sign * (second[row] as number);
+}
+
 /** Cronbach's alpha of items that are scored and centred, with no value missing. */
 export function cronbachOfItems(items: readonly Centred[], level = 0.95): Cronbach {
   const [k, n] = [items.length, items[0]?.deviations.length ?? 0];
@@ -77,11 +81,10 @@ export function cronbachOfItems(items: readonly Centred[], level = 0.95): Cronba
   );
   const squares = items.map((item) => item.squares);
   const [totals, others] = [new Float64Array(n), new Float64Array(n)];
-  for (const { deviations } of items)
-    for (let row = 0; row < n; row++) totals[row] = (totals[row] as number) + (deviations[row] as number);
+  for (const { deviations } of items) addColumns(totals, 1, deviations, totals);
   const alpha = rawAlpha(squares, centred(totals, magnitude).squares);
   const withoutItem = items.map((item, column) => {
-    for (let row = 0; row < n; row++) others[row] = (totals[row] as number) - (item.deviations[row] as number);
+    addColumns(totals, -1, item.deviations, others);
     const rest = centred(others, magnitude);
     return { alpha: rawAlpha(squares.toSpliced(column, 1), rest.squares), r: correlationOf([[item, rest]]) };
   });

@@ -80,6 +80,25 @@ function ruleChecks(dataset: Dataset, finding: string, rules: AuditRule[]): Chec
   ];
 }
 
+function examine(respondents: Respondent[], items: Variable[], checkOf: Check["of"]) {
+  const faults = [];
+  let checked = 0;
+  for (const respondent of items.length > 0 ? respondents : []) {
+    const check = checkOf(respondent);
+    if (!check) continue;
+    const { id, condition, answers } = respondent;
+    for (const item of items) {
+      const answer = answers.get(item.id);
+      if (answer === undefined || !check.covers(item)) continue;
+      checked++;
+      const found = check.error(item);
+      if (found)
+        faults.push({ respondent: id, condition, item: item.id, answer: String(answer), passage: found.passage });
+    }
+  }
+  return { checked, faults };
+}
+
 function audit(dataset: Dataset, allWriters: Writers[]) {
   const { study } = dataset;
   const { rules } = study.definition.coding.audit;
@@ -100,30 +119,9 @@ function audit(dataset: Dataset, allWriters: Writers[]) {
         codebook_version: source?.codebook.version ?? null,
         origin,
       };
-      let [checked, flagged] = [0, 0];
-      const items = variables(writers);
-      for (const respondent of writers.respondents) {
-        const check = of(respondent);
-        if (!check) continue;
-        for (const item of items) {
-          const answer = respondent.answers.get(item.id);
-          if (answer === undefined || !check.covers(item)) continue;
-          checked++;
-          const found = check.error(item);
-          if (!found) continue;
-          flagged++;
-          const { id, condition } = respondent;
-          list.push({
-            ...cells,
-            respondent: id,
-            condition,
-            item: item.id,
-            answer: String(answer),
-            passage: found.passage,
-          });
-        }
-      }
-      if (checked > 0) summary.push({ ...cells, checked, flagged, share: flagged / checked });
+      const { checked, faults } = examine(writers.respondents, variables(writers), of);
+      for (const fault of faults) list.push({ ...cells, ...fault });
+      if (checked > 0) summary.push({ ...cells, checked, flagged: faults.length, share: faults.length / checked });
     }
   }
   return { summary, list };

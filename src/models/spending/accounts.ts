@@ -9,6 +9,8 @@ import type { Db } from "../../store/tables.js";
 
 export type SetupAccount = Awaited<ReturnType<typeof readAccount>>;
 
+/** More than in other reads, since no reply's text is among the columns. */
+const CELLS_AT_A_TIME = 6000;
 const CALLS_ON_PAGE = 256;
 
 /** What some calls' attempts cost, and who answered them. A total is NaN if a part of it is unknown. */
@@ -65,7 +67,7 @@ export async function readAccount(db: Db, setup: StoredSetup | StoredSetup[], re
   }
 
   const bill = new Bill();
-  for await (const range of rangesOf(db, setups)) {
+  for await (const range of rangesOf(db, setups, CELLS_AT_A_TIME)) {
     const columns = await read(db, range);
     count(columns);
     bill.add(columns);

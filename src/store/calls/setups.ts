@@ -1,19 +1,19 @@
 import { type Insertable, type Selectable, sql } from "kysely";
-import { insertMissing, insertsOf } from "../rows.js";
+import { chunks, insertMissing, insertsOf } from "../rows.js";
 import type { Db } from "../tables.js";
 import type { CallTables } from "./tables.js";
 
 export type StoredSetup = Selectable<CallTables["setups"]>;
 
 /** The study's model configurations, for all questionnaire versions, oldest first. */
-export function listSetups(db: Db, study: string, afterNumber = 0): Promise<StoredSetup[]> {
-  return db
-    .selectFrom("setups")
-    .selectAll()
-    .where("study", "=", study)
-    .where("number", ">", afterNumber)
-    .orderBy("number")
-    .execute();
+export async function listSetups(db: Db, study: string, afterNumber = 0): Promise<StoredSetup[]> {
+  const table = db.selectFrom("setups").orderBy("number");
+  const found = await table.select("number").where("study", "=", study).where("number", ">", afterNumber).execute();
+  const setups: StoredSetup[] = [];
+  // In parts, so that the copies of texts that personas repeat are freed at once.
+  for (const numbers of chunks(found.map(({ number }) => number)))
+    setups.push(...(await table.selectAll().where("number", "in", numbers).execute()));
+  return setups;
 }
 
 export function saveSetup(db: Db, setup: Omit<StoredSetup, "number">): Promise<StoredSetup> {

@@ -199,9 +199,13 @@ function rowsOf(statement: Database.Statement, parameters: unknown[]): unknown[]
   const names = statement.columns().map(({ name }) => name);
   // An object that is given many keys one by one becomes a hash table in V8, and takes four times as long to copy.
   const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
-  return rows.map((values) => {
-    const row = { ...blank };
-    for (let place = 0; place < names.length; place++) row[names[place] as string] = values[place];
+  return rows.map((values, index) => {
+    const [row, previous] = [{ ...blank }, rows[index - 1] ?? values];
+    for (let place = 0; place < names.length; place++) {
+      // Rows share one copy of a text that they repeat.
+      if (typeof values[place] === "string" && values[place] === previous[place]) values[place] = previous[place];
+      row[names[place] as string] = values[place];
+    }
     return row;
   });
 }

@@ -20,25 +20,25 @@ interface Range {
   last?: number;
 }
 
-/** Pages through the model configurations' answers, in ranges of at most about CELLS_AT_A_TIME rows. */
-export async function* rangesOf(db: Db, setups: StoredSetup[]): AsyncGenerator<Range> {
+/** Pages through the model configurations' answers, in ranges of at most about `size` rows. */
+export async function* rangesOf(db: Db, setups: StoredSetup[], size = CELLS_AT_A_TIME): AsyncGenerator<Range> {
   let [joined, cells] = [[] as number[], 0];
   for (const { number, repeats, calls_per_repeat } of setups) {
     const planned = repeats * calls_per_repeat;
-    if (joined.length > 0 && (cells + planned > CELLS_AT_A_TIME || joined.length === BATCH_SIZE)) {
+    if (joined.length > 0 && (cells + planned > size || joined.length === BATCH_SIZE)) {
       yield { setups: joined, after: 0 };
       [joined, cells] = [[], 0];
     }
-    if (planned > CELLS_AT_A_TIME) yield* rangesWithin(db, number);
+    if (planned > size) yield* rangesWithin(db, number, size);
     else [joined, cells] = [[...joined, number], cells + planned];
   }
   if (joined.length > 0) yield { setups: joined, after: 0 };
 }
 
-async function* rangesWithin(db: Db, setup: number): AsyncGenerator<Range> {
+async function* rangesWithin(db: Db, setup: number, size: number): AsyncGenerator<Range> {
   for (let after = 0; ; ) {
     const rest = db.selectFrom("cells").select("number").where("setup", "=", setup).where("number", ">", after);
-    const end = await rest.orderBy("number").limit(1).offset(CELLS_AT_A_TIME).executeTakeFirst();
+    const end = await rest.orderBy("number").limit(1).offset(size).executeTakeFirst();
     yield { setups: [setup], after, last: end?.number };
     if (!end) return;
     after = end.number;
@@ -79,37 +79,45 @@ function cellAttempts(db: Db, range: Range) {
 type CellAttempt = InferResult<ReturnType<typeof cellAttempts>>[number];
 type Lists<Names extends readonly (keyof CellAttempt)[]> = { [Name in Names[number]]: CellAttempt[Name][] };
 
-/** Sorting here is quicker than in SQL, where it would keep the lists from being made in the same pass as the join. */
-function orderOf({ setup, cell, state, attempt, counted }: Lists<typeof OF_CALLS>) {
-  const order = cell.map((_, row) => row);
-  order.sort(
-    (left, right) =>
-      (setup[left] as number) - (setup[right] as number) ||
-      (cell[left] as number) - (cell[right] as number) ||
-      (attempt[left] as number) - (attempt[right] as number),
-  );
-  const ended: number[] = [];
-  let last = 0;
-  for (const row of order) {
-    if (state[row] === "pending") continue;
-    if (ended.length === 0 || cell[row] !== last) ended.push(row);
-    else if (attempt[row] === counted[row]) ended[ended.length - 1] = row;
-    last = cell[row] as number;
+/** The row numbers by setup, cell and attempt. Sorting in SQL would keep the lists from being made during the join. */
+function orderOf({ setup, cell, attempt }: Lists<typeof OF_CALLS>): Int32Array {
+  const order = new Int32Array(cell.length);
+  const compare = (left: number, right: number) =>
+    (setup[left] as number) - (setup[right] as number) ||
+    (cell[left] as number) - (cell[right] as number) ||
+    (attempt[left] as number) - (attempt[right] as number);
+  let isSorted = true;
+  for (let row = 1; row < order.length; row++) {
+    order[row] = row;
+    if (compare(row - 1, row) > 0) isSorted = false;
   }
-  return {
-    /** The row numbers by setup, cell and attempt. */
-    order,
-    /** One of those for each cell whose call has ended: that of its analysed attempt, if it has one. */
-    ended,
-  };
+  return isSorted ? order : order.sort(compare);
+}
+
+/** One row number for each cell whose call has ended: that of its analysed attempt, if it has one. */
+function endedOf({ cell, state, attempt, counted }: Lists<typeof OF_CALLS>, order: Int32Array): number[] {
+  const ended: number[] = [];
+  let last: number | undefined;
+  for (let place = 0; place < order.length; place++) {
+    const row = order[place] as number;
+    if (state[row] === "pending") continue;
+    if (cell[row] !== last) ended.push(row);
+    else if (attempt[row] === counted[row]) ended[ended.length - 1] = row;
+    last = cell[row];
+  }
+  return ended;
+}
+
+function ordered<Columns extends Lists<typeof OF_CALLS>>(columns: Columns) {
+  const order = orderOf(columns);
+  return Object.assign(columns, { order, ended: endedOf(columns, order) });
 }
 
 /** The attempts at some cells' calls, as columns, except that `host` and `reported_model` list each name once. */
-export type CallColumns = Lists<typeof OF_CALLS | typeof OF_COSTS | typeof OF_SERVERS> & ReturnType<typeof orderOf>;
+export type CallColumns = Awaited<ReturnType<typeof callsIn>>;
 
-export async function callsIn(db: Db, range: Range): Promise<CallColumns> {
-  const columns = await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS], OF_SERVERS);
-  return { ...columns, ...orderOf(columns) };
+export async function callsIn(db: Db, range: Range) {
+  return ordered(await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS], OF_SERVERS));
 }
 
 /** `callsIn` with the answers, which are to be read from the `ended` rows. */
@@ -122,7 +130,7 @@ export async function outcomesIn(db: Db, range: Range) {
     for (const { call, value } of await replies.where("calls.number", "in", some).execute()) shared.set(call, value);
   }
   if (shared.size > 0) cells.value = cells.call.map((call, place) => cells.value[place] ?? shared.get(call) ?? null);
-  return { ...cells, ...orderOf(cells) };
+  return ordered(cells);
 }
 
 const OF_ATTEMPTS = [
