@@ -207,3 +207,17 @@ test("a reply with a NUL and impossible token counts is stored, at an unknown co
 
   expect((await lab.status()).setups[0]).toMatchObject({ calls: { rated: SMALL_CALLS }, spent: { usd: null } });
 });
+
+test("a call that several cells share answers each, and each of its attempts is paid for once", async () => {
+  const [lab, mock] = [await startLab(), await startMock("openai", ["It depends.", rating(4)])];
+  await lab.run(mock.spec(), { concurrency: 1, temperatures: [1], attempts: 2 });
+  const retried = (await lab.rows("attempts")).find(({ attempt }) => attempt === 2).call;
+
+  await lab.store.write((db) => db.updateTable("cells").set({ call: retried }).execute());
+
+  const [setup] = (await lab.dataset()).setups;
+  const account = { ratedByAttempt: [0, SMALL_CALLS], spent: { inputTokens: 200, outputTokens: 20 } };
+  expect(setup).toMatchObject(account);
+  expect((await lab.status()).setups[0]).toMatchObject(account);
+  expect(setup.respondents.flatMap(({ answers }) => [...answers.values()])).toEqual(Array(SMALL_CALLS).fill(4));
+});
