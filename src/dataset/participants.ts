@@ -37,8 +37,10 @@ export async function readPeople(db: Db, current: Study, origin: Origin, span?: 
   const cohort = { study: study.id, version: study.versions, origin };
   const { fastPages, focusLoss } = study.definition.fielding.quality;
   const answersOf = storedAnswers(study);
-  // Participants share one copy of texts such as page ids.
+  // Participants share one copy of texts such as page ids, and of lists of flags.
   const shared = sharing((text: string | null) => text) as <Text extends string | null>(text: Text) => Text;
+  const listOf = sharing<string, string[]>(JSON.parse);
+  const sharedList = (texts: string[]) => listOf(JSON.stringify(texts));
   const repeated = await repeatedVisits(db, study.id);
   const participants: Participant[] = [];
   const explained = new Set<string>();
@@ -85,8 +87,10 @@ export async function readPeople(db: Db, current: Study, origin: Origin, span?: 
         answers,
         pageOrder,
         seconds,
-        flags,
-        exclusions: status !== "complete" ? [] : uncounted ? [uncounted] : exclusionsOf(study, flags, verdict),
+        flags: sharedList(flags),
+        exclusions: sharedList(
+          status !== "complete" ? [] : uncounted ? [uncounted] : exclusionsOf(study, flags, verdict),
+        ),
         ...(ended && { ended }),
         ...(uncounted && { uncounted }),
         ...(row.version !== study.version && { version: shared(row.version) }),
