@@ -209,7 +209,7 @@ test("a reply with a NUL and impossible token counts is stored, at an unknown co
 });
 
 test("a call that several cells share answers each, and each of its attempts is paid for once", async () => {
-  const lab = await startLab({ models: { attempts: 2 } });
+  const lab = await startLab({ models: { retry: { attempts: 2 } } });
   const mock = await startMock("openai", ["It depends.", rating(4)]);
   await lab.run(mock.spec(), { concurrency: 1, temperatures: [1] });
   const retried = (await lab.rows("attempts")).find(({ attempt }) => attempt === 2).call;
