@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
 import { checkSentences } from "../../src/analysis/manipulation-checks/findings.js";
 import { resultsOf } from "../../src/analysis/results.js";
-import { exclusionFinding } from "../../src/analysis/sample/findings.js";
+import { sampleFinding } from "../../src/analysis/sample/findings.js";
+import { openingOf } from "../../src/report/text/findings.js";
 import { SMALL_STUDY, smallStudy } from "../support/study.js";
 import { dataset, person, rows, setup } from "./datasets.js";
 
@@ -61,7 +62,10 @@ test("a manipulation check is tested like an outcome, before exclusions, in peop
     { model: "m", estimate: -4, verdict: "reversed" },
   ]);
   expect(said).toEqual([
-    { sentence: expect.stringContaining("Its answers differed between conditions."), isDoubt: false },
+    {
+      sentence: expect.stringMatching(/differed between conditions: .* higher for b than for a, by 1.67 points/),
+      isDoubt: false,
+    },
   ]);
 });
 
@@ -88,7 +92,7 @@ test.each([
   expect((await checked(choice(pass), answers)).said).toEqual([{ sentence: expect.stringContaining(words), isDoubt }]);
 });
 
-test("exclusions are tested across conditions, and named only if they differ", async () => {
+test("exclusions are tested across conditions, and are a caution only if they differ", async () => {
   const study = await smallStudy({ conditions });
   const group = (condition: string, excluded: number, kept: number) =>
     Array.from({ length: excluded + kept }, (_, row) =>
@@ -97,7 +101,12 @@ test("exclusions are tested across conditions, and named only if they differ", a
   const tested = (...people: any[]) => {
     const data = dataset(study, people);
     const tables = analyse(data, ["sample"]);
-    return { row: rows(tables, "exclusion_test")[0], said: exclusionFinding.say(resultsOf(data, tables)) };
+    const results = resultsOf(data, tables);
+    return {
+      row: rows(tables, "exclusion_test")[0],
+      said: sampleFinding.say(results)[0],
+      cautions: openingOf(results).cautions.filter((caution) => caution.includes("Exclusions")),
+    };
   };
   const uncounted = person("b", {}, { uncounted: "superseded", exclusions: ["superseded"] });
 
@@ -107,11 +116,13 @@ test("exclusions are tested across conditions, and named only if they differ", a
   ).toMatchObject({
     row: { n: 100, chi_squared: close(12), df: 1, p: close(0.000532006) },
     said: expect.stringContaining("Exclusions differed between conditions, χ²(1) = 12.00, p < .001"),
+    cautions: [expect.stringContaining("may not be comparable")],
   });
-  expect(tested(...group("a", 6, 44), ...group("b", 5, 45)).said).toBe("");
+  const alike = { said: expect.stringContaining("Exclusions did not clearly differ"), cautions: [] };
+  expect(tested(...group("a", 6, 44), ...group("b", 5, 45))).toMatchObject(alike);
   // One exclusion falls among 2 of 16 people by chance in 1 of 8 studies, though χ² = 7.47 would give p = .006.
   expect(tested(...group("a", 1, 1), ...group("b", 0, 14))).toMatchObject({
     row: { p_permutation: expect.closeTo(1 / 8, 1) },
-    said: "",
+    ...alike,
   });
 });

@@ -23,7 +23,7 @@ test("a model that was run with and without assigned personas counts once", asyn
   const results = analysed(dataset);
   expect(modelMethods(results)).toContain("put to 1 language model,");
   expect(modelMethods(results)).toContain(`The tables also list ${plain} as ${assigned}.`);
-  expect(sampleFinding.say(results)).toContain("1 model in 2 setups");
+  expect(sampleFinding.say(results)[1]).toMatch(/by the language model .* is called a setup, and there were 2\./);
   expect((await runSummary(lab.store, lab.study, {})).totals).toMatchObject({ models: 1, setups: 2 });
 });
 

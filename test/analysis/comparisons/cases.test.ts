@@ -49,11 +49,10 @@ test("real people and their twins give R's effect, paired gap, accuracy and dist
   expect(rows("twins")).toMatchObject([near({ r_within: 0.01549651978, gain_ceiling: 1 / (1 - 0.01549651978 ** 2) })]);
   expect(rows("distribution_distance_by_item")).toMatchObject(expected.distances.map((one: any) => near(one)));
   for (const words of [
-    "is 1.09 points higher for Targeted than for Broad",
-    "show the effect too: 0.81",
-    "The data cannot tell whether it matches",
-    "do not beat the baseline",
-    "They vary less than people",
+    "higher for Targeted than for Broad, by 1.09 points",
+    "also showed the Targeted–Broad difference, though the data cannot tell whether as strongly as people: 0.81",
+    "were worse than guessing the typical answer",
+    "Their answers varied less than people's",
   ])
     expect(read("results.json")).toContain(words);
 }, 60_000);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/analysis/analyse.js";
 import { resultsOf } from "../../../src/analysis/results.js";
-import { structureAnswer } from "../../../src/analysis/structure/findings.js";
+import { structureFinding } from "../../../src/analysis/structure/findings.js";
 import { errorsOfOthersMode } from "../../../src/stats/comparison/leave-one-out.js";
 import { smallStudy } from "../../support/study.js";
 import { dataset, person, rows, setup, trusting, trustingSetup } from "../datasets.js";
@@ -86,5 +86,5 @@ test("a sample that never varies is a finding about structure, and response styl
     { kind: "people", extreme: 0.4, midpoint: 0.2, acquiescence: close(0) },
     { kind: "model", extreme: 0, midpoint: 1 },
   ]);
-  expect(structureAnswer(resultsOf(data, tables))).toContain("The answers of the model flat never vary");
+  expect(structureFinding.say(resultsOf(data, tables))[0]).toContain("For flat, the answers never varied");
 });

@@ -4,7 +4,7 @@ import { datasetOf, inventory, simulateAnswers } from "../../../bench/structure-
 import { analyse } from "../../../src/analysis/analyse.js";
 import { reliabilityFinding } from "../../../src/analysis/reliability/findings.js";
 import { resultsOf } from "../../../src/analysis/results.js";
-import { structureAnswer } from "../../../src/analysis/structure/findings.js";
+import { structureFinding } from "../../../src/analysis/structure/findings.js";
 import { seededRandom } from "../../../src/base/random.js";
 import { omega } from "../../../src/stats/reliability.js";
 import { loadStudy } from "../../../src/study/load.js";
@@ -29,18 +29,18 @@ test("a congruence is judged against what as many people reach", async () => {
   const judged = (models: object) => {
     const data = datasetOf(study, people, models);
     const tables = analyse(data, ["structure"]);
-    return { found: rows(tables, "structure", { model: "m" }), said: structureAnswer(resultsOf(data, tables)) };
+    return { found: rows(tables, "structure", { model: "m" }), said: structureFinding.say(resultsOf(data, tables))[0] };
   };
 
   const alike = judged({ m: draw("alike", 100) });
   expect(alike.found.some(({ congruence }) => congruence < 0.95)).toBe(true);
   expect(alike.said).toMatch(
-    /group as they do for people in 5 of 5 components \(congruence .*; 100 people typically reach/,
+    /The items grouped as they did for people\. The congruence .* 100 people would typically reach/,
   );
   expect(judged({ other: draw("other", 50), m: draw("alike", 100) }).found).toEqual(alike.found);
 
-  expect(judged({ m: draw("regrouped", 100, "items regrouped") }).said).toContain(
-    "in 0 of 5 components, and differently in 5",
+  expect(judged({ m: draw("regrouped", 100, "items regrouped") }).said).toMatch(
+    /The items of (\S+, ){3}\S+ and \S+ grouped differently than they did for people\./,
   );
   const few = judged({ m: draw("few", 20) });
   expect(few.found.map(({ verdict }) => verdict)).not.toContain("same");
@@ -140,5 +140,5 @@ test("response style uses weights, and alpha and rank tests say that they do not
     expect(notes(tables, id)).toContain("unweighted");
     expect(notes(plainTables, id)).not.toContain("unweighted");
   }
-  expect(reliabilityFinding.say(resultsOf(data, tables))).toContain("unweighted alpha");
+  expect(reliabilityFinding.say(resultsOf(data, tables))).toContain("unweighted α");
 });

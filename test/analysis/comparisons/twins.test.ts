@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/analysis/analyse.js";
 import { resultsOf } from "../../../src/analysis/results.js";
-import { twinsAnswer } from "../../../src/analysis/twins/findings.js";
+import { twinsFinding } from "../../../src/analysis/twins/findings.js";
 import { errorsOfOthersMode } from "../../../src/stats/comparison/leave-one-out.js";
 import { smallStudy } from "../../support/study.js";
 import { dataset, person, rows, setup, trust } from "../datasets.js";
@@ -22,7 +22,7 @@ async function analysed(cells: Record<string, Cell>) {
     twin.persona = { id: `t${row}`, columns: {}, twinOf: people[row].id };
   const data = dataset(await smallStudy(), people, [model]);
   const tables = analyse(data, ["twins", "equivalence"]);
-  return { tables, row: rows(tables, "twins")[0], said: twinsAnswer(resultsOf(data, tables)) };
+  return { tables, row: rows(tables, "twins")[0], said: twinsFinding.say(resultsOf(data, tables))[0] };
 }
 
 test("twins that know only the condition add no precision, however high their pooled correlation", async () => {
@@ -34,7 +34,7 @@ test("twins that know only the condition add no precision, however high their po
   });
   const { row, said } = await analysed({ a: cell(1), b: cell(4) });
   expect(row).toMatchObject({ r: close(0.9), r_within: close(0), gain_ceiling: close(1), weighted: false });
-  expect(said).toContain("16 participants gain at most the precision of 16");
+  expect(said).toContain("at r = .00, so such model answers would add next to no precision");
 
   const fixed = await analysed({
     a: { ...cell(1), twins: Array(8).fill(1) },
@@ -60,7 +60,7 @@ test("weights count in the accuracies, the lead and the mean gap, which is that 
   });
   const [a, b] = rows(tables, "equivalence_by_cell").map(({ difference }) => difference);
   expect(row.mean_gap).toBeCloseTo((15 * a + 8 * b) / 23, 12);
-  expect(said).toContain("their weighted accuracy for a person is 79.3%");
+  expect(said).toContain("Their weighted accuracy was 79.3%");
 });
 
 test("the baseline for a choice is the others' weighted mode", () => {
