@@ -44,7 +44,7 @@ test("a congruence is judged against what as many people reach", async () => {
   );
   const few = judged({ m: draw("few", 20) });
   expect(few.found.map(({ verdict }) => verdict)).not.toContain("same");
-  expect(few.said).toContain("too small to tell");
+  expect(few.said).toMatch(/cannot tell .*trait.3/i);
 });
 
 test(
