@@ -101,6 +101,8 @@ export interface Setup {
   model: string;
   /** The model's name in its first configuration, if that differs from `model`. */
   sameModelAs?: string;
+  /** Whether it is in the protocol's final comparison. */
+  finalist?: boolean;
   /** The id of the role that the model was told to play, or `personas` or `twins` if it played many people. */
   role: string;
   variant: string;

@@ -1,4 +1,5 @@
 import { type Dataset, hasSimulatedData, type Participant, type Setup } from "../analysis/dataset.js";
+import { withFinalists } from "../analysis/protocol/decisions.js";
 import type { Origin } from "../base/origin.js";
 import { listSamples } from "../store/participants/reads.js";
 import { requireJoinable } from "../store/studies.js";
@@ -53,12 +54,14 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
 
   async function answersOf(origin: Origin, realOnly: boolean): Promise<Dataset> {
     const { participants, ...about } = origin === chosen ? people : await readPeople(db, study, origin);
+    const decisions = await readDecisions(db, study, realOnly ? "real" : undefined);
+    const setups = withTwinsOf(participants, models).filter((setup) => !realOnly || setup.origin === "real");
     const dataset = {
       ...about,
-      decisions: await readDecisions(db, study, realOnly ? "real" : undefined),
+      decisions,
       similarities,
       participants,
-      setups: withTwinsOf(participants, models).filter((setup) => !realOnly || setup.origin === "real"),
+      setups: withFinalists(setups, decisions),
       ...(realOnly && { realOnly }),
     };
     const corrections = await readCorrections(db, study, dataset);

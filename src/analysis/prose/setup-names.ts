@@ -2,10 +2,11 @@ import { groupBy } from "../../base/group-by.js";
 import { memoized } from "../../base/memoized.js";
 import { entryOf } from "../../base/record.js";
 import { countValues } from "../../stats/moments.js";
+import type { Setup } from "../dataset.js";
 import type { RowWith } from "../table.js";
 import { spoken } from "./prose.js";
 
-const SETTINGS = ["role", "variant", "images", "asking", "temperature"] as const;
+const SETTINGS = ["images", "role", "variant", "asking", "temperature"] as const;
 const SETUP_COLUMNS = ["model", "role", "variant", "temperature", "images", "asking"] as const;
 
 type Setting = (typeof SETTINGS)[number];
@@ -36,14 +37,19 @@ const ROLES: Record<string, string> = {
 
 const WORDS: Record<Setting, (value: string) => string> = {
   role: (role) => entryOf(ROLES, role) ?? `in the ${spoken(role)} role`,
-  variant: (variant) => `with the “${spoken(variant)}” prompt`,
+  variant: (variant) => `under the “${spoken(variant)}” prompt`,
   images: (images) => (images === "true" ? "with pictures" : "without pictures"),
   asking: (asking) => entryOf(ASKING, asking) ?? `by ${asking}`,
   temperature: (temperature) => `at temperature\u00a0${temperature}`,
 };
 
-/** Each setting that differs among the setups, with its values in words, the commonest first. */
-export function variedSettings(setups: SetupCells[]) {
+type Named = SetupCells & Pick<Setup, "sameModelAs" | "finalist">;
+
+/**
+ * Each setting that differs among the setups, with its values in words. The usual value comes first: the commonest in
+ * the protocol's final comparison, or else among all.
+ */
+export function variedSettings(setups: Named[]) {
   return SETTINGS.flatMap((id) => {
     const wordsFor = (setup: SetupCells) => {
       const value = known(setup, id) ?? null;
@@ -52,28 +58,31 @@ export function variedSettings(setups: SetupCells[]) {
     // Of two equally common values, the one that adds nothing to a prompt goes unsaid.
     const isPlain = (setup: SetupCells) => ["none", "item", false].some((plain) => plain === setup[id]);
     const ordered = setups.toSorted((first, second) => Number(isPlain(second)) - Number(isPlain(first)));
-    const counts = [...countValues(ordered.flatMap((setup) => wordsFor(setup) ?? []))];
-    const values = counts.sort(([, first], [, second]) => second - first).map(([words]) => words);
+    const commonestFirst = (some: Named[]) =>
+      [...countValues(some.flatMap((setup) => wordsFor(setup) ?? []))]
+        .sort(([, first], [, second]) => second - first)
+        .map(([words]) => words);
+    const values = [...new Set([ordered.filter(({ finalist }) => finalist), ordered].flatMap(commonestFirst))];
     return values.length > 1 ? { id, values, wordsFor } : [];
   });
 }
 
 /**
- * Gives a function that names a setup by its model's label. A model with several setups also gets, in words, the
- * settings in which this one is unusual among `setups`: "GPT-4o with pictures".
+ * Gives a function that names a setup by its model's label. If any model has several setups, a name also has, in
+ * words, the settings that are unusual among `setups`: "GPT-4o with pictures".
  */
-export const setupNamer = memoized((setups: (SetupCells & { sameModelAs?: string })[]) => {
+export const setupNamer = memoized((setups: Named[]) => {
   const varied = variedSettings(setups);
   const distinct = [...groupBy(setups, setupKey).values()].map(([setup]) => setup);
   const labelOf = (setup: (typeof setups)[number]) => setup.sameModelAs ?? String(setup.model);
-  const counts = countValues(distinct.map(labelOf));
+  const isLabelEnough = new Set(distinct.map(labelOf)).size === distinct.length;
   const nameOf = (setup: SetupCells, label: string) => {
     const unusual = varied.flatMap(({ id, values: [usual], wordsFor }) => {
       const words = wordsFor(setup);
       const isSample = id === "role" && (setup.role === "twins" || setup.role === "personas");
       return words !== null && (words !== usual || isSample) ? words : [];
     });
-    return [label, ...(counts.get(label) === 1 ? [] : unusual)].join(" ");
+    return [label, ...(isLabelEnough ? [] : unusual)].join(" ");
   };
   // Setups that differ in something else, such as an edited prompt, keep the suffix that their stored name has for it.
   const alike = groupBy(distinct, (setup) => nameOf(setup, labelOf(setup)));
@@ -89,7 +98,7 @@ export const setupNamer = memoized((setups: (SetupCells & { sameModelAs?: string
 });
 
 /** The settings that `setupNamer` leaves unsaid, in words. Empty if all setups have the same. */
-export function usualSettings(setups: SetupCells[]): string[] {
+export function usualSettings(setups: Named[]): string[] {
   return variedSettings(setups).flatMap(({ values: [usual = ""] }) =>
     [ROLES.twins, ROLES.personas, ROLES.imported].includes(usual) ? [] : usual,
   );

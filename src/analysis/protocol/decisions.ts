@@ -128,10 +128,16 @@ export function checkedDecisions(dataset: Dataset): CheckedDecision[] {
 }
 
 /** The finalists of model selection, the closest to people first. Empty until they have been compared. */
-export function finalSetups({ decisions = [], setups }: Dataset): Setup[] {
+export function finalSetups({ decisions = [], setups }: Pick<Dataset, "decisions" | "setups">): Setup[] {
   const ruled = currentDecision(decisions, "closest")?.ruled;
   if (!ruled || ruled.follows !== choicesBefore(decisions, "closest")) return [];
   return ruled.figures.flatMap((row) => setups.find(({ id }) => id === row.setup) ?? []);
+}
+
+/** The setups, with the finalists marked, so that their settings count as the usual ones wherever a setup is named. */
+export function withFinalists(setups: Setup[], decisions: Decision[]): Setup[] {
+  const final = finalSetups({ setups, decisions });
+  return setups.map((setup) => (final.includes(setup) ? { ...setup, finalist: true } : setup));
 }
 
 export function labelsOf(options: Option[]): string {

@@ -83,6 +83,7 @@ const setup = z.object({
   temperature: amount.transform((known) => known ?? Number.NaN),
   kind: z.enum(["repeats", "personas", "twins", "imported"]),
   sameModelAs: text.optional(),
+  finalist: z.boolean().optional(),
   imported: z.boolean().optional(),
   ownTemperature: z.boolean().optional(),
   traits: z
