@@ -127,7 +127,7 @@ function inOneTable<V>(rows: readonly ReadonlyMap<string, V>[]): readonly Row<V>
 
 /**
  * Gives a function that reads one id's values in the `selected` rows, as numbers, with NaN for null. It visits no row's
- * object, which in a large sample takes fifty times as long as reading its code.
+ * object, which in a large sample takes far longer than reading its code.
  */
 export function columnReader<V>(given: readonly ReadonlyMap<string, V>[]) {
   const rows = inOneTable(given);

@@ -197,7 +197,7 @@ function rowsOf(statement: Database.Statement, parameters: unknown[]): unknown[]
   statement.raw(false);
   if (rows.length === 0) return rows;
   const names = statement.columns().map(({ name }) => name);
-  // An object that is given many keys one by one becomes a hash table in V8, and takes four times as long to copy.
+  // An object that is given many keys one by one becomes a hash table in V8, which is slow to copy.
   const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
   return rows.map((values, index) => {
     const [row, previous] = [{ ...blank }, rows[index - 1] ?? values];
