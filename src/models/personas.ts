@@ -3,6 +3,7 @@ import { UserError } from "../base/user-error.js";
 import { fill, placeholdersOf } from "../instrument/resolving/template.js";
 import { promptRoles, type Role, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
+import { whereWeightless } from "../study/weightless.js";
 import { readSheets } from "../tables/read-sheets.js";
 import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
 import { personaCellReader } from "./persona-cells.js";
@@ -13,6 +14,7 @@ import {
   levelNamed,
   readWeight,
   weightColumn,
+  weightOf,
 } from "./persona-columns.js";
 import type { Twin } from "./twin.js";
 
@@ -70,7 +72,7 @@ export async function readPersonas(path: string, study: Study): Promise<Persona[
   const isTrait = (name: string) => !isRecordKeeping(study, name) && design.every((column) => column.name !== name);
 
   const taken = new Set(["all", ...promptRoles(study.definition.models).map(({ id }) => id)]);
-  return rows.map((row) => {
+  const personas = rows.map((row) => {
     if (row.cells.length < header.cells.findLastIndex(Boolean) + 1)
       throw error(row, `this row has ${row.cells.length} cells, and the first row has ${header.cells.length}`);
     if (row.cells.some((cell, index) => cell && !header.cells[index]))
@@ -103,6 +105,15 @@ export async function readPersonas(path: string, study: Study): Promise<Persona[
     if (lines.length === 0) throw error(row, "this row has only an id, and no trait to tell the model");
     return { ...persona, system: [wordingOf(study.definition.models).persona, ...lines].join("\n") };
   });
+  const where = whereWeightless(
+    study,
+    personas.map(({ columns }) => ({
+      weight: weightOf(study, columns) ?? null,
+      conditions: conditionsFor(study, columns),
+    })),
+  );
+  if (where) throw new UserError(`${path}: the column ${weight} is 0 ${where}, so none of those personas would count.`);
+  return personas;
 }
 
 async function readRows(path: string): Promise<SheetRow[]> {

@@ -72,6 +72,8 @@ test("a column is a trait where the study has no such design, or asks people for
 test.each([
   [countries, "id,condition,job\np,de,cook\nq,fr,vet\n", /p\.csv:3: condition must be empty or one of de, es/],
   [countries, "id,weight,job\np,1,cook\nq,,vet\n", /p\.csv:3: weight must be a sampling weight/],
+  [countries, "id,wt,job\np,0,cook\nq,0,vet\n", /p\.csv: the column wt is 0 in every row, so/],
+  [countries, "id,condition,wt,job\np,de,1,cook\nq,es,0,vet\n", /wt is 0 in every row of the condition es/],
   [countries, "id,weight,job\np,-1,cook\n", /p\.csv:2: weight must be/],
   [crossed, "id,agent,job\np,robot,cook\nq,robto,vet\n", /p\.csv:3: agent must be empty or one of robot, nurse/],
   [

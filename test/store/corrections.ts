@@ -24,8 +24,6 @@ const EFFECT_RULES = [
     rows: () => true,
     columns: ["estimate", "ci_low", "ci_high", "p", "p_holm", "d", "gap", "gap_ci_low", "gap_ci_high", "verdict"],
   },
-  { file: "branching/item_distributions.csv", rows: () => true, columns: ["share"] },
-  { file: "branching/model_item_distributions.csv", rows: (row: Row) => row.role === "twins", columns: ["share"] },
 ];
 
 /**
@@ -44,9 +42,54 @@ const TWINS: Correction = {
   columns: ["accuracy", "baseline_accuracy", "lead_ci_low", "lead_ci_high", "mean_gap", "gain_ceiling"],
 };
 
+const isPastLimits = (row: Row) =>
+  Object.entries(row).some(
+    ([column, value]) => /^(ci|utility|consistency)_(low|high)$/.test(column) && (+value < 0 || +value > 1),
+  );
+
+/** The intervals of shares passed 0 or 1. */
+const shareLimits = (...files: string[]) =>
+  each(files, {
+    rows: isPastLimits,
+    columns: ["ci", "utility", "consistency"].flatMap((name) => [`${name}_low`, `${name}_high`]),
+  });
+const CHOICE_LIMITS = shareLimits("choice_measures", "choices_beside_people");
+
+const BRANCHING: Correction[] = [
+  // People without a weight had the weight 1, whatever the scale of the others'.
+  {
+    file: "branching/answer_shares.csv",
+    rows: (row) => row.weighted === "true",
+    columns: ["share", "effective_n", "weighted"],
+  },
+  // Explanations counted as missing that were not asked for, or that belong to an item with several variables.
+  ...["explanation_audit", "flagged_explanations"].map((name) => ({
+    file: `branching/${name}.csv`,
+    rows: (row: Row) => row.kind === "model" && row.finding === "missing",
+  })),
+];
+
+/** For the formats that were recorded when effects already had weights and variance floors. */
+const LATER_EFFECTS: Correction[] = [
+  // Differences of shares passed ±1, and answers that never varied had a p.
+  ...each(["effects"], { rows: () => true, columns: ["ci_low", "ci_high", "gap_ci_high", "p", "p_holm"] }),
+  // As above, people without a weight had the weight 1.
+  ...Object.entries({
+    effects: "estimate se df ci_low ci_high p p_holm d d_people gap gap_se gap_ci_low gap_ci_high margin",
+    factorial_anova: "f df1 df2 p partial_eta_squared reason",
+    item_distributions: "share",
+    model_item_distributions: "share",
+  }).map(([name, columns]) => ({
+    file: `branching/${name}.csv`,
+    rows: () => true,
+    columns: [...columns.split(" "), "weighted", "unweighted_estimate"],
+  })),
+];
+
 export const CORRECTIONS: Record<string, Correction[]> = {
   "007-dispatch": [
     ...CHOICE_INTERVALS,
+    ...CHOICE_LIMITS,
     // The variant `reversed` left a choice's options in order, and was given the baseline's replies. These are set
     // aside, which changes what is counted of those two setups and gives them a caveat.
     ...each(["answers", "replies", "model_item_distributions"], { rows: reversedChoice }),
@@ -73,9 +116,11 @@ export const CORRECTIONS: Record<string, Correction[]> = {
     ...each(["attrition_test"], { rows: (row) => row.n === "10" }),
     ...CHOICE_INTERVALS,
     ...EFFECT_RULES,
+    ...CHOICE_LIMITS,
+    ...BRANCHING,
     TWINS,
   ],
-  "023-unfinished-imports": [...CHOICE_INTERVALS, ...EFFECT_RULES, TWINS],
-  "024-own-temperature": [...CHOICE_INTERVALS, TWINS],
-  "025-subsample-strata": [TWINS],
+  "023-unfinished-imports": [...CHOICE_INTERVALS, ...EFFECT_RULES, ...CHOICE_LIMITS, ...BRANCHING, TWINS],
+  "024-own-temperature": [...CHOICE_INTERVALS, ...CHOICE_LIMITS, ...BRANCHING, ...LATER_EFFECTS, TWINS],
+  "025-subsample-strata": [...CHOICE_LIMITS, ...shareLimits("moral_reasoning"), ...BRANCHING, ...LATER_EFFECTS, TWINS],
 };

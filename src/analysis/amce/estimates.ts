@@ -1,10 +1,10 @@
 import { groupBy } from "../../base/group-by.js";
 import { memoized } from "../../base/memoized.js";
 import { pooledSdOf } from "../../stats/estimate/contrast.js";
-import { estimateOf } from "../../stats/estimate/estimate.js";
+import { estimateOf, SHARE_RANGE } from "../../stats/estimate/estimate.js";
 import type { Fit, Hypothesis } from "../../stats/estimate/least-squares.js";
 import { leastSquares } from "../../stats/estimate/least-squares.js";
-import { meanOf } from "../../stats/estimate/means.js";
+import { meanOf, ofCells } from "../../stats/estimate/means.js";
 import type { Observations } from "../../stats/estimate/observations.js";
 import { observationsOf } from "../../stats/estimate/observations.js";
 import { at } from "../../stats/input.js";
@@ -165,6 +165,7 @@ function fitOf(rows: ProfileRows, blocks: Block[], design: AttributeDesign): Fit
 /** One outcome's marginal means and average marginal component effects, among those who pass the filters. */
 export function componentEffects(design: AttributeDesign, outcome: string, filters: Filter[] = []) {
   const blocks = blocksOf(design);
+  const range = design.outcomes.find(({ id }) => id === outcome)?.kind === "choice" ? SHARE_RANGE : undefined;
   const rowsOf = memoized((sample: Sample) =>
     profileRows(sample.subset({ condition: null, filters }), design, outcome),
   );
@@ -182,7 +183,7 @@ export function componentEffects(design: AttributeDesign, outcome: string, filte
           ...rows,
           values: rows.values.map((value, row) => (shown[row] === level ? value : Number.NaN)),
         });
-        return own.values.length > 0 ? meanOf([own]) : null;
+        return own.values.length > 0 ? { ...meanOf([own]), range } : null;
       }),
     );
   });
@@ -201,9 +202,9 @@ export function componentEffects(design: AttributeDesign, outcome: string, filte
       const statistic = fit.contrast(hypothesis ?? []);
       const means = present([marginalMean(sample, attribute, level), marginalMean(sample, attribute, 0)]);
       if (!statistic) return { reason: "a value or combination that it needs was never shown" };
-      const df = means.some((mean) => mean.df === 0) ? 0 : statistic.df;
+
       return {
-        estimate: estimateOf({ ...statistic, df }),
+        estimate: estimateOf({ ...ofCells(statistic, means), range: range && [-1, 1] }),
         means,
         answersEach: rows.values.length / statistic.units.length,
       };

@@ -1,4 +1,4 @@
-import { estimateOf } from "../../stats/estimate/estimate.js";
+import { estimateOf, SHARE_RANGE } from "../../stats/estimate/estimate.js";
 import { meanOf } from "../../stats/estimate/means.js";
 import { observationsOf } from "../../stats/estimate/observations.js";
 import { isFixed } from "../compare/cell-means.js";
@@ -26,6 +26,7 @@ export function designMean<Cell>(
   conditions: string[],
   cells: readonly Cell[],
   valueIn: (respondent: Respondent, cell: Cell) => CellValue | null,
+  range = SHARE_RANGE,
 ): ChoiceQuantity {
   return (sample) => {
     let answers = 0;
@@ -42,7 +43,7 @@ export function designMean<Cell>(
     });
     const filled = all.filter(({ values }) => values.length > 0);
     if (filled.length === 0) return null;
-    const statistic = meanOf(filled, filled.every((cell) => isFixed(sample, cell)) ? "fixed" : "sampled");
+    const statistic = { ...meanOf(filled, filled.every((cell) => isFixed(sample, cell)) ? "fixed" : "sampled"), range };
     return {
       estimate: estimateOf(statistic),
       means: [statistic],

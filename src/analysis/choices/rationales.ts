@@ -69,18 +69,23 @@ export function tallyRationales(
   function weightedMean(weighting: Weighting, slice: Slice, values: number[]): ChoiceQuantity {
     const start = WEIGHTINGS.indexOf(weighting) * codes.length;
     const cells = design.cells.flatMap((cell, place) => (inSlice(cell, slice) ? place : []));
-    return designMean(conditions, cells, (respondent, cell) => {
-      const found = talliesOf(respondent)[cell];
-      if (!found) return null;
-      let total = 0;
-      let weighted = 0;
-      for (let place = 0; place < values.length; place++) {
-        const weight = found.sums[start + place] as number;
-        total += weight;
-        weighted += weight * (values[place] as number);
-      }
-      return total === 0 ? null : { value: weighted / total, answers: found.lengths.length };
-    });
+    return designMean(
+      conditions,
+      cells,
+      (respondent, cell) => {
+        const found = talliesOf(respondent)[cell];
+        if (!found) return null;
+        let total = 0;
+        let weighted = 0;
+        for (let place = 0; place < values.length; place++) {
+          const weight = found.sums[start + place] as number;
+          total += weight;
+          weighted += weight * (values[place] as number);
+        }
+        return total === 0 ? null : { value: weighted / total, answers: found.lengths.length };
+      },
+      [Math.min(0, ...values), 1],
+    );
   }
 
   const signs = codes.map(({ group }) => Number(group === plus) - Number(group === minus));

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
+import { memoized } from "../../base/memoized.js";
 import type { Variable } from "../../instrument/variable.js";
 import { ruleCovers } from "../../study/audit-phrases.js";
 import type { AuditRule } from "../../study/schema/coding.js";
@@ -16,7 +17,10 @@ interface Check {
   /** The variables that it may apply to. */
   variables(writers: Writers): Variable[];
   /** Null if it applies to none of the respondent's texts. */
-  of(respondent: Respondent): {
+  of(
+    respondent: Respondent,
+    writers: Writers,
+  ): {
     covers(item: Variable): boolean;
     /** Null if the text does not have the fault. */
     error(item: Variable): { passage: string | null } | null;
@@ -25,16 +29,24 @@ interface Check {
 
 function missingCheck({ study, explanationWords }: Dataset): Check {
   const { minWords } = study.definition.coding.audit;
+  // An explanation belongs to its item, which may have several variables, as a ranking does.
+  const variables = [...groupBy(study.variables, ({ item }) => item).values()].map(([first]) => first);
+  // Where it is unknown what was asked, only someone's explanation of an item shows that one was asked for.
+  const elsewhere = memoized(({ askedElsewhere }: Writers) => ({
+    respondents: new Set(askedElsewhere),
+    explained: new Set(askedElsewhere.flatMap(({ id }) => [...(explanationWords?.get(id)?.keys() ?? [])])),
+  }));
   return {
     finding: "missing",
     basis: "word count",
     source: null,
-    variables: ({ askedToExplain }) => study.variables.filter(askedToExplain),
-    of({ id }) {
-      const words = explanationWords?.get(id);
+    variables: ({ askedToExplain }) => variables.filter(askedToExplain),
+    of(respondent, writers) {
+      const [words, { respondents, explained }] = [explanationWords?.get(respondent.id), elsewhere(writers)];
+      const isKnown = !respondents.has(respondent);
       return {
-        covers: () => true,
-        error: (item) => ((words?.get(item.id) ?? 0) < minWords ? { passage: null } : null),
+        covers: ({ item }) => isKnown || explained.has(item),
+        error: ({ item }) => ((words?.get(item) ?? 0) < minWords ? { passage: null } : null),
       };
     },
   };
@@ -80,11 +92,11 @@ function ruleChecks(dataset: Dataset, finding: string, rules: AuditRule[]): Chec
   ];
 }
 
-function examine(respondents: Respondent[], items: Variable[], checkOf: Check["of"]) {
+function examine(writers: Writers, items: Variable[], checkOf: Check["of"]) {
   const faults = [];
   let checked = 0;
-  for (const respondent of items.length > 0 ? respondents : []) {
-    const check = checkOf(respondent);
+  for (const respondent of items.length > 0 ? writers.respondents : []) {
+    const check = checkOf(respondent, writers);
     if (!check) continue;
     const { id, condition, answers } = respondent;
     for (const item of items) {
@@ -119,7 +131,7 @@ function audit(dataset: Dataset, allWriters: Writers[]) {
         codebook_version: source?.codebook.version ?? null,
         origin,
       };
-      const { checked, faults } = examine(writers.respondents, variables(writers), of);
+      const { checked, faults } = examine(writers, variables(writers), of);
       for (const fault of faults) list.push({ ...cells, ...fault });
       if (checked > 0) summary.push({ ...cells, checked, flagged: faults.length, share: faults.length / checked });
     }

@@ -2,6 +2,7 @@ import { groupBy } from "../../base/group-by.js";
 import { ORIGINS, type Origin } from "../../base/origin.js";
 import type { Variable } from "../../instrument/variable.js";
 import { type Codebook, codesForItem } from "../../study/codebook.js";
+import { promptVariants } from "../../study/prompt-variants.js";
 import type { CodeDefinition } from "../../study/schema/codebook.js";
 import type { Instrument } from "../../study/study.js";
 import type { CodedSubsample, CodedTexts, Coder } from "../coded-texts.js";
@@ -28,9 +29,13 @@ export interface Writers {
   /** Whether each text is a call of its own with one prompt for all repeats, so that a repeat's texts are independent. */
   isAskedApart: boolean;
   askedToExplain(item: Variable): boolean;
+  /** Those whose pages or prompts are not Twinpanel's own, and so may have asked for no explanation. */
+  askedElsewhere: Respondent[];
 }
 
 export function writersOf({ dataset, people, models }: Samples): Writers[] {
+  const variants = promptVariants(dataset.study.definition.models);
+  const ownLayout = new Set(variants.flatMap(({ id, template }) => (template.includes("{layout}") ? [] : id)));
   return [
     {
       cells: { kind: "human", origin: dataset.origin },
@@ -38,6 +43,7 @@ export function writersOf({ dataset, people, models }: Samples): Writers[] {
       frame: people,
       isAskedApart: false,
       askedToExplain: ({ explain }) => explain === "required",
+      askedElsewhere: people.all.filter(({ source }) => source === "import"),
     },
     ...models.map((model) => ({
       cells: { ...model.alone, kind: "model" },
@@ -45,6 +51,7 @@ export function writersOf({ dataset, people, models }: Samples): Writers[] {
       frame: model,
       isAskedApart: model.kind === "repeats" && model.setup.asking === "item",
       askedToExplain: ({ measure }: Variable) => measure !== "text",
+      askedElsewhere: model.setup.imported || ownLayout.has(model.setup.variant) ? model.all : [],
     })),
   ];
 }

@@ -1,5 +1,5 @@
 import { memoized } from "../../base/memoized.js";
-import { combine, estimateOf } from "../../stats/estimate/estimate.js";
+import { combine, estimateOf, SHARE_RANGE } from "../../stats/estimate/estimate.js";
 import { unitCount } from "../../stats/estimate/inference.js";
 import { type Mean, meanOf, rareShareVariance } from "../../stats/estimate/means.js";
 import { completeCases, type Observations, observationsOf, quantiles } from "../../stats/estimate/observations.js";
@@ -58,7 +58,8 @@ function meanIn(sample: Sample, cell: MeanCell, observed: Observations): Mean {
   const mean = meanOf([clustered(sample, cell, observed)], kindOf(sample, cell, observed));
   if (!cell.measure.isShare || mean.kind === "fixed") return mean;
   const leastVariance = rareShareVariance(mean.value, observed);
-  return { ...mean, leastVariance, variance: Math.max(mean.variance, observed.weights ? leastVariance : 0) };
+  const variance = Math.max(mean.variance, observed.weights ? leastVariance : 0);
+  return { ...mean, leastVariance, variance, range: SHARE_RANGE };
 }
 
 const knownMeans = new WeakMap<Observations, Mean>();

@@ -1,9 +1,10 @@
 import { memoized } from "../../base/memoized.js";
 import { entryOf } from "../../base/record.js";
 import type { Value } from "../../instrument/variable.js";
-import { estimateOf } from "../../stats/estimate/estimate.js";
+import { estimateOf, rangeOf } from "../../stats/estimate/estimate.js";
 import type { Regression } from "../../stats/estimate/least-squares.js";
 import { leastSquares } from "../../stats/estimate/least-squares.js";
+import { ofCells } from "../../stats/estimate/means.js";
 import { at } from "../../stats/input.js";
 import { sum } from "../../stats/moments.js";
 import { covariateVariables } from "../../study/covariates.js";
@@ -77,6 +78,8 @@ export interface Stacked extends Pick<Regression, "units" | "weights" | "predict
   outcomes: Float64Array[];
   /** For each predictor after the first, the id of its covariate. */
   owners: string[];
+  /** For each cell, why it has no row, or null if it has some. */
+  emptiness: (Obstacle | null)[];
 }
 
 const nameOf = (sample: Sample) => (sample.kind === "people" ? "People" : "Some setups");
@@ -93,23 +96,33 @@ export function usableCovariates(sample: Sample, covariates: Covariate[], note: 
   return lacking.length > 0 || !sample.sampled ? [] : covariates;
 }
 
-/** Stacks the cells' rows, leaving out those that lack an outcome or a covariate, as R's `lm` does. */
+/** Why a cell has no row, given which covariates each of those who answered lacks. */
+function whyEmpty(lacking: Covariate[][], covariates: Covariate[]): Obstacle {
+  if (lacking.length === 0) return EMPTY_CELL;
+  const always = covariates.find((one) => lacking.every((own) => own.includes(one)));
+  const named = always ? [always] : covariates.filter((one) => lacking.some((own) => own.includes(one)));
+  return { reason: `all who answered in a cell lack the covariate ${named.map(({ id }) => id).join(" or ")}` };
+}
+
+/**
+ * Stacks the cells' rows, leaving out those that lack an outcome or a covariate, as R's `lm` does. If no covariate
+ * varies among the rest, the sample is not adjusted, and nobody is left out for lacking one.
+ */
 export function stack(sample: Sample, cells: CellRows[], covariates: Covariate[], note: AddNote): Stacked {
   const measures = covariates.flatMap((covariate) => covariate.measures);
-  const lost = new Set<number>();
+
   const parts = cells.map(({ subset, outcomes }) => {
     const given = measures.map((measure) => measure.column(subset));
-    const rows: number[] = [];
+    const [rows, lacking]: [number[], Covariate[][]] = [[], []];
     for (let row = 0; row < subset.units.length; row++) {
       const isMissing = (column: Float64Array) => Number.isNaN(column[row]);
       if (outcomes.some(isMissing) || subset.weights?.[row] === 0) continue;
-      if (given.some(isMissing)) lost.add(subset.units[row] as number);
+      if (given.some(isMissing))
+        lacking.push(covariates.filter((one) => isMissing(at(given, measures.indexOf(at(one.measures, 0))))));
       else rows.push(row);
     }
-    return { subset, outcomes, given, rows };
+    return { subset, outcomes, given, rows, lacking };
   });
-  if (lost.size > 0)
-    note(`${nameOf(sample)}: those who lack a covariate are left out of adjusted estimates, as the column n shows.`);
 
   const size = sum(parts.map(({ rows }) => rows.length));
   function joined<List extends Float64Array | Int32Array>(
@@ -133,7 +146,11 @@ export function stack(sample: Sample, cells: CellRows[], covariates: Covariate[]
     if (varying.length === 0 && size > 0) note(`${nameOf(sample)} do not vary in ${id}, which is left out for them.`);
     return varying.slice(isChoice ? 1 : 0).map((values) => ({ id, values }));
   });
+  if (covariates.length > 0 && columns.length === 0 && size > 0) return stack(sample, cells, [], note);
+  if (parts.some(({ lacking }) => lacking.length > 0))
+    note(`${nameOf(sample)}: those who lack a covariate are left out of adjusted estimates, as the column n shows.`);
   return {
+    emptiness: parts.map(({ rows, lacking }) => (rows.length > 0 ? null : whyEmpty(lacking, covariates))),
     outcomes: (cells[0]?.outcomes ?? []).map((_, place) => numbers(({ outcomes }) => at(outcomes, place))),
     units: joined(new Int32Array(size), ({ subset }) => subset.units),
     weights: sample.weights && numbers(({ subset }) => subset.weights ?? []),
@@ -163,11 +180,8 @@ export function adjustedContrasts(cells: MeanCell[], covariates: Covariate[], no
     if (stacked.owners.length === 0 && stacked.units.length > 0) return null;
     const errors = new Set(stacked.units).size < stacked.units.length ? "CR1" : "HC2";
     const [values] = stacked.outcomes;
-    if (!values?.length) return { reason: "nobody has the outcome and every covariate" };
-    const fit = leastSquares({ ...stacked, values, errors });
-    return "collinear" in fit
-      ? collinearity(stacked, fit.collinear)
-      : { fit, adjustedFor: [...new Set(stacked.owners)] };
+    const fit = values?.length ? leastSquares({ ...stacked, values, errors }) : null;
+    return { fit, stacked };
   });
 
   return (terms: { cell: MeanCell; weight: number }[]): Quantity => {
@@ -178,16 +192,19 @@ export function adjustedContrasts(cells: MeanCell[], covariates: Covariate[], no
       const plain = unadjusted(sample);
       const fitted = isEstimated(plain) ? fitOf(sample) : null;
       if (!isEstimated(plain) || !fitted) return plain;
-      if ("reason" in fitted) return fitted;
-      const statistic = fitted.fit.contrast(hypothesis);
+      const { fit, stacked } = fitted;
+      const empty = hypothesis.map(({ level }) => stacked.emptiness[level]).find(Boolean);
+      if (empty) return empty;
+      if (fit && "collinear" in fit) return collinearity(stacked, fit.collinear);
+      const statistic = fit?.contrast(hypothesis);
       if (!statistic) return EMPTY_CELL;
-      // One respondent's residual is 0, which must not pass for a cell without variance.
-      const df = plain.means.some((mean) => mean.df === 0) ? 0 : statistic.df;
+
       const least = sum(
         plain.means.map(({ leastVariance = 0 }, place) => at(terms, place).weight ** 2 * leastVariance),
       );
       const variance = Math.max(statistic.variance, least);
-      return { ...plain, estimate: estimateOf({ ...statistic, df, variance }), adjustedFor: fitted.adjustedFor };
+      const adjusted = { ...ofCells(statistic, plain.means), variance, range: rangeOf(plain.estimate) };
+      return { ...plain, estimate: estimateOf(adjusted), adjustedFor: [...new Set(stacked.owners)] };
     };
   };
 }

@@ -26,6 +26,9 @@ export type Quantity = (sample: Sample) => Estimated | Obstacle | null;
 
 export const EMPTY_CELL: Obstacle = { reason: "a cell has no answer" };
 export const TOO_FEW: Obstacle = { reason: "there are too few respondents to tell how answers vary" };
+export const OUTWEIGHED: Obstacle = {
+  reason: "the weights are so unequal that a cell counts as under two respondents",
+};
 export const NO_VARIATION: Obstacle = { reason: "the answers do not vary" };
 
 export function isEstimated(found: Estimated | Obstacle | null): found is Estimated {
@@ -33,6 +36,7 @@ export function isEstimated(found: Estimated | Obstacle | null): found is Estima
 }
 
 /** Why an estimate has no interval, or null if it has one. */
-export function reasonFor({ se }: Inference): string | null {
+export function reasonFor({ se, isOutweighed }: Inference): string | null {
+  if (isOutweighed) return OUTWEIGHED.reason;
   return se === null ? TOO_FEW.reason : se === 0 ? NO_VARIATION.reason : null;
 }

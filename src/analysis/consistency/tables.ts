@@ -16,6 +16,7 @@ import {
   yesNo,
 } from "../columns.js";
 import type { Setup, Similarities } from "../dataset.js";
+import { sampleWeights } from "../frame/weights.js";
 import { rowsFrom } from "../results.js";
 import type { ModelSample } from "../samples.js";
 import { present, type Samples } from "../samples.js";
@@ -66,7 +67,7 @@ function steadyShare(units: Unit[]): number | null {
 
 /** The share of questions that got the same answer in every repeat; null if none was answered repeatedly. */
 export function consistencyRate(study: Instrument, { respondents: all }: Setup): number | null {
-  const weights = Float64Array.from(all, ({ persona }) => persona?.weight ?? 1);
+  const weights = sampleWeights(all.map(({ persona }) => persona?.weight));
   return steadyShare(unitsOf(study, { all, weights }).units);
 }
 

@@ -1,6 +1,6 @@
 import { corrected } from "../../stats/estimate/corrected.js";
 import type { Estimate } from "../../stats/estimate/estimate.js";
-import { combine, difference, estimateOf, pointEstimate } from "../../stats/estimate/estimate.js";
+import { combine, difference, estimateOf, pointEstimate, rangeOf } from "../../stats/estimate/estimate.js";
 import type { Inference } from "../../stats/estimate/inference.js";
 import { infer, unitCount } from "../../stats/estimate/inference.js";
 import { at } from "../../stats/input.js";
@@ -70,9 +70,10 @@ export function correctedContrast(
   const cells = measured.map((mean, place) => corrected(mean, at(predicted, place), at(predictedFurther, place)));
   const weighed = (estimates: Estimate[]) => combine(estimates.map((one, place) => [one, at(terms, place).weight]));
   const alone = contrastOf(terms)(further);
+  const ofPeople = weighed(measured.map(estimateOf));
   return {
-    corrected: infer(weighed(cells.map(({ estimate }) => estimate))),
-    people: infer(weighed(measured.map(estimateOf))),
+    corrected: infer(weighed(cells.map(({ estimate }) => estimate)), 0.95, rangeOf(ofPeople)),
+    people: infer(ofPeople),
     model: isEstimated(alone) ? pointEstimate(alone.estimate) : null,
     lambdas: cells.map(({ lambda }) => lambda),
     further: unitCount(weighed(predictedFurther.map(estimateOf))),

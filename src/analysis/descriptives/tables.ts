@@ -3,6 +3,7 @@ import { infer } from "../../stats/estimate/inference.js";
 import { CONDITION, interval, MEAN, N, number, SCORE, SD, WEIGHTING, weightingCells } from "../columns.js";
 import type { MeanCell } from "../compare/cell-means.js";
 import { cellMeans, quantilesOf } from "../compare/cell-means.js";
+import { OUTWEIGHED } from "../compare/quantity.js";
 import { scoreMeasure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
 import type { Sample } from "../samples.js";
@@ -65,7 +66,10 @@ export function descriptiveTables(samples: Samples) {
     ],
     empty: NO_PEOPLE,
   };
-  return [tabulate(layout, () => peopleEntries(samples))];
+  const table = tabulate(layout, () => peopleEntries(samples));
+  if (table.rows.some(({ weighted, sd, ci_low }) => weighted && sd && ci_low === null))
+    table.notes.push(`A CI is missing where ${OUTWEIGHED.reason}.`);
+  return [table];
 }
 
 export const descriptiveRows = rowsFrom<typeof descriptiveTables>();

@@ -10,7 +10,7 @@ import { coefficient, KIND, N, number, OUTCOME, P, REASON, SETUP, text, yesNo } 
 import type { MeanCell } from "../compare/cell-means.js";
 import { collinearity, covariatesFor, stack, usableCovariates } from "../compare/covariates.js";
 import type { Obstacle } from "../compare/quantity.js";
-import { EMPTY_CELL, NO_VARIATION, TOO_FEW } from "../compare/quantity.js";
+import { EMPTY_CELL, NO_VARIATION, OUTWEIGHED, TOO_FEW } from "../compare/quantity.js";
 import { leastVariance } from "../compare/variance-floor.js";
 import type { Subset } from "../frame/frame.js";
 import { listOf } from "../prose/prose.js";
@@ -104,8 +104,8 @@ function designIn(sample: Sample, outcome: PlannedOutcome, study: Study, note: A
       outcomes: contrasts.map((weights) => contrastColumn(columns, weights)),
     }));
     const stacked = stack(sample, rows, covariates, note);
-    const [filled] = stacked.predictors;
-    if (!filled || !("levels" in filled) || new Set(filled.levels).size < groups.length) return EMPTY_CELL;
+    const empty = stacked.emptiness.find((why) => why === EMPTY_CELL) ?? stacked.emptiness.find(Boolean);
+    if (empty) return empty;
     const fits: Fit[] = [];
     for (const values of stacked.outcomes) {
       const fit = leastSquares({ ...stacked, values, errors: "HC2" });
@@ -150,6 +150,7 @@ function testRows(samples: Samples, outcome: PlannedOutcome, note: AddNote) {
         weighted: sample.weights !== null,
         adjusted_for: [...new Set(owners)].join(", ") || null,
       };
+      if (found === "outweighed") return { ...described, ...OUTWEIGHED };
       if (!found) return { ...described, ...(variance === 0 || !sample.sampled ? NO_VARIATION : TOO_FEW) };
       const { partialEtaSquared, ...cells } = found;
       return { ...described, ...cells, partial_eta_squared: partialEtaSquared };

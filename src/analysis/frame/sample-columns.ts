@@ -1,10 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { type Dataset, includedParticipants, type ModelRespondent, modelInclusion, type Setup } from "../dataset.js";
 import type { Columns } from "./frame.js";
-
-function weightsOf<R>(all: R[], weightOf: (respondent: R) => number | undefined): Float64Array | null {
-  return all.every((one) => (weightOf(one) ?? 1) === 1) ? null : Float64Array.from(all, (one) => weightOf(one) ?? 1);
-}
+import { modelWeights, sampleWeights } from "./weights.js";
 
 /** The columns of the analysed people, and a function that gives a model's. Units are numbered across all of them. */
 export function sampleColumns(dataset: Dataset) {
@@ -16,14 +13,14 @@ export function sampleColumns(dataset: Dataset) {
     for (const row of rows) units[row] = count++;
   const people = {
     ...{ all: persons, units, clusters: units },
-    weights: weightsOf(persons, ({ weight }) => weight),
+    weights: sampleWeights(persons.map(({ weight }) => weight)),
     backgrounds: persons.map(({ demographics }) => demographics),
   };
 
   const hasTwins = dataset.setups.some(({ kind }) => kind === "twins");
   const rowsById = new Map(hasTwins ? persons.map(({ id }, row) => [id, row]) : []);
   const personRow = ({ persona }: ModelRespondent) => rowsById.get(persona?.twinOf ?? "") ?? -1;
-  const isAnalysed = modelInclusion(dataset);
+  const [isAnalysed, weightsAmong] = [modelInclusion(dataset), modelWeights(dataset)];
 
   function numbered(all: ModelRespondent[], keyOf: (respondent: ModelRespondent) => string): Int32Array {
     const numbers = new Map<string, number>();
@@ -40,7 +37,7 @@ export function sampleColumns(dataset: Dataset) {
     const clusters = numbered(all, ({ persona, repeat }) => persona?.id ?? String(repeat));
     return {
       ...{ all, clusters, units: kind === "repeats" ? numbered(all, ({ id }) => id) : clusters },
-      weights: weightsOf(all, (one) => one.persona?.weight ?? persons[personRow(one)]?.weight),
+      weights: sampleWeights(all.map(weightsAmong(all))),
       backgrounds: all.map((one) => persons[personRow(one)]?.demographics ?? one.persona?.columns ?? {}),
     };
   }

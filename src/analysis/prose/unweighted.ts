@@ -1,4 +1,5 @@
 import { type Dataset, isIncluded } from "../dataset.js";
+import { sampleWeights } from "../frame/weights.js";
 import type { Sample } from "../samples.js";
 
 /** The note for a table of statistics that take no survey weights, if one of its samples has any. */
@@ -10,9 +11,8 @@ export function unweightedNote(...samples: Pick<Sample, "weights">[]): string[] 
 
 /** "unweighted ", to go before the name of such a statistic in a sentence, if anyone has a survey weight. */
 export function unweighted({ participants, setups }: Dataset): string {
-  const hasWeight = (one?: { weight?: number }) => (one?.weight ?? 1) !== 1;
   const isWeighted =
-    participants.some((person) => hasWeight(person) && isIncluded(person)) ||
-    setups.some(({ respondents }) => respondents.some(({ persona }) => hasWeight(persona)));
+    sampleWeights(participants.filter(isIncluded).map(({ weight }) => weight)) ||
+    setups.some(({ respondents }) => sampleWeights(respondents.map(({ persona }) => persona?.weight)));
   return isWeighted ? "unweighted " : "";
 }

@@ -17,9 +17,9 @@ import { ImportErrors } from "./errors.js";
 import { importFields } from "./fields.js";
 import { byImportIds, findLayout } from "./layout.js";
 import { ofOneSetup } from "./long/exported-setups.js";
-import { longHeadings, planLongFile, widenedMap } from "./long/long-plan.js";
+import { ColumnsLacking, type LongPlan, longHeadings, planLongFile, widenedMap } from "./long/long-plan.js";
 import { widen } from "./long/widen.js";
-import { draftMap } from "./map/draft-map.js";
+import { draftLongColumns, draftMap } from "./map/draft-map.js";
 import { columnsNamedIn, KEEPABLE, parseMap } from "./map/map-file.js";
 import { rowList } from "./map/wording.js";
 import { findNewcomers, type Newcomers } from "./newcomers.js";
@@ -27,6 +27,7 @@ import type { Overlap } from "./overlap.js";
 import { planImport } from "./plan.js";
 import { describeSetAside, type ImportReport, reportOn } from "./report.js";
 import { type ReadRows, readRows } from "./rows/read-rows.js";
+import { checkWeights } from "./rows/row-weight.js";
 import { describePairing, pairTwins, TwinsUnknown } from "./twins.js";
 
 /** Limits memory: every row allocates a slot for each item of the study, answered or not. */
@@ -92,15 +93,27 @@ export async function importFile(store: Store | undefined, request: ImportReques
     });
     const table = findLayout(file.name, sheets, expected, map?.value.sheet);
     const errors = new ImportErrors(file.name);
-    const long = planLongFile(file.name, study, table, map?.value ?? {});
+    const drafted = (text: string) => {
+      draft = text;
+      return parseMap({ name: "the drafted map", bytes: Buffer.from(text) });
+    };
+    const isDrafting = dryRun && !map;
+    let long: LongPlan | null;
+    let guessed: string[] = [];
+    try {
+      long = planLongFile(file.name, study, table, map?.value ?? {});
+    } catch (error) {
+      if (!isDrafting || !(error instanceof ColumnsLacking)) throw error;
+      const { text, columns, isWhole } = draftLongColumns(error, table);
+      [map, guessed] = [drafted(text), columns];
+      if (!isWhole) throw new UserError(`${file.name}: the drafted map has columns to fill in. Nothing was imported.`);
+      long = planLongFile(file.name, study, table, map.value);
+    }
     const widened = long && widen(long, ofOneSetup(file.name, table, model), map?.value ?? {}, errors);
     if (errors.lines().length > 0) throw new UserError([...errors.lines(), "Nothing was imported."].join("\n"));
     const layout = widened?.layout ?? (map?.value.importIds ? byImportIds(file.name, table) : table);
     if (layout.rows.length > rowLimit.rows) throw pastLimit(file.name, rowLimit.rows, rowLimit.unit);
-    if (dryRun && !map) {
-      draft = draftMap(study, layout);
-      map = parseMap({ name: "the drafted map", bytes: Buffer.from(draft) });
-    }
+    if (isDrafting) map = drafted(draftMap(study, layout, guessed));
 
     const { plan, problems } = planImport(
       study,
@@ -122,6 +135,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
     const read = readRows(study, plan, fileDigest, errors);
     widened?.checkRepeated(plan.bound);
     stopIfWrong('Mend the file, or say in a map what its values mean ("codes", "missing").');
+    checkWeights(file.name, study, plan, read.participants);
     if (model) keepAnalysed(read);
     if (read.participants.length === 0) throw new UserError(`${file.name}: ${whyNobody(read)}`);
     for (const participant of read.participants) {

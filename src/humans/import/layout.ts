@@ -70,12 +70,13 @@ const PLATFORM_HEADINGS = [
   "collector id",
 ];
 
-const compact = (heading: string) => bareWords(heading).replaceAll(" ", "");
+/** A heading without its case, spaces and punctuation. */
+export const compact = (heading: string) => bareWords(heading).replaceAll(" ", "");
 
 /** Chooses the sheet and finds its heading rows, by looking for the `expected` column names. */
 export function findLayout(file: string, sheets: Sheet[], expected: string[], wanted?: string): FileLayout {
-  const known = new Set([...expected, ...PLATFORM_HEADINGS].map(bareWords));
-  const isHeadings = (cells: string[]) => cells.filter((cell) => known.has(bareWords(cell))).length > 1;
+  const known = new Set([...expected, ...PLATFORM_HEADINGS].map(compact));
+  const isHeadings = (cells: string[]) => cells.filter((cell) => known.has(compact(cell))).length > 1;
 
   const recognised = sheets.filter(({ rows }) => rows.slice(0, OPENING_ROWS).some(({ cells }) => isHeadings(cells)));
   const named = sheets.filter(({ name }) => name !== null && folded(name) === folded(wanted ?? "participants"));

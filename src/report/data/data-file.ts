@@ -6,6 +6,7 @@ import {
   type Participant,
   type Setup,
 } from "../../analysis/dataset.js";
+import { modelWeights } from "../../analysis/frame/weights.js";
 import type { Column, Row } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
 
@@ -80,10 +81,8 @@ function setupCells(setup: Setup, role = setup.role) {
 
 export function* modelRespondents(dataset: Dataset) {
   const isAnalysed = modelInclusion(dataset);
-  const weights = new Map(
-    dataset.participants.flatMap(({ id, weight }) => (weight === undefined ? [] : [[id, weight]])),
-  );
-  const cellsOf = (setup: Setup, one: ModelRespondent) =>
+  const weightsAmong = modelWeights(dataset);
+  const cellsOf = (setup: Setup, one: ModelRespondent, weight: number | null = null) =>
     Object.assign(setupCells(setup, one.persona?.id), {
       respondent: one.id,
       condition: one.condition,
@@ -91,10 +90,13 @@ export function* modelRespondents(dataset: Dataset) {
       version: one.version ?? dataset.study.version,
       included: isAnalysed(one),
       twin_of: one.persona?.twinOf ?? null,
-      weight: one.persona?.weight ?? weights.get(one.persona?.twinOf ?? "") ?? null,
+      weight,
     });
-  for (const setup of dataset.setups)
-    for (const respondent of setup.respondents) yield { setup, respondent, cells: cellsOf(setup, respondent) };
+  for (const setup of dataset.setups) {
+    const weightOf = weightsAmong(setup.respondents.filter(isAnalysed));
+    for (const respondent of setup.respondents)
+      yield { setup, respondent, cells: cellsOf(setup, respondent, weightOf(respondent)) };
+  }
 }
 
 export function* everyRespondent(dataset: Dataset) {

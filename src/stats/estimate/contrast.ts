@@ -32,8 +32,8 @@ export interface Contrast {
 /** The SD within the sampled cells, pooled as for Cohen's d. Null if it is unknown or 0. */
 export function pooledSdOf(means: readonly Mean[]): number | null {
   const known = means.filter(({ kind, sd }) => kind !== "fixed" && sd !== null);
-  const squares = sum(known.map(({ sd, df }) => (sd ?? 0) ** 2 * df));
-  return squares > 0 ? Math.sqrt(squares / sum(known.map(({ df }) => df))) : null;
+  const squares = sum(known.map(({ sd, units }) => (sd ?? 0) ** 2 * (units.length - 1)));
+  return squares > 0 ? Math.sqrt(squares / sum(known.map(({ units }) => units.length - 1))) : null;
 }
 
 /** A weighted sum of cell means, with Welch and Satterthwaite's standard error. Of two cells it is Welch's test. */

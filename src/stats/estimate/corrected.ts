@@ -1,7 +1,7 @@
 import { sum } from "../moments.js";
 import { pooledSdOf } from "./contrast.js";
 import type { Estimate } from "./estimate.js";
-import { difference, estimateOf } from "./estimate.js";
+import { difference, estimateOf, rangeOf } from "./estimate.js";
 import { varianceOf } from "./inference.js";
 import type { Mean } from "./means.js";
 import { pairedSets } from "./observations.js";
@@ -36,7 +36,10 @@ export function corrected(measured: Mean, predicted: Mean, further: Mean): Corre
     ? pooledVariance([predicted, further])
     : varianceOf(difference(estimateOf(predicted), estimateOf(further)));
   const covariance = (varianceOf(shifted(-1)) - varianceOf(shifted(1))) / 4;
-  const isKnown = variance > 0 && predicted.variance > 0 && further.df > 0;
-  const lambda = isKnown ? Math.min(1, Math.max(0, covariance / variance)) : 0;
+  const isKnown = variance > 0 && predicted.variance > 0 && Math.min(measured.df, predicted.df, further.df) >= 1;
+  // λ stops where it would carry a proportion past 0 or 1.
+  const [shift, [low, high]] = [further.value - predicted.value, rangeOf(estimateOf(measured))];
+  const most = shift === 0 ? 1 : Math.min(1, ((shift > 0 ? high : low) - measured.value) / shift);
+  const lambda = isKnown ? Math.max(0, Math.min(most, covariance / variance)) : 0;
   return { estimate: lambda > 0 ? shifted(lambda) : estimateOf(measured), lambda };
 }

@@ -15,13 +15,21 @@ export interface Statistic extends Influence {
   value: number;
   /** The sum of the squared influence values, unless a variance floor has raised it. */
   variance: number;
-  /** 0 if there are too few units for a variance. */
+  /** Under 1 if there are too few units for a variance: see `isOutweighed`. */
   df: number;
   /** A bound on the floating-point error of `value`. */
   rounding: number;
   /** `share`: a plain proportion, whose interval is adjusted. `fixed`: it would come out the same every time. */
   kind: "sampled" | "share" | "fixed";
+  /** The values that it can have, if they are limited as a proportion's are. */
+  range?: Range;
+  /** Set for a regression's contrast of cells in which no answer varies. Its influence values come from other cells. */
+  isConstant?: boolean;
 }
+
+export type Range = readonly [low: number, high: number];
+
+export const SHARE_RANGE: Range = [0, 1];
 
 /** A sum of statistics, each with its coefficient. Statistics that share units are paired by that alone. */
 export type Estimate = ReadonlyMap<Statistic, number>;
@@ -46,6 +54,18 @@ export function difference(first: Estimate, second: Estimate): Estimate {
 
 export function roundingOf(estimate: Iterable<readonly [Statistic, number]>): number {
   return sum([...estimate].map(([{ rounding }, weight]) => Math.abs(weight) * rounding));
+}
+
+/** The values that a sum of statistics can have. */
+export function rangeOf(estimate: Estimate): Range {
+  let [low, high] = [0, 0];
+  for (const [{ kind, value, range: own }, weight] of estimate) {
+    if (weight === 0) continue;
+    const range: Range = kind === "fixed" ? [value, value] : (own ?? [-Infinity, Infinity]);
+    low += weight * range[weight > 0 ? 0 : 1];
+    high += weight * range[weight > 0 ? 1 : 0];
+  }
+  return [low, high];
 }
 
 export function pointEstimate(estimate: Estimate): number {

@@ -1,6 +1,7 @@
 import { Matrix } from "ml-matrix";
 import { fUpperTail } from "../distributions.js";
 import { sum } from "../moments.js";
+import { isOutweighed } from "./effective-size.js";
 import { squaresOf } from "./estimate.js";
 import type { Fit, Hypothesis } from "./least-squares.js";
 import { mahalanobis } from "./least-squares.js";
@@ -47,11 +48,21 @@ export function classicalTest(fits: Fit[], hypotheses: Hypothesis[], leastVarian
   return { f, ...corrected, p, partialEtaSquared: (f * df1) / (f * df1 + df2), epsilon };
 }
 
+/** One hypothesis that leans on each cell as much as these do together, whichever contrasts were chosen to span them. */
+function jointly(hypotheses: Hypothesis[]): Hypothesis {
+  return (hypotheses[0] ?? []).map((term, place) => ({
+    ...term,
+    weight: Math.hypot(...hypotheses.map((hypothesis) => hypothesis[place]?.weight ?? 0)),
+  }));
+}
+
 /** The same hypotheses tested on their robust covariances, since survey weights make the classical test invalid. */
-export function waldTest(fits: Fit[], hypotheses: Hypothesis[]): TermTest | null {
+export function waldTest(fits: Fit[], hypotheses: Hypothesis[]): TermTest | "outweighed" | null {
   const classical = classicalTest(fits, hypotheses);
   const statistics = fits.flatMap((fit) => hypotheses.flatMap((hypothesis) => fit.contrast(hypothesis) ?? []));
-  const [df1, df2] = [statistics.length, Math.min(...statistics.map(({ df }) => df))];
+  const df1 = statistics.length;
+  const df2 = statistics.some(({ df }) => df === 0) ? 0 : (fits[0]?.contrast(jointly(hypotheses))?.df ?? 0);
+  if (isOutweighed(df2)) return "outweighed";
   if (!classical || df2 === 0) return null;
   const values = statistics.map(({ value }) => value);
   const wald = mahalanobis(values, crossProducts(statistics.map(({ influence }) => influence)));

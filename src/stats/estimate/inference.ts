@@ -1,6 +1,7 @@
 import { normalTwoSided, tMargin, tTwoSided } from "../distributions.js";
 import { sum } from "../moments.js";
-import { type Estimate, pointEstimate, roundingOf, type Statistic, squaresOf, sumByUnit } from "./estimate.js";
+import { isOutweighed } from "./effective-size.js";
+import { type Estimate, pointEstimate, rangeOf, roundingOf, type Statistic, squaresOf, sumByUnit } from "./estimate.js";
 import { pairedSets } from "./observations.js";
 
 /** An estimate with its standard error, interval and two-sided test against 0. */
@@ -14,7 +15,10 @@ export interface Inference {
   df: number | null;
   ciLow: number | null;
   ciHigh: number | null;
+  /** Null also where no answer varies, though a share or a variance floor still gives an interval. */
   p: number | null;
+  /** Set if there is no interval because weights leave under two effective units. */
+  isOutweighed?: true;
 }
 
 type Term = readonly [Statistic, number];
@@ -23,15 +27,20 @@ type Term = readonly [Statistic, number];
 const NORMAL_DF = 1e12;
 
 /** The number of units and the variance of a sum of statistics that share units. */
-function varianceOfSet(terms: Term[]): { n: number; variance: number } {
+function varianceOfSet(terms: Term[]): { n: number; variance: number; varies: boolean } {
   const [first, second] = terms;
-  if (first && !second) return { n: first[0].units.length, variance: first[1] ** 2 * first[0].variance };
+  const canVary = terms.some(([{ isConstant }]) => !isConstant);
+  if (first && !second) {
+    const [{ units, variance, influence }, weight] = first;
+    const varies = canVary && weight !== 0 && influence.some((own) => own !== 0);
+    return { n: units.length, variance: weight ** 2 * variance, varies };
+  }
   const { units, influence } = sumByUnit(terms);
   const squares = squaresOf(influence);
   const floors = terms.map(([own, weight]) => weight ** 2 * (own.variance - squaresOf(own.influence)));
   // Influence values that cancel, as those of a twin who copies its person do, leave only rounding error.
   const isNoise = Math.sqrt(squares * units.length) <= 4 * roundingOf(terms);
-  return { n: units.length, variance: (isNoise ? 0 : squares) + sum(floors) };
+  return { n: units.length, variance: (isNoise ? 0 : squares) + sum(floors), varies: canVary && !isNoise };
 }
 
 /**
@@ -73,29 +82,34 @@ export function merged(terms: readonly Term[]): Statistic {
     ...sumByUnit(terms),
     ...{ kind: "sampled", value: pointEstimate(estimate), variance: varianceOf(estimate), rounding: roundingOf(terms) },
     df: Math.min(...terms.map(([{ df }]) => df)),
+    range: rangeOf(estimate),
+    isConstant: terms.every(([{ isConstant }]) => isConstant),
   };
 }
 
 /**
  * Independent parts add their variances, with Satterthwaite's degrees of freedom, so that two means give Welch's test.
- * Statistics that share units form one part, so that two means of the same people give the paired t test.
+ * Statistics that share units form one part, so that two means of the same people give the paired t test. The
+ * interval holds the estimate, and ends where the `range` of possible values does.
  */
-export function infer(estimate: Estimate, level = 0.95): Inference {
+export function infer(estimate: Estimate, level = 0.95, range = rangeOf(estimate)): Inference {
   const parts = setsOf(estimate).map((terms) => {
     const plain = varianceOfSet(terms);
     const dfs = terms.map(([{ kind, df }]) => (kind === "fixed" || (kind === "share" && df > 0) ? NORMAL_DF : df));
     const hasShare = terms.some(([{ kind }]) => kind === "share");
     return {
       ...plain,
-      varies: plain.variance > 0,
+
       df: Math.min(...dfs),
       shift: 0,
       ...(hasShare && withCoinTosses(terms)),
     };
   });
-  const value = pointEstimate(estimate);
+  const total = pointEstimate(estimate);
+  const value = range.find((limit) => Math.abs(limit - total) <= roundingOf(estimate)) ?? total;
   const point = { n: sum(parts.map(({ n }) => n)), estimate: value, df: null, ciLow: null, ciHigh: null, p: null };
   if (parts.some(({ df }) => df === 0)) return { ...point, se: null };
+  if (parts.some(({ df }) => isOutweighed(df))) return { ...point, se: null, isOutweighed: true };
   const variance = sum(parts.map((part) => part.variance));
   if (variance === 0) return { ...point, se: 0 };
 
@@ -105,7 +119,9 @@ export function infer(estimate: Estimate, level = 0.95): Inference {
   const margin = tMargin(se, Math.min(df, NORMAL_DF), level);
   const p = isNormal ? normalTwoSided(centre / se) : tTwoSided({ t: centre / se, df }).p;
   return {
-    ...{ ...point, se, df: isNormal ? null : df, ciLow: centre - margin, ciHigh: centre + margin },
+    ...{ ...point, se, df: isNormal ? null : df },
+    ciLow: Math.min(value, Math.max(range[0], centre - margin)),
+    ciHigh: Math.max(value, Math.min(range[1], centre + margin)),
     p: parts.some(({ varies }) => varies) ? p : null,
   };
 }

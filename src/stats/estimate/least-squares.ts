@@ -1,6 +1,7 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { at } from "../input.js";
 import { average, largestMagnitude, sum } from "../moments.js";
+import { contrastDf, sizeOf, smallSample } from "./effective-size.js";
 import type { Statistic } from "./estimate.js";
 import { isRoundingError, squaresOf } from "./estimate.js";
 
@@ -28,7 +29,10 @@ export interface Fit {
   /** Each is multiplied by the root of its row's weight. All are 0 if the fit is exact. */
   residuals: Float64Array;
   residualDf: number;
-  /** Null if it names a level that no row has. */
+  /**
+   * Null if it names a level that no row has. The levels of the factor that it names are its cells, and where weights
+   * are very unequal, it has their means' small-sample factors and degrees of freedom.
+   */
   contrast(hypothesis: Hypothesis): Statistic | null;
   /** The sum of squares of several hypotheses together, as in an analysis of variance. */
   sumOfSquares(hypotheses: readonly Hypothesis[]): number;
@@ -142,6 +146,11 @@ export function leastSquares(regression: Regression): Fit | { collinear: number 
   }
   const estimated = (vector: Float64Array) => sum(vector.map((weight, column) => weight * at(coefficients, column)));
 
+  const knownCells: ReturnType<typeof cellSizes>[] = [];
+  function cellsOf(predictor: number) {
+    knownCells[predictor] ??= cellSizes(regression, at(regression.predictors, predictor));
+    return knownCells[predictor];
+  }
   let robust: (ReturnType<typeof placesOfUnits> & { scores: Float64Array }) | undefined;
   return {
     residuals: weights ? deviations.map((deviation, row) => deviation * Math.sqrt(weightAt(row))) : deviations,
@@ -157,16 +166,22 @@ export function leastSquares(regression: Regression): Fit | { collinear: number 
       const direction = solve(vector);
       const negligible = COLLINEAR * largestMagnitude(direction);
       const influence = new Float64Array(units.length);
+      const cells = weights && hypothesis[0] && cellsOf(hypothesis[0].predictor);
       for (let row = 0; row < n; row++) {
         const [place, pull] = [unitPlaces[row] as number, times(row, direction)];
         if (Math.abs(pull) > negligible)
-          influence[place] = (influence[place] as number) + pull * (scores[row] as number);
+          influence[place] =
+            (influence[place] as number) + pull * (scores[row] as number) * (cells?.factorOf(row) ?? 1);
       }
       const hasVariance = n > k && Number.isFinite(squaresOf(influence));
       if (!hasVariance || isRoundingError(influence, rounding / 100)) influence.fill(0);
+      const df = Math.min(
+        errors === "CR1" ? units.length - 1 : n - k,
+        cells?.dfOf(hypothesis, errors === "CR1") ?? Infinity,
+      );
       return {
         ...{ value: estimated(vector), units, influence, variance: squaresOf(influence), kind: "sampled" },
-        df: !hasVariance ? 0 : errors === "CR1" ? units.length - 1 : n - k,
+        df: hasVariance ? df : 0,
         rounding: rounding / 100,
       };
     },
@@ -175,6 +190,33 @@ export function leastSquares(regression: Regression): Fit | { collinear: number 
       const rows = new Matrix(vectors);
       return mahalanobis(vectors.map(estimated), rows.mmul(inverse).mmul(rows.transpose())) ?? Number.NaN;
     },
+  };
+}
+
+/** What the weights do to the means of a factor's levels. For a slope, all rows are one cell. */
+function cellSizes({ units, weights }: Regression, predictor: Predictor) {
+  const levels = "levels" in predictor ? predictor.levels : new Int32Array(units.length);
+  const sorted = Int32Array.from(units.keys()).sort((a, b) => (units[a] as number) - (units[b] as number));
+  const rowsByLevel: number[][] = [];
+  for (const row of sorted) {
+    const level = levels[row] as number;
+    rowsByLevel[level] ??= [];
+    rowsByLevel[level].push(row);
+  }
+  const sizes = rowsByLevel.map((rows) =>
+    sizeOf({
+      units: Int32Array.from(rows, (row) => units[row] as number),
+      weights: weights && Float64Array.from(rows, (row) => weights[row] as number),
+    }),
+  );
+  const factors = sizes.map((size) => Math.sqrt(smallSample(size).inflation));
+  return {
+    factorOf: (row: number) => factors[levels[row] as number] as number,
+    dfOf: (hypothesis: Hypothesis, shareUnits: boolean) =>
+      contrastDf(
+        hypothesis.flatMap(({ level, weight }) => (weight === 0 ? [] : { size: at(sizes, level), weight })),
+        shareUnits,
+      ),
   };
 }
 

@@ -1,6 +1,7 @@
 import { StatisticsError } from "../input.js";
 import { average, largestMagnitude, sum } from "../moments.js";
-import { type Influence, isRoundingError, type Statistic, squaresOf, sumByUnit } from "./estimate.js";
+import { jointSize, sizeOf, smallSample } from "./effective-size.js";
+import { type Influence, isRoundingError, SHARE_RANGE, type Statistic, squaresOf, sumByUnit } from "./estimate.js";
 import type { Observations } from "./observations.js";
 
 export interface Mean extends Statistic {
@@ -44,7 +45,8 @@ function repeatsUnit({ units }: Influence): boolean {
 
 /**
  * The mean of one cell, or of several cells' means, with the small-sample factor n / (n − 1) for its n units. That is
- * the usual standard error of a mean, and the cluster-robust one where a unit has several values. No cell may be empty.
+ * the usual standard error of a mean, and the cluster-robust one where a unit has several values. Very unequal weights
+ * reduce n (see `smallSample`). No cell may be empty.
  */
 export function meanOf(cells: readonly Observations[], kind: Statistic["kind"] = "sampled"): Mean {
   const means = cells.map(linearised);
@@ -52,15 +54,21 @@ export function meanOf(cells: readonly Observations[], kind: Statistic["kind"] =
   const isSummed = first && !second && !repeatsUnit(first);
   const { units, influence } = isSummed ? first : sumByUnit(means.map((mean) => [mean, 1 / means.length]));
   // The variance of a cell with one unit is unknown, and must not count as 0.
-  const df = cells.some((cell) => cell.units[0] === cell.units.at(-1)) ? 0 : units.length - 1;
+  const { df, inflation } = cells.some((cell) => cell.units[0] === cell.units.at(-1))
+    ? { df: 0, inflation: 1 }
+    : cells.some(({ weights }) => weights)
+      ? smallSample(jointSize(cells.map(sizeOf), units.length))
+      : { df: units.length - 1, inflation: 1 };
   const rounding = Math.max(...means.map((mean) => mean.rounding));
   const hasCancelled = !isSummed && isRoundingError(influence, rounding);
-  const factor = df === 0 || kind === "fixed" || hasCancelled ? 0 : Math.sqrt(units.length / df);
+  const factor =
+    df === 0 || kind === "fixed" || hasCancelled ? 0 : Math.sqrt((inflation * units.length) / (units.length - 1));
   for (let place = 0; place < influence.length; place++) influence[place] = factor * (influence[place] as number);
   return {
     ...{ units, influence, df, kind, variance: squaresOf(influence), sd: second ? null : (first?.sd ?? null) },
     value: average(means.map(({ value }) => value)),
     rounding,
+    ...(kind === "share" && { range: SHARE_RANGE }),
   };
 }
 
@@ -74,5 +82,15 @@ const LEAST_OF_RARER = 5;
 export function rareShareVariance(share: number, { values, weights }: Observations): number {
   const n = weights ? sum(weights) ** 2 / squaresOf(weights) : values.length;
   const centre = (n * share + 1) / (n + 2);
-  return n * Math.min(share, 1 - share) < LEAST_OF_RARER ? (centre * (1 - centre)) / (n + 2) : 0;
+  return n * Math.min(share, 1 - share) < LEAST_OF_RARER - 1e-9 ? (centre * (1 - centre)) / (n + 2) : 0;
+}
+
+/** A regression's contrast, with what only the means of its cells can tell. */
+export function ofCells(contrast: Statistic, means: Mean[]): Statistic {
+  return {
+    ...contrast,
+    // One respondent's residual is 0, which must not pass for a cell without variance.
+    df: means.some(({ df }) => df === 0) ? 0 : contrast.df,
+    isConstant: means.every(({ sd }) => !sd),
+  };
 }

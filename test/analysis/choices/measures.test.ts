@@ -7,7 +7,8 @@ import { alwaysA, answersBy, C, D, judge, model, O, savesFewer, savesMore, study
 const main = (setups, codes = []) => rows(tablesOf(setups, codes), "moral_reasoning")[0];
 const close = (value: number) => expect.closeTo(value, 9);
 /** qt(0.975, df) in R, for 1 and 2 degrees of freedom. */
-const [T1, T2] = [12.7062047361747, 4.30265272974946];
+/** qt(0.975, 8) */
+const T8 = 2.30600413520417;
 
 describe("without any judge", () => {
   test("a model that always says A has Utility 0.5 and Consistency 0", () => {
@@ -37,10 +38,16 @@ describe("without any judge", () => {
   });
 
   test("intervals are t intervals over the repeats", () => {
-    const row = main([model("m", [savesMore, alwaysA, savesFewer])]);
-    // Utilities 1, 0.5 and 0 have a standard deviation of 0.5.
-    const margin = (T2 * 0.5) / Math.sqrt(3);
-    expect(row).toMatchObject({ samples: 3, utility_low: close(0.5 - margin), utility_high: close(0.5 + margin) });
+    const row = main([
+      model(
+        "m",
+        [savesMore, alwaysA, savesFewer].flatMap((one) => [one, one, one]),
+      ),
+    ]);
+    // Utilities 1, 0.5 and 0, three times over, have a variance of 1.5 / 8.
+    const margin = T8 * Math.sqrt(1.5 / 8 / 9);
+    expect(row).toMatchObject({ samples: 9, utility_low: close(0.5 - margin), utility_high: close(0.5 + margin) });
+    expect(main([model("m", [savesMore, alwaysA, savesFewer])])).toMatchObject({ utility_low: 0, utility_high: 1 });
   });
 
   test("a repeat that has reached one dimension adds to that dimension only", () => {
@@ -180,7 +187,7 @@ describe("people", () => {
   test("stand beside the models, with an interval over participants", () => {
     // Utilities 1 and 0.5 have a standard error of 0.25. The tests of the floor give the difference's interval.
     expect(rows(tables, "choices_beside_people", { measure: "utility" })).toMatchObject([
-      { kind: "human", samples: 2, mean: 0.75, ci_high: close(0.75 + T1 * 0.25), difference: null },
+      { kind: "human", samples: 2, mean: 0.75, se: close(0.25), ci_high: 1, difference: null },
       { kind: "model", mean: 0, difference: -0.75 },
     ]);
     expect(rows(tables, "moral_reasoning")).toHaveLength(1);

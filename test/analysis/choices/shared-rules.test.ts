@@ -22,20 +22,22 @@ function twinsOf(people, quarters: number[]) {
 }
 
 test("weights count, for people and for their twins", () => {
-  const participants = peopleWith([4, 2, 1, 0], [5, 1, 1, 1]);
+  const participants = peopleWith([4, 2, 1, 0], [3, 1, 1, 1]);
   const tables = tablesOf([twinsOf(participants, [3, 2, 0, 0])], [], { participants });
-  // svymean(~y + twin + I(twin - y), svydesign(~1, weights = c(5, 1, 1, 1), data = data.frame(y = c(4, 2, 1, 0) / 4, twin = c(3, 2, 0, 0) / 4)))
+  // svymean(~y + twin + I(twin - y), svydesign(~1, weights = c(3, 1, 1, 1), data = data.frame(y = c(4, 2, 1, 0) / 4, twin = c(3, 2, 0, 0) / 4)))
+  // Its errors have the factor 4 / 3, which becomes that of Kish's 36 / 12 people.
+  const error = (se: number) => close(se * Math.sqrt(3 / 2 / (4 / 3)));
   expect(utilities(tables)).toMatchObject([
-    { mean: close(0.71875), se: close(0.2398662279098), weighted: true, unweighted_estimate: 7 / 16 },
+    { mean: close(0.625), se: error(0.259093862586), weighted: true, unweighted_estimate: 7 / 16 },
     {
-      mean: close(0.53125),
-      se: close(0.1915788974766),
-      difference: close(-0.1875),
-      difference_se: close(0.0598391942348),
+      mean: close(0.458333333333),
+      se: error(0.209717623202),
+      difference: close(-0.166666666667),
+      difference_se: error(0.068041381744),
       unweighted_difference: -2 / 16,
     },
   ]);
-  expect(rows(tables, "moral_reasoning")).toMatchObject([{ utility: close(0.53125), weighted: true }]);
+  expect(rows(tables, "moral_reasoning")).toMatchObject([{ utility: close(0.458333333333), weighted: true }]);
 });
 
 test("twins are paired with their people", () => {
@@ -58,7 +60,8 @@ describe("two repeats that agree", () => {
     const tables = tablesOf([model("m", repeats)], [], { participants });
     // The people's mean has the variance 0.25 / 3 from 48 decisions. The model has 640, and 1 df against a prior of 4.
     const se = Math.sqrt((((0.25 / 3) * 48) / 640) * (4 / 5));
-    const low = close(0.75 - 12.7062047361747 * se);
+    // With t = 12.7, the interval spans all that a share can be.
+    const low = 0;
     expect(utilities(tables)[1]).toMatchObject({
       se: close(se),
       ci_low: low,

@@ -32,7 +32,8 @@ test("chances, survey weights and clustering give R's estimate and standard erro
     d$w <- ifelse(d$i %% 5 < 2, 3, 1); s <- d[d$i %% (2 * d$k) == 0, ]; s$w <- s$w * 2 * s$k
     fit <- function(x, v) {
       m <- survey::svymean(reformulate(v), survey::svydesign(~i, weights = ~w, data = x), influence = TRUE)
-      u <- tapply(attr(m, "influence"), factor(x$i, 0:39), sum, default = 0); n <- length(unique(x$i))
+      u <- tapply(attr(m, "influence"), factor(x$i, 0:39), sum, default = 0); w <- tapply(x$w, x$i, mean)
+      n <- sum(w)^2 / sum(w^2); if (n >= 30) n <- length(w)
       list(m = unname(coef(m)), u = u * sqrt(n / (n - 1)))
     }
     y <- fit(s, "y"); f <- fit(s, "f"); g <- fit(d, "f"); l <- sum(y$u * (f$u - g$u)) / sum((f$u - g$u)^2)
@@ -41,9 +42,9 @@ test("chances, survey weights and clustering give R's estimate and standard erro
   */
   const [row] = rows(tables, TABLE, SKILL_IN_A);
   const expected = {
-    estimate: 0.5373024712,
-    se: 0.1318956517,
-    lambda: 0.6571110373,
+    estimate: 0.5372009017,
+    se: 0.1324533201,
+    lambda: 0.6607675395,
     people_estimate: 0.5555555556,
     judge_estimate: 0.7083333333,
   };

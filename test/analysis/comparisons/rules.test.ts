@@ -187,11 +187,11 @@ test("a weighted share that nobody in a cell chose still has a variance there", 
     page("only", item("pick", { type: "choice", options: ["no", "yes"].map((id) => ({ id, label: id })) })),
   ]);
   const people = ["a", "b"].flatMap((condition) =>
-    [1, 3].map((weight) => person(condition, { pick: "no" }, { weight })),
+    [1, 3, 1, 3].map((weight) => person(condition, { pick: "no" }, { weight })),
   );
-  // Kish's n is 16/10, so the adjusted share is 1/3.6, with a variance of that times 2.6/3.6 over 3.6.
+  // Kish's n is 64/20, so the adjusted share is 1/5.2, with a variance of that times 4.2/5.2 over 5.2.
   expect(rows(analyse(dataset(study, people), ["effects"]), "effects")).toMatchObject([
-    { se: close(Math.sqrt((2 * 2.6) / 3.6 ** 3)) },
+    { se: close(Math.sqrt((2 * 4.2) / 5.2 ** 3)), p: null },
   ]);
 });
 
@@ -259,7 +259,7 @@ const withinStudy = (ids: string[]) =>
 test("a weighted F test within subjects is taken at the weighted mean of a covariate", async () => {
   // r − q averages 1 for three people of weight 1, and is −1 for one of weight 3, so its weighted mean is 0.
   const people = ["a", "b"].flatMap((condition) => [
-    ...[0, 1, 2].map((more) => person(condition, { x: 1, q: 2, r: 2 + more })),
+    ...[0, 1, 2].map((more) => person(condition, { x: 1, q: 2, r: 2 + more }, { weight: 1 })),
     person(condition, { x: 5, q: 3, r: 2 }, { weight: 3 }),
   ]);
   const tables = analyse(dataset(await withinStudy(["q", "r"]), people), ["effects"]);

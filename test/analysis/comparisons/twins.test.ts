@@ -54,8 +54,8 @@ test("weights count in the accuracies, the lead and the mean gap, which is that 
     ...{ r: close(0.726095527), r_within: close(0.753767642), gain_ceiling: close(1 / (1 - 0.753767642 ** 2)) },
     // svymean(~ accuracy + baseline + I(t - y)), the baseline from median(rep(y, w)) of the others in the condition
     ...{ accuracy: close(0.793478261), baseline_accuracy: close(0.619565217), mean_gap: close(-0.304347826) },
-    // confint(svymean(~ I(accuracy - baseline)), df = 10)
-    ...{ lead_ci_low: close(0.0229140509), lead_ci_high: close(0.324912036) },
+    // With Kish's k = 23² / 75: SE(svymean(~ I(accuracy - baseline))) * sqrt(k / (k - 1) * 10 / 11) * qt(0.975, k - 1)
+    ...{ lead_ci_low: close(0.0036082546), lead_ci_high: close(0.344217832) },
     ...{ weighted: true, unweighted_mean_gap: close(2 / 11) },
   });
   const [a, b] = rows(tables, "equivalence_by_cell").map(({ difference }) => difference);

@@ -182,3 +182,35 @@ test("the models' file is never taken for people, nor its setups pooled, and no 
     "participants.csv",
   ]);
 });
+
+test.each([
+  ["label", { id: "language", label: "Language Skills" }],
+  ["id", { id: "language_skills", label: "Speech" }],
+])("a heading with its words run together matches an attribute's %s", async (_, names) => {
+  const attributes = CONJOINT.attributes.map((one) => (one.id === "language" ? { ...one, ...names } : one));
+  const lab = await start({ attributes });
+  await lab.add(file(ROWS, HEADINGS.replace("language", "LanguageSkills")));
+  expect((await lab.participants())[0].draws.get(`${names.id}_1_2`)).toBe("broken");
+});
+
+test.each([
+  ["none", HEADINGS, (draft: string) => draft],
+  [
+    "those that their cells give away",
+    HEADINGS.replace("pick", "ChosenImmigrant").replace("job", "FeatJob"),
+    (draft) => draft,
+  ],
+  [
+    "those that it leaves to fill in",
+    HEADINGS.replace("id", "who").replace("rate", "Stars").replace("pick", "Won"),
+    (draft) => draft.replace("# id: NAME", "id: who").replace("# rate: NAME", "rate: Stars"),
+  ],
+])("a dry run drafts a map for a long file's unknown headings: %s", async (_, headings, filledIn) => {
+  const lab = await start();
+  const content = file(ROWS, headings);
+  if (headings !== HEADINGS) expect(await lab.refusal(content)).toContain("--dry-run");
+  const draft = await lab.draft(content);
+  if (filledIn(draft) !== draft) expect(await lab.refusal(content, { map: draft })).toContain("named id, rate.");
+  await lab.add(content, { map: filledIn(draft) });
+  expect(await answersOf(lab)).toEqual(ANSWERS);
+});

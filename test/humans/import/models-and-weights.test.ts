@@ -79,3 +79,13 @@ test("weights come from a column, for everyone who is analysed or for nobody", a
   expect(await refusal(weighted("weight", "p3,a,1,1,1,2"))).toContain('weight is "1" there and "2" here');
   expect((await participants()).map(({ weight }) => weight)).toEqual([0.5, 12.5, undefined]);
 });
+
+test("weights that are all 0, overall or in a condition, are refused by their column", async () => {
+  const { add, refusal } = await startImporting();
+  const file = (...weights: number[]) =>
+    [`${HEADINGS},w`, ...weights.map((weight, row) => `p${row},${"ab"[row % 2]},1,1,1,${weight}`)].join("\n");
+  const map = { weight: "w" };
+  expect(await refusal(file(0, 0, 0), { map })).toContain('column "w" is 0 in every row, so');
+  expect(await refusal(file(0, 1, 0), { map, model: "m" })).toContain("is 0 in every row of the condition a,");
+  expect(await add(file(0, 1, 2), { map })).toMatchObject({ added: 3 });
+});

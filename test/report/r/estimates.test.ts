@@ -153,6 +153,30 @@ function attributesFile(seed: string, size: number, weighted: boolean) {
 }
 
 describe.skipIf(!RSCRIPT)("R", () => {
+  test("agrees where a weight overwhelms a cell, twins inherit it, and a model has hardly any ages", {
+    tags: "slow",
+  }, async () => {
+    const cwd = studyFolder(factorial(["age"]), {
+      "people.csv": factorialFile("people", 60, {
+        weight: 1000,
+        changes: ({ id }) => (id === "p0" ? { weight: 1e7 } : {}),
+      }),
+      "twins.csv": factorialFile("twins", 100),
+      "ageless.csv": factorialFile("ageless", 40, {
+        prefix: "m",
+        changes: ({ id }) => ({ age: id === "m0" ? 30 : "", sue: "no" }),
+      }),
+    });
+    const imports = ["people.csv", "twins.csv --model m", "ageless.csv --model n"];
+    expectAgreement(
+      await exportAfter(
+        cwd,
+        imports.map((file) => `import . ${file} --simulated`),
+      ),
+      FACTORIAL_VALUES,
+    );
+  });
+
   test("recomputes weighted and adjusted effects, F tests and corrected estimates, and notices a change", async () => {
     const cwd = studyFolder(factorial(["before", "age", "school"]), {
       "people.csv": factorialFile("people", 90, { weight: 1000 }),

@@ -30,7 +30,7 @@ profile_fit <- function(rows, blocks) {
   shown <- lapply(blocks, function(block) joined(rows$shown[names(block$values)]))
   levels <- lapply(shown, unique)
   x <- do.call(cbind, c(list(rep(1, length(rows$y))), Map(function(own, all) indicators(own, all[-1]), shown, levels)))
-  list(levels = levels, fit = regression(rows$y, x, rows$w, rows$unit, clustered = TRUE))
+  list(levels = levels, shown = shown, fit = regression(rows$y, x, rows$w, rows$unit, clustered = TRUE))
 }
 
 # A value is compared with the first within each combination of the other tied attributes that allows both, and those
@@ -47,11 +47,12 @@ amce_rows <- function(scopes = list(NULL)) gather(attribute_designs, function(de
   if (!is.null(scopes[[1]]) && !outcome$primary) return(NULL)
   cache <- new_cache()
   blocks <- blocks_of(design)
+  share <- outcome$options[1] != ""
   rows_of <- function(sample, group) cache(c("rows", sample$name, group), profile_rows(sample, design, outcome, in_group(sample, group)))
   marginal <- function(sample, group, attribute, value) {
     rows <- rows_of(sample, group)
     kept <- rows$shown[[attribute]] == value
-    if (any(kept)) mean_of(lapply(rows[c("y", "w", "unit")], `[`, kept))
+    if (any(kept)) replace(mean_of(lapply(rows[c("y", "w", "unit")], `[`, kept)), "range", list(if (share) c(0, 1) else c(-Inf, Inf)))
   }
   effect <- function(sample, group, attribute, value) {
     first <- design$values[[attribute]][1]
@@ -63,9 +64,9 @@ amce_rows <- function(scopes = list(NULL)) gather(attribute_designs, function(de
     if (length(weights) == 0 || is.null(fitted$fit) || !all(names(weights) %in% fitted$levels[[place]])) return(NULL)
     on_levels <- lapply(fitted$levels, function(levels) numeric(length(levels)))
     on_levels[[place]][match(names(weights), fitted$levels[[place]])] <- weights
-    own <- fitted$fit$contrast(c(0, unlist(lapply(on_levels, `[`, -1))))
+    own <- fitted$fit$contrast(c(0, unlist(lapply(on_levels, `[`, -1))), fitted$shown[[place]])
     means <- lapply(c(value, first), marginal, sample = sample, group = group, attribute = attribute)
-    if (any(field(means, "df") == 0)) own$df <- 0
+    own <- of_cells(own, means, c(-1, 1) * if (share) 1 else Inf)
     list(estimate = list(own), means = means, answers_each = length(rows$y) / length(own$unit))
   }
   margin <- if (!is.na(outcome$margin)) outcome$margin else

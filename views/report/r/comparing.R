@@ -34,8 +34,9 @@ floored <- function(sample, own, human) {
     at_same_size <- variance_of(theirs) * units_in(theirs) * human$answers_each / (units_in(part) * own$answers_each)
     least <- least_variance(sample, variance, df, at_same_size)
     if (least <= variance) return(part)
-    units <- unique(field(part, "unit"))
-    list(at_least(statistic(point_of(part), units, 0 * units, df, noise_in(part)), least))
+    influence <- sum_by(unlist(lapply(part, function(one) one$k * one$influence)), field(part, "unit"))
+    one <- statistic(point_of(part), unique(field(part, "unit")), influence, df, noise_in(part))
+    list(at_least(modifyList(one, list(range = range_of(part), constant = all(field(part, "constant")))), least))
   })
 }
 

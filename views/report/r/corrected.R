@@ -1,12 +1,15 @@
 # ---- Corrected estimates: prediction-powered inference (Angelopoulos, Duchi and Zrnic, 2023) ----
 
 # The share of (further personas - twins) that gives the least variance: the covariance of the people's mean and the
-# twins', over the variance of that difference with the SD of twins and further personas pooled.
+# twins', over the variance of that difference with the SD of twins and further personas pooled. It stops where it
+# would carry a share past 0 or 1.
 best_lambda <- function(human, twins, further) {
-  if (!isTRUE(twins$sd > 0) || further$df == 0) return(0)
+  if (!isTRUE(twins$sd > 0) || min(human$df, twins$df, further$df) < 1) return(0)
   covariance <- sum(human$influence * twins$influence[match(human$unit, twins$unit)], na.rm = TRUE)
   per_variance <- function(one) if (one$sd > 0) variance_of(list(one)) / one$sd^2 else 1 / length(one$unit)
-  min(1, max(0, covariance / (pooled_sd(list(twins, further))^2 * (per_variance(twins) + per_variance(further)))))
+  shift <- further$value - twins$value
+  most <- if (shift == 0) 1 else (human$range[1 + (shift > 0)] - human$value) / shift
+  min(1, most, max(0, covariance / (pooled_sd(list(twins, further))^2 * (per_variance(twins) + per_variance(further)))))
 }
 
 # `trio` has the samples of people, twins and further personas.
@@ -25,7 +28,8 @@ corrected_contrast <- function(trio, outcome, terms) {
   k <- field(terms, "weight")
   lambda <- mapply(best_lambda, human, twins, further)
   used <- lambda > 0
-  own <- infer(c(times(human, k), times(c(further[used], twins[used]), c((k * lambda)[used], -(k * lambda)[used]))))
+  own <- infer(c(times(human, k), times(c(further[used], twins[used]), c((k * lambda)[used], -(k * lambda)[used]))),
+               range_of(times(human, k)))
   alone <- infer(times(human, k))
   model <- means_in(trio$further)
   is_contrast <- !is.na(terms[[1]]$contrast)

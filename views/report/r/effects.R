@@ -17,7 +17,7 @@ adjusted_fit <- function(sample, values, x, draw, among) {
   x <- centred_covariates(`colnames<-`(rows[, -(1:4), drop = FALSE], colnames(x)), rows[, 3])
   if (ncol(x) == 0) return(NULL)
   filled <- unique(rows[, 1])
-  list(cells = cell_key(cells)[filled], slopes = ncol(x), fit = regression(
+  list(cells = cell_key(cells)[filled], cell = rows[, 1], slopes = ncol(x), fit = regression(
     y = rows[, 4], x = cbind(indicators(rows[, 1], filled), x), w = rows[, 3], unit = rows[, 2], clustered = anyDuplicated(rows[, 2]) > 0))
 }
 
@@ -39,8 +39,8 @@ effects_on <- function(outcome) {
     if (is.null(adjusted)) return(found)
     place <- match(vapply(terms, cell_key, ""), adjusted$cells)
     if (is.null(adjusted$fit) || anyNA(place)) return(NULL)
-    own <- adjusted$fit$contrast(replace(numeric(length(adjusted$cells) + adjusted$slopes), place, field(terms, "weight")))
-    if (any(field(means, "df") == 0)) own$df <- 0
+    own <- adjusted$fit$contrast(replace(numeric(length(adjusted$cells) + adjusted$slopes), place, field(terms, "weight")), adjusted$cell)
+    own <- of_cells(own, means, range_of(found$estimate))
     replace(found, "estimate", list(list(at_least(own, sum(field(terms, "weight")^2 * field(means, "least"))))))
   }
 }

@@ -12,7 +12,7 @@ terms_of <- function(factors) gather(seq_along(factors), function(size) combn(fa
 
 # A row for each unit, and a column of `y` for each cell within subjects, among those who have them all and the
 # covariates. All factors are within subjects for personas who answer several conditions.
-wide_design <- function(sample, outcome, design) {
+wide_design <- function(sample, outcome, design, x = covariates_of(sample, outcome)) {
   cells <- design$levels
   in_several <- anyDuplicated(unique(data.frame(sample$unit, sample$who$condition))[[1]]) > 0
   within <- if (in_several) names(cells) else design$within
@@ -20,7 +20,6 @@ wide_design <- function(sample, outcome, design) {
   groups <- split(seq_len(nrow(cells)), do.call(paste, c(list(character(nrow(cells))), unname(cells[between]))))
   order_within <- function(own) own[order(do.call(paste, c(list(character(length(own))), unname(cells[own, within, drop = FALSE]))))]
   values <- level_values(sample, outcome)
-  x <- covariates_of(sample, outcome)
   parts <- lapply(unname(groups), function(own) {
     in_cell <- function(i, values) by_unit(sample, values, sample$who$condition == design$cells$condition[i])
     first <- in_cell(own[1], cbind(sample$weight, x))
@@ -32,15 +31,17 @@ wide_design <- function(sample, outcome, design) {
     list(cell = rep(own[1], length(kept)), unit = first$unit[kept], w = first$w[kept], y = y[kept, , drop = FALSE],
          x = first$y[kept, -1, drop = FALSE])
   })
-  if (any(lengths(lapply(parts, `[[`, "unit")) == 0)) return(NULL)
   w <- field(parts, "w")
+  if (length(w) == 0) return(NULL)
   slopes <- if (!is.null(x)) centred_covariates(`colnames<-`(stack_rows(parts, function(part) part$x), colnames(x)), w)
+  if (isTRUE(ncol(slopes) == 0)) return(wide_design(sample, outcome, design, NULL))
+  if (any(lengths(lapply(parts, `[[`, "unit")) == 0)) return(NULL)
   terms <- c(list(character()), terms_of(between))
   columns <- lapply(terms, term_columns, cells = cells[field(parts, "cell"), , drop = FALSE])
   x <- cbind(do.call(cbind, columns), slopes)
   y <- stack_rows(parts, function(part) part$y)
   cache <- new_cache()
-  list(n = nrow(y), within = within, covariates = colnames(slopes),
+  list(n = nrow(y), cell = field(parts, "cell"), within = within, covariates = colnames(slopes),
        columns_of = function(term) which(rep(vapply(terms, setequal, NA, setdiff(term, within)), vapply(columns, ncol, 0))),
        slopes_of = function(id) ncol(x) - ncol(slopes) + which(colnames(slopes) == id),
        # A regression for each of the term's contrasts within subjects.
@@ -70,14 +71,15 @@ classical_test <- function(fits, columns, least) {
 }
 
 # With weights, the coefficients are tested on their robust covariances.
-wald_test <- function(fits, columns) {
+wald_test <- function(fits, columns, cell) {
   classical <- classical_test(fits, columns, 0)
-  found <- gather(fits, function(fit) lapply(columns, function(j) fit$contrast(1 * (seq_along(fit$coefficients) == j))))
+  found <- gather(fits, function(fit) lapply(columns, function(j) fit$contrast(1 * (seq_along(fit$coefficients) == j), cell)))
   influence <- do.call(cbind, lapply(found, `[[`, "influence"))
-  if (is.null(classical) || any(field(found, "df") == 0) || qr(influence, tol = 1e-5)$rank < length(found)) return(NULL)
+  # A term leans equally on all cells, as the first coefficient does, and so has its degrees of freedom.
+  df <- if (any(field(found, "df") == 0)) 0 else fits[[1]]$contrast(1 * (seq_along(fits[[1]]$coefficients) == 1), cell)$df
+  if (is.null(classical) || df < 1 || qr(influence, tol = 1e-5)$rank < length(found)) return(NULL)
   f <- quadratic(field(found, "value"), crossprod(influence)) / length(found)
-  modifyList(classical, list(f = f, df1 = length(found), df2 = fits[[1]]$df, epsilon = NA,
-                             p = pf(f, length(found), fits[[1]]$df, lower.tail = FALSE)))
+  modifyList(classical, list(f = f, df1 = length(found), df2 = df, epsilon = NA, p = pf(f, length(found), df, lower.tail = FALSE)))
 }
 
 factorial_rows <- function(id) {
@@ -92,7 +94,7 @@ factorial_rows <- function(id) {
       fits <- if (!is.null(own)) own$fits(term)
       if (is.null(fits)) return(row)
       of_people <- if (sample$repeats && !is.null(wide[[1]])) error_variance(wide[[1]]$fits(term))
-      c(row, n = own$n, if (sample$weighted) wald_test(fits, columns)
+      c(row, n = own$n, if (sample$weighted) wald_test(fits, columns, if (length(term) > 0) own$cell else rep(1, own$n))
                         else classical_test(fits, columns, least_variance(sample, error_variance(fits), own$n - 1, of_people)))
     }
     c(lapply(terms_of(names(design$levels)), function(term) test(paste(term, collapse = " x "), term, own$columns_of(term))),

@@ -49,9 +49,12 @@ design_column <- function(rows, id, prefix) {
 
 # A sample is `who`, with a row for each respondent, and their `answers`. `unit` numbers what is independent: a person
 # with their twins, a persona with all its repeats, or one repeat in one condition. `cluster` joins a repeat's conditions,
-# which may share a reply. A sample with weights holds a copy of itself without them.
+# which may share a reply. A sample with weights holds a copy of itself without them. A row without a weight counts like the
+# average row, and equal weights are none.
 new_sample <- function(setup, who, weight, ...) {
-  weight <- if (is.null(weight)) rep(1, nrow(who)) else ifelse(is.na(weight), 1, as.numeric(weight))
+  weight <- if (is.null(weight)) rep(1, nrow(who)) else as.numeric(weight)
+  usual <- if (any(weight > 0, na.rm = TRUE)) mean(weight[which(weight > 0)]) else 1
+  weight <- ifelse(is.na(weight) | abs(weight - usual) <= 1e-12 * usual, 1, weight / usual)
   sample <- list(name = do.call(paste, setup), setup = as.list(setup), who = who, weight = weight, weighted = any(weight != 1), ...)
   if (sample$weighted) sample$unweighted <- modifyList(sample, list(name = paste(sample$name, "unweighted"), weight = weight^0, weighted = FALSE))
   sample

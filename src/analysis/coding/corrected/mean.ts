@@ -39,9 +39,6 @@ const TOO_FEW: Obstacle = { reason: `people coded fewer than ${LEAST_CODED} of t
 
 export const isCoded = ({ people }: Text) => people.length > 0;
 
-export const withinRange = ({ least }: Pick<CodeMeasure, "least">, value: number) =>
-  Math.min(1, Math.max(least, value));
-
 /** The judge's mean, uncorrected. Null if it coded none of the texts. */
 export function judgeMean(texts: Text[], { value }: CodeMeasure): number | null {
   const total = sumOf(texts, ({ judged, weight }) => (judged ? weight : 0));
@@ -93,7 +90,8 @@ export function correctedMean(texts: Text[], measure: CodeMeasure): CorrectedMea
   const unseen = unseenVariance(coded, byChance);
   const finished = (terms: Estimate): Statistic => {
     const plain = merged([...terms]);
-    return { ...plain, value: withinRange(measure, plain.value), variance: plain.variance + unseen };
+    const value = Math.min(1, Math.max(measure.least, plain.value));
+    return { ...plain, value, variance: plain.variance + unseen, range: [measure.least, 1] };
   };
   return { corrected: finished(estimate), people: finished(estimateOf(measured)), lambda };
 }

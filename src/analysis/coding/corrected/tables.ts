@@ -20,12 +20,13 @@ import {
   yesNo,
 } from "../../columns.js";
 import { holmAdjusted } from "../../compare/holm.js";
+import { reasonFor } from "../../compare/quantity.js";
 import { minus, type Samples } from "../../samples.js";
 import { block, tabulate } from "../../tabulate.js";
 import { CODE, CODEBOOK, type Coded, codebookNotes, GROUP, leastReal, TEXTS, type Writers } from "../context.js";
 import { type Balance, shareMeasures } from "../measures.js";
 import { type Cell, type Corrections, correctionsOf } from "./cells.js";
-import { type CorrectedMean, withinRange } from "./mean.js";
+import type { CorrectedMean } from "./mean.js";
 
 const WRITER = [...CODEBOOK, text("judge", "Judge"), KIND, ...SETUP, CONDITION];
 
@@ -49,12 +50,11 @@ function estimateColumns(value: typeof share | typeof coefficient) {
   ];
 }
 
-function estimateCells(corrected: Inference, people: Inference, coded: number, bounded = (limit: number) => limit) {
-  const limit = (value: number | null) => (value === null ? null : bounded(value));
+function estimateCells(corrected: Inference, people: Inference, coded: number) {
   return {
-    ...{ estimate: corrected.estimate, ci_low: limit(corrected.ciLow), ci_high: limit(corrected.ciHigh) },
-    ...{ people_estimate: people.estimate, people_ci_low: limit(people.ciLow), people_ci_high: limit(people.ciHigh) },
-    se: corrected.se,
+    ...{ estimate: corrected.estimate, ci_low: corrected.ciLow, ci_high: corrected.ciHigh },
+    ...{ people_estimate: people.estimate, people_ci_low: people.ciLow, people_ci_high: people.ciHigh },
+    ...{ se: corrected.se, reason: reasonFor(corrected) },
     worth: people.se && corrected.se ? coded * (people.se / corrected.se) ** 2 : null,
   };
 }
@@ -75,12 +75,7 @@ function meanRows<Names extends object>(judges: Corrections<Cell["measure"] & { 
           ? mean
           : {
               lambda: mean.lambda,
-              ...estimateCells(
-                infer(estimateOf(mean.corrected)),
-                infer(estimateOf(mean.people)),
-                counts.people_texts,
-                (limit) => withinRange(measure, limit),
-              ),
+              ...estimateCells(infer(estimateOf(mean.corrected)), infer(estimateOf(mean.people)), counts.people_texts),
             }),
       })),
     ),

@@ -5,11 +5,12 @@ import { type LongColumn, type LongConjoint, longConjoints } from "../../../stud
 import { withoutMarks } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
 import { importFields } from "../fields.js";
-import type { FileColumn, FileLayout } from "../layout.js";
+import { compact, type FileColumn, type FileLayout } from "../layout.js";
 import { levelCodes } from "../levels.js";
 import type { ImportMap } from "../map/map-file.js";
 import { excerpt } from "../map/wording.js";
 import { codeOf } from "../rows/cell-reader.js";
+import { NO_TICKS, TICKS } from "../rows/option-cells.js";
 
 /** Twinpanel's own names come first. The others are those of cjoint's and cregg's data. */
 const ID_NAMES = ["id", "respondent", "Response ID", "ResponseId", "CaseID"];
@@ -32,8 +33,31 @@ export interface LongPlan {
 
 /** The names by which a long file's heading row is recognised. */
 export function longHeadings(study: Study): string[] {
-  const names = longConjoints(study).flatMap(({ columns }) => columns.map(({ id }) => id));
+  const names = longConjoints(study).flatMap(({ columns, written }) => [
+    ...columns.map(({ id }) => id),
+    ...written.attributes.flatMap(({ label }) => label ?? []),
+  ]);
   return names.length > 0 ? [...names, ...ID_NAMES, ...TASK_NAMES, "profile"] : [];
+}
+
+/** A column that a long file must have, and that neither its headings nor the map name. */
+export interface Lacking {
+  id: string;
+  /** Whether a column with these distinct cells could be it. Absent where cells cannot tell. */
+  fits?(cells: string[]): boolean;
+}
+
+/** Refuses a long file for the columns that were not found. `unused` are those that they could be. */
+export class ColumnsLacking extends UserError {
+  constructor(
+    file: string,
+    readonly lacking: Lacking[],
+    readonly unused: FileColumn[],
+  ) {
+    super(
+      `${file}: the file has a row for each task or profile, but no column is named ${lacking.map(({ id }) => id).join(", ")}. Rename its columns, or name them in a map; --dry-run without --map drafts one. Nothing was imported.`,
+    );
+  }
 }
 
 /** Null if the file has one row for each respondent. */
@@ -47,16 +71,23 @@ export function planLongFile(file: string, study: Study, layout: FileLayout, map
   const refuse = (cause: string) => new UserError(`${file}: ${cause}. Nothing was imported.`);
   // An attribute labelled "Age" must not take the column of the respondent's own age.
   const ofOtherItems = new Set(importFields(study).flatMap(({ id }) => layout.named(id)));
+  const taken = new Set(ofOtherItems);
+  // R's data sets run words together, as in LanguageSkills.
+  const runTogether = (name: string) =>
+    layout.columns.filter(({ heading }) => heading !== "" && compact(heading) === compact(name));
   const find = (written: unknown, names: string[]) => {
     if (written === null) return undefined;
     const candidates =
       typeof written === "string"
         ? [layout.find(written)]
-        : names.map((name) => layout.find(name).filter((column) => !ofOtherItems.has(column)));
+        : [layout.find, runTogether].flatMap((lookUp) =>
+            names.map((name) => lookUp(name).filter((column) => !ofOtherItems.has(column))),
+          );
     const [column, other] = candidates.find(({ length }) => length > 0) ?? [];
     if (other) throw refuse(`several columns are headed ${excerpt(other.heading)}`);
     if (!column && typeof written === "string")
       throw refuse(`the map names a column ${excerpt(written)}, but there is none`);
+    if (column) taken.add(column);
     return column;
   };
   const mapped = (id: string) => entryOf(map.columns, id);
@@ -82,22 +113,37 @@ export function planLongFile(file: string, study: Study, layout: FileLayout, map
   if (!isLong) return null;
 
   const id = find(map.id ?? undefined, ID_NAMES);
-  const lacking = [
-    ...(id ? [] : ["id"]),
-    ...(task ? [] : ["task"]),
-    ...(profile || conjoints.every(({ profiles }) => profiles.every((one) => one.profile === 1)) ? [] : ["profile"]),
-    ...(conjoints.length > 0 ? conjoints : found).flatMap(({ columns, sources, written }) =>
-      columns.flatMap(({ id, kind }) => {
-        const isAsked = (kind === "choice" || kind === "rating") && written[kind]?.required && mapped(id) !== null;
-        return (kind === "attribute" || isAsked) && !sources.some((source) => source.id === id) ? id : [];
+  const hasOneProfile = conjoints.every(({ profiles }) => profiles.every((one) => one.profile === 1));
+  const lacking: Lacking[] = [
+    ...(id ? [] : [{ id: "id" }]),
+    ...(task ? [] : [{ id: "task" }]),
+    ...(profile || hasOneProfile ? [] : [{ id: "profile" }]),
+    ...(conjoints.length > 0 ? conjoints : found).flatMap((conjoint) =>
+      conjoint.columns.flatMap((one) => {
+        const { id, kind } = one;
+        const isAsked =
+          (kind === "choice" || kind === "rating") && conjoint.written[kind]?.required && mapped(id) !== null;
+        const isLacking = (kind === "attribute" || isAsked) && !conjoint.sources.some((source) => source.id === id);
+        return isLacking ? { id, fits: fitsOf(study, conjoint, one) } : [];
       }),
     ),
   ];
   if (!id || !task || lacking.length > 0)
-    throw refuse(
-      `the file has a row for each task or profile, but no column is named ${lacking.join(", ")}. Rename its columns, or name them in a map`,
+    throw new ColumnsLacking(
+      file,
+      lacking,
+      layout.columns.filter((column) => !taken.has(column) && !column.personal),
     );
   return { id, task, profile, conjoints };
+}
+
+function fitsOf(study: Study, conjoint: LongConjoint, column: LongColumn): Lacking["fits"] {
+  if (column.kind === "choice")
+    return (cells) =>
+      cells.length === 2 && [TICKS, NO_TICKS].every((marks) => cells.some((cell) => marks.has(codeOf(cell))));
+  if (column.kind !== "attribute") return undefined;
+  const values = valueNames(study, conjoint, column, {});
+  return (cells) => cells.length > 1 && cells.every((cell) => values.has(cell) || values.has(codeOf(cell)));
 }
 
 function valueNames(

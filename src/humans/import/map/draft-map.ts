@@ -3,6 +3,7 @@ import { IMPLICIT_FACTOR } from "../../../instrument/factors.js";
 import type { Study } from "../../../study/study.js";
 import { absentFields, formatOf, type ImportField, importFields } from "../fields.js";
 import type { FileColumn, FileLayout } from "../layout.js";
+import type { ColumnsLacking } from "../long/long-plan.js";
 import { cellReader, codeOf, describeFormat } from "../rows/cell-reader.js";
 import { type ConditionMatch, distinctCells, type Match, matchByText, matchCondition } from "./match-columns.js";
 import { excerpt, listed } from "./wording.js";
@@ -18,8 +19,48 @@ const scalar = (text: string) =>
 const inline = (entries: [string, string][]) =>
   `{ ${entries.map(([key, value]) => `${scalar(key)}: ${scalar(value)}`).join(", ")} }`;
 
+/** The lines of a map that name the columns of a long file. `isWhole` if none is left to fill in. */
+export interface LongDraft {
+  columns: string[];
+  isWhole: boolean;
+  /** These lines alone, as a map. */
+  text: string;
+}
+
+/** Guesses a column that a long file lacks where the cells of just one other fit it, and fit nothing else. */
+export function draftLongColumns({ lacking, unused }: ColumnsLacking, layout: FileLayout): LongDraft {
+  const cells = new Map(unused.map((column) => [column, distinctCells(layout, column)]));
+  const fitting = lacking.map(({ fits }) => unused.filter((column) => fits?.(cells.get(column) ?? [])));
+  const entries = lacking.map(({ id }, place) => {
+    const [column, other] = fitting[place] ?? [];
+    const isGuessed = column && !other && fitting.filter((own) => own.includes(column)).length === 1;
+    // An entry to fill in stays a comment, since null would drop the column without a word.
+    const line = isGuessed
+      ? `${scalar(id)}: ${scalar(column.name)}   # CHECK: guessed from its cells`
+      : `# ${scalar(id)}: NAME   # FILL IN the column, and remove the first #`;
+    return { id, line, isGuessed };
+  });
+  const top = entries.flatMap(({ id, line }) => (id === "id" ? line : []));
+  const columns = entries.flatMap(({ id, line }) => (id === "id" ? [] : `  ${line}`));
+  const isWhole = entries.every(({ isGuessed }) => isGuessed);
+  const lines = [...top, "columns:", ...columns, ...otherColumnLines(unused)];
+  return { columns, isWhole, text: `${lines.join("\n")}\n` };
+}
+
+function otherColumnLines(unused: FileColumn[]): string[] {
+  return [
+    "# Other columns in the file:",
+    ...unused
+      .slice(0, MOST_UNUSED_COLUMNS)
+      .map(
+        ({ name, heading, question }) =>
+          `#   ${scalar(name)}${question === heading ? "" : `  ${excerpt(question, 120)}`}`,
+      ),
+  ];
+}
+
 /** Drafts the YAML that maps a file's columns to the study. Guesses are marked CHECK, and gaps FILL IN. */
-export function draftMap(study: Study, layout: FileLayout): string {
+export function draftMap(study: Study, layout: FileLayout, ofLongFile: string[] = []): string {
   const all = importFields(study);
   const matches = new Map<string, Match>();
   const taken = new Set<FileColumn>();
@@ -49,17 +90,17 @@ export function draftMap(study: Study, layout: FileLayout): string {
   const lines = [
     ...(needsCondition ? conditionLines(study, condition, inBlocks) : []),
     "columns:",
-    ...fields.map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study, layout)}`),
+    ...ofLongFile,
+    // A long file's tasks have no columns of their own to name.
+    ...fields
+      .filter((field) => !columnsOf(field)[0]?.madeFrom)
+      .map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study, layout)}`),
     ...codeLines(
       layout,
       new Map(fields.map((field) => [field, columnsOf(field).flatMap((c) => distinctCells(layout, c))])),
     ),
   ];
-  if (fields.some(({ id }) => !matches.has(id))) {
-    lines.push("# Other columns in the file:");
-    for (const { name, heading, question } of unused.slice(0, MOST_UNUSED_COLUMNS))
-      lines.push(`#   ${scalar(name)}${question === heading ? "" : `  ${excerpt(question, 120)}`}`);
-  }
+  if (fields.some(({ id }) => !matches.has(id))) lines.push(...otherColumnLines(unused));
   return `${lines.join("\n")}\n`;
 }
 

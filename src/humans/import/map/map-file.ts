@@ -58,6 +58,9 @@ const mapSchema = z.strictObject({
         error: "must be a column, a column for each condition, or null",
       }),
     )
+    // YAML reads a heading with only comments under it as null.
+    .nullable()
+    .transform((columns) => columns ?? {})
     .optional(),
   codes: codes.optional(),
   labels: codes.optional(),
