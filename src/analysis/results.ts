@@ -69,3 +69,8 @@ export function labelOf(named: { id: string; label: string }[], id: Cell | undef
 export function noticeOf({ notice }: Results, rows: Row[]): string | null {
   return rows.length > 0 && rows.every(({ origin }) => origin === "real") ? null : notice;
 }
+
+/** The first words of a notice: "Simulated data" or "Preview data". */
+export function warningOf(notice: string | null): string | undefined {
+  return notice?.split(":")[0];
+}

@@ -14,6 +14,8 @@ export interface Column<Id extends string = string, Type extends ColumnType = Co
   digits?: number;
   /** For data files, and left out of printed tables. */
   unprinted?: true;
+  /** Explains the column. It joins the table's notes if the column has a value, and is printed only with the column. */
+  note?: string;
 }
 
 export type Row = Record<string, Cell>;
@@ -35,9 +37,14 @@ export interface Table<R extends Row = Row, Id extends string = string> {
   detail?: boolean;
   /** If too long to print, print only the rows of people and of the finalists of model selection. */
   narrowed?: boolean;
+  /** If it has no rows, a reader would miss it, so the supplement gives its notes. Other empty tables go unmentioned. */
+  expected?: boolean;
   /** The analysis that made it, by its name in `analysis.include`. */
   analysis?: string;
 }
 
 /** A table row of which only these columns may be read. */
 export type RowWith<Id extends string> = { [Key in Id]?: Cell };
+
+/** A table without rows is written to no file. */
+export const hasRows = ({ rows }: Pick<Table, "rows">) => rows.length > 0;

@@ -65,6 +65,7 @@ export function settingsOf({ dataset: { study, setups, origin } }: Results): [st
   });
   return [
     ["Software", `Twinpanel ${SOFTWARE.version}, reply reader ${READER_VERSION}`],
+    ["Study", study.id],
     ["Study file's revision", study.revision],
     ["Instrument version", study.version],
     ["Consent version", study.consentVersion],

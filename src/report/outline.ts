@@ -1,108 +1,93 @@
-import { ANALYSES } from "../analysis/analyse.js";
-import type { Display } from "../analysis/display.js";
-import { setupKey } from "../analysis/prose/setup-names.js";
-import type { Results } from "../analysis/results.js";
-import { saeRows } from "../analysis/sae/tables.js";
-import type { Table } from "../analysis/table.js";
+import { listOf } from "../analysis/prose/prose.js";
+import { type Results, warningOf } from "../analysis/results.js";
+import {
+  type Block,
+  type Document,
+  heading,
+  minorHeading,
+  notes,
+  paragraphs,
+  subheading,
+  texts,
+  verbatim,
+} from "./document/blocks.js";
+import { isExhibit, labeller } from "./document/numbering.js";
 import type { DrawnFigure } from "./figures/figures.js";
-import { isPrinted, type PrintedTable, printTable } from "./print/printed-table.js";
-import { resultsSection } from "./results-section.js";
-import { findingsOf } from "./text/findings.js";
-import { methodsText } from "./text/methods.js";
+import { withWarning } from "./print/printed-table.js";
+import { type ResultsSection, resultsSection, type ShownExhibit } from "./results-section.js";
+import { supplementBlocks } from "./supplement.js";
+import { methodsOf } from "./text/methods.js";
+import type { MethodsBlock } from "./text/methods-section.js";
 
-export interface NumberedFigure extends DrawnFigure {
-  number: string;
+const REHEARSALS =
+  "Simulated models and judges are left out of the report's text and tables. Figures and the supplement show them too.";
+
+/** A paragraph's last full stop, or that before a closing sentence which sends the reader to the supplement. */
+const LAST_STOP = /\.?(?=( The supplement has [^.]*\.)?$)/;
+
+/** Ends the text of a passage with the numbers of its tables and figures, as in "(Table 2 and Figure 1)". */
+function withCallout(passage: Block[], label: ReturnType<typeof labeller>): Block[] {
+  const exhibits = passage.filter(isExhibit);
+  if (exhibits.length === 0) return passage;
+  const names = listOf(exhibits.map(label));
+  const first = passage.findIndex(isExhibit);
+  const last = passage.findLastIndex(
+    (block, place) => place < first && block.kind === "paragraph" && !block.text.startsWith("The supplement has"),
+  );
+  const ending = passage[last];
+  if (ending?.kind !== "paragraph") return passage.toSpliced(first, 0, ...paragraphs(`See ${names}.`));
+  return passage.toSpliced(last, 1, ...paragraphs(ending.text.replace(LAST_STOP, ` (${names}).`)));
 }
 
-export interface Section {
-  id: string;
-  title: string;
-  paragraphs: string[];
-  figures: NumberedFigure[];
-  tables: PrintedTable[];
-  /** Tables without rows, whose notes say why, and those too long to print. */
-  unprinted: Table[];
-}
-
-/** What the report and its supplement hold, the same in HTML, Word and LaTeX. */
-export interface Outline {
-  /** The answer to the study's question, the figure that shows it, and whose data it rests on. */
-  opening: { answers: string[]; figure: NumberedFigure | null; basis: string };
-  sections: Section[];
-  methods: string[];
-  supplement: Section[];
-}
-
-const madeBy = <T extends { analysis?: string }>(all: T[], name: string) =>
-  all.filter(({ analysis }) => analysis === name);
-
-/** Cuts a table that is too long to print to the rows of people and of the finalists of model selection. */
-function forFinalSetups(table: Table, results: Results): Table {
-  const final = new Set(saeRows(results, "sae_final").map(setupKey));
-  if (!table.narrowed || isPrinted(table) || final.size === 0) return table;
-  const rows = table.rows.filter((row) => row.model === null || final.has(setupKey(row)));
-  const note = `Only the setups of the protocol's final comparison are shown; ${table.id}.csv has all.`;
-  return { ...table, rows, notes: [note, ...table.notes], detail: false };
-}
-
-function numbering(prefix: string, results: Results) {
-  let [tables, figures] = [0, 0];
-  return {
-    table: (table: Table) => printTable(table, `${prefix}${++tables}`, results),
-    figure: (figure: DrawnFigure): NumberedFigure => ({ ...figure, number: `${prefix}${++figures}` }),
+function reportBlocks(results: Results, { opening, cautions, figure, parts }: ResultsSection): Block[] {
+  const warning = warningOf((results.withoutRehearsals ?? results).notice);
+  const shown = (exhibit: ShownExhibit): Block =>
+    "figure" in exhibit
+      ? { kind: "figure", ...exhibit }
+      : { kind: "table", table: withWarning(exhibit.table, warning) };
+  const method = (block: MethodsBlock): Block[] => {
+    if ("paragraph" in block) return paragraphs(block.paragraph);
+    return "table" in block ? [shown(block)] : [...notes(block.caption), ...verbatim(block.verbatim)];
   };
+  const { references } = results.dataset.study.definition;
+  const inShort = [
+    ...paragraphs(opening.join(" ")),
+    ...texts("caution")(...cautions),
+    ...notes(results.withoutRehearsals && REHEARSALS),
+    ...(figure ? [shown({ figure })] : []),
+  ];
+  const passages = [
+    [...heading(inShort.length > 0 && "In short", "in-short"), ...inShort],
+    heading(parts.length > 0 && "Results", "results"),
+    ...parts.flatMap(({ id, title, passages }) => [
+      subheading(title, `results-${id}`),
+      ...passages.map((one) => [
+        ...minorHeading(one.heading),
+        ...paragraphs(...one.paragraphs),
+        ...one.exhibits.map(shown),
+      ]),
+    ]),
+    heading("Methods", "methods"),
+    ...methodsOf(results).map((one) => [
+      ...subheading(one.heading, `methods-${one.id}`),
+      ...one.blocks.flatMap(method),
+    ]),
+    [...heading(references.length > 0 && "Sources of the materials", "sources"), ...texts("source")(...references)],
+  ];
+  const label = labeller({ id: "report", blocks: passages.flat() });
+  return passages.flatMap((passage) => withCallout(passage, label));
 }
 
-/** Every table whole, and the figures that the report does not show. */
-function supplementOf(results: Results, figures: DrawnFigure[], shown: string[]): Section[] {
-  const number = numbering("S", results);
-  return ANALYSES.flatMap((analysis) => {
-    const { name, title } = analysis;
-    const tables = madeBy(results.tables, name).map((table) => forFinalSetups(table, results));
-    const own = madeBy(figures, name).filter((figure) => !shown.includes(figure.id));
-    if (tables.length + own.length === 0) return [];
-    return {
-      id: name,
-      title,
-      paragraphs: findingsOf(results, [analysis]).map(({ text }) => text),
-      figures: own.map(number.figure),
-      tables: tables.filter(isPrinted).map(number.table),
-      unprinted: tables.filter((table) => !isPrinted(table)),
-    };
-  });
-}
-
-function printDisplay(
-  { id, title, head, rows, words, note }: Display,
-  number: number,
-  { notice }: Results,
-): PrintedTable {
-  const columns = head.map((label, place) => ({
-    ...{ label, symbol: "", rest: label, numeric: !words.includes(place), stub: place === 0, intervalEnd: false },
-    cells: rows.map((row) => row[place] ?? ""),
-  }));
-  const warning = notice?.split(":")[0] ?? null;
-  return { id: `${id}-excerpt`, number: String(number), title, columns, length: rows.length, warning, notes: [note] };
-}
-
-export function outlineOf(results: Results, figures: DrawnFigure[]): Outline {
-  const { opening, cautions, figure, parts } = resultsSection(results, figures);
-  const number = numbering("", results);
-  const first = figure && number.figure(figure);
-  let tables = 0;
-  const sections = parts.map(({ id, title, passages }): Section => {
-    const exhibits = passages.flatMap((passage) => passage.exhibits);
-    return {
-      ...{ id: `main-${id}`, title, paragraphs: passages.flatMap(({ paragraphs }) => paragraphs), unprinted: [] },
-      figures: exhibits.flatMap((one) => ("figure" in one ? number.figure(one.figure) : [])),
-      tables: exhibits.flatMap((one) =>
-        "table" in one ? printDisplay(one.table, ++tables, results.withoutRehearsals ?? results) : [],
-      ),
-    };
-  });
-  const shown = [first, ...sections.flatMap((section) => section.figures)].flatMap((one) => one?.id ?? []);
+/** The report and its supplement, which HTML, Word and LaTeX all write. */
+export function documentsOf(results: Results, figures: DrawnFigure[]): Record<"report" | "supplement", Document> {
+  const { title } = results.dataset.study.definition;
+  const [notice, warning] = [texts("notice")(results.notice), warningOf(results.notice)];
+  const section = resultsSection(results, figures);
+  const report = reportBlocks(results, section);
+  const others = figures.filter((one) => !report.some((block) => block.kind === "figure" && block.figure === one));
+  const supplement = supplementBlocks(results, others, section.told);
   return {
-    opening: { answers: opening, figure: first, basis: cautions.join(" ") },
-    ...{ sections, methods: methodsText(results), supplement: supplementOf(results, figures, shown) },
+    report: { id: "report", title, warning, blocks: [...notice, ...report] },
+    supplement: { id: "supplement", title: `Supplement to ${title}`, warning, blocks: [...notice, ...supplement] },
   };
 }

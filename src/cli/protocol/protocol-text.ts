@@ -1,10 +1,9 @@
 import type { Ruling } from "../../analysis/protocol/decision.js";
 import { type CheckedDecision, describeBasis, labelsOf, originOf } from "../../analysis/protocol/decisions.js";
 import { figureTable, warningsOf } from "../../analysis/protocol/tables.js";
-import { resultsOf } from "../../analysis/results.js";
 import type { Table } from "../../analysis/table.js";
 import { choiceSentence } from "../../jobs/sentences.js";
-import { printTable } from "../../report/print/printed-table.js";
+import { printedColumns } from "../../report/print/printed-columns.js";
 import type { Study } from "../../study/study.js";
 import type { Printer } from "../jobs/terminal.js";
 import { textTable } from "../models/status-text.js";
@@ -12,8 +11,10 @@ import { shellWord } from "../shell-word.js";
 
 /** A table as the report prints it, without its notes on method. */
 function tableText(table: Table, study: Study) {
-  const results = resultsOf({ study, origin: "real", participants: [], setups: [] }, []);
-  const { columns, notes } = printTable({ ...table, notes: [] }, 0, results);
+  const { columns, notes } = printedColumns(
+    { ...table, notes: [] },
+    { study, origin: "real", participants: [], setups: [] },
+  );
   const aligned = columns.map(({ label, cells, numeric }) => {
     const width = numeric ? Math.max(label.length, ...cells.map(({ length }) => length)) : 0;
     return [label, ...cells].map((cell) => cell.padStart(width));

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../../base/user-error.js";
-import { PLAN_FORMATS } from "../../sharing/plan/blocks.js";
+import { PLAN_FORMATS } from "../../sharing/plan/formats.js";
 import { addPlanOptions, type PlanFlags, runSpecOf } from "../models/model-options.js";
 import { databaseOption, loadStudy, numberFrom, STUDY_ARGUMENT, withExistingStore } from "../options.js";
 

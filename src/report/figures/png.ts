@@ -4,6 +4,7 @@ import { renderAsync } from "@resvg/resvg-js";
 import PQueue from "p-queue";
 import { WIDTH } from "../../analysis/drawing/figure.js";
 import { FONT } from "../../analysis/drawing/text-width.js";
+import { memoized } from "../../base/memoized.js";
 
 /** 2,160 pixels across: over 300 to the inch on a page of 180 mm. */
 const ZOOM = 3;
@@ -20,11 +21,12 @@ type Drawn = { svg: string; height: number };
 
 const inTurn = new PQueue({ concurrency: 1 });
 
-export function pngOf({ svg, height }: Drawn): Promise<Uint8Array> {
+/** A figure is rendered once, however many formats show it. */
+export const pngOf = memoized(({ svg, height }: Drawn): Promise<Uint8Array> => {
   const zoom = Math.max(1, Math.min(ZOOM, Math.floor(Math.sqrt(MAX_PIXELS / (WIDTH * height)))));
   // One figure at a time: rendering holds its pixels twice, and ten at once take 300 MB.
   return inTurn.add(() => encode(WIDTH * zoom, height * zoom, stripsOf({ svg, height }, zoom)));
-}
+});
 
 /**
  * Renders a figure as strips of RGBA pixels. The bundled font gives the same picture on every machine, so the machine's

@@ -1,129 +1,67 @@
-import { MEASURE_LABELS } from "../../analysis/choices/layout.js";
-import { effectsPlan } from "../../analysis/effects/plan.js";
-import { isRounded, printCell } from "../../analysis/prose/numbers.js";
-import { spoken } from "../../analysis/prose/prose.js";
-import { labelOf, noticeOf, type Results } from "../../analysis/results.js";
-import type { Column, Row, Table } from "../../analysis/table.js";
+import { capitalised, punctuated } from "../../analysis/prose/apa.js";
+import { noticeOf, type Results, warningOf } from "../../analysis/results.js";
+import type { Table } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
-import { entryOf } from "../../base/record.js";
-import { outcomesOf, repeatedOutcomesOf } from "../../study/outcomes.js";
+import type { PrintedTable } from "../document/blocks.js";
+import { type PrintedColumn, printedColumns } from "./printed-columns.js";
 
-/** A table marked `detail` is printed only up to this many rows. */
-const MAX_DETAIL_ROWS = 200;
-/** The most rows printed: about twenty pages. A table of all pairs of 200 conditions would fill thousands. */
-const MAX_ROWS = 1000;
-/** Columns that move to the note when all rows have the same value. */
-const BACKGROUND =
-  /^(other_)?(role|variant|temperature|images|asking)$|^(kind|(shared_)?cells|reference|factor|basis|caveat|mixed_hosts|readable_share|judge|labelled|complete|samples)$/;
-/** Columns that only models fill. People's empty cells are ignored in deciding whether all rows are the same. */
-const OF_MODELS = /^(role|variant|temperature|images|asking|caveat|readable_share)$/;
-const UNKNOWN_IF_IMPORTED = ["variant", "temperature", "images", "asking"];
-/** Numbers that only some studies have, left out where no row has one. */
-const OPTIONAL = ["unweighted_estimate", "epsilon", "margin", "d_people"];
-/** The ends of an interval, left out where no row has one. */
-const INTERVAL_END = /_(low|high)$/;
-/** A column on the left is omitted if the one on the right has its label or the same number. */
-const STAND_INS: Record<string, string> = {
-  yardstick: "label",
-  gap: "label",
-  shared_sae: "sae",
-  shared_cells: "cells",
-};
-/** Columns of ids such as `highly_robust`, which are printed with spaces. */
-const SPOKEN = ["reason", "stage", "robustness", "effect", "verdict"];
-const MEASURES = new Map(Object.entries(MEASURE_LABELS));
-const STATISTICS = /^(n|N|M|SD|SE|Mdn|df|p|t|z|F|H|r|d|k|SS)\b/;
+/** Columns whose values can head a group of rows without the column's name before them. */
+const SELF_EXPLAINING =
+  /^(model|outcome|contrast|score|item|variable|attribute|label|code_label|measure|category|term)$/;
 
-export interface PrintedColumn {
-  label: string;
-  /** The label in two parts: a statistical symbol, which APA style sets in italics, and the rest. */
-  symbol: string;
-  rest: string;
-  numeric: boolean;
-  /** Whether the column labels the rows, and so is repeated when a wide table is split. */
-  stub: boolean;
-  intervalEnd: boolean;
-  cells: string[];
+export function withWarning<T extends { title: string }>(table: T, warning: string | undefined): T {
+  return warning ? { ...table, title: `${table.title} (${warning.toLowerCase()})` } : table;
 }
 
-/** A table as people read it, the same in the report, in Word and in LaTeX. */
-export interface PrintedTable {
-  id: string;
-  /** Such as 2, or S2 in the supplement. */
-  number: string;
-  title: string;
-  columns: PrintedColumn[];
-  length: number;
-  /** Such as "Simulated data". */
-  warning: string | null;
-  notes: string[];
-}
-
-export function isPrinted(table: Table): boolean {
-  return table.rows.length > 0 && table.rows.length <= (table.detail ? MAX_DETAIL_ROWS : MAX_ROWS);
-}
-
-export function printTable(table: Table, number: string | number, results: Results): PrintedTable {
-  const { rows } = table;
-  const models = rows.filter(({ model }) => model);
-  const rowsFor = ({ id }: Column) => (OF_MODELS.test(id) && models.length > 0 ? models : rows);
-  const first = (column: Column) => rowsFor(column)[0]?.[column.id];
-  const same = (column: Column) => {
-    const value = first(column);
-    return rowsFor(column).every((row) => row[column.id] === value);
-  };
-  const isImported = models.length > 0 && models.every(({ asking }) => asking === "unknown");
-  const needless = (column: Column) => {
-    if (column.unprinted) return true;
-    if (column.id === "weighted")
-      return rows.every((row) => !row.weighted || typeof row.unweighted_estimate === "number");
-    if (isImported && UNKNOWN_IF_IMPORTED.includes(column.id)) return true;
-    const standIn = entryOf(STAND_INS, column.id) ?? "";
-    if (rows.every((row) => standIn in row && (standIn === "label" || row[standIn] === row[column.id]))) return true;
-    const mayGo =
-      !isRounded(column) || BACKGROUND.test(column.id) || INTERVAL_END.test(column.id) || OPTIONAL.includes(column.id);
-    return same(column) && (column.id === "origin" || (first(column) === null && mayGo));
-  };
-  const needed = table.columns.filter((column) => !needless(column));
-  const shared = needed.filter((column) => BACKGROUND.test(column.id) && same(column));
-  const shown = needed.filter((column) => !shared.includes(column));
-  const firstResult = shown.findIndex(isRounded);
-  const settings = [...groupBy(shared, (column) => rowsFor(column).length === rows.length)].map(([all, columns]) => {
-    const values = columns.map((column) => `${column.label} = ${printCell(first(column), column)}`);
-    return `In every ${all ? "row" : "model's row"}: ${values.join("; ")}.`;
+function headingOf(columns: PrintedColumn[], row: number): string {
+  const parts = columns.flatMap(({ id, label, cells }) => {
+    const cell = cells[row];
+    return !cell ? [] : SELF_EXPLAINING.test(id) ? capitalised(cell) : `${label}: ${cell}`;
   });
-
-  return {
-    id: table.id,
-    number: String(number),
-    title: table.title,
-    length: rows.length,
-    columns: shown.map((column, index) => {
-      const label = column.label.replace(/(t)emperature$/i, "$1emp.");
-      const symbol = STATISTICS.exec(label)?.[0] ?? "";
-      return {
-        label,
-        symbol,
-        rest: label.slice(symbol.length),
-        numeric: isRounded(column),
-        stub: index < Math.max(1, firstResult),
-        intervalEnd: INTERVAL_END.test(column.id),
-        cells: rows.map((row) => readable(row, column, results)),
-      };
-    }),
-    warning: noticeOf(results, rows)?.split(":")[0] ?? null,
-    notes: [...table.notes, ...settings],
-  };
+  return parts.join(" · ") || "All";
 }
 
-function readable(row: Row, column: Column, { dataset: { study } }: Results): string {
-  const cell = row[column.id];
-  if (typeof cell !== "string") return printCell(cell, column);
-  if (column.id === "score") return labelOf(study.scores, cell);
-  if (["condition", "a", "b"].includes(column.id)) return labelOf([...study.conditions, ...study.scores], cell);
-  if (column.id === "outcome") return labelOf([...outcomesOf(study), ...repeatedOutcomesOf(study)], cell);
-  if (column.id === "contrast" && "outcome" in row)
-    return labelOf(effectsPlan(study).outcomes.find(({ id }) => id === row.outcome)?.contrasts ?? [], cell);
-  if (column.id === "measure") return MEASURES.get(cell) ?? cell;
-  return SPOKEN.includes(column.id) ? spoken(cell) : cell;
+/**
+ * Turns the first of the columns that name the rows into headings over groups of rows, which saves their width. It
+ * takes as many as leave two rows to a group on average. At least one column stays.
+ */
+function groupsOf(stubs: PrintedColumn[], length: number) {
+  const places = [...Array(length).keys()];
+  for (let taken = stubs.length - 1; taken > 0; taken--) {
+    const groups = [...groupBy(places, (row) => headingOf(stubs.slice(0, taken), row))];
+    if (2 * groups.length <= length) return { taken, groups };
+  }
+  return { taken: 0, groups: [[null, places] as const] };
+}
+
+/** A table of results as the supplement shows it. */
+export function printTable(table: Table, results: Results): PrintedTable {
+  const { columns: all, notes } = printedColumns(table, results.dataset);
+  // Where real and simulated rows are mixed, that is part of a row's name, so that every panel has it.
+  const origin = all.filter(({ id }) => id === "origin");
+  const others = all.filter((column) => !origin.includes(column));
+  const firstNumber = others.findIndex(({ numeric }) => numeric);
+  const names = others.slice(0, firstNumber < 0 ? 1 : firstNumber);
+  // What all rows share heads the whole table.
+  const varying = names.filter(({ cells }) => new Set(cells).size > 1);
+  const stubs = varying.length > 0 ? varying : names.slice(-1);
+  const shared = names.filter((column) => !stubs.includes(column));
+  const { taken, groups } = groupsOf(stubs, table.rows.length);
+  const columns = [...stubs.slice(taken), ...origin, ...others.slice(names.length)];
+  const printed = {
+    id: table.id,
+    title: table.title,
+    head: columns.map(({ label }) => label),
+    rows: [
+      ...(shared.length > 0 ? [[headingOf(shared, 0)]] : []),
+      ...groups.flatMap(([heading, places]) => [
+        ...(heading === null ? [] : [[heading]]),
+        ...places.map((row) => columns.map(({ cells }, place) => cells[row] || (place === 0 ? "All" : ""))),
+      ]),
+    ],
+    words: columns.flatMap(({ numeric }, place) => (numeric ? [] : place)),
+    stubs: Math.max(1, stubs.length - taken + origin.length),
+    note: punctuated(notes.join(" ")),
+  };
+  return withWarning(printed, warningOf(noticeOf(results, table.rows)));
 }

@@ -4,12 +4,12 @@ import { paragraph } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
 import { UserError } from "../../base/user-error.js";
+import { notes, type PlanBlock, table } from "../../report/document/blocks.js";
 import { tMargin } from "../../stats/distributions.js";
 import { meanPower, slopeInflation, solveIncreasing } from "../../stats/power.js";
 import { attributeDesigns } from "../../study/attribute-designs.js";
 import type { Study } from "../../study/study.js";
 import { type Assumptions, alphasFor, assumed, LARGEST_D, MOST_PEOPLE } from "./assumptions.js";
-import { notes, type PlanBlock, table } from "./blocks.js";
 import { corrected, holmNote, inPoints, inSds, named, people } from "./power-words.js";
 
 /** The effects shown where none is stated: changes in the chance of being chosen, and SDs of a rating. */

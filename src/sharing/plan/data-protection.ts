@@ -2,9 +2,9 @@ import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { LINK_COOKIE_DAYS } from "../../humans/tokens.js";
 import { variablesOf } from "../../instrument/item.js";
 import type { SpecOf } from "../../jobs/spec.js";
+import { heading, notes, type PlanBlock, paragraphs, subheading, verbatim } from "../../report/document/blocks.js";
 import type { Study } from "../../study/study.js";
 import { givenToTwins } from "../../study/twins.js";
-import { heading, notes, type PlanBlock, paragraphs, subheading, verbatim } from "./blocks.js";
 import { inventedTwins } from "./invented-twins.js";
 
 function twinBlocks(study: Study): PlanBlock[] {

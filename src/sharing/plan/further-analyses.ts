@@ -5,9 +5,9 @@ import { effectsPlan, type PlannedOutcome } from "../../analysis/effects/plan.js
 import { withSimpleEffects } from "../../analysis/effects/tables.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
+import { notes, type PlanBlock, paragraphs, table } from "../../report/document/blocks.js";
 import { attributeDesigns } from "../../study/attribute-designs.js";
 import type { Study } from "../../study/study.js";
-import { notes, type PlanBlock, paragraphs, table } from "./blocks.js";
 
 /** A row for each set of outcomes that get the same tests. */
 function byTests(outcomes: PlannedOutcome[], testsOf: (outcome: PlannedOutcome) => string[]): string[][] {

@@ -14,8 +14,16 @@ import { estimateStudy } from "../../models/run-study.js";
 import { conditionsOf, type PlannedSetup } from "../../models/setups/planned-setup.js";
 import { dollars } from "../../models/spending/cost.js";
 import { totalNeed } from "../../protocol/forecast.js";
+import {
+  heading,
+  notes,
+  type PlanBlock,
+  paragraphs,
+  subheading,
+  table,
+  verbatim,
+} from "../../report/document/blocks.js";
 import type { Study } from "../../study/study.js";
-import { heading, notes, type PlanBlock, paragraphs, subheading, table, verbatim } from "./blocks.js";
 import { inventedTwins } from "./invented-twins.js";
 
 const ASKING: Record<AskingWay, string> = {

@@ -1,10 +1,11 @@
 import type { SpecOf } from "../../jobs/spec.js";
+import { type Document, heading, type PlanBlock, paragraphs, texts } from "../../report/document/blocks.js";
 import { SOFTWARE } from "../../report/software.js";
 import type { Study } from "../../study/study.js";
 import type { Assumptions } from "./assumptions.js";
-import { heading, type PlanBlock, type PlanFormat, paragraphs, type StudyPlan } from "./blocks.js";
 import { dataProtectionBlocks } from "./data-protection.js";
 import { designBlocks, exclusionBlocks, outcomeBlocks } from "./design.js";
+import type { PlanFormat } from "./formats.js";
 import { modelBlocks } from "./models.js";
 import { questionnaireBlocks } from "./questionnaire.js";
 import { sampleSizeBlocks } from "./sample-size.js";
@@ -14,17 +15,8 @@ export interface PlanOptions {
   run: SpecOf<"run">;
 }
 
-function numbered(blocks: PlanBlock[]): PlanBlock[] {
-  let tables = 0;
-  return blocks.map((block) => {
-    if (block.kind !== "table") return block;
-    const number = String(++tables);
-    return { ...block, table: { ...block.table, number, id: number } };
-  });
-}
-
 /** Builds the plan document from the study file alone, with no database. */
-async function planOf(study: Study, { assumptions, run }: PlanOptions): Promise<StudyPlan> {
+async function planOf(study: Study, { assumptions, run }: PlanOptions): Promise<Document<PlanBlock>> {
   const { title, references } = study.definition;
   const blocks = [
     ...paragraphs(
@@ -42,14 +34,14 @@ async function planOf(study: Study, { assumptions, run }: PlanOptions): Promise<
     ...questionnaireBlocks(study),
     ...(await modelBlocks(study, run, assumptions.target)),
     ...heading(references.length > 0 && "References"),
-    ...paragraphs(...references),
+    ...texts("source")(...references),
   ];
-  return { title: `Study plan: ${title}`, blocks: numbered(blocks) };
+  return { id: "plan", title: `Study plan: ${title}`, blocks };
 }
 
 export async function renderPlan(study: Study, format: PlanFormat, options: PlanOptions): Promise<string | Uint8Array> {
   const plan = await planOf(study, options);
   return format === "html"
-    ? (await import("./html.js")).planPage(plan)
-    : (await import("./word.js")).planDocument(plan);
+    ? (await import("../../report/document/html.js")).htmlOf([plan])
+    : (await import("../../report/document/word.js")).wordOf(plan);
 }

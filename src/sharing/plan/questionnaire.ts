@@ -4,10 +4,10 @@ import { IMPLICIT_FACTOR } from "../../instrument/factors.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { ProfileTable } from "../../instrument/profile-table.js";
 import type { ItemGroup, Page, PageSection } from "../../instrument/questionnaire.js";
+import { heading, notes, type PlanBlock, paragraphs, subheading, table } from "../../report/document/blocks.js";
 import { longConjoints } from "../../study/long-format.js";
 import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
-import { heading, notes, type PlanBlock, paragraphs, subheading, table } from "./blocks.js";
 import { formatWords, plainRule, remarksOn } from "./item-words.js";
 import { stretchesOf } from "./shared-wording.js";
 

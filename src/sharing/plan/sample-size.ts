@@ -5,12 +5,12 @@ import { count } from "../../analysis/prose/numbers.js";
 import { paragraph } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
+import { heading, notes, type PlanBlock, paragraphs, table } from "../../report/document/blocks.js";
 import { leastSharePower, meanPower, type PlannedGroup, sharePower, solveIncreasing } from "../../stats/power.js";
 import type { Study } from "../../study/study.js";
 import { amceSizeBlocks } from "./amce-sample-size.js";
 import type { Assumptions } from "./assumptions.js";
 import { alphasFor, assumed, LARGEST_D, MOST_PEOPLE } from "./assumptions.js";
-import { heading, notes, type PlanBlock, paragraphs, table } from "./blocks.js";
 import { corrected, holmNote, inPoints, inSds, named, people, percent, roundedUp } from "./power-words.js";
 
 /** Defaults: Cohen's (1988) small, medium and large d, and proportions near 50%, which need the most people. */

@@ -8,7 +8,7 @@ import { exportStudy, readResults, renderReport, rereadAll } from "../../../repo
 import type { Format } from "../../../report/format.js";
 import { csvText } from "../../../report/formats/csv.js";
 import { writePackage } from "../../../sharing/package/write-package.js";
-import type { PlanFormat } from "../../../sharing/plan/blocks.js";
+import type { PlanFormat } from "../../../sharing/plan/formats.js";
 import { type PlanOptions, renderPlan } from "../../../sharing/plan/plan.js";
 import { zipped } from "../../../sharing/zip.js";
 import { backUpSqlite } from "../../../store/engines/backup.js";

@@ -1,7 +1,7 @@
 import express, { type Response, type Router } from "express";
 import { UserError } from "../../../base/user-error.js";
 import type { Assumptions } from "../../../sharing/plan/assumptions.js";
-import { PLAN_FORMATS } from "../../../sharing/plan/blocks.js";
+import { PLAN_FORMATS } from "../../../sharing/plan/formats.js";
 import type { Study } from "../../../study/study.js";
 import type { WebContext } from "../../context.js";
 import type { TaskRunners } from "../background/task-runner.js";
