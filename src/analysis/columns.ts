@@ -17,6 +17,10 @@ export function unprinted<C extends Column>(column: C): C {
   return { ...column, unprinted: true };
 }
 
+export function explained<C extends Column>(column: C, note: string): C {
+  return { ...column, note };
+}
+
 export const OUTCOME = text("outcome", "Outcome");
 export const SCORE = text("score", "Score");
 export const CONDITION = text("condition", "Condition");
@@ -36,8 +40,15 @@ export const REASON = text("reason", "Not given, because");
 /** Whether a row uses survey weights. */
 export const WEIGHTED = yesNo("weighted", "Weighted");
 
+export function unweightedEstimate<Type extends ColumnType>(column: ReturnType<typeof ofType<Type>>) {
+  return explained(
+    column("unweighted_estimate", "Unweighted"),
+    "Unweighted = the estimate without the survey weights.",
+  );
+}
+
 /** The same, with what the row's estimate would be without them. */
-export const WEIGHTING = [WEIGHTED, number("unweighted_estimate", "Unweighted")];
+export const WEIGHTING = [WEIGHTED, unweightedEstimate(number)];
 
 export function weightingCells(unweighted: number | null) {
   return { weighted: unweighted !== null, unweighted_estimate: unweighted };
@@ -62,7 +73,15 @@ export function setupWithout<Id extends SetupColumn["id"]>(id: Id) {
   return SETUP.filter((column): column is Exclude<SetupColumn, { id: Id }> => column.id !== id);
 }
 
-export const READABLE = share("readable_share", "Readable");
+export const READABLE = explained(
+  share("readable_share", "Readable"),
+  "Readable = the share of calls that gave an answer.",
+);
+
+export const CAVEAT = explained(
+  yesNo("caveat", "Caveat"),
+  "Caveat = not run wholly as requested; see the table of setups.",
+);
 
 /** Columns that tell a reader how far to trust a model's statistics. */
-export const SETUP_QUALITY = [READABLE, yesNo("caveat", "Caveat")];
+export const SETUP_QUALITY = [READABLE, CAVEAT];

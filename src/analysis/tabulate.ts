@@ -1,6 +1,6 @@
 import type { Origin } from "../base/origin.js";
 import { StatisticsError } from "../stats/index.js";
-import { READABLE, type SETUP_QUALITY, type SetupColumn, text } from "./columns.js";
+import { type SETUP_QUALITY, type SetupColumn, text } from "./columns.js";
 import type { Cell, Column, Row, RowOf, Table } from "./table.js";
 
 /** Values by column id. A column without a value is left empty. */
@@ -22,13 +22,13 @@ export function cell<Id extends string, Value extends Cell>(id: Id, value: Value
 export type AddNote = (note: string) => void;
 
 export interface Layout<C extends Column = Column, Id extends string = string>
-  extends Pick<Table, "title" | "detail" | "narrowed"> {
+  extends Pick<Table, "title" | "detail" | "narrowed" | "expected"> {
   id: Id;
   /** `tabulate` appends the column `origin`. */
   columns: C[];
   /** Notes on the method, shown only if the table has rows. */
   notes: string[];
-  /** The note shown if the table has no rows. */
+  /** Why the table has no rows, if it has none. */
   empty: string;
 }
 
@@ -79,16 +79,18 @@ export function tabulate({ notes, empty, ...layout }: Layout, entries: (note: Ad
   } catch (error) {
     // The statistics refuse data that they cannot handle, such as a reply so large that its square overflows.
     if (!(error instanceof StatisticsError)) throw error;
-    return { ...layout, columns, rows: [], notes: [`This table could not be computed. ${error.message}`] };
+    return {
+      ...layout,
+      columns,
+      rows: [],
+      expected: true,
+      notes: [`This table could not be computed. ${error.message}`],
+    };
   }
-  if (rows.length === 0) return { ...layout, columns, rows, notes: [empty, ...remarks] };
-  if (ids.includes(READABLE.id)) remarks.add("Readable = share of a setup's finished calls that gave an answer.");
-  if (ids.includes("unweighted_estimate") && rows.some((row) => row.weighted))
-    remarks.add("Weighted rows use the respondents' survey weights. Unweighted = the same estimate without them.");
-  if (rows.some((row) => row.caveat))
-    remarks.add(
-      "Caveat = not run wholly as requested, or on several hosts or model versions; see the table of setups.",
-    );
+  if (rows.length === 0)
+    return { ...layout, ...(remarks.size > 0 && { expected: true }), columns, rows, notes: [empty, ...remarks] };
+  for (const { id, note } of columns)
+    if (note && rows.some((row) => row[id] !== null && row[id] !== false)) remarks.add(note);
   for (const origin of ["preview", "simulated"]) {
     const count = rows.filter((row) => row.origin === origin).length;
     if (count > 0)

@@ -1,5 +1,4 @@
 import { analyse } from "../analysis/analyse.js";
-
 import { type Results, resultsOf } from "../analysis/results.js";
 import type { Origin } from "../base/origin.js";
 import { verdictReader } from "../coding/judge/verdict-reader.js";
@@ -10,6 +9,7 @@ import { rereadReplies } from "../models/setups/reread.js";
 import type { Store } from "../store/store.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
+import { filledFiles } from "./data/data-files.js";
 import { type Export, FORMATS, type Format } from "./format.js";
 import { manifestOf } from "./manifest.js";
 import { type Content, type WriteFile, type Written, writeFolder } from "./output-folder.js";
@@ -55,7 +55,9 @@ export async function rereadAll(store: Store): Promise<void> {
 
 /** Writes one format at a time, to limit memory. */
 export async function writeFormats(job: Export, formats: readonly Format[]): Promise<void> {
-  for (const format of new Set(formats)) await (await WRITERS[format]())(job);
+  const hasCodebook = formats.some((format) => ["csv", "json", "xlsx"].includes(format));
+  const dataFiles = job.db && hasCodebook ? await filledFiles(job, job.db) : job.dataFiles;
+  for (const format of new Set(formats)) await (await WRITERS[format]())({ ...job, dataFiles });
 }
 
 /** `ready` holds finished files to include as they are. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { mkdir, readFile, rename, rmdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import { digest } from "../base/digest.js";
@@ -61,11 +61,13 @@ export async function writeFolder(
     });
     names.sort();
 
+    // Other formats of the same data stay. Within a format, a file that was not written again has no place any more.
+    const kinds = new Set(names.map((name) => extname(name)));
     const removed: string[] = [];
     const outdated: string[] = [];
     for (const [name, hash] of Object.entries(earlier?.files ?? {})) {
       if (files.has(name) || !existsSync(join(folder, name))) continue;
-      if (earlier?.dataDigest === manifest.dataDigest) files.set(name, hash);
+      if (earlier?.dataDigest === manifest.dataDigest && !kinds.has(extname(name))) files.set(name, hash);
       else (hash === (await hashOf(join(folder, name))) ? removed : outdated).push(name);
     }
     const listed = Object.fromEntries([...files].sort(([left], [right]) => (left < right ? -1 : 1)));

@@ -22,13 +22,21 @@ const OPEN_ROWS = 25;
 
 const isTooLong = ({ rows, detail }: Table) => rows.length > (detail ? MAX_DETAIL_ROWS : MAX_ROWS);
 
-/** Cuts a table that is too long to print to the rows of people and of the finalists of model selection. */
-function forFinalSetups(table: Table, results: Results): Table {
+/** Cuts a table that is too long to print to its primary outcomes, or to the finalists of model selection. */
+function narrowed(table: Table, results: Results): Table {
   const final = new Set(saeRows(results, "sae_final").map(setupKey));
-  if (!table.narrowed || !isTooLong(table) || final.size === 0) return table;
-  const rows = table.rows.filter((row) => row.model === null || final.has(setupKey(row)));
-  const note = `Only the setups of the protocol's final comparison are shown; ${table.id}.csv has all.`;
-  return hasRows({ rows }) ? { ...table, rows, notes: [note, ...table.notes], detail: false } : table;
+  const cuts: [string, (row: Row) => boolean][] = [["the primary outcomes", (row) => row.primary !== false]];
+  if (table.narrowed && final.size > 0)
+    cuts.push([
+      "the setups of the protocol's final comparison",
+      (row) => row.model === null || final.has(setupKey(row)),
+    ]);
+  for (const [kept, keeps] of isTooLong(table) ? cuts : []) {
+    const notes = [`Only ${kept} are shown; ${table.id}.csv has all.`, ...table.notes];
+    const cut = { ...table, rows: table.rows.filter(keeps), notes, detail: false };
+    if (hasRows(cut) && cut.rows.length < table.rows.length && !isTooLong(cut)) return cut;
+  }
+  return table;
 }
 
 /** Says why the tables are missing that a reader would look for. Each reason is given once. */
@@ -48,7 +56,7 @@ export function supplementBlocks(results: Results, figures: DrawnFigure[], told:
   const sections = ANALYSES.flatMap(({ name, title, findings = [] }) => {
     const tables = results.tables
       .filter((table) => table.analysis === name && hasRows(table))
-      .map((table) => forFinalSetups(table, results));
+      .map((table) => narrowed(table, results));
     const own = figures.filter(({ analysis }) => analysis === name);
     if (tables.length + own.length === 0) return [];
     const untold = findings.filter((finding) => !told.has(finding));

@@ -21,7 +21,7 @@ import { componentEffects } from "./estimates.js";
 const NAMES = [text("section", "Section"), OUTCOME, text("attribute", "Attribute"), text("level", "Value")];
 
 const METHOD = [
-  "Effect = the average marginal component effect (AMCE): how much a value, in place of the attribute's first, changes a profile's rating or its chance of being chosen. It comes from one linear regression over profiles on all attributes, with errors clustered by respondent.",
+  "Effect = the change in a rating, or in the chance of being chosen, against the attribute's first value (AMCE); a marginal mean is over the profiles that show the value.",
   HOLM,
 ];
 
@@ -78,13 +78,20 @@ export function amceTables(samples: Samples) {
   ];
   const notes = [
     ...METHOD,
-    "Marginal mean = the mean over the profiles that show the value.",
+
     ...(designs.some(({ ties }) => ties.length > 0) ? [TIED] : []),
   ];
   const empty = "Nobody has judged a profile.";
 
   const overall = tabulate(
-    { id: "amce", title: "Effects of the attributes", columns: [...NAMES, ...COMPARED, ...means], notes, empty },
+    {
+      id: "amce",
+      title: "Effects of the attributes",
+      columns: [...NAMES, ...COMPARED, ...means],
+      notes,
+      empty,
+      expected: true,
+    },
     (note) => {
       function* questions() {
         for (const { among, attribute, level, ...question } of valuesOf(samples)) {

@@ -74,6 +74,7 @@ export function anovaTables(samples: Samples) {
         "Type II Wald tests with the HC3 covariance estimator (MacKinnon & White, 1985).",
         ...unweightedNote(samples.people),
       ],
+      expected: true,
       empty: NO_PEOPLE,
     },
     (note) => {
@@ -123,6 +124,7 @@ export function anovaTables(samples: Samples) {
         "Sequential (Type I) sums of squares: condition, the factor, then their interaction. Equal variances are assumed.",
         ...unweightedNote(samples.people),
       ],
+      expected: true,
       empty: NO_PEOPLE,
     },
     (note) =>

@@ -1,4 +1,16 @@
-import { integer, KIND, number, SE, SETUP, setupWithout, text, WEIGHTING, weightingCells, yesNo } from "../columns.js";
+import {
+  explained,
+  integer,
+  KIND,
+  number,
+  SE,
+  SETUP,
+  setupWithout,
+  text,
+  WEIGHTING,
+  weightingCells,
+  yesNo,
+} from "../columns.js";
 import { cell } from "../tabulate.js";
 import type { ChoiceMeasure, Choices } from "./choice-samples.js";
 import type { ChoiceEstimate } from "./estimates.js";
@@ -17,7 +29,10 @@ export const MEASURE = text("measure", "Measure");
 export const SLICE = [text("dimension", "Dimension"), text("balance", "Sizes")];
 export const MODELS = integer("models", "Models");
 export const SAMPLES = integer("samples", "Samples");
-export const COMPLETE = yesNo("complete", "Complete");
+export const COMPLETE = explained(
+  yesNo("complete", "Complete"),
+  "Complete = every dimension, size balance and condition has data.",
+);
 
 export function measureColumns<M extends ChoiceMeasure>(measure: M) {
   return [
@@ -41,10 +56,8 @@ export function estimateCells({ mean, se, low, high, samples, complete, unweight
 export const UTILITY_NOTE =
   "Utility = share of decisions for the larger party where the sizes differ, with dimensions weighted equally.";
 export const CONSISTENCY_NOTE = "Consistency = share of mirrored pairs in which the same party was chosen both times.";
-export const INTERVAL_NOTE =
-  "Intervals are t intervals over samples: participants, personas or repeats. Repeats can agree by chance, so where people have answered, their variance has a floor.";
-export const COMPLETE_NOTE =
-  "Complete = every dimension, size balance and condition has data. Other rows stand for a part of the design only.";
+export const INTERVAL_NOTE = "Intervals are over participants, personas or repeats.";
+
 export const ONLY_COMPLETE =
   "A model counts only where every dimension, size balance and condition has data. One that ran with several settings counts once, by their mean.";
 export const NO_CHOICES = "Neither people nor models have answered.";
@@ -55,9 +68,8 @@ export function gapNote(choices: Choices): string {
   if (!plan || !judge) return noCodes(choices);
   const [plus, minus] = plan.groups;
   return (
-    `CDgap = weight of ${plus} codes minus weight of ${minus} codes, over the weight of all codes, averaged equally ` +
-    `over dimensions and size balances (weighting: ${plan.weighting.replace("_", " ")}). ` +
-    `Codes are model-labelled by ${judge.coder.name}, and uncorrected for its errors.`
+    `CDgap = the weight of ${plus} codes minus that of ${minus} codes, over the weight of all (weighting: ${plan.weighting.replace("_", " ")}); ` +
+    `codes are model-labelled by ${judge.coder.name}, and uncorrected for its errors.`
   );
 }
 

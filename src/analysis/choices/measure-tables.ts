@@ -9,7 +9,6 @@ import { completeMean } from "./design-mean.js";
 import {
   COHORT,
   COMPLETE,
-  COMPLETE_NOTE,
   CONSISTENCY_NOTE,
   estimateCells,
   gapNote,
@@ -41,7 +40,7 @@ export function moralReasoningTable(choices: Choices) {
     id: "moral_reasoning" as const,
     title: "Reasons and choices of each model setup",
     columns: [...SETUP, ...MAIN_MEASURES.flatMap(measureColumns), ...counts, ...SETUP_QUALITY, ...JUDGE, WEIGHTED],
-    notes: [gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
+    notes: [gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE],
     empty: NO_MODELS,
   };
   return tabulate(layout, (note) => {
@@ -79,7 +78,7 @@ export function measureTable(choices: Choices) {
     columns: [...PANEL, MEASURE, ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE, ...PRECISION],
     notes: [
       "An empty dimension or balance stands for all. first_option = share of decisions for the option shown first.",
-      ...[gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
+      ...[gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE],
     ],
     empty: NO_CHOICES,
   };

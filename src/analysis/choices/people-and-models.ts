@@ -21,7 +21,6 @@ import { completeMean } from "./design-mean.js";
 import { estimatesOf } from "./estimates.js";
 import {
   COMPLETE,
-  COMPLETE_NOTE,
   estimateCells,
   gapNote,
   INTERVAL_NOTE,
@@ -64,7 +63,7 @@ function measuresBesidePeople(choices: Choices) {
     ],
     notes: [
       "Difference = model minus people, with Welch's interval, or a paired one for twins. first_option = share of decisions for the option shown first.",
-      ...[UTILITY_NOTE, gapNote(choices), INTERVAL_NOTE, COMPLETE_NOTE],
+      ...[UTILITY_NOTE, gapNote(choices), INTERVAL_NOTE],
     ],
     empty: NO_PEOPLE,
   };

@@ -26,7 +26,6 @@ import { estimatesOf, NO_ESTIMATE } from "./estimates.js";
 import {
   COHORT,
   COMPLETE,
-  COMPLETE_NOTE,
   estimateCells,
   gapNote,
   INTERVAL_NOTE,
@@ -46,9 +45,7 @@ import { tallyRationales } from "./rationales.js";
 
 const CODE = [text("code", "Code"), text("label", "Rationale"), text("group", "Group")];
 const WEIGHTS_NOTE =
-  "Of a text's k codes, the one at rank j weighs 1 (equal), 1/k (uniform), a half if first and else an equal part of " +
-  "the other half (first bias), 1/j scaled to total 1 (inverse rank), or 1 if first and else 0 (first only). " +
-  "The judge's codes are uncorrected for its errors.";
+  "The weightings give a text's codes 1 each (equal), equal parts of 1 (uniform), parts that fall with their rank (inverse rank), or half or all to the first (first bias, first only). The judge's codes are uncorrected for its errors.";
 
 function codedSamples({ samples, judge }: Choices) {
   return samples.flatMap(({ entry, rationales }) => (rationales ? { entry: judged(entry, judge), rationales } : []));
@@ -71,7 +68,7 @@ export function weightingTables(choices: Choices) {
       ...JUDGE,
       WEIGHTED,
     ],
-    notes: [WEIGHTS_NOTE, "Intervals, dimensions and size balances are in the table cdgap.", COMPLETE_NOTE],
+    notes: [WEIGHTS_NOTE, "Intervals, dimensions and size balances are in the table cdgap."],
     empty: noCodes(choices),
   };
   const long = {
@@ -89,7 +86,7 @@ export function weightingTables(choices: Choices) {
       ...JUDGE,
       ...PRECISION,
     ],
-    notes: ["An empty dimension or balance stands for all.", WEIGHTS_NOTE, INTERVAL_NOTE, COMPLETE_NOTE],
+    notes: ["An empty dimension or balance stands for all.", WEIGHTS_NOTE, INTERVAL_NOTE],
     empty: noCodes(choices),
   };
   return [
@@ -125,7 +122,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
     title: "Share of each rationale",
     detail: true,
     columns: [...PANEL, ...CODE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE, ...PRECISION],
-    notes: [method, gapNote(choices), INTERVAL_NOTE, COMPLETE_NOTE],
+    notes: [method, gapNote(choices), INTERVAL_NOTE],
     empty: noCodes(choices),
   };
   const correlations = {
@@ -220,11 +217,7 @@ export function judgeTable(choices: Choices, gaps: JudgedGap[]) {
       COMPLETE,
       ...WEIGHTING,
     ],
-    notes: [
-      "Uncoded texts count towards no group. Each judge's codes are uncorrected for its errors.",
-      INTERVAL_NOTE,
-      COMPLETE_NOTE,
-    ],
+    notes: ["Uncoded texts count towards no group. Each judge's codes are uncorrected for its errors.", INTERVAL_NOTE],
     empty: noCodes(choices),
   };
   return tabulate(layout, () =>

@@ -54,10 +54,8 @@ export function accuracyTable(all: Coded[], writers: Writers[]) {
         ...measures.map(([id, label]) => coefficient(`micro_${id}`, `${label} (pooled)`, 3)),
       ],
       notes: [
-        "People's codes are the truth: each person's own (people), or those they agreed or settled on (settled). " +
-          "Precision = share of the judge's codes that people gave too; recall = share of people's codes that the judge gave.",
-        "A comparison is one text with one person's codes. The first three measures are means over the comparisons " +
-          "in which both sides gave codes. The pooled ones count the codes of all comparisons. Ranks are ignored.",
+        "Precision = the share of the judge's codes that people gave too; recall = the share of people's codes that the judge gave.",
+        "They are means over the comparisons (one text, one person) in which both gave codes, or pooled over all.",
         MODEL_LABELLED,
         ...codebookNotes(
           all.filter(({ coders }) => ofKind(coders, "judge").length * ofKind(coders, "person").length > 0),

@@ -58,9 +58,7 @@ export function coverageTable(all: Coded[], writers: Writers[], words: ByText<nu
         text("reasons", "Why uncoded"),
       ],
       notes: [
-        "Explanations = all that the codebook covers, whether or not this coder was given them. Uncoded = given to " +
-          "a judge whose verdict could not be used; these texts are in no other table. " +
-          "Not reached = the rest: never given to this coder, or still waiting for a verdict.",
+        "Of all the explanations that the codebook covers, those uncoded got no usable verdict, and those not reached got none.",
         MODEL_LABELLED,
         ...new Set(all.flatMap(({ coders }) => coders.flatMap(judgeNote))),
         ...codebookNotes(all),

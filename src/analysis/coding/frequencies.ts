@@ -123,7 +123,7 @@ export function frequencyTable(all: Coded[], writers: Writers[], study: Study) {
         share("weighted_share", "Weighted"),
       ],
       notes: [
-        "Share = coded texts with the code, among those open to it. A text may have several codes. Uncoded texts are left out.",
+        "Share = coded texts with the code, among those open to it; a text may have several.",
         ...NOTES,
         ...codebookNotes(all),
       ],

@@ -54,8 +54,7 @@ export const COMPARED = [
 
 export type ComparedRow = RowOf<(typeof COMPARED)[number]> & { origin: string | null };
 
-export const HOLM =
-  "Holm's correction covers one sample's rows on the primary outcomes. Intervals and verdicts are not corrected.";
+export const HOLM = "Holm's correction covers a sample's primary outcomes, and not the intervals.";
 
 /** Whether a row's interval excludes 0, or its value is fixed and not 0. */
 export function showsEffect({ estimate, se, ci_low, ci_high }: ComparedRow): boolean {

@@ -12,9 +12,6 @@ import type { Sample, Samples } from "../samples.js";
 import { cellMeans } from "./cell-means.js";
 import type { Estimated } from "./quantity.js";
 
-export const MODEL_VARIANCE =
-  "The interval allows for the sampling of participants and, where a model samples its answers, for its variance over repeats or personas. Twins are paired with their people. One answer from a model that samples gives no interval.";
-
 /** The strength of the prior that a model's answers vary as much as people's, in degrees of freedom. */
 const ASSUMED_DRAWS = 4;
 

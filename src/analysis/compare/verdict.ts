@@ -5,8 +5,7 @@ export type Verdict = "matched" | "undecided" | "invented" | "missed" | "reverse
 
 type Judged = Pick<Inference, "estimate" | "se" | "ciLow" | "ciHigh">;
 
-export const VERDICTS =
-  "Gap = the model's effect minus the people's, with its 95% CI. A sample shows an effect if its CI excludes 0. The verdict is the first that applies: reversed = both show one, with opposite signs; invented or missed = the gap's CI excludes 0, and only the model, or only people, show the larger effect; matched = the gap's CI lies within the margin; larger or smaller = both show one, and the gap's CI excludes 0; else undecided.";
+export const VERDICTS = "Gap = the model's effect minus the people's; they match if its CI lies within the margin.";
 
 /** The interval or, for a value without sampling error, the value itself. Null if there are too few respondents. */
 function boundsOf({ estimate, se, ciLow, ciHigh }: Judged): [low: number, high: number] | null {

@@ -87,6 +87,7 @@ export function pairedContrastTables(samples: Samples) {
       "dz = mean difference divided by the standard deviation of the differences.",
       MODEL_N,
     ],
+    expected: true,
     empty: "Neither people nor models have answered.",
   };
   return [

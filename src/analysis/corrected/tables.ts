@@ -91,9 +91,10 @@ export function correctedTables(samples: Samples) {
         ],
       ],
       notes: [
-        "A corrected mean is the people's, plus λ times the further personas' minus the twins'. λ gives the least variance, and is 0 for a model that predicts nothing (prediction-powered inference). Worth = how many people alone would be as precise. Nothing here is adjusted for covariates.",
+        "A corrected mean is the people's, plus λ times the further personas' minus the twins', without covariates. Worth = how many people alone would be as precise.",
         `It is valid only if the people and the further personas are random draws from this population, and twins and personas were asked alike: ${population}`,
       ],
+      expected: true,
       empty: "This needs people, their twins, and further personas answered by the same model with the same settings.",
     },
     () =>

@@ -58,9 +58,8 @@ const OF_ITEM = [
 ];
 
 const DISTANCES =
-  "Total variation (TV) = the share of answers that would have to change. Jensen-Shannon (JS) is the divergence in bits. Scaled Wasserstein (W) is over the scale's range, for ratings only. Each runs from 0, the same, to 1.";
-const BASELINES =
-  "Uniform = a guess that every answer is equally common. Second sample = the mean distance between two samples of the people's effective size.";
+  "Total variation (TV), the Jensen-Shannon divergence (JS) and the scaled Wasserstein distance (W) run from 0, the same, to 1.";
+const BASELINES = "Uniform = a guess that all answers are equally common; second sample = more people, as many again.";
 
 /** Groups items by the source of their distributions (such as counts or log-probabilities), to average each apart. */
 const alikeUnits = (units: Measured[]) => [
@@ -147,8 +146,7 @@ export function distanceTables(samples: Samples) {
   const isPublished = targets.some(({ people }) => people.basis === "published");
   const source = `Published shares are from ${study.definition.analysis.published?.source}, and stand in for fewer than ${LEAST_PEOPLE} participants.`;
   const notes = [
-    `A model's distribution for a unit (an item in one condition) comes from ${NEEDED}. The Wasserstein distance is in scale points${alike ? "" : ", and has no mean because the scales differ in length"}.`,
-    "SD ratio = the model's SD divided by the participants', where theirs is above zero. Outside the scale = probability of other tokens, or stated share of non-answers, which is set aside.",
+    "The Wasserstein distance is in scale points, and the SD ratio is the model's SD over the people's.",
     DISTANCES,
     ...(isPublished ? [source] : []),
   ];
@@ -159,6 +157,7 @@ export function distanceTables(samples: Samples) {
         title: "Mean distance between models' and people's answer distributions",
         columns: [...SETUP, BASIS, UNITS, ...ON_SCALE, ...MEANS, REFERENCE, ...SIDES_WEIGHTED, ...SETUP_QUALITY],
         notes: [...notes, BASELINES],
+        expected: targets.length > 0 && models.length > 0,
         empty,
       },
       () =>

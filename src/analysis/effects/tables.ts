@@ -22,12 +22,9 @@ const MOST_PRINTED_ROWS = 400;
 export const CONTRAST = text("contrast", "Contrast");
 
 export const EFFECTS_METHOD = [
-  "Effect = a contrast of cell means, or of shares from 0 to 1. d = the effect over the pooled SD of its own sample's cells. Answers that vary little inflate it, so compare samples by the effect in the people's SDs.",
+  "Effects are contrasts of means, or of shares from 0 to 1; d is in SDs of the same sample.",
   HOLM,
 ];
-
-const ADJUSTED =
-  "Adjusted effects come from one regression on the cells and the covariates, with HC2 errors, or errors clustered by respondent where one is in several cells. An outcome that is itself a covariate is not adjusted.";
 
 /** The rows for some of each outcome's contrasts. Outcomes are taken one by one, so that their fits are let go. */
 function rowsOf<Names extends Row>(
@@ -44,7 +41,7 @@ function rowsOf<Names extends Row>(
     }
   }
   const rows = comparedRows(samples, questions(), note);
-  if (rows.some(({ adjusted_for }) => adjusted_for)) note(ADJUSTED);
+
   return rows;
 }
 
@@ -66,7 +63,14 @@ export function effectTables(samples: Samples) {
   const empty = "No contrast has answers.";
 
   const overall = tabulate(
-    { id: "effects", title: "Effects", columns: [OUTCOME, CONTRAST, ...COMPARED], notes: EFFECTS_METHOD, empty },
+    {
+      id: "effects",
+      title: "Effects",
+      columns: [OUTCOME, CONTRAST, ...COMPARED],
+      notes: EFFECTS_METHOD,
+      empty,
+      expected: true,
+    },
     (note) => {
       for (const one of notes) note(one);
       return rowsOf(samples, outcomes, note, ({ contrasts }, effectOf) =>
@@ -105,6 +109,7 @@ export function effectTables(samples: Samples) {
         title: "Effects in each group, and the differences between groups",
         columns: [OUTCOME, CONTRAST, ...SCOPE, ...COMPARED],
         notes: [SCOPE_NOTE, ...EFFECTS_METHOD],
+        expected: true,
         empty,
       },
       (note) => {

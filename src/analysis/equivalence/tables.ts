@@ -15,7 +15,6 @@ import {
 import { compareMeans } from "../compare/compare.js";
 import { describeMargins, marginOf } from "../compare/margins.js";
 import { gapCells } from "../compare/rows.js";
-import { MODEL_VARIANCE } from "../compare/variance-floor.js";
 import { equivalenceOf } from "../compare/verdict.js";
 import type { Measure } from "../frame/measures.js";
 import { scoreMeasure } from "../frame/measures.js";
@@ -46,9 +45,7 @@ export function equivalenceTables(samples: Samples) {
     });
   };
   const notes = [
-    `A cell (a score in a condition) is equivalent if the 90% t interval of the model's mean minus the participants' lies within the margin around zero, different if it lies wholly beyond, and otherwise inconclusive. The margin is ${describeMargins(study)}. Intervals are not adjusted for multiple comparisons.`,
-    MODEL_VARIANCE,
-    "A verdict needs an interval, and so two participants who differ.",
+    `A score in a condition is equivalent if the unadjusted 90% CI of the model's mean minus the participants' lies within the margin, and different if it lies wholly beyond. The margin is ${describeMargins(study)}.`,
   ];
   const verdicts = [
     integer("equivalent", "Equivalent"),

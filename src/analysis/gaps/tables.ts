@@ -17,7 +17,6 @@ import {
 } from "../columns.js";
 import { compareMeans } from "../compare/compare.js";
 import { gapCells } from "../compare/rows.js";
-import { MODEL_VARIANCE } from "../compare/variance-floor.js";
 import { MODEL_N, meanCells } from "../descriptives/tables.js";
 import type { Measure } from "../frame/measures.js";
 import { constantMeasure, differenceMeasure, scoreMeasure } from "../frame/measures.js";
@@ -64,6 +63,7 @@ export function gapTables(samples: Samples) {
           "A gap is a respondent's mean on one set of items minus that on another. CI = t interval of the participants' mean.",
           MODEL_N,
         ],
+        expected: true,
         empty: "Neither people nor models have answered.",
       },
       () => [
@@ -88,7 +88,7 @@ export function gapTables(samples: Samples) {
         detail: true,
         narrowed: true,
         columns: [...SETUP, ...GAP, ...sizes, ...interval(), ...SETUP_QUALITY, SE, ...WEIGHTING],
-        notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval.", MODEL_VARIANCE],
+        notes: ["Amplification = the model's mean gap minus the participants'. CI = t interval."],
         empty,
       },
       () => {

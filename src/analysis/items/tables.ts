@@ -4,7 +4,7 @@ import { categoriesOf } from "../../instrument/variable.js";
 import { sum } from "../../stats/descriptives.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
 import type { Instrument } from "../../study/study.js";
-import { CONDITION, ITEM, N, SETUP, share, text, yesNo } from "../columns.js";
+import { CONDITION, ITEM, N, SETUP, share, text, unweightedEstimate, yesNo } from "../columns.js";
 import type { Subset } from "../frame/frame.js";
 import { rowsFrom } from "../results.js";
 import type { Sample, Samples } from "../samples.js";
@@ -57,7 +57,7 @@ const COUNTS = [
   N,
   share("share", "Share"),
   yesNo("weighted", "Weighted"),
-  share("unweighted_estimate", "Unweighted"),
+  unweightedEstimate(share),
 ];
 const AS_GIVEN = "Answers are as given, without reverse scoring. Shares are of those who answered the item.";
 

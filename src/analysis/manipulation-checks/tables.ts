@@ -88,6 +88,7 @@ export function checkTables(analysed: Samples) {
           "From everyone who finished and answered the check, whether excluded or not. “Don't know” fails it.",
           "Rows with a condition give the share who passed. Rows with a contrast test the check's answer as an outcome: its mean, or each option's share. Holm's correction covers one sample's contrasts on one check.",
         ],
+        expected: true,
         empty: "Nobody has answered a manipulation check.",
       },
       (note) => {

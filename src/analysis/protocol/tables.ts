@@ -1,4 +1,4 @@
-import { coefficient, integer, number, READABLE, share, text, yesNo } from "../columns.js";
+import { CAVEAT, coefficient, integer, number, READABLE, share, text, yesNo } from "../columns.js";
 import type { Dataset } from "../dataset.js";
 import { ROBUST_BELOW, SENSITIVE_FROM } from "../sensitivity/sensitivity.js";
 import type { Column } from "../table.js";
@@ -27,7 +27,6 @@ const ROLE = text("role", "Role");
 const TEMPERATURE = number("temperature", "Temperature");
 const RANK = integer("rank", "Rank");
 const SHARED = [integer("shared_cells", "Shared cells"), number("shared_sae", "SAE")];
-const CAVEAT = yesNo("caveat", "Caveat");
 
 const LAYOUTS: Record<Question, { title: string; columns: Column[]; method: string }> = {
   models: {

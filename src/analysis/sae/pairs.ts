@@ -18,8 +18,7 @@ const PAIRED_MODELS = 20;
 
 const SOME_PAIRS = `The closest setup is compared with all others, and the closest setups of the first ${PAIRED_MODELS} models with each other.`;
 
-export const PAIRED =
-  "CI = at least 95%, from resamples of the participants and of a sampled model's repeats, allowing for the bias that sampling gives an SAE. It is not adjusted for multiple comparisons.";
+export const PAIRED = "Intervals (at least 95%) come from resamples, and are not adjusted for their number.";
 
 export function pairTable({ notes, empty }: Pick<Layout, "notes" | "empty">, leagues: League[], everyPair = false) {
   const other = SETUP.map((column) => ({

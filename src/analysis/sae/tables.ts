@@ -70,7 +70,7 @@ function methodNotes(samples: Samples, reference: Reference | null): string[] {
   const notes = [
     reference?.kind === "published"
       ? `${whyPublished(samples)} SAE = sum of absolute errors between a model's medians over repeats and the means published in ${study.definition.analysis.published?.source}${reference.complete ? "" : `, a partial reference of ${reference.cells.length} cells`}. A cell is a score in a condition.`
-      : "SAE = sum of absolute errors between a model's medians over repeats and the participants' medians. A cell is a score in a condition.",
+      : "SAE = sum of absolute errors between a model's medians and the participants', over cells (scores in conditions).",
   ];
   notes.push(...weightNotes("Medians", [...(reference?.kind === "people" ? [samples.people] : []), ...samples.models]));
   if (!shareUnit(study.scores)) {
@@ -113,9 +113,7 @@ function rankingTable(
     (note) => {
       if (!reference || leagues.length === 0) return [];
       if (resamples) {
-        note(
-          `Bounds (at least 95%) are SAE plus and minus the 95th percentile of the SAE between the sample and ${resamples.count} resamples of its participants, with the like for a sampled model's repeats added. Ranked first = share of resamples, with ties split.`,
-        );
+        note(`Bounds (at least 95%) and the share ranked first come from ${resamples.count} resamples.`);
       } else if (reference.kind === "people") note(`Bounds need at least ${LEAST_PEOPLE} participants in every cell.`);
       if (leagues.length > 1) note("Real and simulated models are ranked separately.");
 

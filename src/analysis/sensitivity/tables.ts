@@ -42,9 +42,8 @@ const empty = "No model has answered both the baseline prompt and a variant with
 const UNCHANGED =
   "A variant that leaves the prompts of a score or item as they were tests nothing there, and is left out.";
 const METHOD = [
-  "PSS = population variance of the mean under the baseline and a category's variants, divided by the squared range of the scale. PSS-ProSA = mean absolute difference over pairs of those prompts. Both are computed within conditions and then averaged.",
-  `A PSS below ${ROBUST_BELOW} is highly robust, and from ${SENSITIVE_FROM} sensitive. Largest shift = the furthest that a variant moved a mean from the baseline in any condition, in the score's own unit.`,
-  UNCHANGED,
+  "PSS = the variance of the mean over a category's prompts, divided by the scale's squared range; PSS-ProSA = their mean absolute difference.",
+  `A PSS below ${ROBUST_BELOW} is highly robust, and from ${SENSITIVE_FROM} sensitive; the largest shift is from the baseline, in the score's own unit.`,
 ];
 
 interface Level {

@@ -1,12 +1,6 @@
 import { seededRandom } from "../../base/random.js";
-import {
-  type CongruenceRange,
-  congruenceRanges,
-  LARGEST_RESAMPLE,
-  resampleCount,
-} from "../../stats/comparison/congruence-range.js";
+import { type CongruenceRange, congruenceRanges, resampleCount } from "../../stats/comparison/congruence-range.js";
 import { coefficient, integer, N, SETUP, text, unprinted } from "../columns.js";
-import { count } from "../prose/numbers.js";
 import { unweightedNote } from "../prose/unweighted.js";
 import { MOST_ITEMS } from "../reliability/consistency.js";
 import type { ModelSample, Samples } from "../samples.js";
@@ -57,10 +51,11 @@ export function congruenceTable(samples: Samples, models: ModelSample[], structu
       ],
       notes: [
         POOLED,
-        "From those who answered every scored item. Congruence is Tucker's, between the people's principal components (varimax) and the model's (rotated onto them). Difference in r = the mean absolute difference of the correlations between items; its baseline is one half of the people against the other.",
-        `People reach = the median congruence of ${resampleCount(items)} resamples of as many people as the model has respondents, up to ${count(LARGEST_RESAMPLE)}; at least = what 95% of them reach in all components at once. The verdict is the first that applies: same = .95 or more; different = below what people reach at least; same = people reach .85 or more; else undecided.`,
+        "Congruence is Tucker's, between the people's principal components and the model's; the difference in r is between the items' correlations, with two halves of the people as its baseline.",
+        `People reach = the median congruence in ${resampleCount(items)} samples of people of the model's size; at least = what 95% of them reach.`,
         ...unweightedNote(people, ...models),
       ],
+      expected: people.all.length > 0 && samples.models.length > 0,
       empty: people.all.length === 0 ? NO_PEOPLE : models.length === 0 ? tooFew : "The structures cannot be compared.",
     },
     (note) => {

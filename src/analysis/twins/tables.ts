@@ -54,9 +54,10 @@ export function twinTables(samples: Samples) {
           unprinted(number("unweighted_mean_gap", "Unweighted mean gap")),
         ],
         notes: [
-          "Over complete pairs, pooled across conditions. Accuracy = 1 − the mean distance between person and twin over the range; for a choice, the share of matches. Baseline = the same for the median, or mode, of the others in the person's condition. Lead = the 95% CI of accuracy minus baseline.",
-          "SD ratio and mean gap set the twins against the people. An effect of the condition raises r, but not r within conditions. Gain at most = 1 / (1 − r²) for the latter: the factor by which any number of further personas could enlarge the sample under prediction-powered inference.",
+          "Accuracy = 1 − the mean distance between person and twin over the range, or for a choice the share of matches; the lead is over a baseline that guesses the condition's typical answer.",
+          "SD ratio and mean gap set the twins against the people. Gain at most = the factor by which further personas could enlarge the sample.",
         ],
+        expected: true,
         empty: "No twin has answered what its person answered.",
       },
       (note) =>

@@ -1,5 +1,6 @@
 import type { Results } from "../../analysis/results.js";
 import type { Column, Row, Table } from "../../analysis/table.js";
+import { hasRows } from "../../analysis/table.js";
 import { itemRule } from "../../instrument/flow.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import { textWithTable } from "../../instrument/profile-table.js";
@@ -201,11 +202,20 @@ function columnTable(files: { id: string; title: string; columns: Column[]; note
 /** What was asked, how it was scored, and what each column of the export means. */
 export function codebookTables({ dataset, tables }: Results, options: Pick<Export, "panelIds" | "dataFiles">): Table[] {
   const { study } = dataset;
-  const instrument = [itemTable(study), pageTable(study), scaleTable(study), scoreTable(study), designTable(study)];
+  const design = designTable(study);
+  // A study without conditions has a single one, whose row tells nothing.
+  const hasDesign = design.rows.length > 1;
+  const instrument = [
+    itemTable(study),
+    pageTable(study),
+    scaleTable(study),
+    scoreTable(study),
+    ...(hasDesign ? [design] : []),
+  ].filter(hasRows);
   const data = dataFiles(options, [dataset.study]).map(({ id, title, columns }) => ({
     id,
     title,
     columns: columns(dataset),
   }));
-  return [...instrument, columnTable([...data, ...tables, ...instrument])];
+  return [...instrument, columnTable([...data, ...tables.filter(hasRows), ...instrument])];
 }

@@ -5,6 +5,8 @@ import type { DrawnFigure } from "../figures/figures.js";
 export interface PrintedTable extends Display {
   /** How many of the first columns name the rows, and so are repeated if the table is split. One by default. */
   stubs?: number;
+  /** Its title in a list of contents, if that is shorter. */
+  listedAs?: string;
 }
 
 /** The look of a paragraph. `verbatim` keeps its line breaks, and `source` is an entry in a list of references. */

@@ -19,6 +19,7 @@ export function contentsOf(document: Document<PlanBlock>): { block: Heading | Ex
   return document.blocks.flatMap((block): ReturnType<typeof contentsOf> => {
     if (block.kind === "heading") return block.level === 1 ? [{ block, text: block.text }] : [];
     if (!isExhibit(block)) return [];
-    return [{ block, text: `${label(block)}. ${(block.kind === "table" ? block.table : block.figure).title}` }];
+    const title = block.kind === "table" ? (block.table.listedAs ?? block.table.title) : block.figure.title;
+    return [{ block, text: `${label(block)}. ${title}` }];
   });
 }

@@ -1,4 +1,5 @@
 import type { Cell, Row } from "../../analysis/table.js";
+import { hasRows } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import type { Db } from "../../store/tables.js";
@@ -97,7 +98,7 @@ export async function writeCsv(job: Export): Promise<void> {
   if (db) await writeRawData(job, db);
 
   const tables = versions.flatMap((results) =>
-    [...results.tables, ...codebookTables(results, job)].map((table) => ({ table, results })),
+    [...results.tables.filter(hasRows), ...codebookTables(results, job)].map((table) => ({ table, results })),
   );
   for (const [id, parts] of groupBy(tables, ({ table }) => table.id)) {
     const columns = new Set([

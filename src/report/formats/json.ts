@@ -1,4 +1,5 @@
 import type { Table } from "../../analysis/table.js";
+import { hasRows } from "../../analysis/table.js";
 import { codebookTables } from "../data/codebook.js";
 import { type Export, fileName } from "../format.js";
 import { findingsOf, openingOf } from "../text/findings.js";
@@ -30,7 +31,7 @@ export async function writeJson(job: Export): Promise<void> {
     };
     async function* text() {
       yield `${JSON.stringify(head).slice(0, -1)},"tables":`;
-      yield* tablesText(results.tables);
+      yield* tablesText(results.tables.filter(hasRows));
       yield ',"codebook":';
       yield* tablesText(codebookTables(results, job));
       yield "}\n";

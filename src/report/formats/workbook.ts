@@ -3,6 +3,7 @@ import { digitsOf, isRounded } from "../../analysis/prose/numbers.js";
 import { listOf, withoutControls } from "../../analysis/prose/prose.js";
 import { noticeOf } from "../../analysis/results.js";
 import type { Cell, Column, Table } from "../../analysis/table.js";
+import { hasRows } from "../../analysis/table.js";
 import { entryOf } from "../../base/record.js";
 import { percentDigits } from "../../base/words/percent.js";
 import { codebookTables } from "../data/codebook.js";
@@ -88,12 +89,13 @@ function sheet({ id, columns: all, rows }: Table, notice: string | null) {
 
 export async function writeWorkbook(job: Export): Promise<void> {
   for (const results of job.versions) {
-    const data = [...results.tables, ...(job.db ? await respondentTables(results.dataset, job.db) : [])].map(
-      (table) => ({
-        table,
-        notice: noticeOf(results, table.rows),
-      }),
-    );
+    const data = [
+      ...results.tables.filter(hasRows),
+      ...(job.db ? await respondentTables(results.dataset, job.db, job) : []),
+    ].map((table) => ({
+      table,
+      notice: noticeOf(results, table.rows),
+    }));
     const parts = [...data, ...codebookTables(results, job).map((table) => ({ table, notice: null }))];
     const fits = (table: Table) =>
       table.rows.length <= (results.tables.includes(table) ? MAX_RESULT_ROWS : MAX_ROWS) &&

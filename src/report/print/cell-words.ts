@@ -12,7 +12,7 @@ import { memoized } from "../../base/memoized.js";
 import { entryOf } from "../../base/record.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { attributeDesigns } from "../../study/attribute-designs.js";
-import { outcomesNamed } from "../../study/outcomes.js";
+import { outcomesOfVariables } from "../../study/outcomes.js";
 import type { Study } from "../../study/study.js";
 
 /** The label for an id in a row, or undefined if it has none. */
@@ -22,12 +22,22 @@ const labelIn = (named: { id: string; label: string }[] | undefined, id: string)
   named?.find((one) => one.id === id)?.label;
 const designOf = (row: Row, study: Study) => attributeDesigns(study).find(({ section }) => section === row.section);
 const plannerOf = memoized(planner);
+const measuresOf = memoized(
+  (study: Study) => new Map(outcomesOfVariables(study, study.variables).map((one) => [one.id, one])),
+);
 
 /** The contrasts and factors of a row's outcome. Those of a manipulation check are in no plan of effects. */
 function plannedOf({ outcome }: Row, study: Study) {
   const planned = effectsPlan(study).outcomes.find(({ id }) => id === outcome);
-  const measures = planned || typeof outcome !== "string" ? [] : outcomesNamed(study, outcome).slice(0, 1);
-  return planned ?? (measures.length > 0 ? plannerOf(study)([measures]) : undefined);
+  const measure = planned ? undefined : measuresOf(study).get(String(outcome));
+  return planned ?? (measure && plannerOf(study)([[measure]]));
+}
+
+function outcomeLabel(id: string, row: Row, study: Study): string {
+  // A check's question is in a column of its own.
+  const check = "item" in row && measuresOf(study).get(id);
+  if (check) return check.option === null ? "Mean answer" : `Share of “${answerLabel(check.option, row.item, study)}”`;
+  return labelIn(designOf(row, study)?.outcomes, id) ?? outcomeName(study, id).label;
 }
 
 function answerLabel(value: string, variableId: unknown, study: Study): string | undefined {
@@ -60,7 +70,7 @@ const WORDS: Record<string, Words> = {
   ...{ condition, against: condition, a: conditionOrScore, b: conditionOrScore, item: question, variable: question },
   ...{ value: answer, answer, group, minus: group, measure, x: measure, y: measure },
   score: (id, _, study) => labelIn(study.scores, id),
-  outcome: (id, row, study) => labelIn(designOf(row, study)?.outcomes, id) ?? outcomeName(study, id).label,
+  outcome: outcomeLabel,
   attribute: (id, row, study) => labelIn(designOf(row, study)?.attributes, id),
   level(id, row, study) {
     if ("variable" in row) return answerLabel(id, row.variable, study);

@@ -9,8 +9,20 @@ import { type PrintedColumn, printedColumns } from "./printed-columns.js";
 const SELF_EXPLAINING =
   /^(model|outcome|contrast|score|item|variable|attribute|label|code_label|measure|category|term)$/;
 
-export function withWarning<T extends { title: string }>(table: T, warning: string | undefined): T {
-  return warning ? { ...table, title: `${table.title} (${warning.toLowerCase()})` } : table;
+const BLANK_IS_ALL = /^(condition|dimension|balance|group)$/;
+
+export function withWarning(table: PrintedTable, warning: string | undefined): PrintedTable {
+  return warning ? { ...table, title: `${table.title} (${warning.toLowerCase()})`, listedAs: table.title } : table;
+}
+
+/** Joins the columns of conditions and contrasts where each row has one or the other. */
+function withOneName(columns: PrintedColumn[]): PrintedColumn[] {
+  const [condition, contrast] = ["condition", "contrast"].map((id) => columns.find((column) => column.id === id));
+  if (!condition || !contrast || condition.cells.some((cell, row) => cell && contrast.cells[row])) return columns;
+  const cells = contrast.cells.map((cell, row) => cell || (condition.cells[row] ?? ""));
+  return columns.flatMap((one) =>
+    one === condition ? [] : one === contrast ? { ...one, label: "Condition or contrast", cells } : one,
+  );
 }
 
 function headingOf(columns: PrintedColumn[], row: number): string {
@@ -39,15 +51,18 @@ export function printTable(table: Table, results: Results): PrintedTable {
   const { columns: all, notes } = printedColumns(table, results.dataset);
   // Where real and simulated rows are mixed, that is part of a row's name, so that every panel has it.
   const origin = all.filter(({ id }) => id === "origin");
-  const others = all.filter((column) => !origin.includes(column));
-  const firstNumber = others.findIndex(({ numeric }) => numeric);
-  const names = others.slice(0, firstNumber < 0 ? 1 : firstNumber);
+  const others = withOneName(all.filter((column) => !origin.includes(column)));
+  const end = Math.max(
+    others.findIndex(({ numeric }) => numeric),
+    others.findIndex(({ id }) => id === "model") + 1,
+  );
+  const names = others.slice(0, others.some(({ numeric }) => numeric) ? end : 1).filter(({ numeric }) => !numeric);
   // What all rows share heads the whole table.
   const varying = names.filter(({ cells }) => new Set(cells).size > 1);
   const stubs = varying.length > 0 ? varying : names.slice(-1);
   const shared = names.filter((column) => !stubs.includes(column));
   const { taken, groups } = groupsOf(stubs, table.rows.length);
-  const columns = [...stubs.slice(taken), ...origin, ...others.slice(names.length)];
+  const columns = [...stubs.slice(taken), ...origin, ...others.filter((column) => !names.includes(column))];
   const printed = {
     id: table.id,
     title: table.title,
@@ -56,7 +71,7 @@ export function printTable(table: Table, results: Results): PrintedTable {
       ...(shared.length > 0 ? [[headingOf(shared, 0)]] : []),
       ...groups.flatMap(([heading, places]) => [
         ...(heading === null ? [] : [[heading]]),
-        ...places.map((row) => columns.map(({ cells }, place) => cells[row] || (place === 0 ? "All" : ""))),
+        ...places.map((row) => columns.map(({ id, cells }) => cells[row] || (BLANK_IS_ALL.test(id) ? "All" : ""))),
       ]),
     ],
     words: columns.flatMap(({ numeric }, place) => (numeric ? [] : place)),

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { Results } from "../../analysis/results.js";
 import { type Samples, samplesOf } from "../../analysis/samples.js";
+import { hasRows } from "../../analysis/table.js";
+import { participantsFile } from "../data/respondents.js";
 import { choiceSettings } from "./choice-settings.js";
 import { attributeSettings, effectSettings, predictionSettings } from "./design-settings.js";
 import {
@@ -63,7 +65,7 @@ export function rScript(results: Results): string {
   const { dataset, tables, notice } = results;
   const { study } = dataset;
   const samples = samplesOf(dataset);
-  const exported = tables.filter(({ rows }) => rows.length > 0).map(({ id }) => id);
+  const exported = tables.filter(hasRows).map(({ id }) => id);
   const parts = PARTS.filter((part) => part.tables?.some((id) => exported.includes(id)) ?? true);
   return `# Recomputes the main tests of study ${study.id} from the exported raw data, and compares the results
 # with the exported tables. Run it with Rscript, or source it with this folder as the working directory.
@@ -72,6 +74,7 @@ ${notice ? `\ncat(${quoted(`${notice}\n`)})\n` : ""}
 instrument <- ${study.versions.length > 1 ? `c(${study.versions.map(quoted).join(", ")})` : quoted(study.version)}
 conditions <- ${vector(study.conditions.map(({ id }) => id))}
 exported <- ${vector(exported)}
+participant_columns <- ${dataset.participants.length > 0 ? "NULL" : vector(participantsFile.columns(dataset).map(({ id }) => id))}
 
 ${parts.flatMap(({ settings }) => settings?.(samples, results) ?? []).join("\n\n")}
 

@@ -105,7 +105,8 @@ export async function exportPackage(path: string, { out, formats = FORMATS }: Pi
       readPackage(path, zip, folder),
     );
     const versions: Results[] = [results];
-    const job = { db: null, versions, panelIds: false, dataFiles: PACKAGED_FILES };
+    const dataFiles = PACKAGED_FILES.filter(({ id }) => raw.some(([name]) => name === `${id}.csv`));
+    const job = { db: null, versions, panelIds: false, dataFiles };
     const written = await writeExportFolder(out, job, formats, formats.includes("csv") ? raw : []);
     return { ...written, versions, otherRelease: madeBy === SOFTWARE.version ? null : madeBy };
   } finally {

@@ -4,7 +4,10 @@ script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 folder <- if (length(script) > 0) dirname(gsub("~+~", " ", script[1], fixed = TRUE)) else "."
 
 # Everything is read as text, so that ids such as "01" or "NA" stay as they are.
-read_export <- function(name) {
+# A file without rows is not exported. If that may be so, give the `columns` that it would have.
+read_export <- function(name, columns = NULL) {
+  if (length(columns) > 0 && !file.exists(file.path(folder, paste0(name, ".csv"))))
+    return(data.frame(sapply(columns, function(column) character(), simplify = FALSE), check.names = FALSE))
   rows <- read.csv(file.path(folder, paste0(name, ".csv")),
                    colClasses = "character", na.strings = "", check.names = FALSE, encoding = "UTF-8")
   if (!is.null(rows[["asking"]]) && !is.null(rows[["temperature"]])) rows$temperature[rows$asking %in% "unknown"] <- NA

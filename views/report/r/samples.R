@@ -20,7 +20,7 @@ value_of <- function(sample, outcome) {
 }
 by_score <- function(test, ...) stack_rows(names(scores), function(id) test(id, ...))
 
-people <- read_export("participants")
+people <- read_export("participants", participant_columns)
 people <- people[people[["included"]] == "true", , drop = FALSE]
 condition <- factor(people[["condition"]], levels = conditions)
 scored <- lapply(scores, function(score) score_of(people, score))
@@ -32,7 +32,7 @@ respondents <- if (modelled) read_export("model_respondents")
 respondents <- respondents[respondents$included == "true", ]
 answered <- matrix(NA_character_, NROW(respondents), length(items), dimnames = list(NULL, names(items)))
 if (modelled) {
-  long <- read_export("answers")
+  long <- read_export("answers", c("respondent", "kind", "variable", "value"))
   places <- cbind(match(long$respondent, respondents$respondent), match(long$variable, names(items)))
   kept <- long$kind == "model" & complete.cases(places)
   answered[places[kept, , drop = FALSE]] <- long$value[kept]

@@ -17,6 +17,7 @@ import {
   share,
   text,
   unprinted,
+  unweightedEstimate,
   yesNo,
 } from "../../columns.js";
 import { holmAdjusted } from "../../compare/holm.js";
@@ -34,9 +35,9 @@ const WRITER = [...CODEBOOK, text("judge", "Judge"), KIND, ...SETUP, CONDITION];
 const MOST_PAIRED_CONDITIONS = 6;
 
 const NOTES = [
-  "Corrected = the value that people's codes of all texts would give. It is the people's value on the random subsample, plus λ times the judge's on all texts minus the judge's on the subsample (prediction-powered inference). Each text counts by the inverse of its chance of being drawn, and intervals are clustered by writer.",
-  "Judge alone is model-labelled and uncorrected. Worth = how many texts people alone would have to code to be as precise. λ is 0 for a judge that predicts nothing, or has not yet been given all these texts.",
-  "Texts without a chance of being coded by people cannot be corrected, and are left out: the rules excluded them, they came after the draw, or none of their stratum has been coded. An empty condition pools the conditions.",
+  "Corrected = the value that people's codes of all texts would give; the judge's alone is model-labelled and uncorrected.",
+  "Worth = how many texts people alone would have to code to be as precise.",
+  "Texts without a chance of being coded by people are left out.",
 ];
 
 function estimateColumns(value: typeof share | typeof coefficient) {
@@ -46,7 +47,7 @@ function estimateColumns(value: typeof share | typeof coefficient) {
     ...[value("people_ci_low", "People lower"), value("people_ci_high", "People upper")],
     ...[TEXTS, unprinted(integer("judge_texts", "Coded by the judge")), integer("people_texts", "Coded by people")],
     ...[number("worth", "Worth, in texts", 0), integer("texts_without_chance", "Without a chance")],
-    ...[yesNo("weighted", "Weighted"), value("unweighted_estimate", "Unweighted"), REASON],
+    ...[yesNo("weighted", "Weighted"), unweightedEstimate<"share" | "coefficient">(value), REASON],
   ];
 }
 
