@@ -91,12 +91,13 @@ export function tabulate({ notes, empty, ...layout }: Layout, entries: (note: Ad
     return { ...layout, ...(remarks.size > 0 && { expected: true }), columns, rows, notes: [empty, ...remarks] };
   for (const { id, note } of columns)
     if (note && rows.some((row) => row[id] !== null && row[id] !== false)) remarks.add(note);
-  for (const origin of ["preview", "simulated"]) {
+  const unreal = ["preview", "simulated"].flatMap((origin) => {
     const count = rows.filter((row) => row.origin === origin).length;
-    if (count > 0)
-      remarks.add(`${count === rows.length ? "All rows" : `Rows marked ${origin}`} rest on ${origin} data.`);
-  }
-  return { ...layout, columns, rows, notes: [...notes, ...remarks] };
+    return count > 0 ? `${count === rows.length ? "All rows" : `Rows marked ${origin}`} rest on ${origin} data.` : [];
+  });
+  if (unreal.length === 0) return { ...layout, columns, rows, notes: [...notes, ...remarks] };
+  const note = unreal.join(" ");
+  return { ...layout, columns: columns.with(-1, explained(ORIGIN, note)), rows, notes: [...notes, ...remarks, note] };
 }
 
 function rowsOf(ids: string[], entries: (Entry | Block)[]): Row[] {

@@ -5,7 +5,7 @@ import { listOf } from "../analysis/prose/prose.js";
 import { setupKey, usualSettings } from "../analysis/prose/setup-names.js";
 import type { Results } from "../analysis/results.js";
 import { saeRows } from "../analysis/sae/tables.js";
-import { hasRows, type Table } from "../analysis/table.js";
+import { hasRows, type Row, type Table } from "../analysis/table.js";
 import { groupBy } from "../base/group-by.js";
 import { type Block, heading, notes, paragraphs, table as wordTable } from "./document/blocks.js";
 import type { DrawnFigure } from "./figures/figures.js";
@@ -63,15 +63,17 @@ export function supplementBlocks(results: Results, figures: DrawnFigure[], told:
     const long = tables
       .filter(isTooLong)
       .map(({ id, title, rows }) => `“${title}” (${id}.csv, ${count(rows.length)} rows)`);
-    const printed = tables.filter((table) => !isTooLong(table));
+    const printed = tables.flatMap((one): Block | [] => {
+      const table = !isTooLong(one) && printTable(one, results);
+      // A single column would only list the names of the rows.
+      return table && table.head.length > 1 ? { kind: "table", table, folded: one.rows.length > OPEN_ROWS } : [];
+    });
     return [
       ...heading(title, name),
       ...paragraphs(...untold.flatMap((finding) => paragraphsOf(finding, results.withoutRehearsals ?? results))),
       ...own.map((figure): Block => ({ kind: "figure", figure })),
-      ...printed.map(
-        (one): Block => ({ kind: "table", table: printTable(one, results), folded: one.rows.length > OPEN_ROWS }),
-      ),
-      ...notes(long.length > 0 && `Too long to print, and left to the data files: ${listOf(long)}.`),
+      ...printed,
+...notes(long.length > 0 && `Too long to print, and left to the data files: ${listOf(long)}.`),
     ];
   });
   const usual = usualSettings(results.dataset.setups);

@@ -59,7 +59,7 @@ export const CONSISTENCY_NOTE = "Consistency = share of mirrored pairs in which 
 export const INTERVAL_NOTE = "Intervals are over participants, personas or repeats.";
 
 export const ONLY_COMPLETE =
-  "A model counts only where every dimension, size balance and condition has data. One that ran with several settings counts once, by their mean.";
+  "Each model with complete data counts once.";
 export const NO_CHOICES = "Neither people nor models have answered.";
 
 /** The table note that defines the measure CDgap and names its coder, or says why it is missing. */

@@ -84,8 +84,7 @@ const MEASURES = [
 ];
 
 export const AGREEMENT_METHOD =
-  "Agreement and phi are computed for each code, on the texts that both coded, and then averaged. Phi leaves out " +
-  "codes that a coder gave always or never. Kappa pools the yes-or-no decisions on all codes that either coder used.";
+  "Agreement and phi are means over codes, on the texts that both coded; kappa pools all codes that either used.";
 
 /** Undoes codes that were changed after a disagreement could be seen, since they would inflate agreement. */
 function asFirstGiven(coded: CodedTexts): CodedTexts {

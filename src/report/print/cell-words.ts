@@ -81,7 +81,7 @@ const WORDS: Record<string, Words> = {
     "dimension" in row ? spoken(id).replace(":", " against ") : labelIn(plannedOf(row, study)?.contrasts, id),
   at(id, row, study) {
     const at = plannedOf(row, study)?.simpleEffects.find((one) => one.at?.id === id)?.at;
-    return at && `${capitalised(at.factor.label)}: ${at.label}`;
+    return at && `${capitalised(at.factor.label)} = ${at.label}`;
   },
   term(id, row, study) {
     const term = termsOf(plannedOf(row, study)?.design.factors ?? []).find((one) => termId(one) === id);

@@ -22,7 +22,7 @@ const SETTINGS = SETUP.map(({ id }) => id);
 const BACKGROUND =
   /^(other_)?(role|variant|temperature|images|asking)$|^((shared_)?cells|reference|factor|basis|caveat|readable_share|judge|labelled(_by)?|complete|samples|margin|adjusted_for|weighted|codebook|coder)$/;
 /** Columns that only some rows fill, such as those of models. The others do not count against having one value. */
-const PARTLY_FILLED = /^(role|variant|temperature|images|asking|caveat|readable_share|margin|adjusted_for)$/;
+const PARTLY_FILLED = /^(role|variant|temperature|images|asking|caveat|readable_share|margin|adjusted_for|judge|labelled)$/;
 /** A column that holds nothing but this value says nothing new, and is left out. */
 const UNREMARKABLE: Record<string, Cell> = {
   ...{ caveat: false, mixed_hosts: false, weighted: false, model_weighted: false, reversed: false },
@@ -55,15 +55,17 @@ function sampleColumns({ columns, rows }: Table, { setups }: Dataset) {
   const name = setupNamer(setups.length > 0 ? setups : rows.filter(({ model }) => model));
   return ["", "other_"].flatMap((prefix) => {
     // The protocol's tables are about the settings themselves, and lack `asking`.
+    if (!columns.some(({ id }) => id === `${prefix}asking`)) return [];
     const model = columns.find(({ id }) => id === `${prefix}model`);
-    if (!model || !columns.some(({ id }) => id === `${prefix}asking`)) return [];
     const cells = rows.map((row) => {
       const setup = Object.fromEntries(SETTINGS.map((id) => [id, row[prefix + id] ?? null]));
-      return setup.model ? name(setup) : capitalised(spoken(row.kind ?? "people"));
+      // A table without this column pools the models that were asked alike.
+      if (!model) return name({ ...setup, model: "All models" });
+      return setup.model ? name(setup) : capitalised(spoken((row.kind ?? "human") === "human" ? "people" : row.kind));
     });
-    const label = rows.every((row) => row[model.id]) ? model.label : "Sample";
+    const label = model && rows.every((row) => row[model.id]) ? model.label : "Sample";
     const replaces = ["kind", ...SETTINGS].map((id) => prefix + id);
-    return { replaces, column: { id: model.id, label, numeric: false, cells } };
+    return { replaces, column: { id: `${prefix}model`, label, numeric: false, cells } };
   });
 }
 
@@ -98,7 +100,7 @@ export function printedColumns(table: Table, dataset: Dataset): { columns: Print
   const columns = table.columns.flatMap((column): PrintedColumn[] => {
     const { id, label } = column;
     const sample = samples.find(({ replaces }) => replaces.includes(id));
-    if (sample) return id === sample.column.id ? [sample.column] : [];
+    if (sample) return id === sample.replaces.at(-1) ? [sample.column] : [];
     const interval = intervals.find(({ low, high, estimate }) => [low, high, estimate].includes(column));
     if (interval && column !== (interval.estimate ?? interval.low)) return [];
     if (interval && !interval.estimate) {
@@ -110,12 +112,13 @@ export function printedColumns(table: Table, dataset: Dataset): { columns: Print
     const cells = rows.map((row) => {
       const [cell, range] = [row[id], interval && rangeOf(row, interval)];
       if (typeof cell === "string") return cellWords(cell, id, row, dataset.study);
-      return range ? `${printCell(cell, column)} ${range}` : printCell(cell, column);
+      if (id === "df1" || id === "df2") return degrees(typeof cell === "number" ? cell : null);
+return range ? `${printCell(cell, column)} ${range}` : printCell(cell, column);
     });
     const counted = PARTLY_FILLED.test(id) ? cells.filter((_, row) => !isBlank(rows[row]?.[id])) : cells;
     if (!BACKGROUND.test(id) || new Set(counted).size > 1)
       return [
-        { id, label: interval ? `${label} [${rangeName(interval.low)}]` : label, numeric: isRounded(column), cells },
+        { id, label: interval ? `${label} [${rangeName(interval.low)}]` : label, numeric: isRounded(column) && id !== "component", cells },
       ];
     shared.push(`${label}: ${counted[0]}`);
     return id === "adjusted_for" && counted.length < rows.length

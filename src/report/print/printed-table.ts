@@ -7,8 +7,10 @@ import { type PrintedColumn, printedColumns } from "./printed-columns.js";
 
 /** Columns whose values can head a group of rows without the column's name before them. */
 const SELF_EXPLAINING =
-  /^(model|outcome|contrast|score|item|variable|attribute|label|code_label|measure|category|term)$/;
+  /^(outcome|contrast|score|item|variable|attribute|label|code_label|measure|category|term)$/;
 
+/** Columns that name a row even if numbers come before them. */
+const NAMING = /^(model|score|item)$/;
 const BLANK_IS_ALL = /^(condition|dimension|balance|group)$/;
 
 export function withWarning(table: PrintedTable, warning: string | undefined): PrintedTable {
@@ -28,7 +30,8 @@ function withOneName(columns: PrintedColumn[]): PrintedColumn[] {
 function headingOf(columns: PrintedColumn[], row: number): string {
   const parts = columns.flatMap(({ id, label, cells }) => {
     const cell = cells[row];
-    return !cell ? [] : SELF_EXPLAINING.test(id) ? capitalised(cell) : `${label}: ${cell}`;
+    if (id === "model") return cell ?? [];
+return !cell ? [] : SELF_EXPLAINING.test(id) ? capitalised(cell) : `${label}: ${cell}`;
   });
   return parts.join(" · ") || "All";
 }
@@ -54,7 +57,7 @@ export function printTable(table: Table, results: Results): PrintedTable {
   const others = withOneName(all.filter((column) => !origin.includes(column)));
   const end = Math.max(
     others.findIndex(({ numeric }) => numeric),
-    others.findIndex(({ id }) => id === "model") + 1,
+    others.findLastIndex(({ id }) => NAMING.test(id)) + 1,
   );
   const names = others.slice(0, others.some(({ numeric }) => numeric) ? end : 1).filter(({ numeric }) => !numeric);
   // What all rows share heads the whole table.
