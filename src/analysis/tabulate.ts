@@ -1,6 +1,6 @@
 import type { Origin } from "../base/origin.js";
 import { StatisticsError } from "../stats/index.js";
-import { type SETUP_QUALITY, type SetupColumn, text } from "./columns.js";
+import { explained, type SETUP_QUALITY, type SetupColumn, text } from "./columns.js";
 import type { Cell, Column, Row, RowOf, Table } from "./table.js";
 
 /** Values by column id. A column without a value is left empty. */

@@ -7,13 +7,13 @@ import fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { describe, expect, test } from "vitest";
+import { panelsOf } from "../../src/report/document/panels.js";
 import { csvText } from "../../src/report/formats/csv.js";
 import { reportPage } from "../../src/report/formats/html.js";
 import { writeJson } from "../../src/report/formats/json.js";
 import { writeLatex } from "../../src/report/formats/latex.js";
 import { writeWord } from "../../src/report/formats/word.js";
 import { writeWorkbook } from "../../src/report/formats/workbook.js";
-import { layOut } from "../../src/report/print/page-layout.js";
 import { findProgram } from "../support/programs.js";
 import { AWKWARD, analysed, largeTable, printedTables, twoModels, written } from "./exports.js";
 
@@ -58,7 +58,11 @@ test("the workbook has a sheet for each table, with text as text and numbers in 
   };
 
   expect(sheets.map(({ sheet }) => sheet)).toEqual(
-    expect.arrayContaining([...results.tables.map(({ id }) => id), "codebook", "participants"]),
+    expect.arrayContaining([
+      ...results.tables.flatMap(({ id, rows }) => (rows.length > 0 ? id : [])),
+      "codebook",
+      "participants",
+    ]),
   );
   expect(sheet("sae")[1]).toMatchObject({ model: AWKWARD, sae: 6, images: false });
   expect(sheet("dunn")).toEqual(results.tables.find(({ id }) => id === "dunn")!.rows);
@@ -112,9 +116,7 @@ test("the Word file has each table with a repeating head, and its text intact", 
   expect(xml).toContain("Distance of each model from people (simulated data)");
   expect(xml).toContain("=1+1 &lt;script&gt;&amp;");
   expect(xml).not.toContain("\u0007");
-  expect(xml.match(/<w:tblHeader/g)).toHaveLength(
-    printedTables(results).flatMap((table) => layOut(table).panels).length,
-  );
+  expect(xml.match(/<w:tblHeader/g)).toHaveLength(printedTables(results).flatMap((table) => panelsOf(table)).length);
 });
 
 /** A part of a zip file whose sizes stand in its local headers. */
@@ -131,6 +133,6 @@ test("a table too long to print is left to the data files, and JSON has its ever
   const { tables } = JSON.parse(readFileSync(join(await written(writeJson, results), "results.json"), "utf8"));
 
   expect(printedTables(results).map(({ id }) => id)).not.toContain("large");
-  expect(await reportPage(results)).toContain("<code>large.csv</code>, 2,001 rows");
+  expect(await reportPage(results)).toContain("(large.csv, 2,001 rows)");
   expect(tables.at(-1)).toEqual(table);
 });

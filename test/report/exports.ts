@@ -7,7 +7,7 @@ import type { Dataset } from "../../src/analysis/dataset.js";
 import { type Results, resultsOf } from "../../src/analysis/results.js";
 import type { Table } from "../../src/analysis/table.js";
 import type { Export } from "../../src/report/format.js";
-import { outlineOf } from "../../src/report/outline.js";
+import { documentsOf } from "../../src/report/outline.js";
 import { writeFolder } from "../../src/report/output-folder.js";
 import { dataset, SAMPLE, trusting, trustingSetup } from "../analysis/datasets.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -67,5 +67,5 @@ export function largeTable(width: number, length: number): Table {
 }
 
 export function printedTables(results: Results) {
-  return outlineOf(results, []).supplement.flatMap(({ tables }) => tables);
+  return documentsOf(results, []).supplement.blocks.flatMap((block) => (block.kind === "table" ? block.table : []));
 }

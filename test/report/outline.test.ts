@@ -2,42 +2,75 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Dataset } from "../../src/analysis/dataset.js";
+import { tabulate } from "../../src/analysis/tabulate.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { writeHtml } from "../../src/report/formats/html.js";
-import { outlineOf } from "../../src/report/outline.js";
+import { documentsOf } from "../../src/report/outline.js";
 import { readmeOf } from "../../src/report/readme.js";
 import { methodsText } from "../../src/report/text/methods.js";
+import { mean } from "../../src/stats/index.js";
 import { smallStudy } from "../support/study.js";
-import { analysed, largeTable, twoModels, written } from "./exports.js";
+import { analysed, twoModels, written } from "./exports.js";
 
-async function outlined(data: Dataset) {
-  const results = analysed(data, largeTable(1, 1));
+async function outlined(data: Dataset, ...more: any[]) {
+  const results = analysed(data, ...more);
   const figures = await figuresOf(results);
-  return { results, figures, ...outlineOf(results, figures) };
+  const { report, supplement } = documentsOf(results, figures);
+  return { results, figures, report: report.blocks as any[], supplement: supplement.blocks as any[] };
 }
 
-test("every table and figure is shown whole exactly once, and the report has at most eight", async () => {
-  const { results, figures, opening, sections, supplement } = await outlined(await twoModels());
-  const ids = (all: { id: string }[]) => all.map(({ id }) => id).sort();
-  const all = [...sections, ...supplement];
+const ofKind = (blocks: any[], kind: string) => blocks.filter((block) => block.kind === kind);
+const paragraphs = (blocks: any[]) => ofKind(blocks, "paragraph").map(({ text }) => text);
 
-  const tables = all.flatMap(({ tables, unprinted }) => [...tables, ...unprinted]);
-  expect(ids(tables).filter((id) => !id.endsWith("-excerpt"))).toEqual(ids(results.tables));
-  expect(ids([opening.figure!, ...all.flatMap(({ figures }) => figures)])).toEqual(ids(figures));
-  expect(1 + sections.flatMap(({ tables, figures }) => [...tables, ...figures]).length).toBeLessThanOrEqual(8);
-  expect(supplement[0]!.tables[0]!.number).toBe("S1");
+test("every figure is shown once, the supplement has every table with rows, and it repeats no paragraph", async () => {
+  const { results, figures, report, supplement } = await outlined(await twoModels());
+  const ids = (all: { id: string }[]) => all.flatMap(({ id }) => id || []).sort();
+  expect(ids(ofKind([...report, ...supplement], "figure").map(({ figure }) => figure))).toEqual(ids(figures));
+
+  expect(ids(ofKind(supplement, "table").map(({ table }) => table))).toEqual(
+    ids(results.tables.filter(({ rows }) => rows.length > 0)),
+  );
+  const told = paragraphs(report).join(" ");
+  expect(paragraphs(supplement).length).toBeGreaterThan(0);
+  expect(paragraphs(supplement).filter((text) => told.includes(text.slice(0, -1)))).toEqual([]);
 });
 
-test("closeness opens the report of a study with published means, unless it names primary outcomes", async () => {
-  const data = await twoModels();
-  const published = { source: "An earlier paper", means: { trust: { a: { mean: 1 } } } };
-  const opening = async (analysis: object) =>
-    (await outlined({ ...data, study: await smallStudy({ analysis }) })).opening;
+test("the report has a journal's order, and each table and figure follows the text that calls it out", async () => {
+  const { report } = await outlined({ ...(await twoModels()), origin: "simulated" });
+  const headings = ofKind(report, "heading").filter(({ level }) => level === 1);
+  expect(report[0]).toMatchObject({ kind: "notice", text: expect.stringMatching(/^Simulated data/) });
+  expect(headings.map(({ text }) => text)).toEqual(["In short", "Results", "Methods"]);
+  for (const [kind, name] of [
+    ["table", "Table"],
+    ["figure", "Figure"],
+  ]) {
+    expect(ofKind(report, kind!).length).toBeGreaterThan(1);
+    for (const [place, block] of ofKind(report, kind!).entries()) {
+      const before = report.slice(0, report.indexOf(block));
+      const passage = before.slice(before.findLastIndex((one) => one.kind === "heading"));
+      expect(paragraphs(passage).join(" ")).toMatch(new RegExp(`(\\(|See )[^()]*${name} ${place + 1}\\b`));
+    }
+  }
+  expect(paragraphs(report)[0]).toMatch(/\w \(Figure 1\)\.$/);
+});
 
-  const closeness = await opening({ published });
-  expect(closeness.figure?.id).toBe("sae");
-  expect(closeness.answers).toEqual([expect.stringContaining("Of 2 setups, the closest was near")]);
-  expect((await opening({ published, primary: ["trust"] })).figure?.id).toBe("effects");
+test("the supplement says once why tables could not be made, and is silent on those that do not apply", async () => {
+  const failing = (id: string) =>
+    tabulate({ id, title: id, columns: [], notes: [], empty: "None." }, () => [
+      { origin: "real", x: mean([Number.NaN]) },
+    ]);
+  const people = { ...(await twoModels()), setups: [] };
+  const missing = async (data: Dataset, ...more: any[]) => {
+    const { supplement } = await outlined(data, ...more);
+    const start = supplement.findIndex(({ id }) => id === "missing");
+    return start < 0 ? [] : paragraphs(supplement.slice(start));
+  };
+  expect(await missing(people)).toEqual([]);
+  expect(await missing(people, failing("One"), failing("Two"))).toEqual([
+    expect.stringMatching(/^“One” and “Two”: This table could not be computed/),
+  ]);
+  const study = await smallStudy({ analysis: { include: ["sample", "consistency"] } });
+  expect(await missing({ ...people, study })).toEqual([expect.stringContaining("No setup has two or more repeats")]);
 });
 
 test("the exported report and supplement link to each other, and to nothing that is not there", async () => {
@@ -73,15 +106,13 @@ test("the methods claim nothing about how an imported model was asked", async ()
   expect(methods).not.toMatch(/temperature|were put to/);
 });
 
-test("imported twins are called twins on the first screen", async () => {
+test("imported twins are called twins in the report", async () => {
   const data = await twoModels();
   const respondents = data.participants.map(({ id, condition, answers }) => ({
     ...{ id: `twin-${id}`, condition: condition!, answers, repeat: 1, distributions: new Map() },
     persona: { id, columns: {}, twinOf: id },
   }));
   const imported = { kind: "twins" as const, role: "twins", imported: true, asking: "unknown", respondents };
-  const { opening } = await outlined({ ...data, setups: [{ ...data.setups[0]!, ...imported }] });
-
-  expect(opening.figure?.id).toBe("effects");
-  expect(opening.answers).toEqual([expect.stringMatching(/the twins by near/i), expect.stringContaining("baseline")]);
+  const { report } = await outlined({ ...data, setups: [{ ...data.setups[0]!, ...imported }] });
+  expect(paragraphs(report).join(" ")).toMatch(/the twins played by near/i);
 });

@@ -76,6 +76,13 @@ test("formats exported one after another from the same data add up, and go toget
   expect((await exportTo(folder, "new", {})).removed).toEqual(["a.csv", "report.html"]);
 });
 
+test("a file that its format no longer has goes, even if the data are the same", async () => {
+  const folder = scratchFolder();
+  await exportTo(folder, "same", { "a.csv": "1", "empty.csv": "head", "report.html": "1" });
+  expect((await exportTo(folder, "same", { "a.csv": "1" })).removed).toEqual(["empty.csv"]);
+  expect(readdirSync(folder).sort()).toEqual(["a.csv", "manifest.json", "report.html"]);
+});
+
 test("a failure leaves the earlier export as it was, and no new folder", async () => {
   const folder = scratchFolder();
   await exportTo(folder, "first", { "a.csv": "1", "b.csv": "1" });

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { textWidth, wrapText } from "../../src/analysis/drawing/text-width.js";
 import { printCell } from "../../src/analysis/prose/numbers.js";
-import { layOut, PAGE_POINTS } from "../../src/report/print/page-layout.js";
+import { PAGE_POINTS, panelsOf } from "../../src/report/document/panels.js";
+import { spansOf } from "../../src/report/document/spans.js";
 import { printTable } from "../../src/report/print/printed-table.js";
 import { analysed, largeTable, printedTables, twoModels } from "./exports.js";
 
@@ -50,40 +51,85 @@ test("wrapping keeps every character and respects the width", () => {
   );
 });
 
+const marked = (text: string, place: any) =>
+  spansOf(text, place)
+    .map(({ text, style }) => (style ? `{${style[0]}:${text}}` : text))
+    .join("");
+
+test.each([
+  ["paragraph", "F(1, 257) = 26.41, p < .001, η²p = .09", "{i:F}(1, 257) = 26.41, {i:p} < .001, η²{s:p} = .09"],
+  ["paragraph", "(M = 4.2, SD = 1.1), χ²(3) = 0.94, 95% CI", "({i:M} = 4.2, {i:SD} = 1.1), χ²(3) = 0.94, 95% CI"],
+  ["note", "Cohen's d, dz = 0.2, a t test, in SDs", "Cohen's {i:d}, {i:d}{s:z} = 0.2, a {i:t} test, in {i:SD}s"],
+  [
+    "paragraph",
+    "Vitamin D, plan M, don't = do, USD 5 and “Is n = 5 in SD?”",
+    "Vitamin D, plan M, don't = do, USD 5 and “Is n = 5 in SD?”",
+  ],
+  ["paragraph", "Approved by [Fill in: the board].", "Approved by {g:[Fill in: the board]}."],
+  ["head", "p (Holm)", "{i:p} (Holm)"],
+  ["head", "Mean r", "Mean {i:r}"],
+  ["head", "M (SD)", "{i:M} ({i:SD})"],
+  ["head", "Model", "Model"],
+  ["words", "SD, n = 5", "SD, n = 5"],
+  ["verbatim", "p = 1 [Fill in: x]", "p = 1 [Fill in: x]"],
+])("in a %s, %s is set as %s", (place, text, expected) => {
+  expect(marked(text, place)).toBe(expected);
+});
+
+test("setting statistics adds and loses no character", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."Fpn( 1),=<“”]*_", "SD", "η²p", "dz", " = ", "[Fill in: ") });
+  fc.assert(
+    fc.property(text, fc.constantFrom("paragraph", "head", "words"), (given, place: any) => {
+      expect(
+        spansOf(given, place)
+          .map(({ text }) => text)
+          .join(""),
+      ).toBe(given);
+    }),
+    { seed: 1 },
+  );
+});
+
 test("a table of any width is laid out within the page, each column once, with its stub in every part", async () => {
   const results = analysed(await twoModels());
   for (const width of [1, 5, 8, 13, 60]) {
-    const table = printTable(largeTable(width, 3), 1, results);
-    const { landscape, panels } = layOut(table);
-
-    expect(panels.flatMap((panel) => panel.slice(1).map(({ column }) => column))).toEqual(table.columns.slice(1));
-    for (const panel of panels) {
-      expect(panel[0]?.column.label).toBe("Name");
-      expect(panel.reduce((sum, part) => sum + part.width, 0)).toBeCloseTo(
-        PAGE_POINTS[landscape ? "landscape" : "portrait"],
-      );
-    }
+    const table = printTable(largeTable(width, 3), results);
+    const panels = panelsOf(table);
+    const heads = panels.map(({ columns }) => columns.map(({ head }) => head.map(({ text }) => text).join("")));
+    expect(heads.flatMap((head) => head.slice(1))).toEqual(table.head.slice(1));
+    expect(new Set(heads.map(([first]) => first))).toEqual(new Set(["Name"]));
+    for (const { columns } of panels) expect(columns.reduce((sum, one) => sum + one.width, 0)).toBeCloseTo(PAGE_POINTS);
   }
 });
 
-test("settings that all rows share move to the note", async () => {
-  const sae = printedTables(analysed(await twoModels())).find(({ id }) => id === "sae")!;
-
-  expect(sae.columns.map(({ label }) => label)).not.toContain("Role");
-  expect(sae.notes.at(-1)).toContain("Role = none; Variant = baseline; Temperature = 0; Images = no");
+test("an estimate shares a cell with its interval, and a column that no row fills goes with its note", async () => {
+  const row = {
+    ...{ name: "a", mean: 1, sd: 2, ci_low: 0.0004, ci_high: 3, gap: -1, gap_ci_low: -2, gap_ci_high: 0.5 },
+    ...{ lead_ci_low: 4, lead_ci_high: 5, other: 6, other_low: null, other_high: null, empty: null },
+  };
+  const columns = Object.keys(row).map((id) => ({
+    ...{ id, label: id.replace("_ci_low", " lower"), note: `About ${id}.` },
+    type: id === "name" ? ("text" as const) : ("number" as const),
+  }));
+  const table = { id: "x", title: "", columns, rows: [row], notes: ["About sd.", "About empty."] };
+  expect(printTable(table, analysed(await twoModels()))).toMatchObject({
+    head: ["name", "mean [95% CI]", "sd", "gap [95% CI]", "lead [95% CI]", "other"],
+    rows: [["a", "1.00 [0.0004,\u00a03.00]", "2.00", "−1.00 [−2.00,\u00a00.50]", "[4.00,\u00a05.00]", "6.00"]],
+    note: "About sd.",
+  });
 });
 
-test("a split never parts an estimate from its interval, and an interval that no row has is left out", async () => {
-  const ids = Array.from({ length: 9 }, (_, at) => [`m${at}`, `m${at}_low`, `m${at}_high`]).flat();
-  const columns = ["name", ...ids].map((id) => ({ id, label: id, type: id === "name" ? "text" : "number" }) as const);
-  const row = { name: "a", ...Object.fromEntries(ids.map((id) => [id, id.startsWith("m0_") ? null : -1000])) };
-  const table = { id: "wide", title: "", columns, rows: [row], notes: [] };
-
-  const parts = layOut(printTable(table, 1, analysed(await twoModels()))).panels.map((panel) =>
-    panel.slice(1).map(({ column }) => column.label),
+test("a setup has one name, and outcomes, contrasts and verdicts go by their words", async () => {
+  const data = await twoModels();
+  const [near, far] = data.setups;
+  const setups = [near!, { ...far!, model: "near", variant: "plain_words" }];
+  const tables = printedTables(analysed({ ...data, setups }));
+  const [sae, effects] = ["sae", "effects"].map((id) => tables.find((table) => table.id === id)!);
+  expect(sae!.head.slice(0, 3)).toEqual(["Model", "Rank", "SAE [bounds]"]);
+  expect(sae!.rows.map(([name]) => name)).toEqual(["near", expect.stringMatching(/^near .* “plain words” prompt$/)]);
+  expect(effects!.rows.slice(0, 3).map(([name]) => name)).toEqual(["Trust", "B − A", "People"]);
+  expect(effects!.rows.flat()).toContain("cannot tell");
+  expect(tables.flatMap(({ id, rows }) => (id ? rows.flat() : [])).filter((cell) => /_|undecided/.test(cell))).toEqual(
+    [],
   );
-
-  expect(parts.length).toBeGreaterThan(1);
-  expect(parts.flat()).toEqual(ids.filter((id) => !id.startsWith("m0_")));
-  for (const [first] of parts) expect(first).toMatch(/^m\d$/);
 });

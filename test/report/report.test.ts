@@ -7,7 +7,7 @@ import { pngOf } from "../../src/report/figures/png.js";
 import { dataset, trustingSetup } from "../analysis/datasets.js";
 import { accessibilityViolations, CHROMIUM, DESKTOP, openPage, PHONE } from "../support/browser.js";
 import { smallStudy } from "../support/study.js";
-import { AWKWARD, analysed, twoModels } from "./exports.js";
+import { AWKWARD, analysed, largeTable, twoModels } from "./exports.js";
 
 const figuresOf = (data: Dataset) => drawn(analysed(data));
 
@@ -29,9 +29,10 @@ test("only figures with something to show are drawn", async () => {
   const both = await twoModels();
   const ids = async (data: Dataset) => (await figuresOf(data)).map(({ id }) => id).sort();
 
-  expect(await ids(both)).toEqual(["comparison", "consistency", "distributions", "effects", "sae", "shares"]);
-  expect(await ids({ ...both, setups: [] })).toEqual(["comparison", "distributions", "effects", "shares"]);
-  expect(await ids({ ...both, participants: [] })).toEqual(["comparison", "consistency", "distributions", "effects"]);
+  const always = ["comparison", "distributions", "effects", "means"];
+  expect(await ids(both)).toEqual([...always, "consistency", "loadings", "sae", "shares"].sort());
+  expect(await ids({ ...both, setups: [] })).toEqual([...always, "loadings", "shares"].sort());
+  expect(await ids({ ...both, participants: [] })).toEqual([...always, "consistency"].sort());
   expect(await ids(dataset(await smallStudy()))).toEqual([]);
 });
 
@@ -48,6 +49,8 @@ test("a figure says that it is simulated exactly when its own data is", async ()
     "comparison",
     "distributions",
     "effects",
+    "loadings",
+    "means",
     "sae",
     "shares",
   ]);
@@ -80,7 +83,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     expect(requests).toEqual([]);
     expect(await page.locator("script").count()).toBe(0);
     expect(await page.title()).toMatch(/^Simulated data/);
-    expect(await page.locator("h2").first().innerText()).toBe("Findings");
+    expect(await page.locator("h2").first().innerText()).toBe("In short");
     expect(await page.locator("#table-sae td").allTextContents()).toContain(AWKWARD);
     expect(await page.evaluate("[...document.links].filter((a) => !document.querySelector(a.hash)).length")).toBe(0);
     for (const [shown, hidden] of [
@@ -95,6 +98,21 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
       }
       await page.locator(`a[href="${hidden}"]`).first().click();
     }
+  });
+
+  test("no table needs sideways scrolling at 1,200 px, no text leaves a phone, and the figure is on the first screen", async () => {
+    const page = await openPage({ viewport: { width: 1200, height: 700 } });
+    await page.setContent(await renderReport(analysed(await twoModels(AWKWARD), largeTable(30, 4))));
+    expect((await page.locator("figure svg").first().boundingBox())!.y).toBeLessThan(200);
+    await page.addStyleTag({ content: "article { display: block !important }" });
+    await page.evaluate(`for (const table of document.querySelectorAll("details")) table.open = true`);
+    const overflowing = (parts: string) =>
+      page.evaluate(`[...document.querySelectorAll("${parts}")]
+        .filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.textContent.slice(0, 60))`);
+    expect(await page.locator("#table-large table:visible").count()).toBeGreaterThan(2);
+    expect(await overflowing("html, .scroll, th, td, p")).toEqual([]);
+    await page.setViewportSize(PHONE);
+    expect(await overflowing("html, th, td, p, summary")).toEqual([]);
   });
 
   test("with sixty setups and long names, no label leaves its figure or runs into another", async () => {

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import readWorkbook from "read-excel-file/node";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runJudges } from "../../src/coding/judge/judge.js";
 import { planJudges } from "../../src/coding/judge/judge-plan.js";
@@ -144,6 +145,21 @@ test("the same data gives the same bytes in every file", async () => {
   expect(files).toEqual(expect.arrayContaining(["results.xlsx", "tables.docx", "figure_sae.png", "report.html"]));
   expect(files.filter((file) => !readFileSync(join(first, file)).equals(readFileSync(join(second, file))))).toEqual([]);
 }, 60_000);
+
+test("no format has a table without rows, and the codebook describes just the files that are there", async () => {
+  const [study, store] = [await smallStudy(), await scratchStore()];
+  const bytes = Buffer.from("condition,trust_1,trust_2,trust_3\na,1,2,3\na,2,2,3\nb,4,2,1\nb,5,1,3");
+  await importFile(store, { study, file: { name: "people.csv", bytes } });
+  const out = await exported(store, study, { formats: ["csv", "json", "xlsx"] });
+  const names = readdirSync(out).flatMap((file) => (file.endsWith(".csv") ? file.slice(0, -4) : []));
+  expect(names).toEqual(expect.arrayContaining(["participants", "scores", "effects"]));
+  expect(names.filter((name) => csvRows(out, name).length === 0)).toEqual([]);
+  expect(new Set(csvRows(out, "codebook_columns").map(({ file }) => file))).toEqual(new Set(names));
+  const { tables, codebook } = JSON.parse(readFileSync(join(out, "results.json"), "utf8"));
+  const sheets = await readWorkbook(join(out, "results.xlsx"));
+  const listed = [...[...tables, ...codebook].map(({ id }) => id), ...sheets.map(({ sheet }) => sheet)];
+  expect(listed.filter((id) => !names.includes(id))).toEqual(["contents"]);
+});
 
 const RSCRIPT = findProgram("R", ["Rscript"]);
 

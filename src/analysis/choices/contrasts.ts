@@ -97,8 +97,7 @@ function differencesOf(choices: Choices, note: AddNote) {
 export function contrastTables(choices: Choices) {
   const sides = [text("contrast", "Contrast"), text("a", "A"), text("b", "B"), MEASURE];
   const notes = [
-    "Variants: one model under two prompts. Base: a model against the one that it was tuned from. Sizes: one setup's " +
-      "balanced choices against its imbalanced ones. Role, variant, temperature and images are those of A.",
+    "A and B are one model's prompts (variants), a tuned model and its base, or balanced and imbalanced sizes; the setup named is A's.",
     ONLY_COMPLETE,
     gapNote(choices),
   ];
@@ -114,10 +113,7 @@ export function contrastTables(choices: Choices) {
       number("mean_b", "M (B)"),
       ...[DIFFERENCE, ...interval(), number("t", "t"), DF, P, ...JUDGE],
     ],
-    notes: [
-      "Two-sided paired t tests of A minus B, unadjusted. A test needs two pairs whose differences vary.",
-      ...notes,
-    ],
+    notes: ["Two-sided paired t tests of A minus B, unadjusted.", ...notes],
     empty,
   };
   const pairs = {

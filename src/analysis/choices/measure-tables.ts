@@ -77,7 +77,7 @@ export function measureTable(choices: Choices) {
     detail: true,
     columns: [...PANEL, MEASURE, ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE, ...PRECISION],
     notes: [
-      "An empty dimension or balance stands for all. first_option = share of decisions for the option shown first.",
+      "An empty dimension or balance stands for all. First option = share of decisions for the option shown first.",
       ...[gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE],
     ],
     empty: NO_CHOICES,

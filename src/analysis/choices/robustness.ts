@@ -139,8 +139,8 @@ export function robustnessTable(choices: Choices, gaps: JudgedGap[]) {
       ...JUDGE,
     ],
     notes: [
-      "A level is a wording or a judge. Only models with a score under every level count. Judges are compared on the texts that all of them coded.",
-      "Correlations are between each two levels, over three or more models. Each η² is from a one-way ANOVA of its own.",
+      "A level is a wording or a judge; only models with a score under every level count, and judges are compared on the texts that all coded.",
+      "Correlations are between each two levels, and each η² is from a one-way ANOVA of its own.",
       ONLY_COMPLETE,
     ],
     empty: "This needs two models with complete answers under the same paraphrases, or coded by the same judges.",

@@ -128,11 +128,7 @@ export function agreementTables(all: Coded[], writers: Writers[]) {
           ...MEASURES,
           integer("phi_codes", "Codes in phi"),
         ],
-        notes: [
-          AGREEMENT_METHOD,
-          "A row without a group covers all codes. Codes are as given before settling.",
-          ...notes,
-        ],
+        notes: [AGREEMENT_METHOD, "Codes are as given before settling.", ...notes],
         empty,
       },
       () =>

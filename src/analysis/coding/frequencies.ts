@@ -23,11 +23,7 @@ import {
 } from "./context.js";
 import { type Balance, type CodeMeasure, type Codes, meanOverCoders, shareMeasures } from "./measures.js";
 
-const NOTES = [
-  "Where the coder is “people”, each text counts once, and its codes are averaged over those who coded it.",
-  MODEL_LABELLED,
-  "Nothing here is corrected for a judge's errors or for a text's chance of being drawn. Weighted = with the writers' survey weights, if they have any.",
-];
+const NOTES = [MODEL_LABELLED, "Nothing here is corrected for a judge's errors or for a text's chance of being drawn."];
 
 /** The texts of one group of authors in one condition, with the coder or coders whose codes are counted. */
 interface Part {

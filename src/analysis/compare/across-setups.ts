@@ -99,8 +99,8 @@ export function setupTables<const Id extends string>(
         ...[number("slope", "Slope"), number("rms_gap", "RMS gap")],
       ],
       notes: [
-        "Over all primary effects, in the people's SDs. Slope = that of the people's effects on the setup's; below 1, the setup exaggerates. RMS gap = the root of the mean squared gap.",
-        "No effect = predicting 0 for every effect. Second half = one random half of the people predicting the other, averaged over splits. Halves are noisier than the whole sample, so a good model can beat it.",
+        "Over all primary effects, in the people's SDs; a slope below 1 means that the setup exaggerates. RMS gap = the root of the mean squared gap.",
+        "No effect = predicting 0 throughout; second half = one random half of the people predicting the other, which a good model can beat.",
       ],
       empty: NO_MODELS,
     },

@@ -74,7 +74,7 @@ function sampleTable({ study, conditions, people, dataset }: Samples) {
       id: "sample",
       title: "Characteristics of the analysed sample",
       columns: [...counts, MEAN, SD, number("min", "Min"), number("max", "Max")],
-      notes: ["Rows without a condition describe the whole sample.", ...partlyAsked, ...unweightedNote(people)],
+      notes: [...partlyAsked, ...unweightedNote(people)],
       empty: NO_PEOPLE,
     },
     () =>

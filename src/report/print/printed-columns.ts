@@ -1,6 +1,6 @@
 import { SETUP } from "../../analysis/columns.js";
 import type { Dataset } from "../../analysis/dataset.js";
-import { brackets, capitalised } from "../../analysis/prose/apa.js";
+import { brackets, capitalised, degrees } from "../../analysis/prose/apa.js";
 import { digitsOf, isRounded, printCell } from "../../analysis/prose/numbers.js";
 import { spoken } from "../../analysis/prose/prose.js";
 import { setupNamer } from "../../analysis/prose/setup-names.js";
@@ -22,7 +22,8 @@ const SETTINGS = SETUP.map(({ id }) => id);
 const BACKGROUND =
   /^(other_)?(role|variant|temperature|images|asking)$|^((shared_)?cells|reference|factor|basis|caveat|readable_share|judge|labelled(_by)?|complete|samples|margin|adjusted_for|weighted|codebook|coder)$/;
 /** Columns that only some rows fill, such as those of models. The others do not count against having one value. */
-const PARTLY_FILLED = /^(role|variant|temperature|images|asking|caveat|readable_share|margin|adjusted_for|judge|labelled)$/;
+const PARTLY_FILLED =
+  /^(role|variant|temperature|images|asking|caveat|readable_share|margin|adjusted_for|judge|labelled)$/;
 /** A column that holds nothing but this value says nothing new, and is left out. */
 const UNREMARKABLE: Record<string, Cell> = {
   ...{ caveat: false, mixed_hosts: false, weighted: false, model_weighted: false, reversed: false },
@@ -113,12 +114,17 @@ export function printedColumns(table: Table, dataset: Dataset): { columns: Print
       const [cell, range] = [row[id], interval && rangeOf(row, interval)];
       if (typeof cell === "string") return cellWords(cell, id, row, dataset.study);
       if (id === "df1" || id === "df2") return degrees(typeof cell === "number" ? cell : null);
-return range ? `${printCell(cell, column)} ${range}` : printCell(cell, column);
+      return range ? `${printCell(cell, column)} ${range}` : printCell(cell, column);
     });
     const counted = PARTLY_FILLED.test(id) ? cells.filter((_, row) => !isBlank(rows[row]?.[id])) : cells;
     if (!BACKGROUND.test(id) || new Set(counted).size > 1)
       return [
-        { id, label: interval ? `${label} [${rangeName(interval.low)}]` : label, numeric: isRounded(column) && id !== "component", cells },
+        {
+          id,
+          label: interval ? `${label} [${rangeName(interval.low)}]` : label,
+          numeric: isRounded(column) && id !== "component",
+          cells,
+        },
       ];
     shared.push(`${label}: ${counted[0]}`);
     return id === "adjusted_for" && counted.length < rows.length
