@@ -127,7 +127,7 @@ test("a setup has one name, and outcomes, contrasts and verdicts go by their wor
   const [sae, effects] = ["sae", "effects"].map((id) => tables.find((table) => table.id === id)!);
   expect(sae!.head.slice(0, 3)).toEqual(["Model", "Rank", "SAE [bounds]"]);
   expect(sae!.rows.map(([name]) => name)).toEqual(["near", expect.stringMatching(/^near .* “plain words” prompt$/)]);
-  expect(effects!.rows.slice(0, 3).map(([name]) => name)).toEqual(["Trust", "B − A", "People"]);
+  expect(effects!.rows.slice(0, 3).map(([name]) => name)).toEqual(["Trust", "b − a", "People"]);
   expect(effects!.rows.flat()).toContain("cannot tell");
   expect(tables.flatMap(({ id, rows }) => (id ? rows.flat() : [])).filter((cell) => /_|undecided/.test(cell))).toEqual(
     [],

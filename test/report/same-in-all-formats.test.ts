@@ -68,7 +68,7 @@ function readLatex(file: Buffer, prefix: string): string[] {
     .replace(/\\textit\{(.*?)\}/g, "*$1*")
     .replace(/\\textsubscript/g, "_")
     .replace(/ & /g, "\n")
-    .replace(/(?<!\\)[{}]|\\tablename~|\\[a-zA-Z]+|\\(?=[%&_#])/g, "")
+    .replace(/(?<!\\)[{}]|\\tablename~|\\[a-zA-Z]+|\\(?=[%&_#{}])/g, "")
     .replaceAll("~", " ");
   return tidy(text.split("\n"));
 }

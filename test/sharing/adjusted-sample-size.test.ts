@@ -41,7 +41,7 @@ test("a contrast within people gains nothing from covariates", async () => {
     return sampleSizes(study, { effect: 0.3, explained: 0.4 }).rows;
   };
   const [plain, adjusted] = [await sizes([]), await sizes(["age"])];
-  const ofTime = (rows) => rows.filter(({ contrasts }) => contrasts.join().includes("trust_3"));
+  const ofTime = (rows) => rows.filter(({ contrasts }) => contrasts.join().includes("trust 3"));
 
   expect(ofTime(adjusted).length).toBeGreaterThan(0);
   expect(ofTime(adjusted)).toEqual(ofTime(plain));

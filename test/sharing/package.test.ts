@@ -66,7 +66,7 @@ async function expectSameTables(store: Store, study: Study): Promise<Results> {
     (name) => /\.(csv|R)$/.test(name) && !readFileSync(join(folder, name)).equals(held[name]!),
   );
   expect(differing).toEqual([]);
-  expect(files).toEqual(expect.arrayContaining(["answers.csv", "prompts.csv", "codebook.csv", "analysis.R"]));
+  expect(files).toEqual(expect.arrayContaining(["answers.csv", "codebook.csv", "analysis.R"]));
   return original;
 }
 

@@ -38,10 +38,10 @@ function isSame(recorded: string, now: string | undefined): boolean {
   return now !== undefined && isNumber(recorded) && isNumber(now) && Math.abs(+recorded - +now) <= TOLERANCE;
 }
 
-/** How an exported file departs from the recorded one. New rows and columns are no departure, nor is an empty file that is gone. */
+/** How an exported file departs from the recorded one. New rows and columns are no departure, and a file that is gone has no rows. */
 function departures(name: string, recordedBytes: Uint8Array, path: string, corrections: Correction[]): string[] {
-  if (!existsSync(path)) return csvTable(recordedBytes).rows.length > 0 ? [`${name} is gone`] : [];
-  const [recorded, now] = [csvTable(recordedBytes), csvTable(readFileSync(path))];
+  const recorded = csvTable(recordedBytes);
+  const now = existsSync(path) ? csvTable(readFileSync(path)) : { ...recorded, rows: [] };
   const gone = recorded.columns.filter((column) => !now.columns.includes(column));
   if (gone.length > 0) return [`${name} has lost the columns ${gone.join(", ")}`];
   const unmatched = new Set(now.rows);

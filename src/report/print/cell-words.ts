@@ -34,6 +34,8 @@ function plannedOf({ outcome }: Row, study: Study) {
 }
 
 function outcomeLabel(id: string, row: Row, study: Study): string {
+  // In the protocol's tables, it is what became of a model.
+  if ("rank" in row) return spoken(id);
   // A check's question is in a column of its own.
   const check = "item" in row && measuresOf(study).get(id);
   if (check) return check.option === null ? "Mean answer" : `Share of “${answerLabel(check.option, row.item, study)}”`;

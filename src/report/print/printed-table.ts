@@ -1,4 +1,4 @@
-import { capitalised, punctuated } from "../../analysis/prose/apa.js";
+import { punctuated } from "../../analysis/prose/apa.js";
 import { noticeOf, type Results, warningOf } from "../../analysis/results.js";
 import type { Table } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
@@ -6,8 +6,7 @@ import type { PrintedTable } from "../document/blocks.js";
 import { type PrintedColumn, printedColumns } from "./printed-columns.js";
 
 /** Columns whose values can head a group of rows without the column's name before them. */
-const SELF_EXPLAINING =
-  /^(outcome|contrast|score|item|variable|attribute|label|code_label|measure|category|term)$/;
+const SELF_EXPLAINING = /^(model|outcome|contrast|score|item|variable|attribute|label|code_label|measure|term)$/;
 
 /** Columns that name a row even if numbers come before them. */
 const NAMING = /^(model|score|item)$/;
@@ -30,8 +29,8 @@ function withOneName(columns: PrintedColumn[]): PrintedColumn[] {
 function headingOf(columns: PrintedColumn[], row: number): string {
   const parts = columns.flatMap(({ id, label, cells }) => {
     const cell = cells[row];
-    if (id === "model") return cell ?? [];
-return !cell ? [] : SELF_EXPLAINING.test(id) ? capitalised(cell) : `${label}: ${cell}`;
+
+    return !cell ? [] : SELF_EXPLAINING.test(id) ? cell : `${label}: ${cell}`;
   });
   return parts.join(" · ") || "All";
 }

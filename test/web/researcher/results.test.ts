@@ -41,7 +41,7 @@ test("the report and its files say when they are simulated, and the report may r
 
   const report = await researcher.download(`${HOME}/report/page`);
   expect(report.headers["content-security-policy"]).toMatch(/^default-src 'none'; style-src/);
-  expect(String(report.body)).toMatch(/Simulated data.*Findings/s);
+  expect(String(report.body)).toMatch(/Simulated data.*In short/s);
   const { headers } = await researcher.download(`${HOME}/downloads/csv`);
   expect(headers["content-disposition"]).toContain("small-simulated-csv.zip");
 });
