@@ -73,7 +73,7 @@ export function supplementBlocks(results: Results, figures: DrawnFigure[], told:
       ...paragraphs(...untold.flatMap((finding) => paragraphsOf(finding, results.withoutRehearsals ?? results))),
       ...own.map((figure): Block => ({ kind: "figure", figure })),
       ...printed,
-...notes(long.length > 0 && `Too long to print, and left to the data files: ${listOf(long)}.`),
+      ...notes(long.length > 0 && `Too long to print, and left to the data files: ${listOf(long)}.`),
     ];
   });
   const usual = usualSettings(results.dataset.setups);

@@ -58,8 +58,7 @@ export const UTILITY_NOTE =
 export const CONSISTENCY_NOTE = "Consistency = share of mirrored pairs in which the same party was chosen both times.";
 export const INTERVAL_NOTE = "Intervals are over participants, personas or repeats.";
 
-export const ONLY_COMPLETE =
-  "Each model with complete data counts once.";
+export const ONLY_COMPLETE = "Each model with complete data counts once.";
 export const NO_CHOICES = "Neither people nor models have answered.";
 
 /** The table note that defines the measure CDgap and names its coder, or says why it is missing. */
