@@ -10,7 +10,7 @@ import { analysesOf, openingOf, paragraphsOf } from "./text/findings.js";
 
 /** The figures that show the answers themselves. The first that is drawn opens the report. */
 const OPENING_FIGURES: Record<StudyKind, string[]> = {
-  choices: ["cdgap", "utility"],
+  choices: ["utility", "cdgap"],
   closeness: ["comparison"],
   conjoint: ["amce"],
   experiment: ["means", "effects"],

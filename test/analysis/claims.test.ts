@@ -133,9 +133,9 @@ test("errors in unlike units are summed in SDs of people, so the unit of a numbe
     { sae: 0 },
     { sae: 50 },
   ]);
-  expect(findings(measuredIn(1))).toContain("0.16 SDs of people from");
+  expect(findings(measuredIn(1))).toContain("0.16 standard deviations for each median");
   const alone = dataset(await studyOfItems({ q: "number" }), answering([100, 300]), [drawing([500])]);
-  expect(findings(alone)).toContain("300.00 units of the answer from");
+  expect(findings(alone)).toContain("300.00 units of the answer for each median");
 });
 
 describe("variants of the prompt", () => {
@@ -160,7 +160,7 @@ describe("variants of the prompt", () => {
       { variant: "words", sae_variant: null, verdict: "untested" },
     ]);
     expect(findings(await data())).toMatch(
-      /best had an SAE of 0.0. That result does not survive reversed \(SAE 5.0, from rank 1 to 2 of 2, 2 pairs.*It survives json.*not tested by words/,
+      /of best was 0.0. It did not clearly change under the prompt “json”.*no test of its change under the prompt “reversed” \(5.0\).*“reversed” \(from 1 to 2\).*it reversed conditions.*not tested by the prompt “words”/,
     );
   });
 

@@ -43,7 +43,7 @@ test("a judge's codes are called model-labelled, and unchecked until a person ha
   expect(said).toContain("Model-labelled: Our judge coded 3 of 3 texts given");
   expect(said).toContain("Nobody has checked the codes of Our judge");
   // Both texts on maps argue from the head, and the one on talk from the heart.
-  expect(said).toMatch(/was −100 to 100 percentage points.*lowest for .*talk, and highest for .*maps/);
+  expect(said).toMatch(/ran from −100 percentage points for .* the talk items to 100 for .* the maps items/);
   expect(figures.map(({ svg }) => svg.includes("model-labelled by Our judge"))).toEqual([true, true]);
   expect(notes(tables, "coders")).toContain(
     "Our judge is compatible:m, and was asked with maxTokens 2048, temperature 0",

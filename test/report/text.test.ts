@@ -7,7 +7,7 @@ import { resultsOf } from "../../src/analysis/results.js";
 import { closestFinding } from "../../src/analysis/sae/findings.js";
 import { saeRows } from "../../src/analysis/sae/tables.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
-import { findingsOf } from "../../src/report/text/findings.js";
+import { findingsOf, openingOf } from "../../src/report/text/findings.js";
 import { methodsText } from "../../src/report/text/methods.js";
 import { dataset, person, SAMPLE, syntheticSample, trust, trusting, trustingSetup } from "../analysis/datasets.js";
 import { smallStudy } from "../support/study.js";
@@ -17,23 +17,24 @@ const findings = (data: Dataset) =>
   findingsOf(analysed(data))
     .map(({ text }) => text)
     .join(" ");
+const cautions = (data: Dataset) => openingOf(analysed(data)).cautions.join(" ");
 const methods = (data: Dataset) => methodsText(analysed(data)).join(" ");
 
 test("the findings name the closest model and set it against the yardsticks", async () => {
   const text = findings(await twoModels());
 
   // One point off over four cells. The pooled median of 3 is off by 2 + 1 + 1 + 2, and so is the other model.
-  expect(text).toContain("the closest was near, which was on average 0.25 scale points from the people's medians");
-  expect(text).toContain("overall median has an SAE of 6.0, which 1 of 2 setups beat");
+  expect(text).toMatch(/closest was near, with an SAE of 1\.0.*, or 0\.25 scale points for each median/);
+  expect(text).toContain("overall median, would give 6.0; every setup but far was closer than that");
   // Three of the second model's twelve units change between repeats.
-  expect(text).toContain("the same answer every time to 75% to 100% of the items");
+  expect(text).toContain("the same answer every time was 100% for near and 75% for far");
 });
 
 test("a simulated model is never called the closest where a real one ran", async () => {
   const data = await twoModels();
   data.setups[0]!.origin = "simulated";
 
-  expect(findings(data)).toContain("far was on average 1.50 scale points");
+  expect(findings(data)).toMatch(/The answers of far had an SAE of 6\.0.*, or 1\.50 scale points/);
   expect(methods(data)).toContain("Simulated data: these results include some simulated models.");
 });
 
@@ -63,25 +64,26 @@ test("a simulated model changes no finding or summary figure about a real one", 
   expect(await scatter([...trial, ...steady])).toBe(await scatter(steady));
 });
 
-test("the findings count the scores on which R finds the conditions to differ", async () => {
+test("the opening names the scores on which R finds no difference between the conditions", async () => {
   const expected = JSON.parse(readFileSync(new URL("expected.json", SAMPLE), "utf8"));
-  const significant = Object.values<any>(expected).filter((score) => score.p < 0.05);
+  const alike = Object.keys(expected).filter((score) => expected[score].p >= 0.05);
 
-  expect(findings(await syntheticSample())).toContain(
-    `differed between conditions on ${significant.length} of 11 scores`,
+  expect(alike).toEqual(["endorsement_witness", "judgment_witness"]);
+  expect(openingOf(analysed(await syntheticSample())).opening[0]).toBe(
+    "Among people, the conditions clearly differed on every score but Endorsement (witness) and Judgment (witness).",
   );
 });
 
 test("no difference is claimed where there is none", async () => {
   const text = findings(dataset(await smallStudy(), trusting({ a: [1, 2, 3], b: [1, 2, 3] })));
 
-  expect(text).toContain("did not differ significantly");
-  expect(text).toContain("No real model has answered yet.");
+  expect(text).toContain("did not clearly differ between conditions, H(1) = 0.00");
+  expect(text).not.toMatch(/higher|lower/);
 });
 
 test("a handful of people in a condition is pointed out", async () => {
   const five = [1, 2, 3, 4, 5];
-  const said = async (d: number[]) => findings(dataset(await smallStudy(), trusting({ a: five, b: five, c: five, d })));
+  const said = async (d: number[]) => cautions(dataset(await smallStudy(), trusting({ a: five, b: five, c: five, d })));
 
   expect(await said([1, 2, 3, 4])).toContain("With fewer than 5 people in a condition");
   expect(await said(five)).not.toContain("With fewer than 5 people");
@@ -91,7 +93,10 @@ test("unfinished runs and unreadable replies are pointed out", async () => {
   const calls = { rated: 12, refused: 4, blocked: 0, cut_off: 0, unreadable: 8, failed: 0, pending: 5 };
   const data = dataset(await smallStudy(), [], [trustingSetup("tiny", { a: 1, b: 1, c: 1, d: 1 }, { calls })]);
 
-  expect(findings(data)).toMatch(/5 calls still pending.*12 of 24 finished calls.*tiny with 50% readable/);
+  expect(cautions(data)).toContain("5 calls still pending");
+  expect(findings(data)).toContain(
+    "50% of the model's finished calls. Treat with care the results of tiny (50% readable)",
+  );
   expect(methods(data)).toContain("The others (4 refused, 8 unreadable and 5 pending) were treated as missing.");
 });
 
@@ -119,9 +124,13 @@ test("replies from several hosts are flagged beside the model's numbers, in the 
     ["near", true],
     ["far", false],
   ]);
-  expect(findings(data)).toMatch(/Take care: near has a caveat.*Several hosts or model versions answered for near/);
+  expect(findings(data)).toMatch(
+    /Several hosts or model versions answered for near.*Take care: near was not run wholly as requested/,
+  );
   expect(methods(data)).toContain("near: Its replies came from 2 hosts (East, West).");
-  expect((await figuresOf(results)).find(({ id }) => id === "sae")?.caption).toContain("near has a caveat");
+  expect((await figuresOf(results)).find(({ id }) => id === "sae")?.caption).toContain(
+    "near was not run wholly as requested",
+  );
 });
 
 test("after a protocol, the closest is sought in its final comparison and not among all prompts", async () => {
@@ -133,15 +142,17 @@ test("after a protocol, the closest is sought in its final comparison and not am
   const ruling = { question: "closest", by: "rule", figures, follows: choicesBefore([], "closest") };
   const tables = analyse({ ...data, decisions: [ruling as any] }, ["sae"]);
 
-  const text = closestFinding.say(resultsOf(data, tables));
+  const text = [closestFinding.say(resultsOf(data, tables))].flat().join(" ");
 
   // The middling model is one point off in three of four cells.
-  expect(text).toContain("Of the 2 setups in the protocol's final comparison, the closest was middling");
-  expect(text).toContain("(SAE 3.0 over 4 cells");
-  expect(text).toContain(`Picked afterwards from all 3 setups, the lowest SAE would be 1.0, for ${near!.model}.`);
+  expect(text).toContain("In the protocol's final comparison, the closest was middling, with an SAE of 3.0");
+  expect(text).toContain(`Picked afterwards from all setups, the smallest SAE would be 1.0, for ${near!.model}.`);
 
   const bySetup = tables.find(({ id }) => id === "sae_by_score")!;
   bySetup.rows.push(...Array(200).fill(bySetup.rows[0]));
   const printed = printedTables(resultsOf(data, tables)).find(({ id }) => id === "sae_by_score");
-  expect(printed?.columns[0]?.cells).toEqual(["far", "middling"]);
+  expect(printed?.rows.map(([first]) => first).filter((name) => ["near", "far", "middling"].includes(name))).toEqual([
+    "far",
+    "middling",
+  ]);
 });

@@ -2,12 +2,14 @@ import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
 import { unweighted } from "../prose/unweighted.js";
 import { withNumbers } from "../results.js";
+import { anovaFinding } from "./findings.js";
 import { anovaRows, anovaTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Conditions crossed with demographics",
   needsScores: true,
   tables: anovaTables,
+  findings: [anovaFinding],
   methods: (results) =>
     paragraph(
       withNumbers(anovaRows(results, "anova_type_1"), "f").length > 0 &&

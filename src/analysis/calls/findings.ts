@@ -1,8 +1,8 @@
 import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
 import { MOSTLY_READABLE } from "../prose/doubts.js";
-import { count, percent } from "../prose/numbers.js";
-import { listOf, paragraph } from "../prose/prose.js";
+import { percent } from "../prose/numbers.js";
+import { listOf, paragraph, rangeOf } from "../prose/prose.js";
 import { setupNamer } from "../prose/setup-names.js";
 import { mostReal, withNumbers } from "../results.js";
 import { callRows } from "./tables.js";
@@ -14,19 +14,24 @@ export const replyFinding: Finding = {
   say(results) {
     const setups = mostReal(results.dataset.setups);
     const apart = results.dataset.setups.length - setups.length;
-    const name = setupNamer(setups);
-    const rows = mostReal(withNumbers(callRows(results, "calls"), "planned", "pending", "rated", "readable_share"));
-    const finished = rows.reduce((total, { planned, pending }) => total + planned - pending, 0);
-    if (finished === 0) return "";
-    const rated = rows.reduce((total, row) => total + row.rated, 0);
+    const name = setupNamer(results.dataset.setups);
+    const rows = mostReal(withNumbers(callRows(results, "calls"), "readable_share"));
+    if (rows.length === 0) return "";
+
+    const shares = rangeOf(
+      rows.map((row) => row.readable_share),
+      percent,
+    );
     const poor = rows.filter(({ readable_share }) => readable_share < MOSTLY_READABLE);
     const noted = setups.filter(({ caveats }) => caveats.length > 0).length;
     const mixed = setups.filter(({ hosts, reportedModels }) => hosts.length > 1 || reportedModels.length > 1);
     return paragraph(
-      `An answer could be read from ${count(rated)} of ${counted(finished, "finished call")}.`,
+      rows.every((row) => row.readable_share === 1)
+        ? "An answer could be read from every finished call to a model."
+        : `An answer could be read from ${shares} of ${rows.length > 1 ? "each setup's" : "the model's"} finished calls.`,
       poor.length > 0 &&
         `Treat with care the results of ${listOf(
-          poor.map((row) => `${name(row)} with ${percent(row.readable_share)} readable`),
+          poor.map((row) => `${name(row)} (${percent(row.readable_share)} readable)`),
           3,
         )}.`,
       noted > 0 && `The methods have notes on how ${counted(noted, "setup was", "setups were")} run.`,

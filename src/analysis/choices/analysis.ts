@@ -1,20 +1,27 @@
 import { defineAnalysis } from "../analysis.js";
 import { paragraph, spoken } from "../prose/prose.js";
 import { withNumbers } from "../results.js";
-import {
-  choiceContrastFinding,
-  choiceRobustnessFinding,
-  decisionFinding,
-  judgeSentence,
-  reasonFinding,
-} from "./findings.js";
+import { dimensionFinding, familyFinding, promptFinding, robustnessFinding } from "./findings/comparisons.js";
+import { choicesHeadline, modelChoicesFinding, orderFinding, peopleChoicesFinding } from "./findings/decisions.js";
+import { modelReasonsFinding, peopleReasonsFinding, reasonsHeadline } from "./findings/reasons.js";
+import { judgeSentence } from "./names.js";
 import { choiceRows, choiceTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Choices and their reasons",
   tables: choiceTables,
   figures: () => import("./figures/index.js"),
-  findings: [decisionFinding, reasonFinding, choiceContrastFinding, choiceRobustnessFinding],
+  findings: [
+    peopleChoicesFinding,
+    peopleReasonsFinding,
+    modelChoicesFinding,
+    orderFinding,
+    modelReasonsFinding,
+    dimensionFinding,
+    promptFinding,
+    robustnessFinding,
+    familyFinding,
+  ],
   methods(results) {
     const plan = results.dataset.study.definition.analysis.choices.rationales;
     const gaps = withNumbers(choiceRows(results, "cdgap"), "mean");
@@ -26,5 +33,5 @@ export default defineAnalysis({
       judgeSentence(gaps),
     );
   },
-  headline: (results) => [decisionFinding.say(results), reasonFinding.say(results)].flat(),
+  headline: (results) => [...choicesHeadline(results), ...reasonsHeadline(results)],
 });

@@ -2,23 +2,32 @@ import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
 import { counted } from "../../base/words/counted.js";
 import { ALPHA, type Finding } from "../analysis.js";
-import { count, decimal, percent } from "../prose/numbers.js";
-import { listOf, paragraph, rangeOf, spoken } from "../prose/prose.js";
+import { amount, brackets, unsigned } from "../prose/apa.js";
+import { coefficient, count, decimal, percent } from "../prose/numbers.js";
+import { listOf, paragraph, spoken } from "../prose/prose.js";
 import { type SetupCells, setupKey, setupNamer } from "../prose/setup-names.js";
 import { labelOf, type Results, withNumbers } from "../results.js";
+import { studyKind } from "../study-kind.js";
 import type { RowWith } from "../table.js";
 import { ALL_MODELS } from "./corrected/cells.js";
 import { leadingBalances, leadingShares } from "./leading-rows.js";
 import { codingRows } from "./tables.js";
 
 const MOST_NAMED = 3;
+const MOST_WRITERS = 5;
+
+const SHARE = { isShare: true };
 
 type WriterRow = SetupCells & RowWith<"kind">;
 
 const points = (value: number) => decimal(100 * value, 0);
 
 function writerName({ dataset }: Results, row: WriterRow): string {
-  return row.kind === "model" ? setupNamer(dataset.setups)(row) : row.kind === ALL_MODELS ? ALL_MODELS : "people";
+  return row.kind === "model"
+    ? setupNamer(dataset.setups)(row)
+    : row.kind === ALL_MODELS
+      ? "the models together"
+      : "people";
 }
 
 /** The rows that stand for all conditions together. */
@@ -35,9 +44,10 @@ export function leftOut(
     rows.filter(({ kind }) => kind !== ALL_MODELS),
     setupKey,
   );
-  const named = [...writers.values()].flatMap((own) => {
+  const uncoded = [...writers.values()].filter((own) => own.every(({ texts }) => !texts));
+  const partly = [...writers.values()].flatMap((own) => {
     const name = writerName(results, own[0]);
-    if (own.every(({ texts }) => !texts)) return `all by ${name}`;
+    if (uncoded.includes(own)) return [];
     const counts = overall(results, own).map((row) => Number(row.texts_without_chance));
     // A balance's levels divide the texts, whereas codes share them, unless they are open to different items.
     const missed = own[0].code ? Math.max(...counts) : sumOf(counts, (texts) => texts);
@@ -48,6 +58,11 @@ export function leftOut(
     const where = whole.length > 0 ? `, including all in ${listOf(whole, MOST_NAMED)}` : "";
     return missed > 0 ? `${isExact ? "" : "at least "}${counted(missed, "text")} by ${name}${where}` : [];
   });
+  const wholly = listOf(
+    uncoded.map(([row]) => writerName(results, row)),
+    MOST_NAMED,
+  );
+  const named = [...(wholly ? [`all by ${wholly}`] : []), ...partly];
   return (
     named.length > 0 &&
     `Texts that had no chance of being coded by people cannot be corrected, and are left out: ${listOf(named, MOST_NAMED)}.`
@@ -69,39 +84,94 @@ function differences(
   ).filter((row) => row.measure === measure && row.judge === judge && row.codebook_version === codebook_version);
   const shown = tested.filter(({ p_holm }) => p_holm < ALPHA).sort((left, right) => left.p_holm - right.p_holm);
   const [clearest] = shown;
-  const all = `${counted(tested.length, "corrected difference")} between conditions or between a model and people`;
-  if (!clearest) return tested.length > 0 && `Of ${all}, none was significant.`;
-  const label = (id: string | null) => labelOf(results.dataset.study.conditions, id);
-  const [writer, level] = [writerName(results, clearest), clearest.level ? ` (${spoken(clearest.level)})` : ""];
+  if (!clearest) {
+    const kinds = new Set(
+      tested.map(({ between }) => (between === "conditions" ? "between conditions" : "between a model and people")),
+    );
+    return (
+      tested.length > 0 &&
+      `After Holm's correction, no corrected ${measure} clearly differed ${[...kinds].join(" or ")}.`
+    );
+  }
+
+  const { conditions } = results.dataset.study;
+  const label = (id: string | null) => labelOf(conditions, id);
+  const what = (row: typeof clearest) =>
+    row.code_label ? `the share of “${row.code_label}”` : `the balance${row.level ? ` for ${spoken(row.level)}` : ""}`;
+  const writer = writerName(results, clearest);
   const sides =
     clearest.between === "conditions"
-      ? `${label(clearest.condition)} minus ${label(clearest.against)}, for ${writer}`
-      : `${writer} minus people${clearest.condition ? `, in ${label(clearest.condition)}` : ""}`;
+      ? `for ${label(clearest.condition)} than for ${label(clearest.against)} in the texts of ${writer}`
+      : `for ${writer} than for people${clearest.condition && conditions.length > 1 ? `, in ${label(clearest.condition)}` : ""}`;
+  const size = unsigned(clearest);
+  const others = new Set(
+    shown
+      .filter((row) => what(row) !== what(clearest))
+      .map((row) => (row.code_label ? `“${row.code_label}”` : what(row))),
+  );
   return paragraph(
-    `Of ${all}, ${count(shown.length)} ${shown.length === 1 ? "was" : "were"} significant (Holm-adjusted within each comparison).`,
-    `The clearest was in ${clearest.code_label ? `“${clearest.code_label}”` : `the balance${level}`}, ${sides}: ${points(clearest.estimate)} percentage points (95% CI ${points(clearest.ci_low)} to ${points(clearest.ci_high)}).`,
+    `The clearest difference was that ${what(clearest)} was ${clearest.estimate > 0 ? "higher" : "lower"} ${sides}, by ${amount(SHARE, size.estimate)} percentage points, 95% CI ${brackets(SHARE, size)}.`,
+    others.size > 0 && `After Holm's correction, there were also differences in ${listOf(others, 2 * MOST_NAMED)}.`,
+  );
+}
+
+/** How well the leading judge's codes agree with people's, if anyone has checked. */
+function accuracySentence(results: Results, judge: unknown, version: unknown): string | false {
+  const [row] = withNumbers(codingRows(results, "judge_accuracy"), "precision", "recall").filter(
+    (one) => one.truth === "people" && one.judge === judge && one.codebook_version === version,
+  );
+  return (
+    !!row &&
+    `Against people's codes, that model's precision was ${coefficient(row.precision)} and its recall ${coefficient(row.recall)}.`
   );
 }
 
 export const frequencyFinding: Finding = {
-  topic: "Frequency of codes",
+  topic: "What the explanations say",
   table: "corrected_code_frequencies",
+  part: (results) => (leadingShares(results)?.rows.some(({ kind }) => kind !== "human") ? "models" : "people"),
   say(results) {
-    const { corrected, source } = leadingShares(results) ?? {};
-    if (!corrected?.known[0]) return "";
-    const commonest = [
-      ...groupBy(overall(results, corrected.known), (row) => `${row.kind} ${setupKey(row)}`).values(),
-    ].map((rows) => {
-      const row = rows.reduce((most, one) => (one.estimate > most.estimate ? one : most));
-      const alone = row.judge_estimate === null ? "" : `; the judge alone, uncorrected, ${percent(row.judge_estimate)}`;
-      return `“${row.code_label}” for ${writerName(results, row)} (${percent(row.estimate)} of texts, 95% CI ${percent(row.ci_low)} to ${percent(row.ci_high)}${alone})`;
+    const leading = leadingShares(results);
+    if (!leading) return "";
+    const { corrected, source } = leading;
+    const { conditions } = results.dataset.study;
+    const rows: (typeof leading.rows)[number][] = corrected ? overall(results, corrected.known) : [...leading.rows];
+    const [first] = [...rows, ...leading.rows];
+    if (!first) return "";
+
+    // People come first, and then the models as a whole, so that neither is cut from a long list.
+    const order = ({ kind }: WriterRow) => ["human", ALL_MODELS, "model"].indexOf(String(kind));
+    const writers = [...groupBy(rows, (row) => `${row.kind} ${setupKey(row)}`).values()].sort(
+      ([one], [other]) => order(one) - order(other),
+    );
+    const commonest = writers
+      .slice(0, MOST_WRITERS)
+      .map((own) => own.reduce((most, one) => (one.value > most.value ? one : most)))
+      .filter(({ value }) => value > 0);
+    const [lead] = commonest;
+    const sentences = [...groupBy(commonest, ({ code_label }) => code_label)].map(([code, own]) => {
+      const shares = own.map((row) => {
+        const range = brackets(SHARE, row);
+        const where = row.condition && conditions.length > 1 ? ` in ${labelOf(conditions, row.condition)}` : "";
+        return `${writerName(results, row)} (${percent(row.value, 1)} of texts${where}${range ? `, 95% CI ${range}` : ""})`;
+      });
+      return `“${code}” was the commonest code for ${listOf(shares)}.`;
     });
     return paragraph(
-      `The commonest code (${source}) was ${listOf(commonest, MOST_NAMED)}.`,
-      differences(results, "share", corrected.known[0]),
-      leftOut(results, corrected.all),
+      `The explanations were ${source}.`,
+      accuracySentence(results, "judge" in first ? first.judge : first.coder, first.codebook_version),
+      ...sentences,
+      lead &&
+        "judge_estimate" in lead &&
+        lead.judge_estimate !== null &&
+        `Uncorrected, the share for ${writerName(results, lead)} would be ${percent(lead.judge_estimate, 1)}.`,
+      writers.length > MOST_WRITERS && "The supplement has the other setups.",
+      corrected?.known[0] && differences(results, "share", corrected.known[0]),
+      corrected && leftOut(results, corrected.all),
     );
   },
+  // A study of closeness has figures enough.
+  show: (results) => (studyKind(results) === "closeness" ? [] : [{ figure: "code_frequencies" }]),
 };
 
 export const balanceFinding: Finding = {
@@ -118,20 +188,21 @@ export const balanceFinding: Finding = {
         .find((table) => table.id === "code_balance")
         ?.columns.find((column) => column.id === id)
         ?.label.toLowerCase();
+    const { conditions } = results.dataset.study;
     const name = (row: typeof low) =>
-      [writerName(results, row), labelOf(results.dataset.study.conditions, row.condition), row.level]
-        .filter(Boolean)
-        .join(", ");
+      paragraph(
+        writerName(results, row),
+        row.condition && conditions.length > 1 && `in ${labelOf(conditions, row.condition)}`,
+        row.level && `on the ${spoken(row.level)} items`,
+      );
     const limits = ({ ci_low, ci_high }: typeof low) =>
       ci_low === null || ci_high === null ? "" : ` (95% CI ${points(ci_low)} to ${points(ci_high)})`;
     return paragraph(
-      `The share of explanations with ${label("share_a")} codes, less the share with ${label("share_b")} codes, was`,
-      `${rangeOf(
-        sorted.map(({ value }) => value),
-        points,
-      )} percentage points${low.value < high.value ? "" : limits(low)} (${source}).`,
-      low.value < high.value &&
-        `It was lowest for ${name(low)}${limits(low)}, and highest for ${name(high)}${limits(high)}.`,
+      `The share of explanations with ${label("share_a")} codes, less the share with ${label("share_b")} codes,`,
+      low.value < high.value
+        ? `ran from ${points(low.value)} percentage points${limits(low)} for ${name(low)} to ${points(high.value)}${limits(high)} for ${name(high)}.`
+        : `was ${points(low.value)} percentage points${limits(low)}.`,
+      `The explanations were ${source}.`,
       corrected?.known[0] && differences(results, "balance", corrected.known[0]),
       corrected && leftOut(results, corrected.all),
       results.dataset.codebooks?.find(({ version }) => version === low.codebook_version)?.note,

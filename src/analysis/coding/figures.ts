@@ -109,18 +109,18 @@ export const codeFrequencyFigure = defineFigure({
     const lines = codes
       .filter((group) => group.some(({ value }) => value >= SHOWN_FROM))
       .sort(([a], [b]) => order.indexOf(String(a.code)) - order.indexOf(String(b.code)))
-      .map((group) => ({ label: `${group[0].code_label} (${group[0].code})`, rows: group }));
+      .map((group) => ({ label: String(group[0].code_label), rows: group }));
     const [first] = rows;
     if (!first || lines.length === 0) return null;
     const chart = dotChart(
       { rows, lines, domain: [0, 1], ticks: [0, 0.5, 1], print: (share) => percent(share) },
       results,
     );
-    const axis = `Share of explanations with the code (${source})`;
+    const axis = `Share of explanations with the code, ${source}`;
     return {
       rows: [...chart.rows, caption(axis)],
       caption: paragraph(
-        `${axis}, in the codebook ${first.codebook}. A code is shown if it reaches ${percent(SHOWN_FROM)} for some writer in some condition.`,
+        `${axis}. A code is shown if it reaches ${percent(SHOWN_FROM)} for some writer in some condition.`,
         corrected && paragraph(INTERVALS, leftOut(results, corrected.all)),
         chart.why,
       ),
@@ -147,9 +147,9 @@ export const codeBalanceFigure = defineFigure({
     const print = (balance: number) => String(balance).replace("-", "−");
     const chart = dotChart({ rows, lines, domain: [-1, 1], ticks: [-1, 0, 1], print }, results);
     return {
-      rows: [...chart.rows, caption(`From ${minus} at −1 to ${plus} at 1 (${source})`)],
+      rows: [...chart.rows, caption(`From ${minus} at −1 to ${plus} at 1, ${source}`)],
       caption: paragraph(
-        `The share of explanations with ${plus} codes, less the share with ${minus} codes (${source}).`,
+        `The share of explanations with ${plus} codes, less the share with ${minus} codes, ${source}.`,
         corrected && paragraph(INTERVALS, leftOut(results, corrected.all)),
         codebook?.note,
         chart.why,

@@ -13,6 +13,11 @@ const SMALL_CELL = 10;
 
 export const marked = ({ origin }: RowWith<"origin">) => (origin === "real" ? "" : `; ${origin}`);
 
+function remarks({ origin }: RowWith<"origin">, isWeighted: boolean): string {
+  const words = [...(isWeighted ? ["weighted"] : []), ...(origin === "real" ? [] : [origin])];
+  return words.length > 0 ? ` (${words.join(", ")})` : "";
+}
+
 /** The group of rows with the greatest total size. */
 function largest<R>(rows: R[], keyOf: (row: R) => string, sizeOf: (row: R) => number | null): R[] {
   const total = (group: R[]) => sumOf(group, (row) => sizeOf(row) ?? 0);
@@ -51,20 +56,23 @@ function leading<Plain extends PlainRow, Corrected extends CorrectedRow>(
     const cells = ofJudge.filter((row) => row.condition !== null && row.kind !== ALL_MODELS && row.texts);
     const isSmall = cells.filter((row) => Number(row.people_texts) < SMALL_CELL).length > cells.length / 2;
     const isPooled = isSmall && known.some(({ condition }) => condition === null);
-    const weighted = known.some((row) => row.weighted) ? "; weighted" : "";
+
     return {
       rows: known.filter(({ condition }) => (condition === null) === isPooled),
       corrected: { known, all: ofJudge },
-      source: `model-labelled by ${known[0].judge} and corrected with people's codes${weighted}${marked(known[0])}`,
+      source: `model-labelled by ${known[0].judge} and corrected with people's codes${remarks(
+        known[0],
+        known.some((row) => row.weighted),
+      )}`,
     };
   }
   const who =
     first.labelled_by === "model"
       ? `model-labelled by ${first.coder}, uncorrected`
       : first.coder === "settled"
-        ? "as settled by people"
+        ? "coded by people, who settled their differences"
         : "coded by people";
-  const weighted = main.some((row) => valueIn(row).weighted !== null) ? "; weighted" : "";
+
   return {
     rows: main.map((row) => ({
       ...row,
@@ -73,7 +81,12 @@ function leading<Plain extends PlainRow, Corrected extends CorrectedRow>(
       ci_high: null,
     })),
     corrected: null,
-    source: who + weighted + marked(first),
+    source:
+      who +
+      remarks(
+        first,
+        main.some((row) => valueIn(row).weighted !== null),
+      ),
   };
 }
 

@@ -2,7 +2,8 @@ import { defineAnalysis } from "../analysis.js";
 import { paragraph } from "../prose/prose.js";
 import { unweighted } from "../prose/unweighted.js";
 import { withNumbers } from "../results.js";
-import { conditionFinding } from "./findings.js";
+import { studyKind } from "../study-kind.js";
+import { conditionFinding, conditionHeadline } from "./findings.js";
 import { conditionTestRows, conditionTestTables } from "./tables.js";
 
 export default defineAnalysis({
@@ -10,6 +11,7 @@ export default defineAnalysis({
   needsScores: true,
   tables: conditionTestTables,
   findings: [conditionFinding],
+  headline: (results) => (studyKind(results) === "closeness" ? conditionHeadline(results) : []),
   methods: (results) =>
     paragraph(
       withNumbers(conditionTestRows(results, "kruskal_wallis"), "p").length > 0 &&

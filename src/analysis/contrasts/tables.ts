@@ -22,6 +22,7 @@ import { holmAdjusted } from "../compare/holm.js";
 import { isEstimated } from "../compare/quantity.js";
 import { MODEL_N } from "../descriptives/tables.js";
 import { differenceMeasure, scoreMeasure } from "../frame/measures.js";
+import { rowsFrom } from "../results.js";
 import { conditionLabel, type Sample, type Samples } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
 
@@ -99,3 +100,5 @@ export function pairedContrastTables(samples: Samples) {
     ]),
   ];
 }
+
+export const pairedContrastRows = rowsFrom<typeof pairedContrastTables>();

@@ -1,15 +1,15 @@
 import type { Results } from "../results.js";
 import { caveatsOf, readableShare } from "../samples.js";
-import type { Row } from "../table.js";
 import { percent } from "./numbers.js";
 import { listOf } from "./prose.js";
+import type { SetupCells } from "./setup-names.js";
 import { setupKey, setupNamer } from "./setup-names.js";
 
 /** A model with a lower share of readable replies gets a warning. */
 export const MOSTLY_READABLE = 0.9;
 
 /** A warning that names the models in `rows` that are unfinished, often unreadable or have a caveat. */
-export function doubtsAbout(rows: Row[], { dataset: { setups } }: Results): string | false {
+export function doubtsAbout(rows: SetupCells[], { dataset: { setups } }: Results): string | false {
   const errors = new Map(
     setups.flatMap((setup) => {
       const share = readableShare([setup]);

@@ -43,6 +43,9 @@ const WORDS: Record<Setting, (value: string) => string> = {
   temperature: (temperature) => `at temperature\u00a0${temperature}`,
 };
 
+/** A setting as it follows a model's label: "at temperature 0.3". */
+export const settingWords = (setting: Setting, value: string) => WORDS[setting](value);
+
 type Named = SetupCells & Pick<Setup, "sameModelAs" | "finalist">;
 
 /**

@@ -1,12 +1,13 @@
 import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
 import { listOf, paragraph } from "../prose/prose.js";
+import { settingWords, setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import type { Question } from "./decision.js";
-import { type CheckedDecision, checkedDecisions, describeBasis } from "./decisions.js";
+import { type CheckedDecision, checkedDecisions, describeBasis, finalSetups } from "./decisions.js";
 
 function named({ choice }: Pick<CheckedDecision, "choice">): string {
-  return listOf(choice.map(({ label }) => label.replace(/\+images\b/, " with images")));
+  return listOf(choice.map(({ label }) => label.replace(/\+images\b/, " with pictures")));
 }
 
 function values({ ruled }: CheckedDecision, column: string): string[] {
@@ -71,7 +72,7 @@ export function protocolMethods({ dataset }: Results): string {
 
 export const protocolFinding: Finding = {
   topic: "Protocol",
-  part: "setups",
+  part: "participants",
   table: "protocol_decisions",
   say({ dataset }) {
     const checked = checkedDecisions(dataset);
@@ -79,16 +80,17 @@ export const protocolFinding: Finding = {
     const by = ({ override }: CheckedDecision) => (override ? " (the researcher's choice)" : "");
     const [models, temperature, role, closest] = [of("models"), of("temperature"), of("role"), of("closest")];
     if (!models) return checked.length > 0 ? "The protocol could not select a model." : "";
+
     const settings = [
-      temperature && `temperature ${named(temperature)}${by(temperature)}`,
-      role && `role ${named(role)}${by(role)}`,
+      role && `${settingWords("role", named(role))}${by(role)}`,
+      temperature && `${settingWords("temperature", named(temperature))}${by(temperature)}`,
     ].flatMap((phrase) => phrase ?? []);
-    const basis = closest?.ruled.basis;
+    const finalists = finalSetups(dataset).map(setupNamer(dataset.setups));
     return paragraph(
-      `The protocol went on with ${named(models)}${by(models)}.`,
-      settings.length > 0 && `It settled on ${listOf(settings)}.`,
-      closest && basis
-        ? `In its final comparison, ${named(closest)} came closest to ${describeBasis(basis)}.`
+      `A protocol narrowed the models down to ${finalists.length > 0 && !models.override ? listOf(finalists) : named(models)}${by(models)}.`,
+      settings.length > 0 && `It settled on asking them ${listOf(settings)}.`,
+      closest?.ruled.basis
+        ? `Its final comparison set them against ${describeBasis(closest.ruled.basis)}.`
         : "It has not reached its final comparison.",
       checked.some(({ ruled }) => !ruled.complete) && "Some setups were left out, with calls pending.",
       checked.some(({ outdated }) => outdated.length > 0) &&

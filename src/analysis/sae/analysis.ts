@@ -6,7 +6,7 @@ import { withNumbers } from "../results.js";
 import type { Samples } from "../samples.js";
 import { studyKind } from "../study-kind.js";
 import { shareUnit } from "../units.js";
-import { closestFinding } from "./findings.js";
+import { closestFinding, closestHeadline } from "./findings.js";
 import { rankedSetups } from "./ranked-setups.js";
 import { saeRows, saeTables } from "./tables.js";
 
@@ -30,5 +30,5 @@ export default defineAnalysis({
         `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the respondents of models that sampled their answers.`,
     );
   },
-  headline: (results) => (studyKind(results) === "closeness" ? [closestFinding.say(results)].flat() : []),
+  headline: (results) => (studyKind(results) === "closeness" ? closestHeadline(results) : []),
 });

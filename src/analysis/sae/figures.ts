@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { counted } from "../../base/words/counted.js";
 import { pageOfSetups } from "../drawing/featured-setups.js";
 import { defineFigure, WIDTH } from "../drawing/figure.js";
 import { axisBelow, INK, labelledRows, legend, lineKey, SERIES } from "../drawing/parts.js";
@@ -8,6 +9,7 @@ import { setupNamer } from "../prose/setup-names.js";
 import { withNumbers } from "../results.js";
 import { shareUnit } from "../units.js";
 import { rankedSetups } from "./ranked-setups.js";
+import { yardstickName } from "./ranking.js";
 import { saeRows } from "./tables.js";
 
 const YARDSTICK_LINES = [
@@ -41,15 +43,15 @@ export const rankingFigure = defineFigure({
       x: { zero: true, nice: true },
       marks: [
         labels.stripes(),
-        axisBelow({ label: `Sum of absolute errors (SAE) over ${cells} cells; lower is closer` }),
+        axisBelow({ label: `Sum of absolute errors (SAE) over ${counted(cells, "median")}; smaller is closer` }),
         yardsticks.map(({ sae }, index) => Plot.ruleX([sae], YARDSTICK_LINES[index])),
         Plot.ruleY(bounded, { y: "y", x1: "sae_low", x2: "sae_high", stroke: SERIES[0].fill, strokeWidth: 2 }),
         Plot.dot(rows, { y: "y", x: "shared_sae", r: 4, fill: SERIES[0].fill, stroke: "white" }),
         Plot.text(rows, { y: "y", text: (row) => decimal(row.shared_sae, 1), frameAnchor: "right", dx: 36 }),
       ],
     };
-    const keys = yardsticks.map(({ label, sae }, index) =>
-      lineKey(`${label} (${decimal(sae, 1)})`, { ...YARDSTICK_LINES[index] }),
+    const keys = yardsticks.map((row, index) =>
+      lineKey(`${yardstickName(row)} (${decimal(row.sae, 1)})`, { ...YARDSTICK_LINES[index] }),
     );
     return {
       rows: [legend(keys), [labels.panel(6), plot]],
@@ -59,7 +61,8 @@ export const rankingFigure = defineFigure({
         !shareUnit(results.dataset.study.scores) && "The scores differ in unit, so each distance is in SDs of people.",
         ranked.some((row) => row.weighted) && "Medians are weighted where a sample has weights.",
         why,
-        bounded.length > 0 && "Its line gives bounds that allow for the sampling of people and of a model's answers.",
+        bounded.length > 0 &&
+          "Horizontal lines are 95% bounds, which allow for the sampling of people and of a model's answers.",
         yardsticks.length > 0 && "The vertical lines are yardsticks from the people's own data.",
         unfinished > 0 && `Setups left out as unfinished: ${unfinished}.`,
         unranked > 0 && `Setups left out for too few readable answers: ${unranked}.`,

@@ -15,8 +15,9 @@ import {
 } from "../drawing/parts.js";
 import { coefficient } from "../prose/numbers.js";
 import { paragraph, spoken } from "../prose/prose.js";
-import { setupKey, setupNamer } from "../prose/setup-names.js";
+import { setupKey } from "../prose/setup-names.js";
 import { labelOf, mostReal, withNumbers } from "../results.js";
+import { baselineNamer } from "./survival.js";
 import { sensitivityRows } from "./tables.js";
 
 /** One hue from light to dark, legible to colour-blind readers and in grey print. */
@@ -31,11 +32,12 @@ export const heatMapFigure = defineFigure({
   id: "pss",
   title: "Prompt sensitivity by model, kind of change and score",
   rows: (results) => sensitivityRows(results, "pss"),
-  draw(all, { dataset }) {
+  draw(all, results) {
+    const { dataset } = results;
     const rows = withNumbers(all, "pss");
     if (rows.length === 0) return null;
     const lines = [...groupBy(rows, (row) => `${setupKey(row)}\n${row.category}`).values()];
-    const name = setupNamer(rows);
+    const name = baselineNamer(results);
     const labels = labelledRows(
       lines.map(([row]) => `${name(row)}: ${spoken(row.category)}`),
       { widest: 270, least: 20 },

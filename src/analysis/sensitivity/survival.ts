@@ -1,46 +1,79 @@
-import { counted } from "../../base/words/counted.js";
+import { variantCategories } from "../../study/protocol-phases.js";
 import { decimal } from "../prose/numbers.js";
-import { listOf } from "../prose/prose.js";
-import { type SetupCells, setupKey, setupNamer } from "../prose/setup-names.js";
-import type { Results, RowIn } from "../results.js";
-import { rankedSetups } from "../sae/ranked-setups.js";
-import { saeRows, type saeTables } from "../sae/tables.js";
+import { listOf, spoken } from "../prose/prose.js";
+import type { SetupCells } from "../prose/setup-names.js";
+import { setupKey, setupNamer } from "../prose/setup-names.js";
+import { sideOf } from "../prose/sides.js";
+import type { Results } from "../results.js";
+import { asksForCloseness, rankedSetups } from "../sae/ranked-setups.js";
+import { saeRows } from "../sae/tables.js";
 
-type VariantRow = RowIn<typeof saeTables, "sae_by_variant">;
+const MOST_NAMED = 8;
 
-const withoutVariant = (row: SetupCells) => setupKey({ ...row, variant: null });
+export const withoutVariant = (row: SetupCells) => setupKey({ ...row, variant: null });
 
-function whatHappened({ variant, sae_variant, rank_baseline, rank_variant, compared, turned }: VariantRow): string {
-  const parts = [
-    `SAE ${decimal(Number(sae_variant), 1)}`,
-    rank_variant !== rank_baseline && `from rank ${rank_baseline} to ${rank_variant} of ${compared}`,
-    Number(turned) > 0 && `${counted(Number(turned), "pair")} of conditions turned round`,
-  ];
-  return `${variant} (${parts.filter(Boolean).join(", ")})`;
-}
-
-/** Sentences on whether the closest model's distance from people holds up under each prompt variant. */
+/** Sentences on whether the closest model's distance from people holds up under each variant of the prompt. */
 export function survivalSentences(results: Results): (string | false)[] {
   const all = saeRows(results, "sae_by_variant");
   const varied = new Set(all.map(withoutVariant));
   const { ranked, overall } = rankedSetups(results);
+  const { baseline } = variantCategories(results.dataset.study.definition.models);
   const closest = [...ranked, ...overall].find((row) => varied.has(withoutVariant(row)));
   const rows = all.filter((row) => closest && withoutVariant(row) === withoutVariant(closest));
   if (!rows[0]) return [];
-  const name = setupNamer(results.dataset.setups)({ ...rows[0], variant: null });
-  const under = (verdict: string, say: (variants: string) => string, print = whatHappened) => {
-    const variants = rows.filter((row) => row.verdict === verdict).map(print);
-    return variants.length > 0 && say(listOf(variants, 8));
+
+  type Variant = (typeof rows)[number];
+  const quoted = ({ variant }: Variant) => `“${spoken(variant)}”`;
+  const withSae = (row: Variant) => `${quoted(row)} (${decimal(Number(row.sae_variant), 1)})`;
+  const about = (holds: (row: Variant) => boolean, sentence: (prompts: string) => string, print = withSae) => {
+    const own = rows.filter(holds);
+    return (
+      own.length > 0 && sentence(`the ${own.length > 1 ? "prompts" : "prompt"} ${listOf(own.map(print), MOST_NAMED)}`)
+    );
   };
+  const isChanged = ({ verdict }: Variant) => verdict === "changed";
+  const name = baselineNamer(results)(rows[0]);
+  const distance = asksForCloseness(results.dataset)
+    ? "SAE"
+    : "distance from people (the sum of absolute errors in its medians, or SAE)";
   return [
-    `Under the baseline prompt, ${name} had an SAE of ${decimal(Number(rows[0].sae_baseline), 1)}.`,
-    under("changed", (variants) => `That result does not survive ${variants}.`),
-    under("held", (variants) => `It survives ${variants}, with the same rank and no clear change in SAE.`),
-    under("undecided", (variants) => `There are too few people or repeats to say whether it survives ${variants}.`),
-    under(
-      "untested",
-      (variants) => `It was not tested by ${variants}, which changed no scored item's prompt.`,
-      ({ variant }) => String(variant),
+    `Under the “${spoken(baseline)}” prompt, the ${distance} of ${name} was ${decimal(Number(rows[0].sae_baseline), 1)}.`,
+    about(
+      (row) => sideOf(row) === "above",
+      (prompts) => `It was clearly larger under ${prompts}.`,
+    ),
+    about(
+      (row) => sideOf(row) === "below",
+      (prompts) => `It was clearly smaller under ${prompts}.`,
+    ),
+    about(
+      (row) => row.verdict === "held" || (isChanged(row) && sideOf(row) === "unclear"),
+      (prompts) => `It did not clearly change under ${prompts}.`,
+    ),
+    about(
+      (row) => row.verdict === "undecided" || (isChanged(row) && sideOf(row) === "unknown"),
+      (prompts) => `The data allow no test of its change under ${prompts}.`,
+    ),
+    about(
+      (row) => isChanged(row) && row.rank_variant !== row.rank_baseline,
+      (prompts) => `The model's rank changed under ${prompts}.`,
+      (row) => `${quoted(row)} (from ${row.rank_baseline} to ${row.rank_variant})`,
+    ),
+    about(
+      (row) => isChanged(row) && Number(row.turned) > 0,
+      (prompts) => `Under ${prompts}, it reversed conditions that it had ordered as people did.`,
+      quoted,
+    ),
+    about(
+      ({ verdict }) => verdict === "untested",
+      (prompts) => `It was not tested by ${prompts}, which changed nothing for the scored items.`,
+      quoted,
     ),
   ];
+}
+
+/** Names the setup behind a row of a sensitivity table, which has no column for the prompt. */
+export function baselineNamer({ dataset }: Results) {
+  const { baseline } = variantCategories(dataset.study.definition.models);
+  return (row: SetupCells) => setupNamer(dataset.setups)({ ...row, variant: baseline });
 }

@@ -107,7 +107,9 @@ test("models are compared with people and pooled, and one that had no chance is 
   expect(gaps[0]).toMatchObject({ model: "x", estimate: expect.closeTo(ofX.estimate - human.estimate, 12) });
   expect(gaps[0].se).toBeCloseTo(Math.hypot(ofX.se, human.se), 12);
   expect(gaps[2]).toMatchObject({ model: "late", estimate: null, judge_estimate: expect.any(Number) });
-  expect(frequencyFinding.say(resultsOf(data, tables))).toMatch(/“Competence”, x minus people.*left out: all by late/);
+  expect(frequencyFinding.say(resultsOf(data, tables))).toMatch(
+    /“Competence” was higher for x than for people.*left out: all by late/,
+  );
 });
 
 test("a model whose texts had a chance in one condition is not compared with people's in both", async () => {

@@ -7,16 +7,16 @@ import { paragraph, spoken } from "../../prose/prose.js";
 import type { SetupCells } from "../../prose/setup-names.js";
 import { setupKey, setupNamer } from "../../prose/setup-names.js";
 import type { RowIn } from "../../results.js";
-import { mostReal, type Results, withNumbers } from "../../results.js";
+import { labelOf, mostReal, type Results, withNumbers } from "../../results.js";
 import type { RowWith } from "../../table.js";
-import { cohortKey, cohortNamer, judgeSentence } from "../findings.js";
 import { MEASURE_LABELS } from "../layout.js";
+import { cohortKey, cohortNamer, judgeSentence, MEASURE_TITLES, partiesOf, withoutParaphrases } from "../names.js";
 import { choiceRows, type choiceTables } from "../tables.js";
 import { type DotPlot, dotRows, judgeLine, PEOPLE } from "./dot-rows.js";
 
 const AXES = {
   cdgap: { title: MEASURE_LABELS.cdgap, domain: [-1, 1], neutral: 0 },
-  utility: { title: MEASURE_LABELS.utility, domain: [0, 1], neutral: 0.5 },
+  utility: { title: MEASURE_TITLES.utility, isShare: true, domain: [0, 1], neutral: 0.5 },
 } satisfies Record<string, Omit<DotPlot, "series">>;
 const MEASURES = ["cdgap", "utility"] as const;
 
@@ -26,16 +26,15 @@ const MEASURES = ["cdgap", "utility"] as const;
  */
 function cohortsOf<R extends SetupCells & RowWith<"kind" | "models" | "origin">>(
   rows: R[],
-  { dataset }: Results,
+  results: Results,
   most = 3,
 ) {
-  const reworded = dataset.study.definition.analysis.choices.paraphrases.flatMap((variants) => variants.slice(1));
-  const isOriginal = ([row]: R[]) => !reworded.includes(String(row?.variant));
   const models = mostReal(rows.filter(({ kind }) => kind !== "human"));
   const size = (group: R[]) => Number(group[0]?.models ?? new Set(group.map(({ model }) => model)).size);
   const groups = [...groupBy(models, cohortKey).values()].sort((one, other) => size(other) - size(one));
   const name = cohortNamer(models);
-  const shown = (groups.some(isOriginal) ? groups.filter(isOriginal) : groups).slice(0, most);
+  const original = new Set(withoutParaphrases(models, results));
+  const shown = groups.filter(([row]) => original.has(row)).slice(0, most);
   return {
     cohorts: shown.map((group, index) => ({
       rows: group,
@@ -72,7 +71,11 @@ function spread<R extends RowIn<typeof choiceTables, "choice_measures" | "prefer
     },
   ];
   const keys = [...cohorts, ...(people.length > 0 ? [{ label: "People", style: PEOPLE }] : [])];
-  const caption = paragraph("A coloured mark is a model.", people.length > 0 && "People have a 95% interval.", why);
+  const caption = paragraph(
+    cohorts.length > 0 && "A coloured mark is a model.",
+    people.length > 0 && "A black diamond is the people's value, with its 95% interval.",
+    why,
+  );
   return { names, series, caption, legend: legend(keys.map(({ label, style }) => dotKey(label, style))) };
 }
 
@@ -98,10 +101,10 @@ export const preferenceFigure = defineFigure({
   rows: (results) => choiceRows(results, "preferences"),
   draw(rows, results) {
     const named = ({ contrast, dimension }: (typeof rows)[number]) =>
-      spoken(`${String(contrast).replace(":", " or ")} (${dimension})`);
+      `${partiesOf(results.dataset.study, contrast).join(" or ")} (${spoken(dimension)})`;
     const { names, series, caption, legend } = spread(rows, results, named);
     if (names.length === 0) return null;
-    const plot = { ...AXES.utility, title: "Share for the first party in the row's label", series: series(() => true) };
+    const plot = { ...AXES.utility, title: "Chose the party that the row names first", series: series(() => true) };
     return { rows: [legend, dotRows(names, [plot])], caption };
   },
 });
@@ -144,7 +147,7 @@ export const contrastFigure = defineFigure({
 
 export const rationaleFigure = defineFigure({
   id: "rationales",
-  title: "How much each rationale is used, and how its use goes with Utility",
+  title: "How much each rationale is used, and how its use goes with choosing the larger party",
   rows: (results) => choiceRows(results, "rationale_utility"),
   draw(rows, results) {
     const { cohorts, why } = cohortsOf(rows, results);
@@ -159,10 +162,13 @@ export const rationaleFigure = defineFigure({
       }));
     const largest = Math.max(...withNumbers(rows, "share").map(({ share }) => share));
     const plots: DotPlot[] = [
-      { title: "Mean share", domain: [0, Math.ceil(largest * 5) / 5], series: series("share") },
-      { title: "r with Utility, over models", domain: [-1, 1], neutral: 0, series: series("r") },
+      { title: "Mean share", isShare: true, domain: [0, Math.ceil(largest * 5) / 5], series: series("share") },
+      { title: "r with choosing the larger party, over models", domain: [-1, 1], neutral: 0, series: series("r") },
     ];
-    const names = codes.map(({ label, group }) => (group === null ? `${label}` : `${label} (${group})`));
+    const groups = results.dataset.codebooks?.flatMap((codebook) => codebook.groups) ?? [];
+    const names = codes.map(({ label, group }) =>
+      group === null ? `${label}` : `${label} (${labelOf(groups, group)})`,
+    );
     return {
       rows: [
         legend(cohorts.map(({ label, style }) => dotKey(label, style))),
@@ -175,7 +181,7 @@ export const rationaleFigure = defineFigure({
 });
 
 const TITLES: Record<string, string> = {
-  ...MEASURE_LABELS,
+  ...MEASURE_TITLES,
   cdgap_balanced: "CDgap (same size)",
   cdgap_imbalanced: "CDgap (different sizes)",
 };

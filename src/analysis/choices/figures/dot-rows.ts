@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
+import { percent } from "../../../base/words/percent.js";
 import { type Chart, WIDTH } from "../../drawing/figure.js";
 import { axisBelow, caption, GREY, heading, INK, labelledRows } from "../../drawing/parts.js";
 import { decimal } from "../../prose/numbers.js";
 import type { RowWith } from "../../table.js";
-import { judgeSentence } from "../findings.js";
+import { judgeSentence } from "../names.js";
 
 export interface Point {
   /** The index of its row's label. */
@@ -20,6 +21,8 @@ export interface DotPlot {
   domain: [number, number];
   /** The value that means no tendency either way. */
   neutral?: number;
+  /** Whether the axis is in percent. */
+  isShare?: boolean;
   series: { style: Plot.DotOptions & { fill: string }; points: Point[] }[];
 }
 
@@ -39,7 +42,7 @@ export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Char
   const top = Math.max(...plots.map(({ title }) => heading(title, width - 20).height));
   const y = ({ row, offset = 0 }: Point) => (labels.y[row]?.middle ?? 0) + offset * (rowHeight / 2 - 4);
 
-  const panels = plots.map(({ title, domain, neutral, series }): Chart => {
+  const panels = plots.map(({ title, domain, neutral, isShare, series }): Chart => {
     // A t interval can reach past the values that a measure can take.
     const within = (end: unknown) => Math.min(domain[1], Math.max(domain[0], Number(end)));
     const steps = width > 300 ? 4 : 2;
@@ -48,11 +51,14 @@ export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Char
       ...labels.frame(top, 22),
       width,
       marginLeft: 12,
-      marginRight: 14,
+      marginRight: 16,
       x: { domain, inset: 5 },
       marks: [
         labels.stripes(),
-        axisBelow({ ticks, tickFormat: (tick) => decimal(tick).replace(/\.?0+$/, "") || "0" }),
+        axisBelow({
+          ticks,
+          tickFormat: (tick) => (isShare ? percent(tick) : decimal(tick).replace(/\.?0+$/, "") || "0"),
+        }),
         Plot.ruleX(neutral === undefined ? [] : [neutral], { stroke: GREY }),
         series.map(({ style, points }) => [
           Plot.ruleY(

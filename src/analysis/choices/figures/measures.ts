@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { groupBy } from "../../../base/group-by.js";
 import { WEIGHTINGS } from "../../../study/schema/choice-analysis.js";
+import { pageOfSetups } from "../../drawing/featured-setups.js";
 import { defineFigure, WIDTH } from "../../drawing/figure.js";
 import { dotKey, heading, INK, labelledRows, legend, SERIES } from "../../drawing/parts.js";
 import { decimal } from "../../prose/numbers.js";
@@ -8,14 +9,14 @@ import { paragraph, spoken } from "../../prose/prose.js";
 import { type SetupCells, setupKey, setupNamer } from "../../prose/setup-names.js";
 import { type Results, type RowIn, withNumbers } from "../../results.js";
 import type { RowWith } from "../../table.js";
-import { judgeSentence } from "../findings.js";
-import { MEASURE_LABELS } from "../layout.js";
+import { judgeSentence, MEASURE_TITLES, reasonKinds, withoutParaphrases } from "../names.js";
 import { choiceRows, type choiceTables } from "../tables.js";
 import { dotRows, judgeLine, PEOPLE, type Point } from "./dot-rows.js";
 
 type PanelRow = SetupCells & RowWith<"kind" | "complete" | "ci_low" | "ci_high">;
 
-const INTERVALS = "Lines are 95% intervals over repeats or participants, cut at the ends of the axis.";
+const INTERVALS =
+  "Lines are 95% intervals over repeats or participants, cut at the ends of the axis; a setup that was asked once has none.";
 
 /** Orders a figure's rows: people first, then models from the highest value in column `by` to the lowest. */
 function rankedPanels<R extends PanelRow>(rows: R[], by: keyof R & string, { dataset }: Results) {
@@ -38,6 +39,18 @@ function rankedPanels<R extends PanelRow>(rows: R[], by: keyof R & string, { dat
   };
 }
 
+/** The rows for a figure in the report: without reworded prompts, as in its tables, and no more than fit a page. */
+function reported(rows: RowIn<typeof choiceTables, "choice_measures">[], results: Results) {
+  const { shown, why } = pageOfSetups(
+    withoutParaphrases(
+      rows.filter(({ kind }) => kind === "model"),
+      results,
+    ),
+    results,
+  );
+  return { rows: [...rows.filter(({ kind }) => kind === "human"), ...shown], why };
+}
+
 function overall(
   rows: RowIn<typeof choiceTables, "choice_measures">[],
   measure: string,
@@ -50,23 +63,32 @@ export const cdgapFigure = defineFigure({
   id: "cdgap",
   title: "The balance of reasons, by whether the parties are the same size",
   rows: (results) => choiceRows(results, "choice_measures"),
-  draw(rows, results) {
+  draw(all, results) {
+    const { rows, why } = reported(all, results);
     const { names, points, caveat } = rankedPanels(overall(rows, "cdgap"), "mean", results);
-    const [plus, minus] = results.dataset.study.definition.analysis.choices.rationales?.groups ?? [];
+    const { plus, minus } = reasonKinds(results);
     if (names.length === 0) return null;
     const series = [
-      { label: "Same size", style: SERIES[0], points: points(overall(rows, "cdgap", "balanced"), "mean", -1) },
+      {
+        label: "Parties of the same size",
+        style: SERIES[0],
+        points: points(overall(rows, "cdgap", "balanced"), "mean", -1),
+      },
       { label: "All choices", style: { fill: INK, symbol: "diamond" }, points: points(overall(rows, "cdgap")) },
-      { label: "Different sizes", style: SERIES[1], points: points(overall(rows, "cdgap", "imbalanced"), "mean", 1) },
+      {
+        label: "Parties of different sizes",
+        style: SERIES[1],
+        points: points(overall(rows, "cdgap", "imbalanced"), "mean", 1),
+      },
     ];
-    const title = `CDgap, from only ${minus} codes (−1) to only ${plus} codes (1)`;
+    const title = `CDgap, from only ${minus.label} (−1) to only ${plus.label} reasons (1)`;
     return {
       rows: [
         legend(series.map(({ label, style }) => dotKey(label, style))),
-        dotRows(names, [{ title, domain: [-1, 1], neutral: 0, series }]),
+        dotRows(names, [{ title, domain: [-1, 1], neutral: 0, series }], 24),
         judgeLine(rows),
       ],
-      caption: paragraph(INTERVALS, caveat, judgeSentence(rows)),
+      caption: paragraph(INTERVALS, caveat, why, judgeSentence(rows)),
     };
   },
 });
@@ -76,7 +98,10 @@ export const utilityFigure = defineFigure({
   title: "Choosing the larger party, and the effect of the options' order",
   rows: (results) => choiceRows(results, "choice_measures"),
   draw(all, results) {
-    const rows = all.filter(({ measure }) => measure !== "cdgap");
+    const { rows, why } = reported(
+      all.filter(({ measure }) => measure !== "cdgap"),
+      results,
+    );
     const leading = overall(rows, "utility");
     const ranked = new Set(leading.map(setupKey));
     const rest = overall(rows, "first_option").filter((row) => !ranked.has(setupKey(row)));
@@ -86,8 +111,9 @@ export const utilityFigure = defineFigure({
       results,
     );
     if (names.length === 0) return null;
-    const plots = (["utility", "consistency", "first_option"] as const).map((measure) => ({
-      title: MEASURE_LABELS[measure],
+    const plots = (["utility", "first_option", "consistency"] as const).map((measure) => ({
+      title: MEASURE_TITLES[measure],
+      isShare: true,
       domain: [0, 1] as [number, number],
       neutral: 0.5,
       series: [
@@ -98,10 +124,10 @@ export const utilityFigure = defineFigure({
     return {
       rows: [dotRows(names, plots)],
       caption: paragraph(
-        "Shares of decisions for the larger party, of mirrored pairs decided alike, and of decisions for the option shown first.",
-        "Choosing at random gives a half in each.",
+        "The larger party counts only where the two differ in size. Choosing at random gives 50%.",
         INTERVALS,
         caveat,
+        why,
       ),
     };
   },
