@@ -1,8 +1,9 @@
 import { defineAnalysis } from "../analysis.js";
 import { setupsFinding } from "../compare/across-setups-finding.js";
 import { studyKind } from "../study-kind.js";
-import { amceHeadline, attributesFinding, modelAttributesFinding, valuesByOutcome } from "./findings.js";
+import { amceHeadline, attributesFinding, modelAttributesFinding } from "./findings.js";
 import { amceTables } from "./tables.js";
+import { valuesByOutcome } from "./values.js";
 
 export default defineAnalysis({
   title: "Effects of the attributes",

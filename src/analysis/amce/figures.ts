@@ -3,9 +3,9 @@ import { defineFigure } from "../drawing/figure.js";
 import { forest } from "../drawing/forest.js";
 import { paragraph } from "../prose/prose.js";
 import { present } from "../samples.js";
-import type { ValueEffect } from "./findings.js";
-import { attributeLabel, valuesByOutcome } from "./findings.js";
 import { amceRows } from "./tables.js";
+import type { ValueEffect } from "./values.js";
+import { attributeLabel, valuesByOutcome } from "./values.js";
 
 const MOST_MODELS = 3;
 

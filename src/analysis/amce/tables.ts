@@ -103,10 +103,14 @@ export function amceTables(samples: Samples) {
       return comparedRows(samples, questions(), note);
     },
   );
-  const bySetup = setupTables("amce_by_setup", samples, overall.rows, (filter) =>
-    [...valuesOf(samples)].flatMap(({ primary, among, attribute, level }) =>
-      primary ? among([filter]).effect(attribute, level) : [],
-    ),
+  const bySetup = setupTables(
+    { id: "amce_by_setup", keys: NAMES.map(({ id }) => id) },
+    samples,
+    overall.rows,
+    (filter) =>
+      [...valuesOf(samples)].flatMap(({ names, primary, among, attribute, level }) =>
+        primary ? { names, quantity: among([filter]).effect(attribute, level) } : [],
+      ),
   );
   if (study.conditions.length < 2 && !study.definition.analysis.effects?.by.length) return [overall, ...bySetup];
 

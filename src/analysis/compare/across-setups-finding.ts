@@ -7,6 +7,7 @@ import { listOf, paragraph } from "../prose/prose.js";
 import { setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import { mostReal, withNumbers } from "../results.js";
+import { TIE } from "../samples.js";
 import type { SetupRow } from "./across-setups.js";
 
 const YARDSTICKS: Record<string, string> = {
@@ -23,47 +24,73 @@ function rowsOf({ tables }: Results, id: string) {
   return { models, yardsticks: rows.filter(({ kind }) => kind !== "model") };
 }
 
+/** Only the setups that have every effect are ranked, since the others met another task. */
+function agreementParagraph(results: Results, table: string): string {
+  const { models, yardsticks } = rowsOf(results, table);
+  const [none, half] = ["no_effect", "second_half"].map((id) => yardsticks.find(({ kind }) => kind === id));
+  if (!none || models.length < 2) return "";
+  const name = setupNamer(results.dataset.setups);
+  const whole = models.filter(({ effects }) => effects === none.effects);
+  const partial = models.filter((row) => !whole.includes(row));
+  const unranked =
+    partial.length > 0 &&
+    `${listOf(partial.map(name), MOST_NAMED)} ${partial.length > 1 ? "lack some of the effects, and are" : "lacks some of the effects, and is"} not ranked.`;
+  const [best, worst] = [whole[0], whole.at(-1)];
+  if (!best || !worst) return paragraph(unranked);
+
+  const behind = whole.filter(({ rms_gap }) => rms_gap > none.rms_gap - TIE);
+  const ahead = whole.filter((row) => !behind.includes(row));
+  const setup = `${whole.length < results.dataset.setups.length ? "ranked " : ""}setup`;
+  const beaten =
+    ahead.length === 0
+      ? `no ${setup} did better`
+      : ahead.length <= behind.length || whole.length === 1
+        ? `${behind.length > 0 ? "only " : ""}${listOf(ahead.map(name), MOST_NAMED)} did better`
+        : `every ${setup} did better${behind.length > 0 ? ` except ${listOf(behind.map(name), MOST_NAMED)}` : ""}`;
+  const scope =
+    none.effects === 1
+      ? "On the one primary effect that could be compared, the gap from people"
+      : `Over ${count(none.effects ?? 0)} primary effects, the typical gap from people (its root mean square)`;
+  const [least, most] = [decimal(best.rms_gap), decimal(worst.rms_gap)];
+  const span =
+    least === most
+      ? `was ${least} of the people's SD for ${listOf(whole.map(name), MOST_NAMED)}`
+      : `ran from ${least} of the people's SD for ${name(best)} to ${most} for ${name(worst)}`;
+  return paragraph(
+    `${scope} ${span}.`,
+    unranked,
+    `Predicting no effect at all would leave a gap of ${decimal(none.rms_gap)}, and ${beaten}.`,
+    half?.effects === none.effects && `Between two halves of the people, the gap was ${decimal(half.rms_gap)}.`,
+  );
+}
+
 /** The finding for a table made by `setupTables`. */
 export function setupsFinding(table: string, figures: string[], part: Finding["part"]): Finding {
   return {
     ...{ topic: "Agreement of each setup with people", table, part },
-    say(results) {
-      const { models, yardsticks } = rowsOf(results, table);
-      const [best, worst] = [models[0], models.at(-1)];
-      if (!best || !worst || best === worst) return "";
-      const name = setupNamer(results.dataset.setups);
-      const [none, half] = ["no_effect", "second_half"].map((id) => yardsticks.find(({ kind }) => kind === id));
-      const behind = models.filter(({ rms_gap }) => none && rms_gap >= none.rms_gap);
-      const beaten =
-        behind.length === 0
-          ? "every setup did better"
-          : behind.length === models.length
-            ? "no setup did better"
-            : `every setup did better except ${listOf(behind.map(name), MOST_NAMED)}`;
-      const scope =
-        best.effects === 1
-          ? "On the one primary effect, the gap from people"
-          : `Over the ${count(best.effects ?? 0)} primary effects, the typical gap from people (its root mean square)`;
-      return paragraph(
-        `${scope} ran from ${decimal(best.rms_gap)} of the people's SD for ${name(best)} to ${decimal(worst.rms_gap)} for ${name(worst)}.`,
-        none && `Predicting no effect at all would leave a gap of ${decimal(none.rms_gap)}, and ${beaten}.`,
-        half && `Between two halves of the people it was ${decimal(half.rms_gap)}.`,
-      );
-    },
+    say: (results) => agreementParagraph(results, table),
     show(results) {
       const { models, yardsticks } = rowsOf(results, table);
       if (models.length < 2) return [];
       const name = setupNamer(results.dataset.setups);
       const hasSlopes = models.some(({ r }) => r !== null);
-      const cells = ({ sign_agreement, r, slope, rms_gap }: (typeof models)[number]) => [
+      const isUneven = new Set([...models, ...yardsticks].map(({ effects }) => effects)).size > 1;
+      const cells = ({ effects, sign_agreement, r, slope, rms_gap }: (typeof models)[number]) => [
+        ...(isUneven ? [count(effects ?? 0)] : []),
         sign_agreement === null ? "—" : percent(sign_agreement),
         ...(hasSlopes ? [r === null ? "—" : coefficient(r), slope === null ? "—" : decimal(slope)] : []),
         decimal(rms_gap),
       ];
       const display: Display = {
         id: table,
-        title: "Each setup against the people, over all primary effects",
-        head: ["Setup", "Same sign", ...(hasSlopes ? ["r", "Slope"] : []), "Typical gap"],
+        title: "Each setup against the people, over the primary effects",
+        head: [
+          "Setup",
+          ...(isUneven ? ["Effects"] : []),
+          "Same sign",
+          ...(hasSlopes ? ["r", "Slope"] : []),
+          "Typical gap",
+        ],
         rows: [
           ...models.map((row) => [name(row), ...cells(row)]),
           ["Yardsticks"],

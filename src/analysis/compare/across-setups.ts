@@ -10,8 +10,10 @@ import type { Respondent } from "../dataset.js";
 import type { Filter } from "../frame/frame.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { RowIn } from "../results.js";
+import { withNumbers } from "../results.js";
 import type { Samples } from "../samples.js";
 import { present } from "../samples.js";
+import type { Row } from "../table.js";
 import { NO_MODELS, tabulate } from "../tabulate.js";
 import type { Quantity } from "./quantity.js";
 import { isEstimated } from "./quantity.js";
@@ -22,8 +24,8 @@ const SPLITS = { most: 20, budget: 2_000_000 };
 /** A correlation needs this many effects. */
 const LEAST_EFFECTS = 3;
 
-/** Gives the primary effects among the people who pass a filter, each as a quantity, always in one order. */
-export type EffectsAmong = (filter: Filter) => Quantity[];
+/** The primary effects among the people who pass a filter, each with the cells that name its rows. */
+export type EffectsAmong = (filter: Filter) => { names: Row; quantity: Quantity }[];
 
 /** How well some effects predict the people's. Both are in the people's SDs, so that outcomes can be pooled. */
 function agreement(pairs: { people: number; predicted: number }[]) {
@@ -39,7 +41,7 @@ function agreement(pairs: { people: number; predicted: number }[]) {
 }
 
 /** One random half of the people as the prediction of the other, averaged over several splits. */
-function secondHalf({ people, study }: Samples, among: EffectsAmong, effects: number) {
+function secondHalf({ people, study }: Samples, among: (filter: Filter) => Quantity[], effects: number) {
   const random = seededRandom(`halves:${study.definition.analysis.seed}`);
   const splits = Math.max(1, Math.min(SPLITS.most, Math.floor(SPLITS.budget / people.all.length / effects / 10)));
   const found = Array.from({ length: splits }, (_, split) => {
@@ -64,7 +66,7 @@ function secondHalf({ people, study }: Samples, among: EffectsAmong, effects: nu
   const averaged = (key: keyof (typeof known)[number]) => mean(known.map((one) => one[key]));
   return (
     known[0] && {
-      effects: known[0].effects,
+      effects: Math.min(...known.map((one) => one.effects)),
       sign_agreement: averaged("sign_agreement"),
       r: averaged("r"),
       slope: averaged("slope"),
@@ -73,20 +75,29 @@ function secondHalf({ people, study }: Samples, among: EffectsAmong, effects: nu
   );
 }
 
-/** One line for each setup over all the primary effects in `rows`, where a people's row precedes its models'. */
+/**
+ * One line for each setup over the primary effects in `rows` that both it and the people have. The columns `keys` tell
+ * effects apart. The yardsticks cover the effects that any setup has, so that they meet the same task.
+ */
 export function setupTables<const Id extends string>(
-  id: Id,
+  { id, keys }: { id: Id; keys: string[] },
   samples: Samples,
   rows: ComparedRow[],
   among: EffectsAmong,
 ) {
-  const ofPeople: number[] = [];
-  const pairs: { row: ComparedRow; people: number; predicted: number }[] = [];
-  for (const row of rows) {
-    if (!row.primary || row.d_people === null) continue;
-    if (row.kind === "people") ofPeople.push(row.d_people);
-    else pairs.push({ row, people: ofPeople.at(-1) ?? 0, predicted: row.d_people });
-  }
+  const keyOf = (row: Row) => keys.map((key) => row[key]).join("\n");
+  const known = withNumbers(
+    rows.filter(({ primary }) => primary),
+    "d_people",
+  );
+  const ofPeople = new Map<string, number>();
+  const pairs = [...groupBy(known, keyOf)].flatMap(([key, own]) => {
+    const people = own.find(({ kind }) => kind === "people")?.d_people;
+    const models = own.filter(({ kind }) => kind === "model");
+    if (people === undefined || models.length === 0) return [];
+    ofPeople.set(key, people);
+    return models.map((row) => ({ row, people, predicted: row.d_people }));
+  });
   const setups = [...groupBy(pairs, ({ row }) => setupKey(row)).values()];
   if (setups.length < 2) return [];
   const { origin } = samples.dataset;
@@ -99,14 +110,16 @@ export function setupTables<const Id extends string>(
         ...[number("slope", "Slope"), number("rms_gap", "RMS gap")],
       ],
       notes: [
-        "Over all primary effects, in the people's SDs; a slope below 1 means that the setup exaggerates. RMS gap = the root of the mean squared gap.",
+        "Over the primary effects that both the people and the setup have, in the people's SDs; a slope below 1 means that the setup exaggerates. RMS gap = the root of the mean squared gap.",
         "No effect = predicting 0 throughout; second half = one random half of the people predicting the other, which a good model can beat.",
       ],
       empty: NO_MODELS,
     },
     () => {
-      const half = secondHalf(samples, among, ofPeople.length);
-      const none = agreement(ofPeople.map((people) => ({ people, predicted: 0 })));
+      const shared = (filter: Filter) =>
+        among(filter).flatMap(({ names, quantity }) => (ofPeople.has(keyOf(names)) ? quantity : []));
+      const half = secondHalf(samples, shared, ofPeople.size);
+      const none = agreement([...ofPeople.values()].map((people) => ({ people, predicted: 0 })));
       return [
         ...setups.map((own) => ({
           ...Object.fromEntries(SETUP.map((column) => [column.id, own[0].row[column.id]])),

@@ -4,7 +4,7 @@ import type { Finding } from "../analysis.js";
 import { grouped } from "../display.js";
 import { contrastName } from "../effects/comparisons.js";
 import { effectsPlan } from "../effects/plan.js";
-import { amount, brackets, capitalised, withInterval } from "../prose/apa.js";
+import { amount, capitalised, confidence, inSentence, withInterval } from "../prose/apa.js";
 import { count } from "../prose/numbers.js";
 import { outcomeName, outcomeTitle } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
@@ -32,7 +32,8 @@ function plannedFor(study: Study, { outcome, contrast }: Known) {
 function described(study: Study, row: Known) {
   const printed = outcomeName(study, row.outcome);
   const planned = plannedFor(study, row);
-  const where = study.conditions.length > 1 ? ` for ${labelOf(study.conditions, row.condition)}` : "";
+  const where =
+    study.conditions.length > 1 ? ` in the ${inSentence(labelOf(study.conditions, row.condition))} condition` : "";
   const subject = planned ? `the ${contrastName(planned)} in ${printed.phrase}` : `${printed.phrase}${where}`;
   return { printed, planned, subject, unit: planned ? printed.unit : printed.isShare ? "%" : "" };
 }
@@ -43,12 +44,13 @@ export function correctedHeadline(results: Results): string[] {
   const lead = rows.find(({ contrast }) => contrast !== null) ?? rows[0];
   if (!lead) return [];
   const { printed, planned, subject, unit } = described(study, lead);
-  const what = planned ? `the ${contrastName(planned)}` : subject;
-  const range = brackets(printed, lead);
+  const what =
+    planned && rows.every(({ outcome }) => outcome === lead.outcome) ? `the ${contrastName(planned)}` : subject;
+  const range = confidence(printed, lead);
   const clarity =
     planned && range ? ((lead.ci_low ?? 0) * (lead.ci_high ?? 0) > 0 ? "clear, at " : "not clear, at ") : "";
   return [
-    `When the answers of ${setupNamer(setups)(lead)} are added to the people's and corrected for its bias, ${what} is ${clarity}${amount(printed, lead.estimate)}${unit}${range ? `, 95% CI ${range}` : ""}.`,
+    `When the answers of ${setupNamer(setups)(lead)} were corrected for its bias and added to the people's, ${what} was ${clarity}${amount(printed, lead.estimate)}${unit}${range}.`,
   ];
 }
 
@@ -73,20 +75,26 @@ export const correctedFinding: Finding = {
           : "")
       );
     }
-    const own = rows.filter((row) => setupKey(row) === setupKey(first)).slice(0, MOST_SENTENCES);
+    const ofSetup = rows.filter((row) => setupKey(row) === setupKey(first));
+    const contrasts = ofSetup.filter(({ contrast }) => contrast !== null);
+    const own = (ofSetup.length > MOST_SENTENCES && contrasts.length > 0 ? contrasts : ofSetup).slice(
+      0,
+      MOST_SENTENCES,
+    );
     const sentences = own.map((row, place) => {
       const { printed, subject, unit } = described(study, row);
-      const range = brackets(printed, row);
+
       const number = (value: number | null) => `${amount(printed, value)}${unit === "%" ? unit : ""}`;
-      const claim = `${subject} was ${amount(printed, row.estimate)}${unit}${range ? `, 95% CI ${range}` : ""}, against ${number(row.people_estimate)} from people alone and ${number(row.model_estimate)} from the model alone.`;
+      const claim = `${subject} was ${amount(printed, row.estimate)}${unit}${confidence(printed, row)}, against ${number(row.people_estimate)} from people alone and ${number(row.model_estimate)} from the model alone.`;
       return place === 0 ? `Corrected in this way, ${claim}` : capitalised(claim);
     });
-    const [last] = withNumbers(own, "worth").slice(-1);
+    const [last] = withNumbers(own.slice(-1), "worth");
     return paragraph(
       `People's answers were combined with those of ${setupNamer(setups)(first)}, whose bias was measured on the people's twins and removed${first.weighted ? ", using the survey weights" : ""}.`,
       ...sentences,
       last &&
-        `That estimate from ${count(last.n)} people is as precise as one from ${count(last.worth)} people without the model.`,
+        `${own.length > 1 ? "The last estimate" : "This estimate"}, from ${count(last.n)} people, is as precise as one from ${count(last.worth)} people without the model.`,
+      own.length < rows.length && "The other estimates are in the table.",
       withheld,
     );
   },

@@ -1,12 +1,14 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Finding } from "../analysis.js";
 import { groupingLabel, groupLabel } from "../groups.js";
+import { inSentence } from "../prose/apa.js";
 import { doubtsAbout } from "../prose/doubts.js";
-import { decimal, percent } from "../prose/numbers.js";
+import { count, decimal, percent } from "../prose/numbers.js";
 import { questionLabel } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import { setupKey, setupNamer } from "../prose/setup-names.js";
 import { labelOf, mostReal, type Results, withNumbers } from "../results.js";
+import { TIE } from "../samples.js";
 import { studyKind } from "../study-kind.js";
 import { distanceRows } from "./tables.js";
 
@@ -25,29 +27,41 @@ type Closest = ReturnType<typeof closestFirst>[number];
 const targetOf = ({ reference, weighted }: Closest) =>
   reference === "published" ? "the published shares" : `the people's${weighted ? " weighted" : ""} shares`;
 
-function toMatch(results: Results, row: Closest): string {
-  const average = row.units > 1 ? " to an average question" : "";
-  return `${percent(row.total_variation)} of the answers of ${setupNamer(results.dataset.setups)(row)}${average} would have to change to match ${targetOf(row)}`;
+const toMatch = (row: Closest, whose: string) =>
+  `${percent(row.total_variation)} of ${whose}${row.units > 1 ? " to an average question" : ""} would have to change to match ${targetOf(row)}`;
+
+/** The closest setup, and the others that answered as many questions, of which the last is the furthest. */
+function rivalsIn(results: Results) {
+  const rows = closestFirst(results);
+  const alike = rows.filter(({ units }) => units === rows[0]?.units);
+  const [best, ...rivals] = [...groupBy(alike, setupKey).values()].map(([row]) => row);
+  const isAll = rivals.length + 1 === results.dataset.setups.length;
+  const name = setupNamer(results.dataset.setups);
+  const tied = rivals.filter(({ total_variation }) => total_variation < (best?.total_variation ?? 0) + TIE);
+  const closest =
+    best &&
+    rivals.length > tied.length &&
+    `${isAll ? "" : "Of the setups that answered most questions, "}${name(best)} came closest to people${tied.length > 0 ? `, tied with ${listOf(tied.map(name), MOST_NAMED)}` : ""}`;
+  return { best, worst: rivals.at(-1), closest, name };
 }
 
+const isUseless = (row: Closest) => row.total_variation > row.total_variation_uniform - TIE;
+
 export function distributionsHeadline(results: Results): string[] {
-  const rows = closestFirst(results);
-  const [best] = rows;
+  const { best, worst, closest, name } = rivalsIn(results);
   if (!best) return [];
-  const isUseless = best.total_variation >= best.total_variation_uniform;
   const second = best.total_variation_second_sample;
-  const yardstick = isUseless
-    ? ", which is no closer than a uniform guess"
-    : second === null
-      ? ""
-      : `, against ${percent(second)} for a second sample of people`;
-  const name = setupNamer(results.dataset.setups);
-  const worst = rows.at(-1);
-  if (!worst || setupKey(worst) === setupKey(best)) return [`In all, ${toMatch(results, best)}${yardstick}.`];
-  return [
-    `${name(best)} came closest to people, and ${name(worst)} was furthest from them.`,
-    `Even so, ${toMatch(results, best)}${yardstick}.`,
+  const others = [
+    ...(closest && worst ? [`${percent(worst.total_variation)} for the furthest (${name(worst)})`] : []),
+    ...(second === null ? [] : [`${percent(second)} for a second sample of people`]),
+    ...(isUseless(best)
+      ? [`only ${percent(best.total_variation_uniform)} for a guess that all answers are equally common`]
+      : []),
   ];
+  const claim = closest
+    ? `${closest}: ${toMatch(best, "its answers")}`
+    : `For ${name(best)}, ${toMatch(best, "the answers")}`;
+  return [`${claim}${others.length > 0 ? `, against ${listOf(others)}` : ""}.`];
 }
 
 /** The question on which a setup is furthest from people. */
@@ -57,11 +71,12 @@ function furthest(results: Results, best: Closest): string | false {
     (row) => setupKey(row) === setupKey(best),
   );
   const [worst, second] = own.toSorted((first, other) => other.total_variation - first.total_variation);
-  const where = study.conditions.length > 1 ? ` in the ${labelOf(study.conditions, worst?.condition)} condition` : "";
+  const where =
+    study.conditions.length > 1 ? ` in the ${inSentence(labelOf(study.conditions, worst?.condition))} condition` : "";
   return (
     !!worst &&
     !!second &&
-    `It was furthest from them on “${questionLabel(study, worst.item ?? "")}”${where}, at ${percent(worst.total_variation)}.`
+    `Its distance was largest on “${questionLabel(study, worst.item ?? "")}”${where}, at ${percent(worst.total_variation)}.`
   );
 }
 
@@ -70,34 +85,31 @@ export const distributionsFinding: Finding = {
   table: "distribution_distance",
   part: (results) => (["survey", "inventory"].includes(studyKind(results)) ? "models" : null),
   say(results) {
-    const { study, setups } = results.dataset;
-    const rows = closestFirst(results);
-    const [best] = rows;
+    const { study } = results.dataset;
+    const { best, closest, name } = rivalsIn(results);
     if (!best) return "";
-    const name = setupNamer(setups);
-    const isAlone = rows.every((row) => setupKey(row) === setupKey(best));
     const second = best.total_variation_second_sample;
-    const useless = new Set(rows.filter((row) => row.total_variation >= row.total_variation_uniform).map(name));
+    const useless = new Set(closestFirst(results).filter(isUseless).map(name));
     const groups = distanceRows(results, "distance_by_group").filter((row) => setupKey(row) === setupKey(best));
     const served = [...groupBy(groups, ({ by }) => by)].map(([by, own]) => {
       const [most, least] = ["best", "worst"].map((rank) => own.find((row) => row.served === rank));
       const named = (row: (typeof own)[number]) =>
-        `${groupLabel(study, by, row.group)} (${percent(row.total_variation ?? 0)})`;
+        `${inSentence(groupLabel(study, by, row.group))} (${percent(row.total_variation ?? 0)})`;
       return (
         most &&
         least &&
-        `Among the groups of ${groupingLabel(study, by)}, it was closest to ${named(most)} and furthest from ${named(least)}.`
+        `With people grouped by ${groupingLabel(study, by)}, it was closest to the group ${named(most)} and furthest from the group ${named(least)}.`
       );
     });
     return paragraph(
-      !isAlone && `The setup closest to people was ${name(best)}.`,
-      `By total variation distance, ${toMatch(results, best)}.`,
+      closest && `${closest}.`,
+      `For ${name(best)}, ${toMatch(best, "the answers")} (total variation distance).`,
       furthest(results, best),
       best.sd_ratio !== null && `Its ratings had ${decimal(best.sd_ratio)} times the people's SD.`,
       ...served,
       `For comparison, the distance was ${percent(best.total_variation_uniform)} for a guess that all answers are equally common${second === null ? "" : `, and would be ${percent(second)} for a second sample of people`}.`,
       useless.size > 0 &&
-        `${listOf(useless, MOST_NAMED)} ${useless.size > 1 ? "were" : "was"} no closer than that uniform guess.`,
+        `${listOf(useless, MOST_NAMED)} ${useless.size > 1 ? "were" : "was"} no closer to people than such a guess.`,
       doubtsAbout([best], results),
     );
   },
@@ -112,18 +124,19 @@ export const distributionsFinding: Finding = {
         ...{
           id: "distances",
           title: "Distance of each setup's answers from the people's",
-          head: ["Setup", "Distance", "SD ratio"],
+          head: ["Setup", "Questions", "Distance", "SD ratio"],
           words: [0],
         },
         rows: [
           ...rows.map((row) => [
             name(row),
+            count(row.units),
             percent(row.total_variation),
             row.sd_ratio === null ? "—" : decimal(row.sd_ratio),
           ]),
           ["Yardsticks"],
-          ["A uniform guess", percent(best.total_variation_uniform), "—"],
-          ...(ofPeople === null ? [] : [["A second sample of people", percent(ofPeople), "—"]]),
+          ["All answers equally common", count(best.units), percent(best.total_variation_uniform), "—"],
+          ...(ofPeople === null ? [] : [["A second sample of people", count(best.units), percent(ofPeople), "—"]]),
         ],
         note: "The distance is the share of answers that would have to change (total variation), averaged over the questions. The SD ratio is the setup's SD over the people's.",
       },

@@ -22,7 +22,7 @@ export function comparedSeries(rows: Marked[], results: Results, most: number) {
     const marks = own.flatMap((row) => {
       const series = row.kind === "people" ? 0 : places.get(setupKey(row));
       const [value = null, low, high] = [row.estimate, row.ci_low, row.ci_high].map((one) => one && one * scale);
-      return series === undefined ? [] : { series, value, low, high, remark: verdictWords(row.verdict ?? null) };
+      return series === undefined ? [] : { series, value, low, high, remark: verdictWords(row) };
     });
     return marks.sort((first, second) => first.series - second.series);
   }

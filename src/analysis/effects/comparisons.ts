@@ -1,11 +1,13 @@
 import { groupBy } from "../../base/group-by.js";
 import { memoized } from "../../base/memoized.js";
 import { ALPHA } from "../analysis.js";
+import type { NamedEffect } from "../compare/named-effects.js";
 import type { ComparedRow } from "../compare/rows.js";
 import { showsEffect } from "../compare/rows.js";
-import type { NamedEffect } from "../compare/verdict-words.js";
+import { inSentence } from "../prose/apa.js";
 import type { OutcomeName } from "../prose/outcome-names.js";
 import { outcomeName } from "../prose/outcome-names.js";
+import { listOf } from "../prose/prose.js";
 import type { Results } from "../results.js";
 import { mostReal, withNumbers } from "../results.js";
 import type { PlannedContrast } from "./contrasts.js";
@@ -23,7 +25,8 @@ export interface Comparison extends NamedEffect {
 
 export const isInteraction = ({ planned }: Pick<Comparison, "planned">) => planned.factors.length > 1;
 
-const hasShortSides = ({ later, first }: { later: string; first: string }) => !/[ –-]/.test(later + first);
+const hasShortSides = ({ later, first }: { later: string; first: string }) =>
+  [later, first].every((side) => /^\p{L}[^\s–-]*$/u.test(side));
 
 /** A contrast's name, to follow "the". */
 export function contrastName({ sides, factors, label, part }: PlannedContrast): string {
@@ -32,7 +35,7 @@ export function contrastName({ sides, factors, label, part }: PlannedContrast): 
       ? `${sides.later}–${sides.first} difference`
       : `difference between ${sides.later} and ${sides.first}`;
   if (factors.length === 0) return `contrast “${label}”`;
-  return `${factors.map((factor) => factor.label).join(" × ")} interaction${part ? ` (${part})` : ""}`;
+  return `${factors.map((factor) => inSentence(factor.label)).join(" × ")} interaction${part ? ` (${part})` : ""}`;
 }
 
 /** The rows with an estimate on primary outcomes, by outcome and contrast, in the plan's order. */
@@ -68,7 +71,7 @@ export const primaryComparisons = memoized((results: Results) =>
   comparisonsOf(effectRows(results, "effects"), results),
 );
 
-export function withOutcome(one: Comparison): Comparison {
+function withOutcome(one: Comparison): Comparison {
   return { ...one, inList: undefined, name: `${one.name} in ${one.printed.phrase}` };
 }
 
@@ -101,8 +104,18 @@ export const survives = (row: ComparedRow | undefined) => (row?.p_holm ?? 1) < A
 /** What an outcome did in one contrast, to follow its name: was higher for Severe than for Mild. */
 export function direction({ sides, label }: PlannedContrast, row: ComparedRow): string {
   const isUp = (row.estimate ?? 0) > 0;
+  if (row.se === null)
+    return `had too few answers for a test of ${sides ? `${sides.later} against ${sides.first}` : `the contrast “${label}”`}`;
   if (!showsEffect(row))
     return `did not clearly differ ${sides ? `between ${sides.later} and ${sides.first}` : `on the contrast “${label}”`}`;
   if (!sides) return `was ${isUp ? "positive" : "negative"} on the contrast “${label}”`;
   return `was ${isUp ? "higher" : "lower"} for ${sides.later} than for ${sides.first}`;
+}
+
+/** Says why some primary effects have no estimate in a sample of this kind. Null if none lacks one. */
+export function whyWithheld(results: Results, kind: "people" | "model"): string | null {
+  const rows = effectRows(results, "effects").filter(
+    (row) => row.primary && row.kind === kind && row.estimate === null,
+  );
+  return listOf(new Set(rows.map(({ reason }) => String(reason)))) || null;
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import type { Factor } from "../../instrument/factors.js";
 import type { ContrastDefinition } from "../../study/schema/effects.js";
-import { capitalised } from "../prose/apa.js";
+import { capitalised, inSentence } from "../prose/apa.js";
 import { listOf, spoken } from "../prose/prose.js";
 
 /** One cell of the design, whose mean is a term of a contrast. */
@@ -21,7 +21,7 @@ export interface DesignCell {
 export interface PlannedContrast {
   id: string;
   label: string;
-  /** The labels of the two levels, if the contrast compares just two. */
+  /** The two levels as a sentence names them, if the contrast compares just two. */
   sides?: { later: string; first: string };
   /** The factor of a main effect, or the two of an interaction. None for a declared contrast. */
   factors: Factor[];
@@ -80,7 +80,7 @@ function mainEffect(
   return {
     id: `${factor.id}: ${later.id} - ${first.id}`,
     label: factors.length > 1 ? `${capitalised(factor.label)}: ${label}` : label,
-    sides: { later: later.label, first: first.label },
+    sides: { later: inSentence(later.label), first: inSentence(first.label) },
     factors: [factor],
     terms: termsOf(cells, weights),
     cells,
@@ -118,7 +118,9 @@ export function defaultContrasts(factors: Factor[], cells: DesignCell[]): Planne
           factors: [a.factor, b.factor],
           part: listOf(
             [a, b].flatMap((one) =>
-              one.factor.levels.length > 2 ? `${one.later.label} against ${one.first.label}` : [],
+              one.factor.levels.length > 2
+                ? `${inSentence(one.later.label)} against ${inSentence(one.first.label)}`
+                : [],
             ),
           ),
           terms: termsOf(cells, [...a.weights, ...b.weights]),

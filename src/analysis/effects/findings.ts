@@ -1,19 +1,15 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Finding } from "../analysis.js";
+import type { Judged } from "../compare/named-effects.js";
+import { byModel, wasCompared } from "../compare/named-effects.js";
 import type { ComparedRow } from "../compare/rows.js";
-import type { Judged } from "../compare/verdict-words.js";
-import { byModel, differsFromPeople, effectColumns, effectInBrief, modelInFull } from "../compare/verdict-words.js";
-import type { Display } from "../display.js";
-import { grouped } from "../display.js";
-import { groupingLabel, groupLabel } from "../groups.js";
-import { capitalised, clauses, unsigned, withInterval } from "../prose/apa.js";
+import { effectsAcrossModels, modelInFull, NOT_COMPARED } from "../compare/standings.js";
+import { differsFromPeople } from "../compare/verdict-words.js";
+import { capitalised, withInterval } from "../prose/apa.js";
 import { doubtsAbout } from "../prose/doubts.js";
-import { outcomeTitle } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
-import { setupKey, setupNamer } from "../prose/setup-names.js";
+import { setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
-import { mostReal } from "../results.js";
-import { present } from "../samples.js";
 import { studyKind } from "../study-kind.js";
 import type { Comparison } from "./comparisons.js";
 import {
@@ -23,49 +19,14 @@ import {
   leadingFirst,
   primaryComparisons,
   survives,
-  withOutcome,
   withOutcomes,
 } from "./comparisons.js";
+import { effectsDisplay } from "./display.js";
 import { peopleParagraphs } from "./people-sentences.js";
-import { effectRows } from "./tables.js";
 
-const MOST = { models: 3, effects: 6, groups: 3, outcomes: 4 };
+const MOST = { models: 3, effects: 6, outcomes: 4 };
 
 const isExperiment = (results: Results) => studyKind(results) === "experiment";
-
-/** The effects with their intervals, people beside models. */
-function effectsDisplay(results: Results): Display[] {
-  const outcomes = byOutcome(results);
-  const columns = effectColumns(outcomes.flat(), results);
-  const { rows, rest } = grouped(
-    outcomes.map((own) => ({
-      heading: outcomeTitle(own[0].printed, "percentage points"),
-      rows: own.map((one) => [one.planned.label, ...columns.cellsOf(one)]),
-    })),
-    "effects",
-  );
-  const [only, second] = outcomes;
-  if (!only) return [];
-  const head = ["Effect", ...columns.head];
-  const isMarked = (key: "weighted" | "adjusted_for") =>
-    only.some(({ people, models }) => (people ?? models[0])?.[key]);
-  const how = listOf([
-    ...(isMarked("weighted") ? ["weighted"] : []),
-    ...(isMarked("adjusted_for") ? ["adjusted for the covariates"] : []),
-  ]);
-  return [
-    {
-      id: "effects",
-      title: second ? "Effects on the primary outcomes" : `Effects on ${only[0].printed.phrase}`,
-      ...{ head, rows, words: columns.isApart ? [0, head.length - 1] : [0] },
-      note: paragraph(
-        `Differences between means${second ? "" : only[0].printed.unit && `, in${only[0].printed.unit}`}, with 95% CIs${how && `, ${how}`}.`,
-        columns.note,
-        rest,
-      ),
-    },
-  ];
-}
 
 const hasModels = (results: Results) => primaryComparisons(results).some(({ models }) => models.length > 0);
 
@@ -91,7 +52,8 @@ function unlikePeople(judged: ReturnType<typeof byModel>[number]): string | fals
 /** One model beside people, outcome by outcome. With many outcomes, those on which it differs come first. */
 function besidePeople(name: string, judged: Judged<Comparison>[], outcomes: number): string {
   if (outcomes === 1) return modelInFull(name, judged);
-  const groups = [...groupBy(judged, ({ effect }) => effect.printed)];
+  const groups = [...groupBy(judged.filter(wasCompared), ({ effect }) => effect.printed)];
+  if (groups.length === 0) return modelInFull(name, []);
   const differs = ([, own]: (typeof groups)[number]) => own.some(({ row }) => differsFromPeople(row));
   const told = groups.length <= MOST.outcomes ? groups : groups.filter(differs).slice(0, MOST.outcomes);
   const [differing, alike] = [true, false].map((wanted) =>
@@ -130,21 +92,16 @@ export const modelsFinding: Finding = {
       results,
     );
     if (models.length > MOST.models && hasPeople) {
-      const leading = leadingFirst(all, results).filter(
+      const compared = leadingFirst(withOutcomes(all), results).filter((one) =>
+        one.models.some(({ verdict }) => verdict),
+      );
+      const leading = compared.filter(
         (one, place) => place === 0 || survives(one.people) || one.models.some(differsFromPeople),
       );
-      const claims = present(
-        leading
-          .slice(0, MOST.effects)
-          .map((one) => effectInBrief(outcomes.length > 1 ? withOutcome(one) : one, nameOf)),
+      return paragraph(
+        effectsAcrossModels(leading.slice(0, MOST.effects), all.length, results) || NOT_COMPARED,
+        doubts,
       );
-      return [
-        paragraph(
-          ...claims.map((claim) => `${capitalised(claim)}.`),
-          claims.length < all.length && "The other effects are in the table.",
-          doubts,
-        ),
-      ];
     }
     const paragraphs = models.slice(0, MOST.models).map((judged) => {
       const name = nameOf(judged[0].row);
@@ -155,36 +112,4 @@ export const modelsFinding: Finding = {
     return [...paragraphs, paragraph(models.length > MOST.models && "The supplement has the other setups.", doubts)];
   },
   show: (results) => (hasModels(results) ? [...effectsDisplay(results), { figure: "effects" }] : []),
-};
-
-export const groupsFinding: Finding = {
-  topic: "Effects by group",
-  table: "effects_by_group",
-  part: (results) => (primaryComparisons(results).some(({ people }) => people) ? "people" : "models"),
-  say(results) {
-    const { study, setups } = results.dataset;
-    const differences = effectRows(results, "effects_by_group").filter(({ minus, ci_low }) => minus && ci_low !== null);
-    const people = differences.filter(({ kind }) => kind === "people");
-    const models = [...groupBy(mostReal(differences.filter(({ kind }) => kind === "model")), setupKey).values()];
-    const effects = withOutcomes(primaryComparisons(results));
-    const sentences = [people, ...models.slice(0, MOST.models)].map((rows) => {
-      const [first] = rows;
-      if (!first) return false;
-      const clear = rows.filter(survives).flatMap((row) => {
-        const effect = effects.find(
-          ({ outcome, planned }) => outcome.id === row.outcome && planned.id === row.contrast,
-        );
-        const [group, other] = [row.group, row.minus].map((id) => groupLabel(study, row.by, id));
-        return effect
-          ? `the ${effect.name} was ${(row.estimate ?? 0) > 0 ? "more positive" : "more negative"} for ${group} than for ${other}, by ${withInterval(effect.printed, unsigned(row))}`
-          : [];
-      });
-      const who = first.kind === "people" ? "Among people" : `For ${setupNamer(setups)(first)}`;
-      const by = listOf(new Set(rows.map((row) => groupingLabel(study, row.by))));
-      if (clear.length === 0) return `${who}, no effect clearly differed by ${by}, after Holm's correction.`;
-      return `${who}, ${clauses(clear.slice(0, MOST.groups))}${clear.length > MOST.groups ? "; the supplement has further differences between groups" : ""}.`;
-    });
-    return paragraph(...sentences);
-  },
-  show: () => [{ figure: "effects_by_group" }],
 };

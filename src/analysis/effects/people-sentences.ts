@@ -3,14 +3,24 @@ import { counted } from "../../base/words/counted.js";
 import { IMPLICIT_FACTOR } from "../../instrument/factors.js";
 import type { Study } from "../../study/study.js";
 import { ALPHA } from "../analysis.js";
+import { listEffects } from "../compare/named-effects.js";
 import type { ComparedRow } from "../compare/rows.js";
 import { showsEffect } from "../compare/rows.js";
-import { listEffects } from "../compare/verdict-words.js";
 import { cellLabel } from "../means/cells.js";
 import type { MeanRow } from "../means/tables.js";
 import { meanRows } from "../means/tables.js";
 import type { Printed } from "../prose/apa.js";
-import { amount, brackets, capitalised, clauses, degrees, fStatistic, unsigned, withInterval } from "../prose/apa.js";
+import {
+  amount,
+  capitalised,
+  clauses,
+  confidence,
+  degrees,
+  fStatistic,
+  inSentence,
+  unsigned,
+  withInterval,
+} from "../prose/apa.js";
 import { count, decimal } from "../prose/numbers.js";
 import { introduced, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph, pEquals } from "../prose/prose.js";
@@ -18,7 +28,15 @@ import type { Results, RowIn } from "../results.js";
 import { withNumbers } from "../results.js";
 import { present } from "../samples.js";
 import type { Comparison } from "./comparisons.js";
-import { direction, isInteraction, leadingFirst, primaryComparisons, survives, withOutcomes } from "./comparisons.js";
+import {
+  direction,
+  isInteraction,
+  leadingFirst,
+  primaryComparisons,
+  survives,
+  whyWithheld,
+  withOutcomes,
+} from "./comparisons.js";
 import { termId, termsOf } from "./factorial.js";
 import { effectRows, type effectTables } from "./tables.js";
 
@@ -27,9 +45,8 @@ const MOST = { outcomes: 4, contrasts: 5, named: 5 };
 
 type AnovaRow = RowIn<typeof effectTables, "factorial_anova">;
 
-/** One sample's rows in the three tables of effects. */
-export interface SampleResults {
-  rowOf(one: Comparison): ComparedRow | undefined;
+/** The people's rows in the tables beside `effects`. */
+interface SampleResults {
   anova: AnovaRow[];
   simple: RowIn<typeof effectTables, "simple_effects">[];
   means: MeanRow[];
@@ -38,7 +55,6 @@ export interface SampleResults {
 export function resultsOfPeople(results: Results): SampleResults {
   const own = <R extends { kind: string | null }>(rows: R[]) => rows.filter(({ kind }) => kind === "people");
   return {
-    rowOf: ({ people }) => people,
     anova: own(withNumbers(effectRows(results, "factorial_anova"), "f")),
     simple: own(effectRows(results, "simple_effects")),
     means: own(meanRows(results, "means")),
@@ -55,11 +71,11 @@ function ownTest({ t, df, p, d }: ComparedRow, { isShare }: Printed): string | n
 function stated({ planned, printed }: Comparison, row: ComparedRow, anova?: AnovaRow): string {
   const isSized = planned.sides && showsEffect(row);
   const found = isSized ? unsigned(row) : row;
-  const range = brackets(printed, found);
+  const range = confidence(printed, found);
   const size = `${isSized ? "by" : planned.sides ? "with a difference of" : "at"} ${amount(printed, found.estimate)}${printed.unit}`;
   const agrees = anova && (anova.p ?? 1) < ALPHA === showsEffect(row);
   const test = agrees ? fStatistic(anova) : ownTest(row, printed);
-  return `${direction(planned, row)}, ${size}${range ? `, 95% CI ${range}` : ` (no interval, because ${row.reason})`}${test ? `, ${test}` : ""}`;
+  return `${direction(planned, row)}, ${size}${range || (row.se === 0 ? ` (no interval, because ${row.reason})` : "")}${test ? `, ${test}` : ""}`;
 }
 
 function opening(
@@ -73,16 +89,21 @@ function opening(
   const covariates = rows[0]?.adjusted_for?.split(", ").map((id) => variablePhrase(study, id)) ?? [];
   const test = sample.anova.find((row) => row.outcome === outcome.id);
   const shape = factors.map(
-    ({ id, label, levels }) => `${levels.length} (${label}${id === within ? ", within subjects" : ""})`,
+    ({ id, label, levels }) => `${levels.length} (${inSentence(label)}${id === within ? ", within subjects" : ""})`,
   );
   const design =
     test && factors.length > 1 ? ` in a ${shape.join(" × ")} ${covariates.length > 0 ? "ANCOVA" : "ANOVA"}` : "";
-  const n = test?.n ?? Math.max(...rows.map((row) => row.n ?? 0));
-  return `${capitalised(introduced(printed))}${printed.range ? ` (${printed.range})` : ""} was analysed for ${counted(n, "participant")}${design}${covariates.length > 0 ? `, adjusted for ${listOf(covariates)}` : ""}${rows[0]?.weighted ? ", using their survey weights" : ""}.`;
+  // A contrast's n counts only the cells that it compares.
+  const n = test?.n ?? (outcome.contrasts.length === 1 ? rows[0]?.n : null);
+  return `${capitalised(introduced(printed))}${printed.range ? ` (${printed.range})` : ""} was ${n ? `analysed for ${counted(n, "participant")}` : "compared between the conditions"}${design}${covariates.length > 0 ? `, adjusted for ${listOf(covariates)}` : ""}${rows[0]?.weighted ? ", using their survey weights" : ""}.`;
 }
 
 /** The means of a design with one factor and a few levels. Other designs' are left to their table. */
-function cellMeansSentence({ outcome, printed }: Comparison, sample: SampleResults, study: Study): string | false {
+function cellMeansSentence(
+  { outcome, printed, people }: Comparison,
+  sample: SampleResults,
+  study: Study,
+): string | false {
   const { factors, cells } = outcome.design;
   const means = withNumbers(sample.means, "estimate").filter(
     (row) => row.outcome === outcome.id && row.condition !== null,
@@ -90,9 +111,10 @@ function cellMeansSentence({ outcome, printed }: Comparison, sample: SampleResul
   if (factors.length !== 1 || means.length !== cells.length || means.length > MOST.contrasts) return false;
   const parts = means.map((row) => {
     const spread = printed.isShare ? "%" : row.sd === null ? "" : ` (SD = ${decimal(row.sd)})`;
-    return `${amount(printed, row.estimate)}${spread} for ${cellLabel(study, row)}`;
+    return `${amount(printed, row.estimate)}${spread} for ${inSentence(cellLabel(study, row))}`;
   });
-  return `${printed.isShare ? "It" : "Its mean"} was ${listOf(parts)}.`;
+  const subject = printed.isShare ? "it" : "its mean";
+  return `${people?.adjusted_for ? `Unadjusted, ${subject}` : capitalised(subject)} was ${listOf(parts)}.`;
 }
 
 function ofFactor(own: [Comparison, ...Comparison[]], sample: SampleResults): string {
@@ -101,43 +123,49 @@ function ofFactor(own: [Comparison, ...Comparison[]], sample: SampleResults): st
   const test = sample.anova.find((row) => row.outcome === outcome.id && row.term === factor?.id);
   const isWhole = factor?.levels.length === 2;
   const rows = own.flatMap((one) => {
-    const row = sample.rowOf(one);
+    const row = one.people;
     return row ? { one, row } : [];
   });
   const told = rows.length > MOST.contrasts ? rows.filter(({ row }) => survives(row)).slice(0, MOST.contrasts) : rows;
-  const levels = factor?.id === IMPLICIT_FACTOR ? "conditions" : `levels of ${factor?.label}`;
+  const levels = factor?.id === IMPLICIT_FACTOR ? "conditions" : `levels of ${inSentence(factor?.label ?? "")}`;
   // A lone factor with two levels needs no F: Welch's t says the same without assuming equal variances.
   const asF = isWhole && outcome.design.factors.length > 1 ? test : undefined;
   return paragraph(
     test &&
       !isWhole &&
-      `It ${(test.p ?? 1) < ALPHA ? "differed" : "did not clearly differ"} among the ${levels}, ${fStatistic(test)}.`,
+      `Overall, it ${(test.p ?? 1) < ALPHA ? "differed" : "did not clearly differ"} among the ${levels}, ${fStatistic(test)}.`,
     ...told.map(({ one, row }) => `It ${stated(one, row, asF)}.`),
-    told.length < rows.length && `The other ${levels} are compared in the table.`,
+    told.length < rows.length && `The ${told.length > 0 ? "other " : ""}${levels} are compared in the table.`,
   );
 }
 
-function ofInteraction(test: AnovaRow, { outcome, printed }: Comparison, sample: SampleResults): string | false {
+function ofInteraction(test: AnovaRow, own: [Comparison, ...Comparison[]], sample: SampleResults): string | false {
+  const [{ outcome, printed }] = own;
   const factors = termsOf(outcome.design.factors).find((term) => termId(term) === test.term) ?? [];
   const [first, second, third] = factors;
-  const isClear = (test.p ?? 1) < ALPHA;
+  // An interaction that is one contrast is judged by its interval, as it is in the table and beside the models.
+  const isSingle = factors.every(({ levels }) => levels.length === 2);
+  const row = isSingle ? own.find(({ planned }) => termId(planned.factors) === test.term)?.people : undefined;
+  const isSignificant = (test.p ?? 1) < ALPHA;
+  const isClear = row ? showsEffect(row) : isSignificant;
+  const statistic = (row && isClear !== isSignificant && ownTest(row, printed)) || fStatistic(test);
   if (!second || (third && !isClear)) return false;
-  const names = listOf(factors.map(({ label }) => label));
-  if (!isClear) return `There was no clear interaction of ${names}, ${fStatistic(test)}.`;
+  const names = listOf(factors.map(({ label }) => inSentence(label)));
+  if (!isClear) return `There was no clear interaction of ${names}, ${statistic}.`;
   const [moved, moderator] = first && first.levels.length <= second.levels.length ? [first, second] : [second, first];
   const planned = outcome.simpleEffects.filter(
     (one) => !third && one.factors[0] === moved && one.at?.factor === moderator,
   );
   const parts = planned.flatMap(({ id, at }) => {
     const row = sample.simple.find((one) => one.outcome === outcome.id && one.contrast === id && one.at === at?.id);
-    return row && row.estimate !== null ? `${withInterval(printed, row)} for ${at?.label}` : [];
+    return row && row.estimate !== null ? `${withInterval(printed, row)} for ${inSentence(at?.label ?? "")}` : [];
   });
   const sides = moved.levels.length === 2 && parts.length <= MOST.contrasts && parts.length > 0 && planned[0]?.sides;
-  return `There was an interaction of ${names}, ${fStatistic(test)}${sides ? `: ${sides.later} minus ${sides.first} was ${listOf(parts)}` : ""}.`;
+  return `There was an interaction of ${names}, ${statistic}${sides ? `: ${sides.later} minus ${sides.first} was ${listOf(parts)}${printed.isShare ? ", in percentage points" : ""}` : ""}.`;
 }
 
 function ofOutcome(own: [Comparison, ...Comparison[]], sample: SampleResults, study: Study): string {
-  const rows = present(own.map(sample.rowOf));
+  const rows = present(own.map(({ people }) => people));
   if (rows.length === 0) return "";
   const [first] = own;
   const main = groupBy(
@@ -146,31 +174,33 @@ function ofOutcome(own: [Comparison, ...Comparison[]], sample: SampleResults, st
   );
   const tests = sample.anova.filter(({ outcome }) => outcome === first.outcome.id);
   const turned = own.filter((one) => {
-    const row = sample.rowOf(one);
+    const row = one.people;
     return row?.weighted && showsEffect(row) && (row.estimate ?? 0) * (row.unweighted_estimate ?? 0) < 0;
   });
   return paragraph(
     opening(own, rows, sample, study),
     cellMeansSentence(first, sample, study),
     ...[...main.values()].map((group) => ofFactor(group, sample)),
-    ...tests.slice(0, 3 * MOST.contrasts).map((test) => ofInteraction(test, first, sample)),
+    ...tests.slice(0, 3 * MOST.contrasts).map((test) => ofInteraction(test, own, sample)),
     ...turned
       .slice(0, MOST.contrasts)
       .map(
         (one) =>
-          `Without the weights, the ${one.name} would have the opposite sign, ${amount(one.printed, sample.rowOf(one)?.unweighted_estimate)} in place of ${amount(one.printed, sample.rowOf(one)?.estimate)}.`,
+          `Without the weights, the ${one.name} would have the opposite sign, ${amount(one.printed, one.people?.unweighted_estimate)} in place of ${amount(one.printed, one.people?.estimate)}.`,
       ),
     first.outcome.selfSelected && "An earlier answer decided who was asked, so the condition need not be the cause.",
   );
 }
 
 /** One sentence for a contrast over many outcomes, which names those on each side. */
-function ofContrast(own: [Comparison, ...Comparison[]], sample: SampleResults): string {
+function ofContrast(own: [Comparison, ...Comparison[]]): string {
   const named = (sign: number) =>
     own.flatMap((one) => {
-      const row = sample.rowOf(one);
+      const row = one.people;
       if (!row || Math.sign(showsEffect(row) ? (row.estimate ?? 0) : 0) !== sign) return [];
-      return sign === 0 ? one.printed.phrase : `${one.printed.phrase} (${withInterval(one.printed, row)})`;
+      return sign === 0
+        ? one.printed.phrase
+        : `${one.printed.phrase} (${withInterval(one.printed, row)}${one.printed.isShare ? one.printed.unit : ""})`;
     });
   const [up, down, neither] = [named(1), named(-1), named(0)];
   const [{ planned, name }] = own;
@@ -180,7 +210,7 @@ function ofContrast(own: [Comparison, ...Comparison[]], sample: SampleResults): 
     ...(up.length > 0 ? [`${sides ? `higher than ${sides.first}` : "above 0"} on ${listOf(up, MOST.named)}`] : []),
     ...(down.length > 0 ? [`${sides ? `lower than ${sides.first}` : "below 0"} on ${listOf(down, MOST.named)}`] : []),
   ];
-  if (parts.length === 0) return `No outcome showed a clear ${name}.`;
+  if (parts.length === 0) return `The ${name} was not clear on any outcome.`;
   return paragraph(
     `${subject} ${clauses(parts)}.`,
     neither.length > 0 && `There was no clear ${sides ? "difference" : "effect"} on ${listOf(neither, MOST.named)}.`,
@@ -188,26 +218,14 @@ function ofContrast(own: [Comparison, ...Comparison[]], sample: SampleResults): 
 }
 
 /** Names the effects whose intervals exclude 0 but which do not survive the correction for all the tests. */
-function holmSentence(all: Comparison[], sample: SampleResults): string | false {
-  const tested = withOutcomes(all).filter((one) => typeof sample.rowOf(one)?.p === "number");
-  const shown = tested.filter((one) => showsEffect(sample.rowOf(one) as ComparedRow));
+function holmSentence(all: Comparison[]): string | false {
+  const tested = withOutcomes(all).filter((one) => typeof one.people?.p === "number");
+  const shown = tested.filter((one) => showsEffect(one.people as ComparedRow));
   if (tested.length < 2 || shown.length === 0) return false;
-  const lost = shown.filter((one) => !survives(sample.rowOf(one)));
+  const lost = shown.filter((one) => !survives(one.people));
   const correction = `After Holm's correction for the ${count(tested.length)} contrasts tested`;
   if (lost.length === 0) return `${correction}, every clear effect remained significant.`;
   return `${correction}, ${listEffects(lost)} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be chance.`;
-}
-
-/** Says why some of the people's primary effects have no estimate. */
-function withheld(results: Results): string | false {
-  const rows = effectRows(results, "effects").filter(
-    (row) => row.primary && row.kind === "people" && row.estimate === null,
-  );
-  const reasons = new Set(rows.map(({ reason }) => String(reason)));
-  return (
-    rows.length > 0 &&
-    `${capitalised(counted(rows.length, "effect"))} could not be estimated, because ${listOf(reasons)}.`
-  );
 }
 
 /** The people's results, in the order of a journal's results section. */
@@ -216,15 +234,22 @@ export function peopleParagraphs(results: Results): string[] {
   const all = primaryComparisons(results).filter(({ people }) => people);
   const outcomes = [...groupBy(all, ({ outcome }) => outcome).values()];
   const contrasts = [...groupBy(leadingFirst(all, results), ({ planned }) => planned.id).values()];
+  const why = whyWithheld(results, "people");
   const body =
     outcomes.length <= MOST.outcomes
       ? outcomes.map((own) => ofOutcome(own, sample, results.dataset.study))
       : [
           paragraph(
             `Each of ${count(outcomes.length)} outcomes was compared between the conditions${all.some(({ people }) => people?.weighted) ? ", using the survey weights" : ""}. Differences are given with their 95% CIs.`,
-            ...contrasts.slice(0, MOST.contrasts).map((own) => ofContrast(own, sample)),
+            ...contrasts.slice(0, MOST.contrasts).map((own) => ofContrast(own)),
             contrasts.length > MOST.contrasts && "The other contrasts are in the table.",
           ),
         ];
-  return [...body, paragraph(holmSentence(all, sample), withheld(results))];
+  return [
+    ...body,
+    paragraph(
+      holmSentence(all),
+      why && `${all.length > 0 ? "Some" : "The"} effects could not be estimated, because ${why}.`,
+    ),
+  ];
 }

@@ -1,3 +1,5 @@
+import { entryOf } from "../../base/record.js";
+import type { Draw } from "../../instrument/draws.js";
 import type { Factor } from "../../instrument/factors.js";
 import { itemRule } from "../../instrument/flow.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
@@ -61,6 +63,14 @@ function answersOfOtherRows(study: Study, draw: string): Set<string> {
   return new Set(rows.flatMap((row) => (shows(row) ? [] : [...row.answers.values()].map(({ variable }) => variable))));
 }
 
+const LONGEST_VALUE = 30;
+
+/** A draw's value by the words that respondents saw, unless they are a whole passage. */
+function shortName(draw: string, { id, words }: Draw["values"][number]): string {
+  const text = entryOf(words, draw);
+  return text && text.length <= LONGEST_VALUE && !/[{*\n]/.test(text) ? text : spoken(id);
+}
+
 /** Gives a function that finds the contrasts which the design allows on an outcome. */
 export function planner(study: Study) {
   const { contrasts: declared = [], draws = [] } = study.definition.analysis.effects ?? {};
@@ -83,7 +93,7 @@ export function planner(study: Study) {
         shows: pattern(study.questionnaires.flatMap((one) => items.map((item) => mayShow(one, item, [[id, value]])))),
       }));
       return defaultContrasts(
-        [{ id, label, levels: values.map(({ id }) => ({ id, label: `${label} ${id}` })) }],
+        [{ id, label, levels: values.map((value) => ({ id: value.id, label: `${label} ${shortName(id, value)}` })) }],
         cells,
       );
     });

@@ -127,10 +127,13 @@ export function effectTables(samples: Samples) {
 
   const tables = [
     overall,
-    ...setupTables("effects_by_setup", samples, overall.rows, (filter) =>
+    ...setupTables({ id: "effects_by_setup", keys: ["outcome", "contrast"] }, samples, overall.rows, (filter) =>
       primary.flatMap((outcome) => {
         const effectOf = effectsOn(samples.study, outcome, () => {});
-        return outcome.contrasts.map((planned) => effectOf(planned, [filter]));
+        return outcome.contrasts.map((planned) => ({
+          names: { outcome: outcome.id, contrast: planned.id },
+          quantity: effectOf(planned, [filter]),
+        }));
       }),
     ),
     ...factorialTables(samples, primary),

@@ -7,7 +7,7 @@ import type { ComparedRow } from "../compare/rows.js";
 import { showsEffect } from "../compare/rows.js";
 import { direction } from "../effects/comparisons.js";
 import { planner } from "../effects/plan.js";
-import { amount, brackets, unsigned } from "../prose/apa.js";
+import { amount, confidence, inSentence, unsigned } from "../prose/apa.js";
 import { percent } from "../prose/numbers.js";
 import { questionName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph, rangeOf } from "../prose/prose.js";
@@ -24,8 +24,8 @@ function hasOneRightAnswer(study: Study, id: string): boolean {
   return !!isSelective && new Set(passes.map(({ pass }) => JSON.stringify(pass.toSorted()))).size === 1;
 }
 
-/** The largest contrast on a check's answer, in words. */
-function clearestEffect(
+/** A contrast on a check's answer, in words. Empty unless it compares two levels. */
+function effectOnCheck(
   study: Study,
   id: string,
   row: ComparedRow & Record<"outcome" | "contrast", string | null>,
@@ -33,10 +33,11 @@ function clearestEffect(
   const variables = study.variables.filter((variable) => variable.id === id);
   const outcome = outcomesOfVariables(study, variables).find((one) => one.id === row.outcome);
   const planned = outcome && planner(study)([[outcome]]).contrasts.find((one) => one.id === row.contrast);
+  if (!planned?.sides) return "";
   const printed = questionName(study, id, variables, outcome?.option ?? null);
   const subject = printed.choice ? `the share who chose “${printed.choice.option}”` : "their mean";
-  const range = brackets(printed, unsigned(row));
-  return `${subject} ${planned ? direction(planned, row) : "differed"}, by ${amount(printed, Math.abs(row.estimate ?? 0))}${printed.unit}${range ? `, 95% CI ${range}` : ""}`;
+
+  return `${subject} ${direction(planned, row)}, by ${amount(printed, Math.abs(row.estimate ?? 0))}${printed.unit}${confidence(printed, unsigned(row))}`;
 }
 
 /** A sentence on each check among people, and whether it casts doubt on the manipulation. */
@@ -50,23 +51,25 @@ export function checkSentences(results: Results): { sentence: string; isDoubt: b
     // Groups that never vary, as when everyone passes, have no p value.
     const differs = tested.some((row) => (row.p_holm === null ? showsEffect(row) : row.p_holm < ALPHA));
     const [isFlat, isExpected] = [tested.length > 0 && !differs, hasOneRightAnswer(study, id)];
-    const [clearest] = tested
+    const clearest = tested
       .filter(showsEffect)
-      .sort((first, second) => Math.abs(second.estimate) - Math.abs(first.estimate));
+      .sort((first, second) => Math.abs(second.estimate) - Math.abs(first.estimate))
+      .map((row) => effectOnCheck(study, id, row))
+      .find(Boolean);
     const failed = rates
       .filter(({ pass_rate }) => pass_rate < 0.5)
-      .map((row) => conditionLabel(study, String(row.condition)));
+      .map((row) => inSentence(conditionLabel(study, String(row.condition))));
     const passed = rangeOf(
       rates.map(({ pass_rate }) => pass_rate),
       (rate) => percent(rate),
     );
     const sentence = paragraph(
       `Before exclusions, ${passed}${rates[0]?.weighted ? " (weighted)" : ""} of people ${rates.length > 1 ? "in each condition " : ""}passed the manipulation check ${variablePhrase(study, id)}.`,
-      differs &&
-        `Its answers differed between conditions${clearest ? `: ${clearestEffect(study, id, clearest)}` : ""}.`,
+      differs && `Its answers differed between conditions${clearest ? `: ${clearest}` : ""}.`,
       isFlat &&
         `Its answers did not clearly differ between conditions, ${isExpected ? "but the same answers pass in each" : "so the manipulation may not have worked"}.`,
-      failed.length > 0 && `Most people failed it in ${listOf(failed, 3)}.`,
+      failed.length > 0 &&
+        `Most people failed it${study.conditions.length > 1 ? ` in the ${failed.length > 1 ? "conditions" : "condition"} ${listOf(failed, 3)}` : ""}.`,
     );
     return { sentence, isDoubt: (isFlat && !isExpected) || failed.length > 0 };
   });
@@ -90,7 +93,7 @@ function ofModels(results: Results): string {
       )} for ${name(rows[0])}`,
   );
   if (parts.length === 0) return "";
-  return `Among the models, the pass rates were ${setups.length > MOST_NAMED ? "lowest at " : ""}${listOf(parts)}.`;
+  return `Among the models, the ${setups.length > MOST_NAMED ? "lowest " : ""}pass rates were ${listOf(parts)}.`;
 }
 
 export const checkFinding: Finding = {

@@ -15,6 +15,8 @@ export interface MeanComparison {
   printed: OutcomeName;
   /** The cell of the design, in words. Empty in a study with only one. */
   label: string;
+  /** Whether someone answered in every condition of the study. */
+  isWhole: boolean;
   people: MeanRow | undefined;
   models: MeanRow[];
 }
@@ -36,8 +38,10 @@ export const meansByOutcome = memoized((results: Results): [MeanComparison, ...M
   const outcomes = [...groupBy(meanRows(results, "means"), ({ outcome }) => outcome)];
   outcomes.sort(([first], [second]) => Number(second === lead) - Number(first === lead));
   return outcomes.map(([outcome, rows]) => {
+    const isWhole = study.conditions.every(({ id }) => rows.some(({ condition }) => condition === id));
     const cells = [...groupBy(rows, ({ condition, level }) => `${condition}\n${level}`).values()].map((own) => ({
       ...{ printed: outcomeName(study, outcome), label: cellLabel(study, own[0]) },
+      isWhole,
       people: own.find(({ kind }) => kind === "people"),
       models: mostReal(own.filter(({ kind }) => kind === "model")),
     }));

@@ -1,127 +1,23 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Finding } from "../analysis.js";
-import type { Display } from "../display.js";
-import { grouped } from "../display.js";
+import { closestFirst } from "../distributions/findings.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
-import type { Interval } from "../prose/apa.js";
-import { amount, brackets, capitalised, clauses, unsigned, withInterval } from "../prose/apa.js";
-import { count, decimal } from "../prose/numbers.js";
-import { outcomeTitle } from "../prose/outcome-names.js";
-import { listOf, paragraph } from "../prose/prose.js";
+import { capitalised } from "../prose/apa.js";
+import { paragraph } from "../prose/prose.js";
 import { setupKey, setupNamer } from "../prose/setup-names.js";
+import { reliabilityHeadline } from "../reliability/findings.js";
 import type { Results } from "../results.js";
 import { studyKind } from "../study-kind.js";
 import type { MeanComparison } from "./cells.js";
 import { meansByOutcome } from "./cells.js";
+import { meansDisplay } from "./display.js";
+import { answerClauses, besidePeople, byCondition } from "./sentences.js";
 import type { MeanRow } from "./tables.js";
 import { meanRows } from "./tables.js";
 
-const MOST = { models: 3, sentences: 8, named: 5, brief: 2 };
+const MOST = { models: 3, sentences: 8, brief: 2 };
 
 const isDescriptive = (results: Results) => ["survey", "inventory"].includes(studyKind(results));
-const gapOf = ({ gap, gap_ci_low, gap_ci_high }: MeanRow): Interval => ({
-  estimate: gap,
-  ci_low: gap_ci_low,
-  ci_high: gap_ci_high,
-});
-const sideOf = ({ gap_ci_low, gap_ci_high }: MeanRow) => ((gap_ci_low ?? 0) > 0 ? 1 : (gap_ci_high ?? 0) < 0 ? -1 : 0);
-const subjectOf = ({ printed, label }: MeanComparison) => `${printed.phrase}${label && ` (${label})`}`;
-
-/** Each sample's n, mean and SD in an experiment; its mean and interval in a survey. */
-function meansDisplay(results: Results): Display[] {
-  const outcomes = meansByOutcome(results);
-  const all = outcomes.flat();
-  const isByCell = outcomes.some(({ length }) => length > 1);
-  const { featured, others } = featuredSetups(
-    all.flatMap(({ models }) => models),
-    results,
-    MOST.models,
-  );
-  const hasPeople = all.some(({ people }) => people);
-  const hasSizes = isByCell && hasPeople;
-  const printedCell = ({ printed }: MeanComparison, row: MeanRow | undefined) => {
-    if (!row || !isByCell) return withInterval(printed, row);
-    return `${amount(printed, row.estimate)}${printed.isShare || row.sd === null ? "" : ` (${decimal(row.sd)})`}`;
-  };
-  const rowOf = (one: MeanComparison) => [
-    isByCell ? one.label || "All" : outcomeTitle(one.printed),
-    ...(hasSizes ? [count(one.people?.n ?? 0)] : []),
-    ...(hasPeople ? [printedCell(one, one.people)] : []),
-    ...featured.map(({ key }) =>
-      printedCell(
-        one,
-        one.models.find((row) => setupKey(row) === key),
-      ),
-    ),
-  ];
-  const groups = isByCell ? outcomes : [all];
-  const { rows, rest } = grouped(
-    groups.map((cells) => ({ heading: cells[0] ? outcomeTitle(cells[0].printed) : "", rows: cells.map(rowOf) })),
-    "means",
-  );
-  const [only, second] = outcomes;
-  if (!only) return [];
-  const isWeighted = all.some(({ people, models }) => (people ?? models[0])?.weighted);
-  const kinds = [
-    ...(all.some(({ printed }) => !printed.isShare) ? [isByCell ? "means with their SDs" : "means"] : []),
-    ...(all.some(({ printed }) => printed.isShare) ? ["percentages"] : []),
-  ];
-  return [
-    {
-      id: "means",
-      title: !isByCell
-        ? "Answers of each sample"
-        : second
-          ? "Answers in each condition"
-          : `${capitalised(only[0].printed.phrase)} in each condition`,
-      head: [
-        isByCell ? "Condition" : "Outcome",
-        ...(hasSizes ? ["n (people)"] : []),
-        ...(hasPeople ? ["People"] : []),
-        ...featured.map(({ name }) => name),
-      ],
-      ...{ rows, words: [0] },
-      note: paragraph(
-        `${capitalised(`${isWeighted ? "weighted " : ""}${listOf(kinds)}`)}${isByCell ? "" : ", with 95% CIs"}${results.dataset.study.definition.analysis.effects?.covariates ? ", not adjusted for the covariates" : ""}.`,
-        others > 0 && "The supplement has the other setups.",
-        rest,
-      ),
-    },
-  ];
-}
-
-/** One sample's answers to each question. A choice's options share a sentence. */
-function answerSentences(
-  all: MeanComparison[],
-  rowOf: (one: MeanComparison) => MeanRow | undefined,
-  isBrief: boolean,
-): string[] {
-  const given = all.flatMap((one) => {
-    const row = rowOf(one);
-    return row ? { ...one, row } : [];
-  });
-  const questions = groupBy(given, (one) => `${one.printed.choice?.question ?? one.row.outcome}\n${one.label}`);
-  return [...questions.values()].map((own) => {
-    const [first] = own;
-    const { printed, row, label } = first;
-    const range = (one: typeof first) => (isBrief ? null : brackets(one.printed, one.row));
-    if (printed.choice) {
-      const commonest = own
-        .toSorted((a, b) => (b.row.estimate ?? 0) - (a.row.estimate ?? 0))
-        .slice(0, isBrief ? 1 : MOST.named);
-      const parts = commonest.map(
-        (one) =>
-          `${amount(printed, one.row.estimate)}%${range(one) ? ` ${range(one)}` : ""} chose “${one.printed.choice?.option}”`,
-      );
-      return `${listOf(parts)} for “${printed.choice.question}”${label && ` (${label})`}`;
-    }
-    const interval = range(first) ? `, 95% CI ${range(first)}` : "";
-    if (printed.isShare) return `${subjectOf(first)} was ${amount(printed, row.estimate)}%${interval}`;
-    const spread = row.sd === null || isBrief ? "" : ` (SD = ${decimal(row.sd)})`;
-    return `${subjectOf(first)} averaged ${amount(printed, row.estimate)}${spread}${printed.range ? ` on a scale from ${printed.range}` : ""}${interval}`;
-  });
-}
-
 function byModels(all: MeanComparison[]) {
   return [
     ...groupBy(
@@ -131,77 +27,45 @@ function byModels(all: MeanComparison[]) {
   ];
 }
 
-/** Where one model's means lie above and below the people's. */
-function besidePeople(name: string, judged: { one: MeanComparison; row: MeanRow }[], isBrief: boolean): string {
-  const named = (side: number) =>
-    judged
-      .filter(({ row }) => row.gap_ci_low !== null && sideOf(row) === side)
-      .map(
-        ({ one, row }) =>
-          `${subjectOf(one)}${isBrief || side === 0 ? "" : ` (by ${withInterval(one.printed, unsigned(gapOf(row)))}${one.printed.unit})`}`,
-      );
-  const most = isBrief ? MOST.brief : MOST.named;
-  const [up, down, neither] = [named(1), named(-1), named(0)];
-  const parts = [
-    ...(up.length > 0 ? [`higher than people on ${listOf(up, most)}`] : []),
-    ...(down.length > 0 ? [`lower than people on ${listOf(down, most)}`] : []),
-  ];
-  if (parts.length === 0)
-    return neither.length > 0
-      ? `${name} did not clearly differ from people on ${neither.length > MOST.brief ? `any of the ${count(neither.length)} means` : listOf(neither)}.`
-      : `${name} gave too few answers to be compared with people.`;
-  return paragraph(
-    `${name} was ${clauses(parts)}.`,
-    !isBrief && neither.length > 0 && `It did not clearly differ from them on ${listOf(neither, most)}.`,
-  );
-}
-
-/** In which conditions of an experiment one model's mean lies above or below the people's, whatever its effects. */
-function byCondition(name: string, judged: { one: MeanComparison; row: MeanRow }[]): string {
-  const known = judged.filter(({ row }) => row.condition !== null && row.gap_ci_low !== null);
-  const outcomes = [...groupBy(known, ({ one }) => one.printed)];
-  const parts = outcomes.flatMap(([{ phrase }, own]) => {
-    const sides = [1, -1].flatMap((side) => {
-      const labels = own.filter(({ row }) => sideOf(row) === side).map(({ one }) => `“${one.label}”`);
-      const where =
-        labels.length === own.length
-          ? "every condition"
-          : `the ${labels.length > 1 ? "conditions" : "condition"} ${listOf(labels, MOST.named)}`;
-      return labels.length > 0 ? `${side > 0 ? "higher" : "lower"} than among people in ${where}` : [];
-    });
-    return sides.length > 0 ? `${phrase} was ${sides.join(", and ")}` : [];
-  });
-  if (parts.length === 0)
-    return known.length > 0 ? `The means of ${name} did not clearly differ from the people's in any condition.` : "";
-  return `For ${name}, ${parts.slice(0, MOST.models).join("; ")}${parts.length > MOST.models ? "; the table has further outcomes" : ""}.`;
-}
-
 const weightedWords = (all: MeanComparison[]) =>
   all.some(({ people }) => people?.weighted) ? ", with their survey weights" : "";
+
+const rowIn = (model: MeanRow) => (one: MeanComparison) => one.models.find((row) => setupKey(row) === setupKey(model));
 
 export function meansHeadline(results: Results): string[] {
   const all = meansByOutcome(results).flat();
   const nameOf = setupNamer(results.dataset.setups);
   const models = byModels(all);
-  const inBrief = (who: string, rowOf: Parameters<typeof answerSentences>[1]) => {
-    const parts = answerSentences(all, rowOf, true).slice(0, MOST.brief);
-    return parts.length > 0 ? [`${who}, ${clauses(parts)}.`] : [];
-  };
-  if (all.every(({ people }) => !people))
-    return models
-      .slice(0, MOST.brief)
-      .flatMap(([{ row }]) =>
-        inBrief(`For ${nameOf(row)}`, (one) => one.models.find((other) => setupKey(other) === setupKey(row))),
-      );
-  const [only, second] = models;
+  const inBrief = (who: string, rowOf: Parameters<typeof answerClauses>[1]) =>
+    `${who}, ${answerClauses(all, rowOf, true).slice(0, MOST.brief).join("; ")}.`;
+  if (!hasPeople(results))
+    return models.slice(0, MOST.brief).map(([{ row }]) => inBrief(`For ${nameOf(row)}`, rowIn(row)));
+  // An inventory opens with its reliability, and several models are summed up by their distances or their structure.
+  const isInventory = studyKind(results) === "inventory";
+  const isSummedUp = models.length > 1 && (isInventory || closestFirst(results).length > 0);
   return [
-    ...(studyKind(results) === "survey" ? inBrief(`Among people${weightedWords(all)}`, ({ people }) => people) : []),
-    ...(only && !second ? [besidePeople(nameOf(only[0].row), only, true)] : []),
+    ...(isInventory && reliabilityHeadline(results).length > 0
+      ? []
+      : [inBrief(`Among people${weightedWords(all)}`, ({ people }) => people)]),
+    ...(isSummedUp ? [] : models.slice(0, MOST.brief)).map((means) => besidePeople(nameOf(means[0].row), means, true)),
   ];
 }
 
 const hasModels = (results: Results) => meanRows(results, "means").some(({ kind }) => kind === "model");
 const hasPeople = (results: Results) => meanRows(results, "means").some(({ kind }) => kind === "people");
+
+function featuredModels(results: Results) {
+  const models = byModels(meansByOutcome(results).flat());
+  const { featured, others } = featuredSetups(
+    models.map(([{ row }]) => row),
+    results,
+    MOST.models,
+  );
+  const named = featured.flatMap(({ key, name }) =>
+    models.filter(([{ row }]) => setupKey(row) === key).map((means) => ({ name, means })),
+  );
+  return { featured: named, others };
+}
 
 export const answersFinding: Finding = {
   topic: "Answers",
@@ -211,15 +75,16 @@ export const answersFinding: Finding = {
   say(results) {
     if (!isDescriptive(results)) return "";
     const all = meansByOutcome(results).flat();
-    const parts = answerSentences(all, ({ people }) => people, false);
-    const sentences = parts
-      .slice(0, MOST.sentences)
-      .map((part, place) =>
-        place > 0
-          ? `${capitalised(/^\d/.test(part) ? `of the participants, ${part}` : part)}.`
-          : `Among people${weightedWords(all)}, ${part}.`,
+    const told = (who: string, rowOf: Parameters<typeof answerClauses>[1]) => {
+      const parts = answerClauses(all, rowOf, false);
+      return paragraph(
+        ...parts.slice(0, MOST.sentences).map((part, place) => `${place > 0 ? capitalised(part) : `${who}, ${part}`}.`),
+        parts.length > MOST.sentences && "The other answers are in the table.",
       );
-    return paragraph(...sentences, parts.length > sentences.length && "The other answers are in the table.");
+    };
+    if (hasPeople(results)) return told(`Among people${weightedWords(all)}`, ({ people }) => people);
+    const { featured } = featuredModels(results);
+    return featured.map(({ name, means }) => told(`For ${name}`, rowIn(means[0].row)));
   },
   show: meansDisplay,
 };
@@ -230,17 +95,14 @@ export const levelsFinding: Finding = {
   part: (results) => (isDescriptive(results) || studyKind(results) === "experiment" ? "models" : null),
   say(results) {
     if (!hasPeople(results) || !hasModels(results) || ["closeness", "conjoint"].includes(studyKind(results))) return "";
-    const nameOf = setupNamer(results.dataset.setups);
-    const models = byModels(meansByOutcome(results).flat());
-    const { featured, others } = featuredSetups(
-      models.map(([{ row }]) => row),
-      results,
-      MOST.models,
-    );
-    const told = models.filter(([{ row }]) => featured.some(({ key }) => key === setupKey(row)));
-    const rest = others > 0 ? "The supplement has the other setups." : "";
+    const { featured, others } = featuredModels(results);
     if (isDescriptive(results))
-      return [...told.map((judged) => besidePeople(nameOf(judged[0].row), judged, false)), rest];
-    return others > 0 ? "" : paragraph(...told.map((judged) => byCondition(nameOf(judged[0].row), judged)));
+      return [
+        ...featured.map(({ name, means }) => besidePeople(name, means, false)),
+        others > 0 ? "The supplement has the other setups." : "",
+      ];
+    return others > 0
+      ? ""
+      : paragraph(...featured.map(({ name, means }) => byCondition(name, means, meansByOutcome(results))));
   },
 };

@@ -79,3 +79,17 @@ export function clauses(parts: string[]): string {
   const mark = parts.some((part) => part.replace(/\(.*?\)|“.*?”/g, "").includes(", ")) ? ";" : ",";
   return `${parts.slice(0, -1).join(`${mark} `)}${mark} and ${parts.at(-1)}`;
 }
+
+const LONGEST_BARE_LABEL = 30;
+
+/** A label for a sentence. It gets quotation marks where a reader could not tell where it ends. */
+export function inSentence(label: string): string {
+  const isPlain = label.length <= LONGEST_BARE_LABEL && !/[,;:?!]|\.( |$)| (and|than|for|but) /.test(label);
+  return isPlain ? label : `“${label.replace(/(?<!\.)\.$/, "")}”`;
+}
+
+/** ", 95% CI [0.38, 0.86]", or nothing if there is no interval. */
+export function confidence(printed: Printed, found: Omit<Interval, "estimate">): string {
+  const range = brackets(printed, found);
+  return range ? `, 95% CI ${range}` : "";
+}

@@ -8,7 +8,7 @@ import type { Instrument } from "../../study/study.js";
 import { labelOf } from "../results.js";
 import { isRating } from "../units.js";
 import type { Printed } from "./apa.js";
-import { capitalised } from "./apa.js";
+import { capitalised, inSentence } from "./apa.js";
 import { spoken } from "./prose.js";
 
 /** What a reader is told in place of an outcome's id. */
@@ -23,9 +23,14 @@ export interface OutcomeName extends Printed {
   unit: string;
   /** For the share who chose an option. */
   choice?: { question: string; option: string };
+  /** For an option of any question that has them, with what respondents did to it. */
+  ofOption?: { question: string; option: string; verb: "chose" | "ticked" | "ranked" };
 }
 
 const LONGEST_WORDING = 90;
+/** The text of an option to tick or rank: "Question [option]". */
+const LISTED = /^(.*) \[(.*)\]( \(.*\))?$/s;
+const isListed = ({ itemType, measure }: Variable) => ["multiple", "ranking"].includes(itemType) && measure !== "text";
 const GAP = "…";
 
 /** The words that all versions of a text share at its start and end, with a gap for the rest. */
@@ -58,7 +63,10 @@ function sharedWording(versions: string[]): string {
 function wordingOf(study: Instrument, ids: string[]): string | null {
   const asked = study.questionnaires.flatMap(({ variables }) => ids.flatMap((id) => variables.get(id) ?? []));
   const all = [...asked, ...study.demographicVariables.filter(({ id }) => ids.includes(id))];
-  const wording = sharedWording([...new Set(all.map(({ text }) => text))]);
+  const texts = [...new Set(all.map(({ text }) => text))];
+  // Question and option are shortened apart, so that a long question does not crowd out its option.
+  const part = (place: number) => sharedWording(texts.map((text) => text.match(LISTED)?.[place] ?? text));
+  const wording = all.length > 0 && all.every(isListed) ? `${part(1)} [${part(2)}]` : sharedWording(texts);
   return /\p{L}/u.test(wording) ? wording : null;
 }
 
@@ -75,20 +83,28 @@ export function questionLabel(study: Instrument, name: string, ids = [name]): st
 
 /** A score by its label, or else a question by its wording in quotation marks. */
 export function variablePhrase(study: Instrument, id: string): string {
-  return study.scores.find((score) => score.id === id)?.label ?? `“${questionLabel(study, id)}”`;
+  return study.scores.some((score) => score.id === id)
+    ? outcomeName(study, id).phrase
+    : `“${questionLabel(study, id)}”`;
 }
 
 /** Shorter options, such as "Yes" or "Often", mean nothing without their question. */
 const SHORTEST_OPTION = 6;
 
 function speaksForItself({ variables }: Instrument, id: string, option: string): boolean {
-  const isElsewhere = variables.some((one) => one.id !== id && categoriesOf(one).some(({ label }) => label === option));
+  const has = (one: Variable) =>
+    one.text.endsWith(`[${option}]`) || categoriesOf(one).some(({ label }) => label === option);
+  const isElsewhere = variables.some((one) => one.id !== id && has(one));
   return option.length >= SHORTEST_OPTION && !isElsewhere;
 }
 
 /** The phrase for an outcome's first mention, which always has the question. */
-export function introduced({ phrase, choice }: OutcomeName): string {
-  return choice ? `the share who chose “${choice.option}” for “${choice.question}”` : phrase;
+export function introduced({ phrase, ofOption }: OutcomeName): string {
+  return ofOption ? `${optionPhrase(ofOption)} for “${ofOption.question}”` : phrase;
+}
+
+function optionPhrase({ option, verb }: NonNullable<OutcomeName["ofOption"]>): string {
+  return `the ${verb === "ranked" ? "rank number of" : `share who ${verb}`} “${option}”`;
 }
 
 /** Names what is measured by these variables, which are one question or its repetitions. */
@@ -105,21 +121,24 @@ export function questionName(
     variables.map(({ id }) => id),
   );
   const share = { isShare: true, range: null, unit: " percentage points" };
-  if (variable?.itemType === "multiple") return { ...share, label, phrase: `the share who ticked “${label}”` };
+  const named = (ofOption: NonNullable<OutcomeName["ofOption"]>) => ({
+    ...{ ofOption, label: `${ofOption.question} — ${ofOption.option}` },
+    phrase: `${optionPhrase(ofOption)}${speaksForItself(study, name, ofOption.option) ? "" : ` for “${ofOption.question}”`}`,
+  });
+  const bounds = variable && valueRange(variable);
+  if (variable && isListed(variable)) {
+    const [, question = label, listed = label, id = ""] = label.match(LISTED) ?? [];
+    const own = { question: question + id, option: listed };
+    if (variable.itemType === "multiple") return { ...share, ...named({ ...own, verb: "ticked" }) };
+    const range = `1 = first to ${bounds?.max} = last`;
+    return { isShare: false, range, unit: " places", ...named({ ...own, verb: "ranked" }) };
+  }
   if (option !== null) {
     const options = variable?.measure === "category" ? variable.options : [];
-    const chosen = sharedWording([labelOf(options, option)]);
-    return {
-      ...share,
-      choice: { question: label, option: chosen },
-      label: `${label} — ${chosen}`,
-      phrase: `the share who chose “${chosen}”${speaksForItself(study, name, chosen) ? "" : ` for “${label}”`}`,
-    };
+    const choice = { question: label, option: sharedWording([labelOf(options, option)]) };
+    return { ...share, choice, ...named({ ...choice, verb: "chose" }) };
   }
-  const bounds = variable && valueRange(variable);
   const range = bounds ? `${bounds.min} to ${bounds.max}` : null;
-  if (variable?.itemType === "ranking")
-    return { isShare: false, label, phrase: `the rank number of “${label}”`, range, unit: " places" };
   const isRated = variable?.measure === "rating";
   return {
     isShare: false,
@@ -152,7 +171,7 @@ function nameOf(study: Instrument, id: string): OutcomeName {
   return {
     isShare: false,
     label,
-    phrase: label,
+    phrase: inSentence(label),
     range: range && `${range.min} to ${range.max}`,
     unit: isRating(first.score) ? " points" : "",
   };

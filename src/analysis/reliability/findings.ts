@@ -2,10 +2,11 @@ import type { Study } from "../../study/study.js";
 import type { Finding } from "../analysis.js";
 import { MOST_DISPLAYED_ROWS } from "../display.js";
 import { coefficient, count } from "../prose/numbers.js";
+import { outcomeName } from "../prose/outcome-names.js";
 import { listOf, rangeOf } from "../prose/prose.js";
 import { unweighted } from "../prose/unweighted.js";
 import type { Results } from "../results.js";
-import { labelOf, withNumbers } from "../results.js";
+import { withNumbers } from "../results.js";
 import { structureRows } from "../structure/tables.js";
 import { reliabilityRows } from "./tables.js";
 
@@ -15,20 +16,23 @@ const MOST_NAMED = 5;
 
 const alphasOf = (results: Results) => withNumbers(reliabilityRows(results, "reliability"), "alpha");
 
+/** Judged as it is printed, so that no α of .70 is called low. */
+const isAcceptable = ({ alpha }: { alpha: number }) => Number(alpha.toFixed(2)) >= ACCEPTABLE_ALPHA;
+
 /** The scores whose items hang together poorly, with their alphas. */
-export function weakScores(study: Study, rows: { score: string | null; alpha: number }[]): string[] {
+function weakScores(study: Study, rows: { score: string | null; alpha: number }[]): string[] {
   return rows
-    .filter(({ alpha }) => alpha < ACCEPTABLE_ALPHA)
-    .map(({ score, alpha }) => `${labelOf(study.scores, score)} (α = ${coefficient(alpha)})`);
+    .filter((row) => !isAcceptable(row))
+    .map(({ score, alpha }) => `${outcomeName(study, score).phrase} (α = ${coefficient(alpha)})`);
 }
 
 /** A clause on the reliability of one sample's scores, which names the exceptions. */
 export function reliabilityClause(study: Study, rows: { score: string | null; alpha: number }[]): string {
   const weak = weakScores(study, rows);
-  const good = rows.filter(({ alpha }) => alpha >= ACCEPTABLE_ALPHA);
+  const good = rows.filter(isAcceptable);
   const subject =
-    rows.length === 1
-      ? labelOf(study.scores, rows[0]?.score)
+    good.length <= 2
+      ? listOf(good.map(({ score }) => outcomeName(study, score).phrase))
       : `${weak.length > 0 ? `${count(good.length)} of the` : "all"} ${count(rows.length)} scores`;
   const parts = [
     ...(good.length > 0
@@ -41,7 +45,7 @@ export function reliabilityClause(study: Study, rows: { score: string | null; al
       : []),
     ...(weak.length > 0 ? [`low for ${listOf(weak, MOST_NAMED)}`] : []),
   ];
-  return `reliability was ${parts.join(", and ")}`;
+  return `reliability was ${parts.join(", but ")}`;
 }
 
 export function reliabilityHeadline(results: Results): string[] {
@@ -60,7 +64,7 @@ export const reliabilityFinding: Finding = {
     const method = `Cronbach's ${unweighted(results.dataset)}α`;
     if (second || only.ci_low === null || only.ci_high === null)
       return `By ${method}, with ${coefficient(ACCEPTABLE_ALPHA)} as the usual floor, ${reliabilityClause(results.dataset.study, rows)}.`;
-    return `The reliability of ${labelOf(results.dataset.study.scores, only.score)} was ${only.alpha < ACCEPTABLE_ALPHA ? "low" : "acceptable"}, ${method} = ${coefficient(only.alpha)}, 95% CI [${coefficient(only.ci_low)}, ${coefficient(only.ci_high)}].`;
+    return `The reliability of ${outcomeName(results.dataset.study, only.score).phrase} was ${isAcceptable(only) ? "acceptable" : "low"}, ${method} = ${coefficient(only.alpha)}, 95% CI [${coefficient(only.ci_low)}, ${coefficient(only.ci_high)}].`;
   },
   show(results) {
     const rows = alphasOf(results).slice(0, MOST_DISPLAYED_ROWS);
@@ -76,7 +80,7 @@ export const reliabilityFinding: Finding = {
         ...{ id: "reliability", title: "Reliability of the people's scores", words: [0] },
         head: ["Score", "Items", "n", "α [95% CI]", ...(omegas.size > 0 ? ["ω"] : [])],
         rows: rows.map(({ score, items, n, alpha, ci_low, ci_high }) => [
-          ...[labelOf(results.dataset.study.scores, score), count(items ?? 0), count(n ?? 0)],
+          ...[outcomeName(results.dataset.study, score).label, count(items ?? 0), count(n ?? 0)],
           `${printed(alpha)} [${printed(ci_low)},\u00a0${printed(ci_high)}]`,
           ...(omegas.size > 0 ? [printed(omegas.get(score))] : []),
         ]),

@@ -1,30 +1,28 @@
-import { groupBy } from "../../base/group-by.js";
 import { counted } from "../../base/words/counted.js";
 import { percent } from "../../base/words/percent.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { sum } from "../../stats/moments.js";
-import { countedVisits, standingOf } from "../../study/standing.js";
 import type { Finding } from "../analysis.js";
 import { ALPHA } from "../analysis.js";
-import type { ModelRespondent, Participant, Setup } from "../dataset.js";
-import { includedParticipants, isIncluded, modelInclusion, modelOf } from "../dataset.js";
-import type { Display } from "../display.js";
-import { MOST_DISPLAYED_ROWS } from "../display.js";
+import { includedParticipants } from "../dataset.js";
 import { groupLabel } from "../groups.js";
+import { inSentence } from "../prose/apa.js";
 import { count, decimal } from "../prose/numbers.js";
 import { variablePhrase } from "../prose/outcome-names.js";
-import { listOf, paragraph, pEquals, rangeOf, spoken } from "../prose/prose.js";
-import { setupNamer, usualSettings } from "../prose/setup-names.js";
+import { listOf, paragraph, pEquals, rangeOf } from "../prose/prose.js";
 import type { Results } from "../results.js";
 import { withNumbers } from "../results.js";
 import { LEAST_PEOPLE } from "../sae/reference.js";
+import { lossClauses, lossDisplay } from "./losses.js";
+import { modelsParagraph } from "./models.js";
+import type { Stage } from "./tables.js";
 import { sampleRows } from "./tables.js";
 
-const MOST = { conditions: 6, levels: 5, models: 6 };
+const MOST = { conditions: 6, levels: 5 };
 
 function flowOf(results: Results) {
   const stages = new Map(sampleRows(results, "flow").map(({ stage, n }) => [stage, n ?? 0]));
-  return (...names: string[]) => sum(names.map((name) => stages.get(name) ?? 0));
+  return (stage: Stage) => stages.get(stage) ?? 0;
 }
 
 /** A test of whether conditions differ in how many people they lost. */
@@ -50,15 +48,21 @@ function demographicSentences(results: Results): string[] {
   return study.demographicVariables.flatMap((variable) => {
     const rows = variable.check ? [] : everyone.filter((row) => row.variable === variable.id);
     const asked = included.filter(({ notAsked }) => !notAsked?.includes(variable.id)).length;
-    const question = `${variablePhrase(study, variable.id)}${asked < included.length ? ` (asked of ${count(asked)})` : ""}`;
+    const question = `${variablePhrase(study, variable.id)}${asked < included.length ? ", which not everyone was asked," : ""}`;
     const [numbers] = withNumbers(rows, "mean", "sd", "min", "max");
     if (numbers)
       return `Answers to ${question} ranged from ${numbers.min} to ${numbers.max} (M = ${decimal(numbers.mean)}, SD = ${decimal(numbers.sd)}).`;
     const answered = withNumbers(rows, "share").filter(
       ({ share, level }) => share > 0 && categoriesOf(variable).some(({ value }) => String(value) === level),
     );
-    const parts = answered.map(({ level, share }) => `${percent(share, 1)} “${groupLabel(study, variable.id, level)}”`);
-    return parts.length > 0 ? `Answers to ${question} were ${listOf(parts, MOST.levels)}.` : [];
+    const isCut = answered.length > MOST.levels;
+    const told = isCut
+      ? answered.toSorted((first, second) => second.share - first.share).slice(0, MOST.levels)
+      : answered;
+    const parts = told.map(({ level, share }) => `“${groupLabel(study, variable.id, level)}” (${percent(share, 1)})`);
+    return parts.length > 0
+      ? `${isCut ? "The commonest answers" : "Answers"} to ${question} were ${listOf(parts)}.`
+      : [];
   });
 }
 
@@ -77,87 +81,17 @@ function peopleParagraph(results: Results): string {
   const byCondition =
     sizes.length > MOST.conditions || study.factors.length > 1
       ? `, ${rangeOf(sizes, count)} in each of the ${count(sizes.length)} conditions`
-      : `: ${listOf(study.conditions.map(({ label }, place) => `${count(sizes[place] ?? 0)} in the ${label} condition`))}`;
+      : `: ${listOf(study.conditions.map(({ label }, place) => `${count(sizes[place] ?? 0)} in the ${inSentence(label)} condition`))}`;
   const noun = `${origin === "real" ? "" : `${origin} `}participant`;
-  const exclusions = groupBy(
-    sampleRows(results, "exclusions").filter(({ reason, excluded }) => reason !== null && excluded),
-    ({ reason }) => reason,
-  );
-  const reasons = [...exclusions].map(
-    ([reason, rows]) => `${spoken(reason)}: ${count(sum(rows.map(({ excluded }) => excluded ?? 0)))}`,
-  );
-  const lost = (size: number, words: (were: string) => string) =>
-    size > 0 ? [`${count(size)} ${words(size === 1 ? "was" : "were")}`] : [];
-  const losses = [
-    ...lost(flow("screened_out", "screened_out_later"), (were) => `${were} screened out`),
-    ...lost(flow("full"), () => "came when the study was full"),
-    ...lost(flow("left_before_assignment", "withdrawn", "unfinished"), () => "did not finish"),
-    ...lost(flow("withdrew_after_completing"), () => "withdrew after finishing"),
-    ...lost(flow("excluded"), (were) => `${were} excluded (${reasons.join("; ")})`),
-  ];
   const where = sizes.length > 1 && analysed > 0 ? byCondition : "";
   return paragraph(
     began === analysed
-      ? `The analysis included all ${counted(analysed, noun)}${where}.`
-      : `Of ${counted(began, noun)} who began, ${listOf(losses)}. That left ${count(analysed)} for the analysis${where}.`,
+      ? `The analysis included ${analysed > 2 ? "all " : ""}${counted(analysed, noun)}${where}.`
+      : `Of ${counted(began, noun)} who began, ${lossClauses(results)}. That left ${count(analysed)} for the analysis${where}.`,
     unequalLoss(results, "attrition_test")?.sentence,
     unequalLoss(results, "exclusion_test")?.sentence,
     ...demographicSentences(results),
   );
-}
-
-function modelsParagraph({ dataset }: Results): string {
-  const { setups } = dataset;
-  if (setups.length === 0) return "";
-  const name = setupNamer(setups);
-  const isAnalysed = modelInclusion(dataset);
-  const described = (setup: Setup) => {
-    const own = setup.respondents.filter(isAnalysed);
-    const size = (keep: (one: ModelRespondent) => boolean) =>
-      new Set(own.filter(keep).map((one) => one.persona?.id ?? one.repeat)).size;
-    const [all, twins] = [size(() => true), size(({ persona }) => persona?.twinOf !== undefined)];
-    if (setup.kind === "repeats")
-      return `${name(setup)} (${all === 1 ? "asked once" : `${count(all)} repeats`}${dataset.study.conditions.length > 1 ? " in each condition" : ""})`;
-    if (twins === 0) return `${name(setup)} (${counted(all, setup.kind === "personas" ? "persona" : "respondent")})`;
-    return `${name(setup)} (${counted(twins, "twin")}, each standing in for one participant${all > twins ? `, and ${counted(all - twins, "further respondent")}` : ""})`;
-  };
-  const models = [...new Set(setups.map(modelOf))];
-  const usual = setups.length > models.length ? usualSettings(setups) : [];
-  return paragraph(
-    setups.length <= MOST.models
-      ? `The ${dataset.participants.length > 0 ? "same questions" : "questions"} were answered by the language ${models.length > 1 ? "models" : "model"} ${listOf(setups.map(described))}.`
-      : `The ${dataset.participants.length > 0 ? "same questions" : "questions"} were answered by ${counted(models.length, "language model")}: ${listOf(models, MOST.models)}.`,
-    setups.length > models.length &&
-      `A model with one choice of prompt and settings is called a setup, and there were ${count(setups.length)}.`,
-    usual.length > 0 && `Unless its name says otherwise, such a model was asked ${listOf(usual)}.`,
-  );
-}
-
-/** Who was assigned to each condition, and what became of them. Left out if nobody was lost. */
-function lossDisplay(results: Results): Display[] {
-  const { study, participants } = results.dataset;
-  const assigned = groupBy(countedVisits(participants), ({ condition }) => condition);
-  const columns: [string, (person: Participant) => boolean][] = [
-    ["Screened out", (person) => standingOf(person) === "screened_out"],
-    ["Left", (person) => person.status === "withdrawn" || !["screened_out", "finished"].includes(standingOf(person))],
-    ["Excluded", (person) => standingOf(person) === "finished" && person.status !== "withdrawn" && !isIncluded(person)],
-  ];
-  const groups = study.conditions.map(({ id, label }) => ({ label, people: assigned.get(id) ?? [] }));
-  const used = columns.filter(([, holds]) => groups.some(({ people }) => people.some(holds)));
-  if (used.length === 0 || groups.length < 2 || groups.length > MOST_DISPLAYED_ROWS) return [];
-  const all = [["Assigned", () => true] as const, ...used, ["Analysed", isIncluded] as const];
-  return [
-    {
-      ...{
-        id: "participants",
-        title: "Participants in each condition",
-        head: ["Condition", ...all.map(([label]) => label)],
-        words: [0],
-      },
-      rows: groups.map(({ label, people }) => [label, ...all.map(([, holds]) => count(people.filter(holds).length))]),
-      note: "Those who left before they were assigned to a condition are not counted here.",
-    },
-  ];
 }
 
 export const sampleFinding: Finding = {

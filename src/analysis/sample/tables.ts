@@ -98,7 +98,7 @@ const after =
 const completed = after("finished");
 const withdrew = (person: Participant) => person.status === "withdrawn";
 
-const STAGES: Record<string, (person: Participant) => boolean> = {
+export const STAGES = {
   consented: () => true,
   screened_out: before("screened_out"),
   full: before("full"),
@@ -111,7 +111,8 @@ const STAGES: Record<string, (person: Participant) => boolean> = {
   withdrew_after_completing: (person) => completed(person) && withdrew(person),
   excluded: (person) => completed(person) && !withdrew(person) && !isIncluded(person),
   analysed: isIncluded,
-};
+} satisfies Record<string, (person: Participant) => boolean>;
+export type Stage = keyof typeof STAGES;
 
 function flowTable({ dataset: { participants: visits, origin } }: Samples) {
   const participants = countedVisits(visits);

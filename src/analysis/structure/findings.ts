@@ -4,12 +4,13 @@ import type { Finding } from "../analysis.js";
 import type { Display } from "../display.js";
 import { MOST_DISPLAYED_ROWS } from "../display.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
-import { capitalised, clauses } from "../prose/apa.js";
+import { capitalised } from "../prose/apa.js";
 import { coefficient, count, percent } from "../prose/numbers.js";
+import { outcomeName } from "../prose/outcome-names.js";
 import { listOf, paragraph, rangeOf } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import { reliabilityClause } from "../reliability/findings.js";
-import { labelOf, mostReal, type Results, withNumbers } from "../results.js";
+import { mostReal, type Results, withNumbers } from "../results.js";
 import { studyKind } from "../study-kind.js";
 import { structureRows } from "./tables.js";
 
@@ -37,22 +38,20 @@ type Featured = ReturnType<typeof featuredStructures>["setups"][number];
 function grouping(study: Study, { components }: Featured): string | null {
   const measured = withNumbers(components, "congruence");
   const named = (verdict: string) => [
-    ...new Set(measured.filter((row) => row.verdict === verdict).map(({ score }) => labelOf(study.scores, score))),
+    ...new Set(measured.filter((row) => row.verdict === verdict).map(({ score }) => outcomeName(study, score).phrase)),
   ];
   const [same, different, undecided] = [named("same"), named("different"), named("undecided")];
   if (measured.length === 0) return null;
   if (different.length + undecided.length === 0) return "the items grouped as they did for people";
   if (same.length + different.length === 0)
     return "the samples are too small to tell whether the items grouped as they did for people";
-  return clauses([
-    ...(different.length > 0
-      ? [`the items of ${listOf(different, 4)} grouped differently than they did for people`]
-      : []),
-    ...(same.length > 0
-      ? [`${different.length > 0 ? "those" : "the items"} of ${listOf(same, 4)} grouped as they did for people`]
-      : []),
-    ...(undecided.length > 0 ? [`the data cannot tell for ${listOf(undecided, 4)}`] : []),
-  ]);
+  return [
+    different.length > 0 && `the items of ${listOf(different, 4)} grouped differently than they did for people`,
+    same.length > 0 && `the items of ${listOf(same, 4)} grouped as they did for people`,
+    undecided.length > 0 && `the data cannot tell how the items of ${listOf(undecided, 4)} grouped`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 /** What is known of a model's structure, as a clause. */
@@ -75,17 +74,19 @@ export function structureHeadline(results: Results): string[] {
 }
 
 function structureDisplay(results: Results): Display[] {
-  const { scores } = results.dataset.study;
+  const { study } = results.dataset;
   const { setups, others } = featuredStructures(results, MOST_NAMED_SETUPS);
   const isCompared = setups.some(({ components }) => components.some(({ congruence }) => congruence !== null));
   const printed = (value: number | null | undefined) => (typeof value === "number" ? coefficient(value) : "—");
-  const rows = scores.slice(0, MOST_DISPLAYED_ROWS).flatMap(({ id, label }) => {
+  const hasPeople = setups.some(({ alphas }) => alphas.some(({ people_alpha }) => people_alpha !== null));
+  const rows = study.scores.slice(0, MOST_DISPLAYED_ROWS).flatMap(({ id }) => {
     const alphas = setups.map((setup) => setup.alphas.find(({ score }) => score === id));
     const cells = setups.flatMap(({ components }, place) => {
       const component = components.find(({ score }) => score === id);
       return [printed(alphas[place]?.alpha), ...(isCompared ? [printed(component?.congruence)] : [])];
     });
-    return alphas.some(Boolean) ? [[label, printed(alphas.find(Boolean)?.people_alpha), ...cells]] : [];
+    const ofPeople = hasPeople ? [printed(alphas.find(Boolean)?.people_alpha)] : [];
+    return alphas.some(Boolean) ? [[outcomeName(study, id).label, ...ofPeople, ...cells]] : [];
   });
   if (rows.length < 2) return [];
   return [
@@ -93,7 +94,7 @@ function structureDisplay(results: Results): Display[] {
       ...{ id: "structure", title: "Reliability and structure of the scores", rows, words: [0] },
       head: [
         "Score",
-        "α, people",
+        ...(hasPeople ? ["α, people"] : []),
         ...setups.flatMap(({ name }) => [`α, ${name}`, ...(isCompared ? [`Congruence, ${name}`] : [])]),
       ],
       note: paragraph(
@@ -126,7 +127,7 @@ export const structureFinding: Finding = {
           `The congruence of its principal components with the people's was ${spanOf(measured.map((row) => row.congruence))}${expected ? `, where another sample of ${count(measured[0].n)} people would typically reach ${expected}` : ""}.`,
         style &&
           ofPeople &&
-          `It used an end of the scale for ${percent(style.extreme)} of its ratings, and people for ${percent(ofPeople.extreme)}${style.weighted || ofPeople.weighted ? " (weighted)" : ""}.`,
+          `${setup.name} used an end of the scale for ${percent(style.extreme)} of its ratings, and people for ${percent(ofPeople.extreme)}${style.weighted || ofPeople.weighted ? " (weighted)" : ""}.`,
       );
     });
     return [...paragraphs, others > 0 ? "The supplement has the other setups." : ""];

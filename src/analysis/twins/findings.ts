@@ -3,7 +3,7 @@ import { percent } from "../../base/words/percent.js";
 import type { Study } from "../../study/study.js";
 import type { Finding } from "../analysis.js";
 import { grouped } from "../display.js";
-import { capitalised, clauses } from "../prose/apa.js";
+import { capitalised } from "../prose/apa.js";
 import { coefficient, count, decimal } from "../prose/numbers.js";
 import { outcomeName } from "../prose/outcome-names.js";
 import { listOf, paragraph, rangeOf } from "../prose/prose.js";
@@ -13,12 +13,14 @@ import { mostReal, withNumbers } from "../results.js";
 import type { TwinRow } from "./tables.js";
 import { twinRows } from "./tables.js";
 
-const MOST = { setups: 2, named: 4 };
+const MOST = { setups: 2, named: 4, brief: 2 };
 /** A ratio of SDs in this range is reported as about equal. */
 const ALIKE = { low: 0.8, high: 1.25 };
 /** With fewer pairs of a participant and the model imitating them, no result is stated. */
 const LEAST_PAIRS = 10;
-const BASELINE = "guessing the typical answer of others in the same condition";
+
+const baselineOf = ({ conditions }: Study) =>
+  `guessing the typical answer of the other people${conditions.length > 1 ? " in the same condition" : ""}`;
 
 export function primaryTwinRows(results: Results): TwinRow[] {
   return mostReal(twinRows(results, "twins").filter(({ primary }) => primary));
@@ -43,22 +45,24 @@ const questionPhrase = (study: Study, id: string | null) => {
   return choice ? `“${choice.question}”` : phrase;
 };
 
-/** How the twins did against the baseline, naming the outcomes on each side if they differ. */
-function againstBaseline(study: Study, rows: TwinRow[]): string | null {
+/** A sentence on how the twins did against the baseline, which names the outcomes on each side if they differ. */
+function againstBaseline(study: Study, who: string, rows: TwinRow[], most: number): string | null {
   const sideOf = ({ lead_ci_low, lead_ci_high }: TwinRow) =>
     (lead_ci_low ?? 0) > 0 ? "better" : (lead_ci_high ?? 0) < 0 ? "worse" : "neither clearly better nor worse";
-  const sides = [...groupBy(oncePerAccuracy(study, rows), sideOf)];
-  const parts = sides.map(([side, own], place) => {
-    const which =
-      sides.length > 1
-        ? ` on ${listOf(
-            own.map(({ outcome }) => questionPhrase(study, outcome)),
-            MOST.named,
-          )}`
-        : "";
-    return `${side}${place === 0 ? ` than ${BASELINE}` : ""}${which}`;
-  });
-  return parts.join(", and ") || null;
+  const sides = [...groupBy(oncePerAccuracy(study, rows), sideOf)].sort(
+    ([first], [second]) => first.length - second.length,
+  );
+  const [first, second] = sides;
+  if (!first) return null;
+  if (!second) return `At predicting each person's own answer, ${who} were ${first[0]} than ${baselineOf(study)}.`;
+  const parts = sides.map(
+    ([side, own]) =>
+      `${side} on ${listOf(
+        own.map(({ outcome }) => questionPhrase(study, outcome)),
+        most,
+      )}`,
+  );
+  return `Compared with ${baselineOf(study)}, ${who} predicted each person's own answer ${parts.join("; ")}.`;
 }
 
 function twinSetups(results: Results) {
@@ -71,11 +75,8 @@ function twinSetups(results: Results) {
 
 export function twinsHeadline(results: Results): string[] {
   return twinSetups(results)
-    .slice(0, 1)
-    .flatMap(({ who, rows }) => {
-      const verdict = againstBaseline(results.dataset.study, rows);
-      return verdict ? `At predicting each person's own answer, ${who} were ${verdict}.` : [];
-    });
+    .flatMap(({ who, rows }) => againstBaseline(results.dataset.study, who, rows, MOST.brief) ?? [])
+    .slice(0, 1);
 }
 
 function ofSpread(study: Study, rows: TwinRow[]): string | false {
@@ -98,7 +99,7 @@ function ofSpread(study: Study, rows: TwinRow[]): string | false {
       decimal,
     )} times their SD)`;
   });
-  return `Their answers varied ${clauses(parts)}.`;
+  return `Their answers varied ${parts.join("; ")}.`;
 }
 
 function ofWorth(study: Study, rows: TwinRow[]): string | false {
@@ -107,7 +108,7 @@ function ofWorth(study: Study, rows: TwinRow[]): string | false {
   if (!best)
     return (
       rows.every(({ gain_ceiling }) => gain_ceiling === 1) &&
-      "Within a condition they all answered alike, so they add no precision."
+      `They all answered alike${study.conditions.length > 1 ? " within a condition" : ""}, so they add no precision.`
     );
   const within = study.conditions.length > 1 ? "Within conditions, they" : "They";
   const where = known.length > 1 ? `, for ${outcomeName(study, best.outcome).phrase}` : "";
@@ -130,13 +131,12 @@ export const twinsFinding: Finding = {
     const setups = twinSetups(results);
     const paragraphs = setups.slice(0, MOST.setups).map(({ who, rows }) => {
       if (rows.length === 0)
-        return `${capitalised(who)} are too few to judge: that needs ${LEAST_PAIRS} with their people.`;
-      const verdict = againstBaseline(study, rows);
+        return `${capitalised(who)} are too few to judge, which takes at least ${LEAST_PAIRS} pairs of a twin and a person.`;
+
       const [only, second] = oncePerAccuracy(study, rows);
       return paragraph(
-        verdict
-          ? `At predicting each person's own answer, ${who} were ${verdict}.`
-          : `${capitalised(who)} have no accuracy, since the answers have no bounds.`,
+        againstBaseline(study, who, rows, MOST.named) ??
+          `The accuracy of ${who} cannot be scored, since the answers have no bounds.`,
         only &&
           !second &&
           `Their ${only.weighted ? "weighted " : ""}accuracy was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for that guess.`,
@@ -161,10 +161,13 @@ export const twinsFinding: Finding = {
         row.sd_ratio === null ? "—" : decimal(row.sd_ratio),
       ]),
     }));
-    const { rows, rest } = grouped(groups, "twins");
+    const { rows, rest } = grouped(
+      groups.filter((group) => group.rows.length > 0),
+      "twins",
+    );
     if (rows.length < 2) return [];
     const note = paragraph(
-      `Accuracy is 100% less the mean distance between person and twin, as a share of the scale, or for a choice the share of matches. The baseline is ${BASELINE}. r is within conditions.`,
+      `Accuracy is 100% less the mean distance between person and twin, as a share of the scale, or for a choice the share of matches. The baseline is ${baselineOf(study)}. r is within conditions.`,
       rest,
     );
     return [

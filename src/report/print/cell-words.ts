@@ -92,7 +92,7 @@ const WORDS: Record<string, Words> = {
   by: (id, _, study) => groupingLabel(study, id),
   factor: (id, _, study) => groupingLabel(study, id),
   adjusted_for: (ids, _, study) => listOf(ids.split(", ").map((id) => variablePhrase(study, id))),
-  verdict: (id) => verdictWords(id) || undefined,
+  verdict: (_, row) => verdictWords(row) || undefined,
   ...Object.fromEntries(
     "reason stage robustness effect finding dimension weighting category basis between across role variant"
       .split(" ")

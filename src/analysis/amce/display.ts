@@ -1,0 +1,38 @@
+import { groupBy } from "../../base/group-by.js";
+import { effectColumns } from "../compare/verdict-words.js";
+import type { Display } from "../display.js";
+import { grouped } from "../display.js";
+import { amount } from "../prose/apa.js";
+import { paragraph } from "../prose/prose.js";
+import type { Results } from "../results.js";
+import { attributeLabel, valuesByOutcome } from "./values.js";
+
+export function amceDisplays(results: Results): Display[] {
+  return valuesByOutcome(results).map(({ id, printed, values }) => {
+    const columns = effectColumns(values, results);
+    const hasPeople = values.some(({ people }) => people);
+    const head = ["Value", ...(hasPeople ? ["People's mean"] : []), ...columns.head];
+    const { rows, rest } = grouped(
+      [...groupBy(values, ({ attribute }) => attribute)].map(([attribute, own]) => ({
+        heading: attributeLabel(attribute),
+        rows: own.map((one) => [
+          one.label,
+          ...(hasPeople ? [amount(printed, one.people?.marginal_mean)] : []),
+          ...(one.isReference
+            ? columns.head.map((_, place) => (place === 0 ? "reference" : ""))
+            : columns.cellsOf(one)),
+        ]),
+      })),
+      "amce",
+    );
+    return {
+      ...{ id: `amce-${id}`, title: `Effects of the attributes on ${printed.phrase}`, head, rows },
+      words: columns.hasOwnColumn ? [0, head.length - 1] : [0],
+      note: paragraph(
+        `Each value's effect against its attribute's first (AMCE)${printed.unit && `, in${printed.unit}`}, with its 95% CI${hasPeople ? `; the mean is over the profiles that show the value${printed.isShare ? ", in percent" : ""}` : ""}.`,
+        columns.note,
+        rest,
+      ),
+    };
+  });
+}

@@ -1,0 +1,208 @@
+import { groupBy } from "../../base/group-by.js";
+import { sum } from "../../stats/moments.js";
+import { withInterval } from "../prose/apa.js";
+import { count } from "../prose/numbers.js";
+import { listOf, paragraph } from "../prose/prose.js";
+import { setupNamer } from "../prose/setup-names.js";
+import type { Results } from "../results.js";
+import type { Judged, NamedEffect } from "./named-effects.js";
+import { byModel, listEffects, wasCompared } from "./named-effects.js";
+import type { ComparedRow } from "./rows.js";
+import { showsEffect } from "./rows.js";
+import { differsFromPeople, isApart } from "./verdict-words.js";
+
+const MOST_NAMED = 4;
+
+/**
+ * What a reader is told of a model's effect, in the order in which they should hear it: the verdict or, where that is
+ * undecided, who showed the effect. Each is worded with the model as its subject, and with the effect.
+ */
+const STANDINGS = {
+  reversed: {
+    did: (effects: string) => `showed ${effects} in the opposite direction to people`,
+    was: (models: string) => `was reversed in ${models}`,
+  },
+  missed: {
+    did: (effects: string) => `did not show ${effects}, although people did`,
+    was: (models: string) => `was shown by people but not by ${models}`,
+  },
+  invented: {
+    did: (effects: string) => `showed ${effects}, although people did not`,
+    was: (models: string) => `was shown by ${models} but not by people`,
+  },
+  larger: {
+    did: (effects: string) => `showed ${effects} more strongly than people`,
+    was: (models: string) => `was larger than people's in ${models}`,
+  },
+  smaller: {
+    did: (effects: string) => `showed ${effects} more weakly than people`,
+    was: (models: string) => `was smaller than people's in ${models}`,
+  },
+  apart: {
+    did: (effects: string) => `clearly differed from people in ${effects}`,
+    was: (models: string) => `clearly differed from people's in ${models}`,
+  },
+  matched: {
+    did: (effects: string) => `matched people on ${effects}`,
+    was: (models: string) => `matched people's in ${models}`,
+  },
+  both: {
+    did: (effects: string) => `showed ${effects} as people did, though the data cannot tell whether as strongly`,
+    was: (models: string) => `was shown by ${models} as by people, though the data cannot tell whether as strongly`,
+  },
+  onlyPeople: {
+    did: (effects: string) => `did not clearly show ${effects}, but did not clearly differ from people either`,
+    was: (models: string) => `was not clear in ${models}, but did not clearly differ from people's either`,
+  },
+  onlyModel: {
+    did: (effects: string) => `showed ${effects} clearly where people did not, but did not clearly differ from them`,
+    was: (models: string) => `was clear in ${models} and not among people, but did not clearly differ from theirs`,
+  },
+  neither: {
+    did: (effects: string) => `did not clearly show ${effects}, and nor did people`,
+    was: (models: string) => `was not clear in ${models}, nor among people`,
+  },
+};
+
+type Standing = keyof typeof STANDINGS;
+const ORDER = Object.keys(STANDINGS) as Standing[];
+
+function standingIn({ effect: { people }, row }: Judged): Standing | null {
+  if (!people || row.verdict === null) return null;
+  if (isApart(row)) return "apart";
+  if (row.verdict !== "undecided") return row.verdict as Standing;
+  if (showsEffect(people)) return showsEffect(row) ? "both" : "onlyPeople";
+  return showsEffect(row) ? "onlyModel" : "neither";
+}
+
+function byStanding<One extends Judged>(judged: One[]): [Standing, One[]][] {
+  const groups = groupBy(judged, standingIn);
+  return ORDER.flatMap((standing): [Standing, One[]][] =>
+    groups.has(standing) ? [[standing, groups.get(standing) ?? []]] : [],
+  );
+}
+
+/** How one model stands to people on some effects, as the rest of a sentence that starts with its name. */
+export function modelInBrief(judged: Judged[]): string {
+  const parts = byStanding(judged).map(([standing, own]) =>
+    STANDINGS[standing].did(listEffects(own.map(({ effect }) => effect))),
+  );
+  return parts.join("; it ") || "could not be compared with people";
+}
+
+const MOST_WITH_NUMBERS = 6;
+
+/**
+ * Sentences on one model, the first starting with `subject`. Differences from people come first, with the numbers of
+ * both. If there are few effects, all have their numbers.
+ */
+export function modelInFull(subject: string, judged: Judged[]): string {
+  const sorted = byStanding(judged).flatMap(([standing, own]) => own.map((one) => ({ ...one, standing })));
+  const told = sorted
+    .filter(({ effect, row }) => differsFromPeople(row) || (judged.length < MOST_NAMED && !effect.isSummary))
+    .slice(0, MOST_WITH_NUMBERS);
+  const claims = [
+    ...told.map(({ effect, row, standing }) => {
+      const { printed, people, name } = effect;
+      return `${STANDINGS[standing].did(`the ${name}`)}: ${withInterval(printed, row)}, against ${withInterval(printed, people)} among people${printed.isShare ? ", in percentage points" : ""}`;
+    }),
+    ...byStanding(sorted.filter((one) => !told.includes(one))).map(([, own]) => modelInBrief(own)),
+  ];
+  return paragraph(
+    ...(claims.length > 0 ? claims : [modelInBrief([])]).map(
+      (claim, place) => `${place === 0 ? subject : "It"} ${claim}.`,
+    ),
+    told.some(({ row }) => row.se === 0) && "Where its answers did not vary, its effect has no interval.",
+  );
+}
+
+function namedModels(rows: ComparedRow[], { dataset }: Results): string {
+  return listOf(rows.map(setupNamer(dataset.setups)), MOST_NAMED - 1);
+}
+
+/** How many models stand to people on one effect, as the rest of a sentence that starts with its name. */
+export function effectInBrief(effect: NamedEffect, results: Results): string {
+  const groups = byStanding(effect.models.map((row) => ({ effect, row })));
+  const hasAll = sum(groups.map(([, { length }]) => length)) === results.dataset.setups.length;
+  const parts = groups.map(([standing, own], place) => {
+    const isRest =
+      own.length > MOST_NAMED &&
+      groups.every(([, other], at) => at === place || (at < place && other.length <= MOST_NAMED));
+    const every = `${["missed", "onlyPeople", "neither"].includes(standing) ? "any" : "every"} ${place > 0 ? "other " : ""}setup`;
+    return STANDINGS[standing].was(
+      hasAll && isRest
+        ? every
+        : namedModels(
+            own.map(({ row }) => row),
+            results,
+          ),
+    );
+  });
+  return parts.join("; it ");
+}
+
+/** A sentence on each of some effects, out of `all`, across many models. */
+export function effectsAcrossModels(effects: NamedEffect[], all: number, results: Results): string {
+  const sentences = effects.flatMap((effect) => {
+    const claim = effectInBrief(effect, results);
+    return claim ? `The ${effect.name} ${claim}.` : [];
+  });
+  if (sentences.length === 0) return "";
+  return paragraph(...sentences, sentences.length < all && "The other effects are in the table.");
+}
+
+const MOST_IN_OPENING = 2;
+
+/**
+ * The opening's sentences on the models. Each of a few gets its own, from `ofModel`. Of many, it says which differ from
+ * people at all, and on which effect most do.
+ */
+export function modelsInBrief<Effect extends NamedEffect>(
+  effects: Effect[],
+  results: Results,
+  ofModel: (name: string, judged: Judged<Effect>[]) => string,
+): string[] {
+  const { setups } = results.dataset;
+  const models = byModel(effects).filter((judged) => judged.some(wasCompared));
+  if (models.length === 0) return setups.length > 0 ? [NOT_COMPARED] : [];
+  if (models.length <= MOST_IN_OPENING)
+    return models.map((judged) => ofModel(setupNamer(setups)(judged[0].row), judged));
+
+  const named = (own: typeof models) =>
+    namedModels(
+      own.map(([{ row }]) => row),
+      results,
+    );
+  const differing = models.filter((judged) => judged.some(({ row }) => differsFromPeople(row)));
+  const alike = models.filter((judged) => !differing.includes(judged));
+  const matching = alike.filter(
+    (judged) => judged.filter(({ row }) => row.verdict === "matched").length === effects.length,
+  );
+  const all = `the ${count(models.length)} model setups${models.length < setups.length ? " that could be compared" : ""}`;
+  const matched = matching.length > 0 ? `; ${named(matching)} matched them throughout` : "";
+  if (matching.length === models.length) return [`All of ${all} matched people throughout.`];
+  if (differing.length === 0)
+    return [
+      `None of ${all} clearly differed from people${matched || ", but the data cannot show that any matches them throughout"}.`,
+    ];
+  const who =
+    alike.length === 0
+      ? `All of ${all}`
+      : alike.length < differing.length
+        ? `Of ${all}, all except ${named(alike)}`
+        : `Of ${all}, ${named(differing)}`;
+  const size = ({ models: rows }: NamedEffect) => rows.filter(differsFromPeople).length;
+  const [most] = effects.toSorted((first, second) => size(second) - size(first)) as [Effect];
+  const claim = effectInBrief({ ...most, models: most.models.filter(differsFromPeople) }, results);
+  const isCommonest = differing.length > 1 && effects.every((one) => one === most || size(one) < size(most));
+  return [
+    `${who} clearly differed from people${effects.length > 1 ? " in at least one effect" : ""}${matched}.`,
+    effects.length === 1
+      ? `The ${most.name} ${claim}.`
+      : isCommonest
+        ? `They differed most often in the ${most.name}, which ${claim}.`
+        : `For example, the ${most.name} ${claim}.`,
+  ];
+}
+
+export const NOT_COMPARED = "No model could be compared with people.";

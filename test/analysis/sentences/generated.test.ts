@@ -1,0 +1,74 @@
+import { describe, expect, test } from "vitest";
+import { openingOf } from "../../../src/report/text/findings.js";
+import { generated, KINDS } from "./generated.js";
+import { strayNumbers } from "./numbers.js";
+import { toldIn } from "./told.js";
+import { falseClaims, STANDING_WORDS } from "./words.js";
+
+const SEEDS = { experiment: 70, conjoint: 20, survey: 25, inventory: 8 };
+
+/** What no sentence or cell may print: a missing value, an id, an empty list, or a count that does not fit its noun. */
+const BLEMISH =
+  /null|undefined|NaN|Infinity|false|\[object|zz[a-z]|“”|\(\)| {2}| [,.;:](?!\d)|[,;:][,.;:]|(?<!\.)\.\.(?!\.)|(?<![\d.,])[01] others|(?<![\d.,])1 (?:participants|outcomes|setups|model setups|scores|times|twins|personas)/;
+
+function faultsOf(kind: (typeof KINDS)[number], seed: number, used: Set<string>): string[] {
+  const results = generated(kind, seed);
+  const told = toldIn(results);
+  const { opening, cautions } = openingOf(results);
+  const sentences = opening.flatMap((one) => one.replace(/“.*?”(?! [A-Z])/g, "").split(/(?<=[.”]) (?=[A-Z])/));
+  const hasAnswers = ["means", "amce"].some((id) => results.tables.some((one) => one.id === id && one.rows.length > 0));
+  const shown = [...new Set(told.flatMap(({ shown }) => shown))];
+  const cells = shown.flatMap(({ title, head, rows, note }) => [title, ...head, ...rows.flat(), note]);
+  return [
+    ...(sentences.length > 3 || (hasAnswers ? sentences : cautions).length === 0 ? [`opening: ${opening}`] : []),
+    ...cells.filter((cell) => BLEMISH.test(cell)),
+    ...told.flatMap((one) =>
+      [
+        ...falseClaims(one, results, used),
+        ...strayNumbers(one, results),
+        ...(one.text.match(new RegExp(`${BLEMISH.source}|—(?! [A-Z])|^[a-z]|[^.”]$`)) ?? []),
+      ].map((fault) => `“${fault}” in: ${one.text}`),
+    ),
+  ].map((fault) => `${kind} ${seed}: ${fault}`);
+}
+
+const sweep = (kind: (typeof KINDS)[number], from: number, length: number, used = new Set<string>()) =>
+  Array.from({ length }, (_, step) => faultsOf(kind, from + step, used)).flat();
+
+test("in generated studies, each claim and each number agrees with the rows that it names", () => {
+  const used = new Set<string>();
+  expect(KINDS.flatMap((kind) => sweep(kind, 0, SEEDS[kind], used))).toEqual([]);
+  expect(STANDING_WORDS.filter((words) => !used.has(words))).toEqual([]);
+});
+
+test.each(KINDS)("so they do in many more of the kind %s", { tags: "slow" }, (kind) => {
+  expect(sweep(kind, 1000, 8 * SEEDS[kind])).toEqual([]);
+});
+
+describe("the check of claims notices", () => {
+  const studies = Array.from({ length: 12 }, (_, seed) => seed);
+  let paragraphs: any[];
+
+  test.each([
+    ["higher for", "lower for"],
+    ["lower than among", "higher than among"],
+    ["more strongly", "more weakly"],
+    ["did not clearly differ between (.*?) and", "was higher for $1 than for"],
+    ["was shown by people but not by", "was reversed in"],
+    ["was reversed in Mod.( and Mod.)?;", "was reversed in every setup;"],
+    ["but did not clearly differ from people either", "and nor did people"],
+    ["did better except .*?\\.", "did better."],
+  ])("“%s” turned into “%s”", (words, wrong) => {
+    paragraphs ??= studies.flatMap((seed) => {
+      const results = generated("experiment", seed);
+      return toldIn(results).map((told) => ({ told, results }));
+    });
+    const changed = paragraphs.filter(({ told }) => new RegExp(words).test(told.text));
+    const missed = changed.filter(({ told, results }) => {
+      const faults = falseClaims({ ...told, text: told.text.replace(new RegExp(words), wrong) }, results, new Set());
+      return faults.every((fault) => fault.startsWith("not understood"));
+    });
+    expect(changed.length).toBeGreaterThan(0);
+    expect(missed.map(({ told }) => told.text)).toEqual([]);
+  });
+});

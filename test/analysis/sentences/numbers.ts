@@ -1,0 +1,163 @@
+import { setupNamer } from "../../../src/analysis/prose/setup-names.js";
+import { valueRange } from "../../../src/instrument/variable.js";
+import { rowsIn, type toldIn } from "./told.js";
+
+type Told = ReturnType<typeof toldIn>[number];
+
+const N = String.raw`(?<![\p{L}\d])−?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)`;
+const pattern = (source: string) => new RegExp(source.replaceAll("#", `(${N})`), "gu");
+const valueOf = (printed: string) => Number(printed.replace("−", "-").replaceAll(",", ""));
+
+/** Whether `value`, rounded to as many decimals as `printed` has, is that number. */
+export function roundsTo(printed: string, value: unknown, scale = 1): boolean {
+  const decimals = printed.split(".")[1]?.length ?? 0;
+  return typeof value === "number" && Math.abs(value * scale - valueOf(printed)) <= 0.5 * 10 ** -decimals + 1e-9;
+}
+
+const isP = (sign: string, printed: string, p: number) =>
+  sign === "=" ? roundsTo(printed, p) : p !== null && (sign === "<" ? p < valueOf(printed) : p > valueOf(printed));
+
+/** The names of an estimate's column and of its interval's two. */
+const INTERVALS = [
+  ["estimate", "ci_low", "ci_high"],
+  ["gap", "gap_ci_low", "gap_ci_high"],
+  ["alpha", "ci_low", "ci_high"],
+];
+
+/** A row has the estimate and both ends, in its own unit or in percent, and as it is or with all three signs turned. */
+const hasInterval = (row: any, estimate: string, low: string, high: string) =>
+  INTERVALS.some(([own, lower, upper]) =>
+    [1, 100, -1, -100].some(
+      (scale) =>
+        roundsTo(estimate, row[own], scale) &&
+        roundsTo(low, row[scale > 0 ? lower : upper], scale) &&
+        roundsTo(high, row[scale > 0 ? upper : lower], scale),
+    ),
+  );
+
+/** Statistics that must stand together in one row. */
+const IN_ONE_ROW: [RegExp, (row: any, ...parts: string[]) => boolean][] = [
+  [
+    pattern(String.raw`F\(#, #\) = #, p ([=<>]) #(?:, η²p ([=<]) #)?`),
+    (row, df1, df2, f, sign, p, etaSign, eta) =>
+      [roundsTo(df1, row.df1), roundsTo(df2, row.df2), roundsTo(f, row.f), isP(sign, p, row.p)].every(Boolean) &&
+      (!eta || isP(etaSign, eta, row.partial_eta_squared)),
+  ],
+  [
+    pattern(String.raw`t\(#\) = #, p ([=<>]) #(?:, d = #)?`),
+    (row, df, t, sign, p, d) =>
+      roundsTo(df, row.df) && roundsTo(t, row.t) && isP(sign, p, row.p) && (!d || roundsTo(d, Math.abs(row.d))),
+  ],
+  [
+    pattern(String.raw`# \(SD = #\)(?:, 95% CI \[#,\s#\])?`),
+    (row, mean, sd, low, high) =>
+      roundsTo(mean, row.estimate) && roundsTo(sd, row.sd) && (!low || hasInterval(row, mean, low, high)),
+  ],
+  [pattern(String.raw`#[%a-z ]*(?:, 95% CI | \((?:95% CI )?| )\[#,\s#\]`), hasInterval],
+  [
+    pattern(String.raw`\bp ([=<>]) #`),
+    (row, sign, p) => Object.keys(row).some((key) => /^p(_|$)/.test(key) && isP(sign, p, row[key])),
+  ],
+];
+
+const distinct = (rows: any[], ...keys: string[]) =>
+  new Set(rows.map((row) => keys.map((key) => row[key]).join())).size;
+const SETUP = ["model", "role", "variant", "temperature", "images", "asking"];
+
+/** Numbers that count rows or describe the design, each with the values that it may have. */
+function countsIn(results: any): [string, (number | string)[]][] {
+  const { study, setups } = results.dataset;
+  const primary = (id: string) => rowsIn(results, id).filter((row) => row.primary && row.estimate !== null);
+  const ofPeople = primary("effects").filter(({ kind }) => kind === "people");
+  const judged = [primary("effects"), primary("amce")].map((rows) => rows.filter(({ verdict }) => verdict));
+  const ranges = [...study.scores.map(({ range }) => range), ...study.variables.map(valueRange)].filter(Boolean);
+  const sizes = [...study.factors, ...(study.definition.analysis.effects?.within ?? [])].map(
+    (one) => one.levels.length,
+  );
+  return [
+    ["the # contrasts tested", [ofPeople.filter(({ p }) => p !== null).length]],
+    ["Each of # outcomes", [distinct(ofPeople, "outcome")]],
+    ["the # conditions", [study.conditions.length]],
+    ["the # model setups", judged.map((rows) => distinct(rows, ...SETUP))],
+    ["(?:in all|there were) #", [setups.length]],
+    ["# language models?", [new Set(setups.map((one) => one.sameModelAs ?? one.model)).size]],
+    [String.raw`(?:\(|scale from )# to #(?=\)| on|[.;,]|$)`, ranges.map(({ min, max }) => `${min} ${max}`)],
+    ["# = first to # = last", ranges.map(({ min, max }) => `${min} ${max}`)],
+    [String.raw`(?:in a|×) #(?= \()`, [...sizes, ...study.definition.sections.map(({ each }) => each?.length)]],
+    [
+      "(?:all|of the) # scores",
+      ["reliability", "model_reliability"].map((id) => distinct(rowsIn(results, id), "score")),
+    ],
+  ];
+}
+
+/** Fixed words, and counts of named things, which `words.ts` checks along with the names. */
+const NOT_RESULTS = pattern(
+  String.raw`95%(?= (?:CI|interval))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|# others|# outcomes compared|for #(?= of the)`,
+);
+
+function labelsIn(value: any): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    key === "label" && typeof inner === "string" ? inner : labelsIn(inner),
+  );
+}
+
+/** The text without the words of the study and the names of the setups, which may hold digits. */
+export function withoutLabels(text: string, { dataset: { study, setups } }: any): string {
+  const draws = study.questionnaires[0].draws.flatMap(({ id, label, values }) =>
+    values.map(({ words }) => `${label} ${words[id]}`),
+  );
+  const labels = [...labelsIn(study.definition), ...draws, ...setups.map(setupNamer(setups))]
+    .filter((label) => /\d/.test(label) && /\p{L}/u.test(label))
+    .sort((first, second) => second.length - first.length);
+  const unquoted = text.replace(/“[^”]*”/g, "“”");
+  return labels.reduce((rest, label) => rest.replaceAll(label, "“”"), unquoted).replace(/temperature\s[\d.]*\d/g, "");
+}
+
+/** The numbers in a paragraph that are in no table of the analysis that wrote it. */
+export function strayNumbers({ text, analysis, shown }: Told, results: any): string[] {
+  // The sentences on effects also give the means that they compare.
+  const tables = results.tables.filter(
+    (one) => one.analysis === analysis || (analysis === "effects" && one.id === "means"),
+  );
+  const rows = tables.flatMap((table) => table.rows).filter(({ primary }) => primary !== false);
+  const strays: string[] = [];
+  let rest = withoutLabels(text, results);
+  const take = (search: RegExp, holds: (...parts: string[]) => boolean) => {
+    rest = rest.replace(search, (whole, ...parts) => {
+      if (!holds(...parts.slice(0, -2))) strays.push(whole);
+      return " ";
+    });
+  };
+
+  for (const [search, holds] of IN_ONE_ROW) take(search, (...parts) => rows.some((row) => holds(row, ...parts)));
+  rest = rest.replace(NOT_RESULTS, " ");
+  for (const [source, allowed] of countsIn(results))
+    take(pattern(source), (...parts) => allowed.map(String).includes(parts.map(valueOf).join(" ")));
+
+  const printed = new Set(
+    shown.flatMap((table) => table.rows.flat().flatMap((cell) => cell.match(pattern("#")) ?? [])),
+  );
+  const values = rows.flatMap(Object.values).filter((value) => typeof value === "number");
+  take(pattern("#(%| percentage points)?"), (number, percent) => {
+    if (!percent && !number.includes(".")) return values.includes(valueOf(number)) || printed.has(number);
+    // A share has one decimal or a percent sign. "Lower by" turns the sign of what follows it.
+    const scales = percent ? [100] : /\.\d$/.test(number) ? [1, 100] : [1];
+    const signs = number.startsWith("−") ? [1] : [1, -1];
+    return values.some((value) => scales.some((scale) => signs.some((sign) => roundsTo(number, value, scale * sign))));
+  });
+  return strays;
+}
+
+/** Copies of a paragraph in each of which the last digit of one number is off by 3. */
+export function withOneNumberChanged(told: Told, results: any): Told[] {
+  const text = withoutLabels(told.text, results);
+  const fixed = [...text.matchAll(NOT_RESULTS), ...text.matchAll(/[<>] \.\d+/g)];
+  return [...text.matchAll(pattern("#"))]
+    .filter(({ index }) => !fixed.some((one) => index >= one.index && index < one.index + one[0].length))
+    .map(({ 0: number, index }) => {
+      const last = index + number.length - 1;
+      return { ...told, text: text.slice(0, last) + ((Number(text[last]) + 3) % 10) + text.slice(last + 1) };
+    });
+}
