@@ -158,7 +158,7 @@ function fitOf(rows: ProfileRows, blocks: Block[], design: AttributeDesign): Fit
   });
   const fit = leastSquares({ ...rows, predictors, errors: "CR1" });
   if (!("collinear" in fit)) return fit;
-  const names = at(blocks, fit.collinear).attributes.map((place) => at(design.attributes, place).id);
+  const names = at(blocks, fit.collinear).attributes.map((place) => at(design.attributes, place).label);
   return { reason: `in these profiles, the effect of ${listOf(names)} cannot be told from that of other attributes` };
 }
 

@@ -110,7 +110,7 @@ function modelByAttribute(name: string, judged: Judged<ValueEffect>[], values: n
 }
 
 export function amceHeadline(results: Results): string[] {
-  const [lead] = valuesByOutcome(results);
+  const [lead, second] = valuesByOutcome(results);
   if (!lead) {
     const reasons = amceRows(results, "amce").flatMap(({ primary, reason }) => (primary && reason) || []);
     return reasons.length > 0 ? [`No effect can be estimated yet, because ${reasons.at(-1)}.`] : [];
@@ -125,7 +125,7 @@ export function amceHeadline(results: Results): string[] {
   if (ofPeople.length === 0)
     return models.slice(0, MOST.inBrief).flatMap((judged) => inBrief(`For ${nameOf(judged[0].row)}`, judged));
   const ofModel = (name: string, judged: Judged<ValueEffect>[]) => modelByAttribute(name, judged, values.length);
-  return [...ofPeople, ...modelsInBrief(largestFirst(values), results, ofModel)];
+  return [...ofPeople, ...modelsInBrief(largestFirst(values), results, ofModel, second && "On that outcome, ")];
 }
 
 const hasModels = (results: Results) =>
@@ -165,7 +165,7 @@ export const modelAttributesFinding: Finding = {
           ...models.slice(0, MOST.models).map((judged) => inFull(`For ${nameOf(judged[0].row)}`, judged)),
           paragraph(models.length > MOST.models && "The supplement has the other setups.", doubts),
         ];
-      const about = outcomes.length > 1 && models.length > 0 && `These are the effects on ${printed.phrase}.`;
+      const about = outcomes.length > 1 && `These are the effects on ${printed.phrase}.`;
       if (models.length > MOST.models)
         return [
           paragraph(
@@ -175,8 +175,8 @@ export const modelAttributesFinding: Finding = {
           ),
         ];
       return [
-        ...models.map((judged, place) =>
-          paragraph(place === 0 && about, modelInFull(nameOf(judged[0].row), byAttribute(judged, true))),
+        ...models.map((judged) =>
+          modelInFull(`${about ? `On ${printed.phrase}, ` : ""}${nameOf(judged[0].row)}`, byAttribute(judged, true)),
         ),
         doubts,
       ];

@@ -4,10 +4,9 @@ import type { Attribute, AttributeDesign, AttributeOutcome } from "../../study/a
 import { attributeDesigns } from "../../study/attribute-designs.js";
 import type { Study } from "../../study/study.js";
 import type { NamedEffect } from "../compare/named-effects.js";
-import { capitalised, inSentence } from "../prose/apa.js";
+import { capitalised, inSentence, worded } from "../prose/apa.js";
 import type { OutcomeName } from "../prose/outcome-names.js";
 import { questionName } from "../prose/outcome-names.js";
-import { spoken } from "../prose/prose.js";
 import type { Results } from "../results.js";
 import { mostReal, withNumbers } from "../results.js";
 import type { AmceRow } from "./tables.js";
@@ -66,7 +65,7 @@ export const valuesByOutcome = memoized((results: Results) => {
   return all.slice(0, MOST_OUTCOMES);
 });
 
-export const attributeLabel = ({ label }: Attribute) => capitalised(spoken(label));
+export const attributeLabel = ({ label }: Attribute) => capitalised(worded(label));
 export const attributePhrase = (attribute: Attribute) => inSentence(attributeLabel(attribute));
 
 export const estimated = (values: ValueEffect[]) =>

@@ -62,11 +62,13 @@ function secondHalf({ people, study }: Samples, among: (filter: Filter) => Quant
     });
     return pairs.length > 0 ? agreement(pairs) : null;
   });
-  const known = present(found);
+  // A small half can lack an effect, and such a split would be an easier or a harder task.
+  const most = Math.max(...present(found).map((one) => one.effects));
+  const known = present(found).filter((one) => one.effects === most);
   const averaged = (key: keyof (typeof known)[number]) => mean(known.map((one) => one[key]));
   return (
     known[0] && {
-      effects: Math.min(...known.map((one) => one.effects)),
+      effects: most,
       sign_agreement: averaged("sign_agreement"),
       r: averaged("r"),
       slope: averaged("slope"),

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/group-by.js";
 import { sum } from "../../stats/moments.js";
-import { withInterval } from "../prose/apa.js";
+import { capitalised, withInterval } from "../prose/apa.js";
 import { count } from "../prose/numbers.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import { setupNamer } from "../prose/setup-names.js";
@@ -39,7 +39,7 @@ const STANDINGS = {
     was: (models: string) => `was smaller than people's in ${models}`,
   },
   apart: {
-    did: (effects: string) => `clearly differed from people in ${effects}`,
+    did: (effects: string) => `clearly differed from people on ${effects}`,
     was: (models: string) => `clearly differed from people's in ${models}`,
   },
   matched: {
@@ -155,18 +155,19 @@ const MOST_IN_OPENING = 2;
 
 /**
  * The opening's sentences on the models. Each of a few gets its own, from `ofModel`. Of many, it says which differ from
- * people at all, and on which effect most do.
+ * people at all, and on which effect most do. `topic`, such as "On that outcome, ", goes before the claims.
  */
 export function modelsInBrief<Effect extends NamedEffect>(
   effects: Effect[],
   results: Results,
   ofModel: (name: string, judged: Judged<Effect>[]) => string,
+  topic = "",
 ): string[] {
   const { setups } = results.dataset;
   const models = byModel(effects).filter((judged) => judged.some(wasCompared));
   if (models.length === 0) return setups.length > 0 ? [NOT_COMPARED] : [];
   if (models.length <= MOST_IN_OPENING)
-    return models.map((judged) => ofModel(setupNamer(setups)(judged[0].row), judged));
+    return models.map((judged) => topic + ofModel(setupNamer(setups)(judged[0].row), judged));
 
   const named = (own: typeof models) =>
     namedModels(
@@ -180,23 +181,25 @@ export function modelsInBrief<Effect extends NamedEffect>(
   );
   const all = `the ${count(models.length)} model setups${models.length < setups.length ? " that could be compared" : ""}`;
   const matched = matching.length > 0 ? `; ${named(matching)} matched them throughout` : "";
-  if (matching.length === models.length) return [`All of ${all} matched people throughout.`];
+  if (matching.length === models.length) return [capitalised(`${topic}all of ${all} matched people throughout.`)];
   if (differing.length === 0)
     return [
-      `None of ${all} clearly differed from people${matched || ", but the data cannot show that any matches them throughout"}.`,
+      capitalised(
+        `${topic}none of ${all} clearly differed from people${matched || ", but the data cannot show that any matches them throughout"}.`,
+      ),
     ];
   const who =
     alike.length === 0
-      ? `All of ${all}`
+      ? `all of ${all}`
       : alike.length < differing.length
-        ? `Of ${all}, all except ${named(alike)}`
-        : `Of ${all}, ${named(differing)}`;
+        ? `of ${all}, all except ${named(alike)}`
+        : `of ${all}, ${named(differing)}`;
   const size = ({ models: rows }: NamedEffect) => rows.filter(differsFromPeople).length;
   const [most] = effects.toSorted((first, second) => size(second) - size(first)) as [Effect];
   const claim = effectInBrief({ ...most, models: most.models.filter(differsFromPeople) }, results);
   const isCommonest = differing.length > 1 && effects.every((one) => one === most || size(one) < size(most));
   return [
-    `${who} clearly differed from people${effects.length > 1 ? " in at least one effect" : ""}${matched}.`,
+    `${capitalised(topic + who)} clearly differed from people${effects.length > 1 ? " in at least one effect" : ""}${matched}.`,
     effects.length === 1
       ? `The ${most.name} ${claim}.`
       : isCommonest

@@ -6,7 +6,7 @@ import type { ComparedRow } from "../compare/rows.js";
 import { showsEffect } from "../compare/rows.js";
 import { inSentence } from "../prose/apa.js";
 import type { OutcomeName } from "../prose/outcome-names.js";
-import { outcomeName } from "../prose/outcome-names.js";
+import { outcomeName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf } from "../prose/prose.js";
 import type { Results } from "../results.js";
 import { mostReal, withNumbers } from "../results.js";
@@ -117,5 +117,9 @@ export function whyWithheld(results: Results, kind: "people" | "model"): string 
   const rows = effectRows(results, "effects").filter(
     (row) => row.primary && row.kind === kind && row.estimate === null,
   );
-  return listOf(new Set(rows.map(({ reason }) => String(reason)))) || null;
+  const { study } = results.dataset;
+  // A reason that is about a covariate starts with its id.
+  const named = (word: string) =>
+    study.definition.analysis.effects?.covariates?.includes(word) ? variablePhrase(study, word) : word;
+  return listOf(new Set(rows.map(({ reason }) => String(reason).replace(/^\S+/, named)))) || null;
 }

@@ -9,6 +9,7 @@ import type { Profile } from "../../study/attribute-designs.js";
 import { attributeDesigns } from "../../study/attribute-designs.js";
 import { type OutcomeMeasure, outcomesOf, type RepeatedOutcome, repeatedOutcomesOf } from "../../study/outcomes.js";
 import type { Study } from "../../study/study.js";
+import { worded } from "../prose/apa.js";
 import { listOf, spoken } from "../prose/prose.js";
 import {
   type DesignCell,
@@ -129,7 +130,7 @@ export function planner(study: Study) {
 
 function factorOf({ factor, levels }: RepeatedOutcome, { factors }: Study): Factor {
   const id = factors.some((other) => other.id === factor) ? `${factor}_row` : factor;
-  return { id, label: spoken(factor), levels: levels.map(({ id, label }) => ({ id, label: spoken(label) })) };
+  return { id, label: spoken(factor), levels: levels.map(({ id, label }) => ({ id, label: worded(label) })) };
 }
 
 function planOf(study: Study): EffectsPlan {

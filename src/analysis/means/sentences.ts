@@ -79,8 +79,10 @@ export function besidePeople(name: string, means: ModelMean[], isBrief: boolean)
 }
 
 /** In which conditions of an experiment one model's mean lies above or below the people's, whatever its effects. */
-export function byCondition(name: string, means: ModelMean[], outcomes: MeanComparison[][]): string {
-  const known = means.filter(({ row }) => row.gap_ci_low !== null);
+export function byCondition(name: string, means: ModelMean[], all: MeanComparison[][]): string {
+  // A study whose only factor is a draw also has a mean over all its values, which is no condition.
+  const outcomes = all.map((cells) => cells.filter(({ label }) => label));
+  const known = means.filter(({ one, row }) => one.label && row.gap_ci_low !== null);
   const parts = outcomes.flatMap((cells) => {
     const own = known.filter(({ one }) => cells.includes(one));
     const sides = [1, -1].flatMap((side) => {

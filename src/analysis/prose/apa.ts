@@ -1,5 +1,5 @@
 import { coefficient, decimal } from "./numbers.js";
-import { listOf, pEquals } from "./prose.js";
+import { listOf, pEquals, spoken } from "./prose.js";
 
 // Statistics as the Publication Manual of the American Psychological Association (7th ed.) writes them.
 
@@ -92,4 +92,9 @@ export function inSentence(label: string): string {
 export function confidence(printed: Printed, found: Omit<Interval, "estimate">): string {
   const range = brackets(printed, found);
   return range ? `, 95% CI ${range}` : "";
+}
+
+/** A label as it was written, or in words if it is only an id that stands in for one. */
+export function worded(label: string): string {
+  return /\s/.test(label) ? label : spoken(label);
 }

@@ -8,7 +8,7 @@ import type { Instrument } from "../../study/study.js";
 import { labelOf } from "../results.js";
 import { isRating } from "../units.js";
 import type { Printed } from "./apa.js";
-import { capitalised, inSentence } from "./apa.js";
+import { capitalised, inSentence, worded } from "./apa.js";
 import { spoken } from "./prose.js";
 
 /** What a reader is told in place of an outcome's id. */
@@ -166,7 +166,7 @@ function nameOf(study: Instrument, id: string): OutcomeName {
       first.option,
     );
   }
-  const label = capitalised(spoken(repeated?.label ?? first.label));
+  const label = capitalised(worded(repeated?.label ?? first.label));
   const { range } = first.score;
   return {
     isShare: false,

@@ -5,7 +5,7 @@ import { strayNumbers } from "./numbers.js";
 import { toldIn } from "./told.js";
 import { falseClaims, STANDING_WORDS } from "./words.js";
 
-const SEEDS = { experiment: 70, conjoint: 20, survey: 25, inventory: 8 };
+const SEEDS = { experiment: 30, conjoint: 14, survey: 14, inventory: 4 };
 
 /** What no sentence or cell may print: a missing value, an id, an empty list, or a count that does not fit its noun. */
 const BLEMISH =
@@ -42,7 +42,7 @@ test("in generated studies, each claim and each number agrees with the rows that
 });
 
 test.each(KINDS)("so they do in many more of the kind %s", { tags: "slow" }, (kind) => {
-  expect(sweep(kind, 1000, 8 * SEEDS[kind])).toEqual([]);
+  expect(sweep(kind, 1000, 20 * SEEDS[kind])).toEqual([]);
 });
 
 describe("the check of claims notices", () => {

@@ -80,6 +80,7 @@ export function generated(kind: (typeof KINDS)[number], seed: number) {
     }));
     const asks = pick(["choice"], ["rating"], ["choice", "rating"]);
     const questions = Object.fromEntries(asks.map((ask, place) => [ask, itemOf("rating", place)]));
+    if (questions.rating) questions.rating.text = `{profile}: ${questions.rating.text}`;
     file.sections = [{ id: "zzmain", conjoint: { tasks: 3, profiles: 2, attributes, ...questions } }];
   } else if (kind === "survey") {
     const types = ["rating", "number", "choice", "multiple", "ranking"];
@@ -176,7 +177,7 @@ export function generated(kind: (typeof KINDS)[number], seed: number) {
   const setups = times(count, (place) => {
     const [manner, habit] = [pick(...manners), pick("repeats", "repeats", "personas", "twins", "constant", "fixed")];
     const pull = remembered((key) => manner * truth(key) + (manners.length > 1 ? pick(0, 0, 0, 0.7) : 0));
-    const spread = habit === "constant" || habit === "fixed" ? 0 : pick(0.5, 1, 2);
+    const spread = habit === "constant" || habit === "fixed" ? 0 : pick(0.3, 1, 2);
     const asModel = sampleOf(1, habit === "constant" ? () => 0 : pull, spread);
     const kind = habit === "twins" && people.length > 0 ? habit : habit === "personas" ? habit : "repeats";
     const repeats = spread === 0 ? pick(1, 6) : perCondition(pick(1, 3, 12, count > 7 ? 12 : 60, count > 7 ? 25 : 60));

@@ -6,16 +6,16 @@ type Told = ReturnType<typeof toldIn>[number];
 
 const N = String.raw`(?<![\p{L}\d])−?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)`;
 const pattern = (source: string) => new RegExp(source.replaceAll("#", `(${N})`), "gu");
-const valueOf = (printed: string) => Number(printed.replace("−", "-").replaceAll(",", ""));
+const numberIn = (printed: string) => Number(printed.replace("−", "-").replaceAll(",", ""));
 
 /** Whether `value`, rounded to as many decimals as `printed` has, is that number. */
 export function roundsTo(printed: string, value: unknown, scale = 1): boolean {
   const decimals = printed.split(".")[1]?.length ?? 0;
-  return typeof value === "number" && Math.abs(value * scale - valueOf(printed)) <= 0.5 * 10 ** -decimals + 1e-9;
+  return typeof value === "number" && Math.abs(value * scale - numberIn(printed)) <= 0.5 * 10 ** -decimals + 1e-9;
 }
 
 const isP = (sign: string, printed: string, p: number) =>
-  sign === "=" ? roundsTo(printed, p) : p !== null && (sign === "<" ? p < valueOf(printed) : p > valueOf(printed));
+  sign === "=" ? roundsTo(printed, p) : p !== null && (sign === "<" ? p < numberIn(printed) : p > numberIn(printed));
 
 /** The names of an estimate's column and of its interval's two. */
 const INTERVALS = [
@@ -81,7 +81,7 @@ function countsIn(results: any): [string, (number | string)[]][] {
     ["the # model setups", judged.map((rows) => distinct(rows, ...SETUP))],
     ["(?:in all|there were) #", [setups.length]],
     ["# language models?", [new Set(setups.map((one) => one.sameModelAs ?? one.model)).size]],
-    [String.raw`(?:\(|scale from )# to #(?=\)| on|[.;,]|$)`, ranges.map(({ min, max }) => `${min} ${max}`)],
+    [String.raw`(?:\(|scale from )# to #(?=\)|[.;,](?!\d)|$)`, ranges.map(({ min, max }) => `${min} ${max}`)],
     ["# = first to # = last", ranges.map(({ min, max }) => `${min} ${max}`)],
     [String.raw`(?:in a|×) #(?= \()`, [...sizes, ...study.definition.sections.map(({ each }) => each?.length)]],
     [
@@ -134,14 +134,14 @@ export function strayNumbers({ text, analysis, shown }: Told, results: any): str
   for (const [search, holds] of IN_ONE_ROW) take(search, (...parts) => rows.some((row) => holds(row, ...parts)));
   rest = rest.replace(NOT_RESULTS, " ");
   for (const [source, allowed] of countsIn(results))
-    take(pattern(source), (...parts) => allowed.map(String).includes(parts.map(valueOf).join(" ")));
+    take(pattern(source), (...parts) => allowed.map(String).includes(parts.map(numberIn).join(" ")));
 
   const printed = new Set(
     shown.flatMap((table) => table.rows.flat().flatMap((cell) => cell.match(pattern("#")) ?? [])),
   );
   const values = rows.flatMap(Object.values).filter((value) => typeof value === "number");
   take(pattern("#(%| percentage points)?"), (number, percent) => {
-    if (!percent && !number.includes(".")) return values.includes(valueOf(number)) || printed.has(number);
+    if (!percent && !number.includes(".")) return values.includes(numberIn(number)) || printed.has(number);
     // A share has one decimal or a percent sign. "Lower by" turns the sign of what follows it.
     const scales = percent ? [100] : /\.\d$/.test(number) ? [1, 100] : [1];
     const signs = number.startsWith("−") ? [1] : [1, -1];

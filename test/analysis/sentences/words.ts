@@ -8,7 +8,11 @@ import { rowsIn, type toldIn } from "./told.js";
 function shortened(text: string): string {
   return text
     .replace(/\?”(?= [A-Z]|$)/g, "?”.")
-    .replace(/, with a fault and no excuse| <b>.*?模型| \(7\.5 kg\)|-like| of the kind .*? careful( letter| …)/g, "")
+    .replace(
+      /, with a fault and no excuse| <b>.*?模型| \(7\.5 kg\)|-like| of the kind .*? needlessly( careful)?( letter| …)/g,
+      "",
+    )
+    .replace(/Profile … /g, "")
     .replace(/Sum (?=Drawn)/g, "")
     .replace(/“(Lev..(?:, Lev..)+)”/g, (_, levels) => levels.replaceAll(", ", "+"))
     .replace(/[“”?]/g, "")
@@ -18,13 +22,13 @@ function shortened(text: string): string {
     .replace(/\b(Rep|Trait)(.)\b/g, "@$1$2")
     .replace(/(?:[Tt]he )?(?:difference between (\w+) and (\w+)|(\w+)–(\w+)(?: differences?)?)/g, "#$1$3-$2$4")
     .replace(/[Tt]he (\w+) × (\w+) interaction(?: \((\w+) against \w+(?: and (\w+) against \w+)?\))?/g, "#$1*$2*$3*$4")
-    .replace(/(?:[Tt]he effects? of )?(Att.)(?: \((Val..)\))?/g, "#$1:$2");
+    .replace(/(?:[Tt]he effects? of )?(Att.)(?: \((Val..)\))?/g, "#$1=$2");
 }
 
 const list = (item: string) => String.raw`((?:${item})(?:(?:, | and )(?:${item}))*(?: and \d+ others)?)`;
 const PARTS = {
   MODELS: list("Mod.|(?:every|any) (?:other )?setup|all \\d+ setups"),
-  EFFECTS: list(String.raw`#[\w*:-]+(?: in @\w+)?`),
+  EFFECTS: list(String.raw`#[\w*=-]+(?: in @\w+)?`),
   OUTCOMES: list(String.raw`@\w+(?: \([^)]*\))?`),
   CELLS: list(String.raw`(?:Lev..|Drawn.)(?:\+Lev..)*`),
   SIDE: "(Lev..|Drawn.)",
@@ -70,7 +74,7 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
       model.verdict === "smaller" && shows(model) === shows(people) && gapSide(model) === -shows(people),
   ],
   [
-    "clearly differed from people in EFFECTS",
+    "clearly differed from people on EFFECTS",
     "clearly differed from people's in MODELS",
     (model) => model.verdict === "undecided" && differs(model),
   ],
@@ -110,7 +114,12 @@ type Rule = [source: string, holds: (...parts: string[]) => boolean];
 /** Gives the claims in a paragraph that its tables contradict, and adds to `used` the rules that were applied. */
 export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number], results: any, used: Set<string>) {
   const all: string[] = results.dataset.setups.map(({ model }) => model);
-  const table = rowsIn(results, analysis).filter((row) => row.primary !== false && row.estimate !== null);
+  const { conditions, definition } = results.dataset.study;
+  const isOverall = (row: any) =>
+    analysis === "means" && conditions.length === 1 && definition.draws?.length && !row.level;
+  const table = rowsIn(results, analysis).filter(
+    (row) => row.primary !== false && row.estimate !== null && !isOverall(row),
+  );
   const about = { who: null as string | null, outcome: null as string | null, effect: "", named: [] as string[] };
   let following = "";
 
@@ -123,18 +132,18 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
   /** An attribute without a value stands for all its values. Any other name must fit exactly one row. */
   function rowsOf(effect: string, who = about.who, outcome = about.outcome): any[] {
     const [, name, on = outcome] = effect.match(/#(\S+)(?: in @(\w+))?/);
-    const words = idOf(name).split(/[-*:]/).filter(Boolean);
+    const words = idOf(name).split(/[-*=]/).filter(Boolean);
     const found = own(who, on).filter(({ contrast, attribute, level }) =>
       name.includes("-")
         ? contrast.endsWith(`zz${words[0]} - zz${words[1]}`)
         : words.every((word) => (contrast ?? attribute + level).includes(word)) && contrast?.includes(" x ") !== false,
     );
     const values = rowsIn(results, "amce").filter((row) => row.attribute === found[0]?.attribute && isOn(row, on));
-    const wanted = name.endsWith(":") ? new Set(values.map(({ level }) => level)).size - 1 : 1;
+    const wanted = name.endsWith("=") ? new Set(values.map(({ level }) => level)).size - 1 : 1;
     if (found.length !== wanted) throw new Error(`${effect} fits ${found.length} rows of ${who} in: ${text}`);
     return found;
   }
-  const effectsIn = (listed: string) => listed.match(/#[\w*:-]+(?: in @\w+)?/g);
+  const effectsIn = (listed: string) => listed.match(/#[\w*=-]+(?: in @\w+)?/g);
   const peopleRow = (row: any) =>
     table.find(
       (one) => isOf(one, null) && ["outcome", "contrast", "attribute", "level"].every((key) => one[key] === row[key]),
@@ -290,9 +299,9 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
         ),
     ],
     ["No model could be compared", () => compared.length === 0],
-    ["All of the \\d+ model setups[a-z ]*? clearly differed", () => compared.every(anyDiffers)],
-    ["None of the \\d+ model setups[a-z ]*? clearly differed", () => !compared.some(anyDiffers)],
-    ["All of the \\d+ model setups[a-z ]*? matched people throughout", () => compared.every(matchesAll)],
+    ["[Aa]ll of the \\d+ model setups[a-z ]*? clearly differed", () => compared.every(anyDiffers)],
+    ["[Nn]one of the \\d+ model setups[a-z ]*? clearly differed", () => !compared.some(anyDiffers)],
+    ["[Aa]ll of the \\d+ model setups[a-z ]*? matched people throughout", () => compared.every(matchesAll)],
     ["all except MODELS clearly differed", (listed) => isExactly(listed, (model) => !anyDiffers(model), compared)],
     ["MODELS clearly differed from people(?= in at least|[.;])", (listed) => isExactly(listed, anyDiffers)],
     ["MODELS matched them throughout", (listed) => isExactly(listed, matchesAll)],
@@ -334,13 +343,13 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
 
   const ofAttributes: Rule[] = [
     [
-      "(#Att.:) had the largest clear effect(?= \\((Val..).*?(@\\w+))",
+      "(#Att.=) had the largest clear effect(?= \\((Val..).*?(@\\w+))",
       (attribute, value) => size(rowsOf(attribute + value)[0]) === largest(own()),
     ],
     [
       "Val(.)(.) in place of Val.a (raised|lowered) (?:it|@\\w+)",
       (attribute, value, way) => {
-        const [row] = rowsOf(`#Att${attribute}:Val${attribute}${value}`);
+        const [row] = rowsOf(`#Att${attribute}=Val${attribute}${value}`);
         const isLargest = size(row) === largest(own().filter((one) => one.attribute === row.attribute));
         const isDoubted = /^[^)]*, which may be chance/.test(following);
         return (
@@ -394,7 +403,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       "(higher|lower) than among people in every condition",
       (way) =>
         own().every((row) => gapSide(row) === UP[way]) &&
-        results.dataset.study.conditions.every(({ id }) => own().some(({ condition }) => condition === id)),
+        conditions.every(({ id }) => conditions.length === 1 || own().some(({ condition }) => condition === id)),
     ],
     [
       "(higher|lower) than among people in the conditions? CELLS",
@@ -475,7 +484,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     ["(?:which )?may be chance(?=\\))", () => true],
     ["Among people", () => Object.assign(about, { who: null })],
     ["(Mod.)\\b", (who) => Object.assign(about, { who })],
-    ["(#[\\w*:-]+(?: in @\\w+)?)", (effect) => Object.assign(about, { effect, named: [] })],
+    ["(#[\\w*=-]+(?: in @\\w+)?)", (effect) => Object.assign(about, { effect, named: [] })],
     ["@(\\w+)", (outcome) => Object.assign(about, { outcome })],
   ] as Rule[];
 
@@ -504,4 +513,4 @@ function searchFor(source: string): RegExp {
   return searches.get(source);
 }
 
-export const STANDING_WORDS = STANDINGS.flatMap(([did, was]) => [did, was]);
+export const STANDING_WORDS = STANDINGS.flatMap((words) => words.slice(0, 2) as string[]);
