@@ -56,7 +56,7 @@ export function modelsParagraph(results: Results): string {
       const where = study.conditions.length > 1 ? ` in ${isEven ? "each" : "a"} condition` : "";
       return n === 0
         ? "no answers yet"
-        : `asked ${isEven ? "" : "at most "}${n === 1 ? "once" : `${count(n)} times`}${where}`;
+        : `asked ${isEven ? "" : "at most "}${n === 1 ? "once" : n === 2 ? "twice" : `${count(n)} times`}${where}`;
     }
     if (twins === 0) return counted(n, respondents === "personas" ? "persona" : "respondent");
     return `${counted(twins, "twin")}, ${twins > 1 ? "each " : ""}standing in for one participant${further > 0 ? `, and ${counted(further, "further respondent")}` : ""}`;

@@ -50,7 +50,7 @@ test("real people and their twins give R's effect, paired gap, accuracy and dist
   expect(rows("distribution_distance_by_item")).toMatchObject(expected.distances.map((one: any) => near(one)));
   for (const words of [
     "higher for Targeted than for Broad, by 1.09 points",
-    "also showed the Targeted–Broad difference, though the data cannot tell whether as strongly as people: 0.81",
+    "showed the Targeted–Broad difference as people did, though the data cannot tell whether as strongly: 0.81",
     "were worse than guessing the typical answer",
     "Their answers varied less than people's",
   ])

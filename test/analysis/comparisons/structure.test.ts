@@ -40,7 +40,7 @@ test("a congruence is judged against what as many people reach", async () => {
   expect(judged({ other: draw("other", 50), m: draw("alike", 100) }).found).toEqual(alike.found);
 
   expect(judged({ m: draw("regrouped", 100, "items regrouped") }).said).toMatch(
-    /The items of (\S+, ){3}\S+ and \S+ grouped differently than they did for people\./,
+    /The items of (Trait \d, ){3}Trait \d and Trait \d grouped differently than they did for people\./,
   );
   const few = judged({ m: draw("few", 20) });
   expect(few.found.map(({ verdict }) => verdict)).not.toContain("same");

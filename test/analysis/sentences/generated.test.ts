@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { openingOf } from "../../../src/report/text/findings.js";
 import { generated, KINDS } from "./generated.js";
 import { strayNumbers } from "./numbers.js";
@@ -11,8 +11,19 @@ const SEEDS = { experiment: 30, conjoint: 14, survey: 14, inventory: 4 };
 const BLEMISH =
   /null|undefined|NaN|Infinity|false|\[object|zz[a-z]|“”|\(\)| {2}| [,.;:](?!\d)|[,;:][,.;:]|(?<!\.)\.\.(?!\.)|(?<![\d.,])[01] others|(?<![\d.,])1 (?:participants|outcomes|setups|model setups|scores|times|twins|personas)/;
 
+const made = new Map<string, ReturnType<typeof generated>>();
+
+/** The studies that several tests read are analysed once. */
+function usual(kind: (typeof KINDS)[number], seed: number) {
+  const results = made.get(kind + seed) ?? generated(kind, seed);
+  if (seed < SEEDS[kind]) made.set(kind + seed, results);
+  return results;
+}
+
+afterAll(() => made.clear());
+
 function faultsOf(kind: (typeof KINDS)[number], seed: number, used: Set<string>): string[] {
-  const results = generated(kind, seed);
+  const results = usual(kind, seed);
   const told = toldIn(results);
   const { opening, cautions } = openingOf(results);
   const sentences = opening.flatMap((one) => one.replace(/“.*?”(?! [A-Z])/g, "").split(/(?<=[.”]) (?=[A-Z])/));
@@ -46,23 +57,23 @@ test.each(KINDS)("so they do in many more of the kind %s", { tags: "slow" }, (ki
 });
 
 describe("the check of claims notices", () => {
-  const studies = Array.from({ length: 12 }, (_, seed) => seed);
   let paragraphs: any[];
 
   test.each([
     ["higher for", "lower for"],
     ["lower than among", "higher than among"],
     ["more strongly", "more weakly"],
-    ["did not clearly differ between (.*?) and", "was higher for $1 than for"],
+    ["did not clearly differ between (“?Lev.*?) and (?=“?Lev)", "was higher for $1 than for "],
     ["was shown by people but not by", "was reversed in"],
     ["was reversed in Mod.( and Mod.)?;", "was reversed in every setup;"],
     ["but did not clearly differ from people either", "and nor did people"],
     ["did better except .*?\\.", "did better."],
   ])("“%s” turned into “%s”", (words, wrong) => {
-    paragraphs ??= studies.flatMap((seed) => {
-      const results = generated("experiment", seed);
-      return toldIn(results).map((told) => ({ told, results }));
-    });
+    paragraphs ??= Array.from({ length: SEEDS.experiment }, (_, seed) => usual("experiment", seed)).flatMap(
+      (results) => {
+        return toldIn(results).map((told) => ({ told, results }));
+      },
+    );
     const changed = paragraphs.filter(({ told }) => new RegExp(words).test(told.text));
     const missed = changed.filter(({ told, results }) => {
       const faults = falseClaims({ ...told, text: told.text.replace(new RegExp(words), wrong) }, results, new Set());
