@@ -18,7 +18,7 @@ export function modelRespondentTables({ dataset, models }: Samples) {
   const isAnalysed = modelInclusion(dataset);
   const table = tabulate(
     {
-      id: "model_respondents",
+      id: "setup_sizes",
       title: "Respondents of each setup",
       narrowed: true,
       columns: [
@@ -49,7 +49,7 @@ const respondentRows = rowsFrom<typeof modelRespondentTables>();
 export function modelsParagraph(results: Results): string {
   const { study, setups, participants } = results.dataset;
   if (setups.length === 0) return "";
-  const sizes = withNumbers(respondentRows(results, "model_respondents"), "n", "twins", "further");
+  const sizes = withNumbers(respondentRows(results, "setup_sizes"), "n", "twins", "further");
   const described = ({ respondents, n, twins, further }: (typeof sizes)[number], setup?: Setup) => {
     if (respondents === "repeats") {
       const isEven = setup?.respondents.length === n * study.conditions.length;

@@ -62,7 +62,7 @@ describe("the check of claims notices", () => {
   test.each([
     ["higher for", "lower for"],
     ["lower than among", "higher than among"],
-    ["more strongly", "more weakly"],
+    ["more weakly", "more strongly"],
     ["did not clearly differ between (“?Lev.*?) and (?=“?Lev)", "was higher for $1 than for "],
     ["was shown by people but not by", "was reversed in"],
     ["was reversed in Mod.( and Mod.)?;", "was reversed in every setup;"],
