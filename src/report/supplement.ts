@@ -7,6 +7,7 @@ import type { Results } from "../analysis/results.js";
 import { saeRows } from "../analysis/sae/tables.js";
 import { hasRows, type Row, type Table } from "../analysis/table.js";
 import { groupBy } from "../base/group-by.js";
+import type { PrintedTable } from "./document/blocks.js";
 import { type Block, heading, notes, paragraphs, table as wordTable } from "./document/blocks.js";
 import type { DrawnFigure } from "./figures/figures.js";
 import { settingsOf } from "./manifest.js";
@@ -21,6 +22,10 @@ const MAX_ROWS = 1000;
 const OPEN_ROWS = 25;
 
 const isTooLong = ({ rows, detail }: Table) => rows.length > (detail ? MAX_DETAIL_ROWS : MAX_ROWS);
+
+/** An imported model, for one, has only zeros in the table of calls. */
+const saysSomething = ({ rows, stubs }: PrintedTable) =>
+  rows.some((row) => row.slice(stubs).some((cell) => cell !== "0"));
 
 /** Cuts a table that is too long to print to its primary outcomes, or to the finalists of model selection. */
 function narrowed(table: Table, results: Results): Table {
@@ -65,8 +70,7 @@ export function supplementBlocks(results: Results, figures: DrawnFigure[], told:
       .map(({ id, title, rows }) => `“${title}” (${id}.csv, ${count(rows.length)} rows)`);
     const printed = tables.flatMap((one): Block | [] => {
       const table = !isTooLong(one) && printTable(one, results);
-      // A single column would only list the names of the rows.
-      return table && table.head.length > 1 ? { kind: "table", table, folded: one.rows.length > OPEN_ROWS } : [];
+      return table && saysSomething(table) ? { kind: "table", table, folded: one.rows.length > OPEN_ROWS } : [];
     });
     return [
       ...heading(title, name),

@@ -128,7 +128,7 @@ test("a setup has one name, and outcomes, contrasts and verdicts go by their wor
   expect(sae!.head.slice(0, 3)).toEqual(["Model", "Rank", "SAE [bounds]"]);
   expect(sae!.rows.map(([name]) => name)).toEqual(["near", expect.stringMatching(/^near .* “plain words” prompt$/)]);
   expect(effects!.rows.slice(0, 3).map(([name]) => name)).toEqual(["Trust", "b − a", "People"]);
-  expect(effects!.rows.flat()).toContain("cannot tell");
+  expect(effects!.rows.flat()).toContainEqual(expect.stringMatching(/\]\ncannot tell$/));
   expect(tables.flatMap(({ id, rows }) => (id ? rows.flat() : [])).filter((cell) => /_|undecided/.test(cell))).toEqual(
     [],
   );

@@ -61,7 +61,7 @@ function readLatex(file: Buffer, prefix: string): string[] {
     })
     .replace(/\\multicolumn.*?tabcolsep\}\}|\\(setlength|fontsize|rule|addtocounter)\{.*?\}\{.*?\}/g, "")
     .replace(
-      /\\(label|needroom|begin|end|unichar)\{.*?\}(\{\\linewidth\})?|\\\\\*?(\[3pt\])?|=\d+pt|(?<=section)\*/g,
+      /\\(label|needroom|noalign|begin|end|unichar)\{.*?\}(\{\\linewidth\})?|\\\\\*?(\[3pt\])?|=\d+pt|(?<=section)\*/g,
       "",
     )
     .replace(/\\(\w+)\{\}|\$\\?(.*?)\$/g, (_, name, math) => CHARACTERS[name ?? math] ?? math ?? "")

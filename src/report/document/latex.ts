@@ -48,9 +48,10 @@ function roomFor(blocks: Block[], place: number): number {
 
 const plain = (text: string) => breakable(text, LONGEST_WORD);
 const prose = (text: string, place: Place) => latexSpans(spansOf(text.replaceAll("\n", " "), place), LONGEST_WORD);
-const note = (text: string) => (text ? [`{${SMALL}\\raggedright\\textit{Note.} ${prose(text, "note")}\\par}`] : []);
+const note = (text: string) => (text ? [`\\textit{Note.} ${prose(text, "note")}`] : []);
 
-function longtable({ id, title }: PrintedTable, { columns, rows }: Panel, isFirst: boolean): string {
+function longtable(table: PrintedTable, { columns, rows }: Panel, isFirst: boolean, isLast: boolean): string {
+  const { id, title } = table;
   const column = ({ numeric = false, inset = 0, width }: Partial<Panel["columns"][number]> & { width: number }) => {
     const share = (Math.floor((width / PAGE_POINTS) * 1e4) / 1e4).toFixed(4);
     return `>{\\ragged${numeric ? "left" : "right"}${inset ? `\\leftskip=${inset}pt\\relax` : ""}\\arraybackslash}p{\\dimexpr${share}\\linewidth-2\\tabcolsep}`;
@@ -71,10 +72,15 @@ function longtable({ id, title }: PrintedTable, { columns, rows }: Panel, isFirs
     ...columns.map((one) => `  ${column(one)}`),
     "}",
     isFirst ? `\\caption{${plain(title)}}\\label{tab:${id.replace(/[^\w-]/g, "-")}} \\\\` : continued,
-    ...[...head, "\\endfirsthead", continued, ...head, "\\endhead", "\\bottomrule", "\\endfoot"],
-    ...rows.map(({ heading, cells }) =>
-      heading === undefined ? `${line(cells)} \\\\` : `${across(`\\rule{0pt}{12pt}\\textbf{${plain(heading)}}`)} \\\\*`,
+    ...[...head, "\\endfirsthead", continued, ...head, "\\endhead", "\\bottomrule", "\\endfoot", "\\endlastfoot"],
+    ...rows.map(({ heading, cells }, row) =>
+      heading === undefined
+        ? `${line(cells)} \\\\${row === rows.length - 1 ? "*" : ""}`
+        : `${across(`\\rule{0pt}{12pt}\\textbf{${plain(heading)}}`)} \\\\*`,
     ),
+    "\\bottomrule",
+    // As a row of the table, the note stays on the page of the last row.
+    ...note(isLast ? table.note : "").map((text) => `\\noalign{\\nobreak\\vskip3pt\\nobreak}${across(text)} \\\\`),
     "\\end{longtable}",
   ].join("\n");
 }
@@ -83,8 +89,7 @@ function tableOf(table: PrintedTable): string {
   return [
     `\\begingroup${SMALL}\\setlength{\\tabcolsep}{${PADDING_POINTS}pt}\\setlength{\\parskip}{0pt}`,
     "\\setlength{\\LTpre}{8pt}\\setlength{\\LTpost}{4pt}\\setlength{\\LTcapwidth}{\\linewidth}",
-    ...panelsOf(table).map((panel, place) => longtable(table, panel, place === 0)),
-    ...note(table.note),
+    ...panelsOf(table).map((panel, place, all) => longtable(table, panel, place === 0, place === all.length - 1)),
     "\\endgroup\\medskip",
   ].join("\n");
 }
@@ -96,7 +101,7 @@ function figureOf({ figure: { id, title, caption } }: FigureBlock, picture: stri
     `\\captionof{figure}{${plain(title)}}\\label{fig:${id}}`,
     `\\IfFileExists{${picture}}{\\includegraphics[width=\\linewidth,height=${PICTURE_POINTS}pt,keepaspectratio]{${picture}}}`,
     `  {[${latexText(picture)}, which is exported with the HTML report]}\\par`,
-    ...note(caption),
+    ...note(caption).map((text) => `{${SMALL} ${text}\\par}`),
     "\\end{minipage}\\medskip",
   ].join("\n");
 }

@@ -61,21 +61,19 @@ export function panelsOf({ head, rows, words, stubs = 1 }: PrintedTable): Panel[
   });
 }
 
-/** The fewest parts that each fit into `room`, as equal as can be, so that the last is not left with one column. */
+/** Fills one part after another, since the first columns matter most. The last part is not left with just one. */
 function divide(columns: Measured[], room: number): Measured[][] {
-  const fill = (limit: number) => {
-    const parts: Measured[][] = [[]];
-    for (const column of columns) {
-      const last = parts.at(-1) ?? [];
-      if (last.length === 0 || leastWidth(last) + column.least <= limit) last.push(column);
-      else parts.push([column]);
+  let last: Measured[] = [];
+  const parts = [last];
+  for (const column of columns) {
+    if (last.length > 0 && leastWidth(last) + column.least > room) {
+      const isAlone = column === columns.at(-1) && last.length > 2 && leastWidth([...last.slice(-1), column]) <= room;
+      last = isAlone ? last.splice(-1) : [];
+      parts.push(last);
     }
-    return parts;
-  };
-  const fewest = fill(room).length;
-  let limit = room;
-  while (limit > FONT_POINTS && fill(limit - FONT_POINTS).length === fewest) limit -= FONT_POINTS;
-  return fill(limit);
+    last.push(column);
+  }
+  return parts;
 }
 
 /** Where a cell of numbers may wrap: before an interval or a bracket, and between words. */

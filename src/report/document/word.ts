@@ -54,7 +54,8 @@ function note(text: string): Paragraph {
   return new Paragraph({ style: "TableNote", children });
 }
 
-function grid({ columns, rows }: Panel): Table {
+/** With `hasNote`, the last row stays on the page of the paragraph after it. */
+function grid({ columns, rows }: Panel, hasNote: boolean): Table {
   const text = (spans: Span[], place: number, keepNext?: true) => {
     const { numeric, inset } = columns[place] ?? {};
     const indent = inset ? { left: twips(inset) } : undefined;
@@ -67,7 +68,7 @@ function grid({ columns, rows }: Panel): Table {
       new TableCell({ children: text(column.head, place, true), borders: { bottom: RULE }, verticalAlign: "bottom" }),
   );
   const body = rows.map(({ heading, cells }, row) => {
-    const keepNext = (rows.length <= UNDIVIDED_ROWS && row < rows.length - 1) || undefined;
+    const keepNext = (row < rows.length - 1 ? rows.length <= UNDIVIDED_ROWS : hasNote) || undefined;
     const children =
       heading === undefined
         ? cells.map((cell, place) => new TableCell({ children: text(cell, place, keepNext) }))
@@ -87,13 +88,14 @@ function grid({ columns, rows }: Panel): Table {
 
 /** APA style: the number in bold, the title in italics, no vertical rules, and a note below. */
 function tableParts(table: PrintedTable, label: string): (Paragraph | Table)[] {
-  const panels = panelsOf(table).flatMap((panel, place) => [
+  const panels = panelsOf(table).flatMap((panel, place, all) => [
     ...(place > 0
       ? [line("TableNumber", `${label} (continued)`)]
       : [line("TableNumber", label), line("TableTitle", table.title)]),
-    grid(panel),
+    grid(panel, place === all.length - 1 && table.note !== ""),
   ]);
-  return [...panels, note(table.note)];
+  // Word needs a paragraph after a table.
+  return [...panels, table.note ? note(table.note) : new Paragraph({ style: "TableText" })];
 }
 
 function fitted({ width, height }: Size, room: Size): Size {

@@ -26,6 +26,14 @@ function withOneName(columns: PrintedColumn[]): PrintedColumn[] {
   );
 }
 
+/** Puts each verdict under the gap that it is about, so that splitting a table cannot part them. */
+function withVerdictUnderGap(columns: PrintedColumn[]): PrintedColumn[] {
+  const [gap, verdict] = ["gap", "verdict"].map((id) => columns.find((column) => column.id === id));
+  if (!gap || !verdict) return columns;
+  const cells = gap.cells.map((cell, row) => (verdict.cells[row] ? `${cell}\n${verdict.cells[row]}` : cell));
+  return columns.flatMap((one) => (one === verdict ? [] : one === gap ? { ...gap, cells } : one));
+}
+
 function headingOf(columns: PrintedColumn[], row: number): string {
   const parts = columns.flatMap(({ id, label, cells }) => {
     const cell = cells[row];
@@ -53,7 +61,7 @@ export function printTable(table: Table, results: Results): PrintedTable {
   const { columns: all, notes } = printedColumns(table, results.dataset);
   // Where real and simulated rows are mixed, that is part of a row's name, so that every panel has it.
   const origin = all.filter(({ id }) => id === "origin");
-  const others = withOneName(all.filter((column) => !origin.includes(column)));
+  const others = withVerdictUnderGap(withOneName(all.filter((column) => !origin.includes(column))));
   const end = Math.max(
     others.findIndex(({ numeric }) => numeric),
     others.findLastIndex(({ id }) => NAMING.test(id)) + 1,
