@@ -62,7 +62,7 @@ function measuresBesidePeople(choices: Choices) {
       unprinted(number("unweighted_difference", "Unweighted difference")),
     ],
     notes: [
-      "Difference = model minus people, with Welch's interval, or a paired one for twins. first_option = share of decisions for the option shown first.",
+      "Difference = model minus people, with Welch's interval, or a paired one for twins. First option = share of decisions for the option shown first.",
       ...[UTILITY_NOTE, gapNote(choices), INTERVAL_NOTE],
     ],
     empty: NO_PEOPLE,

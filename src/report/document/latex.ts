@@ -88,7 +88,7 @@ function longtable(table: PrintedTable, { columns, rows }: Panel, isFirst: boole
 function tableOf(table: PrintedTable): string {
   return [
     `\\begingroup${SMALL}\\setlength{\\tabcolsep}{${PADDING_POINTS}pt}\\setlength{\\parskip}{0pt}`,
-    "\\setlength{\\LTpre}{8pt}\\setlength{\\LTpost}{4pt}\\setlength{\\LTcapwidth}{\\linewidth}",
+    "\\setlength{\\LTpre}{14pt}\\setlength{\\LTpost}{4pt}\\setlength{\\LTcapwidth}{\\linewidth}",
     ...panelsOf(table).map((panel, place, all) => longtable(table, panel, place === 0, place === all.length - 1)),
     "\\endgroup\\medskip",
   ].join("\n");
