@@ -49,10 +49,13 @@ describe("with people who choose the larger party in a half or three quarters of
       ...["a", "b", "c"].map((name) => repeated(name, [2, 3, 2, 3])),
     ];
 
-    expect((await report(setups, [], people)).opening).toEqual([
+    const { opening, findings } = await report(setups, [], people);
+
+    expect(opening).toEqual([
       "Where the two parties differed in size, people chose the larger in 62.5% of decisions.",
-      "The models did so in 0.0% to 100.0%: eager did so more often than people; contrary did so less often than people; the rest did not clearly differ from people.",
+      "The models did so in 0.0% to 100.0%; eager did so more often than people; contrary did so less often than people.",
     ]);
+    expect(findings.Choices).toContain("less often than people; the rest did not clearly differ from people.");
   });
 
   test("alone, they get their interval and no word of models", async () => {

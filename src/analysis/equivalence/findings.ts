@@ -19,7 +19,7 @@ import { rankingOf } from "../sae/ranking.js";
 import { inCloseness, toldSetups } from "../sae/told-setups.js";
 import { equivalenceRows } from "./tables.js";
 
-const MOST = { scores: 6, conditions: 3, rows: 5, leastRows: 2 };
+const MOST = { scores: 4, conditions: 3, rows: 5, leastRows: 2 };
 const POINTS = { isShare: false };
 
 /** For each setup that is told of, its judged differences from people, the largest in relation to its margin first. */

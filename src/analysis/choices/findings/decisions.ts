@@ -24,6 +24,7 @@ import {
   untestedSentence,
   weightSentence,
   whoDid,
+  whoStoodOut,
 } from "./measured.js";
 
 const CHANCE = 0.5;
@@ -177,7 +178,7 @@ function orderOfModels(models: Measured[]): string {
     models.map(({ mean }) => mean),
     (share) => percent(share, 1),
   );
-  const tested = whoDid(models, againstChance, ORDER);
+  const tested = whoStoodOut(models, againstChance, ORDER);
   return sentence(
     tested || `${subjectOf(models)} chose the option shown first in ${shares} of decisions, where chance is a half`,
   );
@@ -193,14 +194,14 @@ export function choicesHeadline(results: Results): string[] {
       models.map(({ mean }) => mean),
       (share) => percent(share, 1),
     );
-  const compared = whoDid(models, besidePeople, THAN_PEOPLE);
+  const compared = whoStoodOut(models, besidePeople, THAN_PEOPLE);
   const ofPeople =
     people &&
     `Where the two parties differed in size, people chose the larger in ${percent(people.mean, 1)} of decisions.`;
   const ofModels =
     shares &&
     (people
-      ? sentence(`${subjectOf(models)} did so in ${shares}${compared && `: ${compared}`}`)
+      ? sentence(`${subjectOf(models)} did so in ${shares}${compared && `; ${compared}`}`)
       : `Where the two parties differed in size, ${subjectOf(models)} chose the larger in ${shares} of decisions.`);
   const side = order.people && againstChance(order.people);
   const ofOrder =

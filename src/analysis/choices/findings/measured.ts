@@ -83,6 +83,16 @@ export function whoDid(
   return bySide(members, clause, { all: "every model", rest: "the rest" });
 }
 
+/** A shorter `whoDid` for the opening: where the setups disagree, it names only those with a clear result. */
+export function whoStoodOut(...[models, side, did]: Parameters<typeof whoDid>): string {
+  if (new Set(models.map(side)).size < 2) return whoDid(models, side, did);
+  const clear = (["above", "below"] as const).flatMap((wanted) => {
+    const names = models.filter((row) => side(row) === wanted).map(({ name }) => name);
+    return names.length > 0 ? `${listOf(names, 2)} ${did[wanted]}` : [];
+  });
+  return clear.join("; ") || `the models that could be tested ${did.unclear}`;
+}
+
 /** A sentence of clauses that may start with a model's label, whose case is kept. */
 export function sentence(clauses: string): string {
   return clauses && `${/^(it|every model|the) /.test(clauses) ? capitalised(clauses) : clauses}.`;

@@ -19,6 +19,7 @@ import {
   untestedSentence,
   weightSentence,
   whoDid,
+  whoStoodOut,
 } from "./measured.js";
 
 const SAME_SIZE = { dimension: null, balance: "balanced" };
@@ -112,7 +113,7 @@ export function reasonsHeadline(results: Results): string[] {
   const { people, models } = measured(results, "cdgap");
   const { own, compared } = leanings(results);
   const side = people ? sideOf(people) : "unknown";
-  const ofModels = whoDid(models, people ? besidePeople : sideOf, people ? compared : own);
+  const ofModels = whoStoodOut(models, people ? besidePeople : sideOf, people ? compared : own);
   const { plus, minus } = reasonKinds(results);
   const untested =
     models.length > 0 &&
