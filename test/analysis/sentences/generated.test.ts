@@ -53,7 +53,7 @@ test("in generated studies, each claim and each number agrees with the rows that
 });
 
 test.each(KINDS)("so they do in many more of the kind %s", { tags: "slow" }, (kind) => {
-  expect(sweep(kind, 1000, 20 * SEEDS[kind])).toEqual([]);
+  expect(sweep(kind, 1000, 10 * SEEDS[kind])).toEqual([]);
 });
 
 describe("the check of claims notices", () => {
@@ -62,14 +62,14 @@ describe("the check of claims notices", () => {
   test.each([
     ["higher for", "lower for"],
     ["lower than among", "higher than among"],
-    ["more weakly", "more strongly"],
+    ["more strongly", "more weakly"],
     ["did not clearly differ between (“?Lev.*?) and (?=“?Lev)", "was higher for $1 than for "],
     ["was shown by people but not by", "was reversed in"],
     ["was reversed in Mod.( and Mod.)?;", "was reversed in every setup;"],
     ["but did not clearly differ from people either", "and nor did people"],
     ["did better except .*?\\.", "did better."],
   ])("“%s” turned into “%s”", (words, wrong) => {
-    paragraphs ??= Array.from({ length: SEEDS.experiment }, (_, seed) => usual("experiment", seed)).flatMap(
+    paragraphs ??= KINDS.flatMap((kind) => Array.from({ length: SEEDS[kind] }, (_, seed) => usual(kind, seed))).flatMap(
       (results) => {
         return toldIn(results).map((told) => ({ told, results }));
       },

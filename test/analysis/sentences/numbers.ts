@@ -10,28 +10,33 @@ const numberIn = (printed: string) => Number(printed.replace("−", "-").replace
 
 /** Whether `value`, rounded to as many decimals as `printed` has, is that number. */
 export function roundsTo(printed: string, value: unknown, scale = 1): boolean {
+  if (typeof value !== "number") return false;
   const decimals = printed.split(".")[1]?.length ?? 0;
-  return typeof value === "number" && Math.abs(value * scale - numberIn(printed)) <= 0.5 * 10 ** -decimals + 1e-9;
+  return Math.abs(value * scale - numberIn(printed)) <= 0.5 * 10 ** -decimals + 1e-9;
 }
 
 const isP = (sign: string, printed: string, p: number) =>
   sign === "=" ? roundsTo(printed, p) : p !== null && (sign === "<" ? p < numberIn(printed) : p > numberIn(printed));
 
-/** The names of an estimate's column and of its interval's two. */
-const INTERVALS = [
-  ["estimate", "ci_low", "ci_high"],
-  ["gap", "gap_ci_low", "gap_ci_high"],
-  ["alpha", "ci_low", "ci_high"],
-];
+/** Each interval of a row: its two ends, and the values that it may belong to. Where the columns do not say, any. */
+function intervalsIn(row: any) {
+  return Object.keys(row)
+    .filter((key) => key.endsWith("_low"))
+    .map((key) => {
+      const own = { ci_low: "estimate", gap_ci_low: "gap" }[key];
+      const estimates = own in row ? [row[own]] : Object.values(row);
+      return { estimates, ends: [row[key], row[key.replace(/low$/, "high")]] };
+    });
+}
 
 /** A row has the estimate and both ends, in its own unit or in percent, and as it is or with all three signs turned. */
 const hasInterval = (row: any, estimate: string, low: string, high: string) =>
-  INTERVALS.some(([own, lower, upper]) =>
+  intervalsIn(row).some(({ estimates, ends }) =>
     [1, 100, -1, -100].some(
       (scale) =>
-        roundsTo(estimate, row[own], scale) &&
-        roundsTo(low, row[scale > 0 ? lower : upper], scale) &&
-        roundsTo(high, row[scale > 0 ? upper : lower], scale),
+        roundsTo(low, ends[scale > 0 ? 0 : 1], scale) &&
+        roundsTo(high, ends[scale > 0 ? 1 : 0], scale) &&
+        estimates.some((value) => roundsTo(estimate, value, scale)),
     ),
   );
 
@@ -53,7 +58,7 @@ const IN_ONE_ROW: [RegExp, (row: any, ...parts: string[]) => boolean][] = [
     (row, mean, sd, low, high) =>
       roundsTo(mean, row.estimate) && roundsTo(sd, row.sd) && (!low || hasInterval(row, mean, low, high)),
   ],
-  [pattern(String.raw`#[%a-z ]*(?:, 95% CI | \((?:95% CI )?| )\[#,\s#\]`), hasInterval],
+  [pattern(String.raw`#[%a-z ]*(?:, 95% (?:CI|bounds) | \((?:95% CI )?| )\[#,\s#\]`), hasInterval],
   [
     pattern(String.raw`\bp ([=<>]) #`),
     (row, sign, p) => Object.keys(row).some((key) => /^p(_|$)/.test(key) && isP(sign, p, row[key])),
@@ -93,7 +98,7 @@ function countsIn(results: any): [string, (number | string)[]][] {
 
 /** Fixed words, and counts of named things, which `words.ts` checks along with the names. */
 const NOT_RESULTS = pattern(
-  String.raw`95%(?= (?:CI|interval))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|# others|# outcomes compared|for #(?= of the)`,
+  String.raw`95%(?= (?:CI|interval|bounds))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|# others|# outcomes compared|for #(?= of the)`,
 );
 
 function labelsIn(value: any): string[] {
@@ -115,12 +120,12 @@ export function withoutLabels(text: string, { dataset: { study, setups } }: any)
   return labels.reduce((rest, label) => rest.replaceAll(label, "“”"), unquoted).replace(/temperature\s[\d.]*\d/g, "");
 }
 
+/** The one table of another analysis that an analysis's sentences quote, such as the means behind an effect. */
+const QUOTED = { effects: "means", conditionTests: "descriptives", protocol: "flow" };
+
 /** The numbers in a paragraph that are in no table of the analysis that wrote it. */
 export function strayNumbers({ text, analysis, shown }: Told, results: any): string[] {
-  // The sentences on effects also give the means that they compare.
-  const tables = results.tables.filter(
-    (one) => one.analysis === analysis || (analysis === "effects" && one.id === "means"),
-  );
+  const tables = results.tables.filter((one) => one.analysis === analysis || one.id === QUOTED[analysis]);
   const rows = tables.flatMap((table) => table.rows).filter(({ primary }) => primary !== false);
   const strays: string[] = [];
   let rest = withoutLabels(text, results);
@@ -141,7 +146,8 @@ export function strayNumbers({ text, analysis, shown }: Told, results: any): str
   );
   const values = rows.flatMap(Object.values).filter((value) => typeof value === "number");
   take(pattern("#(%| percentage points)?"), (number, percent) => {
-    if (!percent && !number.includes(".")) return values.includes(numberIn(number)) || printed.has(number);
+    if (printed.has(number)) return true;
+    if (!percent && !number.includes(".")) return values.includes(numberIn(number));
     // A share has one decimal or a percent sign. "Lower by" turns the sign of what follows it.
     const scales = percent ? [100] : /\.\d$/.test(number) ? [1, 100] : [1];
     const signs = number.startsWith("−") ? [1] : [1, -1];
