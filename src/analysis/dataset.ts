@@ -112,6 +112,8 @@ export interface Setup {
   /** How items were put to the model: `item` (one per request), `conversation` and so on; `unknown` if imported. */
   asking: string;
   kind: SetupKind;
+  /** The run asked the manipulation checks too. */
+  checks?: boolean;
   /** The answers were collected elsewhere, so their prompts and settings are unknown. */
   imported?: boolean;
   origin: Origin;

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import type { Setup } from "../analysis/dataset.js";
 import { groupBy } from "../base/group-by.js";
+import { storedChecks } from "../models/asking/checks.js";
 import { countUnaskedItems, unaskedSentences } from "../models/asking/unasked-items.js";
-import { setAsideCaveats } from "../models/setups/replacements.js";
-import { setupCaveats } from "../models/setups/setup-caveats.js";
+import { sampleCaveats } from "../models/setups/setup-caveats.js";
 import { firstCalls } from "../store/calls/cell-reads.js";
-import { setupsWithSetAside } from "../store/calls/set-aside.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
 import { variantCategories } from "../study/protocol-phases.js";
@@ -28,7 +27,7 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
   const all = samples.flatMap(({ rows }) => rows);
   const ofBaseline = all.filter(({ variant }) => variant === baseline);
   const baselines = groupBy(ofBaseline.length < all.length ? ofBaseline : [], respondentOf);
-  const withSetAside = await setupsWithSetAside(db);
+
   const firstNames = new Map<string, string>();
   for (const sample of samples) {
     const { respondents, account } = await respondentsOf(sample);
@@ -39,11 +38,12 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
 
-    const { caveats, ownTemperature } = await caveatsOf(db, sample, account.reportedModels, withSetAside);
+    const { caveats, ownTemperature } = await sampleCaveats(db, rows, account.reportedModels);
     // Items skipped by branching are part of the design, so they get no warning.
     const unasked = { ...(await countUnaskedItems(db, study, rows)), ruledOut: 0 };
     const firstName = firstNames.get(row.model) ?? row.name;
     firstNames.set(row.model, firstName);
+    const { checks: _, checkCalls: __, ...requested } = settings.parse(JSON.parse(row.settings));
     setups.push({
       id,
       model: row.name,
@@ -55,7 +55,8 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
       asking: row.asking,
       kind,
       origin: row.origin,
-      settings: settings.parse(JSON.parse(row.settings)),
+      settings: requested,
+      ...(rows.some((one) => storedChecks(one).checks) && { checks: true }),
       traits: traits.parse(JSON.parse(row.traits)),
       caveats: [...caveats, ...unaskedSentences(row.name, unasked)],
       ownTemperature,
@@ -65,20 +66,6 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
     });
   }
   return setups;
-}
-
-async function caveatsOf(db: Db, { kind, rows }: StoredSample, reportedModels: string[], withSetAside: Set<number>) {
-  const found = [];
-  // Among personas with the same expected warnings, inspect the requests of only the first and the last.
-  for (const alike of groupBy(rows, (row) => row.caveats).values())
-    for (const row of new Set([alike[0], alike.at(-1) ?? alike[0]]))
-      found.push(await setupCaveats(db, row, reportedModels));
-  const caveats = found.flatMap((one) => one.caveats);
-  for (const row of rows.filter(({ number }) => withSetAside.has(number))) {
-    const name = kind === "repeats" ? row.name : `${row.name} as ${row.role}`;
-    caveats.push(...(await setAsideCaveats(db, { ...row, name })));
-  }
-  return { caveats: [...new Set(caveats)], ownTemperature: found.some((one) => one.ownTemperature) };
 }
 
 /** The items whose model calls, in every condition, `setup` shares with `others`: their prompts are identical. */

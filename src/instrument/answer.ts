@@ -99,3 +99,5 @@ export function exampleAnswer(item: Item, pick: (variable: Variable) => Value, r
     if (option.textRequired) answer[specifiedId(item, option)] = "Simulated words";
   return answer;
 }
+
+export const isManipulationCheck = ({ check }: Pick<Item, "check">) => check?.kind === "manipulation";

@@ -1,8 +1,12 @@
+import { sumOf } from "../base/sum-of.js";
 import { UserError } from "../base/user-error.js";
+import { counted } from "../base/words/counted.js";
 import { type PlannedJudge, planJudges } from "../coding/judge/judge-plan.js";
 import { loadWriters } from "../dataset/writers.js";
+import { hasChecksInTurns } from "../models/asking/checks.js";
 import { type Persona, readPersonas } from "../models/personas.js";
 import { planSetups } from "../models/plan.js";
+import { estimateStudy, rereadAnswers } from "../models/run-study.js";
 import { isSendable, type PlannedSetup } from "../models/setups/planned-setup.js";
 import { addTwinConsents } from "../store/participants/twins.js";
 import { chunks } from "../store/rows.js";
@@ -21,13 +25,36 @@ export async function planRun(study: Study, spec: SpecOf<"run">) {
   if (spec.twins) requireDeclaration(study);
   const planned = spec.twins ? null : await setupsOf(study, spec);
   return async (store: Store | null, { estimate = false } = {}) => {
-    if (planned) return { planned, notices: [] };
+    if (planned) return { planned, notices: await checksNotices(store, study, spec, planned) };
     if (!store) throw new Error("Twins need the stored participants.");
     const { twins, consents, notices } = await store.snapshot((db) => chooseTwins(db, study, spec));
     const setups = await setupsOf(study, spec, twins);
     if (!estimate) await eachInSteps(store.write, [...chunks(consents)], addTwinConsents);
-    return { planned: setups, notices };
+    return { planned: setups, notices: [...notices, ...(await checksNotices(store, study, spec, setups, twins))] };
   };
+}
+
+/** Says what the manipulation checks cost where they change other prompts too. */
+async function checksNotices(
+  store: Store | null,
+  study: Study,
+  spec: SpecOf<"run">,
+  planned: PlannedSetup[],
+  twins?: Persona[],
+) {
+  if (!planned.some(hasChecksInTurns)) return [];
+  if (store) await rereadAnswers(store);
+  const newCalls = async (setups: PlannedSetup[]) =>
+    sumOf(
+      await estimateStudy(store?.reader ?? null, study, setups, { retryFailed: spec.retryFailed }),
+      ({ calls }) => calls,
+    );
+  const withChecks = await newCalls(planned);
+  if (withChecks === 0) return [];
+  const without = await newCalls(await setupsOf(study, { ...spec, manipulationChecks: false }, twins));
+  return [
+    `With the manipulation checks, this plan has up to ${counted(withChecks, "new call")}; without them it has ${without === 0 ? "none" : `up to ${without}`}. The checks become part of the prompts for other items, so these answers are never pooled with answers given without them.`,
+  ];
 }
 
 export async function setupsOf(study: Study, spec: SpecOf<"run">, twins?: Persona[]): Promise<PlannedSetup[]> {

@@ -35,6 +35,7 @@ const run = sending.extend({
   temperatures: z.array(z.number().nonnegative()).optional(),
   repeats,
   images: choice,
+  manipulationChecks: choice,
 });
 
 const protocol = sending.extend({

@@ -4,13 +4,14 @@ import { UserError } from "../base/user-error.js";
 import { defaultPrompt, promptRoles, promptVariants, type Variant, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { givenToTwins } from "../study/twins.js";
+import { addsChecks } from "./asking/checks.js";
 import { itemsAfterDifference } from "./asking/left-out.js";
 import { screenRoles } from "./asking/screeners.js";
 import { differenceCaveats, leftOutCaveats, usualAsking } from "./asking/usual-way.js";
 import { type AskingWay, WAYS } from "./asking/ways.js";
 import { modelKey } from "./calls/call.js";
 import type { Persona } from "./personas.js";
-import { askingProblem, unsettledCaveats } from "./prompts/lost-differences.js";
+import { askingProblem, checksProblem, unsettledCaveats } from "./prompts/lost-differences.js";
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import type { Settings } from "./providers/provider.js";
@@ -42,6 +43,8 @@ export interface PlanChoices {
   temperatures?: number[];
   repeats?: number;
   images?: boolean;
+  /** Asks the manipulation checks too. */
+  manipulationChecks?: boolean;
 }
 
 export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
@@ -90,12 +93,15 @@ function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
     throw new UserError(`Study ${study.id} has only checks and unsettled items, which models do not get.`);
   if (choices.assign && personas.length === 0) throw new UserError("Only personas can be assigned to conditions.");
   const asking = choices.asking ?? usualAsking(study, variants, images);
+  const checks = choices.manipulationChecks === true && addsChecks(study, asking);
   refuseDoubles(choices.models);
   for (const variant of variants) {
     const setup = { variant, images, asking };
     // Items may be left out only if the researcher chose the way of asking explicitly.
     const problem = askingProblem(study, setup, choices.asking && itemsAfterDifference(study, setup));
     if (problem) throw new UserError(problem.sentence);
+    const blind = checks && checksProblem(study, setup);
+    if (blind) throw new UserError(blind);
     // A twin follows its participant's branches even when items are asked separately, so check the branches too.
     const onBranches =
       choices.twins && !WAYS[asking].inTurns && askingProblem(study, { ...setup, asking: "conversation" });
@@ -127,17 +133,19 @@ function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
             temperature,
           });
           const key = JSON.stringify([role.id, variant.id, settings.constrained]);
-          const prompts = promptDigests.get(key) ?? surveyPrompts(study, { role, variant, images, settings, asking });
+          const prompts =
+            promptDigests.get(key) ?? surveyPrompts(study, { role, variant, images, settings, asking, checks });
           promptDigests.set(key, prompts);
           // The empty string is a placeholder until `withStored` assigns a condition.
           const assigned = choices.assign && assignable.has(role) ? "" : null;
-          const setup = { model, role, variant, images, settings, asking, assigned };
+          const setup = { model, role, variant, images, settings, asking, assigned, checks };
           setups.push({
             ...setup,
             id: setupId(study, setup, prompts.digest),
             salt: null,
             repeats: choices.repeats ?? models.defaults.repeats,
             callsPerRepeat: 0,
+            checkCalls: 0,
             maxAttempts: temperature === 0 ? 1 : models.retry.attempts,
             caveats: [
               ...caveatsFor(model, settings, { system: prompts.system, images }),

@@ -72,12 +72,12 @@ export async function prepareStudy(store: Store, study: Study, planned: PlannedS
     setups.push(row);
     await noteUnasked(store, study, setup, row.number);
     await refreshHints(store, study, setup, row.number);
-    const left = await callsLeft(store.reader, setup, row.number, retryFailed);
+    const left = await callsLeft(store.reader, study, setup, row.number, retryFailed);
     if (left <= 0) continue;
     pending += left;
     unfinished.push(setup);
     if (row.name !== row.profile_name) {
-      const edited = `The prompts or settings of ${describeSetup(setup)} differ from those of an earlier run`;
+      const edited = `The prompts or settings of ${describeSetup(setup, row.persona !== null)} differ from those of an earlier run`;
       notices.push(`${edited}, so its answers are kept apart as "${row.name}".`);
     }
   }
@@ -87,7 +87,7 @@ export async function prepareStudy(store: Store, study: Study, planned: PlannedS
       model,
       reader: answerReader,
       calls: callsOfAll(study, ofModel),
-      countPending: () => countPending(store.reader, ofModel, rows),
+      countPending: () => countPending(store.reader, study, ofModel, rows),
       ...cellLinks(({ id }) => rows.get(id)?.number ?? 0),
       simulate: simulatedRespondent(study, model.name),
     }),
@@ -96,10 +96,10 @@ export async function prepareStudy(store: Store, study: Study, planned: PlannedS
 }
 
 /** Skips calls that were erased after planning, as when the participant whom they quote withdrew. */
-async function countPending(db: Db, setups: PlannedSetup[], rows: Map<string, StoredSetup>) {
+async function countPending(db: Db, study: Study, setups: PlannedSetup[], rows: Map<string, StoredSetup>) {
   let pending = 0;
   for (const setup of await withoutErasedTwins(db, setups, ({ id, role }) => role.twin && id))
-    pending += await callsLeft(db, setup, rows.get(setup.id)?.number ?? 0);
+    pending += await callsLeft(db, study, setup, rows.get(setup.id)?.number ?? 0);
   return pending;
 }
 

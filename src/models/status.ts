@@ -17,8 +17,7 @@ import { isRunning } from "./calls/lease.js";
 import { type Loss, readLosses } from "./calls/losses.js";
 import { CRASHED } from "./calls/stop.js";
 import { rereadAnswers } from "./run-study.js";
-import { setAsideCaveats } from "./setups/replacements.js";
-import { setupCaveats } from "./setups/setup-caveats.js";
+import { sampleCaveats } from "./setups/setup-caveats.js";
 import { readAccount, type SetupAccount } from "./spending/accounts.js";
 import { TWINS_ROLE } from "./twin.js";
 
@@ -28,6 +27,8 @@ export interface SetupStatus extends SetupAccount {
   origin: Origin;
   model: string;
   role: string;
+  /** How many personas the entry sums up, if several. Its role is then `personas`. */
+  personas?: number;
   variant: string;
   temperature: number;
   images: boolean;
@@ -55,24 +56,25 @@ export interface StudyStatus {
   runs: { model: string; state: "running" | "stopped" | "finished"; startedAt: string; message: string | null }[];
 }
 
-export async function readStatus(store: Store, study?: string): Promise<StudyStatus[]> {
+/** With `sumUp`, the personas that were asked alike have one entry, and not one each. */
+export async function readStatus(store: Store, study?: string, { sumUp = false } = {}): Promise<StudyStatus[]> {
   await rereadAnswers(store);
   return store.snapshot(async (db) => {
     const stored = await listStudies(db);
     if (study !== undefined && !stored.includes(study))
       throw new UserError(`The database holds nothing of study ${study}. It has: ${stored.join(", ") || "none"}.`);
     const statuses: StudyStatus[] = [];
-    for (const id of study === undefined ? stored : [study]) statuses.push(await studyStatus(db, id));
+    for (const id of study === undefined ? stored : [study]) statuses.push(await studyStatus(db, id, sumUp));
     return statuses;
   });
 }
 
-async function studyStatus(db: Db, id: string): Promise<StudyStatus> {
+async function studyStatus(db: Db, id: string, sumUp: boolean): Promise<StudyStatus> {
   const latestRuns = [...groupBy(await listRuns(db, id), ({ model }) => model).values()].map(([latest]) => latest);
   return {
     id,
     participants: await countByStatus(db, id),
-    setups: await setupStatuses(db, await listSetups(db, id)),
+    setups: await setupStatuses(db, await listSetups(db, id), sumUp),
     spending: (await listSpending(db, id)).map(({ model, replies, usd, unknown_costs }) => ({
       model,
       replies,
@@ -97,13 +99,19 @@ async function studyStatus(db: Db, id: string): Promise<StudyStatus> {
 /**
  * The status of each model configuration. A group of twins (models that each copy one participant) is totalled as one.
  */
-export async function setupStatuses(db: Db, setups: StoredSetup[]): Promise<SetupStatus[]> {
+export async function setupStatuses(db: Db, setups: StoredSetup[], sumUp = true): Promise<SetupStatus[]> {
   const statuses: SetupStatus[] = [];
   const instruments = new Map<string, Instrument>();
-  for (const [id, rows] of groupBy(setups, (setup) => setup.sample ?? setup.id)) {
+  const keyOf = ({ id, sample, persona, version, origin, name, variant, temperature, images, asking }: StoredSetup) =>
+    sample ??
+    (sumUp && persona !== null ? JSON.stringify([version, origin, name, variant, temperature, images, asking]) : id);
+  for (const rows of groupBy(setups, keyOf).values()) {
     const [setup] = rows;
-    const { version, origin, variant, temperature, repeats } = setup;
-    const role = setup.sample === null ? setup.role : TWINS_ROLE;
+    const { version, origin, variant, temperature } = setup;
+    const id = setup.sample ?? setup.id;
+    const repeats = rows.reduce((most, row) => Math.max(most, row.repeats), 0);
+    const personas = setup.sample === null && rows.length > 1 ? rows.length : undefined;
+    const role = setup.sample !== null ? TWINS_ROLE : personas ? "personas" : setup.role;
     const instrument = instruments.get(setup.revision) ?? (await readInstrument(db, setup.revision));
     instruments.set(setup.revision, instrument);
     const account = await readAccount(db, rows);
@@ -113,13 +121,11 @@ export async function setupStatuses(db: Db, setups: StoredSetup[]): Promise<Setu
     const losses = failed + blocked > 0 ? await readLosses(db, { setups: numbers }, { setup }) : [];
     statuses.push({
       ...{ id, version, origin, model: setup.name, role, variant, temperature, images: setup.images === 1, repeats },
+      ...(personas && { personas }),
       asking: setup.asking,
       planned: sumOf(Object.values(account.calls), (count) => count),
       ...account,
-      caveats: [
-        ...(await setupCaveats(db, setup, account.reportedModels)).caveats,
-        ...(await setAsideCaveats(db, setup)),
-      ],
+      caveats: (await sampleCaveats(db, rows, account.reportedModels)).caveats,
       atMost: pending > 0 && callsVary(instrument, { asking: setup.asking, twins: setup.twin_of !== null }),
       errors,
       losses,

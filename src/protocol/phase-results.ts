@@ -3,7 +3,7 @@ import { groupBy } from "../base/group-by.js";
 import type { Stop } from "../models/calls/stop.js";
 import { storedRows } from "../models/setups/match-stored.js";
 import { describeSetup, isSendable } from "../models/setups/planned-setup.js";
-import { readAccount } from "../models/spending/accounts.js";
+import { plannedCalls } from "../models/spending/accounts.js";
 import { listSetups } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
 import type { PhaseSetup } from "./candidates.js";
@@ -29,7 +29,7 @@ export async function readPhaseResults(db: Db, dataset: Dataset, phaseSetups: Ph
     }
     const row = rowOf(planned);
     const { repeats, callsPerRepeat } = planned;
-    const calls = row && (await readAccount(db, { ...row, repeats, calls_per_repeat: callsPerRepeat })).calls;
+    const calls = row && (await plannedCalls(db, dataset.study, row, planned));
     const setup = dataset.setups.find(({ id }) => id === row?.id);
 
     if (!setup || !calls || calls.pending > 0) {

@@ -1,4 +1,4 @@
-import { passesCheck } from "../../instrument/answer.js";
+import { isManipulationCheck, passesCheck } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
 import { questionnaire } from "../../instrument/questionnaire.js";
 import { outcomesOfVariables } from "../../study/outcomes.js";
@@ -16,8 +16,6 @@ import type { Measure } from "../frame/measures.js";
 import { rowsFrom } from "../results.js";
 import { type Samples, samplesOf } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
-
-export const isManipulationCheck = ({ check }: Pick<Item, "check">) => check?.kind === "manipulation";
 
 /** The check as a condition asks it, since the answers that pass may differ between conditions. */
 export function checkIn(study: Study, condition: string, id: string): Item | undefined {

@@ -15,14 +15,16 @@ import { inFlags } from "../remedies.js";
 const NEED_HEADINGS = ["Input tokens", "Most output tokens", "Most cost"];
 
 /** Prints the `--dry-run` estimate. Creates no database file. */
-export async function showEstimate(study: Study, spec: CallingSpec, database: string) {
+export async function showEstimate(study: Study, spec: CallingSpec, database: string, { showTwins = false } = {}) {
   const mustExist = needsAnswers(spec);
   const estimate = await (mustExist || dialectOf(database) === "postgres" || existsSync(database)
     ? withStore(database, (store) => estimateJob(store, study, spec), { mustExist })
     : estimateJob(null, study, spec));
   const { sample, notices, twins = [] } = estimate;
-  for (const [index, twin] of twins.entries())
+  const shown = showTwins ? twins : twins.slice(0, 1);
+  for (const [index, twin] of shown.entries())
     console.log(`What the model is told of person ${index + 1} of ${twins.length}\n${twin}\n`);
+  if (shown.length < twins.length) console.log("Add --show-twins to read what it is told of every person.\n");
   if (sample)
     console.log(`Sample prompt${sample.about ? `: ${sample.about}` : ""}\n${promptText(sample.prompt)}\n---\n`);
   for (const notice of notices) console.log(inFlags(notice));

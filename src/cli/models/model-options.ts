@@ -54,6 +54,7 @@ export interface PlanFlags extends ModelFlags {
   asking?: AskingWay;
   assign?: boolean;
   images?: boolean;
+  manipulationChecks?: boolean;
 }
 
 const MAX_REPEATS = 10_000;
@@ -76,13 +77,14 @@ export function addPlanOptions(command: Command): Command {
         ASKING_WAYS,
       ),
     )
-    .option("--images", "send the study's pictures with the text");
+    .option("--images", "send the study's pictures with the text")
+    .option("--manipulation-checks", "ask the manipulation checks too");
 }
 
 export async function runSpecOf(flags: PlanFlags, models?: ModelSpec[]): Promise<SpecOf<"run">> {
   const { role: roles, variant: variants, temperature: temperatures } = flags;
-  const { personas, repeats, images, asking, assign } = flags;
-  const choices = { roles, variants, temperatures, personas, repeats, images, asking, assign };
+  const { personas, repeats, images, asking, assign, manipulationChecks } = flags;
+  const choices = { roles, variants, temperatures, personas, repeats, images, asking, assign, manipulationChecks };
   return { command: "run", models: models ?? (await modelsOf(flags)), ...choices };
 }
 

@@ -48,10 +48,13 @@ export async function withPlannedCalls<T>(
 ): Promise<T> {
   const { judge = false } = flags;
   const others = judge
-    ? (["temperature", "personas", "images", "asking", "assign", "twins"] as const)
+    ? (["temperature", "personas", "images", "asking", "assign", "twins", "manipulationChecks"] as const)
     : (["codebook", "of", "final", "subsample"] as const);
   const misplaced = others.find((flag) => flags[flag] !== undefined);
-  if (misplaced) throw new UserError(`--${misplaced} ${judge ? "does not go with" : "needs"} --judge.`);
+  if (misplaced)
+    throw new UserError(
+      `--${misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${judge ? "does not go with" : "needs"} --judge.`,
+    );
   const { requirePrices } = await import("../../models/calls/run-calls.js");
   const { prepareStudy } = await import("../../models/run-study.js");
   const { prepareJudges } = await import("../../coding/judge/judge.js");

@@ -13,6 +13,7 @@ export interface RunFlags {
   retryFailed?: boolean;
   acceptModelChange?: boolean;
   dryRun?: boolean;
+  showTwins?: boolean;
   db: string;
 }
 
@@ -31,8 +32,13 @@ export function addRunOptions(command: Command): Command {
     .addOption(databaseOption());
 }
 
-export async function runOrEstimate(study: Study, spec: CallingSpec, { dryRun, db }: RunFlags, print?: Printer) {
-  if (dryRun) await (await import("../jobs/dry-run.js")).showEstimate(study, spec, db);
+export async function runOrEstimate(
+  study: Study,
+  spec: CallingSpec,
+  { dryRun, showTwins, db }: RunFlags,
+  print?: Printer,
+) {
+  if (dryRun) await (await import("../jobs/dry-run.js")).showEstimate(study, spec, db, { showTwins });
   else await (await import("../jobs/terminal.js")).runInTerminal(study, spec, db, print);
 }
 

@@ -17,9 +17,9 @@ export function setupsText(setups: SetupStatus[]) {
   const states = ["Rated", "Refused", "Blocked", "Cut off", "Unreadable", "Failed", "Pending"];
   const table = textTable(
     ["Model", "Role", "Variant", "Temp.", "Planned", ...states, "Cost"],
-    setups.map(({ model, images, role, variant, temperature, planned, calls, spent }) => [
+    setups.map(({ model, images, role, personas, variant, temperature, planned, calls, spent }) => [
       images ? `${model} + images` : model,
-      role,
+      personas ? `${personas} personas` : role,
       variant,
       temperature,
       planned,

@@ -13,7 +13,7 @@ export function addStatus(program: Command) {
       const { readStatus } = await import("../../models/status.js");
       const { studyText } = await import("./status-text.js");
       const id = name && (await studyIdOf(name));
-      const studies = await requireStore(db, (store) => readStatus(store, id));
+      const studies = await requireStore(db, (store) => readStatus(store, id, { sumUp: !json }));
       if (json)
         console.log(
           JSON.stringify({ studies }, (_key, value) => (typeof value === "string" ? inFlags(value) : value), 2),

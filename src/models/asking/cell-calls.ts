@@ -72,6 +72,8 @@ export function respondentCalls(study: Study, setup: PlannedSetup, respondent: P
   );
   const most = mostCalls(study, setup, condition);
   const group = describeSetup(setup);
+  // Checks that are asked separately are counted in `checkCalls`, and not in `most`.
+  const separate = requests.filter(({ items }) => !items[0].check).length;
   // Two conversations with the same first prompt are still two respondents, so each needs its own replies.
   const salt = owner ?? (WAYS[asking].inTurns ? JSON.stringify([role.id, variant.id, images, condition]) : setup.salt);
   const settingsOf = ({ prompt }: Request) => ({
@@ -92,7 +94,7 @@ export function respondentCalls(study: Study, setup: PlannedSetup, respondent: P
     const { prompt, items, turn } = request;
     const settings = settingsOf(request);
     const id = callIds(model, prompt, settings, salt)(repeat);
-    const unasked = most - (turn?.number ?? requests.length);
+    const unasked = most - (turn?.number ?? separate);
     const [item] = items;
     const itemsLeft = () => {
       const asked = new Set([...before, ...items].map(({ id }) => id));

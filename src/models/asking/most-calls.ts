@@ -17,16 +17,26 @@ import { isForModels, rulesToEnter } from "./steps.js";
 import { type AskingWay, WAYS } from "./ways.js";
 
 /** The most calls that one respondent can need. Exact unless random values or answers decide which items are shown. */
-export function mostCalls(study: Study, setup: SchemaSetup & { asking: AskingWay }, condition: string): number {
+export function mostCalls(
+  study: Study,
+  setup: SchemaSetup & { asking: AskingWay; checks?: boolean },
+  condition: string,
+): number {
   const { inTurns, manyItems } = WAYS[setup.asking];
-  const { separate, turns, waits, items } = countsOf(questionnaire(study, condition), study);
+  const { separate, turns, waits, items } = (setup.checks ? countsWithChecks : countsOf)(
+    questionnaire(study, condition),
+    study,
+  );
   if (!manyItems) return inTurns ? turns : separate;
   return Math.min(turns, waits + Math.ceil(turns / itemsSureToFit(items, setup)));
 }
 
-const countsOf = remembering((asked: Questionnaire, study: Study) => {
+const countsOf = remembering((asked: Questionnaire, study: Study) => countItems(asked, study, false));
+const countsWithChecks = remembering((asked: Questionnaire, study: Study) => countItems(asked, study, true));
+
+function countItems(asked: Questionnaire, study: Study, checks: boolean) {
   const itemsOn = (page: Page) =>
-    itemsOf(page).filter((item) => isForModels(asked, item) && itemRule(asked, item.id) !== false);
+    itemsOf(page).filter((item) => isForModels(asked, item, checks) && itemRule(asked, item.id) !== false);
   const mostOf = (count: (page: Page) => number) => sumOf(asked.sections, (section) => mostIn(section, count));
   const turns = decisiveDemographics(study, asked).length + mostOf((page) => itemsOn(page).length);
   const waits = mostOf(
@@ -39,7 +49,7 @@ const countsOf = remembering((asked: Questionnaire, study: Study) => {
     waits,
     items: [...decisiveDemographics(study, asked), ...onPages],
   };
-});
+}
 
 function mostIn({ blocks, sample }: PageSection, count: (page: Page) => number): number {
   const counts = blocks.map(({ sections, pages }) =>

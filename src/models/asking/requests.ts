@@ -1,4 +1,6 @@
+import { isManipulationCheck } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
+import type { Questionnaire } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
 import { type CountedReply, makePrompt, type Prompt } from "../calls/call.js";
 import { answerOf } from "../forms/answer-form.js";
@@ -15,6 +17,7 @@ import { type AskingWay, WAYS } from "./ways.js";
 export interface AskingSetup extends Omit<PromptSetup, "role"> {
   asking: AskingWay;
   model?: SchemaSetup["model"];
+  checks?: boolean;
   /** Set if the prompts quote a participant: the id under which they can be erased. */
   owner?: string;
 }
@@ -51,11 +54,17 @@ export function* requestsOf(study: Study, setup: AskingSetup, respondent: Planne
   }
   const { role, presentation } = respondent;
   const view = viewOf(study, presentation, role.twin);
-  for (const { id } of study.items) {
+  for (const item of separateItems(study, view, respondent))
+    yield { prompt: withOwner(promptIn(study, { ...setup, role }, view, item.id), setup), items: [item] };
+}
+
+/** The items of a respondent's `view` that each get a request, if items are asked separately. */
+export function separateItems(study: Study, view: Questionnaire, { role, checks }: PlannedRespondent): Item[] {
+  return study.items.flatMap(({ id }) => {
     const item = view.items.get(id)?.item;
-    if (item && !item.check && !item.unsettled && !role.twin?.givenItems.has(id))
-      yield { prompt: withOwner(promptIn(study, { ...setup, role }, view, id), setup), items: [item] };
-  }
+    if (!item || item.unsettled || role.twin?.givenItems.has(id)) return [];
+    return !item.check || (checks && isManipulationCheck(item)) ? item : [];
+  });
 }
 
 function withOwner<Form>(prompt: Prompt<Form>, { owner }: AskingSetup): Prompt<Form> {

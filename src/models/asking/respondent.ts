@@ -18,6 +18,8 @@ export interface PlannedRespondent {
   presentation: Presentation;
   /** Answers given in advance, from a persona file or a real participant. Branching treats them as the model's. */
   known: Answers;
+  /** Whether it is asked the manipulation checks. */
+  checks?: boolean;
 }
 
 /**
@@ -26,20 +28,20 @@ export interface PlannedRespondent {
  */
 export function seededRespondent(
   study: Study,
-  { role, asking }: { role: Persona; asking: AskingWay },
+  { role, asking, checks }: { role: Persona; asking: AskingWay; checks?: boolean },
   condition: string,
   repeat: number,
 ): PlannedRespondent {
-  if (role.twin) return { role, repeat, presentation: role.twin.presentation, known: role.twin.known };
+  if (role.twin) return { role, repeat, checks, presentation: role.twin.presentation, known: role.twin.known };
   const asked = questionnaire(study, condition);
   const random = seededRandom(JSON.stringify([study.id, role.id, condition, repeat]));
   if (WAYS[asking].inTurns)
-    return { role, repeat, presentation: drawPresentation(asked, random), known: givenBy(study, role, asked) };
+    return { role, repeat, checks, presentation: drawPresentation(asked, random), known: givenBy(study, role, asked) };
   // Separate requests have no order of items, and they cover all pages, even where people get only a sample.
   const drawn = drawPresentation(asked, random, [...asked.pages.keys()]);
   const ofAttributes = [...drawn.items].filter(([id]) => !asked.pages.has(id));
   const presentation = { ...drawn, items: new Map(ofAttributes) };
-  return { role, repeat, presentation, known: new Map() };
+  return { role, repeat, checks, presentation, known: new Map() };
 }
 
 export function decisiveDemographics(study: Instrument, asked: Questionnaire): Item[] {

@@ -1,4 +1,4 @@
-import { answerTo } from "../../instrument/answer.js";
+import { answerTo, isManipulationCheck } from "../../instrument/answer.js";
 import { decisiveItems, nextPage } from "../../instrument/flow.js";
 import type { Item } from "../../instrument/item.js";
 import { itemsOf, type Page, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
@@ -23,10 +23,12 @@ export interface Cursor {
 }
 
 /**
- * Models skip items marked as unfinished (`unsettled`), and attention or manipulation checks on which nothing depends.
+ * Models skip items marked as unfinished (`unsettled`), and checks on which nothing depends. With `checks`, they get
+ * every manipulation check.
  */
-export function isForModels(asked: Questionnaire, item: Item) {
-  return !item.unsettled && (!item.check || decisiveItems(asked).has(item.id));
+export function isForModels(asked: Questionnaire, item: Item, checks = false) {
+  if (item.unsettled) return false;
+  return !item.check || decisiveItems(asked).has(item.id) || (checks && isManipulationCheck(item));
 }
 
 /** Whether the item must still be asked. `givenItems`, taken from a real participant, never are, even if left blank. */
@@ -124,7 +126,7 @@ function stepsOf(asked: Questionnaire, page: Page, before: string | null, respon
   for (const { leadIn, instruction, items } of page.groups) {
     if (leadIn) steps.push({ passage: { title: null, text: leadIn, image: null }, leadIn: true });
     for (const item of items)
-      if (isForModels(asked, item) && isOpen(respondent, item)) steps.push({ item, instruction });
+      if (isForModels(asked, item, respondent.checks) && isOpen(respondent, item)) steps.push({ item, instruction });
   }
   return steps;
 }

@@ -17,6 +17,7 @@ import { answerOf } from "../forms/answer-form.js";
 import { partReadings } from "../forms/questionnaire-reader.js";
 import { shownItem, storedPresentation } from "../respondents.js";
 import { storedRole } from "../setups/stored-setup.js";
+import { storedChecks } from "./checks.js";
 import { decisiveDemographics, givenBy } from "./respondent.js";
 import { withScreenersPassed } from "./screeners.js";
 import { isForModels } from "./steps.js";
@@ -70,7 +71,8 @@ function pathOf(study: Instrument, setup: StoredSetup, respondent: StoredRespond
     for (const [variable, given] of Object.entries(answer ?? {})) answers.set(variable, given);
   }
   const replied = new Set(cells.map(({ item }) => item));
-  const left = open.filter((item) => isForModels(asked, item) && !replied.has(item.id)).map(({ id }) => id);
+  const { checks } = storedChecks(setup);
+  const left = open.filter((item) => isForModels(asked, item, checks) && !replied.has(item.id)).map(({ id }) => id);
   const exposure = exposureOf(withScreenersPassed(study), presentation, answers, unknown);
   const withoutExits = exposureOf(withUnknownAnswers(study).study, presentation, answers, unknown);
   const drawnPages = new Set(presentation.pages);

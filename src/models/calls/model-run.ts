@@ -17,7 +17,7 @@ import { HeldCalls } from "../spending/held-calls.js";
 import type { Attempt, Call, Work } from "./call.js";
 import { NextTurnFinder } from "./next-turn-finder.js";
 import { pendingAttempts } from "./pending.js";
-import { isOpenQuestion, MODEL_PILOT_SIZE, Pilot } from "./pilot.js";
+import { furtherPilots, isOpenQuestion, MODEL_PILOT_SIZE, MOST_PILOT_REPORTS, Pilot } from "./pilot.js";
 import { Recorder } from "./record.js";
 import type { RunOptions } from "./run-options.js";
 import { type Send, Sender } from "./sender.js";
@@ -154,6 +154,8 @@ export class ModelRun<C extends Call> {
     if (this.explainHalt) this.report(await this.explainHalt());
     if (this.stopped) return;
     for (const pilot of this.pilots.values()) if (pilot.failed) await this.reportPilot(pilot);
+    if (this.pilotReports.size > MOST_PILOT_REPORTS)
+      this.report(furtherPilots(this.pilotReports.size - MOST_PILOT_REPORTS));
     for (const stop of await this.held.stops(store.reader, work)) this.report(stop);
     if (this.pending && this.stops.length === 0 && this.shared.callsLeft > 0)
       this.report({ cause: "unfinished", message: `Calls still pending: ${this.pending}.`, advice: RUN_AGAIN });
@@ -200,7 +202,10 @@ export class ModelRun<C extends Call> {
 
   /** Reports, once, that a group's first replies were all unreadable. Called only when that holds back a call. */
   private reportPilot(pilot: Pilot) {
-    const report = async () => this.report(await pilot.stop(this.store.reader, this.work.model));
+    const report = async () => {
+      if (this.pilotReports.size < MOST_PILOT_REPORTS)
+        this.report(await pilot.stop(this.store.reader, this.work.model));
+    };
     const reported = this.pilotReports.get(pilot) ?? report();
     this.pilotReports.set(pilot, reported);
     return reported;

@@ -1,4 +1,5 @@
 import { remedy } from "../../base/remedy.js";
+import { counted } from "../../base/words/counted.js";
 import { listAttempts } from "../../store/calls/attempts.js";
 import { setupOfCall } from "../../store/calls/setups.js";
 import type { StoredCallState } from "../../store/calls/tables.js";
@@ -21,6 +22,14 @@ const FEWEST_CALLS = 8;
 export const MODEL_PILOT_SIZE = 3 * PILOT_SIZE;
 
 const GO_ON = `To send the rest all the same, use ${remedy("noPilot")}.`;
+
+/** Each persona has a trial of its own, so a run may have hundreds that fail. */
+export const MOST_PILOT_REPORTS = 3;
+
+export function furtherPilots(groups: number): Stop {
+  const message = `The first replies were all unreadable for ${counted(groups, "more setup or persona", "more setups or personas")}.`;
+  return { cause: "pilot", message, advice: GO_ON };
+}
 
 export const isOpenQuestion = ({ reader }: CallConfig, { prompt }: Call) => reader.isOpen?.(prompt.form) ?? false;
 

@@ -4,6 +4,7 @@ import { memoized } from "../../base/memoized.js";
 import { remedy } from "../../base/remedy.js";
 import { sumOf } from "../../base/sum-of.js";
 import { MOST_LISTED, shortList } from "../../base/words/short-list.js";
+import { isManipulationCheck } from "../../instrument/answer.js";
 import { namesIn } from "../../instrument/draws.js";
 import { itemRule } from "../../instrument/flow.js";
 import type { Item } from "../../instrument/item.js";
@@ -77,7 +78,7 @@ function findDifferences(study: Study, asking: PromptChoices): LostDifference[] 
 }
 
 /** The items whose prompt is the same for respondents who see different conditions or random values. */
-function betweenRespondents(study: Study, asking: PromptChoices): Map<string, Loss> {
+function betweenRespondents(study: Study, asking: PromptChoices, checks = false): Map<string, Loss> {
   const losses = new Map<string, Loss>();
   const cases = study.questionnaires.flatMap((asked) =>
     drawCases(asked).map((draws) => ({ ...defaultPresentation(asked), draws })),
@@ -87,7 +88,7 @@ function betweenRespondents(study: Study, asking: PromptChoices): Map<string, Lo
     const view = wayOf(asking).inTurns ? possibleView(study, presentation, "all") : viewOf(study, presentation);
     return {
       id: presentation.condition,
-      shown: shownUpTo(study, view),
+      shown: shownUpTo(study, view, checks),
       promptOf: promptsOf(study, asking, presentation, view),
     };
   });
@@ -246,6 +247,17 @@ export function askingProblem(
     : "although people are shown different things by then, so the manipulation would be lost. " +
       `${advice} {introduction}, {title}, {story}, {leadIn} and {groupInstruction} in a template of your own.`;
   return { sentence: `${same}, ${cause}`, pictures };
+}
+
+/** Why the manipulation checks cannot be asked with these choices, or null. A conversation holds all that they follow. */
+export function checksProblem(study: Study, asking: PromptChoices): string | null {
+  if (wayOf(asking).inTurns) return null;
+  const lost = betweenRespondents(study, asking, true);
+  // A check tells conditions apart, so a random value that its prompt lacks does no harm.
+  const confusesConditions = ({ id }: Item) => new Set(lost.get(id)?.conditions).size > 1;
+  const blind = study.items.flatMap((item) => (isManipulationCheck(item) && confusesConditions(item) ? item.id : []));
+  if (blind.length === 0) return null;
+  return `Asked by item, the prompt for ${shortList(blind)} would not hold what people were shown differently, so a model could only guess. Use ${remedy("asking", "conversation")}.`;
 }
 
 /** Warns if items marked as unfinished (`unsettled`), which models skip, hold part of the manipulation. */

@@ -1,4 +1,5 @@
 import { digest } from "../../base/digest.js";
+import { isManipulationCheck } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
 import type { Page, PageSection, Questionnaire, SectionBlock } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
@@ -18,17 +19,18 @@ interface Observer {
 /**
  * Walks a questionnaire in reading order, passing each element to `observer` and calling `reach` at each item. In a
  * repeated or shuffled section, the observer forgets one part before it reads the next. Attention or manipulation
- * checks and items marked as unfinished are skipped.
+ * checks and items marked as unfinished are skipped, except that with `checks` each manipulation check is reached.
  */
 export function readThrough(
   study: Study,
   asked: Questionnaire,
   observer: Observer,
   reach: (question: Extract<PageElement, { kind: "question" }>) => void,
+  checks = false,
 ) {
   const readPage = (page: Page, reaching: boolean) => {
-    for (const shown of shownOn(study, page, page === asked.introduction)) {
-      observer.see(shown);
+    for (const shown of shownOn(study, page, page === asked.introduction, checks)) {
+      if (shown.kind !== "question" || !shown.item.check) observer.see(shown);
       if (reaching && shown.kind === "question") reach(shown);
     }
   };
@@ -62,7 +64,7 @@ export function readThrough(
  * A page's elements in order. A picture is given by its digest, or by its file name while that holds an unfilled
  * placeholder.
  */
-function shownOn(study: Study, page: Page, isIntroduction: boolean): PageElement[] {
+function shownOn(study: Study, page: Page, isIntroduction: boolean, checks = false): PageElement[] {
   const { title, text, image } = passageOf(page);
   const shown: PageElement[] = [];
   if (title) shown.push({ kind: "title", value: title });
@@ -70,7 +72,7 @@ function shownOn(study: Study, page: Page, isIntroduction: boolean): PageElement
   if (image) shown.push({ kind: "picture", value: study.pictures.get(image.file)?.digest ?? image.file });
   for (const { leadIn, instruction, items } of page.groups) {
     if (leadIn) shown.push({ kind: "leadIn", value: leadIn });
-    for (const item of items.filter(({ check, unsettled }) => !check && !unsettled)) {
+    for (const item of items.filter((one) => !one.unsettled && (!one.check || (checks && isManipulationCheck(one))))) {
       const value = JSON.stringify([instruction, item.text, ...optionLabels(item)]);
       shown.push({ kind: "question", value, item, instruction });
     }
@@ -83,7 +85,11 @@ export function optionLabels(item: Item): string[] {
 }
 
 /** For each item, digests of all the words and of all the pictures that people have been shown on reaching it. */
-export function shownUpTo(study: Study, asked: Questionnaire): Map<string, { words: string; pictures: string }> {
+export function shownUpTo(
+  study: Study,
+  asked: Questionnaire,
+  checks = false,
+): Map<string, { words: string; pictures: string }> {
   const shownAt = new Map<string, { words: string; pictures: string }>();
   let soFar = { words: "", pictures: "" };
   const observer: Observer = {
@@ -98,6 +104,6 @@ export function shownUpTo(study: Study, asked: Questionnaire): Map<string, { wor
       };
     },
   };
-  readThrough(study, asked, observer, ({ item }) => shownAt.set(item.id, soFar));
+  readThrough(study, asked, observer, ({ item }) => shownAt.set(item.id, soFar), checks);
   return shownAt;
 }

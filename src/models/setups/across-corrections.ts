@@ -10,6 +10,7 @@ import { readInstrument } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
 import { promptVariants, type Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
+import { hasChecksInTurns } from "../asking/checks.js";
 import { modelKey } from "../calls/call.js";
 import { readAccount } from "../spending/accounts.js";
 import { decodeTwin, type Twin } from "../twin.js";
@@ -33,16 +34,17 @@ const storedSettings = z.record(z.string(), z.unknown());
 type Asked = Pick<StoredSetup, "model" | "temperature" | "asking" | "assigned" | "images">;
 
 /** A hash of the model, its settings and how it is asked. It ignores the questionnaire's wording and the persona. */
-function wayOfAsking(setup: Asked, settings: object, variant: Variant | string, twin?: Twin) {
+function wayOfAsking(setup: Asked, settings: { checks?: unknown }, variant: Variant | string, twin?: Twin) {
   const { model, temperature, asking, assigned, images } = setup;
-  const sent = { ...settings, temperature, deployment: undefined, attempts: undefined };
+  const checks = hasChecksInTurns({ asking, checks: settings.checks === true }) || undefined;
+  const sent = { ...settings, temperature, checks, checkCalls: undefined, deployment: undefined, attempts: undefined };
   return versionOf([model, sent, asking, assigned !== null, images, variant, [...(twin?.givenItems ?? [])]]);
 }
 
 function plannedWay(setup: PlannedSetup) {
   const { model, settings, variant, images, role } = setup;
   const asked = { ...setup, model: modelKey(model), temperature: settings.temperature, images: Number(images) };
-  return wayOfAsking(asked, settings, variant, role.twin);
+  return wayOfAsking(asked, { ...settings, checks: setup.checks }, variant, role.twin);
 }
 
 async function storedWays(db: Db, rows: StoredSetup[]): Promise<(row: StoredSetup) => string> {

@@ -2,6 +2,7 @@ import { sumOf } from "../../base/sum-of.js";
 import type { StoredSetup } from "../../store/calls/setups.js";
 import { promptRoles } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
+import { countCheckCalls } from "../asking/checks.js";
 import { mostCalls } from "../asking/most-calls.js";
 import { modelKey } from "../calls/call.js";
 import { encodeTwin } from "../twin.js";
@@ -40,6 +41,7 @@ export function withStored(study: Study, planned: PlannedSetup[], stored: Stored
       assigned,
       callsPerRepeat: sumOf(conditionsOf(study, { assigned, role: unplaced.role }), callsIn),
     };
+    setup.checkCalls = countCheckCalls(study, setup);
     if (row) return { ...setup, id: row.id, salt: row.drawn_as };
     const { model, role, variant, settings, images } = setup;
     const described = { model: modelKey(model), role: role.id, role_text: role.system, variant: variant.id };

@@ -28,6 +28,10 @@ export interface PlannedSetup {
   repeats: number;
   /** The most calls needed to answer once in each condition. Branching may make it fewer. */
   callsPerRepeat: number;
+  /** Whether the manipulation checks are asked too. */
+  checks: boolean;
+  /** The calls for checks that are asked separately, over all repeats. They come on top of `callsPerRepeat`. */
+  checkCalls: number;
   maxAttempts: number;
   caveats: Caveat[];
 }
@@ -36,9 +40,10 @@ export function isSendable(setup: PlannedSetup) {
   return !setup.caveats.some(({ blocking }) => blocking);
 }
 
-export function describeSetup({ role, variant, settings, images, asking }: PlannedSetup) {
+/** With `amongPersonas`, it names no persona, so that one message serves them all. */
+export function describeSetup({ role, variant, settings, images, asking }: PlannedSetup, amongPersonas = false) {
   const marks = `${images ? ", with images" : ""}${asking === "item" ? "" : `, by ${asking}`}`;
-  return `${role.twin ? TWINS_ROLE : `role ${role.id}`}, variant ${variant.id}, temperature ${settings.temperature}${marks}`;
+  return `${role.twin ? TWINS_ROLE : amongPersonas ? "personas" : `role ${role.id}`}, variant ${variant.id}, temperature ${settings.temperature}${marks}`;
 }
 
 export function conditionsOf(study: Study, { assigned, role }: Pick<PlannedSetup, "assigned" | "role">): string[] {

@@ -6,6 +6,7 @@ import { answeredCells, listSetups, type StoredSetup } from "../../store/calls/s
 import type { Db } from "../../store/tables.js";
 import type { Study } from "../../study/study.js";
 import { type CellCall, callsOf } from "../asking/cell-calls.js";
+import { hasChecksInTurns } from "../asking/checks.js";
 import { WAYS } from "../asking/ways.js";
 import { modelKey } from "../calls/call.js";
 import { callRowsById, inBatches, nextTurns } from "../calls/pending.js";
@@ -35,8 +36,8 @@ export async function replacementNotices(db: Db, study: Study, planned: PlannedS
     (await listSetups(db, study.id)).filter(({ version }) => version === study.version),
     ({ model, role, variant, temperature }) => JSON.stringify([model, role, variant, temperature]),
   );
-  const choicesOf = ({ asking, images, settings, assigned }: PlannedSetup) =>
-    canonicalJson([asking, images, settings, assigned === null]);
+  const choicesOf = ({ asking, images, settings, assigned, checks }: PlannedSetup) =>
+    canonicalJson([asking, images, settings, assigned === null, hasChecksInTurns({ asking, checks })]);
   const newCalls = new Map<Reason, Set<string>>();
   for (const setup of planned) {
     const { model, role, variant, settings } = setup;
@@ -49,7 +50,7 @@ export async function replacementNotices(db: Db, study: Study, planned: PlannedS
         ? WAYS[setup.asking].inTurns
         : row.revision === study.revision && choicesOf(plannedFrom(study, row)) === choicesOf(setup);
     const earlier = rows.filter((row) => withSetAside.has(row.number) || mayBeReworded(row));
-    if (earlier.length === 0 || (continued && (await callsLeft(db, setup, continued.number)) === 0)) continue;
+    if (earlier.length === 0 || (continued && (await callsLeft(db, study, setup, continued.number)) === 0)) continue;
 
     const answers: { condition: string; repeat: number; item: string; reason: Reason }[][] = [];
     for (const row of earlier) {
@@ -95,8 +96,12 @@ async function* unsentCalls(db: Db, study: Study, setup: PlannedSetup): AsyncGen
 }
 
 /** Sentences for the report on stored answers that are left out because an earlier release sent a wrong prompt. */
-export async function setAsideCaveats(db: Db, { number, name }: StoredSetup): Promise<string[]> {
-  return [...groupBy(await listUnreplaced(db, number), ({ reason }) => reason)].map(
+export async function setAsideCaveats(db: Db, rows: [StoredSetup, ...StoredSetup[]]): Promise<string[]> {
+  const [{ name }] = rows;
+  const withSetAside = await setupsWithSetAside(db);
+  const unreplaced = [];
+  for (const { number } of rows) if (withSetAside.has(number)) unreplaced.push(await listUnreplaced(db, number));
+  return [...groupBy(unreplaced.flat(), ({ reason }) => reason)].map(
     ([reason, cells]) =>
       `For ${name}, the analyses leave out ${counted(cells.length, "stored answer")}, because an earlier release of Twinpanel ${WHY[reason]}.`,
   );

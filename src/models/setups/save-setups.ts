@@ -7,6 +7,7 @@ import { inSteps } from "../../store/steps.js";
 import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
 import type { Study } from "../../study/study.js";
+import { hasChecksInTurns, storedChecks } from "../asking/checks.js";
 import { modelKey } from "../calls/call.js";
 import { encodeTwin, TWINS_ROLE } from "../twin.js";
 import type { PlannedSetup } from "./planned-setup.js";
@@ -58,6 +59,11 @@ function rowOf(
   const { model, role, variant } = setup;
   const { temperature, ...settings } = setup.settings;
   const { reference, family, size, base, capability, deployment } = model;
+  const stored = before && storedChecks(before);
+  const checks = (setup.checks || stored?.checks) && {
+    checks: true,
+    checkCalls: Math.max(setup.checkCalls, stored?.checkCalls ?? 0),
+  };
   const label = model.label ?? before?.label ?? model.id;
   const place = {
     version: study.version,
@@ -80,7 +86,7 @@ function rowOf(
       : names.give(setup, label, place, before)),
     role_text: role.system,
     scale: variant.scale,
-    settings: JSON.stringify({ ...settings, deployment, attempts: setup.maxAttempts }),
+    settings: JSON.stringify({ ...settings, deployment, attempts: setup.maxAttempts, ...checks }),
     // Keep the stored facts about the model if this run does not give them.
     traits: JSON.stringify({
       ...JSON.parse(before?.traits ?? "{}"),
@@ -139,7 +145,8 @@ class Names {
     const assigned = isAssigned(setup);
     if (before) this.taken.delete(placeKey(before, before.name));
     const way = asking === "item" && !assigned ? [] : [asking, assigned];
-    const profile = canonicalJson([modelKey(model), model.settings, ...way]);
+    const checks = hasChecksInTurns(setup);
+    const profile = canonicalJson([modelKey(model), model.settings, ...way, ...(checks ? ["checks"] : [])]);
     const namesakes = this.profiles.get(label);
     const [bare] = namesakes?.values() ?? [];
     const settings = Object.entries(model.settings).map(([name, value]) =>
@@ -149,6 +156,9 @@ class Names {
       ...[model.label && model.id, model.deployment, ...settings],
       asking !== bare?.asking && `by ${asking}`,
       bare && assigned !== isAssigned(bare) && (assigned ? "assigned" : "every condition"),
+      bare &&
+        checks !== hasChecksInTurns({ ...bare, ...storedChecks(bare) }) &&
+        (checks ? "with checks" : "without checks"),
     ];
     const profileName =
       namesakes?.get(profile)?.profile_name ??

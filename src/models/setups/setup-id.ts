@@ -50,7 +50,7 @@ export function surveyPrompts(study: Study, setup: PromptSetup & AskingSetup) {
 function promptsAsWritten(study: Study, setup: PromptSetup & AskingSetup, asked: Questionnaire): Prompt<RequestForm>[] {
   const { asking } = setup;
   if (!WAYS[asking].inTurns) return askedItems(study).map(({ id }) => promptIn(study, setup, asked, id));
-  const items = [...asked.items.values()].flatMap(({ item }) => (isForModels(asked, item) ? item : []));
+  const items = [...asked.items.values()].flatMap(({ item }) => (isForModels(asked, item, setup.checks) ? item : []));
   const passage = { title: "title", text: "text", image: null };
   const lead: PromptStep[] = [{ passage, introduction: true }, { passage }, { passage, leadIn: true }];
   return [...decisiveDemographics(study, asked), ...items].map((item) =>

@@ -5,6 +5,7 @@ import { countCells, type StoredSetup } from "../../store/calls/setups.js";
 import type { Db } from "../../store/tables.js";
 import { promptRoles, promptVariants } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
+import { storedChecks, unplannedChecks } from "../asking/checks.js";
 import type { Persona } from "../personas.js";
 import { modelSpec } from "../providers/model-spec.js";
 import { decodeTwin } from "../twin.js";
@@ -22,7 +23,7 @@ const storedColumns = recordOf(z.string());
 export function plannedFrom(study: Study, row: StoredSetup): PlannedSetup {
   const variant = promptVariants(study.definition.models).find(({ id }) => id === row.variant);
   if (!variant) throw new Error(`Revision ${row.revision} has no variant ${row.variant}.`);
-  const { deployment, attempts, ...others } = storedSettings.parse(JSON.parse(row.settings));
+  const { deployment, attempts, checks: _, checkCalls: __, ...others } = storedSettings.parse(JSON.parse(row.settings));
   return {
     id: row.id,
     model: { ...modelSpec(deployment ? row.model.slice(0, -` @ ${deployment}`.length) : row.model), deployment },
@@ -35,6 +36,7 @@ export function plannedFrom(study: Study, row: StoredSetup): PlannedSetup {
     settings: { ...others, temperature: row.temperature },
     repeats: row.repeats,
     callsPerRepeat: row.calls_per_repeat,
+    ...storedChecks(row),
     maxAttempts: attempts,
     caveats: [],
   };
@@ -54,9 +56,20 @@ export function personaColumn(study: Study, { id, columns, twin }: Persona): str
 }
 
 /** An upper bound on the calls that a stored model configuration still needs. */
-export async function callsLeft(db: Db, setup: PlannedSetup, number: number, retryFailed = false): Promise<number> {
-  let left = setup.repeats * setup.callsPerRepeat - (await countUnasked(db, number, setup.repeats));
-  for (const { state, max_attempts, count } of await countCells(db, number, setup.repeats)) {
+export async function callsLeft(
+  db: Db,
+  study: Study,
+  setup: PlannedSetup,
+  number: number,
+  retryFailed = false,
+): Promise<number> {
+  let left = setup.repeats * setup.callsPerRepeat + setup.checkCalls - (await countUnasked(db, number, setup.repeats));
+  for (const { state, max_attempts, count } of await countCells(
+    db,
+    number,
+    setup.repeats,
+    unplannedChecks(study, setup),
+  )) {
     const unfinished = state === "pending" || (retryFailed && state === "failed") || max_attempts !== setup.maxAttempts;
     if (!unfinished) left -= count;
   }

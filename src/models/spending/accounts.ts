@@ -6,6 +6,9 @@ import type { StoredSetup } from "../../store/calls/setups.js";
 import { chunks } from "../../store/rows.js";
 import { type CallColumns, callsIn, rangesOf } from "../../store/samples/cells.js";
 import type { Db } from "../../store/tables.js";
+import type { Study } from "../../study/study.js";
+import { storedChecks, unplannedChecks } from "../asking/checks.js";
+import type { PlannedSetup } from "../setups/planned-setup.js";
 
 export type SetupAccount = Awaited<ReturnType<typeof readAccount>>;
 
@@ -40,7 +43,7 @@ class Bill {
 }
 
 async function countPlanned(db: Db, setups: StoredSetup[]): Promise<number> {
-  let planned = sumOf(setups, (row) => row.repeats * row.calls_per_repeat);
+  let planned = sumOf(setups, (row) => row.repeats * row.calls_per_repeat + storedChecks(row).checkCalls);
   for (const [repeats, sameRepeats] of groupBy(setups, (row) => row.repeats))
     for (const numbers of chunks(sameRepeats.map(({ number }) => number)))
       planned -= await countUnasked(db, numbers, repeats);
@@ -85,4 +88,12 @@ export async function readAccount(db: Db, setup: StoredSetup | StoredSetup[], re
     reportedModels: named(bill.reportedModels),
     hosts: named(bill.hosts),
   };
+}
+
+/** The states of only those calls of a stored setup that a plan asks for. Other runs may have asked for more. */
+export async function plannedCalls(db: Db, study: Study, row: StoredSetup, planned: PlannedSetup) {
+  const { repeats, callsPerRepeat, checkCalls } = planned;
+  const narrowed = { ...row, repeats, calls_per_repeat: callsPerRepeat, settings: JSON.stringify({ checkCalls }) };
+  const without = unplannedChecks(study, planned);
+  return (await readAccount(db, narrowed, (db, range) => callsIn(db, { ...range, without }))).calls;
 }

@@ -85,6 +85,7 @@ const setup = z.object({
   sameModelAs: text.optional(),
   finalist: z.boolean().optional(),
   imported: z.boolean().optional(),
+  checks: z.boolean().optional(),
   ownTemperature: z.boolean().optional(),
   traits: z
     .object({ reference: z.boolean(), family: text, size: z.number(), base: text, capability: z.number() })

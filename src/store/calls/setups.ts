@@ -65,8 +65,9 @@ export function answeredCells(db: Db, setup: number) {
 }
 
 /** Counts stored calls by state, in repetitions 1 to `repeats`. A request for many items counts once. */
-export async function countCells(db: Db, setup: number, repeats: number) {
+export async function countCells(db: Db, setup: number, repeats: number, without: string[] = []) {
   const rows = await cellsWithCalls(db, setup)
+    .$if(without.length > 0, (cells) => cells.where("item", "not in", without))
     .select(["state", "max_attempts", (eb) => eb.fn.countAll().as("count")])
     .where("cells.repeat", "<=", repeats)
     .where(({ eb, fn }) => eb(fn.coalesce("part", sql.lit(0)), "=", 0))

@@ -18,6 +18,8 @@ interface Range {
   setups: number[];
   after: number;
   last?: number;
+  /** Items to leave out. */
+  without?: string[];
 }
 
 /** Pages through the model configurations' answers, in ranges of at most about `size` rows. */
@@ -45,11 +47,12 @@ async function* rangesWithin(db: Db, setup: number, size: number): AsyncGenerato
   }
 }
 
-export function cellsIn(db: Db, { setups, after, last }: Range) {
+export function cellsIn(db: Db, { setups, after, last, without = [] }: Range) {
   const cells = cellsWithCalls(db, setups)
     .select(["setup", "cells.repeat", "condition", "item", "part"])
 
     .where("cells.number", ">", after)
+    .$if(without.length > 0, (cells) => cells.where("item", "not in", without))
     .orderBy("setup")
     .orderBy("cells.number");
   return last === undefined ? cells : cells.where("cells.number", "<=", last);

@@ -55,6 +55,7 @@ export function asShown(study: Study, seen: Seen, id: string) {
 /** A label for the prompt and settings with which a model was asked. */
 export function setupInWords(setup: {
   role: string;
+  personas?: number;
   variant: string;
   temperature: number;
   images: number | boolean;
@@ -62,5 +63,5 @@ export function setupInWords(setup: {
 }): string {
   const { role, variant, temperature, images, asking = "item" } = setup;
   const way = asking === "item" ? "" : ` · by ${asking}`;
-  return `role ${role} · ${variant} · temperature ${temperature}${images ? " · with pictures" : ""}${way}`;
+  return `${setup.personas ? `${setup.personas} personas` : `role ${role}`} · ${variant} · temperature ${temperature}${images ? " · with pictures" : ""}${way}`;
 }

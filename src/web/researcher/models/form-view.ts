@@ -1,4 +1,5 @@
 import { count } from "../../../analysis/prose/numbers.js";
+import { isManipulationCheck } from "../../../instrument/answer.js";
 import { costSentences } from "../../../jobs/cost-sentences.js";
 import type { JobEstimate } from "../../../jobs/estimate-job.js";
 import { nameOf } from "../../../models/providers/model-spec.js";
@@ -64,6 +65,7 @@ function runFields({ ticks, radios, input, box }: Controls, study: Study, choice
     ],
     boxes: [
       ...(study.pictures.size > 0 ? [box("images", FIELD_LABELS.images)] : []),
+      ...(study.items.some(isManipulationCheck) ? [box("manipulationChecks", "Ask the manipulation checks too")] : []),
       ...(personas ? [box("personas", `Also ask the personas of ${personas}`)] : []),
       ...(personas ? [box("assign", "Give each persona one condition, as a person gets")] : []),
       ...(models.twins ? [box("twins", TWINS_LABEL), box("confirmConsent", FIELD_LABELS.confirmConsent)] : []),

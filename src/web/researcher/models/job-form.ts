@@ -70,6 +70,7 @@ export function runOf(study: Study, form: unknown, choices: FormChoices, models:
     asking: choiceIn(form, "asking", ASKING_WAYS),
     personas: ticked("personas") ? choices.personasFile : undefined,
     assign: ticked("assign"),
+    ...(ticked("manipulationChecks") && { manipulationChecks: true }),
     ...(ticked("twins") && { twins: true }),
     ...(ticked("confirmConsent") && { confirmConsent: true }),
     roles:

@@ -28,13 +28,14 @@ import { SIMULATED_MODELS, sampleChoices } from "../samples.js";
 import { setupInWords } from "../wording.js";
 
 export async function runSummary(store: Store, study: Study, _input: object) {
-  const [status] = await readStatus(store, study.id);
+  const [status] = await readStatus(store, study.id, { sumUp: true });
   const { setups = [], spending = [], runs = [] } = status ?? {};
   const current = setups.filter(({ version }) => study.versions.includes(version));
   const stored = (await listSetups(store.reader, study.id)).filter(({ version }) => study.versions.includes(version));
   const described = current.map((setup) => ({
     ...setup,
     label: setupInWords(setup),
+    writer: setup.personas ? `model:${setup.model}` : `setup:${setup.id}`,
     lost: Object.entries(setup.calls).filter(([state, size]) => size > 0 && state !== "rated" && state !== "pending"),
     bar: {
       first: setup.calls.rated,
