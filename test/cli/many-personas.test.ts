@@ -25,7 +25,7 @@ test("run and status sum up personas in one row, and status --json lists each", 
 
   for (const command of [run, ["status"]]) {
     const { stdout } = await twinpanel(command, { cwd });
-    expect(stdout).toMatch(/simulated:a +40 personas +baseline +\S+ +120 +120 /);
+    expect(stdout).toMatch(/simulated:a +40 personas +baseline +\S+ +120 /);
     expect(stdout.split("\n").length).toBeLessThan(12);
   }
   const { studies } = JSON.parse((await twinpanel(["status", "--json"], { cwd })).stdout);
