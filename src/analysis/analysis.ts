@@ -40,8 +40,8 @@ export interface Analysis {
   findings?: Finding[];
   /** Sentences for the methods section on the statistics used. Empty if none were computed. */
   methods?(results: Results): string | false;
-  /** A paragraph of the methods on what was done before the analysis, such as coding. */
-  procedure?(results: Results): string;
+  /** A section of the methods on what was done before the analysis, such as coding. */
+  procedure?: { heading: string; say(results: Results): string[] };
   /** Its sentences for the report's opening, which has two or three in all. Most have none for most kinds of study. */
   headline?(results: Results): string[];
   /** Sentences on what casts doubt on all the results, to stand beside the opening. */

@@ -24,6 +24,8 @@ export interface Coder {
 export interface CodedTexts {
   codebook: { id: string; version: string; title: string; codes: Code[] };
   coder: Coder;
+  /** For a judge: the days (UTC) on which its replies came, and the names that its server gave it. */
+  answered?: { days: string[]; reportedModels: string[] };
   /**
    * Each text's code ids, the most relevant first and none twice. To save memory, equal rankings share one array and
    * item ids share the study's strings.

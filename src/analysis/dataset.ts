@@ -127,6 +127,11 @@ export interface Setup {
   ownTemperature?: boolean;
   /** The items whose prompts this variant leaves the same as the baseline's, in every condition. */
   unchangedItems?: string[];
+  /** `PROVIDER:NAME`, with ` @ DEPLOYMENT` if there is one. Absent for imported answers and in older packages. */
+  requested?: string;
+  /** The days (UTC, in order) on which its replies came. */
+  days?: string[];
+  example?: ExamplePrompt;
   reportedModels: string[];
   hosts: string[];
   /** The number of planned model calls in each state. */
@@ -136,6 +141,22 @@ export interface Setup {
   /** Null where a price or a count is unknown. */
   spent: { inputTokens: number | null; outputTokens: number | null; usd: number | null };
   respondents: ModelRespondent[];
+}
+
+/** The first prompt that a setup was sent, without any participant's answers. */
+export interface ExamplePrompt {
+  system: string | null;
+  /** Null for a twin, if the study's texts may quote its person's answers. */
+  user: string | null;
+  pictures: number;
+}
+
+/** All that a model has cost for the study, in any version. `usd` leaves out the replies whose cost is unknown. */
+export interface Spending {
+  model: string;
+  replies: number;
+  usd: number;
+  unknownCosts: number;
 }
 
 /** How similar a model's explanations of an item are when it is asked repeatedly. */
@@ -164,6 +185,10 @@ export interface Dataset {
   /** Everyone who consented, whether or not they finished. */
   participants: Participant[];
   setups: Setup[];
+  /** The first and last day (UTC) on which participants finished the survey here. */
+  surveyed?: [string, string];
+  /** For each model that answered or coded, by `Setup.requested`. */
+  spending?: Spending[];
   /** The items for which participants' explanations are stored, even if the study no longer asks for them. */
   explained?: string[];
   /** Absent if everyone answered the current wording. */

@@ -12,6 +12,7 @@ import { type CoderRow, listCoders, readCodebook } from "../store/coding/coders.
 import { type Coding, listCodings, splitCodes } from "../store/coding/codings.js";
 import { rankingsOf, respondentsJudgedBy } from "../store/coding/judged-texts.js";
 import { partsWithin } from "../store/samples/cells.js";
+import { judgeDays } from "../store/samples/dates.js";
 import type { Db } from "../store/tables.js";
 import type { Codebook } from "../study/codebook.js";
 import type { Study } from "../study/study.js";
@@ -50,24 +51,30 @@ export async function readCodedTexts(
     const codebook = await readCodebook(db, version);
     const codes = codebook.codes.map(({ id, label, group }) => ({ id, label, group: group ?? null }));
     const keep = (number: number, coder: CodedTexts["coder"], given: Codes) => {
-      if (given.rankings.size + given.uncoded.size === 0) return;
+      if (given.rankings.size + given.uncoded.size === 0) return null;
       const sameCoder = ({ coded }: StoredCodes) =>
         coded.codebook.version === version && canonicalJson(coded.coder) === canonicalJson(coder);
       const earlier = found.find(sameCoder);
-      if (earlier) return addCodes(earlier.coded, given);
+      if (earlier) {
+        addCodes(earlier.coded, given);
+        return earlier.coded;
+      }
       const about = { id: codebook.id, version, title: codebook.title, codes };
-      found.push({ number, coded: { codebook: about, coder, ...given } });
+      const coded: CodedTexts = { codebook: about, coder, ...given };
+      found.push({ number, coded });
+      return coded;
     };
     codebooks.push(codebook);
     for (const { number, kind, name, origin, settings } of rows) {
       if (kind === "judge") {
         const judge = storedJudge.parse(JSON.parse(settings ?? "null"));
         const { rankings, uncoded } = await verdictsBy(number);
-        keep(
+        const coded = keep(
           number,
           { kind, name, origin, judge },
           { rankings: only(respondents, rankings), uncoded: only(respondents, uncoded) },
         );
+        if (coded) coded.answered = withReplies(coded.answered, await judgeDays(db, number));
       }
       if (kind === "person") {
         const codings = await listCodings(db, number);
@@ -142,4 +149,19 @@ async function settledCodings(db: Db, coders: CoderRow[]): Promise<Coding[]> {
   for (const [round] of groupBy(coders, ({ version }) => version).values())
     texts.push(...(await comparePeople(db, round)).texts);
   return texts.some(({ state }) => state === "open") ? [] : texts.flatMap(({ outcome }) => outcome ?? []);
+}
+
+/** Adds to what is known of a judge's replies, since it may have coded several versions of the questionnaire. */
+function withReplies(known: CodedTexts["answered"], replies: Awaited<ReturnType<typeof judgeDays>>) {
+  const distinct = (before: string[] = [], added: string[]) => [...new Set([...before, ...added])].sort();
+  return {
+    days: distinct(
+      known?.days,
+      replies.map(({ day }) => day),
+    ),
+    reportedModels: distinct(
+      known?.reportedModels,
+      replies.flatMap(({ reported_model }) => reported_model ?? []),
+    ),
+  };
 }

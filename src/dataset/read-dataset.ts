@@ -1,7 +1,9 @@
 import { type Dataset, hasSimulatedData, type Participant, type Setup } from "../analysis/dataset.js";
 import { withFinalists } from "../analysis/protocol/decisions.js";
 import type { Origin } from "../base/origin.js";
+import { listSpending } from "../store/calls/attempts.js";
 import { listSamples } from "../store/participants/reads.js";
+import { surveyDates } from "../store/samples/dates.js";
 import { requireJoinable } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
@@ -65,13 +67,27 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
       ...(realOnly && { realOnly }),
     };
     const corrections = await readCorrections(db, study, dataset);
-    return { ...dataset, ...(corrections && { corrections }) };
+    const dates =
+      origin !== "simulated" && (await surveyDates(db, { study: study.id, version: study.versions, origin }));
+    const surveyed = dates && ([dates[0].slice(0, 10), dates[1].slice(0, 10)] satisfies Dataset["surveyed"]);
+    return { ...dataset, ...(corrections && { corrections }), ...(surveyed && { surveyed }) };
   }
 
   const all = await answersOf(chosen, realOnly);
   const stored = samples.flatMap(({ rows }) => rows);
   const explanationsOf = await readExplanations(db, all, stored, words);
-  const explained = async (part: Dataset): Promise<Dataset> => ({ ...part, ...(await explanationsOf(part)) });
+  const spent = await listSpending(db, study.id);
+  const explained = async (part: Dataset): Promise<Dataset> => {
+    const whole = { ...part, ...(await explanationsOf(part)) };
+    const used = new Set([
+      ...whole.setups.map(({ requested }) => requested),
+      ...(whole.codedTexts ?? []).map(({ coder }) => coder.judge?.model),
+    ]);
+    const spending = spent.flatMap(({ model, replies, usd, unknown_costs: unknownCosts }) =>
+      used.has(model) ? { model, replies, usd, unknownCosts } : [],
+    );
+    return { ...whole, ...(spending.length > 0 && { spending }) };
+  };
   return { dataset: await explained(all), realPart: async () => explained(await answersOf(asked ?? "real", true)) };
 }
 

@@ -10,6 +10,7 @@ import type { Db } from "../store/tables.js";
 import { variantCategories } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 import type { WordCounts } from "./columns.js";
+import { readExamplePrompt } from "./example-prompt.js";
 import { modelRespondentReader } from "./model-respondents.js";
 import type { StoredSample } from "./stored-samples.js";
 
@@ -61,6 +62,8 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
       caveats: [...caveats, ...unaskedSentences(row.name, unasked)],
       ownTemperature,
       ...(unchangedItems.length > 0 && { unchangedItems }),
+      requested: row.model,
+      example: await readExamplePrompt(db, study, rows),
       ...account,
       respondents,
     });

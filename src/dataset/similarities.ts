@@ -1,5 +1,6 @@
 import type { Similarities } from "../analysis/dataset.js";
 import { versionOf } from "../base/digest.js";
+import { manipulationChecksOf, storedChecks } from "../models/asking/checks.js";
 import { repliesOf } from "../models/replies.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { lastEmbedder, listSimilarities } from "../store/calls/similarities.js";
@@ -19,9 +20,10 @@ interface Unit {
  */
 export async function explainedUnits(db: Db, study: Study, setup: StoredSetup): Promise<(Unit & { digest: string })[]> {
   const units = new Map<string, Unit>();
+  const checks = storedChecks(setup).checks ? manipulationChecksOf(study) : [];
   for await (const { condition, item, state, explanation } of repliesOf(db, study, setup)) {
     // A bare number explains nothing, and would pass for perfect consistency.
-    if (state !== "rated" || !/\p{L}/u.test(explanation)) continue;
+    if (state !== "rated" || !/\p{L}/u.test(explanation) || checks.includes(item)) continue;
     const unit = units.get(`${condition} ${item}`) ?? { condition, item, texts: [] };
     units.set(`${condition} ${item}`, unit);
     unit.texts.push(explanation.trim());

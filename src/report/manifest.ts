@@ -32,7 +32,7 @@ export function manifestOf(versions: Results[], options: Pick<Export, "panelIds"
           all: countedVisits(participants).length,
           analysed: includedParticipants(dataset).length,
         },
-        setups: dataset.setups.map(({ respondents: _, ...setup }) => setup),
+        setups: dataset.setups.map(({ respondents: _, example: __, days: ___, ...setup }) => setup),
       };
     }),
   };

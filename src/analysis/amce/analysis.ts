@@ -13,5 +13,5 @@ export default defineAnalysis({
   headline: (results) => (studyKind(results) === "conjoint" ? amceHeadline(results) : []),
   methods: (results) =>
     valuesByOutcome(results).length > 0 &&
-    "Average marginal component effects (Hainmueller, Hopkins & Yamamoto, 2014) were estimated by one linear regression over profiles on all attributes, with standard errors clustered by respondent and t intervals on the respondents minus one.",
+    "Average marginal component effects (AMCEs; Hainmueller, Hopkins & Yamamoto, 2014) were estimated by one linear regression over profiles on all attributes, with standard errors clustered by respondent and t intervals whose degrees of freedom were the number of respondents minus one. A marginal mean is the mean outcome of the profiles that had a given value.",
 });

@@ -13,8 +13,8 @@ export default defineAnalysis({
   methods: (results) =>
     paragraph(
       withNumbers(anovaRows(results, "anova_type_1"), "f").length > 0 &&
-        `Two-way ANOVAs were fitted with classical ${unweighted(results.dataset)}Type I sums of squares.`,
+        `Two-way analyses of variance (ANOVAs) crossed the condition with a characteristic of the participants, using classical ${unweighted(results.dataset)}Type I sums of squares.`,
       withNumbers(anovaRows(results, "anova_hc3"), "f").length > 0 &&
-        "Their robust counterparts are Type II tests with HC3 standard errors.",
+        "Their robust counterparts were Type II tests with heteroscedasticity-consistent (HC3) standard errors.",
     ),
 });

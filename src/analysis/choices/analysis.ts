@@ -24,12 +24,13 @@ export default defineAnalysis({
   ],
   methods(results) {
     const plan = results.dataset.study.definition.analysis.choices.rationales;
+    const groupOf = (place: number) => `the group “${plan?.groups[place]}”`;
     const gaps = withNumbers(choiceRows(results, "cdgap"), "mean");
     return paragraph(
       withNumbers(choiceRows(results, "choice_measures"), "mean").length > 0 &&
         "Utility is the share of decisions for the larger party, averaged equally over dimensions, and Consistency the share of mirrored pairs decided alike (Samway et al., 2025). Their 95% intervals are t intervals over repeats or participants.",
       gaps.length > 0 &&
-        `CDgap is the weight of codes in group ${plan?.groups[0]} minus that in group ${plan?.groups[1]}, over the weight of all codes (weighting: ${spoken(plan?.weighting)}), averaged equally over dimensions and size balances.`,
+        `The gap between two groups of rationales (CDgap) is the weight of codes in ${groupOf(0)} minus that in ${groupOf(1)}, over the weight of all codes (weighting: ${spoken(plan?.weighting)}), averaged equally over dimensions and size balances.`,
       judgeSentence(gaps),
     );
   },

@@ -8,5 +8,5 @@ export default defineAnalysis({
   tables: codingTables,
   figures: () => import("./figures.js"),
   findings: [frequencyFinding, agreementFinding, balanceFinding, auditFinding],
-  procedure: codingMethods,
+  procedure: { heading: "Coding of explanations", say: codingMethods },
 });

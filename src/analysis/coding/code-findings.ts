@@ -219,15 +219,25 @@ export function correctionMethods(results: Results): string {
     listOf(
       new Set(
         judged.flatMap((row) =>
-          versions.has(row.codebook_version) === isCorrected ? `${row.codebook} (version ${row.codebook_version})` : [],
+          versions.has(row.codebook_version) === isCorrected ? schemeName(results, row.codebook_version) : [],
         ),
       ),
     );
   const waiting = sumOf(results.dataset.subsamples ?? [], (one) => (versions.has(one.codebook) ? one.waiting : 0));
   return paragraph(
     versions.size > 0 &&
-      `Shares of the codes of ${named(true)} were corrected for the judge's errors with people's codes of a stratified random subsample, by prediction-powered inference (PPI++; Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn, and intervals were clustered by writer, except that a model's separately asked answers, or those of its only repeat, counted one by one. Settled codes were used where there were any, and otherwise the coders' mean.`,
+      `Shares of the codes of ${named(true)} were corrected for the judge's errors with people's codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn, and intervals were clustered by writer, except that a model's separately asked answers, or those of its only repeat, counted one by one. Codes that the coders had settled on were used where there were any, and otherwise the coders' mean.`,
     waiting > 0 && `Of the drawn texts, ${count(waiting)} had not been coded, and were taken to be missing at random.`,
-    named(false) && `Model labels under ${named(false)} are uncorrected.`,
+    named(false) && `The judges' codes under ${named(false)} were not corrected for their errors.`,
   );
+}
+
+/** A codebook by its title, and by its place among the versions if several of that title were used. */
+export function schemeName({ dataset: { codebooks = [], codedTexts = [] } }: Results, version: string | null): string {
+  const known = [
+    ...groupBy([...codebooks, ...codedTexts.map(({ codebook }) => codebook)], (one) => one.version).values(),
+  ].map(([one]) => one);
+  const title = known.find((one) => one.version === version)?.title;
+  const versions = known.flatMap((one) => (one.title === title ? one.version : []));
+  return `“${title}”${versions.length > 1 ? ` (version ${versions.indexOf(version ?? "") + 1})` : ""}`;
 }

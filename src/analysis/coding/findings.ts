@@ -5,7 +5,7 @@ import { coefficient, count, percent } from "../prose/numbers.js";
 import { listOf, paragraph, spoken } from "../prose/prose.js";
 import { mostReal, type Results, withNumbers } from "../results.js";
 import type { Row } from "../table.js";
-import { correctionMethods } from "./code-findings.js";
+import { correctionMethods, schemeName } from "./code-findings.js";
 import { marked } from "./leading-rows.js";
 import { codingRows } from "./tables.js";
 
@@ -94,19 +94,34 @@ export const auditFinding: Finding = {
   },
 };
 
-export function codingMethods(results: Results): string {
+export function codingMethods(results: Results): string[] {
   const rows = codingRows(results, "coders");
+  if (rows.length === 0) return [];
   const named = (by: string) =>
     new Set(rows.filter((row) => row.labelled_by === by && row.coder !== "settled").map(({ coder }) => String(coder)));
   const [judges, people] = [named("model"), named("people")];
-  const partly = judgeRows(results).filter(({ uncoded, not_reached }) => uncoded + not_reached > 0);
-  if (rows.length === 0) return "";
-  return paragraph(
-    `Explanations were coded with ${listOf(new Set(rows.map((row) => `the codebook ${row.codebook} (version ${row.codebook_version})`)))}.`,
-    judges.size > 0 &&
-      `Model labels came from ${listOf(judges)}, which got each text without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown label or a passage not found in the text left that text uncoded.`,
-    partly.length > 0 && `Not every explanation was coded: ${listOf(partly.map(judged))}.`,
-    people.size > 0 && `A subsample was coded by ${listOf(people)}, blind to the writer and to other coders' codes.`,
-    correctionMethods(results),
-  );
+  const scheme = (row: (typeof rows)[number]) => schemeName(results, row.codebook_version);
+  const schemes = new Set(rows.map(scheme));
+  const partly = judgeRows(results).flatMap((row) => {
+    const { coder, coded, uncoded, not_reached } = row;
+    const unusable = uncoded > 0 ? `, and gave no usable verdict on ${count(uncoded)}` : "";
+    const under = schemes.size > 1 ? ` under ${scheme(row)}` : "";
+    return uncoded + not_reached > 0
+      ? `${coder} coded ${count(coded)} of ${counted(coded + uncoded + not_reached, "text")}${under}${unusable}`
+      : [];
+  });
+  return [
+    paragraph(
+      `The written explanations were coded with the coding ${schemes.size > 1 ? "schemes" : "scheme"} ${listOf(schemes)}, which the replication package holds.`,
+      judges.size > 0 &&
+        `Codes were assigned by ${judges.size > 1 ? "language models acting as judges" : "a language model acting as a judge"} (${listOf(judges)}). A judge got each text in a request of its own, without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown code, or with a passage not found in the text, left that text uncoded.`,
+      partly.length > 0 && `Not every explanation was coded: ${listOf(partly)}.`,
+    ),
+    paragraph(
+      people.size > 0
+        ? `A subsample was coded by ${counted(people.size, "person", "people")}, blind to the writer and to other coders' codes. [Fill in: who the coders were, and how they were trained.]`
+        : "No person checked the judges' codes.",
+      correctionMethods(results),
+    ),
+  ];
 }

@@ -15,7 +15,7 @@ export default defineAnalysis({
   methods: (results) =>
     paragraph(
       withNumbers(conditionTestRows(results, "kruskal_wallis"), "p").length > 0 &&
-        `Conditions were compared by ${unweighted(results.dataset)}Kruskal-Wallis tests corrected for ties, with ε² as the effect size.`,
+        `The participants' scores were compared between conditions by ${unweighted(results.dataset)}Kruskal-Wallis tests corrected for ties, with epsilon squared (ε²) as the effect size.`,
       withNumbers(conditionTestRows(results, "dunn"), "z").length > 0 &&
         "Pairs of conditions were compared by Dunn's test, with Holm's and Bonferroni's corrections within each score.",
     ),

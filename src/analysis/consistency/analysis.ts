@@ -10,5 +10,5 @@ export default defineAnalysis({
   findings: [consistencyFinding],
   methods: (results) =>
     withNumbers(consistencyRows(results, "consistency"), "consistency_rate").length > 0 &&
-    "Agreement between repeats treats each item in each condition as a unit and the repeats as raters.",
+    "A model's consistency was the share of items that got the same answer in every repeat. Krippendorff's alpha treated each item in each condition as a unit, and the repeats as raters.",
 });

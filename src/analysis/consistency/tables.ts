@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
+import { isManipulationCheck } from "../../instrument/answer.js";
 import type { Value, Variable } from "../../instrument/variable.js";
 import { fleissKappa, krippendorffAlpha, mean, quantile, sampleSd } from "../../stats/index.js";
 import { sum } from "../../stats/moments.js";
@@ -34,11 +35,13 @@ interface Unit {
 }
 
 /** One unit for each item, condition and persona with a readable answer in every repeat. Empty below two repeats. */
-function unitsOf(study: Instrument, { all, weights }: Pick<ModelSample, "all" | "weights">) {
+function unitsOf(study: Instrument, { all, weights, setup }: Pick<ModelSample, "all" | "weights" | "setup">) {
   const repeats = new Set(all.map(({ repeat }) => repeat)).size;
   if (repeats < 2) return { repeats, units: [] };
   // Repeats get different profiles in a conjoint, so their answers to one task need not agree.
-  const items = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
+  const repeated = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
+  // Asking the checks too must change no other result.
+  const items = repeated.filter((item) => !(setup.checks && isManipulationCheck(item)));
   const groups = groupBy(all.entries(), ([, { persona, condition }]) => `${persona?.id}\n${condition}`);
   const units = [...groups.values()].flatMap((group): Unit[] =>
     items
@@ -66,9 +69,10 @@ function steadyShare(units: Unit[]): number | null {
 }
 
 /** The share of questions that got the same answer in every repeat; null if none was answered repeatedly. */
-export function consistencyRate(study: Instrument, { respondents: all }: Setup): number | null {
+export function consistencyRate(study: Instrument, setup: Setup): number | null {
+  const all = setup.respondents;
   const weights = sampleWeights(all.map(({ persona }) => persona?.weight));
-  return steadyShare(unitsOf(study, { all, weights }).units);
+  return steadyShare(unitsOf(study, { all, weights, setup }).units);
 }
 
 export function consistencyTables(samples: Samples) {

@@ -14,10 +14,11 @@ export default defineAnalysis({
     const [people, models] = [rows.some((row) => row.weighted), rows.some((row) => row.model_weighted)];
     const sides =
       people && models ? "people and for personas or twins with weights" : people ? "people only" : "personas only";
-    const weights = people || models ? `weighted shares (effective n by Kish; for ${sides})` : "unweighted shares";
+    const weights =
+      people || models ? `weighted shares (with Kish's effective sample size; for ${sides})` : "unweighted shares";
     return (
       rows.length > 0 &&
-      `Answer distributions were compared on ${weights} by total variation, Jensen-Shannon divergence and, for ratings, the Wasserstein distance over the scale's range, beside a uniform guess and the expected distance between two samples of people.`
+      `The distributions of a model's and the people's answers were compared on ${weights}, by the total variation distance, the Jensen-Shannon divergence and, for ratings, the Wasserstein distance. Two yardsticks were a uniform guess and the distance expected between two samples of people.`
     );
   },
 });

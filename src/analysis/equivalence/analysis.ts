@@ -13,5 +13,5 @@ export default defineAnalysis({
   headline: (results) => (studyKind(results) === "closeness" ? departureHeadline(results) : []),
   methods: (results) =>
     withNumbers(equivalenceRows(results, "equivalence_by_cell"), "ci_low").length > 0 &&
-    `Equivalence was judged in each cell, without adjustment, by a 90% t interval (Welch's where a model sampled its answers) against a margin of ${describeMargins(results.dataset.study)}.`,
+    `A model's mean score in a condition counted as equivalent to the people's if the 90% t interval of their difference lay within a margin of ${describeMargins(results.dataset.study)}. These intervals allowed for a model's variation where it sampled its answers, and were not adjusted for multiple comparisons.`,
 });

@@ -8,7 +8,7 @@ export default defineAnalysis({
   findings: [checkFinding],
   methods: (results) =>
     checkRows(results, "manipulation_checks").some(({ contrast }) => contrast) &&
-    "Manipulation checks were tested like outcomes, before exclusions.",
+    "Answers to the manipulation checks were compared between conditions as the outcomes were, among everyone who finished and before any exclusion.",
   cautions: (results) => [
     checkSentences(results).some(({ isDoubt }) => isDoubt) &&
       "A manipulation check suggests that the manipulation may not have worked.",

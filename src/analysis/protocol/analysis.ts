@@ -6,5 +6,5 @@ export default defineAnalysis({
   title: "The model protocol",
   tables: ({ dataset }) => protocolTables(dataset),
   findings: [protocolFinding],
-  procedure: protocolMethods,
+  procedure: { heading: "Choice of models and settings", say: (results) => [protocolMethods(results)] },
 });

@@ -1,6 +1,6 @@
 import { counted } from "../../base/words/counted.js";
 import type { Finding } from "../analysis.js";
-import { listOf, paragraph } from "../prose/prose.js";
+import { listOf, paragraph, spoken } from "../prose/prose.js";
 import { settingWords, setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import type { Question } from "./decision.js";
@@ -14,6 +14,9 @@ function values({ ruled }: CheckedDecision, column: string): string[] {
   return [...new Set(ruled.figures.flatMap((row) => (row[column] == null ? [] : String(row[column]))))];
 }
 
+const inRoles = (roles: string[]) =>
+  listOf(roles.map((role) => (role === "none" ? "without a role" : `in the ${spoken(role)} role`)));
+
 /** Describes each step of model selection from its stored decision, since the study file may have changed. */
 const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
   models: (decision) => {
@@ -23,9 +26,10 @@ const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
     // A model may have two rows, with and without pictures, under different names, so count each kind apart.
     const models = Math.max(seeing, figures.length - seeing);
     return paragraph(
-      `In a selection phase, the questionnaire was given to ${counted(models, "model")} ${repeats === 1 ? "once" : `${repeats} times`}, under role ${listOf(values(decision, "role"))} at temperature ${listOf(values(decision, "temperature"))}.`,
+      `In a selection phase, the questionnaire was given to ${counted(models, "model")} ${repeats === 1 ? "once" : `${repeats} times`}, ${inRoles(values(decision, "role"))} and at temperature ${listOf(values(decision, "temperature"))}.`,
       seeing > 0 && `${seeing === models ? "Each" : `Of these, ${seeing}`} also answered it with the pictures.`,
-      basis && `They were ranked by SAE against ${describeBasis(basis)}.`,
+      basis &&
+        `They were ranked by the sum of absolute errors (SAE) between their medians and ${describeBasis(basis)}.`,
       choice.length > 0 && `This selected ${named({ choice })}.`,
       references.length > 0 && `${listOf(references)} went on as a reference, regardless of rank.`,
     );
@@ -33,14 +37,14 @@ const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
   temperature: (decision) => {
     const { options, repeats, choice } = decision.ruled;
     return paragraph(
-      `In a consistency phase, the chosen models answered ${repeats} times under each combination of role (${values(decision, "role").join(", ")}) and temperature (${options.map(({ label }) => label).join(", ")}).`,
+      `In a consistency phase, the chosen models answered ${repeats} times under each combination of role (${values(decision, "role").map(spoken).join(", ")}) and temperature (${options.map(({ label }) => label).join(", ")}).`,
       choice.length > 0 &&
-        `The temperature with the highest mean consistency rate, ties going to the lower, was ${named({ choice })}.`,
+        `The temperature at which most items got the same answer every time, on average and with ties going to the lower, was ${named({ choice })}.`,
     );
   },
   role: (decision) =>
     decision.ruled.choice.length > 0
-      ? `At temperature ${listOf(values(decision, "temperature"))}, the role with the lowest SAE for most models, ties going to the lower summed SAE, was ${named(decision.ruled)}.`
+      ? `At temperature ${listOf(values(decision, "temperature"))}, the role with the lowest SAE for most models, ties going to the lower summed SAE, was “${spoken(named(decision.ruled))}”.`
       : "",
   robustness: (decision) =>
     decision.ruled.figures.length > 0
@@ -48,7 +52,7 @@ const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
       : "",
   closest: (decision) =>
     decision.ruled.choice.length > 0
-      ? `The final comparison used the baseline prompt, role ${listOf(values(decision, "role"))} and temperature ${listOf(values(decision, "temperature"))}.`
+      ? `The final comparison used the baseline prompt, ${inRoles(values(decision, "role"))} and at temperature ${listOf(values(decision, "temperature"))}.`
       : "",
 };
 

@@ -12,6 +12,6 @@ export default defineAnalysis({
   findings: [reliabilityFinding],
   methods: (results) =>
     withNumbers(reliabilityRows(results, "reliability"), "alpha").length > 0 &&
-    `Reliability is Cronbach's ${unweighted(results.dataset)}alpha with Feldt's 95% interval.`,
+    `The reliability of each score among participants was estimated by Cronbach's ${unweighted(results.dataset)}alpha, with Feldt's 95% interval.`,
   headline: (results) => (studyKind(results) === "inventory" ? reliabilityHeadline(results) : []),
 });

@@ -22,12 +22,14 @@ class Bill {
   outputTokens = 0;
   picodollars = 0;
   readonly hosts = new Set<string | null>();
+  readonly days = new Set<string | null>();
   readonly reportedModels = new Set<string | null>();
   /** The last attempt counted for each call, since cells may share a call. A Map of a million calls would be slow. */
   private readonly pageOf = sharing((_: number) => new Uint16Array(CALLS_ON_PAGE));
 
-  add({ order, call, attempt, host, reported_model, input_tokens, output_tokens, picodollars }: CallColumns) {
+  add({ order, call, attempt, host, day, reported_model, input_tokens, output_tokens, picodollars }: CallColumns) {
     for (const name of host) this.hosts.add(name);
+    for (const one of day) this.days.add(one);
     for (const name of reported_model) this.reportedModels.add(name);
     for (const row of order) {
       const page = this.pageOf(Math.floor((call[row] as number) / CALLS_ON_PAGE));
@@ -87,6 +89,7 @@ export async function readAccount(db: Db, setup: StoredSetup | StoredSetup[], re
     },
     reportedModels: named(bill.reportedModels),
     hosts: named(bill.hosts),
+    days: named(bill.days),
   };
 }
 

@@ -11,6 +11,7 @@ export function correctionMethods(dataset: Dataset): string {
   const { steps, replaced } = corrections;
   const order = [steps[0]?.from, ...steps.map(({ to }) => to)];
   const people = includedParticipants(dataset).map(({ version = study.version }) => order.indexOf(version));
+  const numbered = (version?: string) => `wording ${order.indexOf(version) + 1}`;
   const answering = (version?: string) =>
     new Set(
       setups.flatMap(({ model, respondents }) =>
@@ -22,15 +23,15 @@ export function correctionMethods(dataset: Dataset): string {
     ...steps.map(({ from, to, changes }, step) => {
       const before = people.filter((place) => place <= step).length;
       const numbers = ` Of the participants analysed, ${count(before)} answered before this correction and ${count(people.length - before)} after it.`;
-      return `From instrument version ${from} to ${to}, ${describeChanges(changes)}.${people.length > 0 ? numbers : ""}`;
+      return `From ${numbered(from)} to ${numbered(to)},  ${describeChanges(changes)}.${people.length > 0 ? numbers : ""}`;
     }),
     ...order.map(
       (version) =>
-        answering(version).size > 0 && `Answers of ${listOf(answering(version))} were given to version ${version}.`,
+        answering(version).size > 0 && `Answers of ${listOf(answering(version))} were given to ${numbered(version)}.`,
     ),
     ...replaced.map(
       ({ model, version, setups, repeats }) =>
-        `${model} was asked under more than one wording. So that nothing counts twice, its answers to version ${version} (${counted(setups, "setup")}, with up to ${counted(repeats, "repeat")}) and any codes given to them were left out.`,
+        `${model} was asked under more than one wording. So that nothing counts twice, its answers to ${order.includes(version) ? numbered(version) : "another wording"} (${counted(setups, "setup")}, with up to ${counted(repeats, "repeat")}) and any codes given to them were left out.`,
     ),
   );
 }

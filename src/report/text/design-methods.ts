@@ -1,29 +1,47 @@
-import { listOf, paragraph } from "../../analysis/prose/prose.js";
+import { count } from "../../analysis/prose/numbers.js";
+import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
+import { groupBy } from "../../base/group-by.js";
 import { counted } from "../../base/words/counted.js";
+import { percent } from "../../base/words/percent.js";
 import { valuesOf } from "../../instrument/draws.js";
 import { itemRule, withoutQuotes } from "../../instrument/flow.js";
 import { profileNames } from "../../instrument/schema/conjoint.js";
+import { isReversed } from "../../instrument/variable.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
 import { longConjoints } from "../../study/long-format.js";
 import { withoutMarks } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { neverInWords } from "../data/codebook-design.js";
+import { fillIn } from "./methods-section.js";
 
 const MOST_NAMED = 8;
 
-/** A methods paragraph on the design: factors, random placeholders, shuffling and branching. */
-export function designMethods(study: Study): string {
-  const { definition, factors, questionnaires, items } = study;
-  const levels = factors.map(
-    ({ label, levels }) =>
-      `${label} (${listOf(
-        levels.map((level) => level.label),
-        MOST_NAMED,
-      )})`,
+/** The paragraphs on the design, the questionnaire and its scores. */
+export function designMethods(study: Study): string[] {
+  return [
+    paragraph(conditionSentence(study), ...conjointSentences(study, "past"), randomisation(study)),
+    measures(study),
+  ];
+}
+
+const labelsOf = (named: { label: string }[]) =>
+  listOf(
+    named.map(({ label }) => label),
+    MOST_NAMED,
   );
+
+function conditionSentence({ conditions, factors }: Study): string | false {
+  if (factors.length < 2)
+    return conditions.length > 1 && `The study had ${conditions.length} conditions: ${labelsOf(conditions)}.`;
+  const crossed = listOf(factors.map(({ label, levels }) => `${spoken(label)} (${labelsOf(levels)})`));
+  return `The study's ${conditions.length} conditions crossed ${crossed} in a ${factors.map(({ levels }) => levels.length).join(" × ")} design.`;
+}
+
+function randomisation(study: Study): string {
+  const { definition, questionnaires, items } = study;
   const draws = (questionnaires[0]?.draws ?? [])
     .filter(({ id }) => !conjointColumns(study).has(id))
-    .map(({ label, values }) => `${label} (${counted(values.length, "value")})`);
+    .map(({ label, values }) => `${spoken(label)} (${counted(values.length, "value")})`);
   const pages = questionnaires.flatMap((questionnaire) => [...questionnaire.pages.values()]);
   const conditional = items.filter(({ id }) =>
     questionnaires.some((questionnaire) => withoutQuotes(itemRule(questionnaire, id)) !== true),
@@ -31,39 +49,103 @@ export function designMethods(study: Study): string {
   const shuffled = [
     definition.sections.some(({ shuffle }) => shuffle) && "pages",
     pages.some(({ groups }) => groups.some(({ shuffle }) => shuffle)) && "items",
-    items.some((item) => "shuffle" in item && item.shuffle) && "options",
+    items.some((item) => "shuffle" in item && item.shuffle) && "answer options",
   ].flatMap((part) => part || []);
+  const sampled = (questionnaires[0]?.sections ?? []).flatMap(({ sample, blocks }) => {
+    const balance = listOf(sample?.balanceBy.map(spoken) ?? []);
+    return sample
+      ? `Each participant got a random ${sample.size} of ${count(blocks.length)} situations${balance && `, balanced by ${balance}`}.`
+      : [];
+  });
   return paragraph(
-    factors.length > 1 &&
-      `The conditions cross ${listOf(levels)} in a ${factors.map((factor) => factor.levels.length).join(" × ")} design.`,
-    draws.length > 0 &&
-      `The study draws ${listOf(draws, MOST_NAMED)} at random for each respondent, crossed with nothing.`,
-    ...conjointSentences(study),
-    shuffled.length > 0 && `The study puts some ${listOf(shuffled)} in a random order.`,
+    draws.length > 0 && `For each respondent, the text was varied at random in ${listOf(draws, MOST_NAMED)}.`,
+    ...sampled,
+    shuffled.length > 0 && `Some ${listOf(shuffled)} came in a random order.`,
     conditional.length > 0 &&
-      `${counted(conditional.length, "item")} appeared only in some conditions or after certain answers, and an item that was not shown has no value.`,
+      `${conditional.length === 1 ? "One item" : `Of the items, ${count(conditional.length)}`} appeared only in some conditions or after certain answers.`,
     pages.some(({ screenOutIf }) => screenOutIf !== undefined) && "Certain answers ended the questionnaire early.",
   );
 }
 
-/** How each conjoint's profiles are made and shown, and what is asked about them. */
-export function conjointSentences(study: Study): string[] {
-  return longConjoints(study).map(({ section, written }) => {
+function measures(study: Study): string {
+  const { items, scores, demographics } = study;
+  const point = (value: number, label?: string) => (label ? `${value} (${label})` : value);
+  const ranges = new Set(
+    study.variables.flatMap((variable) => {
+      if (variable.measure !== "rating") return [];
+      const { min, max, labels } = variable.scale;
+      return `from ${point(min, labels[0])} to ${point(max, labels.at(-1))}`;
+    }),
+  );
+  const sizes = scores.map(({ label, items }) => `${spoken(label)} (${counted(items.length, "item")})`);
+  const isReversing = scores.some((score) => score.items.some(isReversed));
+  const least = scores.map(({ minAnswered }) => minAnswered);
+  return paragraph(
+    `The questionnaire had ${counted(items.length, "item")}${demographics.length > 0 ? `, besides ${counted(demographics.length, "question")} about the participant` : ""}.`,
+    ranges.size > 0 && `Ratings ran ${listOf(ranges, MOST_NAMED)}.`,
+    scores.length > 0 &&
+      `The ${scores.length === 1 ? "score was" : `${scores.length} scores were`} ${listOf(sizes, 2 * MOST_NAMED)}. A score was the mean of its items${isReversing ? ", after reversing those that are worded the other way" : ""}, and was missing if fewer than ${rangeOf(least, percent)} of them were answered.`,
+    sources(study),
+  );
+}
+
+/** Where the wordings come from, as the study file marks them. */
+function sources({ questionnaires, definition }: Study): string | false {
+  const worded = questionnaires.flatMap((questionnaire) => [...questionnaire.items.values()]);
+  const groups = [...groupBy(worded, ({ item }) => item.source)];
+  if (groups.every(([source]) => source === "original")) return false;
+  const parts = groups.map(([source, { length }]) => `${count(length)} ${length === 1 ? "was" : "were"} ${source}`);
+  return paragraph(
+    groups.length === 1
+      ? `All wordings were ${groups[0]?.[0]}.`
+      : `Of the ${count(worded.length)} item wordings${questionnaires.length > 1 ? " over all conditions" : ""}, ${listOf(parts)}.`,
+    definition.references.length === 0 && fillIn("the sources of the items"),
+  );
+}
+
+/** How each conjoint's profiles are made and shown, and what is asked about them. A plan has the present tense. */
+export function conjointSentences(study: Study, tense: "present" | "past" = "present"): string[] {
+  const verb = (present: string, past: string) => (tense === "past" ? past : present);
+  const are = verb("are", "were");
+  return longConjoints(study).map(({ section, written }, _, { length }) => {
     const { tasks, attributes, choice, rating, never, vignette, shuffleAttributes } = written;
     const profiles = profileNames(written).length;
     const labels = attributes.map(
       ({ id, label = id, values }) => `${withoutMarks(study, label)} (${counted(values.length, "value")})`,
     );
     const isWeighted = attributes.flatMap(valuesOf).some(({ weight = 1 }) => weight !== 1);
-    const asked = [choice && "chooses one", rating && (profiles > 1 ? "rates each" : "rates it")].flatMap(
-      (part) => part ?? [],
-    );
+    const asked = [
+      choice && `${verb("chooses", "chose")} one`,
+      rating && `${verb("rates", "rated")} ${profiles > 1 ? "each" : "it"}`,
+    ].flatMap((part) => part ?? []);
     const order = shuffleAttributes ? "one random order for each respondent" : "a fixed order";
+    const place = tense === "present" || length > 1 ? `section “${section}”, ` : "";
     return paragraph(
-      `In section “${section}”, a ${profiles > 1 ? "conjoint experiment" : "factorial survey"}, a respondent gets ${counted(tasks, "task")} with ${counted(profiles, "profile")}, and ${listOf(asked)}.`,
-      `The attributes ${listOf(labels)} are drawn afresh for each profile, with ${isWeighted ? "unequal" : "equal"} chances for ${never?.length ? "the allowed combinations" : "their values"}.`,
-      !!never?.length && `No profile has ${neverInWords(never)}.`,
-      vignette === undefined ? `They are shown in a table, in ${order}.` : "They are shown in a vignette.",
+      `In ${place}a ${profiles > 1 ? "conjoint experiment" : "factorial survey"}, a respondent ${verb("gets", "got")} ${counted(tasks, "task")} with ${counted(profiles, "profile")}, and ${listOf(asked)}.`,
+      `The attributes ${listOf(labels)} ${are} drawn afresh for each profile, with ${isWeighted ? "unequal" : "equal"} chances for ${never?.length ? "the allowed combinations" : "their values"}.`,
+      !!never?.length &&
+        `No profile ${verb("has", "had")} ${neverInWords(tense === "past" ? never.map((rule) => labelled(study, written, rule)) : never)}.`,
+      vignette === undefined ? `They ${are} shown in a table, in ${order}.` : `They ${are} shown in a vignette.`,
     );
   });
+}
+
+type Conjoint = ReturnType<typeof longConjoints>[number]["written"];
+
+/** A forbidden combination with the words of its attributes and values in place of their ids. */
+function labelled(study: Study, { attributes }: Conjoint, rule: Record<string, string | string[]>) {
+  return Object.fromEntries(
+    Object.entries(rule).map(([name, ids]) => {
+      const attribute = attributes.find(({ id }) => id === name);
+      const values = attribute ? valuesOf(attribute) : [];
+      const textOf = (value: string) => {
+        const found = values.find(({ id }) => id === value);
+        return found && "text" in found && typeof found.text === "string" ? found.text : value;
+      };
+      return [
+        withoutMarks(study, attribute?.label ?? name),
+        [ids].flat().map((id) => `“${withoutMarks(study, textOf(id))}”`),
+      ];
+    }),
+  );
 }

@@ -26,3 +26,6 @@ export function blockText(block: MethodsBlock): string[] {
   const cells = (row: string[]) => row.map((cell, place) => `${head[place]}: ${cell.replaceAll("\n", ", ")}`);
   return [`${title}.`, ...rows.map((row) => `${cells(row).join("; ")}.`), note].filter(Boolean);
 }
+
+/** Marks what only the researcher can know. */
+export const fillIn = (what: string) => `[Fill in: ${what}.]`;

@@ -1,132 +1,103 @@
 import { ANALYSES } from "../../analysis/analyse.js";
-import { includedParticipants } from "../../analysis/dataset.js";
-import { count, decimal, percent } from "../../analysis/prose/numbers.js";
-import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
-import { type Results, withNumbers } from "../../analysis/results.js";
-import { sampleRows } from "../../analysis/sample/tables.js";
+import { ALPHA } from "../../analysis/analysis.js";
+import type { Dataset } from "../../analysis/dataset.js";
+import { coefficient } from "../../analysis/prose/numbers.js";
+import { listOf, paragraph } from "../../analysis/prose/prose.js";
+import type { Results } from "../../analysis/results.js";
+import { hasRows } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
-import { counted } from "../../base/words/counted.js";
-import { countedVisits, standingOf } from "../../study/standing.js";
-import { SOFTWARE } from "../software.js";
 import { correctionMethods } from "./correction-methods.js";
 import { designMethods } from "./design-methods.js";
-import { blockText, type MethodsSection, section } from "./methods-section.js";
+import { analysesOf, paragraphsOf } from "./findings.js";
+import type { MethodsSection } from "./methods-section.js";
+import { blockText, section } from "./methods-section.js";
+import { accessSentence, apiSentence, settingsInWords } from "./model-access.js";
 import { modelMethods } from "./model-methods.js";
+import { participantMethods } from "./participant-methods.js";
+import { promptMethods, replyMethods } from "./prompt-methods.js";
+import { availabilityMethods, ethicsMethods, fundingMethods, judgesOf } from "./statement-methods.js";
 
-function materials({ dataset: { study } }: Results): string {
-  const { conditions, items, scores } = study;
-  const scales = new Map(
-    study.variables.flatMap((item) => (item.measure === "rating" ? [[item.scale.id, item.scale] as const] : [])),
-  );
-  const point = (value: number, label?: string) => (label ? `${value} (${label})` : value);
-  const ranges = [...scales.values()].map(
-    ({ min, max, labels }) => `from ${point(min, labels[0])} to ${point(max, labels.at(-1))}`,
-  );
-  const worded = study.questionnaires.flatMap((questionnaire) => [...questionnaire.items.values()]);
-  const sources = [...groupBy(worded, ({ item }) => item.source)];
-  return paragraph(
-    `The questionnaire had ${counted(items.length, "item")}${
-      conditions.length > 1
-        ? ` in each of ${conditions.length} conditions: ${listOf(
-            conditions.map(({ label }) => label),
-            8,
-          )}`
-        : ""
-    }.`,
-    ranges.length > 0 && `Ratings ran ${listOf(ranges)}.`,
-    sources.some(([source]) => source !== "original") &&
-      (sources.length === 1
-        ? `All wordings were ${sources[0]?.[0]}.`
-        : `Of the ${count(worded.length)} wordings, ${listOf(sources.map(([source, group]) => `${count(group.length)} ${group.length === 1 ? "was" : "were"} ${source}`))}.`),
-    scores.length > 0 &&
-      `${scores.length === 1 ? "The score" : `Each of ${scores.length} scores`} is the mean of its items after reverse-scoring, and is missing when fewer than ${rangeOf(
-        scores.map((score) => score.minAnswered),
-        percent,
-      )} of them were answered.`,
-  );
-}
-
-function people(results: Results): string {
-  const { study, origin } = results.dataset;
-  const participants = countedVisits(results.dataset.participants);
-  if (participants.length === 0) return "";
-  const included = includedParticipants(results.dataset);
-  const finished = participants.filter((person) => standingOf(person) === "finished");
-  const screenedOut = participants.filter((person) => standingOf(person) === "screened_out").length;
-  const left = participants.filter((person) => ["unfinished", "withdrawn"].includes(standingOf(person))).length;
-  const withdrew = finished.filter(({ status }) => status === "withdrawn").length;
-  const imported = participants.filter(({ source }) => source === "import").length;
-  const reasons = [
-    ...groupBy(
-      finished.flatMap(({ exclusions }) => exclusions),
-      spoken,
-    ),
-  ].map(([reason, group]) => `${reason}: ${group.length}`);
-  const sizes = study.conditions.map(({ id }) => included.filter(({ condition }) => condition === id).length);
-  const everyone = sampleRows(results, "sample").filter(({ condition }) => condition === null);
-  const described = study.demographics.flatMap((item) => {
-    const rows = everyone.filter(({ variable }) => variable === item.id);
-    const asked = included.filter(({ notAsked }) => !notAsked?.includes(item.id)).length;
-    const name = asked < included.length ? `${item.id} (asked of ${count(asked)})` : item.id;
-    const [numbers] = withNumbers(rows, "mean", "sd", "min", "max");
-    if (numbers)
-      return `${name} ranged from ${numbers.min} to ${numbers.max} (M = ${decimal(numbers.mean)}, SD = ${decimal(numbers.sd)})`;
-    const levels = withNumbers(rows, "share").filter(({ share }) => share > 0);
-    return levels.length > 0
-      ? `${name} was ${listOf(
-          levels.map(({ level, share }) => `${percent(share, 1)} ${level}`),
-          6,
-        )}`
-      : [];
-  });
-  const surveyed = participants.length - imported;
-  return paragraph(
-    `Of ${counted(participants.length, `${origin === "real" ? "" : `${origin} `}participant`)}, ${count(finished.length)} finished and ${count(included.length)} ${included.length === 1 ? "was" : "were"} analysed${sizes.length > 1 ? ` (${rangeOf(sizes, count)} in a condition)` : ""}.`,
-    screenedOut > 0 && `The study screened out ${count(screenedOut)}.`,
-    left > 0 && `Before the end, ${count(left)} dropped out or withdrew.`,
-    withdrew > 0 && `The answers of ${count(withdrew)} who had finished were withdrawn afterwards.`,
-    reasons.length > 0 && `The reasons for exclusion, of which one person may have several, were ${listOf(reasons)}.`,
-    described.length > 0 && `Among those analysed, ${described.join("; ")}.`,
-    surveyed > 0 &&
-      origin !== "simulated" &&
-      `${imported > 0 ? count(surveyed) : "They"} answered in a web browser${sizes.length > 1 ? ", each in one condition, assigned so as to keep the groups balanced" : ""}.`,
-    ...study.definition.sections.map(
-      ({ id, sample }) =>
-        surveyed > 0 &&
-        sample &&
-        `In the survey, each met a random ${sample.size} of the situations in section “${id}”${sample.balanceBy.length > 0 ? `, balanced by ${listOf(sample.balanceBy.map(spoken))}` : ""}.`,
-    ),
-    included.some(({ weight }) => weight !== undefined) &&
-      "They carry weights, which only the results that say so use.",
-    imported > 0 && `The answers of ${surveyed > 0 ? count(imported) : "all"} were imported from a file.`,
-  );
-}
-
-/** The methods section, written from the stored data. */
+/**
+ * The methods section, written from the stored data alone. It covers the items of the GUIDE-LLM checklist
+ * (https://github.com/sfeuerriegel/llm-checklist), with a marked gap for each that only the researcher knows.
+ */
 export function methodsOf(results: Results): MethodsSection[] {
   const told = results.withoutRehearsals ?? results;
-  return [
-    ...section(
-      "design",
-      "Design and materials",
-      told.notice,
-      paragraph(materials(told), designMethods(told.dataset.study)),
+  const { dataset } = told;
+  const sections = [
+    ...section("participants", "Participants and recruiting", ...participantMethods(dataset)),
+    ...section("design", "Design and materials", ...designMethods(dataset.study), correctionMethods(dataset)),
+    ...section("models", "Language models", ...modelMethods(dataset)),
+    ...section("prompts", "Prompts", ...promptMethods(dataset)),
+    ...section("replies", "Reading the replies", replyMethods(dataset)),
+    ...ANALYSES.flatMap(({ name, procedure }) =>
+      procedure
+        ? section(name, procedure.heading, ...procedure.say(told), name === "coding" && judgeMethods(dataset))
+        : [],
     ),
-    ...section("participants", "Participants", people(told), correctionMethods(told.dataset)),
-    ...section("models", "Language models", modelMethods(told)),
-    ...section(
-      "analysis",
-      "Analysis",
-      ...ANALYSES.map(({ procedure }) => procedure?.(told)),
-      paragraph(
-        ...ANALYSES.map(({ methods }) => methods?.(told)),
-        `The results were computed with Twinpanel ${SOFTWARE.version}.`,
-      ),
-    ),
+    ...section("analysis", "Analysis", ...analysisMethods(told)),
+    ...section("ethics", "Ethics and preregistration", ...ethicsMethods(dataset)),
+    ...section("availability", "Reproducibility", ...availabilityMethods(dataset)),
+    ...section("funding", "Funding and interests", fundingMethods(dataset)),
   ];
+  if (told.notice) sections[0]?.blocks.unshift({ paragraph: told.notice });
+  return sections;
 }
 
 /** The methods as a list of strings, without their headings. */
 export function methodsText(results: Results): string[] {
   return methodsOf(results).flatMap(({ blocks }) => blocks.flatMap(blockText));
+}
+
+function judgeMethods(dataset: Dataset): string {
+  const judges = judgesOf(dataset);
+  return paragraph(
+    !apiSentence(dataset.setups) && apiSentence(judges),
+    ...[...groupBy(judges, ({ name }) => name)].map(([name, uses]) => {
+      const settings = uses.map(({ settings }) => settings);
+      const temperatures = [
+        ...new Set(settings.flatMap(({ temperature }) => (typeof temperature === "number" ? temperature : []))),
+      ];
+      const words = [
+        ...(temperatures.length > 0 ? [`temperature ${temperatures.join(" or ")} requested`] : []),
+        ...settingsInWords(settings),
+      ];
+      return paragraph(accessSentence(name, uses), words.length > 0 && `It ran with ${listOf(words)}.`);
+    }),
+  );
+}
+
+/** A paragraph for each analysis that the report tells of, and then those that only the supplement has. */
+function analysisMethods(results: Results): string[] {
+  const placeOf = ({ name, findings = [] }: ReturnType<typeof analysesOf>[number]) => {
+    const said = findings.filter((finding) => paragraphsOf(finding, results).length > 0);
+    if (said.some(({ part }) => (typeof part === "function" ? part(results) : part))) return "report";
+    const isShown = results.tables.some((table) => table.analysis === name && hasRows(table));
+    return isShown ? "supplement" : null;
+  };
+  const described = analysesOf(results).flatMap((analysis) => {
+    const text = analysis.methods?.(results);
+    return text ? { text, place: placeOf(analysis) } : [];
+  });
+  const [main = [], further = []] = ["report", "supplement"].map((wanted) =>
+    described.flatMap(({ text, place }) => (place === wanted ? text : [])),
+  );
+  if (main.length + further.length === 0) return [];
+  return [
+    `M denotes a mean, SD a standard deviation and CI a confidence interval. A test counted as significant at p < ${coefficient(ALPHA)}.`,
+    ...inParagraphs(main),
+    ...inParagraphs(further.length > 0 ? ["The supplement has these further analyses.", ...further] : []),
+  ];
+}
+
+const SHORTEST_PARAGRAPH = 300;
+
+/** Joins short texts, so that no paragraph is a single line. */
+function inParagraphs(texts: string[]): string[] {
+  const paragraphs: string[] = [];
+  for (const text of texts)
+    paragraphs.push(
+      (paragraphs.at(-1)?.length ?? Infinity) < SHORTEST_PARAGRAPH ? paragraph(paragraphs.pop(), text) : text,
+    );
+  return paragraphs;
 }

@@ -1,121 +1,207 @@
-import { modelOf, type Setup } from "../../analysis/dataset.js";
+import type { Dataset, Setup } from "../../analysis/dataset.js";
+import { modelOf } from "../../analysis/dataset.js";
+import type { Display } from "../../analysis/display.js";
+import { capitalised } from "../../analysis/prose/apa.js";
 import { count } from "../../analysis/prose/numbers.js";
+import { variablePhrase } from "../../analysis/prose/outcome-names.js";
 import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
-import type { Results } from "../../analysis/results.js";
-import { caveatsOf, type ModelSample, samplesOf } from "../../analysis/samples.js";
 import { groupBy } from "../../base/group-by.js";
+import { entryOf } from "../../base/record.js";
 import { counted } from "../../base/words/counted.js";
+import { givenToTwins } from "../../study/twins.js";
+import { caveatSentences } from "./caveat-words.js";
+import { dayRange } from "./date-words.js";
+import type { Written } from "./methods-section.js";
+import { fillIn } from "./methods-section.js";
+import { accessOf, accessSentence, apiSentence, settingsInWords } from "./model-access.js";
 
 const WAYS: Record<string, string> = {
-  item: "one self-contained prompt to an item",
-  conversation: "one conversation to a respondent, in which the model saw its earlier answers",
-  questionnaire: "many items to a prompt, answered in one reply",
+  item: "each item was sent in a request of its own, together with the material that participants had read before it, so the model had no memory of other items or of its own answers",
+  conversation:
+    "each respondent was one conversation, in which the model got the items one at a time and saw its own earlier answers",
+  questionnaire: "many items were sent in one request and answered in one reply",
 };
 
-export function modelMethods({ dataset }: Results): string {
-  const { models } = samplesOf(dataset);
-  const imported = models.filter(({ setup }) => setup.imported);
-  const asked = models.filter(({ setup }) => !setup.imported);
-  return paragraph(
-    askedHere(asked.map(({ setup }) => setup)),
-    personas(
-      asked.filter(({ kind }) => kind === "personas"),
-      dataset.study.conditions.length,
+/** Which models answered, with which settings, and as whom. */
+export function modelMethods(dataset: Dataset): Written[] {
+  const asked = dataset.setups.filter(({ imported }) => !imported);
+  return [
+    ...(asked.length > 0 ? askedHere(dataset, asked) : []),
+    paragraph(
+      personas(
+        dataset,
+        asked.filter(({ kind }) => kind === "personas"),
+      ),
+      twins(dataset, asked),
     ),
-    twins(asked.filter(({ kind }) => kind === "twins")),
-    ...imported.map(collectedElsewhere),
-  );
+    paragraph(...caveatSentences(asked)),
+    collectedElsewhere(dataset.setups.filter(({ imported }) => imported)),
+  ];
 }
 
-const sizeOf = ({ clusters }: ModelSample) => new Set(clusters).size;
-const inSetups = (samples: ModelSample[]) => (samples.length === 1 ? "one setup" : `each of ${samples.length} setups`);
+const distinct = <T>(setups: Setup[], of: (setup: Setup) => T) => [...new Set(setups.map(of))];
+const repeatsOf = ({ respondents }: Setup) => respondents.reduce((most, { repeat }) => Math.max(most, repeat), 0);
 
-function personas(samples: ModelSample[], conditions: number): string | false {
-  if (samples.length === 0) return false;
-  // A persona whose file names a level of one factor answers only the conditions at that level.
-  const designOf = ({ within, all }: ModelSample) => {
-    const answered = [...groupBy(all, ({ persona }) => persona?.id).values()].map(
-      (rows) => new Set(rows.map((row) => row.condition)).size,
-    );
-    return !within ? "one condition" : answered.includes(conditions) ? "every condition" : "several conditions";
-  };
-  const designs = new Set(samples.map(designOf));
-  return paragraph(
-    `In ${inSetups(samples)} the model answered as ${rangeOf(samples.map(sizeOf), count)} personas, which count as one sample.`,
-    conditions > 1 && `Each persona answered ${[...designs].join(" or, in other setups, ")}.`,
-    "A persona's repeats were averaged first.",
+function temperaturesOf(setups: Setup[]): string[] {
+  const set = distinct(
+    setups.filter(({ ownTemperature }) => !ownTemperature),
+    ({ temperature }) => temperature,
   );
+  const own = setups.some(({ ownTemperature }) => ownTemperature) ? ["the model's own"] : [];
+  return [...set.sort((left, right) => left - right).map(String), ...own];
 }
 
-function twins(samples: ModelSample[]): string | false {
-  return (
-    samples.length > 0 &&
-    `In ${inSetups(samples)} the model answered as the twins of ${rangeOf(samples.map(sizeOf), count)} participants: once for each person, in that person's condition, and told about them only what the study file declares.`
-  );
-}
-
-function collectedElsewhere(sample: ModelSample): string {
-  const who =
-    sample.kind === "twins"
-      ? `${counted(sizeOf(sample), "twin")}, each paired with a participant`
-      : counted(sizeOf(sample), "respondent");
-  return `The answers of ${sample.setup.model} (${who}) were collected elsewhere and imported, so their prompts and settings are unknown.`;
-}
-
-/** Prefixes a warning with the names of the models concerned, unless it starts with them already. */
-function withNames(caveat: string, names: string[]): string {
-  const opensWith = (name: string) =>
-    [`${name}: `, `${name} `, `For ${name}, `, `For ${name} as `].some((opening) => caveat.startsWith(opening));
-  return names.every(opensWith) ? caveat : `${listOf(names, 4)}: ${caveat}`;
-}
-
-function askedHere(setups: Setup[]): string {
-  if (setups.length === 0) return "";
-  const distinct = (of: (setup: Setup) => string | string[]) => [...new Set(setups.flatMap(of))];
-  const named = [...groupBy(setups, modelOf)].map(([model, group]) => {
-    const served = [...new Set(group.flatMap(({ reportedModels }) => reportedModels))].filter(
-      (name) => !model.endsWith(name),
-    );
-    return served.length > 0 ? `${model} (served as ${listOf(served)})` : model;
-  });
-  const kinds = [...groupBy(setups, ({ origin }) => origin === "simulated")].map(([simulated, group]) =>
-    counted(new Set(group.map(modelOf)).size, simulated ? "simulated model" : "language model"),
-  );
-  const setting = (noun: string, values: string[]) => `${noun}${values.length > 1 ? "s" : ""} ${listOf(values)}`;
-  const temperatures = distinct(({ temperature }) => String(temperature)).sort(
-    (left, right) => Number(left) - Number(right),
-  );
-  const repeats = setups.map(({ respondents }) => respondents.reduce((most, { repeat }) => Math.max(most, repeat), 0));
-  const calls = (state: keyof Setup["calls"]) => setups.reduce((total, setup) => total + setup.calls[state], 0);
-  const missing = (["refused", "blocked", "cut_off", "unreadable", "failed", "pending"] as const)
-    .filter(calls)
-    .map((state) => `${count(calls(state))} ${spoken(state)}`);
-  const redrawn = setups.flatMap(({ ratedByAttempt }) => ratedByAttempt.slice(1)).reduce((total, n) => total + n, 0);
-  const ways = distinct(({ asking }) => WAYS[asking] ?? `by ${asking}`);
+function askedHere({ participants }: Dataset, setups: Setup[]): Written[] {
+  const models = [...groupBy(setups, modelOf)];
+  const kinds = [
+    ...groupBy(models, ([, [{ requested, origin }]]) => requested?.startsWith("simulated:") ?? origin === "simulated"),
+  ].map(([isSimulated, { length }]) => counted(length, isSimulated ? "simulated model" : "large language model"));
+  const isReal = setups.some(({ requested }) => !requested?.startsWith("simulated:"));
+  const isOne = setups.length === 1;
+  const ways = distinct(setups, ({ asking }) => WAYS[asking] ?? `the items were asked by ${asking}`);
   const withImages = setups.filter(({ images }) => images).length;
-  const otherNames = [...groupBy(setups, modelOf)].flatMap(([model, group]) => {
-    const names = [...new Set(group.map((setup) => setup.model))].filter((name) => name !== model);
-    return names.length > 0 ? `The tables also list ${model} as ${listOf(names)}.` : [];
-  });
-  const caveats = distinct(caveatsOf).map((caveat) =>
-    withNames(
-      caveat,
-      distinct((setup) => (caveatsOf(setup).includes(caveat) ? setup.model : [])),
+  const withChecks = setups.filter(({ checks }) => checks).length;
+  const where = (some: number) => (some < setups.length ? ` in ${counted(some, "setup")}` : "");
+  const repeats = setups.map(repeatsOf);
+  const hasOpenWeights = setups.some((setup) => ["local", "ollama", "compatible"].includes(accessOf([setup]).provider));
+  return [
+    paragraph(
+      `The questionnaire was given to ${listOf(kinds)}, ${participants.length > 0 ? "whose answers were compared with the participants'" : "whose answers were the object of study"}.`,
+      apiSentence(setups),
+      ...(isOne
+        ? [
+            accessSentence(modelOf(setups[0] as Setup), setups),
+            `The temperature was ${listOf(temperaturesOf(setups))}.`,
+            otherSettings(setups),
+          ]
+        : [
+            `A model with one choice of prompt and settings is called a setup. The tables list the models and their ${count(setups.length)} setups.`,
+          ]),
+      isReal &&
+        "Other sampling settings were left at their defaults, and each call carried a seed of its own where the provider accepts one. The requests offered no tools, web search or documents.",
+      isReal &&
+        fillIn(
+          `why ${models.length > 1 ? "these models were" : "this model was"} chosen, ${hasOpenWeights ? "the source, size and quantisation of any open model, " : ""}and any fine-tuning`,
+        ),
     ),
+    !isOne && { table: accessTable(models) },
+    !isOne && { table: settingsTable(models) },
+    paragraph(
+      ways.length === 1 ? `${capitalised(ways[0] ?? "")}.` : `Depending on the setup, ${ways.join("; or ")}.`,
+      "Nothing was remembered from one respondent or repeat to the next.",
+      repeats.every((times) => times === 1)
+        ? "Each question was asked once for each respondent."
+        : `Each question was asked ${rangeOf(repeats, count)} times (the repeats).`,
+      withImages > 0 && `The study's pictures were sent with the text${where(withImages)}.`,
+      withChecks > 0 &&
+        `The manipulation checks were asked too${where(withChecks)}, and failing one excluded no model respondent.`,
+    ),
+  ];
+}
+
+function otherSettings(setups: Setup[]): string | false {
+  const words = settingsInWords(setups.map(({ settings }) => settings));
+  return words.length > 0 && `The model ran with ${listOf(words)}.`;
+}
+
+type Models = [label: string, setups: Setup[]][];
+
+function accessTable(models: Models): Display {
+  const rows = models.map(([label, setups]) => {
+    const { name, route, versions, days } = accessOf(setups);
+    const known = (text?: string) => text || "not recorded";
+    return [
+      label.endsWith(name) ? label : `${label}\n(${name})`,
+      capitalised(known(route)),
+      known(versions.join("\n")),
+      known(dayRange(days)),
+    ];
+  });
+  return {
+    ...{ id: "models", title: "The models, and how and when they were accessed", rows, words: [0, 1, 2, 3] },
+    head: ["Model", "Accessed through", "Version that answered", "Dates of the calls"],
+    note: "Versions are the names that came with the replies. Dates are in Coordinated Universal Time.",
+  };
+}
+
+const ASKED: Record<string, string> = {
+  item: "item by item",
+  conversation: "conversation",
+  questionnaire: "whole questionnaire",
+};
+
+function settingsTable(models: Models): Display {
+  const rows = models.map(([label, setups]) => {
+    const values = (of: (setup: Setup) => string) => distinct(setups, of).join(", ");
+    return [
+      label,
+      count(setups.length),
+      values(({ role }) => spoken(role)),
+      values(({ variant }) => spoken(variant)),
+      values(({ asking, images }) => `${entryOf(ASKED, asking) ?? asking}${images ? " with pictures" : ""}`),
+      temperaturesOf(setups).join(", "),
+      rangeOf(setups.map(repeatsOf), count),
+    ];
+  });
+  const bySettings = [
+    ...groupBy(models, ([, setups]) => listOf(settingsInWords(setups.map(({ settings }) => settings)))),
+  ];
+  const others = bySettings.flatMap(([words, group]) =>
+    words ? `${bySettings.length === 1 ? "All" : listOf(group.map(([label]) => label))} ran with ${words}.` : [],
   );
+  return {
+    ...{ id: "model-settings", title: "The setups of each model", rows, words: [0, 2, 3, 4, 5] },
+    head: ["Model", "Setups", "Roles", "Prompts", "Asked", "Temperatures", "Repeats"],
+    note: paragraph(
+      "A role is what the system message told the model to be. Not every combination in a row need have been run.",
+      ...others,
+    ),
+  };
+}
+
+function personas({ study }: Dataset, setups: Setup[]): string | false {
+  if (setups.length === 0) return false;
+  const conditions = study.conditions.length;
+  const sizes = new Set<number>();
+  // A persona whose file names a level of one factor answers only the conditions at that level.
+  const designs = distinct(setups, ({ respondents }) => {
+    const each = [...groupBy(respondents, ({ persona }) => persona?.id).values()];
+    const answered = each.map((rows) => new Set(rows.map(({ condition }) => condition)).size);
+    sizes.add(each.length);
+    return answered.every((size) => size === 1)
+      ? "one condition"
+      : answered.includes(conditions)
+        ? "every condition"
+        : "several conditions";
+  });
   return paragraph(
-    `The items were put to ${listOf(kinds)}, ${ways.join(", or ")}: ${listOf(named)}.`,
-    ...otherNames,
-    `The ${setups.length === 1 ? "setup" : `${setups.length} setups`} used ${setting(
-      "role",
-      distinct(({ role }) => role),
-    )}; ${setting(
-      "prompt variant",
-      distinct(({ variant }) => variant),
-    )}; and ${setting("temperature", temperatures)}, with ${rangeOf(repeats, count)} ${repeats.every((n) => n === 1) ? "repeat" : "repeats"}.`,
-    withImages > 0 && `The pictures were sent in ${counted(withImages, "setup")}.`,
-    `An answer was read from ${counted(calls("rated"), "call")}${redrawn > 0 ? `, ${count(redrawn)} of them only after asking again` : ""}.`,
-    missing.length > 0 && `The others (${listOf(missing)}) were treated as missing.`,
-    ...caveats,
+    `In ${setups.length === 1 ? "one setup" : `each of ${setups.length} setups`} the model answered as ${rangeOf([...sizes], count)} personas, which are descriptions of a person in the system message, and these counted as one sample.`,
+    conditions > 1 && `Each persona answered ${designs.join(" or, in other setups, ")}.`,
+    setups.some((setup) => repeatsOf(setup) > 1) && "A persona's repeats were averaged first.",
+    fillIn("where the personas came from"),
+  );
+}
+
+function twins({ study }: Dataset, setups: Setup[]): string | false {
+  const { length } = setups.filter(({ kind }) => kind === "twins");
+  const given = givenToTwins(study).map(({ id }) => variablePhrase(study, id));
+  return (
+    length > 0 &&
+    `In ${length === 1 ? "one setup" : `each of ${length} setups`} the model answered as the participants' twins: once for each person, in that person's condition${given.length > 0 ? `, after being told their answers to ${listOf(given, 12)}` : ""}.`
+  );
+}
+
+function collectedElsewhere(setups: Setup[]): string | false {
+  const paired = setups.filter(({ kind }) => kind === "twins").map(({ model }) => model);
+  return (
+    setups.length > 0 &&
+    paragraph(
+      `The answers of ${listOf(setups.map(({ model }) => model))} were collected with other software and imported.`,
+      paired.length > 0 &&
+        `Those of ${listOf(paired)} included twins, each of which answered as one participant and was paired with that person.`,
+      fillIn(
+        `for ${setups.length > 1 ? "each imported model" : "the imported model"}, the provider and exact version, the dates and way of access, the settings, the system message and prompts, whether it saw its earlier answers, how replies were read, retried or excluded, and the cost`,
+      ),
+    )
   );
 }

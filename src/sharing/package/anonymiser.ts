@@ -138,6 +138,8 @@ export class Anonymiser {
     };
     const setups = dataset.setups.map((setup) => ({
       ...setup,
+      // A persona's description stands in the system message.
+      ...(setup.example && { example: { ...setup.example, system: this.impersonal(setup.example.system) } }),
       respondents: setup.respondents.map((one) => respondentOf(setup, one)),
     }));
 

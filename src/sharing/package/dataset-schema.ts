@@ -22,6 +22,7 @@ type AllFields<Type> = Record<keyof Type, z.ZodType>;
 
 const text = z.string();
 const texts = z.array(text);
+const days = z.array(z.iso.date());
 const whole = z.int().nonnegative();
 const value = z.union([text, z.number()]);
 const origin = z.enum(ORIGINS);
@@ -86,6 +87,9 @@ const setup = z.object({
   finalist: z.boolean().optional(),
   imported: z.boolean().optional(),
   checks: z.boolean().optional(),
+  requested: text.optional(),
+  days: days.optional(),
+  example: z.object({ system: text.nullable(), user: text.nullable(), pictures: whole }).optional(),
   ownTemperature: z.boolean().optional(),
   traits: z
     .object({ reference: z.boolean(), family: text, size: z.number(), base: text, capability: z.number() })
@@ -105,6 +109,7 @@ const codedTexts = z.object({
     ...{ kind: z.enum(["judge", "person", "settled"]), name: text, origin },
     judge: z.object({ model: text, settings }).optional(),
   }),
+  answered: z.object({ days, reportedModels: texts }).optional(),
   rankings: mapOf(mapOf(texts)),
   revisedFrom: mapOf(mapOf(texts)).optional(),
   uncoded: mapOf(z.record(text, whole)),
@@ -120,6 +125,8 @@ const codebook = z
 const about = z.object({
   origin,
   explained: texts.optional(),
+  surveyed: z.tuple([z.iso.date(), z.iso.date()]).optional(),
+  spending: z.array(z.object({ model: text, replies: whole, usd: z.number(), unknownCosts: whole })).optional(),
   corrections: z
     .object({
       steps: z.array(

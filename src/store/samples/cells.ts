@@ -60,7 +60,7 @@ export function cellsIn(db: Db, { setups, after, last, without = [] }: Range) {
 
 const OF_CALLS = ["cell", "setup", "repeat", "part", "call", "state", "counted", "attempt"] as const;
 const OF_COSTS = ["input_tokens", "output_tokens", "picodollars"] as const;
-const OF_SERVERS = ["host", "reported_model"] as const;
+const OF_SERVERS = ["host", "reported_model", "day"] as const;
 const OF_ANSWERS = ["condition", "item", "value", "distribution", "words"] as const;
 
 /** A row for each attempt at each cell's call, and one for a cell whose call has none. They are in no order. */
@@ -71,6 +71,7 @@ function cellAttempts(db: Db, range: Range) {
       .leftJoin("attempts", "attempts.call", "calls.number")
       .select(["cells.number as cell", "cells.call", "calls.state", "calls.attempt as counted", "attempts.attempt"])
       .select(["host", "reported_model", "input_tokens", "output_tokens", "distribution", "words"])
+      .select(sql<string | null>`substr(received_at, 1, 10)`.as("day"))
       // In whole numbers, since JSON would round a float, and a sum of floats depends on their order.
       .select(sql<number | null>`cast(floor(usd * 1e12 + 0.5) as bigint)`.as("picodollars"))
       .select(
@@ -116,7 +117,7 @@ function ordered<Columns extends Lists<typeof OF_CALLS>>(columns: Columns) {
   return Object.assign(columns, { order, ended: endedOf(columns, order) });
 }
 
-/** The attempts at some cells' calls, as columns, except that `host` and `reported_model` list each name once. */
+/** The attempts at some cells' calls, as columns, except that `host`, `reported_model` and `day` list each value once. */
 export type CallColumns = Awaited<ReturnType<typeof callsIn>>;
 
 export async function callsIn(db: Db, range: Range) {

@@ -1,4 +1,5 @@
 import type { StoredSetup } from "../calls/setups.js";
+import { cellsWithCalls } from "../calls/setups.js";
 import type { Db } from "../tables.js";
 import { cellsIn, rangesOf } from "./cells.js";
 
@@ -14,4 +15,17 @@ export async function* promptsOf(db: Db, setups: StoredSetup[]) {
       .where("prompts.owner", "is", null)
       .execute();
   }
+}
+
+/** The prompt of a setup's first answered call. A twin's holds a participant's answers. */
+export function firstPrompt(db: Db, setup: number) {
+  return cellsWithCalls(db, setup)
+    .innerJoin("prompts", "prompts.number", "calls.prompt")
+    .leftJoin("system_messages", "system_messages.digest", "prompts.system_message")
+    .select(["system_messages.text as system", "user_text", "prompts.images"])
+    .where("calls.attempt", ">", 0)
+    .where("follows", "is", null)
+    .orderBy("cells.number")
+    .limit(1)
+    .executeTakeFirst();
 }
