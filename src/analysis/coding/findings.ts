@@ -101,6 +101,9 @@ export function codingMethods(results: Results): string[] {
     new Set(rows.filter((row) => row.labelled_by === by && row.coder !== "settled").map(({ coder }) => String(coder)));
   const [judges, people] = [named("model"), named("people")];
   const scheme = (row: (typeof rows)[number]) => schemeName(results, row.codebook_version);
+  const isRehearsal = results.dataset.codedTexts?.every(
+    ({ coder }) => coder.kind !== "person" || coder.origin === "simulated",
+  );
   const schemes = new Set(rows.map(scheme));
   const partly = judgeRows(results).flatMap((row) => {
     const { coder, coded, uncoded, not_reached } = row;
@@ -119,7 +122,7 @@ export function codingMethods(results: Results): string[] {
     ),
     paragraph(
       people.size > 0
-        ? `A subsample was coded by ${counted(people.size, "person", "people")}, blind to the writer and to other coders' codes. [Fill in: who the coders were, and how they were trained.]`
+        ? `A subsample was coded by ${isRehearsal ? counted(people.size, "simulated coder") : counted(people.size, "person", "people")}, blind to the writer and to other coders' codes. [Fill in: who the coders were, and how they were trained.]`
         : "No person checked the judges' codes.",
       correctionMethods(results),
     ),

@@ -36,14 +36,15 @@ const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
   },
   temperature: (decision) => {
     const { options, repeats, choice } = decision.ruled;
+    const roles = values(decision, "role");
     return paragraph(
-      `In a consistency phase, the chosen models answered ${repeats} times under each combination of role (${values(decision, "role").map(spoken).join(", ")}) and temperature (${options.map(({ label }) => label).join(", ")}).`,
+      `In a consistency phase, the chosen models answered ${repeats} times at each temperature (${listOf(options.map(({ label }) => label))}), ${inRoles(roles)}.`,
       choice.length > 0 &&
         `The temperature at which most items got the same answer every time, on average and with ties going to the lower, was ${named({ choice })}.`,
     );
   },
   role: (decision) =>
-    decision.ruled.choice.length > 0
+    decision.ruled.choice.length > 0 && decision.ruled.options.length > 1
       ? `At temperature ${listOf(values(decision, "temperature"))}, the role with the lowest SAE for most models, ties going to the lower summed SAE, was “${spoken(named(decision.ruled))}”.`
       : "",
   robustness: (decision) =>

@@ -19,9 +19,8 @@ export default defineAnalysis({
         "McDonald's omega total came from one factor, fitted to the standardised items by minimum residuals.",
       structureRows(results, "loadings").length > 0 &&
         "As many principal components as there are scores were extracted from the items, and rotated by varimax.",
+
       structureRows(results, "structure").length > 0 &&
-        "A model's components were rotated onto the people's, and compared with them by Tucker's congruence coefficient.",
-      structureRows(results, "structure").length > 0 &&
-        "A model's were rotated onto the people's by orthogonal Procrustes. A component counted as different if Tucker's congruence was below .95, and below what 95% of bootstrap samples of people of the model's size reached in all components at once.",
+        "A model's components were rotated onto the people's by orthogonal Procrustes rotation. A component counted as different if Tucker's congruence was below .95, and below what 95% of bootstrap samples of people of the model's size reached in all components at once.",
     ),
 });

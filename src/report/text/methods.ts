@@ -86,7 +86,7 @@ function analysisMethods(results: Results): string[] {
   return [
     `M denotes a mean, SD a standard deviation and CI a confidence interval. A test counted as significant at p < ${coefficient(ALPHA)}.`,
     ...inParagraphs(main),
-    ...inParagraphs(further.length > 0 ? ["The supplement has these further analyses.", ...further] : []),
+    ...inParagraphs(further.length > 0 ? ["The following analyses are reported in the supplement.", ...further] : []),
   ];
 }
 

@@ -3,11 +3,12 @@ import { modelOf } from "../../analysis/dataset.js";
 import type { Display } from "../../analysis/display.js";
 import { capitalised } from "../../analysis/prose/apa.js";
 import { count } from "../../analysis/prose/numbers.js";
-import { variablePhrase } from "../../analysis/prose/outcome-names.js";
 import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import { counted } from "../../base/words/counted.js";
+import { fillOpen } from "../../instrument/draws.js";
+import { withoutMarks } from "../../study/prose.js";
 import { givenToTwins } from "../../study/twins.js";
 import { caveatSentences } from "./caveat-words.js";
 import { dayRange } from "./date-words.js";
@@ -91,7 +92,7 @@ function askedHere({ participants }: Dataset, setups: Setup[]): Written[] {
       "Nothing was remembered from one respondent or repeat to the next.",
       repeats.every((times) => times === 1)
         ? "Each question was asked once for each respondent."
-        : `Each question was asked ${rangeOf(repeats, count)} times (the repeats).`,
+        : `Each question was asked ${rangeOf(repeats, count)} times${new Set(repeats).size > 1 ? ", depending on the setup" : ""}, and each of these passes is called a repeat.`,
       withImages > 0 && `The study's pictures were sent with the text${where(withImages)}.`,
       withChecks > 0 &&
         `The manipulation checks were asked too${where(withChecks)}, and failing one excluded no model respondent.`,
@@ -184,7 +185,7 @@ function personas({ study }: Dataset, setups: Setup[]): string | false {
 
 function twins({ study }: Dataset, setups: Setup[]): string | false {
   const { length } = setups.filter(({ kind }) => kind === "twins");
-  const given = givenToTwins(study).map(({ id }) => variablePhrase(study, id));
+  const given = givenToTwins(study).map(({ text }) => `“${fillOpen(withoutMarks(study, text), () => "…")}”`);
   return (
     length > 0 &&
     `In ${length === 1 ? "one setup" : `each of ${length} setups`} the model answered as the participants' twins: once for each person, in that person's condition${given.length > 0 ? `, after being told their answers to ${listOf(given, 12)}` : ""}.`

@@ -27,7 +27,11 @@ export function participantMethods(dataset: Dataset): string[] {
       !isSimulated && imported > 0 && importedPeople(dataset, imported < participants.length ? count(imported) : null),
       fillIn("who was recruited and where, what they were paid, and how the sample size was chosen"),
     ),
-    paragraph(eligibility(dataset.study), exclusions(dataset), weights(dataset)),
+    paragraph(
+      (isSimulated || imported < participants.length) && eligibility(dataset.study),
+      exclusions(dataset),
+      weights(dataset),
+    ),
   ];
 }
 

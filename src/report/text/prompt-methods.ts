@@ -5,13 +5,16 @@ import { setupNamer } from "../../analysis/prose/setup-names.js";
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
 import { counted } from "../../base/words/counted.js";
+import type { Variant } from "../../study/prompt-variants.js";
+import { promptVariants } from "../../study/prompt-variants.js";
+import type { Study } from "../../study/study.js";
 import type { Written } from "./methods-section.js";
 import { fillIn } from "./methods-section.js";
 
 const MOST_SYSTEM_MESSAGES = 4;
 
 /** One real prompt in full, the other roles' system messages, and where the remaining prompts are. */
-export function promptMethods({ setups }: Dataset): Written[] {
+export function promptMethods({ setups, study }: Dataset): Written[] {
   const asked = setups.filter(({ imported }) => !imported);
   if (asked.length === 0) return [];
   // The best example is whole, short, and of the usual prompt. A role shows more than none, but a persona may be real.
@@ -55,7 +58,30 @@ export function promptMethods({ setups }: Dataset): Written[] {
     },
     user !== null && { caption: "User message", verbatim: user },
     ...roles.slice(0, MOST_SYSTEM_MESSAGES),
+    variantSentence(study, asked),
   ];
+}
+
+const SCALES = {
+  reversed: "reversed the scale",
+  words: "gave the scale in words alone",
+  numbered: "numbered the scale",
+};
+
+/** How the prompts that were used differ from the first of them. */
+function variantSentence(study: Study, asked: Setup[]): string | false {
+  const used = new Set(asked.map(({ variant }) => variant));
+  const [usual, ...others] = promptVariants(study.definition.models).filter(({ id }) => used.has(id));
+  if (!usual || others.length === 0) return false;
+  const differenceOf = ({ scale, format }: Variant) =>
+    listOf([
+      ...(scale === usual.scale ? [] : [SCALES[scale]]),
+      ...(format === usual.format ? [] : ["asked for the reply in another layout"]),
+    ]) || "worded the request differently";
+  const parts = [...groupBy(others, differenceOf)].map(
+    ([difference, group]) => `${listOf(group.map(({ id }) => `“${spoken(id)}”`))} ${difference}`,
+  );
+  return `Compared with the “${spoken(usual.id)}” prompt, ${parts.join("; ")}.`;
 }
 
 const LOSSES = {
