@@ -55,3 +55,19 @@ test("personas whose first replies are all unreadable are named three times, and
     "The first replies were all unreadable for 2 more setups or personas.",
   ]);
 });
+
+test("a dry run prints what the first twin is told, and --show-twins what all are", async () => {
+  const cwd = scratchFolder({ "people.csv": "condition,age,trust_1\na,31,1\nb,42,2\nc,53,3\n" });
+  const disclosure = "A model is told your age.";
+  const demographics = [{ id: "age", type: "number", text: "Age?" }];
+  const study = studyFolder({ consent: disclosure, demographics, models: { twins: { disclosure } } });
+  await twinpanel(["import", study, "people.csv"], { cwd });
+  const told = async (...flags: string[]) => {
+    const { stdout } = await twinpanel(["run", study, "--model", "simulated:a", "--confirm-consent", ...flags], {
+      cwd,
+    });
+    return stdout.match(/What the model is told of person \d of 3/g)?.length;
+  };
+
+  expect([await told("--twins", "--dry-run"), await told("--show-twins")]).toEqual([1, 3]);
+});

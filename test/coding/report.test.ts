@@ -35,7 +35,7 @@ async function withReport() {
 
 test("a judge's codes are called model-labelled, and unchecked until a person has coded too", async () => {
   const coding = await withReport();
-  expect(await coding.report()).toMatchObject({ figures: [], methods: expect.not.stringContaining("codebook") });
+  expect(await coding.report()).toMatchObject({ figures: [], methods: expect.not.stringContaining("coding scheme") });
   const mock = await startMock("compatible", (request) => verdictOn(request, textIn(request)));
   await coding.judge([mock.spec("m", { label: "Our judge" })]);
 
@@ -65,7 +65,8 @@ test("a judge that was stopped is reported with what it has not coded", async ()
 
   const { said, methods } = await coding.report();
 
-  for (const text of [said, methods]) expect(text).toContain("Our judge coded 1 of 3 texts (reasons; 2 not judged)");
+  expect(said).toContain("Our judge coded 1 of 3 texts (reasons; 2 not judged)");
+  expect(methods).toMatch(/Our judge coded 1 of 3 texts\..*Our judge.* was accessed through .* on \d+ \w+ \d{4}\./);
   expect(await coding.table("coders")).toMatchObject([{ coded: 1, uncoded: 0, not_reached: 2 }]);
   expect(await describeProgress(coding.store.reader, coding.study, await coding.writers())).toContain(
     "  Our judge (model-labelled): 1 coded, 0 uncoded, 2 not yet judged",

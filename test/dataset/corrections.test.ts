@@ -100,7 +100,7 @@ test("the line that the notice gives joins a split sample after the fact, and de
 
   const { dataset, methods, column } = await exported(store, declared);
   expect(dataset.participants).toHaveLength(5);
-  expect(methods).toContain("“hapy.” became “happy.” in item q");
+  expect(methods).toContain("“hapy.” became “happy.” in 1 place");
   expect(methods).toContain("3 answered before this correction and 2 after it");
   for (const file of ["participants.csv", "scores.csv"])
     expect(tally(column(file, "version"))).toEqual({ [typo.version]: 3, [mended.version]: 2 });
@@ -182,15 +182,13 @@ test("a model's replies to the earlier words count once: until it has answered t
   };
   // Four conditions, twice.
   expect((await versionsOf()).seen).toEqual({ [typo.version]: 8 });
-  expect((await versionsOf()).methods).toContain(`were given to version ${typo.version}`);
+  expect((await versionsOf()).methods).toContain("were given to wording 1");
 
   expect(await ask(store, declared, { repeats: 2 }, { limit: 1 })).toContain("take the place of those");
   expect((await versionsOf()).seen).toEqual({ [typo.version]: 8 });
   await ask(store, declared, { repeats: 2 });
   expect((await versionsOf()).seen).toEqual({ [declared.version]: 8 });
-  expect((await versionsOf()).methods).toContain(
-    `its answers to version ${typo.version} (1 setup, with up to 2 repeats)`,
-  );
+  expect((await versionsOf()).methods).toContain("its answers to wording 1 (1 setup, with up to 2 repeats)");
 });
 
 test("twins from before and after a correction are one sample, and none is asked twice", async () => {

@@ -23,7 +23,7 @@ const textOf = (data) => methodsText(resultsFor(data)).join("\n");
 async function asked(choices: object) {
   const lab = await startLab({ models: { roles: [{ id: "lay_judge", system: "You are a juror." }] } });
   const mock = await startMock("openai", { text: "Rating: 4", model: "mock-2026-01-15" });
-  await lab.run(mock.spec({ label: "Quince", price: { input: 100, output: 1000 }, settings: { topP: 0.9 } }), {
+  await lab.run(mock.spec("mock", { label: "Quince", price: { input: 100, output: 1000 }, settings: { topP: 0.9 } }), {
     repeats: 1,
     ...choices,
   });
@@ -74,7 +74,9 @@ test("a model's file is named without its folders", () => {
 });
 
 test("what only the researcher knows is marked, and the counts of the results are not repeated", async () => {
-  const people = ["a", "b"].flatMap((condition) => [1, 2, 3].map((trust_1) => person(condition, { trust_1 })));
+  const people = ["a", "b"].flatMap((condition) =>
+    [1, 2, 3].map((value) => person(condition, { trust_1: value, trust_2: value, trust_3: 2 })),
+  );
   const imported = setup("Quince", { a: [{ trust_1: 2 }] }, { imported: true, kind: "imported", asking: "unknown" });
   const results = resultsFor(dataset(await smallStudy(), people, [imported]));
   const gaps = methodsText(results)

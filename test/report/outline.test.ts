@@ -102,8 +102,8 @@ test("the methods claim nothing about how an imported model was asked", async ()
   const setups = [{ ...data.setups[0]!, kind: "imported" as const, imported: true, asking: "unknown" }];
   const methods = methodsText(analysed({ ...data, setups })).join(" ");
 
-  expect(methods).toMatch(/The answers of near .* prompts and settings are unknown/);
-  expect(methods).not.toMatch(/temperature|were put to/);
+  expect(methods).toMatch(/The answers of near were collected with other software.*Fill in: for the imported model/);
+  expect(methods).not.toMatch(/temperature|was given to/);
 });
 
 test("imported twins are called twins in the report", async () => {

@@ -43,7 +43,7 @@ test("a rehearsal changes no finding or method, and --real-only gives the files 
   expect(files("mixed")["codes.csv"]).toMatch(/compatible:real.*simulated:judge|simulated:judge.*compatible:real/);
   const [before, mixed] = ["before", "mixed"].map((out) => JSON.parse(files(out)["results.json"]!));
   expect(mixed.notice).toMatch(/^Simulated data/);
-  expect(mixed.methods.join(" ")).toContain("An answer was read from 1 call.");
+  expect(mixed.methods.join(" ")).toContain("given to 1 large language model,");
   expect([mixed.findings, mixed.methods]).toEqual([before.findings, before.methods]);
   expect(files("after")).toEqual(files("before"));
 }, 120_000);

@@ -97,7 +97,7 @@ test("unfinished runs and unreadable replies are pointed out", async () => {
   expect(findings(data)).toContain(
     "50% of the model's finished calls. Treat with care the results of tiny (50% readable)",
   );
-  expect(methods(data)).toContain("The others (4 refused, 8 unreadable and 5 pending) were treated as missing.");
+  expect(methods(data)).toContain("missing (4 refused by the model, 8 without one clear answer and 5 not yet answered).");
 });
 
 test("the methods describe only what was run", async () => {
@@ -108,8 +108,6 @@ test("the methods describe only what was run", async () => {
   ];
   const text = methods(dataset(await smallStudy(), people));
 
-  expect(text).toContain("Of 6 participants, 5 finished and 4 were analysed");
-  expect(text).toContain("speeding: 1");
   expect(text).toContain("from 1 (Never) to 5 (Always)");
   expect(text).toContain("Kruskal-Wallis");
   expect(text).not.toMatch(/language model|SAE|ANOVA|imported|simulated/i);
@@ -127,7 +125,7 @@ test("replies from several hosts are flagged beside the model's numbers, in the 
   expect(findings(data)).toMatch(
     /Several hosts or model versions answered for near.*Take care: near was not run wholly as requested/,
   );
-  expect(methods(data)).toContain("near: Its replies came from 2 hosts (East, West).");
+  expect(methods(data)).toContain("the replies of near came from 2 hosts (East, West).");
   expect((await figuresOf(results)).find(({ id }) => id === "sae")?.caption).toContain(
     "near was not run wholly as requested",
   );

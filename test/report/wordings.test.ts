@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { sampleFinding } from "../../src/analysis/sample/findings.js";
 import { exportStudy } from "../../src/report/export-study.js";
-import { methodsText } from "../../src/report/text/methods.js";
 import type { Store } from "../../src/store/store.js";
 import type { Study } from "../../src/study/study.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -59,7 +59,7 @@ test("each wording of a demographic question is a column of its own, in the same
     { level: "a", n: "0" },
     { level: "b", n: "1", share: "1" },
   ]);
-  expect(methodsText(results).join(" ")).toContain("pet (asked of 1) was 100.0% b");
+  expect([sampleFinding.say(results)].flat().join(" ")).toContain("(asked of 1) were 100.0%");
 
   expect((await exported(store, first)).people).toMatchObject([{ pet: "a" }, { pet_wording_2: "b" }]);
 });

@@ -30,7 +30,9 @@ interface Check {
 function missingCheck({ study, explanationWords }: Dataset): Check {
   const { minWords } = study.definition.coding.audit;
   // An explanation belongs to its item, which may have several variables, as a ranking does.
-  const variables = [...groupBy(study.variables, ({ item }) => item).values()].map(([first]) => first);
+  const byItem = [...groupBy(study.variables, ({ item }) => item).values()].map(([first]) => first);
+  // The words of a check's explanation are never counted.
+  const variables = byItem.filter(({ check }) => !check);
   // Where it is unknown what was asked, only someone's explanation of an item shows that one was asked for.
   const elsewhere = memoized(({ askedElsewhere }: Writers) => ({
     respondents: new Set(askedElsewhere),

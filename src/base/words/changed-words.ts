@@ -22,7 +22,10 @@ export function changedWords(before: string, after: string): [string, string][] 
 }
 
 /** Describes edits, as in: “hapy” became “happy” in item mood. A change made in several places is listed once. */
-export function describeChanges(changes: { place: string; before: string; after: string }[]): string {
+export function describeChanges(
+  changes: { place: string; before: string; after: string }[],
+  where = namedPlaces,
+): string {
   const places = new Map<string, Set<string>>();
   for (const { place, before, after } of changes) {
     const runs = changedWords(before, after).map(([old, now]) =>
@@ -31,6 +34,10 @@ export function describeChanges(changes: { place: string; before: string; after:
     for (const run of runs.length > 0 ? runs : ["the spacing changed"])
       places.set(run, (places.get(run) ?? new Set<string>()).add(place));
   }
-  const where = (all: string[]) => (all.length > 4 ? `${all[0]} and ${all.length - 1} other places` : all.join(", "));
+
   return [...places].map(([run, all]) => `${run} in ${where([...all])}`).join("; ");
+}
+
+function namedPlaces(all: string[]): string {
+  return all.length > 4 ? `${all[0]} and ${all.length - 1} other places` : all.join(", ");
 }

@@ -23,7 +23,7 @@ export function correctionMethods(dataset: Dataset): string {
     ...steps.map(({ from, to, changes }, step) => {
       const before = people.filter((place) => place <= step).length;
       const numbers = ` Of the participants analysed, ${count(before)} answered before this correction and ${count(people.length - before)} after it.`;
-      return `From ${numbered(from)} to ${numbered(to)},  ${describeChanges(changes)}.${people.length > 0 ? numbers : ""}`;
+      return `From ${numbered(from)} to ${numbered(to)},  ${describeChanges(changes, ({ length }) => counted(length, "place"))}.${people.length > 0 ? numbers : ""}`;
     }),
     ...order.map(
       (version) =>

@@ -35,7 +35,7 @@ export function modelMethods(dataset: Dataset): Written[] {
       ),
       twins(dataset, asked),
     ),
-    paragraph(...caveatSentences(asked)),
+    paragraph(...caveatSentences(asked), ...mixedSources(asked)),
     collectedElsewhere(dataset.setups.filter(({ imported }) => imported)),
   ];
 }
@@ -98,6 +98,18 @@ function askedHere({ participants }: Dataset, setups: Setup[]): Written[] {
         `The manipulation checks were asked too${where(withChecks)}, and failing one excluded no model respondent.`,
     ),
   ];
+}
+
+/** The setups whose replies did not all come from one host and one version. */
+function mixedSources(setups: Setup[]): string[] {
+  const sentences = setups.flatMap((setup) => {
+    const mixed = (kind: string, names: string[]) =>
+      names.length > 1
+        ? `Within one setup, the replies of ${modelOf(setup)} came from ${names.length} ${kind} (${names.join(", ")}).`
+        : [];
+    return [mixed("hosts", setup.hosts), mixed("versions", accessOf([setup]).versions)].flat();
+  });
+  return [...new Set(sentences)];
 }
 
 function otherSettings(setups: Setup[]): string | false {

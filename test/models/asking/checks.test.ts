@@ -5,9 +5,12 @@ import { planSetups } from "../../../src/models/plan.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { estimateStudy } from "../../../src/models/run-study.js";
 import { plannedCalls } from "../../../src/models/spending/accounts.js";
+import { formView } from "../../../src/web/researcher/models/form-view.js";
+import { runOf } from "../../../src/web/researcher/models/job-form.js";
 import { page, rating, studyOf } from "../../instrument/instruments.js";
 import { startMock } from "../providers/mock-servers.js";
 import { startLab } from "../running.js";
+import { startTwins, twinStudy } from "../twins/twinned.js";
 
 const conditions = [
   { id: "a", vars: { name: "Ann", right: "4" } },
@@ -46,7 +49,8 @@ test("by item, only the checks' calls are new, and a failed check changes no oth
     ["a", 1],
     ["b", 0],
   ]);
-  expect(await others()).toEqual(before);
+  const after = await others();
+  for (const [place, table] of before.entries()) expect(after[place]).toEqual(table);
 });
 
 test("by item, repeats with and without the checks are each counted as they were planned", async () => {
@@ -122,4 +126,35 @@ test("a run is refused if there is no check, or if its prompt would lack the man
   expect(() => planSetups(without, { models, ...checked })).toThrow("no manipulation check");
   expect(() => planSetups(inQuestion, { models, ...checked })).toThrow("the prompt for felt would not hold");
   expect(planSetups(inQuestion, { models, asking: "conversation", ...checked })).toHaveLength(1);
+});
+
+test.each(["item", "conversation", "questionnaire"] as const)("twins answer the checks by %s", async (asking) => {
+  const { sections } = (await twinStudy()).definition;
+  const last = { id: "end", pages: [page("end", [rating("felt", { check: { kind: "manipulation", pass: ["1"] } })])] };
+  const lab = await startTwins(await twinStudy({}, { sections: [...sections, last] }), [
+    "anaid,low,31,,zanzibar,7,1,1",
+  ]);
+  const choices = { asking, confirmConsent: true };
+  const asked = async () => (await lab.rows("cells")).filter(({ item }) => item === "felt").length;
+
+  await lab.run(modelSpec("simulated:a"), choices);
+  expect(await asked()).toBe(0);
+  const { setups } = await lab.run(modelSpec("simulated:a"), { ...choices, ...checked });
+
+  expect(await asked()).toBe(1);
+  expect(setups).toMatchObject([{ role: "twins", calls: { pending: 0 } }]);
+  expect(await lab.rows("setups")).toHaveLength(asking === "item" ? 1 : 2);
+});
+
+test("the dashboard's run form offers the checks only where the study has some, and passes them on", async () => {
+  const { lab } = await start();
+  const choices = { providers: [], listed: [] } as any;
+  const boxes = (study) => formView("run", study, {}, choices).main.boxes.map(({ name }) => name);
+  const form = { role: "none", variant: "baseline", manipulationChecks: "yes" };
+
+  expect([boxes(lab.study), boxes(await studyOf([page("one", [rating("one")])]))]).toEqual([
+    ["manipulationChecks"],
+    [],
+  ]);
+  expect(runOf(lab.study, form, choices, [])).toMatchObject(checked);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { resultsOf } from "../../../src/analysis/results.js";
 import { samplesOf } from "../../../src/analysis/samples.js";
 import { readDataset } from "../../../src/dataset/read-dataset.js";
 import { undoImport } from "../../../src/humans/import/undo.js";
@@ -9,6 +10,7 @@ import { ASKING_WAYS } from "../../../src/models/asking/ways.js";
 import { planSetups } from "../../../src/models/plan.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { runStudy } from "../../../src/models/run-study.js";
+import { methodsText } from "../../../src/report/text/methods.js";
 import { twinpanel } from "../../support/command.js";
 import { scratchStore } from "../../support/store.js";
 import { itemsIn } from "../asking/pets.js";
@@ -40,7 +42,11 @@ describe.each(ASKING_WAYS)("by %s", (asking) => {
     if (asking !== "item") expect(ofAna[1].user).toContain("sure of 4, given zanzibar");
     expect(setups).toMatchObject([{ role: "twins", calls: { rated: mock.requests.length, pending: 0 } }]);
 
-    const [sample] = samplesOf(await lab.store.snapshot((db) => readDataset(db, study))).models;
+    const dataset = await lab.store.snapshot((db) => readDataset(db, study));
+    const methods = methodsText(resultsOf(dataset, [])).join(" ");
+    expect(methods).toContain("[One line for each question, with this participant's answer]");
+    expect(methods + JSON.stringify(dataset.setups[0].example)).not.toMatch(/zanzibar|"31"|anaid/);
+    const [sample] = samplesOf(dataset).models;
     expect(sample.kind).toBe("twins");
     expect(sample.all.map((row) => [row.persona.twinOf, row.draws.get("price"), row.missing?.get("motto")])).toEqual([
       ["anaid", "low", "not_shown"],
