@@ -97,7 +97,9 @@ test("unfinished runs and unreadable replies are pointed out", async () => {
   expect(findings(data)).toContain(
     "50% of the model's finished calls. Treat with care the results of tiny (50% readable)",
   );
-  expect(methods(data)).toContain("missing (4 refused by the model, 8 without one clear answer and 5 not yet answered).");
+  expect(methods(data)).toContain(
+    "missing (4 refused by the model, 8 without one clear answer and 5 not yet answered).",
+  );
 });
 
 test("the methods describe only what was run", async () => {

@@ -189,7 +189,13 @@ test("twins give the same tables, with no prompt, and with their explanations on
   expect(JSON.stringify(await rows("prompts"))).toContain("given SECRET");
   const [{ text }] = await rows("system_messages");
   const digests = [...(await rows("calls")), ...(await rows("setups"))].map(({ id }) => id);
-  for (const secret of ["given SECRET", text.split("\n")[0], "person-1", ...digests])
+  // The first line is the same for every twin, and the methods quote it. The others hold the person's answers.
+  const answers = text
+    .split("\n")
+    .slice(1)
+    .flatMap((line) => [line, JSON.stringify(line).slice(1, -1)]);
+  expect(answers).not.toEqual([]);
+  for (const secret of ["given SECRET", ...answers, "person-1", ...digests])
     expect(filesWith(full, secret), secret).toEqual([]);
   expect(filled(await expectSameTables(store, study)).filter((id) => id.startsWith("twin"))).not.toEqual([]);
 });
