@@ -57,7 +57,9 @@ test("personas whose first replies are all unreadable are named three times, and
 });
 
 test("a dry run prints what the first twin is told, and --show-twins what all are", async () => {
-  const cwd = scratchFolder({ "people.csv": "condition,age,trust_1\na,31,1\nb,42,2\nc,53,3\n" });
+  const cwd = scratchFolder({
+    "people.csv": "condition,age,trust_1,trust_2,trust_3\na,31,1,1,1\nb,42,2,2,2\nc,53,3,3,3\n",
+  });
   const disclosure = "A model is told your age.";
   const demographics = [{ id: "age", type: "number", text: "Age?" }];
   const study = studyFolder({ consent: disclosure, demographics, models: { twins: { disclosure } } });

@@ -22,11 +22,13 @@ import { REFUSAL, simulatedReasons } from "./reasons.js";
 const REFUSED_SHARE = 0.004;
 /** The probability that a simulated model keeps an answer which would screen it out of the study. */
 const SCREENED_SHARE = 0.03;
+/** How strongly a simulated model favours a check's right answers: at temperature 1, by odds of about 20 to 1. */
+const PASSING_APPEAL = 3;
 /** The SD of simulated people's answers, as a share of the range. A study declares its effects in this unit. */
 const PEOPLE_SD = 0.225;
 
 interface SimulatedCall {
-  setup: PromptSetup & { role: Persona };
+  setup: PromptSetup & { role: Persona; checks?: boolean };
   repeat: number;
   condition: string;
   settings: Settings;
@@ -105,11 +107,13 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
   /** The probability with which the model gives each of `values`: a softmax at this temperature. */
   function weights(call: SimulatedCall, variable: Variable, values: Value[], temperature: number): number[] {
     const categories = categoriesOf(variable);
+    const pass = call.setup.checks ? (variable.check?.pass ?? []) : [];
     const centre = leaning(call, variable);
     // A checkbox is treated as a scale of two points.
     const ordered = variable.measure === "rating" || variable.option !== undefined;
     const appeal = values.map((value) => {
       const index = categories.findIndex((category) => category.value === value);
+      if (pass.length > 0) return pass.includes(String(value)) ? PASSING_APPEAL : 0;
       if (!ordered) return optionAppeal(call, variable, categories[index]?.label ?? "", index);
       return -((index / (categories.length - 1) - centre) ** 2) / (variable.option === undefined ? 0.03 : 0.25);
     });

@@ -114,6 +114,11 @@ test.each(["item", "conversation", "questionnaire"] as const)("personas answer t
     [true, false],
   ]);
   expect(setup.calls).toMatchObject({ rated: calls, pending: 0 });
+  // At temperature 0, a simulated model gives each condition's right answer.
+  expect(setup.respondents.map(({ condition, answers }) => `${condition} ${answers.get("felt")}`)).toEqual([
+    "a 4",
+    "b 1",
+  ]);
 });
 
 test("a run is refused if there is no check, or if its prompt would lack the manipulation", async () => {
