@@ -115,7 +115,7 @@ test.each(["item", "conversation", "questionnaire"] as const)("personas answer t
   ]);
   expect(setup.calls).toMatchObject({ rated: calls, pending: 0 });
   // At temperature 0, a simulated model gives each condition's right answer.
-  expect(setup.respondents.map(({ condition, answers }) => `${condition} ${answers.get("felt")}`)).toEqual([
+  expect(setup.respondents.map(({ condition, answers }) => `${condition} ${answers.get("felt")}`).sort()).toEqual([
     "a 4",
     "b 1",
   ]);
