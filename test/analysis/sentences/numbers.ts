@@ -127,6 +127,9 @@ const QUOTED = { effects: "means", conditionTests: "descriptives", protocol: "fl
 export function strayNumbers({ text, analysis, shown }: Told, results: any): string[] {
   const tables = results.tables.filter((one) => one.analysis === analysis || one.id === QUOTED[analysis]);
   const rows = tables.flatMap((table) => table.rows).filter(({ primary }) => primary !== false);
+  // A row of `dimension_anova` holds a second F test, within models.
+  for (const row of rows.filter(({ f_within }) => f_within))
+    rows.push({ df1: row.df, df2: row.df_within, f: row.f_within, p: row.p_within });
   const strays: string[] = [];
   let rest = withoutLabels(text, results);
   const take = (search: RegExp, holds: (...parts: string[]) => boolean) => {
