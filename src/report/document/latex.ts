@@ -109,7 +109,9 @@ function figureOf({ figure: { id, title, caption } }: FigureBlock, picture: stri
 /** Each line keeps its indent, and a long one wraps. */
 function verbatimOf(text: string): string {
   const lines = text.split("\n").map((line) => `\\mbox{}${plain(line.replace(/ (?= )|^ /g, "\u00a0"))}\\par`);
-  return ["{\\small\\ttfamily\\leftskip=18pt\\smallskip\\setlength{\\parskip}{0pt}", ...lines, "}"].join("\n");
+  return ["{\\small\\ttfamily\\frenchspacing\\leftskip=18pt\\smallskip\\setlength{\\parskip}{0pt}", ...lines, "}"].join(
+    "\n",
+  );
 }
 
 const SECTIONS = { 1: "section", 2: "subsection", 3: "subsubsection" };

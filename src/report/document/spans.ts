@@ -14,9 +14,10 @@ const LETTER = "(?:dz|[FHMNRUVWdfknprtz])";
 
 /** Abbreviations that are statistics wherever they stand. */
 const ABBREVIATION = `${START}(?:SD|SE|SS|Mdn|df)(?=s?${END})`;
-/** A letter is a statistic before its value, as in "t(12) = 2.1", and in phrases such as "F test" and "Cohen's d". */
+/** A letter is a statistic before its value, as in "t(12) = 2.1", and in phrases such as "F test", "d is" and "Cohen's d". */
 const BEFORE_VALUE = String.raw`${START}${LETTER}(?=²?(?:\([\d.,\s]+\))?\s[=<>≤≥]\s)`;
 const IN_PHRASE = [
+  String.raw`${START}[HMdnprtz](?=\s(?:is|denotes)\s)`,
   String.raw`${START}[FHptz](?=\s(?:test|value|interval|statistic|distribution)s?${END})`,
   String.raw`(?<=(?:Cohen|Pearson|Cramér|Welch|Student|Dunn)['’]s\s|Wallis\s)${LETTER}${END}`,
 ];
