@@ -24,7 +24,7 @@ export interface ValueEffect extends NamedEffect {
   models: AmceRow[];
 }
 
-export function attributeOutcomeName(study: Study, design: AttributeDesign, outcome: AttributeOutcome): OutcomeName {
+function attributeOutcomeName(study: Study, design: AttributeDesign, outcome: AttributeOutcome): OutcomeName {
   const sources = design.profiles.flatMap(({ answers }) => answers.get(outcome.id) ?? []);
   const variables = study.variables.filter(({ id }) => sources.some(({ variable }) => variable === id));
   const isPick = design.kind === "conjoint" && outcome.kind === "choice";

@@ -33,10 +33,11 @@ export function listEffects(effects: NamedEffect[]): string {
       effects.map(({ name }) => `the ${name}`),
       MOST_NAMED,
     );
-  return `the ${first.before}${listOf(
+  const items = listOf(
     effects.map(({ inList }) => inList?.item ?? ""),
     MOST_NAMED,
-  )}${first.after}`;
+  );
+  return `the ${first.before}${first.after ? items.replace(/ others$/, " other") : items}${first.after}`;
 }
 
 /** Each model with its rows for these effects, in the order of the setups. */

@@ -121,7 +121,7 @@ function namedModels(rows: ComparedRow[], { dataset }: Results): string {
 }
 
 /** How many models stand to people on one effect, as the rest of a sentence that starts with its name. */
-export function effectInBrief(effect: NamedEffect, results: Results): string {
+function effectInBrief(effect: NamedEffect, results: Results): string {
   const groups = byStanding(effect.models.map((row) => ({ effect, row })));
   const hasAll = sum(groups.map(([, { length }]) => length)) === results.dataset.setups.length;
   const parts = groups.map(([standing, own], place) => {

@@ -45,7 +45,7 @@ export function answerClauses(
       .slice(0, isBrief ? MOST.brief : MOST.named);
     const parts = leading.map((one, place) => {
       const range = isBrief ? null : brackets(printed, one.row);
-      const value = `${amount(printed, one.row.estimate)}${printed.isShare ? "%" : ""}${range ? ` (${place === 0 ? "95% CI " : ""}${range})` : ""}`;
+      const value = `${amount(printed, one.row.estimate)}${printed.isShare ? "%" : ""}${range ? ` ${place === 0 ? `(95% CI ${range})` : range}` : ""}`;
       return `${value} ${verb === "ranked" ? "for" : verb} “${one.printed.ofOption?.option}”`;
     });
     const rest = !isBrief && own.length > leading.length ? "; the table has the other options" : "";
@@ -81,8 +81,8 @@ export function besidePeople(name: string, means: ModelMean[], isBrief: boolean)
 /** In which conditions of an experiment one model's mean lies above or below the people's, whatever its effects. */
 export function byCondition(name: string, means: ModelMean[], all: MeanComparison[][]): string {
   // A study whose only factor is a draw also has a mean over all its values, which is no condition.
-  const outcomes = all.map((cells) => cells.filter(({ label }) => label));
-  const known = means.filter(({ one, row }) => one.label && row.gap_ci_low !== null);
+  const outcomes = all.map((cells) => cells.filter(({ label }) => label || cells.length === 1));
+  const known = means.filter(({ row }) => row.gap_ci_low !== null);
   const parts = outcomes.flatMap((cells) => {
     const own = known.filter(({ one }) => cells.includes(one));
     const sides = [1, -1].flatMap((side) => {
@@ -91,13 +91,15 @@ export function byCondition(name: string, means: ModelMean[], all: MeanCompariso
         labels.length === cells.length && cells[0]?.isWhole
           ? "every condition"
           : `the ${labels.length > 1 ? "conditions" : "condition"} ${listOf(labels, MOST.named)}`;
-      return labels.length > 0 ? `${side > 0 ? "higher" : "lower"} than among people in ${where}` : [];
+      return labels.length > 0
+        ? `${side > 0 ? "higher" : "lower"} than among people${cells[0]?.label && ` in ${where}`}`
+        : [];
     });
     return sides.length > 0 ? `${cells[0]?.printed.phrase} was ${sides.join(", and ")}` : [];
   });
   if (parts.length === 0)
     return known.length > 0
-      ? `The means of ${name} did not clearly differ from the people's in any condition${known.length < outcomes.flat().length ? " in which they could be compared" : ""}.`
+      ? `The means of ${name} did not clearly differ from the people's in any condition${known.length < all.flat().length ? " in which they could be compared" : ""}.`
       : "";
   return `For ${name}, ${parts.slice(0, MOST.outcomes).join("; ")}${parts.length > MOST.outcomes ? "; the table has further outcomes" : ""}.`;
 }

@@ -113,6 +113,7 @@ export function sampleCautions(results: Results): (string | false)[] {
   return [
     participants.length + setups.length === 0 && "Nobody has answered this study yet, and no model has.",
     participants.length === 0 && setups.length > 0 && "No person has answered yet.",
+    participants.length > 0 && flowOf(results)("analysed") === 0 && "No participant can be analysed yet.",
     isThin &&
       `With fewer than ${LEAST_PEOPLE} people${study.conditions.length > 1 ? " in a condition" : ""}, the tests and intervals say little.`,
     pending > 0 && `The runs are unfinished, with ${counted(pending, "call")} still pending.`,

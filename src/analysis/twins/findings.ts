@@ -62,7 +62,7 @@ function againstBaseline(study: Study, who: string, rows: TwinRow[], most: numbe
         most,
       )}`,
   );
-  return `Compared with ${baselineOf(study)}, ${who} predicted each person's own answer ${parts.join("; ")}.`;
+  return `Compared with ${baselineOf(study)}, ${who} predicted each person's own answer ${parts.join("; and ")}.`;
 }
 
 function twinSetups(results: Results) {
@@ -99,7 +99,7 @@ function ofSpread(study: Study, rows: TwinRow[]): string | false {
       decimal,
     )} times their SD)`;
   });
-  return `Their answers varied ${parts.join("; ")}.`;
+  return `Their answers varied ${parts.join("; and ")}.`;
 }
 
 function ofWorth(study: Study, rows: TwinRow[]): string | false {

@@ -9,7 +9,7 @@ const SEEDS = { experiment: 30, conjoint: 14, survey: 14, inventory: 4 };
 
 /** What no sentence or cell may print: a missing value, an id, an empty list, or a count that does not fit its noun. */
 const BLEMISH =
-  /null|undefined|NaN|Infinity|false|\[object|zz[a-z]|“”|\(\)| {2}| [,.;:](?!\d)|[,;:][,.;:]|(?<!\.)\.\.(?!\.)|(?<![\d.,])[01] others|(?<![\d.,])1 (?:participants|outcomes|setups|model setups|scores|times|twins|personas)/;
+  /null|undefined|NaN|Infinity|false|\[object|zz[a-z]|“”|\(\)| {2}| [,.;:](?!\d)|[,;:][,.;:]|(?<!\.)\.\.(?!\.)|(?<![\d.,])[01] others?|others differences|(?<![\d.,])1 (?:participants|outcomes|setups|model setups|scores|times|twins|personas)/;
 
 const made = new Map<string, ReturnType<typeof generated>>();
 

@@ -40,12 +40,20 @@ const hasInterval = (row: any, estimate: string, low: string, high: string) =>
     ),
   );
 
+const F_COLUMNS = [
+  ["df1", "df2", "f", "p"],
+  ["df", "df_residual", "f", "p"],
+  ["df", "df_within", "f_within", "p_within"],
+];
+
 /** Statistics that must stand together in one row. */
 const IN_ONE_ROW: [RegExp, (row: any, ...parts: string[]) => boolean][] = [
   [
     pattern(String.raw`F\(#, #\) = #, p ([=<>]) #(?:, η²p ([=<]) #)?`),
     (row, df1, df2, f, sign, p, etaSign, eta) =>
-      [roundsTo(df1, row.df1), roundsTo(df2, row.df2), roundsTo(f, row.f), isP(sign, p, row.p)].every(Boolean) &&
+      F_COLUMNS.some(
+        (ids) => [df1, df2, f].every((one, place) => roundsTo(one, row[ids[place]])) && isP(sign, p, row[ids[3]]),
+      ) &&
       (!eta || isP(etaSign, eta, row.partial_eta_squared)),
   ],
   [
@@ -98,7 +106,7 @@ function countsIn(results: any): [string, (number | string)[]][] {
 
 /** Fixed words, and counts of named things, which `words.ts` checks along with the names. */
 const NOT_RESULTS = pattern(
-  String.raw`95%(?= (?:CI|interval|bounds))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|# others|# outcomes compared|for #(?= of the)`,
+  String.raw`95%(?= (?:CI|interval|bounds))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|from −1,? (?:\(all|for only)|# other|# outcomes compared|for #(?= of the)`,
 );
 
 function labelsIn(value: any): string[] {

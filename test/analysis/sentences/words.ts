@@ -25,7 +25,8 @@ function shortened(text: string): string {
     .replace(/(?:[Tt]he effects? of )?(Att.)(?: \((Val..)\))?/g, "#$1=$2");
 }
 
-const list = (item: string) => String.raw`((?:${item})(?:(?:, | and )(?:${item}))*(?: and \d+ others)?)`;
+const list = (item: string) =>
+  String.raw`((?:${item})(?:(?:, | and )(?:${item}))*(?: and \d+ other(?:s| differences))?)`;
 const PARTS = {
   MODELS: list("Mod.|(?:every|any) (?:other )?setup|all \\d+ setups"),
   EFFECTS: list(String.raw`#[\w*=-]+(?: in @\w+)?`),
@@ -33,7 +34,7 @@ const PARTS = {
   CELLS: list(String.raw`(?:Lev..|Drawn.)(?:\+Lev..)*`),
   SIDE: "(Lev..|Drawn.)",
 };
-const othersIn = (listed: string) => Number(listed.match(/(\d+) others$/)?.[1] ?? 0);
+const othersIn = (listed: string) => Number(listed.match(/(\d+) other/)?.[1] ?? 0);
 const idOf = (word: string) => word.toLowerCase();
 
 /** The side of 0 on which an interval lies: 1, −1, or 0 if it holds 0. A value that cannot vary is its own interval. */
@@ -379,7 +380,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     ],
   ];
 
-  const comparedMeans = () => own().filter(({ gap_ci_low }) => gap_ci_low !== null);
+  const comparedMeans = () => own(about.who, null).filter(({ gap_ci_low }) => gap_ci_low !== null);
   const ofMeans: Rule[] = [
     [
       "(higher|lower) than people on OUTCOMES",
@@ -397,7 +398,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     ],
     [
       "did not clearly differ from people on any of the (\\d+)",
-      (count) => comparedMeans().length === Number(count) && !own().some(gapSide),
+      (count) => comparedMeans().length === Number(count) && !comparedMeans().some(gapSide),
     ],
     [
       "(higher|lower) than among people in every condition",
@@ -415,6 +416,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
         return cells.every(isFound) && cells.length + othersIn(listed) === rows.length;
       },
     ],
+    ["(higher|lower) than among people(?! in)", (way) => own().every((row) => gapSide(row) === UP[way])],
     ["did not clearly differ from the people's in any condition", () => !own(about.who, null).some(gapSide)],
   ];
 
