@@ -59,7 +59,9 @@ test("each wording of a demographic question is a column of its own, in the same
     { level: "a", n: "0" },
     { level: "b", n: "1", share: "1" },
   ]);
-  expect([sampleFinding.say(results)].flat().join(" ")).toContain("(asked of 1) were 100.0%");
+  expect([sampleFinding.say(results)].flat().join(" ")).toContain(
+    ", which not everyone was asked, were “Cat” (100.0%)",
+  );
 
   expect((await exported(store, first)).people).toMatchObject([{ pet: "a" }, { pet_wording_2: "b" }]);
 });

@@ -99,23 +99,20 @@ export function meanTables(samples: Samples) {
         }
         room -= cells.length;
         for (const { names, cell } of cells) {
-          // A share's interval can reach past what is possible.
-          const within = (least: number, end: number | null = null) =>
-            end !== null && cell.measure.isShare ? Math.min(1, Math.max(least, end)) : end;
           for (const { model, own, gap, unweighted } of compare(samples, contrastOf([{ ...cell, weight: 1 }]))) {
             if (!own) continue;
             rows.push({
               ...((model && (gap ? model.compared : model.alone)) ?? { origin: dataset.origin }),
               ...{ ...names, kind: model ? "model" : "people", n: own.n, estimate: own.estimate, se: own.se },
               ...{
-                ci_low: within(0, own.ciLow),
-                ci_high: within(0, own.ciHigh),
+                ci_low: own.ciLow,
+                ci_high: own.ciHigh,
                 sd: cellMeans(model ?? samples.people, [cell])?.[0]?.sd ?? null,
               },
               ...{
                 gap: gap?.estimate ?? null,
-                gap_ci_low: within(-1, gap?.ciLow),
-                gap_ci_high: within(-1, gap?.ciHigh),
+                gap_ci_low: gap?.ciLow ?? null,
+                gap_ci_high: gap?.ciHigh ?? null,
               },
               ...weightingCells(unweighted),
             });
