@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { replyFinding } from "../../src/analysis/calls/findings.js";
 import { sampleFinding } from "../../src/analysis/sample/findings.js";
 import { studyText } from "../../src/cli/models/status-text.js";
-import { modelMethods } from "../../src/report/text/model-methods.js";
+import { methodsText } from "../../src/report/text/methods.js";
 import { runSummary } from "../../src/web/researcher/models/summaries.js";
 import { startMock } from "../models/providers/mock-servers.js";
 import { rating, startLab } from "../models/running.js";
@@ -21,8 +21,8 @@ test("a model that was run with and without assigned personas counts once", asyn
   expect(assigned).toBe(`${plain} (assigned)`);
 
   const results = analysed(dataset);
-  expect(modelMethods(results)).toContain("put to 1 language model,");
-  expect(modelMethods(results)).toContain(`The tables also list ${plain} as ${assigned}.`);
+  expect(methodsText(results).join(" ")).toContain("given to 1 large language model,");
+  expect(methodsText(results).join(" ")).toContain("their 2 setups");
   expect(sampleFinding.say(results)[1]).toMatch(/by the language model .* is called a setup, and there were 2\./);
   expect((await runSummary(lab.store, lab.study, {})).totals).toMatchObject({ models: 1, setups: 2 });
 });
@@ -33,8 +33,8 @@ test("a caveat names its model once, and the findings do not call it a failure",
   setup.caveats = [`${setup.model}: 24 items were never asked.`, "Screening on age is about the person."];
 
   const results = analysed(dataset);
-  expect(modelMethods(results)).toContain(
-    `. ${setup.model}: 24 items were never asked. ${setup.model}: Screening on age is about the person.`,
+  expect(methodsText(results).join(" ")).toContain(
+    `. ${setup.model}: 24 items were never asked. Screening on age is about the person.`,
   );
   expect(replyFinding.say(results)).toContain("The methods have notes on how 1 setup was run.");
 });
