@@ -34,7 +34,7 @@ test("a caveat names its model once, and the findings do not call it a failure",
 
   const results = analysed(dataset);
   expect(methodsText(results).join(" ")).toContain(
-    `. ${setup.model}: 24 items were never asked. Screening on age is about the person.`,
+    `] ${setup.model}: 24 items were never asked. Screening on age is about the person.`,
   );
   expect(replyFinding.say(results)).toContain("The methods have notes on how 1 setup was run.");
 });
