@@ -22,21 +22,15 @@ import type { MethodsBlock } from "./text/methods-section.js";
 const REHEARSALS =
   "Simulated models and judges are left out of the report's text and tables. Figures and the supplement show them too.";
 
-/** A paragraph's last full stop, or that before a closing sentence which sends the reader to the supplement. */
-const LAST_STOP = /\.?(?=( The supplement has [^.]*\.)?$)/;
-
-/** Ends the text of a passage with the numbers of its tables and figures, as in "(Table 2 and Figure 1)". */
+/** Ends the text of a passage with the numbers of its tables and figures, as in "See Table 2 and Figure 1." */
 function withCallout(passage: Block[], label: ReturnType<typeof labeller>): Block[] {
   const exhibits = passage.filter(isExhibit);
   if (exhibits.length === 0) return passage;
   const names = listOf(exhibits.map(label));
   const first = passage.findIndex(isExhibit);
-  const last = passage.findLastIndex(
-    (block, place) => place < first && block.kind === "paragraph" && !block.text.startsWith("The supplement has"),
-  );
-  const ending = passage[last];
+  const ending = passage[first - 1];
   if (ending?.kind !== "paragraph") return passage.toSpliced(first, 0, ...paragraphs(`See ${names}.`));
-  return passage.toSpliced(last, 1, ...paragraphs(ending.text.replace(LAST_STOP, ` (${names}).`)));
+  return passage.toSpliced(first - 1, 1, ...paragraphs(`${ending.text} See ${names}.`));
 }
 
 function reportBlocks(results: Results, { opening, cautions, figure, parts }: ResultsSection): Block[] {

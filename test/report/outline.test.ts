@@ -51,7 +51,7 @@ test("the report has a journal's order, and each table and figure follows the te
       expect(paragraphs(passage).join(" ")).toMatch(new RegExp(`(\\(|See )[^()]*${name} ${place + 1}\\b`));
     }
   }
-  expect(paragraphs(report)[0]).toMatch(/\w \(Figure 1\)\.$/);
+  expect(paragraphs(report)[0]).toMatch(/ See Figure 1\.$/);
 });
 
 test("the supplement says once why tables could not be made, and is silent on those that do not apply", async () => {

@@ -83,7 +83,7 @@ test("HTML, Word and LaTeX have the same sentences, cells and italics, in the sa
     await written(writeLatex, results),
   ];
   for (const [page, name, prefix, landmarks] of [
-    ["report", "report", "", [/^In short$/, /\*F\*\(.*η²_p/, /^Figure 1$/, /\(Table 2/]],
+    ["report", "report", "", [/^In short$/, /\*F\*\(.*η²_p/, /^Figure 1$/, /See Table 2/]],
     ["supplement", "tables", "S", [/^Table S\d+ \(continued\)$/, /^R&D, 50%$/, /^far & <wide>$/, /^\*p\* \(Holm\)$/]],
   ] as const) {
     const read = readHtml(readFileSync(join(html, `${page}.html`)));

@@ -29,7 +29,7 @@ function methods(results: Results): string | false {
   return (
     rows.length > 0 &&
     paragraph(
-      `Effects were estimated${setups.length > 0 ? ", separately for people and for each model," : ""} as contrasts between means, with 95% Welch-Satterthwaite intervals.`,
+      `Effects were estimated${setups.length > 0 ? ", separately for people and for each model," : ""} as contrasts between means, with 95% t intervals${rows.some(({ adjusted_for }) => !adjusted_for) ? ` (Welch and Satterthwaite's${rows.some(({ adjusted_for }) => adjusted_for) ? ", where not adjusted" : ""})` : ""}.`,
       isWithin &&
         "Where a respondent contributed to several of these means, the contrast was taken within respondents.",
       "Within each sample, p values were adjusted over the primary outcomes by Holm's method.",
