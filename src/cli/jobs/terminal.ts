@@ -1,5 +1,5 @@
+import { collectSooner } from "../../base/heap.js";
 import type { JobEvent } from "../../jobs/events.js";
-import { collectSooner } from "../../jobs/heap.js";
 import { runJob } from "../../jobs/run-job.js";
 import { sentencesOf } from "../../jobs/sentences.js";
 import type { JobSpec } from "../../jobs/spec.js";

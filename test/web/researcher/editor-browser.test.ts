@@ -98,7 +98,9 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await page.locator("#state .tag").getByText("Finished").waitFor({ timeout: 120_000 });
     await page.goto(`${home}/report/page`, { timeout: 120_000 });
 
-    expect(await page.locator("body").innerText()).toMatch(/include simulated models.*Blame.*rest on 1 participant/s);
+    expect(await page.locator("body").innerText()).toMatch(
+      /Blame.*include simulated models.*included .*1 participant/s,
+    );
     const stored = await rows("answers");
     expect(stored.map(({ item, value }) => `${item}=${value}`).sort()).toEqual([
       "q1_1=5",

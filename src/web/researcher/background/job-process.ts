@@ -1,6 +1,6 @@
+import { collectSooner } from "../../../base/heap.js";
 import { messageOf } from "../../../base/user-error.js";
 import type { JobEnding, JobEvent } from "../../../jobs/events.js";
-import { collectSooner } from "../../../jobs/heap.js";
 import { runJob } from "../../../jobs/run-job.js";
 import type { JobSpec } from "../../../jobs/spec.js";
 import { withStore } from "../../../store/store.js";
