@@ -22,11 +22,13 @@ import type { MethodsBlock } from "./text/methods-section.js";
 const REHEARSALS =
   "Simulated models and judges are left out of the report's text and tables. Figures and the supplement show them too.";
 
-/** Ends the text of a passage with the numbers of its tables and figures, as in "See Table 2 and Figure 1." */
+/** Ends the text of a passage with the numbers of its tables and figures, as in "See Table 2 (Effects) and Figure 1 (Mean answers)." */
 function withCallout(passage: Block[], label: ReturnType<typeof labeller>): Block[] {
   const exhibits = passage.filter(isExhibit);
   if (exhibits.length === 0) return passage;
-  const names = listOf(exhibits.map(label));
+  const names = listOf(
+    exhibits.map((one) => `${label(one)} (${(one.kind === "table" ? one.table : one.figure).title})`),
+  );
   const first = passage.findIndex(isExhibit);
   const ending = passage[first - 1];
   if (ending?.kind !== "paragraph") return passage.toSpliced(first, 0, ...paragraphs(`See ${names}.`));

@@ -29,7 +29,7 @@ export function amceDisplays(results: Results): Display[] {
       ...{ id: `amce-${id}`, title: `Effects of the attributes on ${printed.phrase}`, head, rows },
       words: columns.hasOwnColumn ? [0, head.length - 1] : [0],
       note: paragraph(
-        `Each value's effect against its attribute's first (AMCE)${printed.unit && `, in${printed.unit}`}, with its 95% CI${hasPeople ? `; the mean is over the profiles that show the value${printed.isShare ? ", in percent" : ""}` : ""}.`,
+        `Each value's effect against its attribute's first (AMCE)${printed.unit && `, in${printed.unit}`}, with its 95% CI${hasPeople ? `; the people's mean is ${printed.isShare ? "the percentage chosen" : "their mean rating"} among the profiles with that value` : ""}.`,
         columns.note,
         rest,
       ),

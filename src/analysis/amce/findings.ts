@@ -91,7 +91,8 @@ function byAttribute(judged: Judged<ValueEffect>[], namesValue: boolean): Judged
     const isAlike = own.filter((one) => one.row.verdict === row.verdict).length === attribute.values.length - 1;
     const isSummary =
       isAlike && own.length > 1 && row.verdict !== "undecided" && (row.verdict === "matched" || !namesValue);
-    const item = `${attributePhrase(attribute)}${isSummary || attribute.values.length === 2 ? "" : ` (“${effect.label}”)`}`;
+    const isOneOfSeveral = own.filter((one) => one.row.verdict === row.verdict).length > 1;
+    const item = `${attributePhrase(attribute)}${isSummary || attribute.values.length === 2 ? "" : ` (${isOneOfSeveral ? "for example " : ""}“${effect.label}”)`}`;
     return {
       row,
       effect: { ...effect, isSummary, name: `effect of ${item}`, inList: { before: "effects of ", item, after: "" } },

@@ -49,8 +49,8 @@ function agreementParagraph(results: Results, table: string): string {
         : `every ${setup} did better${behind.length > 0 ? ` except ${listOf(behind.map(name), MOST_NAMED)}` : ""}`;
   const scope =
     none.effects === 1
-      ? "On the one primary effect that could be compared, the gap from people"
-      : `Over ${count(none.effects ?? 0)} primary effects, the typical gap from people (its root mean square)`;
+      ? "On the one effect that could be compared, a setup's error in predicting the people's effect"
+      : `Over the ${count(none.effects ?? 0)} effects tested among people, a setup's typical error in predicting them (the root mean square)`;
   const [least, most] = [decimal(best.rms_gap), decimal(worst.rms_gap)];
   const span =
     least === most
@@ -59,8 +59,9 @@ function agreementParagraph(results: Results, table: string): string {
   return paragraph(
     `${scope} ${span}.`,
     unranked,
-    `Predicting no effect at all would leave a gap of ${decimal(none.rms_gap)}, and ${beaten}.`,
-    half?.effects === none.effects && `Between two halves of the people, the gap was ${decimal(half.rms_gap)}.`,
+    `Predicting no effect at all would give an error of ${decimal(none.rms_gap)}, and ${beaten}.`,
+    half?.effects === none.effects &&
+      `Predicting one half of the people from the other gave an error of ${decimal(half.rms_gap)}.`,
   );
 }
 
@@ -83,13 +84,13 @@ export function setupsFinding(table: string, figures: string[], part: Finding["p
       ];
       const display: Display = {
         id: table,
-        title: "Each setup against the people, over the primary effects",
+        title: "Each setup against the people, over all effects tested",
         head: [
           "Setup",
           ...(isUneven ? ["Effects"] : []),
           "Same sign",
           ...(hasSlopes ? ["r", "Slope"] : []),
-          "Typical gap",
+          "Typical error",
         ],
         rows: [
           ...models.map((row) => [name(row), ...cells(row)]),
@@ -98,7 +99,7 @@ export function setupsFinding(table: string, figures: string[], part: Finding["p
         ],
         words: [0],
         note: paragraph(
-          "Same sign is the share of effects that go the people's way, and the typical gap is the root mean square, in the people's SDs.",
+          "Same sign is the share of effects that go the people's way, and the typical error is the root mean square of the setup's effects minus the people's, in the people's SDs.",
           hasSlopes && "The slope is that of the people's effects on the setup's, so below 1 the setup exaggerates.",
           "Halves are noisier than the whole sample, so a good model can beat that yardstick.",
         ),

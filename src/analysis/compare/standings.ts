@@ -46,17 +46,26 @@ const STANDINGS = {
     did: (effects: string) => `matched people on ${effects}`,
     was: (models: string) => `matched people's in ${models}`,
   },
+  matchedNone: {
+    did: (effects: string) => `matched people on ${effects}, which neither clearly showed`,
+    was: (models: string) => `matched people's in ${models}, being clear in neither`,
+  },
   both: {
     did: (effects: string) => `showed ${effects} as people did, though the data cannot tell whether as strongly`,
-    was: (models: string) => `was shown by ${models} as by people, though the data cannot tell whether as strongly`,
+    was: (models: string) =>
+      `went the same way as among people in ${models}, though whether it had the same size is uncertain`,
   },
   onlyPeople: {
-    did: (effects: string) => `did not clearly show ${effects}, but did not clearly differ from people either`,
-    was: (models: string) => `was not clear in ${models}, but did not clearly differ from people's either`,
+    did: (effects: string) =>
+      `did not clearly show ${effects}, though its estimate could not be told apart from the people's`,
+    was: (models: string) =>
+      `was not clear in ${models}, though the estimates could not be told apart from the people's`,
   },
   onlyModel: {
-    did: (effects: string) => `showed ${effects} clearly where people did not, but did not clearly differ from them`,
-    was: (models: string) => `was clear in ${models} and not among people, but did not clearly differ from theirs`,
+    did: (effects: string) =>
+      `showed ${effects}, which fell short of significance among people, though the two estimates could not be told apart`,
+    was: (models: string) =>
+      `was clear in ${models} and fell short of significance among people, though the estimates could not be told apart`,
   },
   neither: {
     did: (effects: string) => `did not clearly show ${effects}, and nor did people`,
@@ -70,6 +79,7 @@ const ORDER = Object.keys(STANDINGS) as Standing[];
 function standingIn({ effect: { people }, row }: Judged): Standing | null {
   if (!people || row.verdict === null) return null;
   if (isApart(row)) return "apart";
+  if (row.verdict === "matched" && !showsEffect(row) && !showsEffect(people)) return "matchedNone";
   if (row.verdict !== "undecided") return row.verdict as Standing;
   if (showsEffect(people)) return showsEffect(row) ? "both" : "onlyPeople";
   return showsEffect(row) ? "onlyModel" : "neither";
@@ -145,7 +155,9 @@ function effectInBrief(effect: NamedEffect, results: Results): string {
 export function effectsAcrossModels(effects: NamedEffect[], all: number, results: Results): string {
   const sentences = effects.flatMap((effect) => {
     const claim = effectInBrief(effect, results);
-    return claim ? `The ${effect.name} ${claim}.` : [];
+    const untested = effect.models.filter(({ verdict }) => verdict === null);
+    const rest = untested.length > 0 ? ` It could not be tested in ${namedModels(untested, results)}.` : "";
+    return claim ? `The ${effect.name} ${claim}.${rest}` : [];
   });
   if (sentences.length === 0) return "";
   return paragraph(...sentences, sentences.length < all && "The other effects are in the table.");

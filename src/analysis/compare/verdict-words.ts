@@ -1,6 +1,6 @@
 import { entryOf } from "../../base/record.js";
 import { featuredSetups } from "../drawing/featured-setups.js";
-import { withInterval } from "../prose/apa.js";
+import { amount, withInterval } from "../prose/apa.js";
 import { paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
@@ -32,7 +32,7 @@ export const verdictWords = (row: Gap = {}) =>
   isApart(row) ? "differs from people" : (entryOf(VERDICT_WORDS, row.verdict ?? "") ?? "");
 
 const VERDICT_NOTE =
-  "The words rest on the 95% CI of the model's effect minus the people's: “matches people” if it lies within the margin, and “cannot tell” if it neither does so nor excludes 0.";
+  "The words compare the model's effect with the people's by the 95% CI of their difference. “Matches people” means that this CI lies within ± the margin, and “cannot tell” that it includes 0 but reaches beyond the margin; all other words mean that the two clearly differ.";
 
 /** The columns of a table of effects: the people, and then each featured model with its verdict. */
 export function effectColumns(effects: NamedEffect[], results: Results, most = 3) {
@@ -47,6 +47,7 @@ export function effectColumns(effects: NamedEffect[], results: Results, most = 3
   return {
     head: [
       ...(hasPeople ? ["People"] : []),
+      ...(hasVerdicts ? ["Margin"] : []),
       ...featured.map(({ name }) => name),
       ...(hasOwnColumn ? ["Comparison"] : []),
     ],
@@ -54,6 +55,7 @@ export function effectColumns(effects: NamedEffect[], results: Results, most = 3
     hasOwnColumn,
     cellsOf: ({ printed, people, models }: NamedEffect) => [
       ...(hasPeople ? [withInterval(printed, people)] : []),
+      ...(hasVerdicts ? [amount(printed, models.find(({ margin }) => margin !== null)?.margin)] : []),
       ...featured.flatMap(({ key }) => {
         const row = models.find((one) => setupKey(one) === key);
         const parts = [withInterval(printed, row), verdictWords(row)];

@@ -10,5 +10,5 @@ export default defineAnalysis({
   headline: correctedHeadline,
   methods: (results) =>
     withNumbers(correctedRows(results, "corrected"), "estimate").length > 0 &&
-    `People's means were combined with those of their twins and of further personas by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). This assumes that people and further personas are random draws from one population, which was declared as: “${results.dataset.study.definition.analysis.corrected?.population}”`,
+    `People's means were combined with those of a model, which answered both the people's cases (as their twins) and further ones, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). This assumes that the cases which people answered, and the further cases which only the model answered, are random draws from one population. That population was declared as: “${results.dataset.study.definition.analysis.corrected?.population}”`,
 });

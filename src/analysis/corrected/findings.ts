@@ -93,7 +93,7 @@ export const correctedFinding: Finding = {
       `People's answers were combined with those of ${setupNamer(setups)(first)}, whose bias was measured on the people's twins and removed${first.weighted ? ", using the survey weights" : ""}.`,
       ...sentences,
       last &&
-        `${own.length > 1 ? "The last estimate" : "This estimate"}, from ${count(last.n)} people, is as precise as one from ${count(last.worth)} people without the model.`,
+        `${own.length > 1 ? "That last corrected estimate" : "This corrected estimate"}, from ${count(last.n)} people, is as precise as one from ${count(last.worth)} people without the model.`,
       own.length < rows.length && "The other estimates are in the table.",
       withheld,
     );

@@ -12,13 +12,11 @@ export default defineAnalysis({
   methods(results) {
     const rows = distanceRows(results, "distribution_distance");
     const [people, models] = [rows.some((row) => row.weighted), rows.some((row) => row.model_weighted)];
-    const sides =
-      people && models ? "people and for personas or twins with weights" : people ? "people only" : "personas only";
-    const weights =
-      people || models ? `weighted shares (with Kish's effective sample size; for ${sides})` : "unweighted shares";
+    const sides = people && models ? "of both" : people ? "of the people" : "of the model";
+    const weights = people || models ? `shares that use the survey weights ${sides}` : "unweighted shares";
     return (
       rows.length > 0 &&
-      `The distributions of a model's and the people's answers were compared on ${weights}, by the total variation distance, the Jensen-Shannon divergence and, for ratings, the Wasserstein distance. Two yardsticks were a uniform guess and the distance expected between two samples of people.`
+      `The distributions of a model's and the people's answers were compared on ${weights}, by the total variation distance, the Jensen-Shannon divergence and, for ratings, the Wasserstein distance. For comparison, the same distances were computed for a guess that all answers are equally common, and between two samples of people.`
     );
   },
 });

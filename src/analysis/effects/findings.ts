@@ -61,7 +61,8 @@ function besidePeople(name: string, judged: Judged<Comparison>[], outcomes: numb
   );
   return paragraph(
     ...told.map(([{ phrase }, own]) => modelInFull(`On ${phrase}, ${name}`, own)),
-    !!differing?.length && `It also differed from people in some effects on ${listOf(differing, MOST.outcomes)}.`,
+    !!differing?.length &&
+      `It also differed from people in at least one effect on ${listOf(differing, MOST.outcomes)}.`,
     !!alike?.length &&
       `${told.length > 0 ? "It" : name} did not clearly differ from people in any effect on ${listOf(alike, MOST.outcomes)}.`,
   );

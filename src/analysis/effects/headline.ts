@@ -81,7 +81,7 @@ function ofModel(name: string, all: Judged<Comparison>[], effects: Comparison[],
     all.filter((one) => !isLead(one) && differsFromPeople(one.row)).map(({ effect }) => effect.printed.phrase),
   );
   const topic = byOutcome(results).length > 1 ? `On ${lead?.printed.phrase}, ` : "";
-  return `${topic}${name} ${modelInBrief(told)}${elsewhere.size > 0 ? `; it ${told.some(({ row }) => differsFromPeople(row)) ? "also " : ""}differed from people in some effects on ${listOf(elsewhere, 2)}` : ""}.`;
+  return `${topic}${name} ${modelInBrief(told)}${elsewhere.size > 0 ? `; it ${told.some(({ row }) => differsFromPeople(row)) ? "also " : ""}differed from people in at least one effect on ${listOf(elsewhere, 2)}` : ""}.`;
 }
 
 /** The people's leading effects in a sentence, and the models' in one or two. */

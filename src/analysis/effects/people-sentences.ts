@@ -224,7 +224,7 @@ function holmSentence(all: Comparison[]): string | false {
   if (tested.length < 2 || shown.length === 0) return false;
   const lost = shown.filter((one) => !survives(one.people));
   const correction = `After Holm's correction for the ${count(tested.length)} contrasts tested`;
-  if (lost.length === 0) return `${correction}, every clear effect remained significant.`;
+  if (lost.length === 0) return `${correction}, ${listEffects(shown)} remained significant.`;
   return `${correction}, ${listEffects(lost)} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be chance.`;
 }
 

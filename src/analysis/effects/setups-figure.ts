@@ -21,7 +21,7 @@ const HEIGHT = 190;
 /** A specification curve (Simonsohn, Simmons & Nelson, 2020) of the leading effect. */
 export const setupsFigure = defineFigure({
   id: "effect_by_setup",
-  title: "The leading effect in every setup",
+  title: "One effect across all setups",
   rows: (results) => effectRows(results, "effects").filter(({ primary }) => primary),
   draw(_, results) {
     const [lead] = leadingFirst(primaryComparisons(results), results);

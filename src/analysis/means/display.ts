@@ -4,7 +4,7 @@ import { featuredSetups } from "../drawing/featured-setups.js";
 import { amount, capitalised, withInterval } from "../prose/apa.js";
 import { count, decimal } from "../prose/numbers.js";
 import { outcomeTitle } from "../prose/outcome-names.js";
-import { listOf, paragraph } from "../prose/prose.js";
+import { paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import type { MeanComparison } from "./cells.js";
@@ -48,15 +48,15 @@ export function meansDisplay(results: Results): Display[] {
   const [only, second] = outcomes;
   if (!only) return [];
   const isWeighted = all.some(({ people, models }) => (people ?? models[0])?.weighted);
-  const kinds = [
-    ...(all.some(({ printed }) => !printed.isShare) ? [isByCell ? "means with their SDs" : "means"] : []),
-    ...(all.some(({ printed }) => printed.isShare) ? ["percentages"] : []),
-  ];
+  const [hasMeans, hasShares] = [false, true].map((isShare) => all.some(({ printed }) => printed.isShare === isShare));
+  const means = isByCell ? "means, with SDs in brackets" : "means";
+  const kinds =
+    hasMeans && hasShares ? `percentages for choices, and otherwise ${means}` : hasShares ? "percentages" : means;
   return [
     {
       id: "means",
       title: !isByCell
-        ? "Answers of each sample"
+        ? "Mean answers"
         : second
           ? "Answers in each condition"
           : `${capitalised(only[0].printed.phrase)} in each condition`,
@@ -68,7 +68,7 @@ export function meansDisplay(results: Results): Display[] {
       ],
       ...{ rows, words: [0] },
       note: paragraph(
-        `${capitalised(`${isWeighted ? "weighted " : ""}${listOf(kinds)}`)}${isByCell ? "" : ", with 95% CIs"}${results.dataset.study.definition.analysis.effects?.covariates ? ", not adjusted for the covariates" : ""}.`,
+        `${capitalised(`${isWeighted ? "weighted " : ""}${kinds}`)}${isByCell ? "" : ", with 95% CIs"}${results.dataset.study.definition.analysis.effects?.covariates ? ", not adjusted for the covariates" : ""}.`,
         others > 0 && "The supplement has the other setups.",
         rest,
       ),

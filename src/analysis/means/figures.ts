@@ -29,12 +29,15 @@ export const meansFigure = defineFigure({
       }));
       return shown.length > 0 ? { title: outcomeTitle(printed), rows: marked } : [];
     });
+    const drawn = rows.filter((row) => marksOf([row], 1).length > 0);
     const isWhole = sum(panels.map((panel) => panel.rows.length)) === outcomes.flat().length;
     return {
       rows: forest(series, panels),
       caption: paragraph(
-        `${rows.some(({ weighted }) => weighted) ? "Weighted means" : "Means"} with their 95% confidence intervals.`,
-        rows.some(({ ci_low }) => ci_low === null) && "Answers that do not vary have no interval.",
+        `${rows.some(({ weighted }) => weighted) ? "Weighted means" : "Means"} with their 95% confidence intervals${results.dataset.study.definition.analysis.effects?.covariates ? ", not adjusted for the covariates" : ""}.`,
+        drawn.some(({ ci_low }) => ci_low === null) && "A single or fixed answer has no interval.",
+        drawn.some(({ sd, ci_low }) => sd === 0 && ci_low !== null) &&
+          "Repeats that happen to agree get their interval from how much that model's answers usually vary.",
         !isWhole && "The supplement has the other means.",
         why,
       ),

@@ -68,9 +68,9 @@ export function modelsParagraph(results: Results): string {
       ? `the language ${models.length > 1 ? "models" : "model"} ${listOf(sizes.map((row, place) => `${setupNamer(setups)(row)} (${described(row, setups[place])})`))}`
       : `${counted(models.length, "language model")}: ${listOf(models, MOST_NAMED)}`;
   return paragraph(
-    `The ${participants.length > 0 ? "same questions" : "questions"} were answered by ${who}.`,
+    `The questionnaire was ${participants.length > 0 ? "also " : ""}answered by ${who}.`,
     setups.length > 1 &&
       `A model with one choice of prompt and settings is called a setup${setups.length > models.length ? `, and there were ${count(setups.length)}` : ""}.`,
-    usual.length > 0 && `Unless its name says otherwise, such a model was asked ${listOf(usual)}.`,
+    usual.length > 0 && `A setup that goes by its model's name alone was asked ${listOf(usual)}.`,
   );
 }

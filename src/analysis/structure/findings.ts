@@ -124,7 +124,7 @@ export const structureFinding: Finding = {
         alphas.length > 0 && `For ${setup.name}, ${reliabilityClause(study, alphas)}.`,
         clause && (alphas.length > 0 ? `${capitalised(clause)}.` : `For ${setup.name}, ${clause}.`),
         measured[0] &&
-          `The congruence of its principal components with the people's was ${spanOf(measured.map((row) => row.congruence))}${expected ? `, where another sample of ${count(measured[0].n)} people would typically reach ${expected}` : ""}.`,
+          `The congruence of its principal components with the people's was ${spanOf(measured.map((row) => row.congruence))}${expected ? `, for its ${count(measured[0].n)} respondents with complete answers; another sample of as many people would typically reach ${expected}` : ""}.`,
         style &&
           ofPeople &&
           `${setup.name} used an end of the scale for ${percent(style.extreme)} of its ratings, and people for ${percent(ofPeople.extreme)}${style.weighted || ofPeople.weighted ? " (weighted)" : ""}.`,

@@ -91,7 +91,7 @@ export const loadingsFigure = defineFigure({
     return {
       rows: [[labels.panel(top), ...panels], caption("Principal component", { dx: labels.width / 2 })],
       caption: paragraph(
-        `Loadings of each item, after reverse scoring: blue is positive and red negative${hasRoom ? `, and those from ${coefficient(SALIENT)} up are printed` : ""}.`,
+        `Loadings of each item, after reverse scoring: blue is positive and red negative${hasRoom ? `, and those of ${coefficient(SALIENT)} or more in either direction are printed` : ""}.`,
         "Where the items group as their scores intend, each score's items are dark in one column.",
         why,
       ),

@@ -115,7 +115,7 @@ function ofWorth(study: Study, rows: TwinRow[]): string | false {
   const gain =
     best.gain_ceiling < 1.01
       ? "such model answers would add next to no precision to the people's"
-      : `any number of such model answers could multiply the people's effective sample size by at most ${decimal(best.gain_ceiling)}${where}`;
+      : `even very many such model answers can be expected to multiply the people's effective sample size by about ${decimal(best.gain_ceiling)}${where}`;
   return `${within} correlated with their people at r = ${rangeOf(
     known.map(({ r_within }) => r_within),
     coefficient,
@@ -139,7 +139,7 @@ export const twinsFinding: Finding = {
           `The accuracy of ${who} cannot be scored, since the answers have no bounds.`,
         only &&
           !second &&
-          `Their ${only.weighted ? "weighted " : ""}accuracy was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for that guess.`,
+          `Their ${only.weighted ? "weighted " : ""}accuracy (${outcomeName(study, only.outcome).isShare ? "the share of answers that match the person's" : "one minus the mean distance from the person's answer, as a share of the scale"}) was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for that guess.`,
         ofSpread(study, rows),
         ofWorth(study, rows),
       );

@@ -87,7 +87,7 @@ export function availabilityMethods(dataset: Dataset): string[] {
   return [
     paragraph(
       `The data were ${asked.length > 0 ? "collected from the models and " : ""}analysed with Twinpanel ${SOFTWARE.version}.`,
-      `Its replication package holds ${listOf(contents)}.`,
+      `The study's replication package holds ${listOf(contents)}.`,
       `Every table and figure can be made again from it${dataset.setups.length > 0 ? ", with no call to a model" : ""}.`,
       isHosted && "Asking the models again may give other replies, since providers change and withdraw them.",
       fillIn("where the replication package can be found"),

@@ -66,7 +66,7 @@ describe("the check of claims notices", () => {
     ["did not clearly differ between (“?Lev.*?) and (?=“?Lev)", "was higher for $1 than for "],
     ["was shown by people but not by", "was reversed in"],
     ["was reversed in Mod.( and Mod.)?;", "was reversed in every setup;"],
-    ["but did not clearly differ from people either", "and nor did people"],
+    ["though its estimate could not be told apart from the people's", "and nor did people"],
     ["did better except .*?\\.", "did better."],
   ])("“%s” turned into “%s”", (words, wrong) => {
     paragraphs ??= KINDS.flatMap((kind) => Array.from({ length: SEEDS[kind] }, (_, seed) => usual(kind, seed))).flatMap(

@@ -15,7 +15,7 @@ function shortened(text: string): string {
     .replace(/Profile … /g, "")
     .replace(/Sum (?=Drawn)/g, "")
     .replace(/“(Lev..(?:, Lev..)+)”/g, (_, levels) => levels.replaceAll(", ", "+"))
-    .replace(/[“”?]/g, "")
+    .replace(/[“”?]|(?<=\()for example /g, "")
     .replace(/[Tt]he (?:share who \w+|rank number of) (Opt..)(?: for Quest.)?/g, "@$1")
     .replace(/(?:[Tt]he (?:rating of|answer to) |(?<= on |, | and ))(Quest.)\b(?! \[)/g, "@$1")
     .replace(/a profile's chance of being chosen/g, "@Questa")
@@ -86,17 +86,17 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
   ],
   [
     "showed EFFECTS as people did, though the data cannot tell whether as strongly",
-    "was shown by MODELS as by people, though the data cannot tell whether as strongly",
+    "went the same way as among people in MODELS, though whether it had the same size is uncertain",
     (model, people) => isUnsure(model) && shows(model) * shows(people) === 1,
   ],
   [
-    "did not clearly show EFFECTS, but did not clearly differ from people either",
-    "was not clear in MODELS, but did not clearly differ from people's either",
+    "did not clearly show EFFECTS, though its estimate could not be told apart from the people's",
+    "was not clear in MODELS, though the estimates could not be told apart from the people's",
     (model, people) => isUnsure(model) && !shows(model) && !!shows(people),
   ],
   [
-    "showed EFFECTS clearly where people did not, but did not clearly differ from them",
-    "was clear in MODELS and not among people, but did not clearly differ from theirs",
+    "showed EFFECTS, which fell short of significance among people, though the two estimates could not be told apart",
+    "was clear in MODELS and fell short of significance among people, though the estimates could not be told apart",
     (model, people) => isUnsure(model) && !!shows(model) && !shows(people),
   ],
   [
@@ -288,7 +288,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       (one) => rowsOf(one).every((row) => row.estimate * row.unweighted_estimate < 0),
     ],
     [
-      "differed from people in some effects on OUTCOMES",
+      "differed from people in at least one effect on OUTCOMES",
       (listed) => onOutcomes(listed, (outcome) => own(about.who, outcome).some(differs)),
     ],
     [
