@@ -32,7 +32,7 @@ export const verdictWords = (row: Gap = {}) =>
   isApart(row) ? "differs from people" : (entryOf(VERDICT_WORDS, row.verdict ?? "") ?? "");
 
 const VERDICT_NOTE =
-  "The words compare the model's effect with the people's by the 95% CI of their difference. “Matches people” means that this CI lies within ± the margin, and “cannot tell” that it includes 0 but reaches beyond the margin; all other words mean that the two clearly differ.";
+  "The words compare the model's effect with the people's by the 95% CI of their difference. “Matches people” means that this CI lies within the margin on either side of 0, and “cannot tell” that it includes 0 but reaches beyond the margin; all other words mean that the two clearly differ.";
 
 /** The columns of a table of effects: the people, and then each featured model with its verdict. */
 export function effectColumns(effects: NamedEffect[], results: Results, most = 3) {

@@ -223,8 +223,8 @@ function holmSentence(all: Comparison[]): string | false {
   const shown = tested.filter((one) => showsEffect(one.people as ComparedRow));
   if (tested.length < 2 || shown.length === 0) return false;
   const lost = shown.filter((one) => !survives(one.people));
-  const correction = `After Holm's correction for the ${count(tested.length)} contrasts tested`;
-  if (lost.length === 0) return `${correction}, ${listEffects(shown)} remained significant.`;
+  const correction = `After Holm's correction for the ${count(tested.length)} contrasts tested${tested.some(isInteraction) ? " (main effects and interactions)" : ""}`;
+  if (lost.length === 0) return `${correction}, every clear effect remained significant.`;
   return `${correction}, ${listEffects(lost)} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be chance.`;
 }
 

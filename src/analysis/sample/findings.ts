@@ -55,13 +55,14 @@ function demographicSentences(results: Results): string[] {
     const answered = withNumbers(rows, "share").filter(
       ({ share, level }) => share > 0 && categoriesOf(variable).some(({ value }) => String(value) === level),
     );
+    const none = rows.find((row) => row.share && !answered.some((one) => one === row))?.share;
     const isCut = answered.length > MOST.levels;
     const told = isCut
       ? answered.toSorted((first, second) => second.share - first.share).slice(0, MOST.levels)
       : answered;
     const parts = told.map(({ level, share }) => `“${groupLabel(study, variable.id, level)}” (${percent(share, 1)})`);
     return parts.length > 0
-      ? `${isCut ? "The commonest answers" : "Answers"} to ${question} were ${listOf(parts)}.`
+      ? `${isCut ? "The commonest answers" : "Answers"} to ${question} were ${listOf(parts)}${none ? `; ${percent(none, 1)} gave no answer` : ""}.`
       : [];
   });
 }

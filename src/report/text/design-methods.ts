@@ -58,7 +58,8 @@ function randomisation(study: Study): string {
       : [];
   });
   return paragraph(
-    draws.length > 0 && `For each respondent, the text was varied at random in ${listOf(draws, MOST_NAMED)}.`,
+    draws.length > 0 &&
+      `For each respondent, and independently of their condition, a value was drawn at random and put into the text for ${listOf(draws, MOST_NAMED)}.`,
     ...sampled,
     shuffled.length > 0 && `Some ${listOf(shuffled)} came in a random order.`,
     conditional.length > 0 &&

@@ -44,7 +44,7 @@ test("each setup's line sets its effects against the people's, in their SDs", as
     { model: "flat", sign_agreement: 0, r: null, slope: null, rms_gap: ofNothing },
     { kind: "no_effect", effects: 3, sign_agreement: null, r: null, slope: null, rms_gap: ofNothing },
   ]);
-  expect(said).toContain("would leave a gap of 1.15, and only wayward did better.");
+  expect(said).toContain("would give an error of 1.15, and only wayward did better.");
 });
 
 test("an effect that the people lack is left out, and no other takes its place", async () => {

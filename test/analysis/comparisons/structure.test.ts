@@ -35,7 +35,7 @@ test("a congruence is judged against what as many people reach", async () => {
   const alike = judged({ m: draw("alike", 100) });
   expect(alike.found.some(({ congruence }) => congruence < 0.95)).toBe(true);
   expect(alike.said).toMatch(
-    /The items grouped as they did for people\. The congruence .* 100 people would typically reach/,
+    /The items grouped as they did for people\. The congruence .* 100 respondents .* people would typically reach/,
   );
   expect(judged({ other: draw("other", 50), m: draw("alike", 100) }).found).toEqual(alike.found);
 

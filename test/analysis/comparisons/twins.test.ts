@@ -60,7 +60,9 @@ test("weights count in the accuracies, the lead and the mean gap, which is that 
   });
   const [a, b] = rows(tables, "equivalence_by_cell").map(({ difference }) => difference);
   expect(row.mean_gap).toBeCloseTo((15 * a + 8 * b) / 23, 12);
-  expect(said).toContain("Their weighted accuracy was 79.3%");
+  expect(said).toContain(
+    "Their weighted accuracy (one minus the mean distance from the person's answer, as a share of the scale) was 79.3%",
+  );
 });
 
 test("the baseline for a choice is the others' weighted mode", () => {
