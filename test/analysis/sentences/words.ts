@@ -80,6 +80,11 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
     (model) => model.verdict === "undecided" && differs(model),
   ],
   [
+    "matched people on EFFECTS, which neither clearly showed",
+    "matched people's in MODELS, being clear in neither",
+    (model, people) => model.verdict === "matched" && !shows(model) && !shows(people),
+  ],
+  [
     "matched people on EFFECTS",
     "matched people's in MODELS",
     (model) => model.verdict === "matched" && Math.max(-model.gap_ci_low, model.gap_ci_high) < model.margin,
