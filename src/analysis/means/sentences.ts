@@ -71,7 +71,7 @@ export function besidePeople(name: string, means: ModelMean[], isBrief: boolean)
   ];
   if (known.length === 0) return `${name} could not be compared with people.`;
   if (parts.length === 0)
-    return `${name} did not clearly differ from people on ${neither.length > MOST.brief ? `any of the ${count(neither.length)} outcomes' means` : listOf(neither)}.`;
+    return `${name} did not clearly differ from people on ${neither.length > MOST.brief ? `any of the ${count(neither.length)} outcomes compared, in its mean answer` : listOf(neither)}.`;
   return paragraph(
     `${name} was ${parts.join("; it was ")}.`,
     !isBrief && neither.length > 0 && `It did not clearly differ from them on ${listOf(neither, most)}.`,
