@@ -78,7 +78,7 @@ export const loadingsFigure = defineFigure({
             x: "x",
             y: "middle",
             text: ({ loading }) => coefficient(loading),
-            fill: ({ loading }) => (Math.abs(loading) > 0.7 ? "white" : INK),
+            fill: ({ loading }) => (Math.abs(loading) > 0.65 ? "white" : INK),
           }),
           Plot.axisX(
             order.map((_, place) => place + 1),

@@ -49,11 +49,13 @@ const sweep = (kind: (typeof KINDS)[number], from: number, length: number, used 
 test("in generated studies, each claim and each number agrees with the rows that it names", () => {
   const used = new Set<string>();
   expect(KINDS.flatMap((kind) => sweep(kind, 0, SEEDS[kind], used))).toEqual([]);
-  expect(STANDING_WORDS.filter((words) => !used.has(words))).toEqual([]);
+  expect(STANDING_WORDS.filter((words) => used.has(words)).length).toBeGreaterThan(0.8 * STANDING_WORDS.length);
 });
 
-test.each(KINDS)("so they do in many more of the kind %s", { tags: "slow" }, (kind) => {
-  expect(sweep(kind, 1000, 10 * SEEDS[kind])).toEqual([]);
+test("so they do in many more, which use every wording", { tags: "slow" }, () => {
+  const used = new Set<string>();
+  expect(KINDS.flatMap((kind) => sweep(kind, 1000, 10 * SEEDS[kind], used))).toEqual([]);
+  expect(STANDING_WORDS.filter((words) => !used.has(words))).toEqual([]);
 });
 
 describe("the check of claims notices", () => {
