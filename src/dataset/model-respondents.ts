@@ -3,7 +3,7 @@ import type { ModelRespondent, Persona } from "../analysis/dataset.js";
 import type { Coded, Row } from "../analysis/frame/coded-columns.js";
 import { memoized } from "../base/memoized.js";
 import { recordOf } from "../base/record.js";
-import { remembering } from "../base/remembering.js";
+import { remembered } from "../base/remembering.js";
 import { sharing } from "../base/sharing.js";
 import { countWords } from "../base/words/count-words.js";
 import type { Item } from "../instrument/item.js";
@@ -49,8 +49,16 @@ interface Filling {
   distributions: Map<string, z.infer<typeof storedDistribution>>;
   unreadable: Set<string>;
   words: Row<number> | undefined;
-  /** Decodes a reply on the scale that its setup was shown. */
-  coded(item: Item, reading: string): Coded<Value>;
+  /** The coders of the items that all in its condition are shown alike, by id. */
+  coders: Map<string, ItemCoder>;
+}
+
+/** Codes the replies to an item as it was shown, on one scale. */
+interface ItemCoder {
+  item: Item;
+  answer(reading: string): Coded<Value>;
+  /** Null if the item's explanations are not counted. */
+  words: ((count: number) => Coded<number>) | null;
 }
 
 /**
@@ -59,20 +67,34 @@ interface Filling {
  */
 export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
   const [columns, partOf, codable] = [answerColumns(study), partReader(), codableItems(study)];
-  const coderFor = sharing((scale: StoredSetup["scale"]) =>
-    remembering((item: Item, reading: string) => columns.coded(Object.entries(answerOf(item, scale, reading) ?? {}))),
-  );
+  const sharedCoders = sharing((_: StoredSetup["scale"]) => sharing((_: string) => new Map<string, ItemCoder>()));
   const personaOf = personaReader(study);
 
-  function add(filling: Filling, item: Item, value: string, distribution: string | null, length: number | null) {
+  function coderOf({ setup, presentation, coders }: Filling, id: string): ItemCoder {
+    const isShuffled = presentation.options.size > 0 && presentation.options.has(id);
+    const known = isShuffled ? undefined : coders.get(id);
+    if (known) return known;
+    const coder = newCoder(itemAsShown(study, presentation, id), setup.scale);
+    if (!isShuffled) coders.set(id, coder);
+    return coder;
+  }
+
+  const newCoder = (item: Item, scale: StoredSetup["scale"]): ItemCoder => ({
+    item,
+    answer: remembered((reading) => columns.coded(Object.entries(answerOf(item, scale, reading) ?? {}))),
+    words: codable.has(item.id) ? remembered((count) => words.coded(item, count)) : null,
+  });
+
+  function add(filling: Filling, coder: ItemCoder, value: string, distribution: string | null, length: number | null) {
     const { setup, presentation } = filling;
-    filling.answers.fill(filling.coded(item, value));
-    if (length && codable.has(item.id)) {
+    const { item } = coder;
+    filling.answers.fill(coder.answer(value));
+    if (length && coder.words) {
       filling.words ??= words.addRow(
         respondentId(setup.id, presentation.condition, filling.repeat),
         presentation.condition,
       );
-      filling.words.fill(words.coded(item, length));
+      filling.words.fill(coder.words(length));
     }
     if (distribution === null) return;
     const variable = questionnaire(study, presentation.condition).variables.get(item.id);
@@ -108,14 +130,15 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
         distributions: new Map(),
         unreadable: new Set<string>(),
         words: undefined,
-        coded: coderFor(setup.scale),
+        coders: sharedCoders(setup.scale)(condition),
       };
       repeats[repeat - 1] = filling;
       return filling;
     }
 
     function addAll(cells: Awaited<ReturnType<typeof outcomesIn>>) {
-      for (const place of cells.ended) {
+      for (let next = 0; next < cells.ended.length; next++) {
+        const place = cells.ended[next] as number;
         const number = cells.setup[place] as number;
         if (number !== setup.number) {
           close();
@@ -124,14 +147,14 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
         const condition = cells.condition[place] as string;
         const repeat = cells.repeat[place] as number;
         const filling = open.get(condition)?.[repeat - 1] ?? start(condition, repeat);
-        const item = itemAsShown(study, filling.presentation, cells.item[place] as string);
+        const coder = coderOf(filling, cells.item[place] as string);
         const value = cells.value[place] ?? null;
         const part = cells.part[place] ?? null;
         const reading = part === null || value === null ? undefined : partOf(value, part);
         if (value !== null && part === null)
-          add(filling, item, value, cells.distribution[place] ?? null, cells.words[place] ?? null);
-        else if (reading?.value == null) filling.unreadable.add(item.id);
-        else add(filling, item, reading.value, reading.distribution, countWords(reading.explanation));
+          add(filling, coder, value, cells.rest[place]?.distribution ?? null, cells.words[place] ?? null);
+        else if (reading?.value == null) filling.unreadable.add(coder.item.id);
+        else add(filling, coder, reading.value, reading.distribution, countWords(reading.explanation));
       }
     }
 

@@ -31,21 +31,29 @@ export function closedItems(study: Instrument): ClosedItem[] {
   );
 }
 
+function tally(given: Float64Array, weights: Float64Array | null, options: number) {
+  const counts = new Int32Array(options);
+  const totals = new Float64Array(options);
+  let squares = 0;
+  let weighted = false;
+  for (let row = 0; row < given.length; row++) {
+    if (Number.isNaN(given[row])) continue;
+    const place = (given[row] as number) | 0;
+    const weight = weights ? (weights[row] as number) : 1;
+    counts[place] = (counts[place] as number) + 1;
+    totals[place] = (totals[place] as number) + weight;
+    squares += weight * weight;
+    weighted ||= weight !== 1;
+  }
+  return { counts, totals, squares, weighted };
+}
+
 /** How many gave each answer (`counts`), the sums of their weights (`totals`), and Kish's effective number of answers. */
 export function countAnswers({ answers, rowWeights }: Subset, { item, options }: ClosedItem) {
   const places = new Map<unknown, number>(options.map(({ value }, place) => [value, place]));
-  const [counts, totals] = [options.map(() => 0), options.map(() => 0)];
-  let [squares, weighted] = [0, false];
   const given = answers(item.id, (value) => places.get(value) ?? null);
-  for (let row = 0; row < given.length; row++) {
-    const place = given[row] as number;
-    if (Number.isNaN(place)) continue;
-    const weight = rowWeights?.[row] ?? 1;
-    counts[place] = (counts[place] ?? 0) + 1;
-    totals[place] = (totals[place] ?? 0) + weight;
-    squares += weight ** 2;
-    weighted ||= weight !== 1;
-  }
+  const { squares, weighted, ...tallied } = tally(given, rowWeights, options.length);
+  const [counts, totals] = [[...tallied.counts], [...tallied.totals]];
   return { counts, totals, effectiveN: squares && sum(totals) ** 2 / squares, weighted };
 }
 

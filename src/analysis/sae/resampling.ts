@@ -5,6 +5,7 @@ import { quantile, sum } from "../../stats/index.js";
 import { at } from "../../stats/input.js";
 import { ascendingOrder } from "../../stats/ranks.js";
 import { observeScore } from "../compare/cell-means.js";
+import type { Subset } from "../frame/frame.js";
 import { scoreMeasure } from "../frame/measures.js";
 import { type Sample, type Samples, setupLabel, TIE } from "../samples.js";
 import { isThin, type Reference, type ReferenceCell } from "./reference.js";
@@ -22,45 +23,56 @@ function sumOfFour(drawn: Float64Array, order: Uint32Array, from: number): numbe
   return first + ((drawn[order[from + 2] as number] as number) + (drawn[order[from + 3] as number] as number));
 }
 
-/**
- * Gives a function that takes each person's weight in a resample, and the sum of those weights. It returns that
- * resample's median, or null if nobody drawn has a value. The values are sorted once, so a resample costs one pass.
- */
-function weightedMedian(values: Float64Array): (drawn: Float64Array, total: number) => number | null {
+/** One score's values, sorted once so that a resample costs one pass, and room for its median in each resample. */
+function seriesOf(values: Float64Array, centre: number, count: number) {
   const everyone = ascendingOrder(values);
   const order = everyone.filter((person) => !Number.isNaN(values[person]));
-  const absent = everyone.subarray(order.length);
-  return (drawn, total) => {
-    const tie = 2 * WEIGHT_TIE * total;
-    let size = total;
-    for (const person of absent) size -= drawn[person] ?? 0;
-    if (size <= 2 * tie) return null;
-    let place = -1;
-    let seen = 0;
-    // Eight at a time is quicker, as their sum need not wait for the one before.
-    for (let next = 0; place + 8 < order.length; place += 8) {
-      next += sumOfFour(drawn, order, place + 1) + sumOfFour(drawn, order, place + 5);
-      if (2 * next >= size - tie) break;
-      seen = next;
-    }
-    while (2 * seen < size - tie) seen += drawn[order[++place] ?? 0] ?? 0;
-    const lower = values[order[place] ?? 0] ?? 0;
-    while (2 * seen < size + tie) seen += drawn[order[++place] ?? 0] ?? 0;
-    return (lower + (values[order[place] ?? 0] ?? 0)) / 2;
-  };
+  return { values, order, absent: everyone.subarray(order.length), centre, medians: new Float64Array(count) };
+}
+
+type Series = ReturnType<typeof seriesOf>;
+
+/** A resample's median, given each person's weight in it and their sum. Null if nobody drawn has a value. */
+function weightedMedian({ values, order, absent }: Series, drawn: Float64Array, total: number): number | null {
+  const tie = 2 * WEIGHT_TIE * total;
+  let size = total;
+  for (const person of absent) size -= drawn[person] ?? 0;
+  if (size <= 2 * tie) return null;
+  let place = -1;
+  let seen = 0;
+  // Eight at a time is quicker, as their sum need not wait for the one before.
+  for (let next = 0; place + 8 < order.length; place += 8) {
+    next += sumOfFour(drawn, order, place + 1) + sumOfFour(drawn, order, place + 5);
+    if (2 * next >= size - tie) break;
+    seen = next;
+  }
+  while (2 * seen < size - tie) seen += drawn[order[++place] ?? 0] ?? 0;
+  const lower = values[order[place] ?? 0] ?? 0;
+  while (2 * seen < size + tie) seen += drawn[order[++place] ?? 0] ?? 0;
+  return (lower + (values[order[place] ?? 0] ?? 0)) / 2;
 }
 
 /** Draws a person with each uniform number, and sets `drawn` to each person's summed weight. Gives the sum of all. */
 function drawPeople(uniform: Float64Array, weights: Float64Array | null, drawn: Float64Array): number {
   drawn.fill(0);
-  let total = 0;
   for (let place = 0; place < uniform.length; place++) {
     const person = ((uniform[place] as number) * drawn.length) | 0;
-    const weight = weights ? (weights[person] as number) : 1;
-    drawn[person] = (drawn[person] as number) + weight;
-    total += weight;
+    drawn[person] = (drawn[person] as number) + 1;
   }
-  return total;
+  if (!weights) return uniform.length;
+  for (let person = 0; person < drawn.length; person++)
+    drawn[person] = (drawn[person] as number) * (weights[person] as number);
+  return sum(drawn);
+}
+
+/** Draws `count` resamples of `size` people, and sets each series' values to its medians in them. */
+function fillMedians(series: Series[], { units, weights }: Subset, size: number, count: number, stream: string) {
+  const [fill, uniform, drawn] = [seededFill(stream), new Float64Array(size), new Float64Array(units.length)];
+  for (let draw = 0; draw < count; draw++) {
+    fill(uniform);
+    const total = drawPeople(uniform, weights, drawn);
+    for (const one of series) one.medians[draw] = weightedMedian(one, drawn, total) ?? one.centre;
+  }
 }
 
 /**
@@ -70,24 +82,15 @@ function drawPeople(uniform: Float64Array, weights: Float64Array | null, drawn: 
 function drawMedians(sample: Sample, centres: Map<ReferenceCell, number>, count: number, stream: string, fewer = 0) {
   const medians = new Map<ReferenceCell, Float64Array>();
   for (const [condition, cells] of groupBy([...centres], ([cell]) => cell.condition)) {
-    // If the same personas answer all conditions, one seed draws the same ones in each.
-    const fill = seededFill(sample.within ? stream : `${stream}:${condition}`);
     const subset = sample.subset({ condition });
-    const { units, weights } = subset;
-    const drawn = new Float64Array(units.length);
-    const uniform = new Float64Array(Math.max(0, drawn.length - fewer));
-    const series = cells.map(([cell, centre]) => ({
-      cell,
-      centre,
-      medianOf: weightedMedian(scoreMeasure(cell.score).column(subset)),
-      values: new Float64Array(count),
-    }));
-    for (let draw = 0; draw < count; draw++) {
-      fill(uniform);
-      const total = drawPeople(uniform, weights, drawn);
-      for (const { centre, medianOf, values } of series) values[draw] = medianOf(drawn, total) ?? centre;
-    }
-    for (const { cell, values } of series) medians.set(cell, values);
+    const series = cells.map(([cell, centre]) => {
+      const one = seriesOf(scoreMeasure(cell.score).column(subset), centre, count);
+      medians.set(cell, one.medians);
+      return one;
+    });
+    const size = Math.max(0, subset.units.length - fewer);
+    // If the same personas answer all conditions, one seed draws the same ones in each.
+    fillMedians(series, subset, size, count, sample.within ? stream : `${stream}:${condition}`);
   }
   return medians;
 }

@@ -3,6 +3,7 @@
  * to a setup as further repeats are. In a conversation they change every later turn, which makes it another setup.
  */
 import { z } from "zod";
+import { remembered } from "../../base/remembering.js";
 import { UserError } from "../../base/user-error.js";
 import { isManipulationCheck } from "../../instrument/answer.js";
 import { decisiveItems } from "../../instrument/flow.js";
@@ -19,8 +20,10 @@ import { WAYS } from "./ways.js";
 /** Both are kept among a row's `settings`, but are no part of a request. */
 const stored = z.object({ checks: z.boolean().default(false), checkCalls: z.int().default(0) });
 
+const checksIn = remembered((settings: string) => stored.parse(JSON.parse(settings)));
+
 export function storedChecks({ settings }: Pick<StoredSetup, "settings">) {
-  return stored.parse(JSON.parse(settings));
+  return checksIn(settings);
 }
 
 /** Whether the checks make this another setup than the one without them. */

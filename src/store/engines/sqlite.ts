@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import {
   type AggregateFunctionNode,
+  type FunctionNode,
   Kysely,
   type SqliteDatabase,
   SqliteDialect,
@@ -210,10 +211,14 @@ function rowsOf(statement: Database.Statement, parameters: unknown[]): unknown[]
   });
 }
 
-/** Lets queries use PostgreSQL's name for the aggregate that makes a JSON array. */
+/** Lets queries use PostgreSQL's names for the functions that make a JSON array. */
 class QueryCompiler extends SqliteQueryCompiler {
   protected override visitAggregateFunction(node: AggregateFunctionNode) {
     super.visitAggregateFunction(node.func === "json_agg" ? { ...node, func: "json_group_array" } : node);
+  }
+
+  protected override visitFunction(node: FunctionNode) {
+    super.visitFunction(node.func === "json_build_array" ? { ...node, func: "json_array" } : node);
   }
 }
 

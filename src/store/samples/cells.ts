@@ -20,6 +20,8 @@ interface Range {
   last?: number;
   /** Items to leave out. */
   without?: string[];
+  /** The outcome of a neighbouring call, if one is known. It affects only the speed. */
+  like?: Record<"reported_model" | "day", string | null>;
 }
 
 /** Pages through the model configurations' answers, in ranges of at most about `size` rows. */
@@ -58,10 +60,9 @@ export function cellsIn(db: Db, { setups, after, last, without = [] }: Range) {
   return last === undefined ? cells : cells.where("cells.number", "<=", last);
 }
 
-const OF_CALLS = ["cell", "setup", "repeat", "part", "call", "state", "counted", "attempt"] as const;
+const OF_CALLS = ["cell", "setup", "repeat", "part", "call", "host"] as const;
 const OF_COSTS = ["input_tokens", "output_tokens", "picodollars"] as const;
-const OF_SERVERS = ["host", "reported_model", "day"] as const;
-const OF_ANSWERS = ["condition", "item", "value", "distribution", "words"] as const;
+const OF_ANSWERS = ["condition", "item", "value", "words"] as const;
 
 /** A row for each attempt at each cell's call, and one for a cell whose call has none. They are in no order. */
 function cellAttempts(db: Db, range: Range) {
@@ -81,15 +82,25 @@ function cellAttempts(db: Db, range: Range) {
 }
 
 type CellAttempt = InferResult<ReturnType<typeof cellAttempts>>[number];
-type Lists<Names extends readonly (keyof CellAttempt)[]> = { [Name in Names[number]]: CellAttempt[Name][] };
+
+/** The columns that seldom vary within a range. */
+export type Outcome = Pick<CellAttempt, "state" | "counted" | "attempt" | "reported_model" | "day">;
+type Attempts = Record<"setup" | "cell", number[]> & { rest: Outcome[] };
+
+/** Most calls are rated at the first attempt, by the same model and on the same day as their neighbours. */
+async function usualOutcome(db: Db, range: Range): Promise<Outcome> {
+  const first = () => cellAttempts(db, range).orderBy("setup").orderBy("cells.number").limit(1).executeTakeFirst();
+  const { reported_model = null, day = null } = range.like ?? (await first()) ?? {};
+  return { state: "rated", counted: 1, attempt: 1, reported_model, day };
+}
 
 /** The row numbers by setup, cell and attempt. Sorting in SQL would keep the lists from being made during the join. */
-function orderOf({ setup, cell, attempt }: Lists<typeof OF_CALLS>): Int32Array {
+function orderOf({ setup, cell, rest }: Attempts): Int32Array {
   const order = new Int32Array(cell.length);
   const compare = (left: number, right: number) =>
     (setup[left] as number) - (setup[right] as number) ||
     (cell[left] as number) - (cell[right] as number) ||
-    (attempt[left] as number) - (attempt[right] as number);
+    (rest[left]?.attempt as number) - (rest[right]?.attempt as number);
   let isSorted = true;
   for (let row = 1; row < order.length; row++) {
     order[row] = row;
@@ -99,34 +110,38 @@ function orderOf({ setup, cell, attempt }: Lists<typeof OF_CALLS>): Int32Array {
 }
 
 /** One row number for each cell whose call has ended: that of its analysed attempt, if it has one. */
-function endedOf({ cell, state, attempt, counted }: Lists<typeof OF_CALLS>, order: Int32Array): number[] {
-  const ended: number[] = [];
+function endedOf({ cell, rest }: Attempts, order: Int32Array): Int32Array {
+  const ended = new Int32Array(order.length);
+  let count = 0;
   let last: number | undefined;
   for (let place = 0; place < order.length; place++) {
     const row = order[place] as number;
-    if (state[row] === "pending") continue;
-    if (cell[row] !== last) ended.push(row);
-    else if (attempt[row] === counted[row]) ended[ended.length - 1] = row;
+    const { state, attempt, counted } = rest[row] as Outcome;
+    if (state === "pending") continue;
+    if (cell[row] !== last) ended[count++] = row;
+    else if (attempt === counted) ended[count - 1] = row;
     last = cell[row];
   }
-  return ended;
+  return ended.subarray(0, count);
 }
 
-function ordered<Columns extends Lists<typeof OF_CALLS>>(columns: Columns) {
+function ordered<Columns extends Attempts>(columns: Columns) {
   const order = orderOf(columns);
   return Object.assign(columns, { order, ended: endedOf(columns, order) });
 }
 
-/** The attempts at some cells' calls, as columns, except that `host`, `reported_model` and `day` list each value once. */
+/** The attempts at some cells' calls, as columns. */
 export type CallColumns = Awaited<ReturnType<typeof callsIn>>;
 
 export async function callsIn(db: Db, range: Range) {
-  return ordered(await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS], OF_SERVERS));
+  const usual = await usualOutcome(db, range);
+  return ordered(await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS], usual));
 }
 
 /** `callsIn` with the answers, which are to be read from the `ended` rows. */
 export async function outcomesIn(db: Db, range: Range) {
-  const cells = await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS, ...OF_ANSWERS], OF_SERVERS);
+  const usual = { ...(await usualOutcome(db, range)), distribution: null };
+  const cells = await columnsOf(db, cellAttempts(db, range), [...OF_CALLS, ...OF_COSTS, ...OF_ANSWERS], usual);
   // A reply to many items is long, so it is read once, and not with each of them.
   const shared = new Map<number, string | null>();
   for (const some of chunks([...new Set(cells.call.filter((_, place) => cells.part[place] !== null))])) {
