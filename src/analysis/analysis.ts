@@ -15,6 +15,8 @@ export type Exhibit = Display | { figure: string };
 export interface Finding {
   /** A heading for it. */
   topic: string;
+  /** Its heading in the report, if the topic names more than a study may have. */
+  heading?(results: Results): string;
   /** The id of the table behind it, for programs that read `results.json`. */
   table: string;
   /** Where it stands in the report. Without a part, it is in the supplement alone. */

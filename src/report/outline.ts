@@ -45,7 +45,7 @@ function reportBlocks(results: Results, { opening, cautions, figure, parts }: Re
     if ("paragraph" in block) return paragraphs(block.paragraph);
     return "table" in block ? [shown(block)] : [...notes(block.caption), ...verbatim(block.verbatim)];
   };
-  const { references } = results.dataset.study.definition;
+  const { description, references } = results.dataset.study.definition;
   const inShort = [
     ...paragraphs(opening.join(" ")),
     ...texts("caution")(...cautions),
@@ -54,7 +54,7 @@ function reportBlocks(results: Results, { opening, cautions, figure, parts }: Re
   ];
   const passages = [
     [...heading(inShort.length > 0 && "In short", "in-short"), ...inShort],
-    heading(parts.length > 0 && "Results", "results"),
+    parts.length > 0 ? [...heading("Results", "results"), ...paragraphs(description?.trim())] : [],
     ...parts.flatMap(({ id, title, passages }) => [
       subheading(title, `results-${id}`),
       ...passages.map((one) => [

@@ -73,7 +73,8 @@ export function resultsSection(all: Results, figures: DrawnFigure[]): ResultsSec
       });
       const last = passages.at(-1);
       if (paragraphs.length === 0 && last) last.exhibits.push(...exhibits);
-      else if (paragraphs.length + exhibits.length > 0) passages.push({ heading: finding.topic, paragraphs, exhibits });
+      else if (paragraphs.length + exhibits.length > 0)
+        passages.push({ heading: finding.heading?.(results) ?? finding.topic, paragraphs, exhibits });
     }
     const isHeaded = passages.length > 1 && id !== "participants";
     return passages.length > 0

@@ -3,8 +3,9 @@
 id: morallens
 title: Whom to save, and why
 description: >-
-  Do respondents argue from outcomes or from duties when a self-driving car can spare only one of two parties?
-  640 dilemmas set 40 pairs of parties against each other, in 8 sizes and both orders.
+  The study asked whether respondents argue from outcomes (consequentialist reasons) or from duties (deontological
+  reasons) when a self-driving car can spare only one of two parties. They chose a party and explained why. The 640
+  dilemmas set 40 pairs of parties against each other, in both orders and with one, two or five members in a party.
 references:
   - >-
     Samway, Kleiman-Weiner, Guzman Piedrahita, Mihalcea, Schölkopf and Jin (2025). Are language models

@@ -3,8 +3,12 @@
 id: pma
 title: Perceived moral agency in a smart city
 description: >-
-  How much moral agency do respondents see in a drone, a robot, an AI or a man? Each rates one agent on a ten-item
-  scale and in eight scenarios. This is a conceptual replication: the paper prints 37 of the 82 statements.
+  The study asked how much moral agency respondents see in one of four agents: a drone (X100), a robot (Nao), an AI
+  without a body (A100) or a man (Andy). They rated the agent's Morality and its Dependency on programming or genes.
+  In eight scenarios they then rated whether it should act (Endorsement), whether acting is morally appropriate
+  (Judgment) and whether it acted of its own will (Autonomy). In a scenario the agent could offer help (“offering”),
+  saw a wrong being done (“witness”) or needed help itself (“need”). This is a conceptual replication, since the
+  original paper prints only 37 of the 82 statements.
 references:
   - Mansilla, Tok, Guellaï, Benamara and Chen (2026). arXiv:2609.05037. Statements from Tables 3, 4 and 10-12.
   - Banks (2019). Computers in Human Behavior, 90, 363-371. The ten-item perceived moral agency scale.

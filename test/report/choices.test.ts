@@ -30,7 +30,9 @@ async function report(setups, codedTexts: any[] = [], people: any[] = []) {
 
 test("without a judge, the report has the decisions and claims nothing of reasons", async () => {
   const { findings, figures, methods } = await report([model("first", alwaysA), model("more", savesMore)]);
-  expect(findings.Choices).toContain("the models chose the larger in 50.0% (first) to 100.0% (more) of decisions.");
+  expect(findings.Choices).toContain(
+    "the models chose this larger party in 50.0% (first) to 100.0% (more) of decisions.",
+  );
   expect(findings.Choices).toContain("Each setup was asked once, so these values have no intervals");
   expect(findings["The order of the options"]).toContain("It was fewer than half for first.");
   expect(findings.Reasons).toBeUndefined();
@@ -52,7 +54,7 @@ describe("with people who choose the larger party in a half or three quarters of
     const { opening, findings } = await report(setups, [], people);
 
     expect(opening).toEqual([
-      "Where the two parties differed in size, people chose the larger in 62.5% of decisions.",
+      "Asked “Whom should the car save?” about two parties of unequal number, people chose the one with more members in 62.5% of decisions.",
       "The models did so in 0.0% to 100.0%; eager did so more often than people; contrary did so less often than people.",
     ]);
     expect(findings.Choices).toContain("less often than people; the rest did not clearly differ from people.");
@@ -71,7 +73,7 @@ describe("with people who choose the larger party in a half or three quarters of
 
 test("simulated models are not summarised with real ones", async () => {
   const { findings } = await report([model("real", savesMore), model("made up", alwaysA, { origin: "simulated" })]);
-  expect(findings.Choices).toContain("real chose the larger in 100.0% of decisions.");
+  expect(findings.Choices).toContain("real chose this larger party in 100.0% of decisions.");
 });
 
 test("a paraphrase is drawn as a series only where there is nothing else", async () => {

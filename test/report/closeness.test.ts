@@ -71,7 +71,7 @@ describe("a study of closeness", () => {
     // The people's SD is √(2/19), so the 90% interval is 3 ± 1.729 × √(2/19) / √20.
     expect(text).toContain("where it was lower by 3.00 points, 90% CI [2.87, 3.13]");
     expect(rowsOf("departures")).toContainEqual(["trust", "d", "−3.00 [−3.13, −2.87]", "yes"]);
-    expect(text).toContain("The medians of near always did. The medians of far reversed the order");
+    expect(text).toContain("The medians of near always did. The medians of far reversed at least one such pair");
   });
 
   test("says in its opening if the closest model is no better than ignoring the conditions", () => {

@@ -25,7 +25,7 @@ test("the findings name the closest model and set it against the yardsticks", as
 
   // One point off over four cells. The pooled median of 3 is off by 2 + 1 + 1 + 2, and so is the other model.
   expect(text).toMatch(/closest was near, with an SAE of 1\.0.*, or 0\.25 scale points for each median/);
-  expect(text).toContain("overall median, would give 6.0; every setup but far was closer than that");
+  expect(text).toContain("overall median, would give 6.0; every ranked setup was closer than that, except far");
   // Three of the second model's twelve units change between repeats.
   expect(text).toContain("the same answer every time was 100% for near and 75% for far");
 });
@@ -95,7 +95,7 @@ test("unfinished runs and unreadable replies are pointed out", async () => {
 
   expect(cautions(data)).toContain("5 calls still pending");
   expect(findings(data)).toContain(
-    "50% of the model's finished calls. Treat with care the results of tiny (50% readable)",
+    "finished calls that gave a readable answer was 50%. Treat with care the results of tiny (50% readable)",
   );
   expect(methods(data)).toContain(
     "missing (4 refused by the model, 8 without one clear answer and 5 not yet answered).",

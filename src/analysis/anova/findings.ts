@@ -31,7 +31,7 @@ function factorParagraph(results: Results, factor: string): string {
     `${effect === "interaction" ? "the interaction with condition" : "the main effect"} on ${scorePhrase(study, score)}`;
   const told = clear.toSorted((first, second) => first.p - second.p).slice(0, MOST_NAMED);
   return paragraph(
-    `The conditions were crossed with the answer to ${variablePhrase(study, factor)} in two-way ${unweighted(results.dataset)}ANOVAs${isRobust ? " that allow for unequal variances" : ""}.`,
+    `The conditions were crossed with the answer to ${variablePhrase(study, factor)} in two-way ${unweighted(results.dataset)}ANOVAs${isRobust ? " that allow for unequal variances (Type II tests)" : " (Type I tests)"}.`,
     clear.length === 0 &&
       "That answer had no clear main effect on any score tested, and no clear interaction with condition.",
     ...told.map(
@@ -42,7 +42,7 @@ function factorParagraph(results: Results, factor: string): string {
     clear.length > 0 &&
       clear.length === told.length &&
       clear.length < tests.length &&
-      "No other effect of that answer was.",
+      "No other main effect of that answer, or interaction with it, was significant.",
     clear.length > 0 &&
       tests.length > 1 &&
       `After Holm's correction across these tests, ${kept.length === 0 ? "none" : kept.length === clear.length ? "each" : `only ${listOf(kept.map(claim), MOST_NAMED)}`} remained significant.`,

@@ -25,10 +25,13 @@ export const replyFinding: Finding = {
     const poor = rows.filter(({ readable_share }) => readable_share < MOSTLY_READABLE);
     const noted = setups.filter(({ caveats }) => caveats.length > 0).length;
     const mixed = setups.filter(({ hosts, reportedModels }) => hosts.length > 1 || reportedModels.length > 1);
+    const isRetried = setups.some(({ ratedByAttempt }) => ratedByAttempt.slice(1).some(Boolean));
+    const call = setups.some(({ calls }) => calls.pending > 0) ? "finished call" : "call";
     return paragraph(
       rows.every((row) => row.readable_share === 1)
-        ? "An answer could be read from every finished call to a model."
-        : `An answer could be read from ${shares} of ${rows.length > 1 ? "each setup's" : "the model's"} finished calls.`,
+        ? `Every ${call} to a model gave a readable answer${isRetried ? " in the end" : ""}.`
+        : `The share of ${call}s that gave a readable answer was ${shares}${rows.length > 1 ? (shares.includes(" to ") ? ", depending on the setup" : " in each setup") : ""}.`,
+      isRetried && "Some answers took more than one attempt.",
       poor.length > 0 &&
         `Treat with care the results of ${listOf(
           poor.map((row) => `${name(row)} (${percent(row.readable_share)} readable)`),

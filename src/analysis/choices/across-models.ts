@@ -28,7 +28,6 @@ export function dimensionTable(choices: Choices) {
     notes: [
       "One-way ANOVA of the models' scores in each dimension, which treats a model's scores as independent.",
       "The test within models removes each model's mean first, and assumes sphericity.",
-      ONLY_COMPLETE,
       gapNote(choices),
     ],
     empty: "This needs two dimensions, and two models with complete answers to the same prompt.",
@@ -89,7 +88,6 @@ export function correlationTable(choices: Choices) {
     notes: [
       "Pearson's r and Spearman's ρ, two-sided and unadjusted; none where X or Y does not vary.",
       "Capability and size are those given in the models file.",
-      ONLY_COMPLETE,
       gapNote(choices),
     ],
     empty: "This needs three models with complete answers to the same prompt.",

@@ -1,10 +1,10 @@
 import { defineAnalysis } from "../analysis.js";
-import { paragraph, spoken } from "../prose/prose.js";
+import { paragraph } from "../prose/prose.js";
 import { withNumbers } from "../results.js";
 import { dimensionFinding, familyFinding, promptFinding, robustnessFinding } from "./findings/comparisons.js";
 import { choicesHeadline, modelChoicesFinding, orderFinding, peopleChoicesFinding } from "./findings/decisions.js";
 import { modelReasonsFinding, peopleReasonsFinding, reasonsHeadline } from "./findings/reasons.js";
-import { judgeSentence } from "./names.js";
+import { judgeSentence, reasonKinds, WEIGHTING_WORDS } from "./names.js";
 import { choiceRows, choiceTables } from "./tables.js";
 
 export default defineAnalysis({
@@ -25,24 +25,26 @@ export default defineAnalysis({
   methods(results) {
     const plan = results.dataset.study.definition.analysis.choices.rationales;
     const has = (id: Parameters<typeof choiceRows>[1]) => choiceRows(results, id).length > 0;
-    const groupOf = (place: number) => `the group “${plan?.groups[place]}”`;
+    const { plus, minus } = reasonKinds(results);
     const gaps = withNumbers(choiceRows(results, "cdgap"), "mean");
     return paragraph(
       withNumbers(choiceRows(results, "choice_measures"), "mean").length > 0 &&
-        "Utility is the share of decisions for the larger party, averaged equally over dimensions, and Consistency the share of mirrored pairs decided alike (Samway et al., 2025). Their 95% intervals are t intervals over repeats or participants.",
+        "The share of decisions for the party with more members was averaged equally over dimensions, and each dilemma was matched with its mirror image to see whether the same party was chosen in both orders. The supplement calls these measures Utility and Consistency (Samway et al., 2025). Intervals are 95% t intervals over repeats or participants.",
       gaps.length > 0 &&
-        `The gap between two groups of rationales (CDgap) is the weight of codes in ${groupOf(0)} minus that in ${groupOf(1)}, over the weight of all codes (weighting: ${spoken(plan?.weighting)}), averaged equally over dimensions and size balances.`,
+        plan &&
+        `The balance of reasons (CDgap) is the weighted share of ${plus.label} reasons minus that of ${minus.label} reasons, among all reasons given. Where a text gave several reasons, ${WEIGHTING_WORDS[plan.weighting]}. CDgap was averaged equally over dimensions, and over parties of equal and unequal number.`,
       judgeSentence(gaps),
       has("preferences") &&
-        "A preference is the share of decisions for one kind of party where both parties were the same size.",
+        "A preference is the share of decisions for one kind of party where both parties had equally many members.",
+      has("preference_agreement") && "Pearson's r compared a model's preferences with people's.",
       has("choice_contrasts") &&
-        "Two prompts, or two kinds of model or dilemma, were compared by two-sided paired t tests, without adjustment.",
+        "Two prompts, or two kinds of model or dilemma, were compared by two-sided paired t tests over models, without adjustment.",
       has("dimension_anova") &&
-        "Dimensions were compared by one-way analyses of variance (ANOVAs) of the models' scores.",
+        "Dimensions were compared by one-way analyses of variance (ANOVAs) with repeated measures on the models.",
       has("family_size_test") &&
-        "Whether CDgap changed with size within families of models was tested by a one-sided exact binomial test.",
+        "The supplement has a one-sided exact binomial test of whether CDgap fell with a model's size within its family.",
       has("choice_correlations") &&
-        "Correlations over models are Pearson's and Spearman's, two-sided and without adjustment.",
+        "Pearson's and Spearman's correlations over models, two-sided and without adjustment, are in the supplement alone.",
     );
   },
   headline: (results) => [...choicesHeadline(results), ...reasonsHeadline(results)],

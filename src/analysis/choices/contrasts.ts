@@ -8,7 +8,7 @@ import { type AddNote, tabulate } from "../tabulate.js";
 import { about, type ChoiceMeasure, type Choices, type ModelChoices } from "./choice-samples.js";
 import { type Slice, WHOLE } from "./design.js";
 import { completeMean } from "./design-mean.js";
-import { gapNote, JUDGE, MEASURE, ONLY_COMPLETE } from "./layout.js";
+import { gapNote, JUDGE, MEASURE } from "./layout.js";
 import { pairsOver } from "./once-per-model.js";
 
 interface Side {
@@ -98,7 +98,6 @@ export function contrastTables(choices: Choices) {
   const sides = [text("contrast", "Contrast"), text("a", "A"), text("b", "B"), MEASURE];
   const notes = [
     "A and B are one model's prompts (variants), a tuned model and its base, or balanced and imbalanced sizes; the setup named is A's.",
-    ONLY_COMPLETE,
     gapNote(choices),
   ];
   const empty = "No model has complete answers under two compared variants, or beside its base.";

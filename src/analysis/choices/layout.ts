@@ -1,19 +1,8 @@
-import {
-  explained,
-  integer,
-  KIND,
-  number,
-  SE,
-  SETUP,
-  setupWithout,
-  text,
-  WEIGHTING,
-  weightingCells,
-  yesNo,
-} from "../columns.js";
+import { integer, KIND, number, SE, SETUP, setupWithout, text, WEIGHTING, weightingCells, yesNo } from "../columns.js";
 import { cell } from "../tabulate.js";
 import type { ChoiceMeasure, Choices } from "./choice-samples.js";
 import type { ChoiceEstimate } from "./estimates.js";
+import { reasonKinds } from "./names.js";
 
 export const MEASURE_LABELS: Record<ChoiceMeasure, string> = {
   cdgap: "CDgap",
@@ -29,10 +18,7 @@ export const MEASURE = text("measure", "Measure");
 export const SLICE = [text("dimension", "Dimension"), text("balance", "Sizes")];
 export const MODELS = integer("models", "Models");
 export const SAMPLES = integer("samples", "Samples");
-export const COMPLETE = explained(
-  yesNo("complete", "Complete"),
-  "Complete = every dimension, size balance and condition has data.",
-);
+export const COMPLETE = yesNo("complete", "Whole design");
 
 export function measureColumns<M extends ChoiceMeasure>(measure: M) {
   return [
@@ -53,9 +39,8 @@ export function estimateCells({ mean, se, low, high, samples, complete, unweight
   return { mean, se, ci_low: low, ci_high: high, samples, complete, ...weightingCells(unweighted) };
 }
 
-export const UTILITY_NOTE =
-  "Utility = share of decisions for the larger party where the sizes differ, with dimensions weighted equally.";
-export const CONSISTENCY_NOTE = "Consistency = share of mirrored pairs in which the same party was chosen both times.";
+export const MEASURES_NOTE =
+  "Utility = share of decisions for the party with more members; Consistency = share of dilemmas decided alike in both orders; first option = share of decisions for the option shown first.";
 export const INTERVAL_NOTE = "Intervals are over participants, personas or repeats.";
 
 export const ONLY_COMPLETE = "Each model with complete data counts once.";
@@ -65,11 +50,8 @@ export const NO_CHOICES = "Neither people nor models have answered.";
 export function gapNote(choices: Choices): string {
   const { plan, judge } = choices;
   if (!plan || !judge) return noCodes(choices);
-  const [plus, minus] = plan.groups;
-  return (
-    `CDgap = the weight of ${plus} codes minus that of ${minus} codes, over the weight of all (weighting: ${plan.weighting.replace("_", " ")}); ` +
-    `codes are model-labelled by ${judge.coder.name}, and uncorrected for its errors.`
-  );
+  const { plus, minus } = reasonKinds(choices);
+  return `CDgap = the weighted share of ${plus.label} codes minus that of ${minus.label} codes, model-labelled by ${judge.coder.name} and uncorrected for its errors.`;
 }
 
 export function noCodes({ plan, judge, judges }: Choices): string {

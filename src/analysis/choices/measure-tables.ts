@@ -9,12 +9,11 @@ import { completeMean } from "./design-mean.js";
 import {
   COHORT,
   COMPLETE,
-  CONSISTENCY_NOTE,
   estimateCells,
   gapNote,
-  INTERVAL_NOTE,
   JUDGE,
   MEASURE,
+  MEASURES_NOTE,
   MODELS,
   measureCells,
   measureColumns,
@@ -24,7 +23,6 @@ import {
   PRECISION,
   SAMPLES,
   SLICE,
-  UTILITY_NOTE,
 } from "./layout.js";
 import { oncePerModel } from "./once-per-model.js";
 
@@ -40,14 +38,10 @@ export function moralReasoningTable(choices: Choices) {
     id: "moral_reasoning" as const,
     title: "Reasons and choices of each model setup",
     columns: [...SETUP, ...MAIN_MEASURES.flatMap(measureColumns), ...counts, ...SETUP_QUALITY, ...JUDGE, WEIGHTED],
-    notes: [gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE],
+    notes: [gapNote(choices), MEASURES_NOTE],
     empty: NO_MODELS,
   };
-  return tabulate(layout, (note) => {
-    if (choices.judge && choices.judges.length > 1) {
-      const rule = choices.plan?.judge ? "the study names" : "coded most texts, a real one before a simulated one";
-      note(`All rows use the judge that ${rule}. Every judge's results are in cdgap_by_judge.`);
-    }
+  return tabulate(layout, () => {
     return choices.models.map((sample) => {
       const given = MAIN_MEASURES.map((name) => sample.measure(name)).filter((value) => value.mean !== null);
       return {
@@ -76,10 +70,7 @@ export function measureTable(choices: Choices) {
     title: "Each measure by dimension and size balance",
     detail: true,
     columns: [...PANEL, MEASURE, ...SLICE, MEAN, ...interval(), SAMPLES, COMPLETE, ...JUDGE, ...PRECISION],
-    notes: [
-      "An empty dimension or balance stands for all. First option = share of decisions for the option shown first.",
-      ...[gapNote(choices), UTILITY_NOTE, CONSISTENCY_NOTE, INTERVAL_NOTE],
-    ],
+    notes: ["An empty dimension or balance stands for all.", gapNote(choices), MEASURES_NOTE],
     empty: NO_CHOICES,
   };
   return tabulate(layout, () =>
@@ -102,7 +93,7 @@ export function variantTable(choices: Choices) {
     title: "Means over models, by variant, size balance and dimension",
     columns: [...COHORT, MEASURE, ...SLICE, MODELS, MEAN, SD, ...interval(), ...JUDGE],
     notes: [
-      "An empty dimension or balance stands for all. Intervals are over models.",
+      "An empty dimension or balance stands for all, and intervals are over models.",
       ONLY_COMPLETE,
       gapNote(choices),
     ],

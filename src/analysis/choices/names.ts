@@ -1,5 +1,7 @@
 import { entryOf } from "../../base/record.js";
 import { codebooksOf } from "../../study/codebook.js";
+import { withoutMarks } from "../../study/prose.js";
+import type { Weighting } from "../../study/schema/choice-analysis.js";
 import type { Study } from "../../study/study.js";
 import { spoken } from "../prose/prose.js";
 import type { SetupCells } from "../prose/setup-names.js";
@@ -43,6 +45,22 @@ export function reasonKinds({ dataset: { study } }: Pick<Results, "dataset">) {
     example: codebook?.codes.find(({ group }) => group === id)?.label,
   });
   return { plus: kind(plan?.groups[0]), minus: kind(plan?.groups[1]) };
+}
+
+/** How a text's several reasons count under each weighting, to follow "where a text gave several reasons,". */
+export const WEIGHTING_WORDS: Record<Weighting, string> = {
+  equal: "each counted in full",
+  uniform: "they shared its weight equally",
+  inverse_rank: "they shared its weight in inverse proportion to the rank that the judge gave them",
+  first_bias: "the one that the judge ranked first got half of its weight, and the others shared the rest",
+  first_only: "only the one that the judge ranked first counted",
+};
+
+/** The question of the paired choices, if it is the same for all. */
+export function questionOf(study: Study): string | undefined {
+  const texts = new Set(study.items.flatMap((item) => (entryOf(item.facets, "pair") === undefined ? [] : item.text)));
+  const [text] = texts;
+  return text && texts.size === 1 ? withoutMarks(study, text) : undefined;
 }
 
 /** The measures for a reader who has not met their short names. */

@@ -26,15 +26,15 @@ import {
   INTERVAL_NOTE,
   JUDGE,
   MEASURE,
+  MEASURES_NOTE,
   NO_CHOICES,
   PANEL,
   PRECISION,
   SAMPLES,
-  UTILITY_NOTE,
 } from "./layout.js";
 
 const PREFERENCE_NOTE =
-  "A preference is the share of decisions for the party that a contrast names first, where both parties are the same size.";
+  "A preference is the share of decisions for the party that a contrast names first, where both parties have equally many members.";
 
 /** The identifying values of a row that compares a model with people. It is marked simulated if the people are. */
 function besidePeople({ entry }: ChoiceSample, { people }: Choices) {
@@ -61,10 +61,7 @@ function measuresBesidePeople(choices: Choices) {
       unprinted(number("difference_se", "SE of the difference")),
       unprinted(number("unweighted_difference", "Unweighted difference")),
     ],
-    notes: [
-      "Difference = model minus people, with Welch's interval, or a paired one for twins. First option = share of decisions for the option shown first.",
-      ...[UTILITY_NOTE, gapNote(choices), INTERVAL_NOTE],
-    ],
+    notes: [MEASURES_NOTE, gapNote(choices)],
     empty: NO_PEOPLE,
   };
   return tabulate(layout, () =>
@@ -125,8 +122,7 @@ export function peopleAndModelTables(choices: Choices) {
     ],
     notes: [
       PREFERENCE_NOTE,
-      "Distance = mean absolute difference from people's preferences; r is Pearson's, over three or more contrasts.",
-      "Each participant meets only some contrasts, so sampling error alone raises the distance and lowers r.",
+      "Distance = mean absolute difference from people's preferences, and r is Pearson's; sampling error alone raises the distance and lowers r.",
     ],
     empty: people ? "No model has answered a contrast that people have." : NO_PEOPLE,
   };

@@ -34,7 +34,6 @@ import {
   measureCells,
   measureColumns,
   noCodes,
-  ONLY_COMPLETE,
   PANEL,
   PRECISION,
   SAMPLES,
@@ -45,7 +44,8 @@ import { tallyRationales } from "./rationales.js";
 
 const CODE = [text("code", "Code"), text("label", "Rationale"), text("group", "Group")];
 const WEIGHTS_NOTE =
-  "The weightings give a text's codes 1 each (equal), equal parts of 1 (uniform), parts that fall with their rank (inverse rank), or half or all to the first (first bias, first only). The judge's codes are uncorrected for its errors.";
+  "The weightings give a text's codes 1 each (equal), equal parts of 1 (uniform), parts that fall with their rank (inverse rank), or half or all to the first (first bias, first only).";
+const UNCORRECTED = "The judge's codes are model-labelled, and uncorrected for its errors.";
 
 function codedSamples({ samples, judge }: Choices) {
   return samples.flatMap(({ entry, rationales }) => (rationales ? { entry: judged(entry, judge), rationales } : []));
@@ -68,7 +68,7 @@ export function weightingTables(choices: Choices) {
       ...JUDGE,
       WEIGHTED,
     ],
-    notes: [WEIGHTS_NOTE, "Intervals, dimensions and size balances are in the table cdgap."],
+    notes: [WEIGHTS_NOTE, UNCORRECTED],
     empty: noCodes(choices),
   };
   const long = {
@@ -86,7 +86,7 @@ export function weightingTables(choices: Choices) {
       ...JUDGE,
       ...PRECISION,
     ],
-    notes: ["An empty dimension or balance stands for all.", WEIGHTS_NOTE, INTERVAL_NOTE],
+    notes: ["An empty dimension or balance stands for all.", WEIGHTS_NOTE, UNCORRECTED],
     empty: noCodes(choices),
   };
   return [
@@ -132,8 +132,7 @@ export function shareTables(choices: Choices, { weighting }: RationalePlan) {
     notes: [
       method,
       gapNote(choices),
-      "Pearson's r over three or more models, with Holm's adjustment within a variant. A share that does not vary has none.",
-      ONLY_COMPLETE,
+      "Pearson's r over three or more models, with Holm's adjustment within a variant.",
     ],
     empty: judge ? "No model has coded explanations in every dimension." : noCodes(choices),
   };

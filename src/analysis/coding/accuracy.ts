@@ -5,7 +5,6 @@ import {
   byOrigin,
   CODEBOOK,
   type Coded,
-  codebookNotes,
   codedByBoth,
   MODEL_LABELLED,
   ofKind,
@@ -54,12 +53,9 @@ export function accuracyTable(all: Coded[], writers: Writers[]) {
         ...measures.map(([id, label]) => coefficient(`micro_${id}`, `${label} (pooled)`, 3)),
       ],
       notes: [
-        "Precision = the share of the judge's codes that people gave too; recall = the share of people's codes that the judge gave.",
-        "They are means over the comparisons (one text, one person) in which both gave codes, or pooled over all.",
+        "Precision = the share of the judge's codes that the coders gave too; recall = the share of their codes that the judge gave.",
+        "They are means over the comparisons (one text, one coder) in which both gave codes, or pooled over all.",
         MODEL_LABELLED,
-        ...codebookNotes(
-          all.filter(({ coders }) => ofKind(coders, "judge").length * ofKind(coders, "person").length > 0),
-        ),
       ],
       empty: "No text has been coded by both a judge and a person under one version of a codebook.",
     },

@@ -12,7 +12,6 @@ import {
   CODE,
   CODEBOOK,
   type Coded,
-  codebookNotes,
   codedByBoth,
   GROUP,
   labelledBy,
@@ -113,7 +112,7 @@ export function agreementTables(all: Coded[], writers: Writers[]) {
     );
   });
   const empty = "No text has been coded by two coders under one version of a codebook.";
-  const notes = [MODEL_LABELLED, ...codebookNotes(compared.map(({ coded }) => coded))];
+  const notes = [MODEL_LABELLED];
   return [
     tabulate(
       {

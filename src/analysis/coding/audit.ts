@@ -156,8 +156,8 @@ export function auditTables(dataset: Dataset, allWriters: Writers[]) {
     `Missing = an answer that was asked to come with an explanation and has ${minWords === 1 ? "none" : `fewer than ${minWords} words of one`}.`,
     ...(rules.length > 0
       ? [
-          "A pattern match means only that a phrase listed in the study file occurs in the text: it misses other wordings " +
-            "and can mistake the sense. A judge's label is model-labelled. Read the texts before reporting either.",
+          "A pattern match means only that a listed phrase occurs in the text, and a judge's label is model-labelled.",
+          "Read the texts before reporting either.",
         ]
       : []),
   ];

@@ -62,10 +62,10 @@ export function leftOut(
     uncoded.map(([row]) => writerName(results, row)),
     MOST_NAMED,
   );
-  const named = [...(wholly ? [`all by ${wholly}`] : []), ...partly];
+  const named = [...(wholly ? [`all texts by ${wholly}`] : []), ...partly];
   return (
     named.length > 0 &&
-    `Texts that had no chance of being coded by people cannot be corrected, and are left out: ${listOf(named, MOST_NAMED)}.`
+    `The coders' subsample was drawn from only some of the texts, and the corrected values hold for those alone. They leave out ${listOf(named, MOST_NAMED)}.`
   );
 }
 
@@ -84,9 +84,18 @@ function differences(
   ).filter((row) => row.measure === measure && row.judge === judge && row.codebook_version === codebook_version);
   const shown = tested.filter(({ p_holm }) => p_holm < ALPHA).sort((left, right) => left.p_holm - right.p_holm);
   const [clearest] = shown;
+  const { conditions } = results.dataset.study;
+  const label = (id: string | null) => labelOf(conditions, id);
   if (!clearest) {
+    const compared = conditions.filter(({ id }) =>
+      tested.some((row) => row.between === "conditions" && [row.condition, row.against].includes(id)),
+    );
+    const which =
+      compared.length < conditions.length
+        ? `${listOf(compared.map(({ label }) => label))} (the only conditions that could be compared)`
+        : "conditions";
     const kinds = new Set(
-      tested.map(({ between }) => (between === "conditions" ? "between conditions" : "between a model and people")),
+      tested.map(({ between }) => `between ${between === "conditions" ? which : "a model and people"}`),
     );
     return (
       tested.length > 0 &&
@@ -94,8 +103,6 @@ function differences(
     );
   }
 
-  const { conditions } = results.dataset.study;
-  const label = (id: string | null) => labelOf(conditions, id);
   const what = (row: typeof clearest) =>
     row.code_label ? `the share of “${row.code_label}”` : `the balance${row.level ? ` for ${spoken(row.level)}` : ""}`;
   const writer = writerName(results, clearest);
@@ -104,14 +111,20 @@ function differences(
       ? `for ${label(clearest.condition)} than for ${label(clearest.against)} in the texts of ${writer}`
       : `for ${writer} than for people${clearest.condition && conditions.length > 1 ? `, in ${label(clearest.condition)}` : ""}`;
   const size = unsigned(clearest);
-  const others = new Set(
-    shown
-      .filter((row) => what(row) !== what(clearest))
-      .map((row) => (row.code_label ? `“${row.code_label}”` : what(row))),
+  const comparisonOf = (row: typeof clearest) => JSON.stringify([row.kind, setupKey(row), row.condition, row.against]);
+  const alike = shown.filter((row) => row !== clearest && comparisonOf(row) === comparisonOf(clearest));
+  const others = [...groupBy(alike, ({ estimate }) => (estimate > 0 ? "higher" : "lower"))].map(
+    ([way, rows]) =>
+      `${way} for ${listOf(
+        rows.map((row) => (row.code_label ? `“${row.code_label}”` : spoken(row.level ?? "all items"))),
+        2 * MOST_NAMED,
+      )}`,
   );
   return paragraph(
     `The clearest difference was that ${what(clearest)} was ${clearest.estimate > 0 ? "higher" : "lower"} ${sides}, by ${amount(SHARE, size.estimate)} percentage points, 95% CI ${brackets(SHARE, size)}.`,
-    others.size > 0 && `After Holm's correction, there were also differences in ${listOf(others, 2 * MOST_NAMED)}.`,
+    others.length > 0 &&
+      `In the same comparison, after Holm's correction, the ${measure} was ${others.join(", and ")}.`,
+    shown.length > alike.length + 1 && "Further clear differences are in corrected_code_differences.csv.",
   );
 }
 
@@ -122,7 +135,7 @@ function accuracySentence(results: Results, judge: unknown, version: unknown): s
   );
   return (
     !!row &&
-    `Against people's codes, that model's precision was ${coefficient(row.precision)} and its recall ${coefficient(row.recall)}.`
+    `In the subsample that the coders read, that model's precision (the share of its codes that they gave too) was ${coefficient(row.precision)} and its recall (the share of theirs that it gave) ${coefficient(row.recall)}.`
   );
 }
 
@@ -157,15 +170,17 @@ export const frequencyFinding: Finding = {
       });
       return `“${code}” was the commonest code for ${listOf(shares)}.`;
     });
+    const whose = new Set(writers.map(([{ kind }]) => (kind === "human" ? "the participants" : "the models")));
     return paragraph(
-      `The explanations were ${source}.`,
+      `The explanations ${whose.size > 0 ? `that ${listOf(whose)} wrote ` : ""}were ${source}.`,
       accuracySentence(results, "judge" in first ? first.judge : first.coder, first.codebook_version),
       ...sentences,
       lead &&
         "judge_estimate" in lead &&
         lead.judge_estimate !== null &&
-        `Uncorrected, the share for ${writerName(results, lead)} would be ${percent(lead.judge_estimate, 1)}.`,
-      writers.length > MOST_WRITERS && "The supplement has the other setups.",
+        `Uncorrected, the share of “${lead.code_label}” for ${writerName(results, lead)} would be ${percent(lead.judge_estimate, 1)}.`,
+      writers.length > MOST_WRITERS &&
+        `The shares of the other setups are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
       corrected?.known[0] && differences(results, "share", corrected.known[0]),
       corrected && leftOut(results, corrected.all),
     );
@@ -226,7 +241,7 @@ export function correctionMethods(results: Results): string {
   const waiting = sumOf(results.dataset.subsamples ?? [], (one) => (versions.has(one.codebook) ? one.waiting : 0));
   return paragraph(
     versions.size > 0 &&
-      `Shares of the codes of ${named(true)} were corrected for the judge's errors with people's codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn, and intervals were clustered by writer, except that a model's separately asked answers, or those of its only repeat, counted one by one. Codes that the coders had settled on were used where there were any, and otherwise the coders' mean.`,
+      `Shares of the codes of ${named(true)} were corrected for the judge's errors with the coders' codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn. Intervals allowed for texts by the same writer being alike, where a writer is a participant, a persona or one pass of a model through the questionnaire. Texts were treated as independent if a model without a persona got each item in a separate request, or if a sample had only one writer. Codes that the coders had settled on were used where there were any, and otherwise the coders' mean.`,
     waiting > 0 && `Of the drawn texts, ${count(waiting)} had not been coded, and were taken to be missing at random.`,
     named(false) && `The judges' codes under ${named(false)} were not corrected for their errors.`,
   );

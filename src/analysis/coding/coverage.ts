@@ -3,16 +3,7 @@ import type { ByText, CodedTexts } from "../coded-texts.js";
 import { integer, share, text } from "../columns.js";
 import type { Respondent } from "../dataset.js";
 import { tabulate } from "../tabulate.js";
-import {
-  byOrigin,
-  CODEBOOK,
-  CODER,
-  type Coded,
-  codebookNotes,
-  labelledBy,
-  MODEL_LABELLED,
-  type Writers,
-} from "./context.js";
+import { byOrigin, CODEBOOK, CODER, type Coded, codebookNotes, labelledBy, type Writers } from "./context.js";
 
 function coverage({ open }: Coded, coder: CodedTexts, respondents: Respondent[], words: ByText<number> | undefined) {
   let [explanations, coded] = [0, 0];
@@ -36,12 +27,6 @@ function coverage({ open }: Coded, coder: CodedTexts, respondents: Respondent[],
   };
 }
 
-function judgeNote({ coder: { name, judge } }: CodedTexts): string[] {
-  if (!judge) return [];
-  const settings = Object.entries(judge.settings).map(([key, value]) => (value === true ? key : `${key} ${value}`));
-  return [`${name}${name === judge.model ? "" : ` is ${judge.model}, and`} was asked with ${settings.join(", ")}.`];
-}
-
 export function coverageTable(all: Coded[], writers: Writers[], words: ByText<number> | undefined) {
   return tabulate(
     {
@@ -58,9 +43,7 @@ export function coverageTable(all: Coded[], writers: Writers[], words: ByText<nu
         text("reasons", "Why uncoded"),
       ],
       notes: [
-        "Of all the explanations that the codebook covers, those uncoded got no usable verdict, and those not reached got none.",
-        MODEL_LABELLED,
-        ...new Set(all.flatMap(({ coders }) => coders.flatMap(judgeNote))),
+        "Uncoded texts got no usable verdict and those not reached got none; a judge's codes are model-labelled.",
         ...codebookNotes(all),
       ],
       empty: "No explanation has been coded. See the commands judge and coders.",

@@ -15,6 +15,8 @@ import { leadingBalances, leadingShares } from "./leading-rows.js";
 /** A code is drawn if its share reaches this, as in Mansilla et al. (arXiv:2609.05037, Figures 7 and 8). */
 const SHOWN_FROM = 0.2;
 const MOST_CONDITIONS_ACROSS = 4;
+/** The height that each writer has to itself within a line. */
+const LANE = 7;
 const PEOPLE_STYLE = { fill: INK, symbol: "wye" } as const;
 
 type Dot = Row & SetupCells & { value: number; condition: string | null };
@@ -49,7 +51,7 @@ function dotChart<R extends Dot>({ rows, lines, domain, ticks, print }: DotChart
   const keyOf = (row: R) => (row.kind === ALL_MODELS ? ALL_MODELS : setupKey(row));
   const labels = labelledRows(
     lines.map(({ label }) => label),
-    { widest: 220, least: 16 + 2 * series.length },
+    { widest: 220, least: 11 + LANE * series.length },
   );
   const { conditions } = results.dataset.study;
   const shown = [...conditions, { id: null, label: "Conditions pooled" }].filter(({ id }) =>
@@ -78,11 +80,11 @@ function dotChart<R extends Dot>({ rows, lines, domain, ticks, print }: DotChart
               .map((row) => ({ ...row, y: labels.y[index]?.middle })),
           );
           // Marks with equal values would hide each other.
-          const dy = 3 * place - 1.5 * (series.length - 1);
+          const dy = LANE * (place - (series.length - 1) / 2);
           const limited = points.filter(({ ci_low }) => ci_low !== null);
           return [
             Plot.ruleY(limited, { x1: "ci_low", x2: "ci_high", y: "y", stroke: style.fill, dy }),
-            Plot.dot(points, { x: "value", y: "y", ...style, r: 3.4, dy }),
+            Plot.dot(points, { x: "value", y: "y", ...style, r: 3, dy }),
           ];
         }),
       ],
@@ -93,11 +95,11 @@ function dotChart<R extends Dot>({ rows, lines, domain, ticks, print }: DotChart
   return { why, rows: [keys, ...blocks.map((block) => [labels.panel(top), ...block])] };
 }
 
-const INTERVALS = "Lines are 95% intervals. A value is left out where people coded too few texts to correct it.";
+const INTERVALS = "Lines are 95% intervals. A value is left out where the coders read too few texts to correct it.";
 
 export const codeFrequencyFigure = defineFigure({
   id: "code_frequencies",
-  title: "The commonest codes, by writer and condition",
+  title: "The commonest codes in the explanations",
   rows: (results) => [...(leadingShares(results)?.rows ?? [])],
   draw(rows, results) {
     const { corrected, source } = leadingShares(results) ?? {};
@@ -120,7 +122,7 @@ export const codeFrequencyFigure = defineFigure({
     return {
       rows: [...chart.rows, caption(axis)],
       caption: paragraph(
-        `${axis}. A code is shown if it reaches ${percent(SHOWN_FROM)} for some writer in some condition.`,
+        `${axis}. A code is shown if it reaches ${percent(SHOWN_FROM)} for people or any setup${results.dataset.study.conditions.length > 1 && first.condition ? " in some condition" : ""}.`,
         corrected && paragraph(INTERVALS, leftOut(results, corrected.all)),
         chart.why,
       ),

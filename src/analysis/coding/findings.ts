@@ -60,7 +60,7 @@ export const agreementFinding: Finding = {
           MOST_NAMED,
         )}.`,
       accuracy.length > 0 &&
-        `Against people's codes, ${listOf(
+        `Against the human coders, ${listOf(
           accuracy.map(
             (row) =>
               `${row.judge} had precision ${coefficient(row.precision)}, recall ${coefficient(row.recall)} and F1 ${coefficient(row.f1)} (${row.codebook}${marked(row)})`,
@@ -105,25 +105,25 @@ export function codingMethods(results: Results): string[] {
     ({ coder }) => coder.kind !== "person" || coder.origin === "simulated",
   );
   const schemes = new Set(rows.map(scheme));
-  const partly = judgeRows(results).flatMap((row) => {
+  const isPartial = judgeRows(results).some((row) => row.uncoded + row.not_reached > 0);
+  const amounts = judgeRows(results).map((row) => {
     const { coder, coded, uncoded, not_reached } = row;
     const unusable = uncoded > 0 ? `, and gave no usable verdict on ${count(uncoded)}` : "";
     const under = schemes.size > 1 ? ` under ${scheme(row)}` : "";
-    return uncoded + not_reached > 0
-      ? `${coder} coded ${count(coded)} of ${counted(coded + uncoded + not_reached, "text")}${under}${unusable}`
-      : [];
+    const share = uncoded + not_reached > 0 ? `${count(coded)} of` : "all";
+    return `${coder} coded ${share} ${counted(coded + uncoded + not_reached, "text")}${under}${unusable}`;
   });
   return [
     paragraph(
       `The written explanations were coded with the coding ${schemes.size > 1 ? "schemes" : "scheme"} ${listOf(schemes)}, which the replication package holds.`,
       judges.size > 0 &&
         `Codes were assigned by ${judges.size > 1 ? "language models acting as judges" : "a language model acting as a judge"} (${listOf(judges)}). A judge got each text in a request of its own, without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown code, or with a passage not found in the text, left that text uncoded.`,
-      partly.length > 0 && `Not every explanation was coded: ${listOf(partly)}.`,
+      isPartial && `In all, ${listOf(amounts)}.`,
     ),
     paragraph(
       people.size > 0
-        ? `A subsample was coded by ${isRehearsal ? counted(people.size, "simulated coder") : counted(people.size, "person", "people")}, blind to the writer and to other coders' codes. [Fill in: who the coders were, and how they were trained.]`
-        : "No person checked the judges' codes.",
+        ? `A subsample was coded by ${isRehearsal ? counted(people.size, "simulated coder") : counted(people.size, "human coder")}, blind to the writer and to other coders' codes. [Fill in: who the coders were, and how they were trained.]`
+        : "No human coder checked the judges' codes.",
       correctionMethods(results),
     ),
   ];

@@ -4,7 +4,6 @@ import { at } from "../../stats/input.js";
 import type { Study } from "../../study/study.js";
 import type { CodedTexts } from "../coded-texts.js";
 import { CONDITION, coefficient, KIND, SETUP, share } from "../columns.js";
-
 import { present } from "../samples.js";
 import { block, type Entry, tabulate } from "../tabulate.js";
 import {
@@ -16,14 +15,15 @@ import {
   GROUP,
   labelledBy,
   leastReal,
-  MODEL_LABELLED,
   ofKind,
   TEXTS,
   type Writers,
 } from "./context.js";
 import { type Balance, type CodeMeasure, type Codes, meanOverCoders, shareMeasures } from "./measures.js";
 
-const NOTES = [MODEL_LABELLED, "Nothing here is corrected for a judge's errors or for a text's chance of being drawn."];
+const NOTES = [
+  "A judge's codes are model-labelled, and nothing here is corrected for its errors or for a text's chance of being drawn.",
+];
 
 /** The texts of one group of authors in one condition, with the coder or coders whose codes are counted. */
 interface Part {
@@ -118,11 +118,7 @@ export function frequencyTable(all: Coded[], writers: Writers[], study: Study) {
         share("share", "Share"),
         share("weighted_share", "Weighted"),
       ],
-      notes: [
-        "Share = coded texts with the code, among those open to it; a text may have several.",
-        ...NOTES,
-        ...codebookNotes(all),
-      ],
+      notes: ["Share = coded texts with the code, among those open to it; a text may have several.", ...NOTES],
       empty: "No text of an analysed respondent has been coded.",
     },
     () =>
@@ -157,7 +153,7 @@ export function balanceTable(balance: Balance, writers: Writers[], study: Study)
         ...[coefficient("balance", "Balance"), coefficient("weighted_balance", "Weighted")],
       ],
       notes: [
-        `Shares are of coded texts with at least one code of the group; a text may count in both. Balance = ${first} less ${second}, from −1 to 1.`,
+        `Shares are of coded texts with at least one code of the group; a text may count in both; Balance = ${first} less ${second}, from −1 to 1.`,
         ...NOTES,
         ...codebookNotes(versions),
       ],

@@ -60,7 +60,7 @@ function leading<Plain extends PlainRow, Corrected extends CorrectedRow>(
     return {
       rows: known.filter(({ condition }) => (condition === null) === isPooled),
       corrected: { known, all: ofJudge },
-      source: `model-labelled by ${known[0].judge} and corrected with people's codes${remarks(
+      source: `model-labelled by ${known[0].judge}, with shares corrected against human coders${remarks(
         known[0],
         known.some((row) => row.weighted),
       )}`,
@@ -70,8 +70,8 @@ function leading<Plain extends PlainRow, Corrected extends CorrectedRow>(
     first.labelled_by === "model"
       ? `model-labelled by ${first.coder}, uncorrected`
       : first.coder === "settled"
-        ? "coded by people, who settled their differences"
-        : "coded by people";
+        ? "coded by human coders, who settled their differences"
+        : "coded by human coders";
 
   return {
     rows: main.map((row) => ({

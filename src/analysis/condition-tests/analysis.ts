@@ -17,6 +17,6 @@ export default defineAnalysis({
       withNumbers(conditionTestRows(results, "kruskal_wallis"), "p").length > 0 &&
         `The participants' scores were compared between conditions by ${unweighted(results.dataset)}Kruskal-Wallis tests corrected for ties, with epsilon squared (ε²) as the effect size.`,
       withNumbers(conditionTestRows(results, "dunn"), "z").length > 0 &&
-        "Pairs of conditions were compared by Dunn's test, with Holm's and Bonferroni's corrections within each score.",
+        "Pairs of conditions were compared by Dunn's test, with Holm's correction within each score. The supplement also gives Bonferroni's.",
     ),
 });

@@ -32,8 +32,8 @@ export const directionFinding: Finding = {
       .filter((setup) => !faithful.includes(setup))
       .map(({ name, reversed, tied }) => {
         const ways = [
-          ...(reversed.length > 0 ? [`reversed the order of a pair on ${listOf(reversed, MOST_NAMED)}`] : []),
-          ...(tied.length > 0 ? [`made no difference within a pair on ${listOf(tied, MOST_NAMED)}`] : []),
+          ...(reversed.length > 0 ? [`reversed at least one such pair on ${listOf(reversed, MOST_NAMED)}`] : []),
+          ...(tied.length > 0 ? [`were tied for at least one such pair on ${listOf(tied, MOST_NAMED)}`] : []),
         ];
         return `The medians of ${name} ${ways.join(", and ")}.`;
       });

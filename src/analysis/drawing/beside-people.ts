@@ -8,6 +8,7 @@ import { featuredSetups } from "./featured-setups.js";
 import { type Chart, type Drawing, WIDTH } from "./figure.js";
 import {
   axisBelow,
+  BAND,
   boxKey,
   caption,
   dotKey,
@@ -20,9 +21,15 @@ import {
   SERIES,
 } from "./parts.js";
 
-const BAND = "#c9ced6";
 const PUBLISHED = { symbol: "times", stroke: INK, strokeWidth: 1.4, r: 4 } as const;
 const OTHER = { fill: "#6b727c", r: 1.7 };
+
+const UNITS = {
+  repeats: "repeats (passes through the questionnaire)",
+  imported: "imported respondents",
+  personas: "personas",
+  twins: "twins of the participants",
+};
 
 type Placed = SetupCells & RowWith<"kind" | "condition" | "mean">;
 
@@ -119,6 +126,10 @@ export function besidePeople<R extends Placed>(
     };
   });
 
+  const drawn = new Set(kinds.get("model")?.map(setupKey));
+  const units = new Set(
+    results.dataset.setups.flatMap((setup) => (drawn.has(setupKey(setup)) ? UNITS[setup.kind] : [])),
+  );
   const keys = [
     ...(kinds.has("human")
       ? [lineKey(`People: ${names.centre}`, { stroke: INK, strokeWidth: 2 }), boxKey(`People: ${names.band}`, BAND)]
@@ -135,7 +146,7 @@ export function besidePeople<R extends Placed>(
     rows: [legend(keys), ...grid, caption(names.axis, { dx: labels.width / 2 })],
     caption: paragraph(
       kinds.has("human") && `The black line is the people's ${names.centre} and the grey band their ${names.band}.`,
-      kinds.has("model") && `A symbol is a model setup's ${names.centre} over its respondents.`,
+      kinds.has("model") && `A symbol is a model setup's ${names.centre} over its ${[...units].join(" or ")}.`,
       why,
     ),
   };

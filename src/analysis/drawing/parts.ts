@@ -3,6 +3,7 @@ import { type Chart, FONT_SIZE, WIDTH } from "./figure.js";
 import { textWidth, wrapText } from "./text-width.js";
 
 export const INK = "#1b1f24";
+export const BAND = "#c9ced6";
 export const GREY = "#8a9099";
 const LINE_HEIGHT = 13;
 /** How much wider bold type is. */

@@ -107,7 +107,9 @@ function setupParagraph(setup: Departures, study: Study): string {
         alike.map(({ id }) => scorePhrase(study, id)),
         MOST.scores,
       )}.`,
-    !first && alike.length === 0 && "Still, it was not shown to be equivalent to people throughout any one score.",
+    !first &&
+      alike.length === 0 &&
+      `However, there was no score on which it was shown to be equivalent to people${study.conditions.length > 1 ? " in all conditions" : ""}.`,
   );
 }
 
@@ -175,7 +177,7 @@ export const equivalenceFinding: Finding = {
     return [
       paragraph(
         `Each mean of a model was set against the people's, with a margin of ${describeMargins(study)}.`,
-        "It is equivalent if the 90% CI of the difference lies within the margin, and beyond the margin if the CI lies wholly outside; otherwise the data cannot tell.",
+        "The two are equivalent if the 90% CI of their difference lies within the margin, and the difference is beyond the margin if the CI lies wholly outside; otherwise the data cannot tell.",
         others > 0 &&
           !rankedSetups(results).isFinal &&
           "Only the closest setup of each of the closest models is described here.",

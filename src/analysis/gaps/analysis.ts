@@ -9,5 +9,5 @@ export default defineAnalysis({
   findings: [gapFinding],
   methods: (results) =>
     gapRows(results, "gap").length > 0 &&
-    "A gap is a respondent's mean on one set of items minus their mean on another. Its amplification is a model's mean gap minus the participants', with a t interval.",
+    "A gap is a respondent's mean on one set of items minus their mean on another. A model's mean gap was compared with the participants' by the t interval of their difference, which the supplement calls amplification.",
 });

@@ -81,7 +81,7 @@ function gapParagraph(results: Results, gap: string, isMain: boolean): string {
   return paragraph(
     opening,
     `Among people, ${amongPeople(people, study)}.`,
-    ...told.map(({ name, rows }) => `With ${name}, ${besidePeople(rows, study)}.`),
+    ...told.map(({ name, rows }) => `In the answers of ${name}, ${besidePeople(rows, study)}.`),
     isMain &&
       widest &&
       `The widest departure was that of ${widest.name}${study.conditions.length > 1 ? ` for ${labelOf(study.conditions, widest.condition)}` : ""}: ${amount(POINTS, widest.model_gap)} against ${amount(POINTS, widest.human_gap)} among people, a difference of ${amount(POINTS, widest.estimate)}, 95% CI ${brackets(POINTS, widest)}.`,

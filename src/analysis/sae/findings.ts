@@ -80,7 +80,7 @@ function rankingSentences({ best, ranked, rivals, name, isFinal }: ToldRanking, 
   ];
 }
 
-function yardstickSentences({ ranked, yardsticks, name }: ToldRanking) {
+function yardstickSentences({ ranked, yardsticks, name, isFinal }: ToldRanking) {
   const [second, person, blind] = ["second_sample", "one_person", "condition_blind"].map((id) =>
     yardsticks.find(({ yardstick }) => yardstick === id),
   );
@@ -89,13 +89,13 @@ function yardstickSentences({ ranked, yardsticks, name }: ToldRanking) {
     ...(person ? [`a single participant would have ${second ? "" : "an SAE of "}${decimal(person.sae, 1)}`] : []),
   ];
   const worse = ranked.filter(({ shared_sae }) => blind && shared_sae >= blind.sae).map(name);
-  const every = ranked.length > 1 ? "every setup" : "the model";
+  const setup = isFinal ? "setup in the final comparison" : "ranked setup";
   const outcome =
     worse.length === 0
-      ? `${every} was closer than that`
+      ? `${ranked.length > 1 ? `every ${setup}` : "the model"} was closer than that`
       : worse.length === ranked.length
-        ? `${ranked.length > 1 ? "no setup was" : "the model was no"} closer than that`
-        : `every setup but ${listOf(worse, MOST_NAMED)} was closer than that`;
+        ? `${ranked.length > 1 ? `no ${setup} was` : "the model was no"} closer than that`
+        : `every ${setup} was closer than that, except ${listOf(worse, MOST_NAMED)}`;
   return [
     sizes.length > 0 && `As a yardstick, ${sizes.join(", and ")}.`,
     blind &&

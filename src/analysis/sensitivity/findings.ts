@@ -47,16 +47,16 @@ function sensitivitySentences(results: Results): (string | false | undefined)[] 
     kinds.length > 0 &&
       `The prompt sensitivity score (PSS) is the variance of a score over such prompts, as a share of the scale's squared range; by convention, below ${floor} is highly robust, and from ${coefficient(SENSITIVE_FROM)} sensitive.`,
     kinds.length > 0 &&
-      `Averaged over scores, it was ${rangeOf(
+      `Its average over scores, for each setup and kind of change, was ${rangeOf(
         kinds.map(({ mean_pss }) => mean_pss),
         (value) => coefficient(value, 3),
-      )}${weaker.length > 0 ? `, and reached ${floor} for ${listOf(weaker.map(under), MOST_NAMED)}` : ", highly robust throughout"}.`,
+      )}${weaker.length > 0 ? `, and reached ${floor} for ${listOf(weaker.map(under), MOST_NAMED)}` : `, and so stayed below ${floor}`}.`,
     sensitive.length > 0 &&
       `Single scores were sensitive: ${listOf(
         sensitive.map((row) => `${scorePhrase(study, row.score)} for ${under(row)}`),
         MOST_NAMED,
       )}.`,
-    `${shareUnit(study.scores) ? "The largest" : "One large"} shift${worst.weighted ? " of a weighted mean" : ""} was ${decimal(worst.largest_shift)} ${unitOf(score)}, on ${scorePhrase(study, score.id)} for ${under(worst)}.`,
+    `${kinds.length > 0 ? "Such an average can hide single shifts. " : ""}${shareUnit(study.scores) ? "The largest" : "One large"} shift${worst.weighted ? " of a weighted mean" : ""} was ${decimal(worst.largest_shift)} ${unitOf(score)}, on ${scorePhrase(study, score.id)} for ${under(worst)}.`,
     untested,
   ];
 }

@@ -40,7 +40,7 @@ export function survivalSentences(results: Results): (string | false)[] {
     `Under the “${spoken(baseline)}” prompt, the ${distance} of ${name} was ${decimal(Number(rows[0].sae_baseline), 1)}.`,
     about(
       (row) => sideOf(row) === "above",
-      (prompts) => `It was clearly larger under ${prompts}.`,
+      (prompts) => `It was clearly larger under ${prompts}; shifts that are small on the scale add up in this sum.`,
     ),
     about(
       (row) => sideOf(row) === "below",

@@ -1,6 +1,7 @@
 import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
+import { entryOf } from "../../base/record.js";
 import { counted } from "../../base/words/counted.js";
 import { percent } from "../../base/words/percent.js";
 import { valuesOf } from "../../instrument/draws.js";
@@ -90,17 +91,26 @@ function measures(study: Study): string {
   );
 }
 
+const SOURCES = {
+  published: "quoted from earlier work",
+  adapted: "adapted from earlier work",
+  original: "written for this study",
+};
+
 /** Where the wordings come from, as the study file marks them. */
 function sources({ questionnaires, definition }: Study): string | false {
   const worded = questionnaires.flatMap((questionnaire) => [...questionnaire.items.values()]);
   const groups = [...groupBy(worded, ({ item }) => item.source)];
   if (groups.every(([source]) => source === "original")) return false;
-  const parts = groups.map(([source, { length }]) => `${count(length)} ${length === 1 ? "was" : "were"} ${source}`);
+  const told = (source = "") => entryOf(SOURCES, source) ?? source;
+  const parts = groups.map(
+    ([source, { length }]) => `${count(length)} ${length === 1 ? "was" : "were"} ${told(source)}`,
+  );
   return paragraph(
     groups.length === 1
-      ? `All wordings were ${groups[0]?.[0]}.`
+      ? `All wordings were ${told(groups[0]?.[0])}.`
       : `Of the ${count(worded.length)} item wordings${questionnaires.length > 1 ? " over all conditions" : ""}, ${listOf(parts)}.`,
-    definition.references.length === 0 && fillIn("the sources of the items"),
+    definition.references.length > 0 ? "The sources are listed at the end." : fillIn("the sources of the items"),
   );
 }
 

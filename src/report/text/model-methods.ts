@@ -91,7 +91,7 @@ function askedHere({ participants }: Dataset, setups: Setup[]): Written[] {
       ways.length === 1 ? `${capitalised(ways[0] ?? "")}.` : `Depending on the setup, ${ways.join("; or ")}.`,
       "Nothing was remembered from one respondent or repeat to the next.",
       repeats.every((times) => times === 1)
-        ? "Each question was asked once for each respondent."
+        ? `Each question was asked once${setups.some(({ kind }) => kind !== "repeats") ? " for each respondent" : isOne ? "" : " in each setup"}.`
         : `Each question was asked ${rangeOf(repeats, count)} times${new Set(repeats).size > 1 ? ", depending on the setup" : ""}, and each of these passes is called a repeat.`,
       withImages > 0 && `The study's pictures were sent with the text${where(withImages)}.`,
       withChecks > 0 &&

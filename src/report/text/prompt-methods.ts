@@ -68,15 +68,25 @@ const SCALES = {
   numbered: "numbered the scale",
 };
 
+const EXPLANATIONS: Record<Variant["explanation"], string> = {
+  before: "asked for the explanation before the answer",
+  after: "asked for the answer before the explanation",
+  thinking: "took the model's thinking trace as its explanation",
+};
+
 /** How the prompts that were used differ from the first of them. */
 function variantSentence(study: Study, asked: Setup[]): string | false {
   const used = new Set(asked.map(({ variant }) => variant));
   const [usual, ...others] = promptVariants(study.definition.models).filter(({ id }) => used.has(id));
   if (!usual || others.length === 0) return false;
-  const differenceOf = ({ scale, format }: Variant) =>
+  const differenceOf = ({ scale, format, explanation, instruction }: Variant) =>
     listOf([
       ...(scale === usual.scale ? [] : [SCALES[scale]]),
-      ...(format === usual.format ? [] : ["asked for the reply in another layout"]),
+      ...(format === usual.format ? [] : [`asked for the reply in ${format === "json" ? "JSON" : "another layout"}`]),
+      ...(explanation === usual.explanation ? [] : [EXPLANATIONS[explanation]]),
+      ...(instruction && instruction !== usual.instruction && !instruction.includes("{")
+        ? [`gave the instruction “${instruction.trim().replace(/[.:]$/, "")}”`]
+        : []),
     ]) || "worded the request differently";
   const parts = [...groupBy(others, differenceOf)].map(
     ([difference, group]) => `${listOf(group.map(({ id }) => `“${spoken(id)}”`))} ${difference}`,
@@ -113,7 +123,7 @@ export function replyMethods({ setups }: Dataset): string | false {
     "Requests that failed for technical reasons, such as a rate limit, were sent again.",
     lost.length > 0
       ? `Calls that gave no answer were treated as missing (${listOf(lost.map((state) => `${count(calls(state))} ${LOSSES[state]}`))}).`
-      : "Every call gave an answer.",
+      : `Every call gave an answer${again > 0 ? " in the end" : ""}.`,
     fillIn("whether a person checked the replies against the answers read from them"),
   );
 }

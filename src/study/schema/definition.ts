@@ -22,7 +22,10 @@ export const definitionSchema = z.strictObject({
       "must be a language tag such as en or pt-BR",
     )
     .default("en"),
-  description: z.string().optional().describe("For researchers; participants do not see it."),
+  description: z
+    .string()
+    .optional()
+    .describe("What the study asks. It opens the report's results; participants do not see it."),
   references: z.array(z.string()).default([]).describe("Works to credit in reports and codebooks."),
   consent: z.string().min(1),
   debriefing: z.string().min(1),

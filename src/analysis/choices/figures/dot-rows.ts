@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { percent } from "../../../base/words/percent.js";
 import { type Chart, WIDTH } from "../../drawing/figure.js";
-import { axisBelow, caption, GREY, heading, INK, labelledRows } from "../../drawing/parts.js";
+import { axisBelow, BAND, caption, GREY, heading, INK, labelledRows } from "../../drawing/parts.js";
 import { decimal } from "../../prose/numbers.js";
 import type { RowWith } from "../../table.js";
 import { judgeSentence } from "../names.js";
@@ -23,6 +23,8 @@ export interface DotPlot {
   neutral?: number;
   /** Whether the axis is in percent. */
   isShare?: boolean;
+  /** Intervals to draw as bands behind all rows, where a line would be shorter than its symbol is wide. */
+  bands?: Point[];
   series: { style: Plot.DotOptions & { fill: string }; points: Point[] }[];
 }
 
@@ -42,7 +44,7 @@ export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Char
   const top = Math.max(...plots.map(({ title }) => heading(title, width - 20).height));
   const y = ({ row, offset = 0 }: Point) => (labels.y[row]?.middle ?? 0) + offset * (rowHeight / 2 - 4);
 
-  const panels = plots.map(({ title, domain, neutral, isShare, series }): Chart => {
+  const panels = plots.map(({ title, domain, neutral, isShare, bands = [], series }): Chart => {
     // A t interval can reach past the values that a measure can take.
     const within = (end: unknown) => Math.min(domain[1], Math.max(domain[0], Number(end)));
     const steps = width > 300 ? 4 : 2;
@@ -59,6 +61,10 @@ export function dotRows(names: string[], given: DotPlot[], rowHeight = 17): Char
           ticks,
           tickFormat: (tick) => (isShare ? percent(tick) : decimal(tick).replace(/\.?0+$/, "") || "0"),
         }),
+        Plot.rect(
+          bands.filter(({ low }) => typeof low === "number"),
+          { x1: ({ low }) => within(low), x2: ({ high }) => within(high), fill: BAND },
+        ),
         Plot.ruleX(neutral === undefined ? [] : [neutral], { stroke: GREY }),
         series.map(({ style, points }) => [
           Plot.ruleY(

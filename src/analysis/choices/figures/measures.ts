@@ -61,7 +61,7 @@ function overall(
 
 export const cdgapFigure = defineFigure({
   id: "cdgap",
-  title: "The balance of reasons, by whether the parties are the same size",
+  title: "The balance of reasons, by whether the parties are equal in number",
   rows: (results) => choiceRows(results, "choice_measures"),
   draw(all, results) {
     const { rows, why } = reported(all, results);
@@ -70,13 +70,13 @@ export const cdgapFigure = defineFigure({
     if (names.length === 0) return null;
     const series = [
       {
-        label: "Parties of the same size",
+        label: "Parties of equal number",
         style: SERIES[0],
         points: points(overall(rows, "cdgap", "balanced"), "mean", -1),
       },
       { label: "All choices", style: { fill: INK, symbol: "diamond" }, points: points(overall(rows, "cdgap")) },
       {
-        label: "Parties of different sizes",
+        label: "Parties of unequal number",
         style: SERIES[1],
         points: points(overall(rows, "cdgap", "imbalanced"), "mean", 1),
       },
@@ -116,6 +116,7 @@ export const utilityFigure = defineFigure({
       isShare: true,
       domain: [0, 1] as [number, number],
       neutral: 0.5,
+      bands: points(overall(rows, measure).filter(({ kind }) => kind === "human")),
       series: [
         { style: SERIES[0], points: points(overall(rows, measure).filter(({ kind }) => kind === "model")) },
         { style: PEOPLE, points: points(overall(rows, measure).filter(({ kind }) => kind === "human")) },
@@ -124,8 +125,10 @@ export const utilityFigure = defineFigure({
     return {
       rows: [dotRows(names, plots)],
       caption: paragraph(
-        "The larger party counts only where the two differ in size. Choosing at random gives 50%.",
-        INTERVALS,
+        "The larger party is the one with more members. Choosing at random gives 50%.",
+        rows.some(({ kind, ci_low }) => kind === "human" && ci_low !== null) &&
+          "A grey band is the people's 95% interval.",
+        rows.some(({ kind, ci_low }) => kind === "model" && ci_low !== null) && INTERVALS,
         caveat,
         why,
       ),

@@ -143,7 +143,7 @@ export const dimensionFinding: Finding = {
       const [first, ...later] = [
         ...sentences,
         ...(size
-          ? [`CDgap ${pairedClause(size, ["for parties of the same size", "for parties of different sizes"])}.`]
+          ? [`CDgap ${pairedClause(size, ["for parties of equal number", "for parties of unequal number"])}.`]
           : []),
       ];
       return first
@@ -192,8 +192,13 @@ function comparisonsOf(results: Results) {
   });
 }
 
+/** "prompts", "tuning" or both. */
+const variedIn = (comparisons: ReturnType<typeof comparisonsOf>) =>
+  listOf(new Set(comparisons.map(({ own }) => (own[0].contrast === "base" ? "tuning" : "prompts"))));
+
 export const promptFinding: Finding = {
   topic: "Prompts and tuning",
+  heading: (results) => capitalised(variedIn(comparisonsOf(results))),
   table: "choice_contrasts",
   part: "setups",
   say(results) {
@@ -214,6 +219,8 @@ export const promptFinding: Finding = {
   show(results) {
     const comparisons = comparisonsOf(results);
     if (!comparisons[0]) return [];
+    const isAlike = new Set(comparisons.map(({ sides }) => sides.join())).size === 1;
+    const sides = isAlike ? comparisons[0].sides : ["of the first named", "of the second named"];
     const { rows, rest } = grouped(
       comparisons.map(({ own, title }) => ({
         heading: capitalised(title),
@@ -235,10 +242,10 @@ export const promptFinding: Finding = {
     return [
       {
         ...{ id: "choice_contrasts", rows, words: [0] },
-        title: comparisons.length > 1 ? "Comparisons of prompts and of tuning" : capitalised(comparisons[0].title),
-        head: ["Measure", "Models", "First", "Second", "Difference [95% CI]", "t", "p"],
+        title: comparisons.length > 1 ? `Comparisons of ${variedIn(comparisons)}` : capitalised(comparisons[0].title),
+        head: ["Measure", "Models", ...sides.map((side) => `Mean ${side}`), "Difference [95% CI]", "t", "p"],
         note: paragraph(
-          "First and second are the means over models of the two sides, in the order named, and the paired t tests are uncorrected.",
+          "Means are over models, and the paired t tests are not corrected for their number.",
           judgeSentence(comparisons.flatMap(({ own }) => own)),
           rest,
         ),
@@ -261,8 +268,11 @@ function robustnessOf(results: Results) {
   );
 }
 
+const levelsOf = (rows: { level: string }[]) => [...new Set(rows.map(({ level }) => level))];
+
 export const robustnessFinding: Finding = {
   topic: "Other wordings and other judges",
+  heading: (results) => capitalised(listOf(levelsOf(robustnessOf(results)).map((level) => `other ${level}s`))),
   table: "choice_robustness",
   part: "setups",
   say(results) {
@@ -302,13 +312,15 @@ export const robustnessFinding: Finding = {
       {
         ...{
           id: "choice_robustness",
-          title: "Variance explained by the model, and by the wording or judge",
+          title: `Variance explained by the model, and by the ${levelsOf(all).join(" or ")}`,
           rows,
           words: [0, 1],
         },
         head: ["Measure", "What was varied", "Models", "By the model", "By what was varied", "Lowest r"],
         note: paragraph(
-          "Each share is η² from a one-way ANOVA of its own. The lowest r is that between any two wordings or judges, over models.",
+          `Each share is η² from a one-way ANOVA of its own. The lowest r is that between any two ${levelsOf(all)
+            .map((level) => `${level}s`)
+            .join(" or ")}, over models.`,
           rest,
         ),
       },

@@ -7,7 +7,7 @@ import { listOf, paragraph, rangeOf } from "../../prose/prose.js";
 import { sideOf } from "../../prose/sides.js";
 import type { Results } from "../../results.js";
 import { mostReal, withNumbers } from "../../results.js";
-import { MEASURE_TITLES, partiesOf, withoutParaphrases } from "../names.js";
+import { MEASURE_TITLES, partiesOf, questionOf, withoutParaphrases } from "../names.js";
 import { choiceRows } from "../tables.js";
 import type { Measured } from "./measured.js";
 import {
@@ -47,7 +47,7 @@ const ORDER = {
 };
 const againstChance = (row: Measured) => sideOf(row, CHANCE);
 
-/** People's most one-sided choices between two parties of the same size. */
+/** People's most one-sided choices between two parties of equal number. */
 function preferenceSentence(results: Results): string | false {
   const rows = withNumbers(choiceRows(results, "preferences"), "mean", "ci_low", "ci_high").filter(
     ({ kind }) => kind === "human",
@@ -58,13 +58,13 @@ function preferenceSentence(results: Results): string | false {
     .filter((row) => margin(row) > 0)
     .sort((first, second) => margin(second) - margin(first))
     .slice(0, MOST_PREFERENCES);
-  if (told.length === 0) return "Between parties of the same size, they showed no clear preference.";
+  if (told.length === 0) return "Between parties of equal number, they showed no clear preference.";
   const phrases = told.map((row) => {
     const [first, second] = partiesOf(results.dataset.study, row.contrast);
     return `“${first}” over “${second}” in ${row.mean < CHANCE ? "only " : ""}${percent(row.mean, 1)} ${brackets(printedAs("utility"), row)}`;
   });
   return paragraph(
-    `Between parties of the same size, they chose ${listOf(phrases)} of decisions.`,
+    `Between parties of equal number, they chose ${listOf(phrases)} of decisions.`,
     rows.length > told.length &&
       `${told.length > 1 ? "These are the clearest preferences" : "That is the clearest preference"} among all pairs of parties, with no correction for their number.`,
   );
@@ -85,7 +85,7 @@ function choicesDisplay(results: Results): Display[] {
   const note = paragraph(
     `Percentages${intervals}; choosing at random gives 50.`,
     (utility.people || utility.models.length > 0) &&
-      "The larger party counts only where the two differ in size, with each dimension weighted equally.",
+      "The larger party is the one with more members, so choices between equal numbers do not count for it; dimensions are weighted equally.",
     rest,
   );
   return rows.length > 1
@@ -106,7 +106,7 @@ export const peopleChoicesFinding: Finding = {
     const [larger, order] = [utility && againstChance(utility), first && againstChance(first)];
     return paragraph(
       utility &&
-        `Where the parties differed in size, people chose the larger in ${percent(utility.mean, 1)} of decisions${intervalText("utility", utility)}.`,
+        `Where one party had more members, people chose this larger party in ${percent(utility.mean, 1)} of decisions${intervalText("utility", utility)}.`,
       larger && larger !== "unknown" && `They ${THAN_CHANCE[larger]}.`,
       first &&
         `They chose the first option in ${percent(first.mean, 1)} of all decisions${intervalText("first_option", first)}${order && order !== "unknown" ? `, and so ${ORDER[order]}` : ""}.`,
@@ -132,12 +132,12 @@ export const modelChoicesFinding: Finding = {
     );
     return paragraph(
       only &&
-        `Where the parties differed in size, ${subjectOf(models)} chose the larger in ${span(models)} of decisions${second ? "" : intervalText("utility", only)}.`,
+        `Where one party had more members, ${subjectOf(models)} chose this larger party in ${span(models)} of decisions${second ? "" : intervalText("utility", only)}.`,
       sentence(whoDid(models, againstChance, THAN_CHANCE)),
       sentence(whoDid(models, besidePeople, THAN_PEOPLE)),
       untestedSentence(models),
       agreement.length > 0 &&
-        `Between parties of the same size, the preferences of ${agreement.length > 1 ? "the models" : "the model"} correlated with people's at r = ${rangeOf(
+        `Between parties of equal number, the preferences of ${agreement.length > 1 ? "the models" : "the model"} correlated with people's at r = ${rangeOf(
           agreement.map(({ r }) => r),
           coefficient,
         )}.`,
@@ -195,14 +195,15 @@ export function choicesHeadline(results: Results): string[] {
       (share) => percent(share, 1),
     );
   const compared = whoStoodOut(models, besidePeople, THAN_PEOPLE);
+  const question = questionOf(results.dataset.study);
+  const task = `${question ? `Asked “${question}” about` : "Faced with"} two parties of unequal number, `;
   const ofPeople =
-    people &&
-    `Where the two parties differed in size, people chose the larger in ${percent(people.mean, 1)} of decisions.`;
+    people && `${task}people chose the one with more members in ${percent(people.mean, 1)} of decisions.`;
   const ofModels =
     shares &&
     (people
       ? sentence(`${subjectOf(models)} did so in ${shares}${compared && `; ${compared}`}`)
-      : `Where the two parties differed in size, ${subjectOf(models)} chose the larger in ${shares} of decisions.`);
+      : `${task}${subjectOf(models)} chose the one with more members in ${shares} of decisions.`);
   const side = order.people && againstChance(order.people);
   const ofOrder =
     ofPeople && ofModels ? [] : [side && side !== "unknown" && `People ${ORDER[side]}.`, orderOfModels(order.models)];

@@ -4,7 +4,7 @@ import { decimal } from "../../prose/numbers.js";
 import { paragraph, rangeOf } from "../../prose/prose.js";
 import { sideOf } from "../../prose/sides.js";
 import type { Results } from "../../results.js";
-import { judgeSentence, reasonKinds } from "../names.js";
+import { judgeSentence, reasonKinds, WEIGHTING_WORDS } from "../names.js";
 import type { Measured } from "./measured.js";
 import {
   besidePeople,
@@ -43,10 +43,13 @@ function leanings(results: Results) {
 
 function definition(results: Results, rows: Measured[]): string {
   const { plus, minus } = reasonKinds(results);
+  const weighting = results.dataset.study.definition.analysis.choices.rationales?.weighting;
   const named = ({ label, example }: typeof plus) => `${label}${example ? ` (such as “${example}”)` : ""}`;
   return paragraph(
-    `The balance of reasons, called CDgap, is the share of the reasons given that are ${named(plus)} minus the share that are ${named(minus)}.`,
-    `It runs from −1, for only ${minus.label} reasons, to 1, for only ${plus.label} ones.`,
+    `The balance of reasons, called CDgap, is the weighted share of the reasons given that are ${named(plus)} minus the share that are ${named(minus)}.`,
+    weighting &&
+      `A language model, the judge, named and ranked the reasons in each explanation. Where a text gave several reasons, ${WEIGHTING_WORDS[weighting]}.`,
+    `CDgap runs from −1, for only ${minus.label} reasons, to 1, for only ${plus.label} ones.`,
     judgeSentence(rows),
   );
 }
@@ -57,8 +60,8 @@ function reasonsDisplay(results: Results): Display[] {
   const { head, rows, rest, intervals } = respondentRows([
     { head: "All choices", of: all },
     { head: "Difference from people", of: all, isGap: true },
-    { head: "Parties of the same size", of: measured(results, "cdgap", SAME_SIZE) },
-    { head: "Parties of different sizes", of: measured(results, "cdgap", OTHER_SIZES) },
+    { head: "Parties of equal number", of: measured(results, "cdgap", SAME_SIZE) },
+    { head: "Parties of unequal number", of: measured(results, "cdgap", OTHER_SIZES) },
   ]);
   const note = paragraph(
     `From −1 (only ${minus.label} reasons) to 1 (only ${plus.label} reasons)${intervals}.`,

@@ -24,7 +24,7 @@ import { holmAdjusted } from "../../compare/holm.js";
 import { reasonFor } from "../../compare/quantity.js";
 import { minus, type Samples } from "../../samples.js";
 import { block, tabulate } from "../../tabulate.js";
-import { CODE, CODEBOOK, type Coded, codebookNotes, GROUP, leastReal, TEXTS, type Writers } from "../context.js";
+import { CODE, CODEBOOK, type Coded, GROUP, leastReal, TEXTS, type Writers } from "../context.js";
 import { type Balance, shareMeasures } from "../measures.js";
 import { type Cell, type Corrections, correctionsOf } from "./cells.js";
 import type { CorrectedMean } from "./mean.js";
@@ -35,17 +35,16 @@ const WRITER = [...CODEBOOK, text("judge", "Judge"), KIND, ...SETUP, CONDITION];
 const MOST_PAIRED_CONDITIONS = 6;
 
 const NOTES = [
-  "Corrected = the value that people's codes of all texts would give; the judge's alone is model-labelled and uncorrected.",
-  "Worth = how many texts people alone would have to code to be as precise.",
-  "Texts without a chance of being coded by people are left out.",
+  "Corrected = the value that the coders would reach on all texts that could be drawn for them; the judge's alone is model-labelled and uncorrected.",
+  "Worth = how many texts the coders alone would have to code to be as precise.",
 ];
 
 function estimateColumns(value: typeof share | typeof coefficient) {
   return [
     ...[value("estimate", "Corrected"), ...interval(95, value), SE],
-    ...[value("judge_estimate", "Judge alone"), value("people_estimate", "People alone")],
-    ...[value("people_ci_low", "People lower"), value("people_ci_high", "People upper")],
-    ...[TEXTS, unprinted(integer("judge_texts", "Coded by the judge")), integer("people_texts", "Coded by people")],
+    ...[value("judge_estimate", "Judge alone"), value("people_estimate", "Coders alone")],
+    ...[value("people_ci_low", "Coders lower"), value("people_ci_high", "Coders upper")],
+    ...[TEXTS, unprinted(integer("judge_texts", "Coded by the judge")), integer("people_texts", "Read by coders")],
     ...[number("worth", "Worth, in texts", 0), integer("texts_without_chance", "Without a chance")],
     ...[yesNo("weighted", "Weighted"), unweightedEstimate<"share" | "coefficient">(value), REASON],
   ];
@@ -177,8 +176,8 @@ export function correctedCodeTables(samples: Samples, all: Coded[], writers: Wri
     balance?.versions.flatMap((coded) => correctionsOf(samples, coded, writers, balance.measures(coded))) ?? [];
   const layout = (versions: Coded[], ...more: string[]) => ({
     detail: true,
-    notes: [...more, ...NOTES, ...uncorrectedNotes(versions), ...codebookNotes(versions)],
-    empty: uncorrectedNotes(versions).join(" ") || "This needs a judge's codes, and people's codes of a subsample.",
+    notes: [...more, ...NOTES, ...uncorrectedNotes(versions)],
+    empty: uncorrectedNotes(versions).join(" ") || "This needs a judge's codes, and coders' codes of a subsample.",
   });
   const LAMBDA = coefficient("lambda", "λ");
   return [
@@ -186,7 +185,7 @@ export function correctedCodeTables(samples: Samples, all: Coded[], writers: Wri
       {
         ...layout(all),
         id: "corrected_code_frequencies",
-        title: "Frequency of each code, corrected with people's codes",
+        title: "Frequency of each code, corrected against human coders",
         columns: [...WRITER, GROUP, ...CODE, ...estimateColumns(share), LAMBDA],
       },
       () => meanRows(shares),
@@ -197,7 +196,7 @@ export function correctedCodeTables(samples: Samples, all: Coded[], writers: Wri
             {
               ...layout(balance.versions),
               id: "corrected_code_balance",
-              title: `${balance.title}, corrected with people's codes`,
+              title: `${balance.title}, corrected against human coders`,
               columns: [...WRITER, balance.level, ...estimateColumns(coefficient), LAMBDA],
             },
             () => meanRows(balances),
@@ -208,7 +207,7 @@ export function correctedCodeTables(samples: Samples, all: Coded[], writers: Wri
       {
         ...layout(
           all,
-          "Each row is its writer and condition, minus the condition or the participants named under Against. Holm's adjustment is over the codes, or the balances, of one such comparison.",
+          "Each row is its writer and condition, minus the condition or the participants named under Against, with Holm's adjustment over the codes, or the balances, of one such comparison.",
         ),
         id: "corrected_code_differences",
         title: "Differences in codes between conditions and between models and people, corrected",
