@@ -92,14 +92,14 @@ function differences(
     );
     const which =
       compared.length < conditions.length
-        ? `${listOf(compared.map(({ label }) => label))} (the only conditions that could be compared)`
+        ? `${listOf(compared.map(({ label }) => label))}, the only conditions that could be compared`
         : "conditions";
     const kinds = new Set(
       tested.map(({ between }) => `between ${between === "conditions" ? which : "a model and people"}`),
     );
     return (
       tested.length > 0 &&
-      `After Holm's correction, no corrected ${measure} clearly differed ${[...kinds].join(" or ")}.`
+      `After Holm's correction, no corrected ${measure} clearly differed ${[...kinds].join(", or ")}.`
     );
   }
 

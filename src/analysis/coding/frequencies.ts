@@ -118,7 +118,11 @@ export function frequencyTable(all: Coded[], writers: Writers[], study: Study) {
         share("share", "Share"),
         share("weighted_share", "Weighted"),
       ],
-      notes: ["Share = coded texts with the code, among those open to it; a text may have several.", ...NOTES],
+      notes: [
+        "Share = coded texts with the code, among those open to it; a text may have several.",
+        ...NOTES,
+        ...codebookNotes(all),
+      ],
       empty: "No text of an analysed respondent has been coded.",
     },
     () =>

@@ -79,7 +79,7 @@ export function effectsMethods(results: Results): string | false {
         `The answers of ${listOf(weighted, 3)} were weighted by their survey weights, with design-based (linearised) standard errors.`,
       covariates &&
         `Effects were adjusted for ${listOf(covariates.split(", ").map((id) => variablePhrase(study, id)))} by least squares, with heteroscedasticity-consistent (HC2) standard errors${isWithin ? ", or clustered ones for contrasts within respondents" : ""}.`,
-      hasFTests && "The F tests of the experimental factors used Type III sums of squares.",
+      hasFTests && "The F tests of the experimental factors used Type III sums of squares (factorial_anova.csv).",
       contrasts > 1 &&
         `The p values printed are not corrected for multiple tests; Holm's correction over each sample's ${count(contrasts)} contrasts is reported separately.`,
       rows.some(({ gap }) => gap !== null) && marginSentence(results),

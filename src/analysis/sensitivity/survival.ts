@@ -7,6 +7,7 @@ import { sideOf } from "../prose/sides.js";
 import type { Results } from "../results.js";
 import { asksForCloseness, rankedSetups } from "../sae/ranked-setups.js";
 import { saeRows } from "../sae/tables.js";
+import { sensitivityRows } from "./tables.js";
 
 const MOST_NAMED = 8;
 
@@ -40,7 +41,7 @@ export function survivalSentences(results: Results): (string | false)[] {
     `Under the “${spoken(baseline)}” prompt, the ${distance} of ${name} was ${decimal(Number(rows[0].sae_baseline), 1)}.`,
     about(
       (row) => sideOf(row) === "above",
-      (prompts) => `It was clearly larger under ${prompts}; shifts that are small on the scale add up in this sum.`,
+      (prompts) => `It was clearly larger under ${prompts}.`,
     ),
     about(
       (row) => sideOf(row) === "below",
@@ -69,6 +70,9 @@ export function survivalSentences(results: Results): (string | false)[] {
       (prompts) => `It was not tested by ${prompts}, which changed nothing for the scored items.`,
       quoted,
     ),
+    rows.some((row) => sideOf(row) === "above") &&
+      sensitivityRows(results, "robustness").some(({ robustness }) => robustness === "highly_robust") &&
+      "A low PSS does not rule out such changes: it sets shifts against the whole scale, whereas the SAE adds them up.",
   ];
 }
 
