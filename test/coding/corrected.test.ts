@@ -72,7 +72,7 @@ test("a judge finds Skill in 75% of texts and people in 50%, and the results lea
     .map(({ text }) => text)
     .join(" ");
   expect(said).toMatch(
-    /model-labelled by compatible:m and corrected with people's codes.*commonest code.*95% CI.*Uncorrected, the share for people would be [72]5\.0%/,
+    /model-labelled by compatible:m, with shares corrected against human coders.*commonest code.*95% CI.*Uncorrected, the share of “.+” for people would be [72]5\.0%/,
   );
   expect(methodsText(results).join(" ")).toContain("corrected for the judge's errors");
   const figures = (await figuresOf(results)).filter(({ id }) => id.startsWith("code_"));
