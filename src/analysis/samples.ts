@@ -1,5 +1,6 @@
 import { groupBy } from "../base/group-by.js";
 import { ORIGINS, type Origin } from "../base/origin.js";
+import { variablesReachedByChance } from "../instrument/chance.js";
 import type { Score } from "../instrument/score.js";
 import { sum } from "../stats/descriptives.js";
 import type { Study } from "../study/study.js";
@@ -14,7 +15,7 @@ import {
 } from "./dataset.js";
 import type { Columns, Frame } from "./frame/frame.js";
 import { frameOf } from "./frame/frame.js";
-import { scoreMeasure, withNulls } from "./frame/measures.js";
+import { type Measure, scoreMeasure, withNulls } from "./frame/measures.js";
 import { sampleColumns } from "./frame/sample-columns.js";
 import { NO_MODELS, NO_PEOPLE } from "./tabulate.js";
 
@@ -24,8 +25,13 @@ export const TIE = 1e-9;
 /** The respondents of one source, the participants or one model configuration, as a frame of columns. */
 export interface Sample<R extends Respondent = Respondent> extends Frame<R> {
   kind: "people" | SetupKind;
-  /** Whether its answers are draws from a distribution, so that asking again could give others. */
+  /** Whether the same prompt could give other answers. To know whether asking again could, see `isSampledIn`. */
   sampled: boolean;
+  /**
+   * Where it could not: the variables whose prompts hold something that is drawn for each respondent, by the
+   * conditions that have any.
+   */
+  drawn: ReadonlyMap<string, ReadonlySet<string>>;
   /** Whether the design is within subjects: the same personas answer several conditions. */
   within: boolean;
   /** The same respondents without their weights. Null if they have none. */
@@ -63,7 +69,7 @@ export interface Samples {
 
 function sampleOf<R extends Respondent>(
   study: Study,
-  about: Pick<Sample, "kind" | "sampled">,
+  about: Pick<Sample, "kind" | "sampled" | "drawn">,
   columns: Columns<R>,
 ): Sample<R> {
   const frame = frameOf(columns);
@@ -98,10 +104,28 @@ function isSampled({ kind, temperature, ownTemperature, respondents }: Setup): b
   });
 }
 
+function drawnFor({ questionnaires }: Study, { asking, checks }: Setup): Sample["drawn"] {
+  const reached = questionnaires.map((one) => [one.condition, variablesReachedByChance(one, asking, checks)] as const);
+  return new Map(reached.filter(([, variables]) => variables.size > 0));
+}
+
+/**
+ * Whether asking again could give another value of a measure in a condition, since the model samples its answers or
+ * was shown something random. Without a measure or a condition, whether that holds for any.
+ */
+export function isSampledIn({ sampled, drawn }: Sample, measure?: Measure, condition: string | null = null): boolean {
+  const reached = condition === null ? [...drawn.values()] : present([drawn.get(condition)]);
+  return sampled || reached.some((variables) => measure?.variables?.some((id) => variables.has(id)) ?? true);
+}
+
+export function hasSampledScore(sample: Sample, { scores }: Study): boolean {
+  return scores.some((score) => isSampledIn(sample, scoreMeasure(score)));
+}
+
 export function samplesOf(dataset: Dataset): Samples {
   const { study } = dataset;
   const columns = sampleColumns(dataset);
-  const people = sampleOf(study, { kind: "people", sampled: true }, columns.people);
+  const people = sampleOf(study, { kind: "people", sampled: true, drawn: new Map() }, columns.people);
 
   const models = dataset.setups.map((setup) => {
     const { model, role, variant, images, asking, origin } = setup;
@@ -109,8 +133,10 @@ export function samplesOf(dataset: Dataset): Samples {
     const quality = { readable_share: readableShare([setup]), caveat: caveatsOf(setup).length > 0 };
     const alone = { model, role, variant, temperature, images, asking, ...quality, origin };
     const lessReal = people.all.length > 0 && ORIGINS.indexOf(dataset.origin) > ORIGINS.indexOf(origin);
+    const sampled = isSampled(setup);
+    const drawn = sampled ? new Map() : drawnFor(study, setup);
     return {
-      ...sampleOf(study, { kind: setup.kind, sampled: isSampled(setup) }, columns.ofModel(setup)),
+      ...sampleOf(study, { kind: setup.kind, sampled, drawn }, columns.ofModel(setup)),
       setup,
       alone,
       compared: lessReal ? { ...alone, origin: dataset.origin } : alone,

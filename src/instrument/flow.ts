@@ -1,4 +1,6 @@
 import { memoized } from "../base/memoized.js";
+import { isManipulationCheck } from "./answer.js";
+import type { Item } from "./item.js";
 import type { Presentation } from "./presentation.js";
 import {
   type ItemGroup,
@@ -95,6 +97,15 @@ export function rulesOn(page: Page): Rule[] {
 export const decisiveItems = memoized(
   ({ pages }: Questionnaire): ReadonlySet<string> => new Set([...pages.values()].flatMap(rulesOn).flatMap(itemsBehind)),
 );
+
+/**
+ * Models skip items marked as unfinished (`unsettled`), and checks on which nothing depends. With `checks`, they get
+ * every manipulation check.
+ */
+export function isForModels(asked: Questionnaire, item: Item, checks = false) {
+  if (item.unsettled) return false;
+  return !item.check || decisiveItems(asked).has(item.id) || (checks && isManipulationCheck(item));
+}
 
 /**
  * For a respondent on page `at`: the ids of the pages seen so far, and the most pages that can still follow. `certain`

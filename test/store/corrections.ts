@@ -73,6 +73,12 @@ const BRANCHING: Correction[] = [
 const LATER_EFFECTS: Correction[] = [
   // Differences of shares passed ±1, and answers that never varied had a p.
   ...each(["effects"], { rows: () => true, columns: ["ci_low", "ci_high", "gap_ci_high", "p", "p_holm"] }),
+  // Answers at temperature 0 counted as fixed although they followed something random.
+  {
+    file: "branching/effects.csv",
+    rows: (row) => row.kind === "model" && row.temperature === "0",
+    columns: ["se", "gap_se", "gap_ci_low", "gap_ci_high", "verdict", "reason"],
+  },
   // As above, people without a weight had the weight 1.
   ...Object.entries({
     effects: "estimate se df ci_low ci_high p p_holm d d_people gap gap_se gap_ci_low gap_ci_high margin",

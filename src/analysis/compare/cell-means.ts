@@ -8,7 +8,7 @@ import { sum } from "../../stats/moments.js";
 import { type Selection, selectionKey } from "../frame/frame.js";
 import type { Measure } from "../frame/measures.js";
 import { scoreMeasure } from "../frame/measures.js";
-import type { Sample, ScoreCell } from "../samples.js";
+import { isSampledIn, type Sample, type ScoreCell } from "../samples.js";
 import type { Quantity } from "./quantity.js";
 import { EMPTY_CELL } from "./quantity.js";
 
@@ -34,16 +34,16 @@ export function observe(sample: Sample, cell: MeanCell): Observations {
   return found;
 }
 
-/** Whether the sample would give these values again: it does not sample its answers, and they all agree. */
-export function isFixed({ sampled }: Sample, { values }: Observations): boolean {
-  return !sampled && values.every((value) => value === values[0]);
+/** Whether the sample would give these values again: nothing random could have changed them, and they all agree. */
+export function isFixed(sample: Sample, { values }: Observations, cell?: MeanCell): boolean {
+  return !isSampledIn(sample, cell?.measure, cell?.condition) && values.every((value) => value === values[0]);
 }
 
-function kindOf(sample: Sample, { measure, condition }: MeanCell, observed: Observations): Mean["kind"] {
+function kindOf(sample: Sample, cell: MeanCell, observed: Observations): Mean["kind"] {
   // A cell that pools conditions always has sampling error, since it mixes them at random.
-  if (condition !== null && isFixed(sample, observed)) return "fixed";
+  if (cell.condition !== null && isFixed(sample, observed, cell)) return "fixed";
   // Adding a success and a failure presumes that all count the same, so a weighted share is a mean like any other.
-  return measure.isShare && !observed.weights ? "share" : "sampled";
+  return cell.measure.isShare && !observed.weights ? "share" : "sampled";
 }
 
 /** In a cell that pools conditions, a repeat is one unit, since conditions with the same prompt share its reply. */

@@ -7,7 +7,7 @@ import type { MeanCell } from "./cell-means.js";
 import { contrastOf } from "./cell-means.js";
 import type { Margin } from "./margins.js";
 import type { Estimated, Quantity } from "./quantity.js";
-import { isEstimated, reasonFor } from "./quantity.js";
+import { isEstimated, ONE_DRAW, reasonFor } from "./quantity.js";
 import { floored } from "./variance-floor.js";
 import type { Verdict } from "./verdict.js";
 import { marginFor, verdictOf } from "./verdict.js";
@@ -60,7 +60,7 @@ export function compare(
     const sd = own.se === null ? null : pooledSdOf(means);
     return {
       ...{ own, adjustedFor, ...ALONE },
-      reason: reasonFor(own),
+      reason: own.se === null && sample.drawn.size > 0 ? ONE_DRAW.reason : reasonFor(own),
       unweighted: isEstimated(plain) ? pointEstimate(plain.estimate) : null,
       d: sd && sd >= LEAST_SD_RATIO * (peopleSd ?? 0) ? own.estimate / sd : null,
       dPeople: peopleSd && own.estimate / peopleSd,

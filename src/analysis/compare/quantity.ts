@@ -26,6 +26,9 @@ export type Quantity = (sample: Sample) => Estimated | Obstacle | null;
 
 export const EMPTY_CELL: Obstacle = { reason: "a cell has no answer" };
 export const TOO_FEW: Obstacle = { reason: "there are too few respondents to tell how answers vary" };
+export const ONE_DRAW: Obstacle = {
+  reason: "the model saw random values or orders, and one respondent cannot tell their effect from the condition's",
+};
 export const OUTWEIGHED: Obstacle = {
   reason: "the weights are so unequal that a cell counts as under two respondents",
 };

@@ -8,7 +8,7 @@ import { outcomesOf } from "../../study/outcomes.js";
 import type { Study } from "../../study/study.js";
 import type { Measure } from "../frame/measures.js";
 import { outcomeMeasure, scoreMeasure } from "../frame/measures.js";
-import type { Sample, Samples } from "../samples.js";
+import { isSampledIn, type Sample, type Samples } from "../samples.js";
 import { cellMeans } from "./cell-means.js";
 import type { Estimated } from "./quantity.js";
 
@@ -23,12 +23,14 @@ interface Ratio {
 
 const knownRatios = new WeakMap<Sample, Ratio[]>();
 
-/** The ratio in each condition, for each score, or for each outcome if the study has no scores. */
+/** The ratio in each condition, for each score, or for each outcome if the study has no scores. Fixed values have none. */
 function cellRatios({ study, conditions, people }: Samples, model: Sample): Ratio[] {
   const ofCells = (measure: Measure) =>
     conditions.flatMap((condition) => {
       const [own, theirs] = [model, people].map((sample) => cellMeans(sample, [{ measure, condition }])?.[0]);
-      return own && own.sd !== null && theirs?.sd ? { df: own.df, ratio: (own.sd / theirs.sd) ** 2 } : [];
+      return own && own.kind !== "fixed" && own.sd !== null && theirs?.sd
+        ? { df: own.df, ratio: (own.sd / theirs.sd) ** 2 }
+        : [];
     });
   const ratios = knownRatios.get(model) ?? measuresOf(study).flatMap(ofCells);
   knownRatios.set(model, ratios);
@@ -49,7 +51,7 @@ export function leastVariance(
   own: { variance: number; df: number } & Pick<Estimated, "poolsOutcomes">,
   ofPeople: number,
 ) {
-  if (model.kind !== "repeats" || !model.sampled || ofPeople === 0) return 0;
+  if (model.kind !== "repeats" || ofPeople === 0) return 0;
   const cells = own.poolsOutcomes ? [] : cellRatios(samples, model);
   const parts = cells.length > 0 ? cells : [{ df: own.df, ratio: own.variance / ofPeople }];
   const weighed = sum(parts.map(({ df, ratio }) => df * ratio));
@@ -58,7 +60,7 @@ export function leastVariance(
 
 /** A model's estimate with the floor on each of its independent parts, such as each condition's mean. */
 export function floored(samples: Samples, model: Sample, own: Estimated, people: Estimated): Estimate {
-  if (model.kind !== "repeats" || !model.sampled) return own.estimate;
+  if (model.kind !== "repeats" || !isSampledIn(model)) return own.estimate;
   const [terms, theirs] = [[...own.estimate], [...people.estimate]];
   // Both samples list their terms in one order, unless only one of them is adjusted for covariates.
   const parts =
@@ -72,6 +74,7 @@ export function floored(samples: Samples, model: Sample, own: Estimated, people:
     parts.flatMap(({ part, counterpart }) => {
       // A share's interval already allows for repeats that agree, by its added success and failure.
       if (part.some(([{ kind }]) => kind === "share")) return part;
+      if (part.every(([{ kind }]) => kind === "fixed")) return part;
       const plain = merged(part);
       const answers = plain.units.length * (own.answersEach ?? 1);
       const peopleAnswers = unitCount(counterpart) * (people.answersEach ?? 1);

@@ -6,7 +6,7 @@ import { scoreMeasure } from "../frame/measures.js";
 import { weightNotes } from "../prose/weights.js";
 import { rowsFrom } from "../results.js";
 import type { ScoreCell } from "../samples.js";
-import { comparable, type ModelSample, minus, type Samples, TIE } from "../samples.js";
+import { comparable, isSampledIn, type ModelSample, minus, type Samples, TIE } from "../samples.js";
 import { tabulate } from "../tabulate.js";
 
 const ALPHA = 0.05;
@@ -46,7 +46,9 @@ export function ordersOf(model: ModelSample, pairs: ReturnType<typeof separatedP
       { score, condition: b },
     ];
     const difference = minus(medianOf(model, first), medianOf(model, second));
-    const isOneDraw = model.sampled && [first, second].some((cell) => observeScore(model, cell).values.length < 2);
+    const isOneDraw = [first, second].some(
+      (cell) => isSampledIn(model, scoreMeasure(score), cell.condition) && observeScore(model, cell).values.length < 2,
+    );
     const verdict = isOneDraw ? null : verdictOf(difference, z);
     return { score: score.id, a, b, human_z: z, model_difference: difference, verdict };
   });

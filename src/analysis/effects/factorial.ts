@@ -10,11 +10,12 @@ import { coefficient, KIND, N, number, OUTCOME, P, REASON, SETUP, text, yesNo } 
 import type { MeanCell } from "../compare/cell-means.js";
 import { collinearity, covariatesFor, stack, usableCovariates } from "../compare/covariates.js";
 import type { Obstacle } from "../compare/quantity.js";
-import { EMPTY_CELL, NO_VARIATION, OUTWEIGHED, TOO_FEW } from "../compare/quantity.js";
+import { EMPTY_CELL, NO_VARIATION, ONE_DRAW, OUTWEIGHED, TOO_FEW } from "../compare/quantity.js";
 import { leastVariance } from "../compare/variance-floor.js";
 import type { Subset } from "../frame/frame.js";
 import { listOf } from "../prose/prose.js";
 import type { Sample, Samples } from "../samples.js";
+import { isSampledIn } from "../samples.js";
 import type { AddNote } from "../tabulate.js";
 import { block, tabulate } from "../tabulate.js";
 import type { DesignCell } from "./contrasts.js";
@@ -116,6 +117,9 @@ function designIn(sample: Sample, outcome: PlannedOutcome, study: Study, note: A
   }
 
   return {
+    isSampled: cells
+      .map((cell) => cellOf(cell))
+      .some(({ measure, condition }) => isSampledIn(sample, measure, condition)),
     stratumOf(term: Factor[]): Stratum {
       const own = term.filter(isWithin);
       const key = own.map(({ id }) => id).join(" ");
@@ -142,7 +146,8 @@ function testRows(samples: Samples, outcome: PlannedOutcome, note: AddNote) {
       const { fits, owners, n } = stratum;
       const [variance, theirs] = [residualVariance(fits), ofPeople.stratumOf(term)];
       const peopleVariance = (theirs && "fits" in theirs && residualVariance(theirs.fits)) || 0;
-      const least = leastVariance(samples, sample, { variance: variance ?? 0, df: n - 1 }, peopleVariance);
+      const spread = { variance: variance ?? 0, df: n - 1 };
+      const least = design.isSampled ? leastVariance(samples, sample, spread, peopleVariance) : 0;
       const found = sample.weights ? waldTest(fits, hypotheses) : classicalTest(fits, hypotheses, least);
       const described = {
         ...names,
@@ -151,7 +156,8 @@ function testRows(samples: Samples, outcome: PlannedOutcome, note: AddNote) {
         adjusted_for: [...new Set(owners)].join(", ") || null,
       };
       if (found === "outweighed") return { ...described, ...OUTWEIGHED };
-      if (!found) return { ...described, ...(variance === 0 || !sample.sampled ? NO_VARIATION : TOO_FEW) };
+      const tooFew = sample.sampled ? TOO_FEW : ONE_DRAW;
+      if (!found) return { ...described, ...(variance === 0 || !design.isSampled ? NO_VARIATION : tooFew) };
       const { partialEtaSquared, ...cells } = found;
       return { ...described, ...cells, partial_eta_squared: partialEtaSquared };
     }

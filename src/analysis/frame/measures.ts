@@ -11,6 +11,8 @@ export interface Measure {
   column(subset: Subset): Float64Array;
   /** Its values are 0 or 1, so that its mean is a proportion. */
   isShare?: boolean;
+  /** The ids of the variables that it reads. If they are not given, it may read any. */
+  variables?: string[];
 }
 
 const knownScores = memoized((_: Subset) => new Map<Score, Float64Array>());
@@ -35,6 +37,7 @@ function rowScores(subset: Subset, score: Score): Float64Array {
 
 export function scoreMeasure(score: Score): Measure {
   return {
+    variables: score.items.map(({ id }) => id),
     column(subset) {
       const column = knownScores(subset).get(score) ?? subset.byUnit(rowScores(subset, score));
       // Single items are quick to read again, and keeping them all would copy the whole dataset.
@@ -46,7 +49,7 @@ export function scoreMeasure(score: Score): Measure {
 
 /** An item's answers after reverse scoring. */
 export function itemMeasure(item: Variable): Measure {
-  return { column: (subset) => subset.byUnit(keyedAnswers(subset, item)) };
+  return { variables: [item.id], column: (subset) => subset.byUnit(keyedAnswers(subset, item)) };
 }
 
 /** A study's outcome, or the mean of those that a respondent has among several. */
@@ -55,6 +58,7 @@ export function outcomeMeasure(...outcomes: OutcomeMeasure[]): Measure {
   if (first && !second && first.option === null) return scoreMeasure(first.score);
   return {
     isShare: first?.option !== null,
+    variables: outcomes.flatMap(({ score }) => score.items.map(({ id }) => id)),
     column: (subset) =>
       subset.column(({ answers }) => {
         if (first && !second) return outcomeValue(first, answers);
@@ -65,12 +69,13 @@ export function outcomeMeasure(...outcomes: OutcomeMeasure[]): Measure {
 }
 
 export function constantMeasure(value: number): Measure {
-  return { column: ({ units }) => new Float64Array(units.length).fill(value) };
+  return { variables: [], column: ({ units }) => new Float64Array(units.length).fill(value) };
 }
 
 /** One measure minus another, missing where either is. */
 export function differenceMeasure(first: Measure, second: Measure): Measure {
   return {
+    variables: first.variables && second.variables && [...first.variables, ...second.variables],
     column(subset) {
       const subtracted = second.column(subset);
       return first.column(subset).map((value, place) => value - (subtracted[place] as number));

@@ -6,7 +6,7 @@ import { decimal } from "../prose/numbers.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
-import { samplesOf, TIE } from "../samples.js";
+import { hasSampledScore, samplesOf, TIE } from "../samples.js";
 import { studyKind } from "../study-kind.js";
 import type { Row } from "../table.js";
 import { shareUnit } from "../units.js";
@@ -21,7 +21,10 @@ const MOST_NAMED = 3;
 export function isOneDraw(row: Row, { dataset }: Results): boolean {
   const setups = dataset.setups.filter((setup) => setupKey(setup) === setupKey(row));
   return samplesOf({ ...dataset, participants: [], setups }).models.some(
-    ({ kind, sampled, all }) => kind === "repeats" && sampled && all.every(({ repeat }) => repeat === 1),
+    (model) =>
+      model.kind === "repeats" &&
+      hasSampledScore(model, dataset.study) &&
+      model.all.every(({ repeat }) => repeat === 1),
   );
 }
 

@@ -7,7 +7,7 @@ import { ascendingOrder } from "../../stats/ranks.js";
 import { observeScore } from "../compare/cell-means.js";
 import type { Subset } from "../frame/frame.js";
 import { scoreMeasure } from "../frame/measures.js";
-import { type Sample, type Samples, setupLabel, TIE } from "../samples.js";
+import { isSampledIn, type Sample, type Samples, setupLabel, TIE } from "../samples.js";
 import { isThin, type Reference, type ReferenceCell } from "./reference.js";
 import type { Candidate } from "./sae.js";
 
@@ -131,9 +131,10 @@ export function resampledSae(
   const further = cells.map((cell) => observeScore(model, cell).values.length - 1);
   // Two repeats are too few: in simulations, their 95% bounds covered the true value only 92% of the time.
   const hasTooFew = further.includes(0) || further.every((count) => count < 2) || sum(further) < LEAST_FURTHER_REPEATS;
-  if (model.sampled && hasTooFew) return null;
+  const sampled = cells.some(({ score, condition }) => isSampledIn(model, scoreMeasure(score), condition));
+  if (sampled && hasTooFew) return null;
   const stream = `repeats:${seed}:${setupLabel(model.setup)}`;
-  const ofModel = model.sampled ? drawMedians(model, medians, count, stream, 1) : null;
+  const ofModel = sampled ? drawMedians(model, medians, count, stream, 1) : null;
   const [sae, ownError, bothErrors] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
   const found = { medians: [] as number[], sae: 0 };
   const inflation = cells.map((cell) => {

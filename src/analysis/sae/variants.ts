@@ -2,7 +2,7 @@ import { groupBy } from "../../base/group-by.js";
 import { CELLS, DIFFERENCE, integer, interval, number, SETUP, SETUP_QUALITY, text } from "../columns.js";
 import { ordersOf, separatedPairs } from "../direction/tables.js";
 import { changes, promptFamilies } from "../prompt-families.js";
-import { type Samples, TIE } from "../samples.js";
+import { hasSampledScore, type Samples, TIE } from "../samples.js";
 import { type Layout, tabulate } from "../tabulate.js";
 import { type League, PAIRED } from "./pairs.js";
 import { differenceInterval } from "./resampling.js";
@@ -67,7 +67,7 @@ export function variantTable({ notes, empty }: Pick<Layout, "notes" | "empty">, 
           ).length;
           const changed = ranks.rank_baseline !== ranks.rank_variant || turned > 0 || range?.distinguishable;
           const otherwise = range || Math.abs(difference) < TIE ? "held" : "undecided";
-          const mayBeChance = !range && (before.model.sampled || after.model.sampled);
+          const mayBeChance = !range && [before, after].some(({ model }) => hasSampledScore(model, samples.study));
           const verdict = mayBeChance ? "undecided" : changed ? "changed" : otherwise;
           return {
             ...known,

@@ -1,9 +1,9 @@
 import { memoized } from "../../base/memoized.js";
 import type { Item } from "../../instrument/item.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
+import { type Passage, storyOf } from "../../instrument/story.js";
 import { placeholdersUsed } from "../../models/prompts/prompt.js";
 import { needsPicturesPlaced } from "../../models/prompts/repeated-questions.js";
-import { type Passage, storyOf } from "../../models/prompts/story.js";
 import { defaultPrompt, promptVariants } from "../../study/prompt-variants.js";
 import { linesWithoutMarkdown } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";

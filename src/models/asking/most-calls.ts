@@ -1,6 +1,6 @@
 import { remembering } from "../../base/remembering.js";
 import { sumOf } from "../../base/sum-of.js";
-import { decisiveItems, itemRule } from "../../instrument/flow.js";
+import { decisiveItems, isForModels, itemRule } from "../../instrument/flow.js";
 import type { Questionnaires } from "../../instrument/questionnaire.js";
 import {
   itemsOf,
@@ -13,7 +13,7 @@ import { itemsBehind } from "../../instrument/rule.js";
 import type { Study } from "../../study/study.js";
 import { itemsSureToFit, type SchemaSetup } from "./items-per-request.js";
 import { decisiveDemographics } from "./respondent.js";
-import { isForModels, rulesToEnter } from "./steps.js";
+import { rulesToEnter } from "./steps.js";
 import { type AskingWay, WAYS } from "./ways.js";
 
 /** The most calls that one respondent can need. Exact unless random values or answers decide which items are shown. */

@@ -1,12 +1,12 @@
-import { answerTo, isManipulationCheck } from "../../instrument/answer.js";
-import { decisiveItems, nextPage } from "../../instrument/flow.js";
+import { answerTo } from "../../instrument/answer.js";
+import { decisiveItems, isForModels, nextPage } from "../../instrument/flow.js";
 import type { Item } from "../../instrument/item.js";
 import { itemsOf, type Page, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
 import { holds, itemsBehind, type Rule } from "../../instrument/rule.js";
+import { passageOf } from "../../instrument/story.js";
 import type { Answers } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import type { PromptStep } from "../prompts/prompt.js";
-import { passageOf } from "../prompts/story.js";
 import { decisiveDemographics, type PlannedRespondent } from "./respondent.js";
 import { withScreenersPassed } from "./screeners.js";
 import { pageWhere } from "./views.js";
@@ -20,15 +20,6 @@ export interface Cursor {
   left: PromptStep[];
   /** For cost estimates: follow every branch that is not ruled out. */
   everyBranch?: true;
-}
-
-/**
- * Models skip items marked as unfinished (`unsettled`), and checks on which nothing depends. With `checks`, they get
- * every manipulation check.
- */
-export function isForModels(asked: Questionnaire, item: Item, checks = false) {
-  if (item.unsettled) return false;
-  return !item.check || decisiveItems(asked).has(item.id) || (checks && isManipulationCheck(item));
 }
 
 /** Whether the item must still be asked. `givenItems`, taken from a real participant, never are, even if left blank. */

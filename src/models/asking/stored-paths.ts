@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/group-by.js";
 import { answerTo } from "../../instrument/answer.js";
-import { decisiveItems, exposureOf, itemRule } from "../../instrument/flow.js";
+import { decisiveItems, exposureOf, isForModels, itemRule } from "../../instrument/flow.js";
 import { questionnaire } from "../../instrument/questionnaire.js";
 import { holds } from "../../instrument/rule.js";
 import {
@@ -20,7 +20,6 @@ import { storedRole } from "../setups/stored-setup.js";
 import { storedChecks } from "./checks.js";
 import { decisiveDemographics, givenBy } from "./respondent.js";
 import { withScreenersPassed } from "./screeners.js";
-import { isForModels } from "./steps.js";
 import { withUnknownAnswers } from "./views.js";
 import { WAYS } from "./ways.js";
 

@@ -12,6 +12,7 @@ import { defaultPresentation, type Presentation } from "../../instrument/present
 import { itemsOf, type PageSection, type Questionnaire } from "../../instrument/questionnaire.js";
 import { drawTestsIn } from "../../instrument/rule.js";
 import { drawsByPlaceholder } from "../../instrument/shown-page.js";
+import { hasRows, storyCharacters, storyOf } from "../../instrument/story.js";
 import type { Study } from "../../study/study.js";
 import { requestsOf, turnsAfter } from "../asking/requests.js";
 import { possibleView, viewOf } from "../asking/views.js";
@@ -29,7 +30,6 @@ import {
   openViews,
 } from "./repeated-questions.js";
 import { optionLabels, shownUpTo } from "./shown-before.js";
-import { hasRows, storyCharacters, storyOf } from "./story.js";
 
 /** A limit on all prompts together. Each repeats the stimuli before it, so the total grows quadratically. */
 const MAX_STORY_CHARACTERS = 200_000_000;

@@ -3,6 +3,7 @@ import { UserError } from "../../base/user-error.js";
 import type { Item } from "../../instrument/item.js";
 import { type ItemGroup, type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
 import { fill, placeholdersOf } from "../../instrument/resolving/template.js";
+import { type Passage, storyOf } from "../../instrument/story.js";
 import type { Role, Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { seededRespondent } from "../asking/respondent.js";
@@ -11,7 +12,6 @@ import { makePrompt, type Prompt } from "../calls/call.js";
 import type { AnswerForm } from "../forms/answer-form.js";
 import { itemWording, replySchema } from "../forms/prompt-wording.js";
 import { withoutEscapes } from "./escapes.js";
-import { type Passage, storyOf } from "./story.js";
 
 export interface PromptSetup {
   role: Role;

@@ -2,8 +2,8 @@ import { digest } from "../../base/digest.js";
 import { isManipulationCheck } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
 import type { Page, PageSection, Questionnaire, SectionBlock } from "../../instrument/questionnaire.js";
+import { blockRunsOf, passageOf } from "../../instrument/story.js";
 import type { Study } from "../../study/study.js";
-import { blockRunsOf, passageOf } from "./story.js";
 
 /** One thing on a page. The `kind` of a text is the name of its placeholder in prompt templates. */
 export type PageElement =

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { versionOf } from "../../base/digest.js";
+import { isForModels } from "../../instrument/flow.js";
 import type { Item } from "../../instrument/item.js";
 import { type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
 import type { Study } from "../../study/study.js";
 import type { AskingSetup } from "../asking/requests.js";
 import { decisiveDemographics, givenBy } from "../asking/respondent.js";
-import { isForModels } from "../asking/steps.js";
 import { type RequestForm, turnFormOf } from "../asking/turn-forms.js";
 import { WAYS } from "../asking/ways.js";
 import { makePrompt, modelKey, type Prompt } from "../calls/call.js";

@@ -5,6 +5,7 @@
 
 import { groupBy } from "../../base/group-by.js";
 import { questionnaire } from "../../instrument/questionnaire.js";
+import { type Passage, storyOf } from "../../instrument/story.js";
 import { readCalls } from "../../store/calls/dispatch.js";
 import { readRespondent, respondentId, saveRespondents } from "../../store/calls/respondents.js";
 import {
@@ -29,7 +30,6 @@ import { conditionsFor } from "../persona-columns.js";
 import { lostDifferences } from "../prompts/lost-differences.js";
 import { promptFor } from "../prompts/prompt.js";
 import { needsPicturesPlaced } from "../prompts/repeated-questions.js";
-import { type Passage, storyOf } from "../prompts/story.js";
 import { personaSalts } from "./match-stored.js";
 import { setupId, surveyPrompts } from "./setup-id.js";
 import { personaColumn, plannedFrom } from "./stored-setup.js";

@@ -1,7 +1,7 @@
 // R code that defines what the script needs to know of the study. None of it is a result.
 import { MOST_ITEMS } from "../../analysis/reliability/consistency.js";
 import { usesPublished } from "../../analysis/sae/reference.js";
-import type { Samples } from "../../analysis/samples.js";
+import type { ModelSample, Samples } from "../../analysis/samples.js";
 import { LEAST_RESPONDENTS } from "../../analysis/structure/components.js";
 import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import type { Score } from "../../instrument/score.js";
@@ -13,6 +13,11 @@ import { freeName } from "../data/design.js";
 import { list, logical, optionLabels, outcomeList, quoted, sampleName, scoreFields, vector } from "./values.js";
 
 const scoreEntry = (score: Score) => `${quoted(score.id)} = list(\n    ${scoreFields(score).join(",\n    ")})`;
+
+function drawnEntry(model: ModelSample): string {
+  const conditions = [...model.drawn].map(([id, variables]) => `${quoted(id)} = ${vector([...variables])}`);
+  return `${quoted(sampleName(model))} = list(\n    ${conditions.join(",\n    ")})`;
+}
 
 export function sampleSettings({ study, models }: Samples): string {
   const closed = study.variables.filter(({ measure }) => measure !== "text");
@@ -27,7 +32,10 @@ weight_column <- ${quoted(freeName(study, "weight", "sample"))}
 
 # A fixed setup would give the same answers again, and so adds no uncertainty to a gap.
 modelled <- ${logical(models.length > 0)}
-fixed_setups <- ${vector(models.filter(({ sampled }) => !sampled).map(sampleName))}`;
+fixed_setups <- ${vector(models.filter(({ sampled }) => !sampled).map(sampleName))}
+
+# That does not hold for these variables, by setup and condition, whose prompts hold something drawn at random.
+drawn_variables <- ${list(models.filter(({ drawn }) => drawn.size > 0).map(drawnEntry))}`;
 }
 
 export function outcomeSettings({ study }: Samples): string {

@@ -6,15 +6,17 @@ variance_ratios <- function(sample) ratios_cache(sample$name, {
   measures <- if (length(scores) > 0) lapply(scores, c, option = NA) else outcomes
   as_table(gather(measures, function(measure) {
     sds <- function(of) lapply(in_conditions(of, value_of(of, measure)), function(cell) if (length(cell$y) > 1) mean_of(cell))
-    Filter(length, Map(function(own, human) if (!is.null(own) && isTRUE(human$sd > 0)) list(df = own$df, ratio = (own$sd / human$sd)^2),
-                       sds(sample), sds(participants)))
+    Filter(length, Map(function(own, human, id) {
+      if (is.null(own) || own$sd == 0 && is_fixed(sample, list(measure), id)) return(NULL)
+      if (isTRUE(human$sd > 0)) list(df = own$df, ratio = (own$sd / human$sd)^2)
+    }, sds(sample), sds(participants), conditions))
   }))
 })
 
 # A few repeats often agree by chance, so their variance is at least the model's usual multiple of the people's. That
 # multiple starts from 1, with the weight of four degrees of freedom.
 least_variance <- function(sample, variance, df, of_people) {
-  if (!sample$repeats || sample$fixed || !isTRUE(of_people > 0)) return(0)
+  if (!sample$repeats || !isTRUE(of_people > 0)) return(0)
   cells <- variance_ratios(sample)
   if (is.null(cells)) cells <- list(df = df, ratio = variance / of_people)
   of_people * weighted.mean(c(cells$ratio, 1), c(cells$df, 4))
@@ -23,12 +25,12 @@ least_variance <- function(sample, variance, df, of_people) {
 # Each independent part of an estimate is floored against the same part of the people's. A share needs no floor, as it
 # has its added success and failure.
 floored <- function(sample, own, human) {
-  if (!sample$repeats || sample$fixed) return(own$estimate)
+  if (!sample$repeats || sample$fixed && is.null(sample$drawn)) return(own$estimate)
   alike <- length(own$estimate) == length(human$estimate)
   gather(if (alike) paired_sets(own$estimate) else list(seq_along(own$estimate)), function(places) {
     part <- own$estimate[places]
     theirs <- if (alike) human$estimate[places] else human$estimate
-    if ("share" %in% field(part, "kind")) return(part)
+    if ("share" %in% field(part, "kind") || all(field(part, "kind") == "fixed")) return(part)
     variance <- variance_of(part)
     df <- min(field(part, "df"))
     at_same_size <- variance_of(theirs) * units_in(theirs) * human$answers_each / (units_in(part) * own$answers_each)

@@ -30,7 +30,8 @@ effects_on <- function(outcome) {
     cells <- lapply(terms, function(cell) cache(c("cell", sample$name, group, cell_key(cell)), {
       cell_of(sample, values[[cell$level]], in_group(sample, group) & in_cell(sample, cell))
     }))
-    means <- cell_means(sample, cells, outcome$share, pooled = !is.na(draw))
+    repeatable <- vapply(terms, function(cell) is_fixed(sample, outcome$levels[[cell$level]], cell$condition), NA)
+    means <- cell_means(sample, cells, outcome$share, pooled = !is.na(draw), repeatable)
     if (is.null(means)) return(NULL)
     found <- list(estimate = times(means, field(terms, "weight")), means = means,
                   answers_each = if (is.na(draw)) 1 else length(field(cells, "y")) / units_in(means))

@@ -79,14 +79,14 @@ rare_share_variance <- function(share, w) {
 }
 
 # The means of a contrast's cells, or NULL if one is empty. Cells that share units keep only those that are in all.
-cell_means <- function(sample, cells, share, pooled = FALSE) {
+cell_means <- function(sample, cells, share, pooled = FALSE, repeatable = FALSE) {
   for (set in paired_sets(cells)) if (length(set) > 1) {
     complete <- Reduce(intersect, lapply(cells[set], `[[`, "unit"))
     cells[set] <- lapply(cells[set], function(cell) lapply(cell, `[`, cell$unit %in% complete))
   }
   if (any(lengths(lapply(cells, `[[`, "y")) == 0)) return(NULL)
-  lapply(cells, function(cell) {
-    fixed <- sample$fixed && !pooled && all(cell$y == cell$y[1])
+  Map(cell = cells, repeatable = repeatable, function(cell, repeatable) {
+    fixed <- repeatable && !pooled && all(cell$y == cell$y[1])
     if (pooled) cell$unit <- cluster_of(sample, cell$unit)
     own <- mean_of(cell, if (fixed) "fixed" else if (share && !sample$weighted) "share" else "sampled")
     if (share) own$range <- c(0, 1)

@@ -89,11 +89,12 @@ factorial_rows <- function(id) {
   gather(seq_along(samples), function(i) {
     sample <- samples[[i]]
     own <- wide[[i]]
+    fixed <- is_fixed(sample, unlist(outcome$levels, recursive = FALSE))
     test <- function(name, term, columns) {
       row <- c(outcome = id, term = name, sample$setup)
       fits <- if (!is.null(own)) own$fits(term)
       if (is.null(fits)) return(row)
-      of_people <- if (sample$repeats && !is.null(wide[[1]])) error_variance(wide[[1]]$fits(term))
+      of_people <- if (sample$repeats && !fixed && !is.null(wide[[1]])) error_variance(wide[[1]]$fits(term))
       c(row, n = own$n, if (sample$weighted) wald_test(fits, columns, if (length(term) > 0) own$cell else rep(1, own$n))
                         else classical_test(fits, columns, least_variance(sample, error_variance(fits), own$n - 1, of_people)))
     }

@@ -60,6 +60,11 @@ new_sample <- function(setup, who, weight, ...) {
   sample
 }
 
+# Whether the sample would give the same values of these measures again, in all of these conditions.
+is_fixed <- function(sample, measures, among = conditions) {
+  sample$fixed && !any(unlist(lapply(measures, `[[`, "items")) %in% unlist(sample$drawn[among]))
+}
+
 participants <- new_sample(
   as.list(setNames(rep(NA_character_, length(setup_columns)), setup_columns)), people, people[[weight_column]],
   answers = people, unit = seq_len(nrow(people)), cluster = seq_len(nrow(people)), fixed = FALSE, repeats = FALSE,
@@ -74,7 +79,7 @@ model_samples <- lapply(setNames(nm = names(setups)), function(name) {
   new_sample(
     who[1, setup_columns], who, who$weight, rows = rows, answers = as.data.frame(answered[rows, , drop = FALSE]),
     unit = numbered(if (repeats) rows else persona[rows]), cluster = numbered(if (repeats) who[["repeat"]] else persona[rows]),
-    fixed = name %in% fixed_setups, repeats = repeats, twins = any(!is.na(person)),
+    fixed = name %in% fixed_setups, drawn = drawn_variables[[name]], repeats = repeats, twins = any(!is.na(person)),
     background = function(id) ifelse(is.na(person), design_column(who[startsWith(names(who), "persona_")], id, "persona"),
                                      participants$background(id)[person]))
 })

@@ -1,6 +1,6 @@
-import { memoized } from "../../base/memoized.js";
-import { textWithTable } from "../../instrument/profile-table.js";
-import type { ItemGroup, Page, PageSection, Questionnaire, SectionBlock } from "../../instrument/questionnaire.js";
+import { memoized } from "../base/memoized.js";
+import { textWithTable } from "./profile-table.js";
+import type { ItemGroup, Page, PageSection, Questionnaire, SectionBlock } from "./questionnaire.js";
 
 /** A page's stimulus, or the text that introduces a group of items. */
 export type Passage = Pick<Page, "title" | "text" | "image">;
