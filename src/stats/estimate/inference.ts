@@ -106,7 +106,8 @@ export function infer(estimate: Estimate, level = 0.95, range = rangeOf(estimate
     };
   });
   const total = pointEstimate(estimate);
-  const value = range.find((limit) => Math.abs(limit - total) <= roundingOf(estimate)) ?? total;
+  // 0 comes first, since the limits of fixed values that cancel carry rounding error, which would pass for an effect.
+  const value = [0, ...range].find((limit) => Math.abs(limit - total) <= roundingOf(estimate)) ?? total;
   const point = { n: sum(parts.map(({ n }) => n)), estimate: value, df: null, ciLow: null, ciHigh: null, p: null };
   if (parts.some(({ df }) => df === 0)) return { ...point, se: null };
   if (parts.some(({ df }) => isOutweighed(df))) return { ...point, se: null, isOutweighed: true };

@@ -3,6 +3,9 @@ import { analyse } from "../../../src/analysis/analyse.js";
 import { ONE_DRAW } from "../../../src/analysis/compare/quantity.js";
 import { variablesReachedByChance } from "../../../src/instrument/chance.js";
 import { ASKING_WAYS } from "../../../src/models/asking/ways.js";
+import { infer } from "../../../src/stats/estimate/inference.js";
+import { meanOf } from "../../../src/stats/estimate/means.js";
+import { observationsOf } from "../../../src/stats/estimate/observations.js";
 import { smallStudy } from "../../support/study.js";
 import { dataset, person, rows, setup } from "../datasets.js";
 
@@ -80,4 +83,11 @@ test("repeats that agree after a draw get the variance floor", async () => {
   expect(row("factorial_anova", "after").f).toBeCloseTo(32, 9);
   expect(row("effects", "before")).toMatchObject(FIXED);
   expect(row("factorial_anova", "before").f).toBeNull();
+});
+
+test("fixed values that cancel but for rounding are no effect", () => {
+  const fixed = (value: number, unit: number) =>
+    meanOf([observationsOf({ values: Float64Array.of(value), units: Int32Array.of(unit), weights: null })], "fixed");
+  const terms = [0.1, 0.2, -0.3].map((value, unit) => [fixed(value, unit), 1] as const);
+  expect(infer(new Map(terms))).toMatchObject({ estimate: 0, se: 0 });
 });
