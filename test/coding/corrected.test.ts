@@ -76,7 +76,7 @@ test("a judge finds Skill in 75% of texts and people in 50%, and the results lea
   );
   expect(methodsText(results).join(" ")).toContain("corrected for the judge's errors");
   const figures = (await figuresOf(results)).filter(({ id }) => id.startsWith("code_"));
-  expect(figures.map(({ svg }) => svg.includes("corrected with"))).toEqual([true, true]);
+  expect(figures.map(({ svg }) => svg.includes("corrected against"))).toEqual([true, true]);
 
   // A replication package has other ids for the writers, and must give the same values.
   await run("package", "--out", "package.zip");
