@@ -27,7 +27,9 @@ function withCallout(passage: Block[], label: ReturnType<typeof labeller>): Bloc
   const exhibits = passage.filter(isExhibit);
   if (exhibits.length === 0) return passage;
   const names = listOf(
-    exhibits.map((one) => `${label(one)} (${(one.kind === "table" ? one.table : one.figure).title})`),
+    exhibits.map(
+      (one) => `${label(one)} (${one.kind === "table" ? (one.table.listedAs ?? one.table.title) : one.figure.title})`,
+    ),
   );
   const first = passage.findIndex(isExhibit);
   const ending = passage[first - 1];

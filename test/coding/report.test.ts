@@ -39,15 +39,14 @@ test("a judge's codes are called model-labelled, and unchecked until a person ha
   const mock = await startMock("compatible", (request) => verdictOn(request, textIn(request)));
   await coding.judge([mock.spec("m", { label: "Our judge" })]);
 
-  const { said, figures, tables } = await coding.report();
+  const { said, figures, tables, methods } = await coding.report();
   expect(said).toContain("Model-labelled: Our judge coded 3 of 3 texts given");
   expect(said).toContain("Nobody has checked the codes of Our judge");
   // Both texts on maps argue from the head, and the one on talk from the heart.
   expect(said).toMatch(/ran from −100 percentage points for .* the talk items to 100 for .* the maps items/);
   expect(figures.map(({ svg }) => svg.includes("model-labelled by Our judge"))).toEqual([true, true]);
-  expect(notes(tables, "coders")).toContain(
-    "Our judge is compatible:m, and was asked with maxTokens 2048, temperature 0",
-  );
+  expect(notes(tables, "coders")).toContain("model-labelled");
+  expect(methods).toMatch(/Our judge, requested as m,.*It ran with temperature 0 requested and at most 2,048 tokens/);
 
   await coding.draw();
   const link = await coding.linkFor("Ann");
