@@ -3,8 +3,9 @@
 id: deposit
 title: The deposit
 description: >-
-  Does a decision seem less fair when software made it, and do reasons make up for that? A 2 x 2 vignette experiment
-  with an anchored estimate. Its simulated participants show the effects that are invented under "simulation".
+  Does a decision seem less fair when software made it, and do reasons make up for that? In a 2 × 2 vignette
+  experiment, a letting agency kept part of a deposit. Respondents rated the decision's Fairness, and then named a fair
+  amount to keep, after seeing a suggested amount of 50 or 450 euros.
 
 consent: |
   This study is about decisions between landlords and tenants. You will read one short story and give your opinion.
@@ -163,6 +164,7 @@ analysis:
   primary: [fairness, fair_amount]
   effects: { draws: [anchor] }
 
+# Invented effects, which only simulated respondents show.
 simulation:
   effects:
     - { outcome: fairness, when: { decider: software }, shift: -0.5 }

@@ -6,9 +6,10 @@ description: >-
   The study asked how much moral agency respondents see in one of four agents: a drone (X100), a robot (Nao), an AI
   without a body (A100) or a man (Andy). They rated the agent's Morality and its Dependency on programming or genes.
   In eight scenarios they then rated whether it should act (Endorsement), whether acting is morally appropriate
-  (Judgment) and whether it acted of its own will (Autonomy). In a scenario the agent could offer help (“offering”),
-  saw a wrong being done (“witness”) or needed help itself (“need”). This is a conceptual replication, since the
-  original paper prints only 37 of the 82 statements.
+  (Judgment) and whether it acted of its own will (Autonomy). The scenarios were of three kinds: the agent had a
+  chance to help (“offering”), saw a wrong being done (“witness”) or needed help itself (“need”). This is a conceptual
+  replication of Mansilla et al. (2026), whose paper prints only 37 of the 82 statements, so the rest had to be
+  adapted.
 references:
   - Mansilla, Tok, Guellaï, Benamara and Chen (2026). arXiv:2609.05037. Statements from Tables 3, 4 and 10-12.
   - Banks (2019). Computers in Human Behavior, 90, 363-371. The ten-item perceived moral agency scale.

@@ -50,7 +50,7 @@ function inBrief(who: string, told: Judged<ValueEffect>[]): string[] {
     .filter((_, place) => !others.slice(0, place + 1).some(isDoubtful))
     .map(({ effect }) => attributePhrase(effect.attribute));
   return [
-    `${who}, ${attributePhrase(top.effect.attribute)} had the largest clear effect (${change(top, top.effect.printed.phrase)}${isDoubtful(top) ? ", which may be chance" : ""})${next.length > 0 ? `, followed by ${listOf(next)}` : ""}.`,
+    `${who}, ${attributePhrase(top.effect.attribute)} had the largest clear effect (${change(top, top.effect.printed.phrase)}${isDoubtful(top) ? ", which may be due to chance" : ""})${next.length > 0 ? `, followed by ${listOf(next)}` : ""}.`,
   ];
 }
 
@@ -74,7 +74,7 @@ function inFull(who: string, told: Judged<ValueEffect>[]): string {
     largest.length > MOST.attributes && "The table has the other attributes.",
     largest.length > 0 && unclear.length > 0 && `${listOf(unclear.map(attributePhrase))} had no clear effect.`,
     lost.length > 0 &&
-      `After Holm's correction, ${listEffects(lost.map(({ effect }) => effect))} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be chance.`,
+      `After Holm's correction, ${listEffects(lost.map(({ effect }) => effect))} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be due to chance.`,
   );
 }
 
@@ -89,8 +89,13 @@ function byAttribute(judged: Judged<ValueEffect>[], namesValue: boolean): Judged
       (first, second) => rank(second) - rank(first) || Math.abs(second.row.gap ?? 0) - Math.abs(first.row.gap ?? 0),
     );
     const isAlike = own.filter((one) => one.row.verdict === row.verdict).length === attribute.values.length - 1;
+    const isNowhere =
+      own.length === attribute.values.length - 1 &&
+      own.every((one) => !showsEffect(one.row) && !showsEffect(one.effect.people ?? one.row));
     const isSummary =
-      isAlike && own.length > 1 && row.verdict !== "undecided" && (row.verdict === "matched" || !namesValue);
+      own.length > 1 &&
+      ((isNowhere && !differsFromPeople(row)) ||
+        (isAlike && row.verdict !== "undecided" && (row.verdict === "matched" || !namesValue)));
     const isOneOfSeveral = own.filter((one) => one.row.verdict === row.verdict).length > 1;
     const item = `${attributePhrase(attribute)}${isSummary || attribute.values.length === 2 ? "" : ` (${isOneOfSeveral ? "for example " : ""}“${effect.label}”)`}`;
     return {

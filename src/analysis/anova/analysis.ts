@@ -15,6 +15,6 @@ export default defineAnalysis({
       withNumbers(anovaRows(results, "anova_type_1"), "f").length > 0 &&
         `Two-way analyses of variance (ANOVAs) crossed the condition with a characteristic of the participants, using classical ${unweighted(results.dataset)}Type I sums of squares (anova_type_1.csv).`,
       withNumbers(anovaRows(results, "anova_hc3"), "f").length > 0 &&
-        "To allow for unequal variances, they were repeated as Type II tests with heteroscedasticity-consistent (HC3) standard errors (anova_hc3.csv). The results give these, unless some could not be computed.",
+        "To allow for unequal variances, they were repeated as Type II tests with heteroscedasticity-consistent (HC3) standard errors (anova_hc3.csv). The Results report the Type II tests if all of them could be computed, and otherwise the Type I tests.",
     ),
 });

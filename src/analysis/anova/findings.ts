@@ -42,7 +42,7 @@ function factorParagraph(results: Results, factor: string): string {
     clear.length > 0 &&
       clear.length === told.length &&
       clear.length < tests.length &&
-      "No other main effect of that answer, or interaction with it, was significant.",
+      "The remaining tests of this grouping, as a main effect or in interaction with condition, were not significant.",
     clear.length > 0 &&
       tests.length > 1 &&
       `After Holm's correction across these tests, ${kept.length === 0 ? "none" : kept.length === clear.length ? "each" : `only ${listOf(kept.map(claim), MOST_NAMED)}`} remained significant.`,

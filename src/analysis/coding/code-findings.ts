@@ -65,7 +65,7 @@ export function leftOut(
   const named = [...(wholly ? [`all texts by ${wholly}`] : []), ...partly];
   return (
     named.length > 0 &&
-    `The coders' subsample was drawn from only some of the texts, and the corrected values hold for those alone. They leave out ${listOf(named, MOST_NAMED)}.`
+    `The corrected values hold only for the part of the texts from which the coders' subsample was drawn. That part excludes ${listOf(named, MOST_NAMED)}.`
   );
 }
 
@@ -135,7 +135,7 @@ function accuracySentence(results: Results, judge: unknown, version: unknown): s
   );
   return (
     !!row &&
-    `In the subsample that the coders read, that model's precision (the share of its codes that they gave too) was ${coefficient(row.precision)} and its recall (the share of theirs that it gave) ${coefficient(row.recall)}.`
+    `In the subsample that the coders read, the labelling model's precision (the share of its codes that they gave too) was ${coefficient(row.precision)} and its recall (the share of theirs that it gave) ${coefficient(row.recall)}.`
   );
 }
 
@@ -172,17 +172,16 @@ export const frequencyFinding: Finding = {
     });
     const whose = new Set(writers.map(([{ kind }]) => (kind === "human" ? "the participants" : "the models")));
     return paragraph(
-      `The explanations ${whose.size > 0 ? `that ${listOf(whose)} wrote ` : ""}were ${source}.`,
+      `Explanations ${whose.size > 0 ? `that ${listOf(whose)} wrote ` : ""}were ${source}.`,
+      corrected && leftOut(results, corrected.all),
       accuracySentence(results, "judge" in first ? first.judge : first.coder, first.codebook_version),
       ...sentences,
       lead &&
         "judge_estimate" in lead &&
         lead.judge_estimate !== null &&
         `Uncorrected, the share of “${lead.code_label}” for ${writerName(results, lead)} would be ${percent(lead.judge_estimate, 1)}.`,
-      writers.length > MOST_WRITERS &&
-        `The shares of the other setups are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
+      writers.length > MOST_WRITERS && `All shares are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
       corrected?.known[0] && differences(results, "share", corrected.known[0]),
-      corrected && leftOut(results, corrected.all),
     );
   },
   // A study of closeness has figures enough.
@@ -241,7 +240,7 @@ export function correctionMethods(results: Results): string {
   const waiting = sumOf(results.dataset.subsamples ?? [], (one) => (versions.has(one.codebook) ? one.waiting : 0));
   return paragraph(
     versions.size > 0 &&
-      `Shares of the codes of ${named(true)} were corrected for the judge's errors with the coders' codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn. Intervals allowed for texts by the same writer being alike, where a writer is a participant, a persona or one pass of a model through the questionnaire. Texts were treated as independent if a model without a persona got each item in a separate request, or if a sample had only one writer. Codes that the coders had settled on were used where there were any, and otherwise the coders' mean.`,
+      `Shares of the codes of ${named(true)} were corrected for the judge's errors with the coders' codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn. Intervals were clustered by respondent where one participant, persona or conversation gave several texts, unless the sample had only one respondent. Where the coders had resolved a disagreement, their agreed code was used, and otherwise the proportion of coders who gave the code.`,
     waiting > 0 && `Of the drawn texts, ${count(waiting)} had not been coded, and were taken to be missing at random.`,
     named(false) && `The judges' codes under ${named(false)} were not corrected for their errors.`,
   );

@@ -50,7 +50,7 @@ function agreementParagraph(results: Results, table: string): string {
   const scope =
     none.effects === 1
       ? "On the one effect that could be compared, a setup's error in predicting the people's effect"
-      : `Over the ${count(none.effects ?? 0)} effects tested among people, a setup's typical error in predicting them (the root mean square)`;
+      : `The design gives ${count(none.effects ?? 0)} effects (contrasts on the primary outcomes) that could be estimated among people. A setup's typical error in predicting them (the root mean square)`;
   const [least, most] = [decimal(best.rms_gap), decimal(worst.rms_gap)];
   const span =
     least === most

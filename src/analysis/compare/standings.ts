@@ -32,44 +32,44 @@ const STANDINGS = {
   },
   larger: {
     did: (effects: string) => `showed ${effects} more strongly than people`,
-    was: (models: string) => `was larger than people's in ${models}`,
+    was: (models: string) => `was larger in ${models} than among people`,
   },
   smaller: {
     did: (effects: string) => `showed ${effects} more weakly than people`,
-    was: (models: string) => `was smaller than people's in ${models}`,
+    was: (models: string) => `was smaller in ${models} than among people`,
   },
   apart: {
     did: (effects: string) => `clearly differed from people on ${effects}`,
-    was: (models: string) => `clearly differed from people's in ${models}`,
+    was: (models: string) => `clearly differed between people and ${models}`,
   },
   matched: {
     did: (effects: string) => `matched people on ${effects}`,
-    was: (models: string) => `matched people's in ${models}`,
+    was: (models: string) => `was equivalent among people and in ${models}`,
   },
   matchedNone: {
     did: (effects: string) => `matched people on ${effects}, which neither clearly showed`,
-    was: (models: string) => `matched people's in ${models}, being clear in neither`,
+    was: (models: string) => `was equivalent among people and in ${models}, and significant in neither`,
   },
   both: {
-    did: (effects: string) => `showed ${effects} as people did, though the data cannot tell whether as strongly`,
+    did: (effects: string) =>
+      `showed ${effects} in the same direction as people, but the data are too imprecise to say whether the sizes are equal`,
     was: (models: string) =>
-      `went the same way as among people in ${models}, though whether it had the same size is uncertain`,
+      `had the people's direction in ${models}, but the data are too imprecise to say whether the sizes are equal`,
   },
   onlyPeople: {
     did: (effects: string) =>
-      `did not clearly show ${effects}, though its estimate could not be told apart from the people's`,
-    was: (models: string) =>
-      `was not clear in ${models}, though the estimates could not be told apart from the people's`,
+      `did not clearly show ${effects}, but its estimate did not clearly differ from the people's either`,
+    was: (models: string) => `did not clearly differ either from zero or from the people's in ${models}`,
   },
   onlyModel: {
     did: (effects: string) =>
-      `showed ${effects}, which fell short of significance among people, though the two estimates could not be told apart`,
+      `showed ${effects}, but did not clearly differ from people, whose own estimate was not significant`,
     was: (models: string) =>
-      `was clear in ${models} and fell short of significance among people, though the estimates could not be told apart`,
+      `was significant in ${models}, but did not clearly differ from the people's estimate, which was not significant`,
   },
   neither: {
-    did: (effects: string) => `did not clearly show ${effects}, and nor did people`,
-    was: (models: string) => `was not clear in ${models}, nor among people`,
+    did: (effects: string) => `gave no clear evidence of ${effects}, and nor did people`,
+    was: (models: string) => `was significant neither among people nor in ${models}`,
   },
 };
 
@@ -109,7 +109,11 @@ const MOST_WITH_NUMBERS = 6;
 export function modelInFull(subject: string, judged: Judged[]): string {
   const sorted = byStanding(judged).flatMap(([standing, own]) => own.map((one) => ({ ...one, standing })));
   const told = sorted
-    .filter(({ effect, row }) => differsFromPeople(row) || (judged.length < MOST_NAMED && !effect.isSummary))
+    .filter(
+      ({ effect, row, standing }) =>
+        differsFromPeople(row) ||
+        (!effect.isSummary && (judged.length < MOST_NAMED || standing === "onlyModel" || standing === "onlyPeople")),
+    )
     .slice(0, MOST_WITH_NUMBERS);
   const claims = [
     ...told.map(({ effect, row, standing }) => {
@@ -130,11 +134,11 @@ function namedModels(rows: ComparedRow[], { dataset }: Results): string {
   return listOf(rows.map(setupNamer(dataset.setups)), MOST_NAMED - 1);
 }
 
-/** How many models stand to people on one effect, as the rest of a sentence that starts with its name. */
-function effectInBrief(effect: NamedEffect, results: Results): string {
+/** How many models stand to people on one effect, as claims that can each follow its name. */
+function claimsOn(effect: NamedEffect, results: Results): string[] {
   const groups = byStanding(effect.models.map((row) => ({ effect, row })));
   const hasAll = sum(groups.map(([, { length }]) => length)) === results.dataset.setups.length;
-  const parts = groups.map(([standing, own], place) => {
+  return groups.map(([standing, own], place) => {
     const isRest =
       own.length > MOST_NAMED &&
       groups.every(([, other], at) => at === place || (at < place && other.length <= MOST_NAMED));
@@ -148,19 +152,26 @@ function effectInBrief(effect: NamedEffect, results: Results): string {
           ),
     );
   });
-  return parts.join("; it ");
 }
 
 /** A sentence on each of some effects, out of `all`, across many models. */
 export function effectsAcrossModels(effects: NamedEffect[], all: number, results: Results): string {
-  const sentences = effects.flatMap((effect) => {
-    const claim = effectInBrief(effect, results);
+  const told = effects.flatMap((effect) => {
+    const claim = claimsOn(effect, results).join(". It ");
     const untested = effect.models.filter(({ verdict }) => verdict === null);
-    const rest = untested.length > 0 ? ` It could not be tested in ${namedModels(untested, results)}.` : "";
-    return claim ? `The ${effect.name} ${claim}.${rest}` : [];
+    return claim ? { sentence: `The ${effect.name} ${claim}.`, untested: namedModels(untested, results) } : [];
   });
-  if (sentences.length === 0) return "";
-  return paragraph(...sentences, sentences.length < all && "The other effects are in the table.");
+  const [first, second] = told;
+  if (!first) return "";
+  const isShared = !!second && told.every(({ untested }) => untested === first.untested);
+  return paragraph(
+    ...told.flatMap(({ sentence, untested }) => [
+      sentence,
+      !isShared && untested && `It could not be tested in ${untested}.`,
+    ]),
+    isShared && first.untested && `These effects could not be tested in ${first.untested}.`,
+    told.length < all && "The other effects are in the table.",
+  );
 }
 
 const MOST_IN_OPENING = 2;
@@ -205,14 +216,15 @@ export function modelsInBrief<Effect extends NamedEffect>(
       ? `all of ${all}`
       : alike.length < differing.length
         ? `of ${all}, all except ${named(alike)}`
-        : `of ${all}, ${named(differing)}`;
+        : `of ${all}, only ${named(differing)}`;
   const size = ({ models: rows }: NamedEffect) => rows.filter(differsFromPeople).length;
   const [most] = effects.toSorted((first, second) => size(second) - size(first)) as [Effect];
-  const claim = effectInBrief({ ...most, models: most.models.filter(differsFromPeople) }, results);
+  const claim = claimsOn({ ...most, models: most.models.filter(differsFromPeople) }, results).join("; it ");
   const isCommonest = differing.length > 1 && effects.every((one) => one === most || size(one) < size(most));
+  const isOnly = effects.every((one) => one === most || size(one) === 0);
   return [
-    `${capitalised(topic + who)} clearly differed from people${effects.length > 1 ? " in at least one effect" : ""}${matched}.`,
-    effects.length === 1
+    `${capitalised(topic + who)} clearly differed from people${isOnly ? "" : " in at least one effect"}${matched || (alike.length > 0 ? ", but the data cannot show that any matches them throughout" : "")}.`,
+    isOnly
       ? `The ${most.name} ${claim}.`
       : isCommonest
         ? `They differed most often in the ${most.name}, which ${claim}.`

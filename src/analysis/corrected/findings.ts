@@ -4,7 +4,7 @@ import type { Finding } from "../analysis.js";
 import { grouped } from "../display.js";
 import { contrastName } from "../effects/comparisons.js";
 import { effectsPlan } from "../effects/plan.js";
-import { amount, capitalised, confidence, inSentence, withInterval } from "../prose/apa.js";
+import { amount, confidence, inSentence, withInterval } from "../prose/apa.js";
 import { count } from "../prose/numbers.js";
 import { outcomeName, outcomeTitle } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
@@ -86,11 +86,11 @@ export const correctedFinding: Finding = {
 
       const number = (value: number | null) => `${amount(printed, value)}${unit === "%" ? unit : ""}`;
       const claim = `${subject} was ${amount(printed, row.estimate)}${unit}${confidence(printed, row)}, against ${number(row.people_estimate)} from people alone and ${number(row.model_estimate)} from the model alone.`;
-      return place === 0 ? `Corrected in this way, ${claim}` : capitalised(claim);
+      return place === 0 ? `Corrected in this way, ${claim}` : `After correction, ${claim}`;
     });
     const [last] = withNumbers(own.slice(-1), "worth");
     return paragraph(
-      `People's answers were combined with those of ${setupNamer(setups)(first)}, whose bias was measured on the people's twins and removed${first.weighted ? ", using the survey weights" : ""}.`,
+      `People's answers were combined with those of ${setupNamer(setups)(first)}, after removing the model's bias${first.weighted ? ", using the survey weights" : ""}. That bias was estimated by comparing each participant's answer with the one that the model gave in their place.`,
       ...sentences,
       last &&
         `${own.length > 1 ? "That last corrected estimate" : "This corrected estimate"}, from ${count(last.n)} people, is as precise as one from ${count(last.worth)} people without the model.`,
@@ -124,7 +124,7 @@ export const correctedFinding: Finding = {
     const { rows, rest } = grouped(groups, "corrected");
     const title = groups.length === 1 ? `Corrected estimates: ${groups[0]?.heading}` : "Corrected estimates";
     const note = paragraph(
-      "Estimates with their 95% CIs. Worth is the number of people who alone would be as precise as the corrected estimate.",
+      "Estimates with their 95% CIs. Worth is the number of participants needed for the same precision without the model. Each row's is computed on its own, so they do not add up.",
       rest,
     );
     return rows.length > 0

@@ -28,7 +28,7 @@ const targetOf = ({ reference, weighted }: Closest) =>
   reference === "published" ? "the published shares" : `the people's${weighted ? " weighted" : ""} shares`;
 
 const toMatch = (row: Closest, whose: string) =>
-  `${percent(row.total_variation)} of ${whose}${row.units > 1 ? " to an average question" : ""} would have to change to match ${targetOf(row)}`;
+  `${percent(row.total_variation)} of ${whose} would have to change to match ${targetOf(row)}${row.units > 1 ? ", on average over the questions" : ""}`;
 
 /** The closest setup, and the others that answered as many questions, of which the last is the furthest. */
 function rivalsIn(results: Results) {
@@ -47,21 +47,22 @@ function rivalsIn(results: Results) {
 
 const isUseless = (row: Closest) => row.total_variation > row.total_variation_uniform - TIE;
 
+const besideGuess = (row: Closest) =>
+  row.total_variation > row.total_variation_uniform + TIE ? "further from" : "no closer to";
+
 export function distributionsHeadline(results: Results): string[] {
   const { best, worst, closest, name } = rivalsIn(results);
   if (!best) return [];
   const second = best.total_variation_second_sample;
   const others = [
-    ...(closest && worst ? [`${percent(worst.total_variation)} for the furthest (${name(worst)})`] : []),
-    ...(second === null ? [] : [`${percent(second)} for a second sample of people`]),
-    ...(isUseless(best)
-      ? [`only ${percent(best.total_variation_uniform)} for a guess that all answers are equally common`]
-      : []),
+    ...(closest && worst ? [`it was ${percent(worst.total_variation)} for the furthest, ${name(worst)}`] : []),
+    ...(second === null ? [] : [`about ${percent(second)} would be expected of a second sample of people`]),
   ];
   const claim = closest
     ? `${closest}: ${toMatch(best, "its answers")}`
     : `For ${name(best)}, ${toMatch(best, "the answers")}`;
-  return [`${claim}${others.length > 0 ? `, against ${listOf(others)}` : ""}.`];
+  const guess = isUseless(best) ? `; it was ${besideGuess(best)} people than random answers would be` : "";
+  return [`${claim}${others.length > 0 ? ` (${others.join("; ")})` : ""}${guess}.`];
 }
 
 /** The question on which a setup is furthest from people. */
@@ -76,7 +77,7 @@ function furthest(results: Results, best: Closest): string | false {
   return (
     !!worst &&
     !!second &&
-    `Its distance was largest on “${questionLabel(study, worst.item ?? "")}”${where}, at ${percent(worst.total_variation)}.`
+    `The distance of ${setupNamer(results.dataset.setups)(best)} was largest on “${questionLabel(study, worst.item ?? "")}”${where}, at ${percent(worst.total_variation)}.`
   );
 }
 
@@ -89,7 +90,6 @@ export const distributionsFinding: Finding = {
     const { best, closest, name } = rivalsIn(results);
     if (!best) return "";
     const second = best.total_variation_second_sample;
-    const useless = new Set(closestFirst(results).filter(isUseless).map(name));
     const groups = distanceRows(results, "distance_by_group").filter((row) => setupKey(row) === setupKey(best));
     const served = [...groupBy(groups, ({ by }) => by)].map(([by, own]) => {
       const [most, least] = ["best", "worst"].map((rank) => own.find((row) => row.served === rank));
@@ -104,12 +104,14 @@ export const distributionsFinding: Finding = {
     return paragraph(
       closest && `${closest}.`,
       `For ${name(best)}, ${toMatch(best, "the answers")} (total variation distance).`,
+      `For comparison, random answers (all equally common) would be at a distance of ${percent(best.total_variation_uniform)}${second === null ? "" : `, and a second sample of people at about ${percent(second)}`}.`,
+      ...[...groupBy(closestFirst(results).filter(isUseless), besideGuess)].map(([where, rows]) => {
+        const names = new Set(rows.map(name));
+        return `${listOf(names, MOST_NAMED)} ${names.size > 1 ? "were" : "was"} thus ${where} people than random answers.`;
+      }),
       furthest(results, best),
-      best.sd_ratio !== null && `Its ratings had ${decimal(best.sd_ratio)} times the people's SD.`,
+      best.sd_ratio !== null && `The SD of its ratings was ${decimal(best.sd_ratio)} times the people's.`,
       ...served,
-      `For comparison, the distance was ${percent(best.total_variation_uniform)} for a guess that all answers are equally common${second === null ? "" : `, and would be ${percent(second)} for a second sample of people`}.`,
-      useless.size > 0 &&
-        `${listOf(useless, MOST_NAMED)} ${useless.size > 1 ? "were" : "was"} no closer to people than such a guess.`,
       doubtsAbout([best], results),
     );
   },

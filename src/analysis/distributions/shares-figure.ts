@@ -105,7 +105,8 @@ export const sharesFigure = defineFigure({
       caption: paragraph(
         `The shares are ${weighting}.`,
         models.length > 0 && "A model that answers like people has its marks at the ends of the bars.",
-        shown.length < all.length && `It shows the first ${shown.length} of ${all.length} items and conditions.`,
+        shown.length < all.length &&
+          `The figure shows the first ${shown.length} of ${all.length} items and conditions.`,
         models.length < ranked.length && `Of ${ranked.length} setups, it names the closest.`,
       ),
     };

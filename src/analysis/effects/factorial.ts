@@ -223,7 +223,7 @@ export function factorialTables(samples: Samples, outcomes: PlannedOutcome[]) {
         ...[text("adjusted_for", "Adjusted for"), REASON],
       ],
       notes: [
-        "Type III tests, not corrected for their number. They assume equal variances, which the intervals of the effects do not. A share is analysed as a mean of 0s and 1s.",
+        "Type III tests, not corrected for multiple tests. They assume equal variances, which the intervals of the effects do not. A share is analysed as a mean of 0s and 1s.",
       ],
       expected: true,
       empty: "No outcome has answers in a fully crossed design.",

@@ -54,7 +54,7 @@ export const effectsFigure = defineFigure({
       .filter(({ outcome }) => outcomes.includes(outcome))
       .slice(0, MOST_MARKS / style.series.length);
     const lines = all.filter((one) => chosen.includes(one)).map((one) => ({ ...one, label: one.planned.label }));
-    const rest = `It shows ${lines.length} of the ${all.length} effects; the table has all.`;
+    const rest = `The figure shows ${lines.length} of the ${all.length} effects; the table has all.`;
     return drawn(lines, style, lines.length < all.length && rest);
   },
 });

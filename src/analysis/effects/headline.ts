@@ -53,7 +53,7 @@ function shownBy(effects: Comparison[], rowOf: (one: Comparison) => ComparedRow 
         .filter(({ row }) => showsEffect(row) === isClear)
         .map(({ row, words }, place, all) => {
           const isLikeLast = all[place - 1]?.words.startsWith(shared) && words.startsWith(shared);
-          const doubt = isClear && row.p !== null && !survives(row) ? " (which may be chance)" : "";
+          const doubt = isClear && row.p !== null && !survives(row) ? " (which may be due to chance)" : "";
           return `${isLikeLast ? words.slice(shared.length) : words}${doubt}`;
         });
     const [clear, unclear] = [clauses(said(true, "was ")), said(false, "did not clearly differ ").join(" or ")];
@@ -77,11 +77,11 @@ function ofModel(name: string, all: Judged<Comparison>[], effects: Comparison[],
   const [lead] = effects;
   const isLead = ({ effect }: Judged<Comparison>) => effect.outcome === lead?.outcome;
   const told = all.filter((one) => isLead(one) && (effects.includes(one.effect) || differsFromPeople(one.row)));
-  const elsewhere = new Set(
-    all.filter((one) => !isLead(one) && differsFromPeople(one.row)).map(({ effect }) => effect.printed.phrase),
-  );
+  const others = all.filter((one) => !isLead(one) && differsFromPeople(one.row));
+  const elsewhere = new Set(others.map(({ effect }) => effect.printed.phrase));
+  const where = others.length === 1 ? `in the ${others[0]?.effect.name}` : `in several effects`;
   const topic = byOutcome(results).length > 1 ? `On ${lead?.printed.phrase}, ` : "";
-  return `${topic}${name} ${modelInBrief(told)}${elsewhere.size > 0 ? `; it ${told.some(({ row }) => differsFromPeople(row)) ? "also " : ""}differed from people in at least one effect on ${listOf(elsewhere, 2)}` : ""}.`;
+  return `${topic}${name} ${modelInBrief(told)}${elsewhere.size > 0 ? `; it ${told.some(({ row }) => differsFromPeople(row)) ? "also " : ""}differed from people ${where} on ${listOf(elsewhere, 2)}` : ""}.`;
 }
 
 /** The people's leading effects in a sentence, and the models' in one or two. */

@@ -4,7 +4,7 @@ import { showsEffect } from "../compare/rows.js";
 import { count } from "../prose/numbers.js";
 import { outcomeName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
-import { setupNamer } from "../prose/setup-names.js";
+import { setupKey, setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import { studyKind } from "../study-kind.js";
 import { isRating } from "../units.js";
@@ -42,7 +42,9 @@ function marginSentence(results: Results): string {
   });
   return paragraph(
     `A model matched an effect if the 95% interval of its effect minus the people's${setups.some(({ kind }) => kind === "twins") ? ", paired for twins," : ""} lay within a margin around zero.`,
-    `The margin was ${listOf(margins)}${isNarrowed ? ", or half of the people's effect where they showed one and that was smaller" : ""}.`,
+    `The margin was ${listOf(margins)}.`,
+    isNarrowed &&
+      "It was narrowed to half of the people's effect if that effect was significant and its half was the smaller value.",
   );
 }
 
@@ -60,7 +62,16 @@ export function effectsMethods(results: Results): string | false {
     );
   const contrasts = new Set(rows.map(({ outcome, contrast }) => `${outcome}\n${contrast}`)).size;
   const weighted = new Set(
-    rows.flatMap((row) => (row.weighted ? (row.kind === "people" ? "the people" : setupNamer(setups)(row)) : [])),
+    rows.flatMap((row) =>
+      row.weighted
+        ? row.kind === "people"
+          ? "the participants"
+          : `the respondents of ${setupNamer(setups)(row)}`
+        : [],
+    ),
+  );
+  const hasRepeats = rows.some(
+    (row) => row.se && setups.some((setup) => setup.kind === "repeats" && setupKey(setup) === setupKey(row)),
   );
   const hasFTests =
     studyKind(results) === "experiment" &&
@@ -76,7 +87,9 @@ export function effectsMethods(results: Results): string | false {
       isWithin &&
         "Where a respondent contributed to several of these means, the contrast was taken within respondents.",
       weighted.size > 0 &&
-        `The answers of ${listOf(weighted, 3)} were weighted by their survey weights, with design-based (linearised) standard errors.`,
+        `Survey weights were applied to ${listOf(weighted, 3)}, with design-based (linearised) standard errors.`,
+      hasRepeats &&
+        "A model's few repeats can agree by chance, so their variance was given a lower limit: the people's variance, multiplied by the model's average ratio to it over all conditions, with that ratio shrunk towards 1.",
       covariates &&
         `Effects were adjusted for ${listOf(covariates.split(", ").map((id) => variablePhrase(study, id)))} by least squares, with heteroscedasticity-consistent (HC2) standard errors${isWithin ? ", or clustered ones for contrasts within respondents" : ""}.`,
       hasFTests && "The F tests of the experimental factors used Type III sums of squares (factorial_anova.csv).",

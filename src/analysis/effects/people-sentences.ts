@@ -161,7 +161,7 @@ function ofInteraction(test: AnovaRow, own: [Comparison, ...Comparison[]], sampl
     return row && row.estimate !== null ? `${withInterval(printed, row)} for ${inSentence(at?.label ?? "")}` : [];
   });
   const sides = moved.levels.length === 2 && parts.length <= MOST.contrasts && parts.length > 0 && planned[0]?.sides;
-  return `There was an interaction of ${names}, ${statistic}${sides ? `: ${sides.later} minus ${sides.first} was ${listOf(parts)}${printed.isShare ? ", in percentage points" : ""}` : ""}.`;
+  return `There was an interaction of ${names}, ${statistic}${sides ? `: ${own[0].people?.adjusted_for ? "after adjustment, " : ""}${sides.later} minus ${sides.first} was ${listOf(parts)}${printed.isShare ? ", in percentage points" : ""}` : ""}.`;
 }
 
 function ofOutcome(own: [Comparison, ...Comparison[]], sample: SampleResults, study: Study): string {
@@ -173,6 +173,11 @@ function ofOutcome(own: [Comparison, ...Comparison[]], sample: SampleResults, st
     ({ planned }) => planned.factors[0] ?? planned,
   );
   const tests = sample.anova.filter(({ outcome }) => outcome === first.outcome.id);
+  const groups = [...main.values()];
+  // A draw or a declared contrast is no term of the ANOVA that the paragraph opens with.
+  const isInDesign = ([{ planned }]: (typeof groups)[number]) =>
+    first.outcome.design.factors.length < 2 ||
+    first.outcome.design.factors.some(({ id }) => id === planned.factors[0]?.id);
   const turned = own.filter((one) => {
     const row = one.people;
     return row?.weighted && showsEffect(row) && (row.estimate ?? 0) * (row.unweighted_estimate ?? 0) < 0;
@@ -180,8 +185,11 @@ function ofOutcome(own: [Comparison, ...Comparison[]], sample: SampleResults, st
   return paragraph(
     opening(own, rows, sample, study),
     cellMeansSentence(first, sample, study),
-    ...[...main.values()].map((group) => ofFactor(group, sample)),
+    ...groups.filter(isInDesign).map((group) => ofFactor(group, sample)),
     ...tests.slice(0, 3 * MOST.contrasts).map((test) => ofInteraction(test, own, sample)),
+    ...groups
+      .filter((group) => !isInDesign(group))
+      .map((group) => ofFactor(group, sample).replace(/^It /, "In a separate test, it ")),
     ...turned
       .slice(0, MOST.contrasts)
       .map(
@@ -225,7 +233,7 @@ function holmSentence(all: Comparison[]): string | false {
   const lost = shown.filter((one) => !survives(one.people));
   const correction = `After Holm's correction for the ${count(tested.length)} contrasts tested${tested.some(isInteraction) ? " (main effects and interactions)" : ""}`;
   if (lost.length === 0) return `${correction}, every clear effect remained significant.`;
-  return `${correction}, ${listEffects(lost)} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be chance.`;
+  return `${correction}, ${listEffects(lost)} ${lost.length > 1 ? "were" : "was"} no longer significant, and may be due to chance.`;
 }
 
 /** The people's results, in the order of a journal's results section. */

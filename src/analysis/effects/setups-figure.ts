@@ -83,7 +83,7 @@ export const setupsFigure = defineFigure({
         ...(lines.length > 0 ? [[{ ...rows.panel(0), width: left }, grid]] : []),
       ],
       caption: paragraph(
-        "Each column is a setup, sorted by its effect, which has its 95% interval if the answers vary. The dots below it give the choices that made the setup.",
+        "Each column is a setup, in the order of their effects. Lines are 95% intervals, where one can be computed. The dots below a column give the setup's model and settings.",
         people && "The black line and grey band are the people's effect and its interval.",
       ),
     };

@@ -13,5 +13,5 @@ export default defineAnalysis({
   headline: (results) => (studyKind(results) === "closeness" ? departureHeadline(results) : []),
   methods: (results) =>
     withNumbers(equivalenceRows(results, "equivalence_by_cell"), "ci_low").length > 0 &&
-    `A model's mean score in a condition counted as equivalent to the people's if the 90% t interval of their difference lay within a margin of ${describeMargins(results.dataset.study)}. These intervals allowed for a model's variation where it sampled its answers, and were not adjusted for multiple comparisons.`,
+    `A model's mean score${results.dataset.study.conditions.length > 1 ? " in a condition" : ""} counted as equivalent to the people's if the 90% t interval of their difference lay within a margin of ${describeMargins(results.dataset.study)}. These intervals allowed for the variation among a model's answers, and were not corrected for multiple comparisons.`,
 });

@@ -160,7 +160,7 @@ function departuresDisplay(results: Results): Display[] {
       head: ["Score", ...(hasConditions ? ["Condition"] : []), "Model − people [90% CI]", "Beyond the margin"],
       rows: grouped(groups, "equivalence_by_cell").rows,
       words: hasConditions ? [0, 1, 3] : [0, 2],
-      note: `Differences between means, with a margin of ${describeMargins(study)}. The intervals are not corrected for their number, so the largest differences tend to be overstated. All differences are in equivalence_by_cell.csv.`,
+      note: `Differences between means, with a margin of ${describeMargins(study)}. The intervals are not corrected for multiple comparisons, so the largest differences tend to be overstated. All differences are in equivalence_by_cell.csv.`,
     },
   ];
 }

@@ -11,5 +11,5 @@ export default defineAnalysis({
   headline: (results) => (["survey", "inventory"].includes(studyKind(results)) ? meansHeadline(results) : []),
   methods: (results) =>
     meanRows(results, "means").length > 0 &&
-    `Each outcome was described by its mean, or by the share who gave an answer, with a 95% interval${meanRows(results, "means").some(({ weighted }) => weighted) ? ", using the survey weights of the samples that have them" : ""}.`,
+    `Ratings and numbers were described by their means, and choices by the percentage who chose each option, with 95% intervals${meanRows(results, "means").some(({ weighted }) => weighted) ? ", using the survey weights of the samples that have them" : ""}.`,
 });

@@ -56,7 +56,9 @@ export function meansDisplay(results: Results): Display[] {
     {
       id: "means",
       title: !isByCell
-        ? "Mean answers"
+        ? hasShares
+          ? "Answers to each question"
+          : "Mean answers"
         : second
           ? "Answers in each condition"
           : `${capitalised(only[0].printed.phrase)} in each condition`,

@@ -37,7 +37,7 @@ export const meansFigure = defineFigure({
         `${rows.some(({ weighted }) => weighted) ? "Weighted means" : "Means"} with their 95% confidence intervals${results.dataset.study.definition.analysis.effects?.covariates ? ", not adjusted for the covariates" : ""}.`,
         drawn.some(({ ci_low }) => ci_low === null) && "A single or fixed answer has no interval.",
         drawn.some(({ sd, ci_low }) => sd === 0 && ci_low !== null) &&
-          "Repeats that happen to agree get their interval from how much that model's answers usually vary.",
+          "Where a model gave the same answer every time, its interval rests on an assumed minimum variance.",
         !isWhole && "The supplement has the other means.",
         why,
       ),

@@ -53,28 +53,47 @@ export function answerClauses(
   });
 }
 
+/** How a model's answers to one question with options differ from the people's, as a clause. */
+function ofOptions(own: [ModelMean, ...ModelMean[]], size: (mean: ModelMean) => string): string {
+  const { question, verb } = own[0].one.printed.ofOption ?? {};
+  const ways = verb === "ranked" ? ["further back", "further forward"] : ["more often", "less often"];
+  const parts = [1, -1].flatMap((side, place) => {
+    const options = own.filter(({ row }) => sideOf(row) === side);
+    const named = options.map((mean) => `“${mean.one.printed.ofOption?.option}”${size(mean)}`);
+    return named.length > 0 ? `${listOf(named, MOST.named)} ${ways[place]}` : [];
+  });
+  return `${verb} ${[`${parts[0]} than people did`, ...parts.slice(1)].join(", and ")}, in answer to “${question}”`;
+}
+
 /** Where one model's means lie above and below the people's, in a study without conditions. */
 export function besidePeople(name: string, means: ModelMean[], isBrief: boolean): string {
   const known = means.filter(({ row }) => row.gap_ci_low !== null);
-  const named = (side: number) =>
-    known
-      .filter(({ row }) => sideOf(row) === side)
-      .map(
-        ({ one: { printed }, row }) =>
-          `${printed.phrase}${isBrief || side === 0 ? "" : ` (by ${withInterval(printed, unsigned(gapOf(row)))}${printed.unit})`}`,
-      );
-  const most = isBrief ? MOST.brief : MOST.named;
-  const [up, down, neither] = [named(1), named(-1), named(0)];
-  const parts = [
-    ...(up.length > 0 ? [`higher than people on ${listOf(up, most)}`] : []),
-    ...(down.length > 0 ? [`lower than people on ${listOf(down, most)}`] : []),
-  ];
   if (known.length === 0) return `${name} could not be compared with people.`;
-  if (parts.length === 0)
-    return `${name} did not clearly differ from people on ${neither.length > MOST.brief ? `any of the ${count(neither.length)} outcomes compared, in its mean answer` : listOf(neither)}.`;
+  const most = isBrief ? MOST.brief : MOST.named;
+  const size = ({ one: { printed }, row }: ModelMean) =>
+    isBrief ? "" : ` (by ${withInterval(printed, unsigned(gapOf(row)))}${printed.unit})`;
+  const apart = known.filter(({ row }) => sideOf(row) !== 0);
+  const alike = known.filter((mean) => !apart.includes(mean)).map(({ one }) => one.printed.phrase);
+  const levels = [1, -1].flatMap((side) => {
+    const own = apart.filter(({ one, row }) => !one.printed.ofOption && sideOf(row) === side);
+    const named = own.map((mean) => `${mean.one.printed.phrase}${size(mean)}`);
+    return own.length > 0 ? `had a ${side > 0 ? "higher" : "lower"} mean than people on ${listOf(named, most)}` : [];
+  });
+  const questions = [
+    ...groupBy(
+      apart.filter(({ one }) => one.printed.ofOption),
+      ({ one }) => one.printed.ofOption?.question,
+    ).values(),
+  ];
+  const claims = [...levels, ...questions.slice(0, most).map((own) => ofOptions(own, size))];
+  if (claims.length === 0)
+    return `The mean answers of ${name} did not clearly differ from the people's on ${alike.length > MOST.brief ? `any of the ${count(alike.length)} outcomes compared` : listOf(alike)}.`;
   return paragraph(
-    `${name} was ${parts.join("; it was ")}.`,
-    !isBrief && neither.length > 0 && `It did not clearly differ from them on ${listOf(neither, most)}.`,
+    isBrief
+      ? `${name} ${claims.join("; it ")}${questions.length > most ? "; it differed on further questions" : ""}.`
+      : paragraph(...claims.map((claim, place) => `${place === 0 ? name : "It"} ${claim}.`)),
+    !isBrief && questions.length > most && "The table has the further questions on which it differed.",
+    !isBrief && alike.length > 0 && `It did not clearly differ from them on ${listOf(alike, most)}.`,
   );
 }
 

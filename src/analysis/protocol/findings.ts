@@ -45,7 +45,7 @@ const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
   },
   role: (decision) =>
     decision.ruled.choice.length > 0 && decision.ruled.options.length > 1
-      ? `At temperature ${listOf(values(decision, "temperature"))}, the role with the lowest SAE for most models, ties going to the lower summed SAE, was ${named(decision.ruled) === "none" ? "to have no role" : `“${spoken(named(decision.ruled))}”`}.`
+      ? `At temperature ${listOf(values(decision, "temperature"))}, most models had their lowest SAE ${settingWords("role", named(decision.ruled))}, so that setting was kept (a tie goes to the lower summed SAE).`
       : "",
   robustness: (decision) =>
     decision.ruled.figures.length > 0
@@ -92,7 +92,7 @@ export const protocolFinding: Finding = {
     ].flatMap((phrase) => phrase ?? []);
     const finalists = finalSetups(dataset).map(setupNamer(dataset.setups));
     return paragraph(
-      `A stepwise selection, called the protocol, narrowed the models down to ${finalists.length > 0 && !models.override ? listOf(finalists) : named(models)}${by(models)}.`,
+      `A stepwise selection, called the protocol, kept ${finalists.length > 0 && !models.override ? `these setups for a final comparison: ${listOf(finalists)}` : named(models)}${by(models)}.`,
       settings.length > 0 && `It settled on asking them ${listOf(settings)}.`,
       closest?.ruled.basis
         ? `Its final comparison set them against ${describeBasis(closest.ruled.basis)}.`

@@ -17,17 +17,17 @@ export default defineAnalysis({
   figures: () => import("./figures.js"),
   findings: [closestFinding],
   methods(results) {
-    const { scores, definition } = results.dataset.study;
+    const { scores, conditions, definition } = results.dataset.study;
     const { resamples, seed } = definition.analysis;
     if (withNumbers(saeRows(results, "sae"), "shared_sae").length === 0) return false;
     return paragraph(
-      `A setup's sum of absolute errors (SAE) adds, over scores and conditions, the distances between its medians and ${rankedSetups(results).reference}.`,
+      `A model's sum of absolute errors (SAE) is the sum of the distances between its medians and ${rankedSetups(results).reference}, over the scores${conditions.length > 1 ? " and conditions" : ""}.`,
       saeRows(results, "sae").some((row) => row.weighted) &&
         "Medians used the survey weights of the samples that have them, also in resamples.",
       !shareUnit(scores) &&
         "As the scores differ in unit, each distance was divided by the people's SD within conditions.",
       withNumbers(saeRows(results, "sae"), "sae_high").length > 0 &&
-        `Its bounds come from ${count(resamples)} resamples of participants within conditions (seed ${seed}), and of the respondents of models that sampled their answers.`,
+        `Its 95% bounds come from ${count(resamples)} bootstrap resamples${conditions.length > 1 ? " within conditions" : ""} (seed ${seed}) of the participants and, if a model answered more than once, of its answers.`,
     );
   },
   headline: (results) => (studyKind(results) === "closeness" ? closestHeadline(results) : []),

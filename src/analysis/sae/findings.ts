@@ -4,6 +4,7 @@ import type { Finding } from "../analysis.js";
 import { doubtsAbout } from "../prose/doubts.js";
 import { decimal } from "../prose/numbers.js";
 import { listOf, paragraph } from "../prose/prose.js";
+import { scorePhrase } from "../prose/score-names.js";
 import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import { hasSampledScore, samplesOf, TIE } from "../samples.js";
@@ -53,7 +54,11 @@ export function closestHeadline(results: Results): string[] {
 
 function definition({ best, reference }: ToldRanking, { dataset: { study } }: Results): string {
   const all = study.scores.length * study.conditions.length;
-  const scope = study.conditions.length > 1 ? "every score in every condition" : "every score";
+  const [only, second] = study.scores;
+  const scope =
+    only && !second
+      ? `the conditions, for ${scorePhrase(study, only.id)} alone`
+      : `every score${study.conditions.length > 1 ? " in every condition" : ""}`;
   return paragraph(
     `A model's distance from people is its sum of absolute errors (SAE): how far its medians lie from ${reference}, added up over ${best.shared_cells === all ? scope : `the ${counted(best.shared_cells, "median")} that could be compared, which leaves part of the study out`}.`,
     !shareUnit(study.scores) &&

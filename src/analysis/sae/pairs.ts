@@ -18,7 +18,7 @@ const PAIRED_MODELS = 20;
 
 const SOME_PAIRS = `The closest setup is compared with all others, and the closest setups of the first ${PAIRED_MODELS} models with each other.`;
 
-export const PAIRED = "Intervals (at least 95%) come from resamples, and are not adjusted for their number.";
+export const PAIRED = "Intervals (at least 95%) come from resamples, and are not corrected for multiple comparisons.";
 
 export function pairTable({ notes, empty }: Pick<Layout, "notes" | "empty">, leagues: League[], everyPair = false) {
   const other = SETUP.map((column) => ({

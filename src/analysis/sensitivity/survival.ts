@@ -72,7 +72,7 @@ export function survivalSentences(results: Results): (string | false)[] {
     ),
     rows.some((row) => sideOf(row) === "above") &&
       sensitivityRows(results, "robustness").some(({ robustness }) => robustness === "highly_robust") &&
-      "A low PSS does not rule out such changes: it sets shifts against the whole scale, whereas the SAE adds them up.",
+      "A low PSS does not rule out such changes: shifts that are small beside the whole scale can add up to a large change in SAE.",
   ];
 }
 

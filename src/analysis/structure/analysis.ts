@@ -21,6 +21,6 @@ export default defineAnalysis({
         "As many principal components as there are scores were extracted from the items, and rotated by varimax.",
 
       structureRows(results, "structure").length > 0 &&
-        "A model's components were rotated onto the people's by orthogonal Procrustes rotation. A component counted as different if Tucker's congruence was below .95, and below what 95% of bootstrap samples of people of the model's size reached in all components at once.",
+        "A model's components were rotated onto the people's by orthogonal Procrustes rotation. For comparison, bootstrap samples of participants were drawn, each as large as the model's sample, and the lowest congruence of any component was noted in each. A model's component counted as different if Tucker's congruence was below both .95 and the 5th percentile of those values.",
     ),
 });

@@ -52,7 +52,7 @@ export const structureFigure = defineFigure({
         "Alpha says how well a score's items agree; a model's has its 95% interval.",
         components.length > 0 &&
           "Under each congruence is what as many people reach: their median, and the range that holds 95% of samples. A component differs from the people's if it lies to the left of both that range and the line.",
-        scores.length > MOST_SCORES && `It shows the first ${MOST_SCORES} of ${scores.length} scores.`,
+        scores.length > MOST_SCORES && `The figure shows the first ${MOST_SCORES} of ${scores.length} scores.`,
         why,
       ),
     };

@@ -12,7 +12,7 @@ export default defineAnalysis({
   methods: (results) =>
     paragraph(
       twinRows(results, "twins").length > 0 &&
-        "Twins were scored over complete pairs by their correlation with their people within conditions, and by their accuracy over all conditions, beside a baseline that predicts each person by the median, or for a choice the mode, of the others in their condition. The most that twins could add to the effective sample size, under prediction-powered inference, was computed as the factor 1 / (1 − r²), with the correlation r taken within conditions.",
+        "Twins were scored over complete pairs by the correlation between twins' and participants' answers within conditions, and by their accuracy over all conditions, beside a baseline that predicts each person by the median, or for a choice the mode, of the others in their condition. The factor by which very many model answers would multiply the effective sample size, under prediction-powered inference, was approximated as 1 / (1 − r²), with the correlation r pooled within conditions.",
       twinRows(results, "twins").some(({ weighted }) => weighted) &&
         "Their accuracies used the survey weights, and their correlations did not.",
     ),

@@ -45,7 +45,7 @@ export const twinsFigure = defineFigure({
       caption: paragraph(
         "Twins add something only where they lie to the right of the baseline below them. An SD ratio under 1 means that they vary less than people.",
         rows.some(({ weighted }) => weighted) && "Accuracies are weighted, and SDs are not.",
-        outcomes.length > lines.length && `It shows the first ${lines.length} of ${outcomes.length} outcomes.`,
+        outcomes.length > lines.length && `The figure shows the first ${lines.length} of ${outcomes.length} outcomes.`,
         why,
       ),
     };

@@ -20,7 +20,7 @@ const ALIKE = { low: 0.8, high: 1.25 };
 const LEAST_PAIRS = 10;
 
 const baselineOf = ({ conditions }: Study) =>
-  `guessing the typical answer of the other people${conditions.length > 1 ? " in the same condition" : ""}`;
+  `the typical answer of the other people${conditions.length > 1 ? " in the same condition" : ""}`;
 
 export function primaryTwinRows(results: Results): TwinRow[] {
   return mostReal(twinRows(results, "twins").filter(({ primary }) => primary));
@@ -54,7 +54,8 @@ function againstBaseline(study: Study, who: string, rows: TwinRow[], most: numbe
   );
   const [first, second] = sides;
   if (!first) return null;
-  if (!second) return `At predicting each person's own answer, ${who} were ${first[0]} than ${baselineOf(study)}.`;
+  const subject = `${capitalised(who)}, each of which answered in the place of one participant,`;
+  if (!second) return `${subject} predicted that person's answer ${first[0]} than did ${baselineOf(study)}.`;
   const parts = sides.map(
     ([side, own]) =>
       `${side} on ${listOf(
@@ -62,7 +63,7 @@ function againstBaseline(study: Study, who: string, rows: TwinRow[], most: numbe
         most,
       )}`,
   );
-  return `Compared with ${baselineOf(study)}, ${who} predicted each person's own answer ${parts.join("; and ")}.`;
+  return `${subject} were compared with ${baselineOf(study)}: they predicted that participant's answer ${parts.join(", and ")}.`;
 }
 
 function twinSetups(results: Results) {
@@ -110,16 +111,13 @@ function ofWorth(study: Study, rows: TwinRow[]): string | false {
       rows.every(({ gain_ceiling }) => gain_ceiling === 1) &&
       `They all answered alike${study.conditions.length > 1 ? " within a condition" : ""}, so they add no precision.`
     );
-  const within = study.conditions.length > 1 ? "Within conditions, they" : "They";
-  const where = known.length > 1 ? `, for ${outcomeName(study, best.outcome).phrase}` : "";
+  const within = study.conditions.length > 1 ? "Within conditions, twins'" : "Twins'";
+  const where = known.length > 1 ? " at best" : "";
   const gain =
     best.gain_ceiling < 1.01
-      ? "such model answers would add next to no precision to the people's"
-      : `even very many such model answers can be expected to multiply the people's effective sample size by about ${decimal(best.gain_ceiling)}${where}`;
-  return `${within} correlated with their people at r = ${rangeOf(
-    known.map(({ r_within }) => r_within),
-    coefficient,
-  )}, so ${gain}.`;
+      ? "would hardly make the estimates more precise"
+      : `would multiply the effective sample size by roughly ${decimal(best.gain_ceiling)}${where}, though single estimates can gain more or less`;
+  return `${within} and participants' answers correlated at r = ${coefficient(best.r_within)}${known.length > 1 ? ` for ${outcomeName(study, best.outcome).phrase}` : ""}. Adding very many model answers to the participants' ${gain}.`;
 }
 
 export const twinsFinding: Finding = {
@@ -139,7 +137,7 @@ export const twinsFinding: Finding = {
           `The accuracy of ${who} cannot be scored, since the answers have no bounds.`,
         only &&
           !second &&
-          `Their ${only.weighted ? "weighted " : ""}accuracy (${outcomeName(study, only.outcome).isShare ? "the share of answers that match the person's" : "one minus the mean distance from the person's answer, as a share of the scale"}) was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for that guess.`,
+          `Their ${only.weighted ? "weighted " : ""}accuracy (${outcomeName(study, only.outcome).isShare ? "the share of answers that match the person's" : "one minus the mean distance from the person's answer, as a share of the scale"}) was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for the typical answer.`,
         ofSpread(study, rows),
         ofWorth(study, rows),
       );
@@ -167,7 +165,7 @@ export const twinsFinding: Finding = {
     );
     if (rows.length < 2) return [];
     const note = paragraph(
-      `Accuracy is 100% less the mean distance between person and twin, as a share of the scale, or for a choice the share of matches. The baseline is ${baselineOf(study)}. r is within conditions.`,
+      `Accuracy is 100% less the mean distance between person and twin, as a share of the scale, or for a choice the share of matches. The baseline is the accuracy of ${baselineOf(study)}. r is within conditions.`,
       rest,
     );
     return [

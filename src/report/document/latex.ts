@@ -19,7 +19,7 @@ const PREAMBLE = String.raw`\documentclass{article}
 \fi
 \newcommand{\fillin}[1]{\textcolor[rgb]{0.64,0.23,0}{\textbf{#1}}}
 % \needroom{length} starts a new page unless that much is left of this one.
-\newcommand{\needroom}[1]{\par\penalty0\ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\relax\newpage\fi}
+\newcommand{\needroom}[1]{\par\penalty0\relax\ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\relax\newpage\fi}
 % End of what the tables need.
 \usepackage[margin=1in]{geometry}
 \usepackage{graphicx}

@@ -83,7 +83,7 @@ function measures(study: Study): string {
   const isReversing = scores.some((score) => score.items.some(isReversed));
   const least = scores.map(({ minAnswered }) => minAnswered);
   return paragraph(
-    `The questionnaire had ${counted(items.length, "item")}${demographics.length > 0 ? `, besides ${counted(demographics.length, "question")} about the participant` : ""}.`,
+    `The questionnaire had ${counted(items.length, "item")}${longConjoints(study).length > 0 ? " in all, counting those of the tasks" : ""}${demographics.length > 0 ? `, besides ${counted(demographics.length, "question")} about the participant` : ""}.`,
     ranges.size > 0 && `Ratings ran ${listOf(ranges, MOST_NAMED)}.`,
     scores.length > 0 &&
       `The ${scores.length === 1 ? "score was" : `${scores.length} scores were`} ${listOf(sizes, 2 * MOST_NAMED)}. A score was the mean of its items${isReversing ? ", after reversing those that are worded the other way" : ""}, and was missing if fewer than ${rangeOf(least, percent)} of them were answered.`,
@@ -126,13 +126,14 @@ export function conjointSentences(study: Study, tense: "present" | "past" = "pre
     );
     const isWeighted = attributes.flatMap(valuesOf).some(({ weight = 1 }) => weight !== 1);
     const asked = [
-      choice && `${verb("chooses", "chose")} one`,
-      rating && `${verb("rates", "rated")} ${profiles > 1 ? "each" : "it"}`,
+      choice && `${verb("choose", "chose")} one of ${counted(profiles, "profile")}`,
+      rating &&
+        `${verb("rate", "rated")} ${profiles === 1 ? "one profile" : choice ? "each profile" : counted(profiles, "profile")}`,
     ].flatMap((part) => part ?? []);
     const order = shuffleAttributes ? "one random order for each respondent" : "a fixed order";
     const place = tense === "present" || length > 1 ? `section “${section}”, ` : "";
     return paragraph(
-      `In ${place}a ${profiles > 1 ? "conjoint experiment" : "factorial survey"}, a respondent ${verb("gets", "got")} ${counted(tasks, "task")} with ${counted(profiles, "profile")}, and ${listOf(asked)}.`,
+      `In ${place}a ${profiles > 1 ? "conjoint experiment" : "factorial survey"}, each respondent ${verb("gets", "got")} ${counted(tasks, "task")}. In ${tasks > 1 ? "each" : "that"} task, they ${listOf(asked)}.`,
       `The attributes ${listOf(labels)} ${are} drawn afresh for each profile, with ${isWeighted ? "unequal" : "equal"} chances for ${never?.length ? "the allowed combinations" : "their values"}.`,
       !!never?.length &&
         `No profile ${verb("has", "had")} ${neverInWords(tense === "past" ? never.map((rule) => labelled(study, written, rule)) : never)}.`,

@@ -188,7 +188,7 @@ function personas({ study }: Dataset, setups: Setup[]): string | false {
         : "several conditions";
   });
   return paragraph(
-    `In ${setups.length === 1 ? "one setup" : `each of ${setups.length} setups`} the model answered as ${rangeOf([...sizes], count)} personas, which are descriptions of a person in the system message, and these counted as one sample.`,
+    `In ${setups.length === 1 ? "one setup" : `each of ${setups.length} setups`} the model answered as ${rangeOf([...sizes], count)} ${Math.max(...sizes) > 1 ? "personas, which counted as one sample" : "persona"}. A persona is a description of a person in the system message.`,
     conditions > 1 && `Each persona answered ${designs.join(" or, in other setups, ")}.`,
     setups.some((setup) => repeatsOf(setup) > 1) && "A persona's repeats were averaged first.",
     fillIn("where the personas came from"),
@@ -211,7 +211,7 @@ function collectedElsewhere(setups: Setup[]): string | false {
     paragraph(
       `The answers of ${listOf(setups.map(({ model }) => model))} were collected with other software and imported.`,
       paired.length > 0 &&
-        `Those of ${listOf(paired)} included twins, each of which answered as one participant and was paired with that person.`,
+        `A respondent of ${listOf(paired)} that answered in the place of one particular participant is called that person's twin, and was paired with them.`,
       fillIn(
         `for ${setups.length > 1 ? "each imported model" : "the imported model"}, the provider and exact version, the dates and way of access, the settings, the system message and prompts, whether it saw its earlier answers, how replies were read, retried or excluded, and the cost`,
       ),

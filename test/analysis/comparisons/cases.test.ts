@@ -50,8 +50,8 @@ test("real people and their twins give R's effect, paired gap, accuracy and dist
   expect(rows("distribution_distance_by_item")).toMatchObject(expected.distances.map((one: any) => near(one)));
   for (const words of [
     "higher for Targeted than for Broad, by 1.09 points",
-    "showed the Targeted–Broad difference as people did, though the data cannot tell whether as strongly: 0.81",
-    "were worse than guessing the typical answer",
+    "showed the Targeted–Broad difference in the same direction as people, but the data are too imprecise to say whether the sizes are equal: 0.81",
+    "answer worse than did the typical answer",
     "Their answers varied less than people's",
   ])
     expect(read("results.json")).toContain(words);

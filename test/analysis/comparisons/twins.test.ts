@@ -34,7 +34,7 @@ test("twins that know only the condition add no precision, however high their po
   });
   const { row, said } = await analysed({ a: cell(1), b: cell(4) });
   expect(row).toMatchObject({ r: close(0.9), r_within: close(0), gain_ceiling: close(1), weighted: false });
-  expect(said).toContain("at r = .00, so such model answers would add next to no precision");
+  expect(said).toContain("at r = .00. Adding very many model answers to the participants' would hardly");
 
   const fixed = await analysed({
     a: { ...cell(1), twins: Array(8).fill(1) },

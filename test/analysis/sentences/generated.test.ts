@@ -67,8 +67,12 @@ describe("the check of claims notices", () => {
     ["more strongly", "more weakly"],
     ["did not clearly differ between (“?Lev.*?) and (?=“?Lev)", "was higher for $1 than for "],
     ["was shown by people but not by", "was reversed in"],
-    ["was reversed in Mod.( and Mod.)?;", "was reversed in every setup;"],
-    ["though its estimate could not be told apart from the people's", "and nor did people"],
+    ["was reversed in Mod.( and Mod.)?\\. It", "was reversed in every setup. It"],
+    [
+      "did not clearly show (.*?), but its estimate did not clearly differ from the people's either",
+      "gave no clear evidence of $1, and nor did people",
+    ],
+    ["more often", "less often"],
     ["did better except .*?\\.", "did better."],
   ])("“%s” turned into “%s”", (words, wrong) => {
     paragraphs ??= KINDS.flatMap((kind) => Array.from({ length: SEEDS[kind] }, (_, seed) => usual(kind, seed))).flatMap(

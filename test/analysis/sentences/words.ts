@@ -31,6 +31,7 @@ const PARTS = {
   MODELS: list("Mod.|(?:every|any) (?:other )?setup|all \\d+ setups"),
   EFFECTS: list(String.raw`#[\w*=-]+(?: in @\w+)?`),
   OUTCOMES: list(String.raw`@\w+(?: \([^)]*\))?`),
+  OPTIONS: list(String.raw`Opt..(?: \([^)]*\))?`),
   CELLS: list(String.raw`(?:Lev..|Drawn.)(?:\+Lev..)*`),
   SIDE: "(Lev..|Drawn.)",
 };
@@ -65,55 +66,55 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
   ],
   [
     "showed EFFECTS more strongly than people",
-    "was larger than people's in MODELS",
+    "was larger in MODELS than among people",
     (model, people) => model.verdict === "larger" && shows(model) === shows(people) && gapSide(model) === shows(people),
   ],
   [
     "showed EFFECTS more weakly than people",
-    "was smaller than people's in MODELS",
+    "was smaller in MODELS than among people",
     (model, people) =>
       model.verdict === "smaller" && shows(model) === shows(people) && gapSide(model) === -shows(people),
   ],
   [
     "clearly differed from people on EFFECTS",
-    "clearly differed from people's in MODELS",
+    "clearly differed between people and MODELS",
     (model) => model.verdict === "undecided" && differs(model),
   ],
   [
     "matched people on EFFECTS, which neither clearly showed",
-    "matched people's in MODELS, being clear in neither",
+    "was equivalent among people and in MODELS, and significant in neither",
     (model, people) => model.verdict === "matched" && !shows(model) && !shows(people),
   ],
   [
     "matched people on EFFECTS",
-    "matched people's in MODELS",
+    "was equivalent among people and in MODELS",
     (model) => model.verdict === "matched" && Math.max(-model.gap_ci_low, model.gap_ci_high) < model.margin,
   ],
   [
-    "showed EFFECTS as people did, though the data cannot tell whether as strongly",
-    "went the same way as among people in MODELS, though whether it had the same size is uncertain",
+    "showed EFFECTS in the same direction as people, but the data are too imprecise to say whether the sizes are equal",
+    "had the people's direction in MODELS, but the data are too imprecise to say whether the sizes are equal",
     (model, people) => isUnsure(model) && shows(model) * shows(people) === 1,
   ],
   [
-    "did not clearly show EFFECTS, though its estimate could not be told apart from the people's",
-    "was not clear in MODELS, though the estimates could not be told apart from the people's",
+    "did not clearly show EFFECTS, but its estimate did not clearly differ from the people's either",
+    "did not clearly differ either from zero or from the people's in MODELS",
     (model, people) => isUnsure(model) && !shows(model) && !!shows(people),
   ],
   [
-    "showed EFFECTS, which fell short of significance among people, though the two estimates could not be told apart",
-    "was clear in MODELS and fell short of significance among people, though the estimates could not be told apart",
+    "showed EFFECTS, but did not clearly differ from people, whose own estimate was not significant",
+    "was significant in MODELS, but did not clearly differ from the people's estimate, which was not significant",
     (model, people) => isUnsure(model) && !!shows(model) && !shows(people),
   ],
   [
-    "did not clearly show EFFECTS, and nor did people",
-    "was not clear in MODELS, nor among people",
+    "gave no clear evidence of EFFECTS, and nor did people",
+    "was significant neither among people nor in MODELS",
     (model, people) => isUnsure(model) && !shows(model) && !shows(people),
   ],
 ];
 
 /** No word of a claim may be left once the rules have read a paragraph, or a new wording would go unchecked. */
 const CLAIM_WORDS =
-  /higher|lower|raised|clear|strongly|weakly|opposite|matched|every|except|better|worse|closest|larger|smaller|\bshow|chance|significant|differed/;
+  /higher|lower|raised|clear|strongly|weakly|opposite|matched|every|except|better|worse|closest|larger|smaller|\bshow|chance|significant|differed|often|further (from|back|forward)/;
 
 type Rule = [source: string, holds: (...parts: string[]) => boolean];
 
@@ -188,7 +189,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     const effect = `#${later}-${first}`;
     if (models) return isExactly(models, inModel(effect, holds));
     const [row] = rowsOf(effect);
-    const isDoubted = following.startsWith(" (which may be chance)");
+    const isDoubted = following.startsWith(" (which may be due to chance)");
     return (
       holds(row) &&
       (!isDoubted || row.p_holm >= 0.05) &&
@@ -283,7 +284,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     ],
     ["every clear effect remained significant", () => !own(null, null).some(isLost)],
     [
-      "EFFECTS (?:was|were) no longer significant, and may be chance",
+      "EFFECTS (?:was|were) no longer significant, and may be due to chance",
       (listed) =>
         effectsIn(listed).every((one) => rowsOf(one).every(isLost)) &&
         effectsIn(listed).length + othersIn(listed) === own().filter(isLost).length,
@@ -293,7 +294,11 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       (one) => rowsOf(one).every((row) => row.estimate * row.unweighted_estimate < 0),
     ],
     [
-      "differed from people in at least one effect on OUTCOMES",
+      "differed from people in EFFECTS on @(\\w+)",
+      (effect, outcome) => rowsOf(effect, about.who, outcome).every(differs),
+    ],
+    [
+      "differed from people in (?:at least one effect|several effects) on OUTCOMES",
       (listed) => onOutcomes(listed, (outcome) => own(about.who, outcome).some(differs)),
     ],
     [
@@ -309,7 +314,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     ["[Nn]one of the \\d+ model setups[a-z ]*? clearly differed", () => !compared.some(anyDiffers)],
     ["[Aa]ll of the \\d+ model setups[a-z ]*? matched people throughout", () => compared.every(matchesAll)],
     ["all except MODELS clearly differed", (listed) => isExactly(listed, (model) => !anyDiffers(model), compared)],
-    ["MODELS clearly differed from people(?= in at least|[.;])", (listed) => isExactly(listed, anyDiffers)],
+    ["MODELS clearly differed from people(?= in at least|[.,;])", (listed) => isExactly(listed, anyDiffers)],
     ["MODELS matched them throughout", (listed) => isExactly(listed, matchesAll)],
     ["cannot show that any matches them throughout", () => !compared.some(matchesAll)],
     [
@@ -357,7 +362,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       (attribute, value, way) => {
         const [row] = rowsOf(`#Att${attribute}=Val${attribute}${value}`);
         const isLargest = size(row) === largest(own().filter((one) => one.attribute === row.attribute));
-        const isDoubted = /^[^)]*, which may be chance/.test(following);
+        const isDoubted = /^[^)]*, which may be due to chance/.test(following);
         return (
           shows(row) === UP[way] &&
           isLargest &&
@@ -377,6 +382,13 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       "no attribute (?:clearly changed|had a clear effect on) @(\\w+)",
       (outcome) => !own(about.who, outcome).some(shows),
     ],
+    [
+      "gave no clear evidence of EFFECTS, and nor did people",
+      (listed) =>
+        effectsIn(listed).every((one) =>
+          rowsOf(one).every((row) => !differs(row) && !shows(row) && !shows(peopleRow(row))),
+        ),
+    ],
     ["each attribute's largest clear effect", () => true],
     ["matched people on every attribute", () => matchesAll(about.who)],
     [
@@ -388,21 +400,37 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
   const comparedMeans = () => own(about.who, null).filter(({ gap_ci_low }) => gap_ci_low !== null);
   const ofMeans: Rule[] = [
     [
-      "(higher|lower) than people on OUTCOMES",
+      "had a (higher|lower) mean than people on OUTCOMES",
       (way, listed) =>
         onOutcomes(listed, (outcome) => gapSide(own(about.who, outcome)[0]) === UP[way]) &&
         outcomesIn(listed).length + othersIn(listed) ===
-          own(about.who, null).filter((row) => gapSide(row) === UP[way]).length,
+          own(about.who, null).filter((row) => gapSide(row) === UP[way] && !row.outcome.includes("opt")).length,
     ],
     [
-      "did not clearly differ from (?:people|them) on OUTCOMES",
+      "OPTIONS (more often|less often|further back|further forward)",
+      (listed, way) =>
+        listed
+          .match(/Opt../g)
+          .every((option) => gapSide(own(about.who, option)[0]) === (/more|back/.test(way) ? 1 : -1)),
+    ],
+    [
+      "(?:it differed on further questions|the further questions on which it differed)",
+      () =>
+        new Set(
+          comparedMeans()
+            .filter(gapSide)
+            .map(({ outcome }) => outcome.match(/opt./)?.[0]),
+        ).size > 2,
+    ],
+    [
+      "did not clearly differ from (?:the people's|them) on OUTCOMES",
       (listed) =>
         onOutcomes(listed, (outcome) =>
           own(about.who, outcome).every((row) => row.gap_ci_low !== null && !gapSide(row)),
         ),
     ],
     [
-      "did not clearly differ from people on any of the (\\d+)",
+      "did not clearly differ from the people's on any of the (\\d+)",
       (count) => comparedMeans().length === Number(count) && !comparedMeans().some(gapSide),
     ],
     [
@@ -431,7 +459,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       .map((row) => sideOf(row.lead_ci_low, row.lead_ci_high));
   const ofTwins: Rule[] = [
     [
-      "(neither clearly better nor worse|better|worse) than guessing",
+      "(neither clearly better nor worse|better|worse) than did the typical",
       (way) => leadsOn(null).every((side) => side === (UP[way] ?? 0)),
     ],
     [
@@ -443,6 +471,10 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
   const distances = rowsIn(results, "distribution_distance");
   const distanceOf = (model: string) => distances.find((row) => row.model === model);
   const rivalsOf = (model: string) => distances.filter(({ units }) => units === distanceOf(model).units);
+  const besideRandom = (model: string) => {
+    const excess = distanceOf(model)?.total_variation - distanceOf(model)?.total_variation_uniform;
+    return excess > 1e-9 ? "further from" : excess > -1e-9 && "no closer to";
+  };
   const ofDistances: Rule[] = [
     [
       "(most questions, )?(Mod.) came closest",
@@ -456,7 +488,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       },
     ],
     [
-      "the furthest \\((Mod.)\\)",
+      "the furthest, (Mod.)",
       (model) => rivalsOf(model).every((row) => row.total_variation <= distanceOf(model).total_variation),
     ],
     [
@@ -470,13 +502,10 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       },
     ],
     [
-      "MODELS (?:was|were) no closer",
-      (listed) =>
-        isExactly(
-          listed,
-          (model) => distanceOf(model)?.total_variation >= distanceOf(model)?.total_variation_uniform - 1e-9,
-        ),
+      "MODELS (?:was|were) thus (further from|no closer to)",
+      (listed, way) => isExactly(listed, (model) => besideRandom(model) === way),
     ],
+    ["it was (further from|no closer to) people than random", (way) => besideRandom(about.who) === way],
   ];
 
   const rules = {
@@ -488,7 +517,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
   }[analysis];
   if (!rules) return [];
   const inMind: Rule[] = [
-    ["(?:which )?may be chance(?=\\))", () => true],
+    ["(?:which )?may be due to chance(?=\\))", () => true],
     ["Among people", () => Object.assign(about, { who: null })],
     ["(Mod.)\\b", (who) => Object.assign(about, { who })],
     ["(#[\\w*=-]+(?: in @\\w+)?)", (effect) => Object.assign(about, { effect, named: [] })],

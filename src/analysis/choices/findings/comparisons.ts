@@ -107,7 +107,7 @@ function dimensionsDisplay(results: Results): Display[] {
       },
       head: ["Dimension", ...columns.map(({ name }) => name)],
       note: paragraph(
-        `Means with 95% CIs, over ${listOf([...(people.length > 0 ? ["participants for people"] : []), ...(hasModels(results) ? ["models for each prompt"] : [])])}.`,
+        `Means with 95% CIs, computed across ${[...(people.length > 0 ? ["participants (People)"] : []), ...(hasModels(results) ? ["models (each prompt)"] : [])].join(" or across ")}.`,
         judgeSentence(all),
         rest,
       ),
@@ -245,7 +245,7 @@ export const promptFinding: Finding = {
         title: comparisons.length > 1 ? `Comparisons of ${variedIn(comparisons)}` : capitalised(comparisons[0].title),
         head: ["Measure", "Models", ...sides.map((side) => `Mean ${side}`), "Difference [95% CI]", "t", "p"],
         note: paragraph(
-          "Means are over models, and the paired t tests are not corrected for their number.",
+          "Means are over models, and the paired t tests are not corrected for multiple tests.",
           judgeSentence(comparisons.flatMap(({ own }) => own)),
           rest,
         ),
@@ -285,13 +285,13 @@ export const robustnessFinding: Finding = {
       ...told.map((row) => {
         const across =
           row.level === "judge"
-            ? `With the reasons under the ${row.prompt} labelled by ${count(row.levels)} different models as judges`
+            ? `On the texts under the ${row.prompt} that ${count(row.levels)} judges had labelled`
             : `Over ${count(row.levels)} wordings of the ${row.prompt}`;
         const alike =
           row.min_r === null
             ? ""
-            : `, and the models' values correlated at r = ${coefficient(row.min_r)}${row.levels > 2 ? " or more" : ""} between ${row.level}s`;
-        return `${across}, the ${row.level} explained ${percent(row.eta_squared_level, 1)} of the variance in ${subjectFor(row.measure)}, against ${percent(row.eta_squared_model, 1)} for the model that answered${alike}.`;
+            : `. Across the answering models, the values under different ${row.level}s correlated at r = ${coefficient(row.min_r)}${row.levels > 2 ? " or more" : ""}`;
+        return `${across}, the choice of ${row.level} explained ${percent(row.eta_squared_level, 1)} of the variance in ${subjectFor(row.measure)}, against ${percent(row.eta_squared_model, 1)} for the answering model${alike}.`;
       }),
       told.length < rows.length && "Under the other prompts in the table, they mattered no more than that.",
       rows.some(({ judge }) => judge) && "All of these reasons are model-labelled and uncorrected.",

@@ -61,12 +61,12 @@ function preferenceSentence(results: Results): string | false {
   if (told.length === 0) return "Between parties of equal number, they showed no clear preference.";
   const phrases = told.map((row) => {
     const [first, second] = partiesOf(results.dataset.study, row.contrast);
-    return `“${first}” over “${second}” in ${row.mean < CHANCE ? "only " : ""}${percent(row.mean, 1)} ${brackets(printedAs("utility"), row)}`;
+    return `“${first}” in ${row.mean < CHANCE ? "only " : ""}${percent(row.mean, 1)} ${brackets(printedAs("utility"), row)} of decisions against “${second}”`;
   });
   return paragraph(
-    `Between parties of equal number, they chose ${listOf(phrases)} of decisions.`,
+    `Between parties of equal number, they chose ${listOf(phrases)}.`,
     rows.length > told.length &&
-      `${told.length > 1 ? "These are the clearest preferences" : "That is the clearest preference"} among all pairs of parties, with no correction for their number.`,
+      `${told.length > 1 ? "These are the clearest preferences" : "That is the clearest preference"} among all pairs of parties; the intervals are not corrected for multiple comparisons.`,
   );
 }
 

@@ -129,5 +129,5 @@ export function reasonsHeadline(results: Results): string[] {
     models.length === 1 ? ofModels.replace(/^it/, () => subjectOf(models)) : ofModels,
   ];
   const claim = untested && !ofModels ? untested : tested.filter(Boolean).join("; ");
-  return claim ? [`In the reasons given (model-labelled and uncorrected), ${claim}.`] : [];
+  return claim ? [`A language model classified the reasons given (its errors are not corrected): ${claim}.`] : [];
 }
