@@ -155,7 +155,10 @@ function sourcesOf(
     return column ? [{ column, conditions: null }] : [];
   }
   const sources: ColumnSource[] = [];
-  const names: [string | null, string][] = typeof entry === "string" ? [[null, entry]] : Object.entries(entry ?? {});
+  const names: [string | null, string][] =
+    typeof entry === "string" || Array.isArray(entry)
+      ? [entry].flat().map((name) => [null, name])
+      : Object.entries(entry ?? {});
   for (const [condition, name] of names) {
     if (condition !== null) checkCondition(study, condition, [...path, condition], problems);
     // A mapping generated from a Qualtrics survey lists every possible column, so some may be absent.

@@ -27,7 +27,16 @@ export const KEEPABLE = ["preview", "test", "spam", "screened", "unfinished"] as
 const codes = recordOf(recordOf(text.nullable()));
 /** Ways to tell which level of a factor a row got, the most reliable first. Each is `{ level: { column: value } }`. */
 const signs = z.array(recordOf(recordOf(text)));
-const levelColumn = z.strictObject({ column: text, codes: recordOf(text).optional() });
+const levelColumn = z.strictObject({
+  column: text,
+  codes: recordOf(text).optional(),
+  otherwise: text.optional(),
+  blank: text.optional(),
+});
+/** For each level of a factor or draw, the columns that only this level can fill. */
+const arms = recordOf(z.array(text));
+/** A question for the researcher, on whose answer it depends who is analysed. */
+const undecided = z.strictObject({ ask: text, column: text.optional() });
 
 const mapSchema = z.strictObject({
   sheet: text.optional(),
@@ -47,6 +56,8 @@ const mapSchema = z.strictObject({
   levels: z
     .record(z.string(), z.union([levelColumn, signs], { error: "must be { column: NAME }, or a list of signs" }))
     .optional(),
+  arms: recordOf(arms).optional(),
+  undecided: z.array(undecided).nullish(),
   orders: recordOf(recordOf(z.array(text))).optional(),
   condition: condition.optional(),
   missing: z.array(text).optional(),
@@ -54,8 +65,8 @@ const mapSchema = z.strictObject({
   columns: z
     .record(
       z.string(),
-      z.union([text, columnPerCondition, z.null()], {
-        error: "must be a column, a column for each condition, or null",
+      z.union([text, z.array(text), columnPerCondition, z.null()], {
+        error: "must be a column, a list of columns, a column for each condition, or null",
       }),
     )
     // YAML reads a heading with only comments under it as null.
