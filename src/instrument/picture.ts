@@ -9,8 +9,13 @@ export interface Picture {
 
 /** Accepts only PNG and JPEG, which every model provider reads, so that people and models see the same file. */
 export function pictureOf(bytes: Uint8Array, name: string): Picture {
+  const mediaType = mediaTypeOf(bytes);
+  if (!mediaType) throw new UserError(`${name} is neither a PNG nor a JPEG picture.`);
+  return { digest: digest(bytes), mediaType, bytes };
+}
+
+export function mediaTypeOf(bytes: Uint8Array): Picture["mediaType"] | null {
   const signature = Buffer.from(bytes.subarray(0, 4)).toString("hex");
-  if (signature === "89504e47") return { digest: digest(bytes), mediaType: "image/png", bytes };
-  if (signature.startsWith("ffd8ff")) return { digest: digest(bytes), mediaType: "image/jpeg", bytes };
-  throw new UserError(`${name} is neither a PNG nor a JPEG picture.`);
+  if (signature === "89504e47") return "image/png";
+  return signature.startsWith("ffd8ff") ? "image/jpeg" : null;
 }
