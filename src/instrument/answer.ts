@@ -57,7 +57,8 @@ const storedAnswer = z.record(z.string(), z.union([z.string(), z.number()]));
 
 export function decodeAnswer(item: Item, stored: string): Answer {
   const variables = variablesOf(item);
-  if (variables.length > 1 && stored.startsWith("{")) return storedAnswer.parse(JSON.parse(stored));
+  if ((variables.length > 1 || variables[0]?.id !== item.id) && stored.startsWith("{"))
+    return storedAnswer.parse(JSON.parse(stored));
   return { [item.id]: variables[0] ? typedValue(variables[0], stored) : stored };
 }
 

@@ -7,7 +7,7 @@ import { option, resolveOptions } from "./items/options.js";
 import type { Resolver } from "./resolving/wording.js";
 import type { Rule } from "./rule.js";
 import { ID_PATTERN, ID_RULE, source, variables, type Wording, wording, words } from "./schema/fields.js";
-import { showIfField } from "./schema/rule.js";
+import { rule, showIfField } from "./schema/rule.js";
 import { allowedValue, type ItemCommon, type Provenance, type Variable } from "./variable.js";
 
 const SOURCES: Provenance[] = ["published", "adapted", "original"];
@@ -30,6 +30,8 @@ const questionFields = {
     .optional()
     .describe("Ways out, such as Don't know. They are recorded, and never count as values."),
   showIf: showIfField,
+  validIf: rule.optional().describe("A rule about this item's own answer. People cannot go on while it fails."),
+  invalidText: wording.optional().describe("What people are told when their answer fails that rule."),
   unsettled: z
     .string()
     .min(1)
@@ -56,6 +58,11 @@ const schemas = Object.entries(ITEM_TYPES).map(([name, { fields }]) =>
 // TypeScript cannot infer the union's type from schemas built with `Object.entries`, hence the cast.
 export const itemSchema = z.discriminatedUnion("type", schemas as never) as unknown as z.ZodType<ItemDefinition>;
 
+interface Validation {
+  validIf?: Rule;
+  invalidText?: string;
+}
+
 interface Placing {
   showIf?: Rule;
   fixed?: boolean;
@@ -65,7 +72,8 @@ interface Placing {
 /** An item with its placeholders filled. `Item<"choice">` narrows it to choice items. */
 export type Item<Names extends ItemTypeName = ItemTypeName> = {
   [Name in Names]: ItemCommon &
-    Placing & { type: Name; nonAnswers?: ItemOption[] } & ReturnType<Types[Name]["resolve"]>;
+    Placing &
+    Validation & { type: Name; nonAnswers?: ItemOption[] } & ReturnType<Types[Name]["resolve"]>;
 }[Names];
 
 /** A function for every item type, so that leaving a type out fails to compile. */
@@ -170,5 +178,7 @@ export function answerVariables(items: Item[]): Variable[] {
 /** All that respondents see of an item, for the hash that identifies the questionnaire's version. */
 export function fingerprintOf(item: Item): unknown[] {
   const nonAnswers = item.nonAnswers ? [{ nonAnswers: item.nonAnswers.map(({ id, label }) => [id, label]) }] : [];
-  return [item.id, item.type, item.text, ...typeOf(item).fingerprint(item), ...nonAnswers];
+  const { validIf, invalidText } = item;
+  const validation = validIf === undefined ? [] : [{ validIf, invalidText }];
+  return [item.id, item.type, item.text, ...typeOf(item).fingerprint(item), ...nonAnswers, ...validation];
 }

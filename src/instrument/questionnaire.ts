@@ -33,6 +33,7 @@ export interface Page extends Stimulus {
   /** The rule that ends the study early for a respondent, tested once the page is answered. */
   screenOutIf?: Rule;
   minSeconds?: number;
+  maxSeconds?: number;
   /** Set on the later parts of a page that was split before a follow-up question: the original page's id. */
   continues?: string;
 }

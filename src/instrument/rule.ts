@@ -1,6 +1,8 @@
+import { RE2JS } from "re2js";
+import { memoized } from "../base/memoized.js";
 import type { Answers, Value } from "./variable.js";
 
-/** A test of one variable. Without `oneOf`, `min`, `max` or `contains`, any value passes. */
+/** A test of one variable. Without `oneOf`, `min`, `max`, `contains` or `matches`, any value passes. */
 export interface AnswerTest {
   item: string;
   variable: string;
@@ -8,6 +10,7 @@ export interface AnswerTest {
   min?: number;
   max?: number;
   contains?: string;
+  matches?: string;
 }
 
 /** A display or screen-out rule for one condition. Tests of the condition itself are already true or false. */
@@ -48,8 +51,17 @@ export function holds(rule: Rule | undefined, facts: Facts): boolean | null {
   return facts.unknown?.has(rule.item) ? null : passes(rule, facts.answers.get(rule.variable));
 }
 
-function passes({ oneOf, min, max, contains }: AnswerTest, value: Value | undefined) {
+/** RE2 takes time in proportion to the text, so no answer can stall the server. Throws for a pattern it cannot take. */
+export function compilePattern(pattern: string): RE2JS {
+  return RE2JS.compile(RE2JS.translateRegExp(pattern));
+}
+
+const patternOf = memoized(({ matches = "" }: AnswerTest) => compilePattern(matches));
+
+function passes(test: AnswerTest, value: Value | undefined) {
+  const { oneOf, min, max, contains, matches } = test;
   if (value === undefined) return false;
+  if (matches !== undefined) return patternOf(test).test(String(value));
   if (contains !== undefined) return String(value).toLowerCase().includes(contains.toLowerCase());
   if (oneOf) return oneOf.includes(value);
   return typeof value !== "number" || (value >= (min ?? value) && value <= (max ?? value));

@@ -78,7 +78,7 @@ function same<T>(left: T[], right: T[]) {
   return left.length === right.length && left.every((part, index) => part === right[index]);
 }
 
-const UNWORDED = new Set(["showIf", "screenOutIf", "facets", "files", "unsettled", "tie", "written"]);
+const UNWORDED = new Set(["showIf", "validIf", "screenOutIf", "facets", "files", "unsettled", "tie", "written"]);
 
 /** Changes every text inside a page or an item, whatever its type. Parts in which nothing changes are not copied. */
 export function withTexts<T>(part: T, change: (text: string) => string): T {

@@ -19,7 +19,7 @@ export function instrumentVersion(
     items.map((item) => [...fingerprintOf(item), ...ifUsed({ showIf: item.showIf, fixed: shuffle && item.fixed })]),
     ...ifUsed({ shuffle, showIf }),
   ];
-  const shown = ({ id, title, text, image, table, groups, showIf, screenOutIf }: Page) => [
+  const shown = ({ id, title, text, image, table, groups, showIf, screenOutIf, maxSeconds }: Page) => [
     id,
     title,
     text,
@@ -27,6 +27,7 @@ export function instrumentVersion(
     groups.map(asked),
     ...ifUsed({ showIf, screenOutIf }),
     ...ifUsed({ table }),
+    ...ifUsed({ maxSeconds }),
   ];
   const whole = ({ pages, draws, quotes }: Questionnaire) => [
     ...[...pages.values()].map(shown),

@@ -36,9 +36,11 @@ function addItem(item: Item, { structure, words }: Pieces) {
     for (const [index, label] of labels.entries()) words.set(`point ${min + index} of ${place}`, label);
     Object.assign(bare, { scale: { ...item.scale, labels: [] } });
   }
-  if ("ends" in item && item.ends) {
-    for (const [index, end] of item.ends.entries()) words.set(`the ${index ? "high" : "low"} end of ${place}`, end);
-    Object.assign(bare, { ends: [] });
+  if ("labels" in item && item.labels) {
+    const { labels } = item;
+    const name = (index: number) => (labels.length > 2 ? `label ${index + 1}` : `the ${index ? "high" : "low"} end`);
+    for (const [index, label] of labels.entries()) words.set(`${name(index)} of ${place}`, label);
+    Object.assign(bare, { labels: labels.map(Boolean) });
   }
   if ("options" in item) {
     structure.set(`the options of ${place}`, ids(item.options));

@@ -143,7 +143,10 @@ function* variantErrors(variant: Variant, items: Item[]): Generator<[field: stri
   if (!used.has("statement") && answers.some(({ measure, option }) => measure !== "category" || option))
     yield ["template", "needs {statement}, or models would not see the question"];
   const listed = variables.some((variable) => categoriesOf(variable).length > 0 || variable.option);
-  if (!used.has("options") && (listed || items.some((item) => "ends" in item && item.ends)))
+  if (
+    !used.has("options") &&
+    (listed || items.some((item) => item.type === "slider" && (item.labels || item.start !== undefined)))
+  )
     yield ["template", "needs {options}, or models would not see what they can answer"];
   if (variant.shares && !(used.has("instruction") && used.has("layout")))
     yield ["shares", "needs {instruction} and {layout} in the template, or models would not be asked for shares"];

@@ -24,6 +24,7 @@ export const ENGLISH_PROMPT = {
   chooseOne: "Answer the question below by choosing one of these options:",
   chooseSeveral: "Answer the question below by choosing all of these options that apply:",
   rank: "Answer the question below by putting these options in order:",
+  allocate: "Answer the question below by dividing {total} among these options:",
   giveNumber: "Answer the question below with one number.",
   write: "Answer the question below in your own words.",
   giveShares: "Think of {group}. What percentage of them would give each of these answers to what follows?",
@@ -32,6 +33,7 @@ export const ENGLISH_PROMPT = {
   forQuestion: "For {first}:",
   specify: "(if you choose this, add your own words in round brackets after its letter)",
   exclusive: "(cannot be combined with another option)",
+  sliderStart: "The slider's handle starts at {start}.",
   nonAnswers: "Or else, word for word:",
 
   linesLayout: "Reply in exactly this layout:",
@@ -54,6 +56,8 @@ export const ENGLISH_PROMPT = {
   steps: "in steps of {step}",
   leastLength: "at least {min} characters long",
   shares: "a percentage for every answer, adding up to 100, as {example}",
+  amounts: "a number for every option, adding up to exactly {total}, as {example}",
+  wholeAmounts: "whole numbers only",
   orElse: "or {answer}",
 };
 

@@ -9,6 +9,7 @@ import {
   resolverFor,
   scalesOf,
 } from "../instrument/resolving/questionnaire.js";
+import { withValidation } from "../instrument/resolving/rule.js";
 import { resolveScores, type Score } from "../instrument/score.js";
 import { isReversed, type Variable } from "../instrument/variable.js";
 import { instrumentVersion } from "../instrument/version.js";
@@ -51,11 +52,12 @@ export function resolveInstrument(definition: Definition, findings: ResolveFindi
     resolver: resolverFor(definition, conditions, condition, findings),
   }));
   const scales = scalesOf(definition);
-  const demographics = resolvers
-    .slice(0, 1)
-    .flatMap(({ resolver }) =>
-      definition.demographics.map((item, index) => resolveItem(item, scales, resolver, ["demographics", index])),
-    );
+  const demographics = resolvers.slice(0, 1).flatMap(({ resolver }) =>
+    definition.demographics.map((item, index) => {
+      const path = ["demographics", index];
+      return withValidation(resolveItem(item, scales, resolver, path), item, resolver, path);
+    }),
+  );
   const questionnaires = resolvers.map(({ condition, resolver }) =>
     resolveQuestionnaire(definition, condition, resolver, demographics, findings),
   );

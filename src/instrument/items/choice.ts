@@ -15,7 +15,7 @@ function chosen({ id, options }: { id: string; options: ItemOption[] }, answer: 
 }
 
 export const choiceItem = itemType({
-  fields: optionFields(specifiable),
+  fields: optionFields(specifiable, 1),
   resolve: ({ options, shuffle }, context) => ({ options: resolveOptions(options, context), shuffle }),
   fingerprint: optionsFingerprint,
   variables: (item) => [{ measure: "category", options: item.options }, ...specifiedVariables(item)],

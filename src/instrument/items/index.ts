@@ -1,3 +1,4 @@
+import { allocationItem } from "./allocation.js";
 import { choiceItem } from "./choice.js";
 import { likertItem } from "./likert.js";
 import { multipleItem } from "./multiple.js";
@@ -11,6 +12,7 @@ export const ITEM_TYPES = {
   choice: choiceItem,
   multiple: multipleItem,
   ranking: rankingItem,
+  allocation: allocationItem,
   slider: sliderItem,
   number: numberItem,
   text: textItem,

@@ -34,6 +34,7 @@ export const multipleItem = itemType({
   fields: {
     ...optionFields(
       specifiable.extend({ exclusive: z.boolean().optional().describe('Stands alone, as "None of these" does.') }),
+      1,
     ),
     min: z.int().min(1).default(1).describe("The fewest options to tick."),
     max: z.int().min(1).optional().describe("The most options to tick."),

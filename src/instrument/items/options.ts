@@ -15,9 +15,9 @@ export const specifiable = option.extend({
   textRequired: z.boolean().optional().describe("Whoever chooses this option must type something in its box."),
 });
 
-export function optionFields<Written extends z.ZodType>(written: Written) {
+export function optionFields<Written extends z.ZodType>(written: Written, fewest = 2) {
   return {
-    options: z.array(written).min(2).max(300),
+    options: z.array(written).min(fewest).max(300),
     shuffle: z.boolean().optional().describe("Each respondent gets the options in a random order."),
   };
 }

@@ -14,6 +14,7 @@ import type { Scale } from "../variable.js";
 import { Branching, type ResolveScope, type Spot } from "./branching.js";
 import { resolveConjoint } from "./conjoint.js";
 import { isPairedChoice, pairedRows } from "./paired-design.js";
+import { withValidation } from "./rule.js";
 import { templateParts } from "./template.js";
 import { type Layer, type ResolveLog, Resolver } from "./wording.js";
 
@@ -64,7 +65,7 @@ export function resolveQuestionnaire(
   }
 
   function addItem(written: ItemDefinition, resolver: Resolver, path: Path) {
-    const item = resolveItem(written, scales, resolver, path);
+    const item = withValidation(resolveItem(written, scales, resolver, path), written, resolver, path);
     if (idParts.has(item.id)) resolver.error([...path, "id"], `another item has the id ${item.id}`);
     idParts.set(
       item.id,
@@ -111,7 +112,10 @@ export function resolveQuestionnaire(
         ...(writtenGroup.shuffle && { shuffle: true }),
       };
     });
-    const page = { id, ...stimulus, groups, ...(written.minSeconds && { minSeconds: written.minSeconds }) };
+    const { minSeconds, maxSeconds } = written;
+    if ((maxSeconds ?? Infinity) < (minSeconds ?? 0))
+      resolver.error([...path, "maxSeconds"], "must not be below minSeconds");
+    const page = { id, ...stimulus, groups, ...(minSeconds && { minSeconds }), ...(maxSeconds && { maxSeconds }) };
     branching.add(page, written, scope, path);
     return page;
   }

@@ -1,8 +1,8 @@
 import type { Path } from "../../base/problem.js";
 import type { Draw } from "../draws.js";
 import type { Condition, Factor } from "../factors.js";
-import { type Item, variablesOf } from "../item.js";
-import { allOf, anyOf, notOf, type Rule } from "../rule.js";
+import { type Item, type ItemDefinition, variablesOf } from "../item.js";
+import { allOf, anyOf, compilePattern, notOf, type Rule } from "../rule.js";
 import type { RuleDefinition } from "../schema/rule.js";
 import { allowedValue, isNumeric, type Variable, valueRange } from "../variable.js";
 import type { Resolver } from "./wording.js";
@@ -18,21 +18,52 @@ interface Surroundings {
 }
 
 export function resolveRule(written: RuleDefinition, around: Surroundings, path: Path): Rule {
-  const { resolver } = around;
+  return combined(written, path, (test, at) => resolveTest(test, around, at));
+}
+
+/** Adds an item's `validIf`, which may test only the item itself, and the message for answers that fail it. */
+export function withValidation(item: Item, written: ItemDefinition, resolver: Resolver, path: Path): Item {
+  const invalidText = resolver.prose(written.invalidText, [...path, "invalidText"]);
+  if (!written.validIf) {
+    if (invalidText) resolver.error([...path, "invalidText"], "needs a validIf, which says when it is shown");
+    return item;
+  }
+  const own = new Set([item, ...variablesOf(item)].map(({ id }) => id));
+  const validIf = combined(written.validIf, [...path, "validIf"], (test, at) => {
+    const id = resolver.text(test.item ?? "", [...at, "item"]);
+    if (own.has(id)) return itemTest(item, id, test, resolver, at);
+    resolver.error(at, `may test only this item's own answer: ${[...own].join(", ")}`);
+    return true;
+  });
+  return { ...item, validIf, ...(invalidText && { invalidText }) };
+}
+
+function combined(written: RuleDefinition, path: Path, test: (written: RuleDefinition, path: Path) => Rule): Rule {
   const inner = (name: "all" | "any") =>
-    (written[name] ?? []).map((part, index) => resolveRule(part, around, [...path, name, index]));
+    (written[name] ?? []).map((part, index) => combined(part, [...path, name, index], test));
   if (written.all) return allOf(inner("all"));
   if (written.any) return anyOf(inner("any"));
-  if (written.not) return notOf(resolveRule(written.not, around, [...path, "not"]));
+  return written.not ? notOf(combined(written.not, [...path, "not"], test)) : test(written, path);
+}
 
-  const oneOf = written.oneOf?.map((value, index) => resolver.text(value, [...path, "oneOf", index]));
+function wantedBy({ oneOf }: RuleDefinition, resolver: Resolver, path: Path) {
+  return oneOf?.map((value, index) => resolver.text(value, [...path, "oneOf", index]));
+}
+
+function itemTest(item: Item, id: string, written: RuleDefinition, resolver: Resolver, path: Path) {
+  const refuse = (field: string, message: string) => resolver.error([...path, field], message);
+  return answerRule(item, id, { ...written, oneOf: wantedBy(written, resolver, path) }, refuse);
+}
+
+function resolveTest(written: RuleDefinition, around: Surroundings, path: Path): Rule {
+  const { resolver } = around;
   if (written.item !== undefined) {
     const id = resolver.text(written.item, [...path, "item"]);
     const item = around.earlierItem(id, [...path, "item"]);
-    const refuse = (field: string, message: string) => resolver.error([...path, field], message);
-    return item ? answerRule(item, id, { ...written, oneOf }, refuse) : true;
+    return item ? itemTest(item, id, written, resolver, path) : true;
   }
 
+  const oneOf = wantedBy(written, resolver, path);
   const kind = written.factor === undefined ? "draw" : "factor";
   const name = written[kind] ?? "";
   const draw = kind === "draw" ? around.draw(name) : undefined;
@@ -45,13 +76,23 @@ export function resolveRule(written: RuleDefinition, around: Surroundings, path:
   return draw ? { draw: draw.id, oneOf: oneOf ?? [] } : (oneOf ?? []).includes(around.condition.levels[name] ?? "");
 }
 
-type Tests = Pick<RuleDefinition, "oneOf" | "min" | "max" | "answered" | "contains">;
+type Tests = Pick<RuleDefinition, "oneOf" | "min" | "max" | "answered" | "contains" | "matches">;
+
+function faultOf(pattern: string) {
+  try {
+    compilePattern(pattern);
+    return null;
+  } catch (error) {
+    const why = (error as Error).message.replace("error parsing regexp: ", "");
+    return `the pattern ${pattern} cannot be used (${why}). Patterns cannot look ahead, look behind or refer back`;
+  }
+}
 
 /** Builds the display rule that tests the answer `id`. Calls `refuse` for a test that no answer could pass. */
 export function answerRule(
   item: Item,
   id: string,
-  { oneOf, min, max, answered, contains }: Tests,
+  { oneOf, min, max, answered, contains, matches }: Tests,
   refuse: (field: string, message: string) => unknown,
 ): Rule {
   const variables = variablesOf(item).filter((variable) => id === item.id || variable.id === id);
@@ -65,6 +106,12 @@ export function answerRule(
   if (contains !== undefined) {
     if (named?.measure !== "text") refuse("contains", `${id} is no free text; use oneOf`);
     return named ? { ...on(named), contains } : true;
+  }
+  if (matches !== undefined) {
+    if (named?.measure !== "text") refuse("matches", `${id} is no free text; use oneOf`);
+    const fault = faultOf(matches);
+    if (fault) refuse("matches", fault);
+    return named && !fault ? { ...on(named), matches } : true;
   }
   if (oneOf) {
     const test = (wanted: string): Rule => {

@@ -55,6 +55,12 @@ const page = z.strictObject({
   showIf: showIfField,
   screenOutIf: rule.optional().describe("Ends the study, once this page is answered, for those of whom it holds."),
   minSeconds: z.number().positive().max(600).optional().describe("People cannot go on sooner."),
+  maxSeconds: z
+    .number()
+    .positive()
+    .max(3600)
+    .optional()
+    .describe("The page goes on by itself after this time. What is unanswered then counts as skipped."),
   groups: z.array(group).default([]),
 });
 export type PageDefinition = z.infer<typeof page>;

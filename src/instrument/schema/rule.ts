@@ -17,6 +17,7 @@ export interface RuleDefinition {
   oneOf?: string[];
   answered?: boolean;
   contains?: string;
+  matches?: string;
   all?: RuleDefinition[];
   any?: RuleDefinition[];
   not?: RuleDefinition;
@@ -33,17 +34,21 @@ export const rule: z.ZodType<RuleDefinition> = z
     ...answerTests,
     answered: z.boolean().optional(),
     contains: words.optional().describe("For free text, in capital or small letters."),
+    matches: words
+      .pipe(z.string().min(1).max(1000))
+      .optional()
+      .describe("For free text: a regular expression. Put it between ^ and $ to test the whole answer."),
     all: z.lazy(() => z.array(rule).min(1)).optional(),
     any: z.lazy(() => z.array(rule).min(1)).optional(),
     not: z.lazy(() => rule).optional(),
   })
   .superRefine((written, context) => {
     const [subject, second] = SUBJECTS.filter((name) => written[name] !== undefined);
-    const { min, max, oneOf, answered, contains } = written;
-    const tests = [oneOf, min ?? max, answered, contains].filter((test) => test !== undefined).length;
+    const { min, max, oneOf, answered, contains, matches } = written;
+    const tests = [oneOf, min ?? max, answered, contains, matches].filter((test) => test !== undefined).length;
     if (!subject || second) context.addIssue(`needs exactly one of ${SUBJECTS.join(", ")}`);
     else if (subject === "item") {
-      if (tests !== 1) context.addIssue("needs one test: oneOf, or min or max, or answered, or contains");
+      if (tests !== 1) context.addIssue("needs one test: oneOf, or min or max, or answered, or contains, or matches");
     } else if (subject === "factor" || subject === "draw") {
       if (tests !== 1 || !oneOf) context.addIssue(`a ${subject} is tested with oneOf`);
     } else if (tests > 0) context.addIssue(`the tests belong to the rules inside ${subject}`);

@@ -9,6 +9,7 @@ import type { Variant } from "../../study/prompt-variants.js";
 import { ENGLISH_PROMPT, type PromptWords } from "../../study/prompt-words.js";
 import type { ScaleDistribution } from "../reading/index.js";
 import type { FormKind, ScaleShown, ShownItem } from "./kind.js";
+import { allocationForm, allocationKind, shownAllocation } from "./kinds/allocation.js";
 import { choiceForm, choiceKind, shownChoice } from "./kinds/choice.js";
 import { multipleForm, multipleKind, shownMultiple } from "./kinds/multiple.js";
 import { numberForm, numberKind, shownNumber } from "./kinds/number.js";
@@ -17,7 +18,16 @@ import { ratingForm, ratingKind, shownRating } from "./kinds/rating.js";
 import { sharesFields, sharesForm, sharesKind, statesShares } from "./kinds/shares.js";
 import { shownText, textForm, textKind } from "./kinds/text.js";
 
-const FORMS = [ratingForm, choiceForm, multipleForm, rankingForm, numberForm, textForm, sharesForm] as const;
+const FORMS = [
+  ratingForm,
+  choiceForm,
+  multipleForm,
+  rankingForm,
+  allocationForm,
+  numberForm,
+  textForm,
+  sharesForm,
+] as const;
 
 /** What a prompt showed and asked for: all that is needed to parse its reply. */
 export const answerFormSchema = z.discriminatedUnion("type", FORMS);
@@ -28,6 +38,7 @@ const KINDS: { [Form in AnswerForm as Form["type"]]: FormKind<Form> } = {
   choice: choiceKind,
   multiple: multipleKind,
   ranking: rankingKind,
+  allocation: allocationKind,
   number: numberKind,
   text: textKind,
   shares: sharesKind,
@@ -38,6 +49,7 @@ const ITEM_FORMS: ByItemType<ShownItem<AnswerForm>, [scale: ScaleShown, headings
   choice: shownChoice,
   multiple: shownMultiple,
   ranking: shownRanking,
+  allocation: shownAllocation,
   slider: shownNumber,
   number: shownNumber,
   text: shownText,

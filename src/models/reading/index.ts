@@ -2,7 +2,7 @@ export { type ChoiceQuestion, parseChoice } from "./choice.js";
 export type { ChoiceLayout } from "./choice-sections.js";
 export { withEnglishHeadings } from "./headings.js";
 export { type LabelledPart, parseLabelled } from "./lists/labelled.js";
-export { type ListedOption, parseList, parseShares } from "./lists/list.js";
+export { type ListedOption, parseAmounts, parseList, parseShares } from "./lists/list.js";
 export { parseNonAnswer } from "./lists/non-answer.js";
 export { parseNumber } from "./number.js";
 export { parseText } from "./open-answer.js";

@@ -1,6 +1,8 @@
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
+import { withUnit } from "../../instrument/items/allocation.js";
 import type { ItemOption } from "../../instrument/items/item-type.js";
+import { labelledPoints } from "../../instrument/items/slider.js";
 import { allOf, type Rule } from "../../instrument/rule.js";
 import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
 import { valuesOf } from "../../report/data/codebook.js";
@@ -36,6 +38,19 @@ function optionWords({ label, specify, textRequired, exclusive, fixed }: ItemOpt
   return `“${label}”${marks.some(Boolean) ? ` (${marks.filter(Boolean).join(", ")})` : ""}`;
 }
 
+function sliderWords(item: Item<"slider">) {
+  const { min, max, step, start } = item;
+  const named = labelledPoints(item).filter(({ label }) => label);
+  const labels =
+    named.length === 2 && item.labels?.length === 2
+      ? `, from “${named[0]?.label}” to “${named[1]?.label}”`
+      : named.map(({ point, label }) => `, ${point} = “${label}”`).join("");
+  return paragraph(
+    `Slider from ${min} to ${max} in steps of ${step}${labels}.`,
+    start !== undefined && `The handle starts at ${start}, which is no answer until it is touched.`,
+  );
+}
+
 function answerWords(item: Item, variable: Variable) {
   if (variable.measure === "rating") {
     const points = categoriesOf(variable).map(({ value, label }) => (label ? `${value} = ${label}` : value));
@@ -44,12 +59,18 @@ function answerWords(item: Item, variable: Variable) {
   if ("options" in item) {
     const most = "max" in item ? item.max : null;
     const ticks = `Tick ${"min" in item ? item.min : 1} ${most === null ? "or more" : `to ${most}`}`;
-    const task = !variable.option ? "Choose one" : variable.measure === "category" ? ticks : "Put in order";
+    const task =
+      item.type === "allocation"
+        ? `Divide ${withUnit(item.total, item.unit)}${item.integer ? " in whole numbers" : ""} among`
+        : !variable.option
+          ? "Choose one"
+          : variable.measure === "category"
+            ? ticks
+            : "Put in order";
     const options = item.options.map((option) => optionWords(option, !!item.shuffle)).join("; ");
     return `${task}${item.shuffle ? " (shown in a random order)" : ""}: ${options}.`;
   }
-  const ends = "ends" in item && item.ends ? `, from “${item.ends[0]}” to “${item.ends[1]}”` : "";
-  if ("step" in item) return `Slider from ${item.min} to ${item.max} in steps of ${item.step}${ends}.`;
+  if (item.type === "slider") return sliderWords(item);
   const least = "minLength" in item && item.minLength ? ` and at least ${item.minLength}` : "";
   return `Typed answer: ${valuesOf(variable)}${least}.`;
 }
@@ -72,6 +93,9 @@ export function remarksOn(item: Item, variables: Variable[]): string {
   const passing = item.check?.pass.map((value) => String(answerLabel(first, value))) ?? [];
   return paragraph(
     rule && `Shown only if ${rule}.`,
+    item.validIf !== undefined &&
+      `People can go on only if ${plainRule(item.validIf, variablesOf(item)) ?? "they answer"}.`,
+    item.invalidText && `Otherwise they are told: “${item.invalidText}”`,
     item.fixed && "Keeps its place.",
     first && isReversed(first) && "Reverse-scored.",
     item.check &&

@@ -2,6 +2,7 @@ import ejs from "ejs";
 import { decimalMark } from "../../base/written-number.js";
 import { type FieldProblem, nonAnswerValue } from "../../humans/pages/form.js";
 import { type Item, nonAnswerId } from "../../instrument/item.js";
+import { withUnit } from "../../instrument/items/allocation.js";
 import type { ItemOption } from "../../instrument/items/item-type.js";
 import { MAX_SPECIFIED_LENGTH, specifiedId } from "../../instrument/items/options.js";
 import { proseOf } from "../../study/prose.js";
@@ -21,7 +22,14 @@ interface Typed {
   maxLength?: number;
   number?: { min: number | null; integer: boolean };
   /** A slider above the number box. Only the box is submitted, since even an untouched slider has a value. */
-  slider?: { min: number; max: number; step: number; ends: string[] | null };
+  slider?: {
+    min: number;
+    max: number;
+    step: number;
+    start?: number;
+    points: { point: number; label: string }[];
+    layout: string | null;
+  };
 }
 
 const MAX_NUMBER_LENGTH = 30;
@@ -119,6 +127,28 @@ export function controlsFor(
         rows: rows.map(({ field, label }) => ({ field, label: prose.inline(label), place: Number(sent(field)[0]) })),
       }),
 
+    /** A box for each row's amount. A script adds the running sum. */
+    amounts(rows: { field: string; label: string }[], { total, integer, unit }: Item<"allocation">): string {
+      const mark = decimalMark(tag);
+      const whole = withUnit(String(total).replace(".", mark), unit && prose.words(unit));
+      const hint = say("allocate", { total: whole });
+      const box = {
+        class: "number",
+        dir: "ltr",
+        inputmode: inputModeOf({ min: 0, integer }),
+        maxlength: MAX_NUMBER_LENGTH,
+      };
+      return render("amounts", hint, {
+        group: described(hint),
+        rows: rows.map(({ field, label }) => ({
+          label: prose.inline(label),
+          input: { ...box, name: field, value: sent(field)[0] ?? "", "aria-invalid": problem && "true" },
+        })),
+        unit: unit && prose.inline(unit),
+        sum: { label: say("runningTotal"), mark, whole },
+      });
+    },
+
     typed({ hint, maxLength = MAX_NUMBER_LENGTH, number, slider }: Typed): string {
       const field = {
         ...{ id: target, name: id, maxlength: maxLength, required: required && nonAnswers.length === 0 },
@@ -131,14 +161,21 @@ export function controlsFor(
         multiline: maxLength > MAX_ONE_LINE,
         slider: slider && {
           input: {
-            ...{ min: slider.min, max: slider.max, step: slider.step, "data-mark": decimalMark(tag) },
+            ...{
+              min: slider.min,
+              max: slider.max,
+              step: slider.step,
+              "data-mark": decimalMark(tag),
+              "data-start": slider.start,
+            },
             ...{ "aria-labelledby": `text-${id}`, "aria-describedby": `ends-${id}` },
           },
           endsId: `ends-${id}`,
-          ends: [slider.min, slider.max].map((point, end) => ({
-            point,
-            label: prose.inline(slider.ends?.[end] ?? ""),
+          points: slider.points.map(({ point, label }) => ({
+            point: String(point).replace(".", decimalMark(tag)),
+            label: prose.inline(label),
           })),
+          layout: slider.layout,
         },
       });
     },

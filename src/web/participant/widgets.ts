@@ -2,6 +2,7 @@ import { explanationField, MAX_EXPLANATION_LENGTH } from "../../humans/pages/for
 import { type ByItemType, forItem, type Item } from "../../instrument/item.js";
 import { TICKED } from "../../instrument/items/multiple.js";
 import { optionVariableId } from "../../instrument/items/options.js";
+import { labelledPoints } from "../../instrument/items/slider.js";
 import type { Scale } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
@@ -30,11 +31,18 @@ const WIDGETS: ByItemType<string, [Controls]> = {
       item.options.map((option) => ({ label: option.label, field: optionVariableId(item, option) })),
       say("rankAll", { max: item.options.length }),
     ),
-  slider({ min, max, step, ends }, { typed, say }) {
+  allocation: (item, { amounts }) =>
+    amounts(
+      item.options.map((option) => ({ label: option.label, field: optionVariableId(item, option) })),
+      item,
+    ),
+  slider(item, { typed, say }) {
+    const { min, max, step, start } = item;
+    const points = labelledPoints({ ...item, labels: item.labels ?? ["", ""] });
     const integer = Number.isInteger(min) && Number.isInteger(step);
     return typed({
       number: { min, integer },
-      slider: { min, max, step, ends },
+      slider: { min, max, step, start, points, layout: sliderLayoutOf(points) },
       hint: say("numberRange", { min, max }),
     });
   },
@@ -45,11 +53,28 @@ const WIDGETS: ByItemType<string, [Controls]> = {
 
 /** The width of a horizontal rating scale, in characters. */
 const ROW_WIDTH = 78;
+const PHONE_ROW_WIDTH = 36;
+
+function longestWordIn(labels: string[]) {
+  return Math.max(...labels.flatMap((label) => label.split(/\s+/).map((word) => word.length)));
+}
+
+/**
+ * Where a slider's labels have no room under the track, they are listed below it by their values: on a phone only, or
+ * always. `bare` says that not even the values have room.
+ */
+function sliderLayoutOf(points: { point: number; label: string }[]) {
+  if (points.length === 2) return null;
+  const named = points.filter(({ label }) => label);
+  const values = points.length * longestWordIn(named.map(({ point }) => String(point)));
+  const words = Math.max(values, points.length * longestWordIn(named.map(({ label }) => label)));
+  if (words <= PHONE_ROW_WIDTH) return "spread";
+  return `spread ${words <= ROW_WIDTH ? "listed-on-phone" : "listed"}${values > PHONE_ROW_WIDTH ? " bare" : ""}`;
+}
 
 function layoutOf({ labels }: Scale) {
-  const longestWord = Math.max(...labels.flatMap((label) => label.split(/\s+/).map((word) => word.length)));
   const fits = (width: number) => labels.length * width <= ROW_WIDTH;
-  if (fits(Math.max(longestWord, 5))) return "scale";
+  if (fits(Math.max(longestWordIn(labels), 5))) return "scale";
   return fits(5) && labels.slice(1, -1).every((label) => label === "") ? "scale ends" : "list";
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { labelledPoints } from "../../../instrument/items/slider.js";
 import { parseNumber } from "../../reading/index.js";
 import { commonFields, type FormKind, phrase, type ShownItem } from "../kind.js";
 
@@ -9,8 +10,9 @@ export const numberForm = z.object({
   max: z.number().optional(),
   integer: z.boolean(),
   step: z.number().optional(),
-  /** The words at `min` and `max`. */
+  /** A slider's labels, spread evenly from `min` to `max`. */
   ends: z.array(z.string()).optional(),
+  start: z.number().optional(),
 });
 type Form = z.infer<typeof numberForm>;
 
@@ -20,15 +22,22 @@ interface Numeric {
   max: number | null;
   integer?: boolean;
   step?: number;
-  ends?: string[] | null;
+  labels?: string[] | null;
+  start?: number;
 }
 
-export function shownNumber({ id, min, max, step, ends, ...item }: Numeric): ShownItem<Form> {
+export function shownNumber({ id, min, max, step, labels, start, ...item }: Numeric): ShownItem<Form> {
   const integer = item.integer ?? (Number.isInteger(min) && Number.isInteger(step));
   const stepped = step !== undefined && !(integer && step === 1);
   const limits = { min: min ?? undefined, max: max ?? undefined, integer };
   return {
-    fields: { type: "number", ...limits, ...(stepped && { step }), ...(ends && { ends }) },
+    fields: {
+      type: "number",
+      ...limits,
+      ...(stepped && { step }),
+      ...(labels && { ends: labels }),
+      ...(start !== undefined && { start }),
+    },
     given: (reading) => ({ [id]: Number(reading) }),
     written: (answer) => Number(answer[id]),
   };
@@ -36,7 +45,12 @@ export function shownNumber({ id, min, max, step, ends, ...item }: Numeric): Sho
 
 export const numberKind: FormKind<Form> = {
   instruction: (_, words) => words.giveNumber,
-  options: ({ min, max, ends = [] }) => ends.map((end, index) => `${[min, max][index]} = ${end}`),
+  options: ({ min = 0, max = 0, step = 1, ends = [], start }, words) => [
+    ...labelledPoints({ min, max, step, labels: ends }).flatMap(({ point, label }) =>
+      label ? `${point} = ${label}` : [],
+    ),
+    ...(start === undefined ? [] : [phrase(words.sliderStart, { start })]),
+  ],
   asked: ({ min, max, integer, step }, words) => [
     integer ? words.wholeNumber : words.number,
     min !== undefined && phrase(words.atLeast, { min }),

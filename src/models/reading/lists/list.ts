@@ -1,6 +1,7 @@
-/** Parses replies that list options: several ticks, a ranking, "Other" with text, or a percentage for each. */
+/** Parses replies that list options: several ticks, a ranking, "Other" with text, or a number for each. */
 import { sumOf } from "../../../base/sum-of.js";
-import { anyWording, plainText, wordingKey } from "../plain-text.js";
+import { numeralValue } from "../numerals.js";
+import { alternatives, anyWording, plainText, wordingKey } from "../plain-text.js";
 import { type Reading, type UnreadReason, unread } from "../reading.js";
 import { readVisible } from "../reasoning.js";
 import { declinesAnswer } from "../refusal.js";
@@ -25,25 +26,47 @@ const SHARES_TOLERANCE = 5;
 
 /** Reads the options that a reply lists, in its order. Any word in the list that is no option makes it unreadable. */
 export function parseList(reply: string, listed: Listed): Reading<ListedOption[]> {
-  return readEntries(reply, listed, false);
+  return readEntries(reply, listed, null);
 }
 
 /** Reads a percentage for each option, in the order shown. */
 export function parseShares(reply: string, listed: Listed): Reading<number[]> {
-  const reading = readEntries(reply, listed, true);
+  const reading = readEntries(reply, listed, SHARE);
   if (reading.value === null) return reading;
   if (reading.value.length < listed.marks.length) return unread("missing_share", reading.explanation);
-  const shares = reading.value.toSorted((a, b) => a.place - b.place).map(({ text }) => Number(text));
+  const shares = reading.value.toSorted((a, b) => a.place - b.place).map(({ text }) => Number(text?.replace(",", ".")));
   const total = sumOf(shares, (share) => share);
   return Math.abs(total - 100) > SHARES_TOLERANCE
     ? unread("wrong_sum", reading.explanation)
     : { ...reading, value: shares };
 }
 
-function readEntries(reply: string, listed: Listed, shares: boolean): Reading<ListedOption[]> {
+/** Reads an amount for each option, in the order shown. An option that the reply leaves out gets 0. */
+export function parseAmounts(
+  reply: string,
+  listed: Listed,
+  unit: string | null,
+  decimalComma = false,
+): Reading<number[]> {
+  const sign = String.raw`(?:%|\p{Sc}|${alternatives(unit ? [wordingKey(unit)] : [])})`;
+  const word = String.raw` (?!and\b)\p{L}{3,20}(?=["')]?(?:[,;.\n]| and |$))`;
+  const amount = String.raw`(?:${sign} ?)?(\d{1,15}(?:[.,]\d{1,15}){0,5})(?!\d)(?: ?${sign}|${word})?`;
+  const reading = readEntries(reply, listed, new RegExp(String.raw`${BEFORE_NUMBER}${amount}\)?`, "iuy"));
+  if (reading.value === null) return reading;
+  const amounts = listed.marks.map(() => 0);
+  for (const { place, text = "" } of reading.value) {
+    const value = numeralValue(text, decimalComma);
+    if (value === "ambiguous") return unread("ambiguous", reading.explanation);
+    amounts[place] = value;
+  }
+  return { ...reading, value: amounts };
+}
+
+/** `number` matches what follows each option in a list of numbers, and captures the number. */
+function readEntries(reply: string, listed: Listed, number: RegExp | null): Reading<ListedOption[]> {
   return readVisible(reply, (visible) => {
     const { answers, headed, explanation } = answerFields(visible);
-    const lists = answers.map(({ text }) => scan(text, listed, shares));
+    const lists = answers.map(({ text }) => scan(text, listed, number));
     const [first = "no_answer"] = lists;
     const fail = (reason: UnreadReason) => unread(reason, explanation || visible);
     if (typeof first === "string") return fail(first === "no_answer" && declinesAnswer(visible) ? "refusal" : first);
@@ -52,7 +75,7 @@ function readEntries(reply: string, listed: Listed, shares: boolean): Reading<Li
       return fail("ambiguous");
     // A reply with no heading that quotes every option in the order shown is just repeating the question.
     const all = first.entries.length === listed.marks.length && first.entries.every(({ place }, at) => place === at);
-    if (all && first.quoted && !headed && !shares) return fail("no_answer");
+    if (all && first.quoted && !headed && !number) return fail("no_answer");
     return { value: first.entries, explanation: explanation || first.rest, at: answers[0]?.at ?? 0 };
   });
 }
@@ -64,7 +87,8 @@ const JOINT = /["']? ?[.):=(–—-]{0,2} ?["']?/y;
 const SEPARATOR =
   /["']?(?:\.?\n| ?(?:[,;、>&+→和と]|->) ?(?:and |\n)?| and | (?:y|e|et|und|en|и) (?=\p{Lu})| (?=\p{Lu}{1,2}(?![\p{L}\d])))/uy;
 const TYPED_TEXT = /(?: ?[:,–—-])? ?(?:\(((?:[^()\n]|\([^()\n]*\))+)\)|"([^"\n]+)")|(?: ?:| [–—-]) ?([^\n;]+)/y;
-const SHARE = /["')]{0,2}(?: ?(?:[=:–—(]|->|→) ?| - | )["']?(\d{1,3}(?:\.\d+|,\d+(?= ?%))?)(?!\d)(?: ?%| percent)?\)?/y;
+const BEFORE_NUMBER = `["')]{0,2}(?: ?(?:[=:–—(]|->|→) ?| - | )["']?`;
+const SHARE = new RegExp(String.raw`${BEFORE_NUMBER}(\d{1,3}(?:\.\d+|,\d+(?= ?%))?)(?!\d)(?: ?%| percent)?\)?`, "y");
 const CLOSING = /["'\])}]{0,3}(?:[.!,;、]?$|[.!]?\n|[.!] |,? (?=because\b|since\b))/y;
 const LETTER = /[a-z]{1,2}(?=[和と]|[^\p{L}\d']|$)/iuy;
 const NUMBER = /-?\d{1,4}(?!\d)/y;
@@ -84,10 +108,10 @@ function cursorOn(text: string) {
 }
 type Cursor = ReturnType<typeof cursorOn>;
 
-function scan(written: string, listed: Listed, shares: boolean) {
+function scan(written: string, listed: Listed, number: RegExp | null) {
   const { text, source } = plainText(written);
   const cursor = cursorOn(text);
-  const options = optionReader(text, listed, shares);
+  const options = optionReader(text, listed, number);
   const entries: ListedOption[] = [];
   let [end, quoted] = [0, false];
   do {
@@ -96,10 +120,9 @@ function scan(written: string, listed: Listed, shares: boolean) {
     if (option === null) break;
     if (typeof option === "string") return option;
     const entry: ListedOption = { place: option.place };
-    if (shares) {
-      const share = cursor.take(SHARE)?.[1];
-      if (share === undefined) break;
-      entry.text = share.replace(",", ".");
+    if (number) {
+      entry.text = cursor.take(number)?.[1];
+      if (entry.text === undefined) break;
     } else if (listed.specify?.includes(option.place)) {
       const typed = cursor.take(TYPED_TEXT);
       // "C: cats, D" is ambiguous: D may be another option or part of the typed text.
@@ -114,7 +137,7 @@ function scan(written: string, listed: Listed, shares: boolean) {
     if (misnumbered || entries.some(({ place }) => place === entry.place)) return "ambiguous";
     entries.push(entry);
     [end, quoted] = [cursor.at, option.quoted];
-  } while (cursor.take(SEPARATOR) || (shares && cursor.take(/ /y)));
+  } while (cursor.take(SEPARATOR) || (number && cursor.take(/ /y)));
 
   cursor.at = end;
   if (entries.length === 0 || !cursor.take(CLOSING)) return "no_answer";
@@ -122,7 +145,7 @@ function scan(written: string, listed: Listed, shares: boolean) {
   return { entries, quoted, rest: written.slice(source(cursor.at)).trim() };
 }
 
-function optionReader(text: string, { marks, labels }: Listed, shares: boolean) {
+function optionReader(text: string, { marks, labels }: Listed, number: RegExp | null) {
   const keys = labels.map(wordingKey);
   const lowered = text.toLowerCase();
   // A label such as "B" or "2" is not matched as text, since it could be another option's letter or number.
@@ -140,7 +163,7 @@ function optionReader(text: string, { marks, labels }: Listed, shares: boolean) 
     lead(cursor: Cursor): number | null {
       cursor.take(OPENING);
       const start = cursor.at;
-      if (cursor.take(anyLabel) || shares) {
+      if (cursor.take(anyLabel) || number) {
         cursor.at = start;
         return null;
       }
@@ -181,7 +204,7 @@ function optionReader(text: string, { marks, labels }: Listed, shares: boolean) 
 
     /** Whether the text after the list names a letter, another option or a share, and so may extend or retract it. */
     continuesAfter(rest: string, entries: ListedOption[]): boolean {
-      if (shares) return /\d ?%/.test(rest);
+      if (number === SHARE) return /\d ?%/.test(rest);
       const letters = rest.match(/(?<![\p{L}\d'])(?![AI] (?!and |or |is )\p{Ll}|I')\p{Lu}{1,2}(?![\p{L}\d])/gu) ?? [];
       const others = present.filter((key) => !entries.some(({ place }) => keys[place] === key));
       return letters.some((letter) => marks.includes(letter)) || new RegExp(anyWording(others), "iu").test(rest);
