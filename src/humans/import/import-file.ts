@@ -29,6 +29,7 @@ import { describeSetAside, type ImportReport, reportOn } from "./report.js";
 import { type ReadRows, readRows } from "./rows/read-rows.js";
 import { checkWeights } from "./rows/row-weight.js";
 import { describePairing, pairTwins, TwinsUnknown } from "./twins.js";
+import { checkDecided } from "./undecided.js";
 
 /** Limits memory: every row allocates a slot for each item of the study, answered or not. */
 const MAX_ANSWER_PLACES = 30_000_000;
@@ -135,6 +136,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
     const read = readRows(study, plan, fileDigest, errors);
     widened?.checkRepeated(plan.bound);
     stopIfWrong('Mend the file, or say in a map what its values mean ("codes", "missing").');
+    checkDecided(file.name, plan.undecided, read.atStake);
     checkWeights(file.name, study, plan, read.participants);
     if (model) keepAnalysed(read);
     if (read.participants.length === 0) throw new UserError(`${file.name}: ${whyNobody(read)}`);

@@ -41,6 +41,8 @@ export interface FileLayout extends Sheet {
 export interface ColumnFinder {
   /** The one column with this name. If there is none or several, it adds a problem at the map's `path`. */
   bind(name: string, path: Path): FileColumn | undefined;
+  /** Like `bind`, but the column may be absent if the map is a converted survey's, which lists every possible one. */
+  bindListed(name: string, path: Path): FileColumn | undefined;
   /** A metadata column, such as "status", by the first name that matches. Answer and ignored columns never match. */
   metadata(...names: string[]): FileColumn | undefined;
   problems: Problem[];

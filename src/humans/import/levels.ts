@@ -16,7 +16,23 @@ interface FactorOrDraw {
 /** For each level of a factor, the cell values showing that a respondent got it. */
 export type Signs = Map<string, { column: FileColumn; value: string }[]>;
 
-export type LevelSource = FactorOrDraw & ({ column: FileColumn; codes: Map<string, string> } | { signs: Signs[] });
+/** A column that names each row's level. `otherwise` is the level for a value that `codes` lacks, `blank` for none. */
+export interface LevelColumn {
+  column: FileColumn;
+  codes: Map<string, string>;
+  otherwise?: string;
+  blank?: string;
+}
+
+/** The ways to tell a row's level of a factor or draw, in the order in which they are tried. */
+export interface LevelSource extends FactorOrDraw {
+  named: LevelColumn | undefined;
+  signs: Signs[];
+  /** The columns that only some levels can fill, each with those levels. */
+  arms: Map<FileColumn, string[]>;
+  /** Whether a level that is still unknown is inferred from the items answered. If not, it is an error. */
+  infers: boolean;
+}
 
 export function factorsAndDraws({ factors, questionnaires }: Study): FactorOrDraw[] {
   const byId = new Map(questionnaires.flatMap(({ draws }) => draws.map((draw) => [draw.id, draw] as const)));
@@ -47,33 +63,52 @@ export function levelCodes(levels: FactorOrDraw["levels"], codes: [string, strin
 }
 
 export function levelSources(study: Study, layout: FileLayout, map: ImportMap, finder: ColumnFinder): LevelSource[] {
-  const { bind, metadata, problems } = finder;
+  const { bindListed, metadata, problems } = finder;
   const all = factorsAndDraws(study);
-  for (const id of Object.keys(map.levels ?? {}).filter((id) => !all.some((varied) => varied.id === id)))
-    problems.push({ path: ["levels", id], message: "is not a factor or a draw of the study" });
+  const known = new Set(all.map(({ id }) => id));
+  for (const key of ["levels", "arms"] as const)
+    for (const id of Object.keys(map[key] ?? {}).filter((id) => !known.has(id)))
+      problems.push({ path: [key, id], message: "is not a factor or a draw of the study" });
 
   return all.flatMap((varied): LevelSource[] => {
     const ids = varied.levels.map(({ id }) => id);
-    const check = (id: string, ...path: (string | number)[]) => {
+    const check = (id: string | undefined, key: "levels" | "arms", ...path: (string | number)[]) => {
+      if (id === undefined || ids.includes(id)) return;
       const message = `${excerpt(id)} is not a level of ${varied.id} (${listed(ids)})`;
-      if (!ids.includes(id)) problems.push({ path: ["levels", varied.id, ...path], message });
+      problems.push({ path: [key, varied.id, ...path], message });
     };
     const written = entryOf(map.levels, varied.id);
-    if (Array.isArray(written)) {
-      const signs = written.map((tier, index) => {
-        for (const level of Object.keys(tier)) check(level, index, level);
+    const writtenArms = entryOf(map.arms, varied.id);
+
+    const arms: LevelSource["arms"] = new Map();
+    for (const [level, names] of Object.entries(writtenArms ?? {})) {
+      check(level, "arms", level);
+      for (const column of names.flatMap((name, index) => bindListed(name, ["arms", varied.id, level, index]) ?? []))
+        arms.set(column, [...(arms.get(column) ?? []), level]);
+    }
+    if (Array.isArray(written) || (!written && writtenArms && map.importIds)) {
+      const signs = (written ?? []).map((tier, index) => {
+        for (const level of Object.keys(tier)) check(level, "levels", index, level);
         // The mapping may list columns that this export lacks. Skip those.
         const inFile = (cells: Record<string, string>) =>
           Object.entries(cells).flatMap(([name, value]) => layout.find(name).map((column) => ({ column, value })));
         return new Map(Object.entries(tier).map(([level, cells]) => [level, inFile(cells)]));
       });
-      return [{ ...varied, signs }];
+      return [{ ...varied, named: undefined, signs, arms, infers: true }];
     }
+
     const column = written
-      ? bind(written.column, ["levels", varied.id, "column"])
+      ? bindListed(written.column, ["levels", varied.id, "column"])
       : metadata(`${varied.kind}_${varied.id}`, varied.id);
+    const { otherwise, blank } = written ?? {};
     const codes = Object.entries(written?.codes ?? {});
-    for (const [code, id] of codes) check(id, "codes", code);
-    return column ? [{ ...varied, column, codes: levelCodes(varied.levels, codes) }] : [];
+    for (const [code, id] of codes) check(id, "levels", "codes", code);
+    check(otherwise, "levels", "otherwise");
+    check(blank, "levels", "blank");
+    // With `otherwise`, a cell that happens to be a level's name is one more value that the codes lack.
+    const meanings = new Map([...levelCodes(otherwise === undefined ? varied.levels : [], codes), ...codes]);
+    const named = column && { column, codes: meanings, otherwise, blank };
+    const infers = Boolean(writtenArms || (written && map.importIds));
+    return named || infers ? [{ ...varied, named, signs: [], arms, infers }] : [];
   });
 }

@@ -11,17 +11,19 @@ import { type LevelSource, levelCodes, levelSources } from "./levels.js";
 import type { ImportMap } from "./map/map-file.js";
 import { valueKindOf } from "./map/value-kind.js";
 import { bareWords, excerpt, listed } from "./map/wording.js";
-import { type CellReader, cellReader, describeFormat } from "./rows/cell-reader.js";
+import { type CellReader, type Coding, cellReader, codingOf, describeFormat } from "./rows/cell-reader.js";
+import { type OpenQuestion, openQuestions } from "./undecided.js";
 
 /** A column, and the conditions in which it is read (null for all). */
 export interface ColumnSource {
   column: FileColumn;
   conditions: string[] | null;
+  /** The column's name and place in the map's list, for a question that the survey had in several places. */
+  listed?: { name: string; place: number; of: number };
 }
 
 export interface PlannedField extends ImportField {
-  sources: ColumnSource[];
-  read: CellReader;
+  sources: (ColumnSource & { coding: Coding; read: CellReader })[];
 }
 
 export type ConditionSource =
@@ -41,6 +43,7 @@ export interface ImportPlan {
   levels: LevelSource[];
   fields: PlannedField[];
   absent: ImportField[];
+  undecided: OpenQuestion[];
   metadata: ColumnFinder["metadata"];
   /** The columns that are read. It grows as `metadata` finds more. */
   bound: ReadonlySet<FileColumn>;
@@ -71,21 +74,32 @@ export function planImport(
     problems.push({ path, message });
     return undefined;
   };
+  const bindListed: Bind = (name, path) =>
+    written.importIds && layout.find(name).length === 0 ? undefined : bind(name, path);
 
   const all = importFields(study);
-  const planned = all.map((field) => ({ ...field, sources: sourcesOf(field, study, layout, written, bind, problems) }));
+  const ids = new Set(all.map(({ id }) => id));
+  const planned = all.map((field) => ({
+    ...field,
+    sources: sourcesOf(field, study, layout, written, bindListed, problems).map((source) => {
+      // A key of `codes` that is an item's id stays that item's, even if a column has the same name.
+      const name = source.listed && !ids.has(source.listed.name) ? source.listed.name : undefined;
+      return { ...source, coding: codingOf(field, written, name) };
+    }),
+  }));
   const map = { ...written, values: valueKindOf(layout, written, planned) };
   const fields = planned
     .filter(({ sources }) => sources.length > 0)
-    .map((field) => ({
-      ...field,
-      read: cellReader(
-        field,
-        layout,
-        map,
-        field.sources.map(({ column }) => column),
-      ),
-    }));
+    .map((field) => {
+      const columns = field.sources.map(({ column }) => column);
+      const readers = new Map<string | undefined, CellReader>();
+      const sources = field.sources.map((source) => {
+        const read = readers.get(source.coding.own) ?? cellReader(field, layout, map, columns, source.coding);
+        readers.set(source.coding.own, read);
+        return { ...source, read };
+      });
+      return { ...field, sources };
+    });
   const absent = absentFields(all, fields);
 
   const used = new Map<FileColumn, string>();
@@ -133,11 +147,15 @@ export function planImport(
       : undefined;
   const weight =
     map.weight === undefined ? defaultWeight() : map.weight === null ? undefined : bind(map.weight, ["weight"]);
-  for (const name of Object.keys(map.importIds ? {} : (map.consent ?? {}))) bind(name, ["consent", name]);
-  const finder = { bind, metadata, problems };
+  for (const name of Object.keys(map.consent ?? {})) bindListed(name, ["consent", name]);
+  const finder = { bind, bindListed, metadata, problems };
   const levels = levelSources(study, layout, map, finder);
   const condition = conditionSource(study, map, fields, levels, finder);
-  return { plan: { layout, map, id, finished, weight, condition, levels, fields, absent, metadata, bound }, problems };
+  const undecided = openQuestions(map, finder);
+  return {
+    plan: { layout, map, id, finished, weight, condition, levels, fields, absent, undecided, metadata, bound },
+    problems,
+  };
 }
 
 function sourcesOf(
@@ -147,7 +165,7 @@ function sourcesOf(
   map: ImportMap,
   bind: Bind,
   problems: Problem[],
-) {
+): ColumnSource[] {
   const entry = entryOf(map.columns, field.id);
   const path = ["columns", field.id];
   if (entry === undefined) {
@@ -159,10 +177,8 @@ function sourcesOf(
     typeof entry === "string" || Array.isArray(entry)
       ? [entry].flat().map((name) => [null, name])
       : Object.entries(entry ?? {});
-  for (const [condition, name] of names) {
+  for (const [place, [condition, name]] of names.entries()) {
     if (condition !== null) checkCondition(study, condition, [...path, condition], problems);
-    // A mapping generated from a Qualtrics survey lists every possible column, so some may be absent.
-    if (map.importIds && layout.find(name).length === 0) continue;
     const column = bind(name, condition === null ? path : [...path, condition]);
     if (!column) continue;
     if (column.personal && bareWords(column.heading) !== bareWords(field.id))
@@ -173,8 +189,9 @@ function sourcesOf(
         message: `column ${excerpt(column.name)} holds the time that people took, and no answers`,
       });
     const shared = sources.find((source) => source.column === column);
-    if (shared && condition !== null) shared.conditions?.push(condition);
-    else sources.push({ column, conditions: condition === null ? null : [condition] });
+    const listed = Array.isArray(entry) ? { name, place, of: entry.length } : undefined;
+    if (!shared) sources.push({ column, conditions: condition === null ? null : [condition], listed });
+    else if (condition !== null) shared.conditions?.push(condition);
   }
   return sources;
 }
@@ -186,13 +203,18 @@ function checkCondition({ conditions }: Study, id: string, path: Path, problems:
 
 function unknownNames(fields: ImportField[], map: ImportMap) {
   const byId = new Map(fields.map((field) => [field.id, field]));
+  const byColumn = new Map(
+    Object.entries(map.columns ?? {}).flatMap(([id, names]) =>
+      Array.isArray(names) ? names.map((name) => [name, byId.get(id)] as const) : [],
+    ),
+  );
   const problems: Problem[] = Object.keys(map.columns ?? {})
     .filter((id) => !byId.has(id))
     .map((id) => ({ path: ["columns", id], message: "is not an item or a demographic question of the study" }));
   for (const key of ["codes", "labels"] as const) {
     for (const [id, codes] of Object.entries(map[key] ?? {})) {
       const onScale = (field: ImportField) => field.formats.some((f) => f.measure === "rating" && f.scale.id === id);
-      const named = byId.get(id);
+      const named = byId.get(id) ?? byColumn.get(id);
       const field = named ?? (key === "codes" ? fields.find(onScale) : undefined);
       if (!field) problems.push({ path: [key, id], message: "is not a scale or a question of the study" });
       for (const [code, value] of Object.entries(codes)) {
@@ -240,7 +262,7 @@ function conditionSource(
     return { kind: "blocks", columns };
   }
 
-  const isMapped = study.factors.some(({ id }) => entryOf(map.levels, id));
+  const isMapped = study.factors.some(({ id }) => entryOf(map.levels, id) ?? entryOf(map.arms, id));
   const defaultColumn = () => (isMapped || map.importIds ? undefined : metadata("condition"));
   const column = written.column ? bind(written.column, ["condition", "column"]) : defaultColumn();
   if (column) {

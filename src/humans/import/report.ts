@@ -14,7 +14,6 @@ import { excerpt, listed, rowList } from "./map/wording.js";
 import type { Newcomers } from "./newcomers.js";
 import type { ImportPlan } from "./plan.js";
 import type { ReadColumn } from "./rows/answers.js";
-import { mappedCodes } from "./rows/cell-reader.js";
 import { type ReadParticipant, type ReadRows, SET_ASIDE, type SetAside } from "./rows/read-rows.js";
 
 const MOST_CONDITIONS = 24;
@@ -52,15 +51,16 @@ export function reportOn(study: Study, plan: ImportPlan, read: ReadRows, newcome
 
 function codesRead(study: Study, columns: ReadColumn[], { map }: ImportPlan) {
   const codes = new Map<string, ImportReport["codes"][number]>();
-  for (const { field, cells } of columns) {
+  for (const { field, coding, cells } of columns) {
     const format = formatOf(field);
     const byScale = format.measure === "rating" && !Object.hasOwn(map.codes ?? {}, field.id);
-    const of = byScale ? `scale ${format.scale.id}` : isOfOption(field) ? `the options of ${field.item.id}` : field.id;
+    const ofField = isOfOption(field) ? `the options of ${field.item.id}` : field.id;
+    const of = coding.own ? `${field.id} in ${coding.own}` : byScale ? `scale ${format.scale.id}` : ofField;
     for (const [raw, { reading, count }] of cells) {
       if ("error" in reading || count === 0) continue;
       const { value } = reading;
       const nonAnswer = field.nonAnswers.find(({ id }) => id === value && reading.values[0]?.[0] !== field.id);
-      const isOpen = format.measure === "text" || (format.measure === "number" && !mappedCodes(field, map));
+      const isOpen = format.measure === "text" || (format.measure === "number" && !coding.codes);
       // The report skips free text, plain numbers and cells that list several options: they have too many values.
       if ((value !== null && isOpen && !nonAnswer) || reading.values.length > 1) continue;
       const { label = "" } = nonAnswer ?? categoriesOf(format).find((each) => String(each.value) === value) ?? {};
@@ -103,10 +103,8 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
     .flatMap(({ cells }) => [...cells.values()])
     .reduce((sum, { reading, count }) => sum + ("value" in reading && reading.value === null ? count : 0), 0);
   const bareCodes = read.columns.some(
-    ({ field, cells }) =>
-      formatOf(field).measure === "rating" &&
-      !mappedCodes(field, plan.map) &&
-      [...cells.keys()].some((c) => /^\d+$/.test(c)),
+    ({ field, coding, cells }) =>
+      formatOf(field).measure === "rating" && !coding.codes && [...cells.keys()].some((c) => /^\d+$/.test(c)),
   );
   const sparse = newcomers.fresh.filter(({ status, lacksMostAnswers }) => status === "complete" && lacksMostAnswers);
   const notes = [

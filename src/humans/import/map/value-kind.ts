@@ -1,7 +1,6 @@
-import { entryOf } from "../../../base/record.js";
 import { isFilled } from "../../../tables/sheet.js";
 import type { FileColumn, FileLayout } from "../layout.js";
-import { codeOf } from "../rows/cell-reader.js";
+import { type Coding, codeOf } from "../rows/cell-reader.js";
 import type { ImportMap } from "./map-file.js";
 
 /**
@@ -11,15 +10,14 @@ import type { ImportMap } from "./map-file.js";
 export function valueKindOf(
   layout: FileLayout,
   map: ImportMap,
-  fields: { id: string; sources: { column: FileColumn }[] }[],
+  fields: { sources: { column: FileColumn; coding: Coding }[] }[],
 ): ImportMap["values"] {
   if (map.values || !map.labels) return map.values;
   const kinds = new Set<ImportMap["values"]>();
-  for (const { id, sources } of fields) {
-    const [codes, labels] = [map.codes, map.labels].map((table) => entryOf(table, id));
-    if (!codes || !labels) continue;
-    const [isCode, isLabel] = [codes, labels].map((table) => new Set(Object.keys(table).map(codeOf)));
-    const cells = new Set(sources.flatMap(({ column }) => layout.rows.map(({ cells }) => cells[column.index])));
+  for (const { column, coding } of fields.flatMap(({ sources }) => sources)) {
+    if (!coding.codes || !coding.labels) continue;
+    const [isCode, isLabel] = [coding.codes, coding.labels].map((table) => new Set(Object.keys(table).map(codeOf)));
+    const cells = new Set(layout.rows.map(({ cells }) => cells[column.index]));
     for (const cell of [...cells].filter(isFilled).map(codeOf))
       if (isCode?.has(cell) !== isLabel?.has(cell)) kinds.add(isCode?.has(cell) ? "codes" : "labels");
   }

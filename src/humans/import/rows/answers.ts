@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/group-by.js";
 import { completeAnswer, encodeAnswer } from "../../../instrument/answer.js";
 import { ENGLISH_INTERFACE } from "../../../instrument/interface-text.js";
 import { type Item, nonAnswerId, typeOf, variablesOf } from "../../../instrument/item.js";
@@ -6,20 +7,21 @@ import { specifiedId } from "../../../instrument/items/options.js";
 import { isFilled, type SheetRow } from "../../../tables/sheet.js";
 import type { ImportErrors } from "../errors.js";
 import { holdsValue } from "../layout.js";
-import type { ColumnSource, ImportPlan, PlannedField } from "../plan.js";
+import { excerpt } from "../map/wording.js";
+import type { ImportPlan, PlannedField } from "../plan.js";
 import type { CellReading } from "./cell-reader.js";
 
 /** An imported column, with each distinct cell's parsed value and count. */
-export interface ReadColumn extends ColumnSource {
+export type ReadColumn = PlannedField["sources"][number] & {
   field: PlannedField;
   cells: Map<string, { reading: CellReading; count: number }>;
-}
+};
 
-function readingOf({ column, field, cells }: ReadColumn, row: SheetRow) {
+function readingOf({ column, read, cells }: ReadColumn, row: SheetRow) {
   const cell = row.cells[column.index] ?? "";
   let known = cells.get(cell);
   if (!known && isFilled(cell)) {
-    known = { reading: field.read(cell), count: 0 };
+    known = { reading: read(cell), count: 0 };
     cells.set(cell, known);
   }
   return known;
@@ -55,7 +57,41 @@ interface ReadAnswer {
 
 type AnswerReader = (row: SheetRow, condition: string | null) => ReadAnswer | null;
 
-export function itemReader(item: Item, columns: ReadColumn[], { map }: ImportPlan, errors: ImportErrors): AnswerReader {
+/**
+ * Sorts an item's columns into copies of the question: the first of each of the map's lists, the second, and so on. A
+ * column from a shorter list, as for an option that only one copy has, joins the copy with the likest name.
+ */
+function copiesIn(columns: ReadColumn[]) {
+  const most = Math.max(...columns.map(({ listed }) => listed?.of ?? 1));
+  const full = columns.flatMap(({ listed }) => (listed?.of === most ? listed : []));
+  const placeOf = ({ listed, column }: ReadColumn) => {
+    if (listed?.of === most) return listed.place;
+    const name = listed?.name ?? column.importId ?? column.name;
+    const shared = full.map((other) => `${name}\n`.split("").findIndex((letter, at) => letter !== other.name[at]));
+    return full[shared.indexOf(Math.max(...shared))]?.place;
+  };
+  return groupBy(columns, placeOf).values();
+}
+
+/** Reads an item from all its columns. Each copy of the question is read by itself, so their ticks are never mixed. */
+export function itemReader(item: Item, columns: ReadColumn[], plan: ImportPlan, errors: ImportErrors): AnswerReader {
+  const copies = [...copiesIn(columns)].map((own) => ({
+    name: excerpt(own[0].column.name),
+    answerIn: copyReader(item, own, plan, errors),
+  }));
+  return (row, condition) => {
+    let first: { name: string; given: ReadAnswer } | undefined;
+    for (const { name, answerIn } of copies) {
+      const given = answerIn(row, condition);
+      if (given && first && given.stored !== first.given.stored)
+        errors.inRow(row.number, `columns ${first.name} and ${name} give different answers to ${item.id}`);
+      if (given) first ??= { name, given };
+    }
+    return first?.given ?? null;
+  };
+}
+
+function copyReader(item: Item, columns: ReadColumn[], { map }: ImportPlan, errors: ImportErrors): AnswerReader {
   const inFile = new Set(columns.flatMap(({ field }) => field.joins?.map(({ id }) => id) ?? field.id));
   // If the file has no column for a checkbox, its state is unknown and must not be stored as unticked.
   const notInFile = variablesOf(item).filter(({ id, role }) => role === "answer" && !inFile.has(id));

@@ -34,11 +34,26 @@ export function codeOf(cell: string): string {
   return NUMBER.test(text) ? String(Number(text)) : text;
 }
 
-export function mappedCodes(field: ImportField, map: ImportMap): Record<string, string | null> | undefined {
+type Table = Record<string, string | null>;
+
+/** What the map says that a column's cells mean. `own` is the column's name, if it has tables apart from its item's. */
+export interface Coding {
+  codes: Table | undefined;
+  labels: Table | undefined;
+  own: string | undefined;
+}
+
+export function codingOf(field: ImportField, map: ImportMap, column?: string): Coding {
   const format = formatOf(field);
-  return (
-    entryOf(map.codes, field.id) ?? (format.measure === "rating" ? entryOf(map.codes, format.scale.id) : undefined)
+  const [codes, labels] = [map.codes, map.labels].map((all) =>
+    column === undefined ? undefined : entryOf(all, column),
   );
+  const ofScale = format.measure === "rating" ? entryOf(map.codes, format.scale.id) : undefined;
+  return {
+    codes: codes ?? entryOf(map.codes, field.id) ?? ofScale,
+    labels: labels ?? entryOf(map.labels, field.id),
+    own: codes || labels ? column : undefined,
+  };
 }
 
 export function missingCodes(layout: FileLayout, map: ImportMap) {
@@ -54,11 +69,11 @@ export function cellReader(
   layout: FileLayout,
   map: ImportMap,
   columns: FileColumn[] = [],
+  coding = codingOf(field, map),
 ): CellReader {
   const format = formatOf(field);
-  if (isOfOption(field) && format.measure === "category" && !mappedCodes(field, map))
-    return tickReader(field, layout, map);
-  const { meaningsOf, names } = meaningFinder(field, layout, map, columns);
+  if (isOfOption(field) && format.measure === "category" && !coding.codes) return tickReader(field, layout, map);
+  const { meaningsOf, names } = meaningFinder(field, layout, map, columns, coding);
   const longest = Math.max(1, ...names.map(piecesIn));
   const { id, item, joins, nonAnswers } = field;
 
@@ -90,7 +105,7 @@ export function cellReader(
     const [value = null, other] = meanings;
     if (other === undefined)
       return format.measure === "text" && value === cell ? { value, values: [[id, value]] } : readingOf(value);
-    const advice = entryOf(map.labels, id)
+    const advice = coding.labels
       ? 'Say in the map whether the file holds "values: codes" or "values: labels"'
       : 'Say which under "codes" in a map';
     return { error: `could be ${value} or ${other}. ${advice}` };
@@ -98,12 +113,11 @@ export function cellReader(
 }
 
 /** `meaningsOf(cell)` lists a cell's possible values (null for no answer). `names` are the known codes and labels. */
-function meaningFinder(field: ImportField, layout: FileLayout, map: ImportMap, columns: FileColumn[]) {
+function meaningFinder(field: ImportField, layout: FileLayout, map: ImportMap, columns: FileColumn[], coding: Coding) {
   const format = formatOf(field);
   const missing = missingCodes(layout, map);
   const plainNumber = numberReader(layout, map, columns);
-  const written = mappedCodes(field, map);
-  const writtenLabels = entryOf(map.labels, field.id);
+  const { codes: written, labels: writtenLabels } = coding;
   const tables = writtenLabels
     ? [map.values !== "labels" && written, map.values !== "codes" && writtenLabels]
     : [written];
@@ -152,8 +166,12 @@ function meaningFinder(field: ImportField, layout: FileLayout, map: ImportMap, c
 /** Reads the column of one option that can be ticked. Survey tools mark a tick with a yes, or with its label. */
 function tickReader({ id, item, variable }: ImportField, layout: FileLayout, map: ImportMap): CellReader {
   const missing = missingCodes(layout, map);
+  const listed = entryOf(map.columns, item.id);
+  const keys = [item.id, ...(Array.isArray(listed) ? listed : [])];
   const written = [map.codes, map.labels].map((table) =>
-    Object.entries(entryOf(table, item.id) ?? {}).flatMap(([name, value]) => (value === variable.option ? name : [])),
+    keys
+      .flatMap((key) => Object.entries(entryOf(table, key) ?? {}))
+      .flatMap(([name, value]) => (value === variable.option ? name : [])),
   );
   const { label = "" } = ("options" in item && item.options.find((option) => option.id === variable.option)) || {};
   const labels = new Set([label, withoutMarkdown(label), ...(written[1] ?? [])].map(codeOf));

@@ -11,6 +11,7 @@ import { stratumOf } from "../../strata.js";
 import type { ImportErrors } from "../errors.js";
 import { holdsValue } from "../layout.js";
 import type { ImportPlan } from "../plan.js";
+import type { RowsAtStake } from "../undecided.js";
 import { isGiven, itemReader, type ReadColumn, takeCell } from "./answers.js";
 import { type FlowCheck, flowChecker } from "./row-flow.js";
 import { idReader } from "./row-id.js";
@@ -55,6 +56,7 @@ export interface ReadRows {
   maskedIds: number;
   /** The rows whose condition is unknown. */
   unassigned: number[];
+  atStake: RowsAtStake;
 }
 
 export function readRows(study: Study, plan: ImportPlan, fileDigest: string, errors: ImportErrors): ReadRows {
@@ -65,6 +67,7 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     columns: plan.fields.flatMap((field) => field.sources.map((source) => ({ ...source, field, cells: new Map() }))),
     maskedIds: 0,
     unassigned: [],
+    atStake: { rows: [], screensOut: false },
   };
   const answerColumns = read.columns.filter(({ field }) => field.kind === "answer");
   const byPlace = groupBy(answerColumns, ({ field }) => field.place);
@@ -95,7 +98,10 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
       ? ordersOf(row, asked, (id) => isAnswered(places.get(id)))
       : NO_ORDERS;
     const { screenedOut, ...flow } = checkFlow({ ...response, pageOrder }, condition, design.draws);
-    if (screenedOut && !statesStatus && !plan.map.keep?.includes("screened")) return "screened";
+    if (screenedOut && !statesStatus && !plan.map.keep?.includes("screened")) {
+      read.atStake.screensOut = true;
+      return "screened";
+    }
     if (condition === null && status === "complete") {
       read.unassigned.push(row.number);
       return "unassigned";
@@ -118,6 +124,8 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     const result = readRow(row);
     if (typeof result === "string") read.setAside[result]++;
     else read.participants.push(result);
+    const isAnalysed = typeof result !== "string" && result.status === "complete" && result.included !== false;
+    if (isAnalysed || result === "declined") read.atStake.rows.push(row);
   }
   return read;
 }

@@ -1,4 +1,5 @@
 import { parseHTML } from "linkedom";
+import { groupBy } from "../../../base/group-by.js";
 import { itemRule } from "../../../instrument/flow.js";
 import { type Questionnaire, questionnaire } from "../../../instrument/questionnaire.js";
 import { holds } from "../../../instrument/rule.js";
@@ -7,7 +8,7 @@ import type { Study } from "../../../study/study.js";
 import type { SheetRow } from "../../../tables/sheet.js";
 import type { ImportErrors } from "../errors.js";
 import { type FileColumn, holdsValue } from "../layout.js";
-import type { LevelSource, Signs } from "../levels.js";
+import type { LevelColumn, LevelSource, Signs } from "../levels.js";
 import { listed } from "../map/wording.js";
 import type { ConditionSource, ImportPlan } from "../plan.js";
 import { codeOf, unguarded } from "./cell-reader.js";
@@ -28,11 +29,15 @@ interface Visibility {
 
 /** Returns a reader of a row's condition and randomised texts. If `needed`, a missing condition is an error. */
 export function designReader(study: Study, plan: ImportPlan, errors: ImportErrors) {
-  const signIn = signReader();
+  const keyOf = plainKeys();
+  const signIn = signReader(keyOf);
+  const plainCodes = new Map(
+    plan.levels.map(({ named }) => [named, groupBy(named?.codes ?? [], ([code]) => keyOf(code))] as const),
+  );
   const visibilityOf = visibilityFinder(study, plan);
   const tied = (study.questionnaires[0]?.draws ?? []).flatMap(({ id, tie }) => {
-    const source = tie?.draws[0] === id && plan.levels.find((one) => one.id === id);
-    return tie && source && "column" in source ? { tie, source } : [];
+    const source = tie?.draws[0] === id ? plan.levels.find((one) => one.id === id) : undefined;
+    return tie && source?.named ? { tie, source, column: source.named.column } : [];
   });
 
   /** Looks up a cell in a column's codes, as written and else normalised. */
@@ -62,21 +67,31 @@ export function designReader(study: Study, plan: ImportPlan, errors: ImportError
     return null;
   }
 
+  function levelIn(row: SheetRow, named: LevelColumn) {
+    const level = lookUp(row, named);
+    if (level !== undefined || !holdsValue(row, named.column)) return level ?? named.blank;
+    const cell = row.cells[named.column.index] ?? "";
+    const alike = MARKUP.test(cell) ? plainCodes.get(named)?.get(keyOf(cell)) : undefined;
+    const [first = named.otherwise, other] = new Set(alike?.map(([, id]) => id));
+    return other === undefined ? first : undefined;
+  }
+
   /** The levels of one factor that fit the row's cells. */
   function stated(row: SheetRow, source: LevelSource, needed: boolean, disputed: string[]) {
+    const { named, signs, arms, infers } = source;
     const all = source.levels.map(({ id }) => id);
-    if ("column" in source) {
-      const level = lookUp(row, source);
-      if (level === undefined && (needed || holdsValue(row, source.column)))
-        errors.inCell(row, source.column, `is not a level of ${source.id} (${listed(all)})`);
-      return level === undefined ? all : [level];
-    }
-    let open = all;
-    for (const found of source.signs.map((signs) => signIn(row, signs)).filter(({ length }) => length > 0)) {
+    const level = named && levelIn(row, named);
+    if (named && level === undefined && ((needed && !infers) || holdsValue(row, named.column)))
+      errors.inCell(row, named.column, `is not a level of ${source.id} (${listed(all)})`);
+    let open = level === undefined ? all : [level];
+    const narrow = (found: string[]) => {
       const agreed = open.filter((level) => found.includes(level));
       if (agreed.length > 0) open = agreed;
       else if (!disputed.includes(source.id)) disputed.push(source.id);
-    }
+    };
+    for (const found of signs.map((tier) => signIn(row, tier))) if (found.length > 0) narrow(found);
+    const filled = [...arms].flatMap(([column, levels]) => (holdsValue(row, column) ? [levels] : []));
+    if (filled.length > 0) narrow(all.filter((level) => filled.every((levels) => levels.includes(level))));
     return open;
   }
 
@@ -93,11 +108,11 @@ export function designReader(study: Study, plan: ImportPlan, errors: ImportError
 
     if (plan.condition.kind === "levels") {
       const factors = plan.levels.filter(({ kind }) => kind === "factor");
-      const open = factors.map((source) => stated(row, source, needed && "column" in source, design.disputed));
+      const open = factors.map((source) => stated(row, source, needed, design.disputed));
       const conditions = study.conditions
         .filter(({ levels }) => factors.every(({ id }, index) => open[index]?.includes(levels[id] ?? "")))
         .map(({ id }) => id);
-      const inferred = () => (factors.some((source) => "signs" in source) ? byAnswers(conditions, visibilityOf) : []);
+      const inferred = () => (factors.some(({ infers }) => infers) ? byAnswers(conditions, visibilityOf) : []);
       design.condition = only(conditions) ?? only(inferred()) ?? null;
     } else design.condition = conditionIn(row, plan.condition, needed);
 
@@ -105,30 +120,34 @@ export function designReader(study: Study, plan: ImportPlan, errors: ImportError
     for (const source of plan.levels) {
       if (source.kind !== "draw" || condition === null) continue;
       const open = stated(row, source, false, design.disputed);
-      const inferred = () =>
-        "signs" in source ? byAnswers(open, (id) => visibilityOf(condition, [source.id, id])) : [];
+      const inferred = () => (source.infers ? byAnswers(open, (id) => visibilityOf(condition, [source.id, id])) : []);
       const value = only(open) ?? only(inferred());
       if (value !== undefined) design.draws.set(source.id, value);
     }
-    for (const { tie, source } of condition === null ? [] : tied) {
+    for (const { tie, source, column } of condition === null ? [] : tied) {
       if (allows(tie, design.draws)) continue;
       const others = tie.draws.flatMap((id) => (id === source.id ? [] : (design.draws.get(id) ?? [])));
-      errors.inCell(row, source.column, `stands beside ${listed(others)}, which the study's never rules forbid`);
+      errors.inCell(row, column, `stands beside ${listed(others)}, which the study's never rules forbid`);
     }
     return design;
   };
 }
 
-/** Returns a function that finds the factor levels whose expected cell values (`signs`) best match a row. */
-function signReader() {
+const MARKUP = /[<&]/;
+
+/** Returns a function that reduces a text to a key. Qualtrics cells may hold HTML, while the map has plain text. */
+function plainKeys() {
   const keys = new Map<string, string>();
-  const keyOf = (text: string) => {
-    // Qualtrics cells may hold HTML, while the expected values are plain text.
+  return (text: string) => {
     const plain = () => parseHTML(`<html><body>${text}</body></html>`).document.body.textContent ?? "";
-    const key = keys.get(text) ?? codeOf(/[<&]/.test(text) ? plain() : text).replaceAll(" ", "");
+    const key = keys.get(text) ?? codeOf(MARKUP.test(text) ? plain() : text).replaceAll(" ", "");
     keys.set(text, key);
     return key;
   };
+}
+
+/** Returns a function that finds the factor levels whose expected cell values (`signs`) best match a row. */
+function signReader(keyOf: (text: string) => string) {
   // A Qualtrics display-order cell may list several branches, as "a|b". The last one shown sets the condition.
   const cellIn = (row: SheetRow, { index, records }: FileColumn) =>
     keyOf((records === "order" ? row.cells[index]?.split("|").at(-1) : row.cells[index]) ?? "");
