@@ -1,4 +1,4 @@
-// Optional enhancements for sliders and exclusive options. Every question can be answered without this script.
+// Optional enhancements for sliders, sums, exclusive options and timed pages. Every question can be answered without this script.
 
 /** In pixels: a touch that has moved less is not yet classed as a drag or a scroll. */
 const LEAST_DRAG = 12;
@@ -22,12 +22,12 @@ function startSlider(range, box) {
   let finger = null;
   let pointerType = null;
 
-  /** The slider shows no handle until there is an answer, since a starting position would pull answers towards it. */
+  /** A starting position pulls answers towards it, so there is no handle before an answer unless the study sets one. */
   const followBox = () => {
     const number = box.value.trim() === "" ? Number.NaN : Number(box.value.replace(range.dataset.mark, "."));
     const answered = number >= Number(range.min) && number <= Number(range.max);
     range.classList.toggle("untouched", !answered);
-    if (answered) range.value = number;
+    if (answered || range.dataset.start) range.value = answered ? number : range.dataset.start;
     if (answered) range.removeAttribute("aria-valuetext");
     else range.setAttribute("aria-valuetext", "–");
   };
@@ -97,9 +97,28 @@ function startSlider(range, box) {
     pointerType = null;
   });
 
+  range.parentElement.style.setProperty("--points", range.nextElementSibling.children.length);
   range.hidden = false;
   followBox();
   return followBox;
+}
+
+/** Shows the running sum of an allocation's boxes. Returns a function that redraws it. */
+function startSum(line, boxes) {
+  const sum = line.querySelector("strong");
+  const { mark } = sum.dataset;
+  const amountIn = ({ value, inputMode }) => {
+    // Separators of thousands are dropped. The server has the last word on what a number means.
+    const ungrouped = (found) => (found === mark && inputMode === "decimal" ? found : "");
+    return Number(value.replace(/[\s']|[.,](?=\d{3}(?!\d))/g, ungrouped).replace(",", "."));
+  };
+  const redraw = () => {
+    const total = boxes.reduce((before, box) => before + amountIn(box), 0);
+    sum.textContent = Number.isFinite(total) ? String(Number(total.toPrecision(14))).replace(".", mark) : "?";
+  };
+  line.hidden = false;
+  redraw();
+  return redraw;
 }
 
 // Some browsers turn the wheel into steps of a slider or a list that has the focus.
@@ -109,6 +128,8 @@ for (const control of document.querySelectorAll(".answer :is(input[type=range], 
 for (const answer of document.querySelectorAll(".answer")) {
   const range = answer.querySelector("input[type=range]");
   const redrawSlider = range && startSlider(range, answer.querySelector("input.number"));
+  const sum = answer.querySelector(".sum");
+  const redrawSum = sum && startSum(sum, [...answer.querySelectorAll("input.number")]);
 
   answer.addEventListener("input", ({ target }) => {
     const given = target.type === "checkbox" ? target.checked : target.value !== "";
@@ -120,5 +141,17 @@ for (const answer of document.querySelectorAll(".answer")) {
       else if (other !== target && other.parentElement !== target.previousElementSibling) other.checked = false;
     }
     redrawSlider?.();
+    redrawSum?.();
+  });
+}
+
+const timeLimit = document.querySelector("[data-seconds-allowed]");
+if (timeLimit) {
+  const form = document.querySelector("form[data-questions]");
+  timeLimit.hidden = false;
+  // The time starts once the pictures are there, so that a slow connection does not shorten the look at them.
+  addEventListener("load", () => {
+    const timer = setTimeout(() => form.requestSubmit(), 1000 * timeLimit.dataset.secondsAllowed);
+    form.addEventListener("submit", () => clearTimeout(timer));
   });
 }

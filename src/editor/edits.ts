@@ -93,6 +93,9 @@ function blankAt(
     if (inner.optional || given[key] !== undefined) continue;
     if (key === "id") blank.id = freeId(names, word);
     else if (inner.kind === "select") blank[key] = inner.options[0];
+    // One option is allowed, for a box to acknowledge, but most questions need two.
+    else if (key === "options") blank.options = numbered("option", 2);
+    else if (key === "total") blank.total = 100;
     else if (inner.kind === "list")
       blank[key] = shapeOf(inner.entry, {}).kind === "object" ? numbered(entryWord(key), inner.least) : [];
     else if (key === "label" || key === "text") blank[key] = `New ${entryWord(path.at(-2))}`;

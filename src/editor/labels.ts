@@ -15,6 +15,9 @@ const LABELS = new Map(
     leadIn: "Lead-in",
     oneOf: "Answers",
     markdown: "Allow **bold**, *italics*, lists and tables",
+    integer: "Whole numbers only",
+    invalidText: "Message for an answer that is not accepted",
+    maxSeconds: "Time limit, in seconds",
     minSeconds: "Least reading time, in seconds",
     nonAnswers: "Non-answers",
     reverse: "Reverse-scored",
@@ -24,6 +27,7 @@ const LABELS = new Map(
     textRequired: "The box must be filled in",
     exclusive: "Stands alone",
     target: "Target number of participants",
+    validIf: "Accept an answer only if",
     vars: "Placeholders",
   }),
 );

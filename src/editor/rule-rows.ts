@@ -9,6 +9,7 @@ export const TESTS = [
   "is answered",
   "is not answered",
   "contains",
+  "matches the pattern",
 ] as const;
 
 /** One row of the form for a show-if rule. `subject` is what it tests, such as `item:age`. */
@@ -39,6 +40,7 @@ const test = z
     min: typed,
     max: typed,
     contains: typed,
+    matches: typed,
     oneOf: z.array(typed),
     answered: z.boolean(),
   })
@@ -55,7 +57,7 @@ export function rowsOf(value: unknown): RuleRows | null {
 }
 
 function rowOf(rule: z.infer<typeof line>): RuleRow | null {
-  const { item, factor, draw, oneOf, min, max, answered, contains } = rule.not ?? rule;
+  const { item, factor, draw, oneOf, min, max, answered, contains, matches } = rule.not ?? rule;
   const subject = item ? `item:${item}` : factor ? `factor:${factor}` : draw && `draw:${draw}`;
   if (
     !subject ||
@@ -65,6 +67,7 @@ function rowOf(rule: z.infer<typeof line>): RuleRow | null {
   )
     return null;
   if (oneOf) return { subject, test: rule.not ? "is not" : "is", value: oneOf.join(", ") };
+  if (matches !== undefined) return { subject, test: "matches the pattern", value: matches };
   if (answered !== undefined) return { subject, test: answered ? "is answered" : "is not answered", value: "" };
   return {
     subject,
@@ -94,6 +97,7 @@ export function ruleFrom({ join, rows }: RuleRows, subjects: Subject[]): unknown
       "is answered": { ...about, answered: true },
       "is not answered": { ...about, answered: false },
       contains: { ...about, contains: value },
+      "matches the pattern": { ...about, matches: value },
     };
     return written[TESTS.find((known) => known === test) ?? "is"];
   });

@@ -3,13 +3,25 @@ import { entryOf } from "../base/record.js";
 import { type Item, nonAnswerId, typeOf, variablesOf } from "./item.js";
 import type { Answer, Objection } from "./items/item-type.js";
 import { isUnspecified, specifiedId, straySpecified } from "./items/options.js";
+import { holds } from "./rule.js";
 import { type Answers, categoriesOf, typedValue, type Value, type Variable } from "./variable.js";
 
+type Completed = { answer: Answer } | { objection: Objection };
+
+/** A person's answer: it must be well formed, and meet the item's `validIf` unless it is "Don't know" or the like. */
+export function completeAnswer(item: Item, given: Answer): Completed {
+  const completed = wellFormedAnswer(item, given);
+  if (item.validIf === undefined || "objection" in completed || isNonAnswer(item, given)) return completed;
+  if (holds(item.validIf, { draws: new Map(), answers: new Map(Object.entries(completed.answer)) })) return completed;
+  return { objection: { message: "answerNotValid", wording: item.invalidText } };
+}
+
 /**
- * Checks that the values given for an item form a valid answer, and adds implied ones (0 for an unticked option).
+ * Checks that the values given for an item fit together, and adds implied ones (0 for an unticked option). A model's
+ * answer needs no more than this: it gets no second try, and dropping its wrong answers would flatter it.
  * `given` must not be empty, and its values must have passed `allowedValue`.
  */
-export function completeAnswer(item: Item, given: Answer): { answer: Answer } | { objection: Objection } {
+export function wellFormedAnswer(item: Item, given: Answer): Completed {
   const nonAnswer = item.nonAnswers?.find(({ id }) => id === given[nonAnswerId(item)]);
   if (nonAnswer) {
     if (Object.keys(given).length === 1) return { answer: given };

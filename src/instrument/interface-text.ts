@@ -37,7 +37,6 @@ export const ENGLISH_INTERFACE = {
   timeLimit: "This page moves on by itself after {seconds} seconds. What you have answered by then is kept.",
   timeLimitByHand:
     "You have {seconds} seconds for this page. When they are over, please go on, even if you have not finished.",
-  timeLeft: "Seconds left:",
   tooSoon: "Please take a little more time over this page. You can go on in {seconds} s. What you entered is kept.",
   keepLink: "To pause, bookmark this page. Its address is your personal link, so do not share it.",
   pagesFinal: "Once you go on, your answers on this page are saved and cannot be changed.",

@@ -42,6 +42,8 @@ export type Variable = Measurement &
     itemType: string;
     /** The id of the option, where the item has a variable for each option. */
     option?: string;
+    /** Set for an item's only option, such as a box to acknowledge. Whoever answers gives it, so it is no outcome. */
+    constant?: true;
     /** Only `answer` is analysed. `specified` is text typed beside "Other"; `nonAnswer` is "Don't know" or the like. */
     role: "answer" | "specified" | "nonAnswer";
   };

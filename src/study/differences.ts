@@ -26,7 +26,7 @@ const unlabelled = <Option extends object>(options: Option[]) => options.map((op
 
 function addItem(item: Item, { structure, words }: Pieces) {
   const place = `item ${item.id}`;
-  const bare = { ...item, text: "" };
+  const bare = { ...item, text: "", validIf: undefined };
   structure.set(`the type of ${place}`, item.type);
   words.set(place, item.text);
   if ("scale" in item) {
@@ -50,6 +50,8 @@ function addItem(item: Item, { structure, words }: Pieces) {
   structure.set(`the non-answers of ${place}`, ids(item.nonAnswers ?? []));
   for (const { id, label } of item.nonAnswers ?? []) words.set(`non-answer ${id} of ${place}`, label);
   structure.set(`the showIf of ${place}`, written(item.showIf));
+  structure.set(`the validIf of ${place}`, written(item.validIf));
+  words.set(`the invalidText of ${place}`, item.invalidText ?? "");
   // Any other setting counts as structure, so that changing it never passes as a mere fix of wording.
   structure.set(
     `the limits and settings of ${place}`,
@@ -68,12 +70,13 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: 
   const pieces: Pieces = { structure: new Map(), words: new Map() };
   const { structure, words } = pieces;
   structure.set("the pages", ids(pages.values()));
-  for (const { id, title, text, image, table, groups, showIf, screenOutIf } of pages.values()) {
+  for (const { id, title, text, image, table, groups, showIf, screenOutIf, maxSeconds } of pages.values()) {
     const place = `page ${id}`;
     const files = image ? (image.files ?? [image.file]) : [];
     structure.set(`the items of ${place}`, groups.map((group) => ids(group.items)).join(" | ") || "none");
     structure.set(`the showIf of ${place}`, written(showIf));
     structure.set(`the screenOutIf of ${place}`, written(screenOutIf));
+    structure.set(`the maxSeconds of ${place}`, written(maxSeconds));
     structure.set(`the number of pictures of ${place}`, String(files.length));
     words.set(`the title of ${place}`, title ?? "").set(place, text ?? "");
     words.set(`the picture's description on ${place}`, image?.alt ?? "");

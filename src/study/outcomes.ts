@@ -52,7 +52,7 @@ type PossibleOutcome = OutcomeMeasure & { isDefault: boolean };
 export function outcomesOfVariables(study: Instrument, variables: Variable[]): PossibleOutcome[] {
   const scored = new Set(study.scores.flatMap(({ items }) => items.map(({ id }) => id)));
   const taken = new Set(study.scores.map(({ id }) => id));
-  const asked = variables.filter(({ measure }) => measure !== "text");
+  const asked = variables.filter(({ measure, constant }) => measure !== "text" && !constant);
   const wordings = asked.map((variable) => labelOf(study, variable));
   const repeated = new Set(wordings.toSorted().filter((words, index, sorted) => sorted[index + 1] === words));
   const ofVariables = asked.flatMap((variable, index) => {

@@ -33,6 +33,7 @@ export const ENGLISH_PROMPT = {
   forQuestion: "For {first}:",
   specify: "(if you choose this, add your own words in round brackets after its letter)",
   exclusive: "(cannot be combined with another option)",
+  leaveBox: "Leave this box empty",
   sliderStart: "The slider's handle starts at {start}.",
   nonAnswers: "Or else, word for word:",
 

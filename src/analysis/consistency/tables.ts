@@ -39,7 +39,9 @@ function unitsOf(study: Instrument, { all, weights, setup }: Pick<ModelSample, "
   const repeats = new Set(all.map(({ repeat }) => repeat)).size;
   if (repeats < 2) return { repeats, units: [] };
   // Repeats get different profiles in a conjoint, so their answers to one task need not agree.
-  const repeated = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
+  const repeated = study.variables.filter(
+    ({ id, measure, constant }) => measure !== "text" && !constant && !conjointColumns(study).has(id),
+  );
   // Asking the checks too must change no other result.
   const items = repeated.filter((item) => !(setup.checks && isManipulationCheck(item)));
   const groups = groupBy(all.entries(), ([, { persona, condition }]) => `${persona?.id}\n${condition}`);

@@ -27,7 +27,7 @@ export function closedItems(study: Instrument): ClosedItem[] {
   return study.conditions.flatMap(({ id: condition }) =>
     [...questionnaire(study, condition).variables.values()]
       .map((item) => ({ condition, item, options: categoriesOf(item) }))
-      .filter(({ item, options }) => options.length > 0 && !conjointColumns(study).has(item.id)),
+      .filter(({ item, options }) => options.length > 0 && !item.constant && !conjointColumns(study).has(item.id)),
   );
 }
 

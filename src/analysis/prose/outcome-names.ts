@@ -28,9 +28,10 @@ export interface OutcomeName extends Printed {
 }
 
 const LONGEST_WORDING = 90;
-/** The text of an option to tick or rank: "Question [option]". */
+/** The text of an option to tick, rank or give an amount: "Question [option]". */
 const LISTED = /^(.*) \[(.*)\]( \(.*\))?$/s;
-const isListed = ({ itemType, measure }: Variable) => ["multiple", "ranking"].includes(itemType) && measure !== "text";
+const isListed = ({ itemType, measure }: Variable) =>
+  ["multiple", "ranking", "allocation"].includes(itemType) && measure !== "text";
 const GAP = "…";
 
 /** The words that all versions of a text share at its start and end, with a gap for the rest. */
@@ -126,7 +127,7 @@ export function questionName(
     phrase: `${optionPhrase(ofOption)}${speaksForItself(study, name, ofOption.option) ? "" : ` for “${ofOption.question}”`}`,
   });
   const bounds = variable && valueRange(variable);
-  if (variable && isListed(variable)) {
+  if (variable && isListed(variable) && variable.itemType !== "allocation") {
     const [, question = label, listed = label, id = ""] = label.match(LISTED) ?? [];
     const own = { question: question + id, option: listed };
     if (variable.itemType === "multiple") return { ...share, ...named({ ...own, verb: "ticked" }) };

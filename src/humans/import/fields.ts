@@ -65,7 +65,7 @@ function fieldsOfItem(
     }),
   );
   const joins = variables.filter(({ option, role }) => option !== undefined && role === "answer");
-  if (!joins[0]) return single;
+  if (!joins[0] || item.type === "allocation") return single;
   const formats = labelled(
     versions.flatMap((version) => ("options" in version ? { measure: "category", options: version.options } : [])),
   );
@@ -97,6 +97,7 @@ export function absentFields(all: ImportField[], present: ImportField[]): Import
     const { id, kind, item, variable, joins } = field;
     if (ids.has(id) || variable.role !== "answer") return false;
     if (kind === "explanation") return item.explain !== "no";
+    if (item.type === "allocation") return true;
     return isOfOption(field) ? split.has(item) && !ids.has(item.id) : !joins || !split.has(item);
   });
 }

@@ -25,6 +25,7 @@ export interface FieldProblem extends Objection {
 }
 
 export interface FormReading {
+  /** The acceptable answers, whatever else is wrong. A page whose time is up is saved with these. */
   entries: ItemResponse[];
   problems: FieldProblem[];
   /** Whether the form had a field that is not on this page. */
@@ -60,7 +61,8 @@ export function readForm(items: Item[], form: URLSearchParams, language: string)
     else if (item.explain === "required" && explanation === "" && needsReasons)
       refuse(reasons, { message: "explanationMissing" });
 
-    if (answer) reading.entries.push({ item, answer, explanation: explanation || null });
+    if (answer)
+      reading.entries.push({ item, answer, explanation: explanation.slice(0, MAX_EXPLANATION_LENGTH) || null });
   }
   reading.stray = [...form.keys()].some((field) => !fields.has(field));
   return reading;

@@ -26,6 +26,20 @@ type Submission =
   | { outcome: "saved" | "replayed" | "unchanged" }
   | ({ outcome: "refused"; step: PageStep; secondsLeft: number } & Omit<FormReading, "entries">);
 
+/** A page's time runs from the saving of the page before. Within this many seconds it counts as only just opened. */
+const OPENING_SECONDS = 2;
+
+function secondsOnPage({ active_at }: Visit, now: Date) {
+  return Math.max(0, now.getTime() - Date.parse(active_at ?? now.toISOString())) / 1000;
+}
+
+/** How long a timed page may still be shown. Reloading it wins no time, except in a preview. Null for other pages. */
+export function timeAllowed(visit: Visit, { page: { maxSeconds } }: PageStep, now: Date): number | null {
+  if (maxSeconds === undefined) return null;
+  const spent = visit.origin === "preview" ? 0 : Math.max(0, secondsOnPage(visit, now) - OPENING_SECONDS);
+  return Math.max(0, maxSeconds - spent);
+}
+
 /** Checks and stores the answers to `pageId`. They are on disk when this resolves, and never stored twice. */
 export async function savePage(
   survey: LiveSurvey,
@@ -44,10 +58,15 @@ export async function savePage(
       : { outcome: "refused", step, secondsLeft: 0, problems: [], stray: true };
   }
   const now = survey.now();
-  const seconds = Math.max(0, now.getTime() - Date.parse(visit.active_at ?? now.toISOString())) / 1000;
+  const seconds = secondsOnPage(visit, now);
   const secondsLeft = visit.origin === "preview" ? 0 : Math.max(0, Math.ceil((step.page.minSeconds ?? 0) - seconds));
-  const { entries, problems, stray } = readForm(itemsOf(step.page), form, study.definition.language);
-  if (stray || problems.length > 0 || secondsLeft > 0)
+  // A simulation searches for answers that meet `validIf`, but cannot find one for every pattern.
+  const items = itemsOf(step.page).map((item) =>
+    visit.origin === "simulated" && item.validIf !== undefined ? { ...item, validIf: undefined } : item,
+  );
+  const { entries, problems, stray } = readForm(items, form, study.definition.language);
+  const isTimeUp = seconds >= (step.page.maxSeconds ?? Infinity);
+  if (stray || (problems.length > 0 && !isTimeUp) || secondsLeft > 0)
     return { outcome: "refused", step, secondsLeft, problems, stray };
 
   const saved = await store.write(async (db) => {
@@ -88,7 +107,8 @@ async function sentAgain(survey: LiveSurvey, visit: Visit, pageId: string, form:
   const step = await stepAt(store.reader, study, participant, pageId);
   const { entries, problems } = readForm(itemsOf(step.page), form, study.definition.language);
   const stored = await savedEntries(store.reader, participant, step);
-  const same = problems.length === 0 && isDeepStrictEqual(valuesByField(entries), valuesByField(stored));
+  const mayBeSaved = problems.length === 0 || step.page.maxSeconds !== undefined;
+  const same = mayBeSaved && isDeepStrictEqual(valuesByField(entries), valuesByField(stored));
   return { outcome: same ? "replayed" : "unchanged" };
 }
 

@@ -4,7 +4,7 @@ import { itemsOf } from "../../instrument/questionnaire.js";
 import { countPeople } from "../../store/participants/reads.js";
 import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
-import { avoidScreenOut } from "../../study/simulated-screening.js";
+import { avoidInvalid, avoidScreenOut } from "../../study/simulated-screening.js";
 import type { Study } from "../../study/study.js";
 import { enrol } from "../enrolment.js";
 import { filledForm } from "../pages/form.js";
@@ -53,7 +53,7 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
       const entries = drawn.map((entry) =>
         presentation && !person.careless
           ? { ...entry, answer: avoidScreenOut(study, presentation, entry.item, entry.answer, person.random) }
-          : entry,
+          : { ...entry, answer: avoidInvalid(entry.item, entry.answer, person.random) },
       );
       const staysIn = presentation
         ? person.careless || nextAfter(study, { ...step, presentation }, entries).ending !== "screened_out"
@@ -88,7 +88,8 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
       if (page >= leavesAt * pages) return "droppedOut";
       const { length } = itemsOf(step.page);
       const seconds = (person.careless ? 1 + 0.8 * length : 15 + 8 * length) * Math.exp(0.35 * normal(random));
-      time += Math.round(1000 * Math.max(seconds, Math.ceil(step.page.minSeconds ?? 0)));
+      const { minSeconds = 0, maxSeconds = Infinity } = step.page;
+      time += Math.round(1000 * Math.max(Math.min(seconds, maxSeconds), Math.ceil(minSeconds)));
       yield;
       const form = filledForm(entriesFor(step, person), study.definition.language);
       const { outcome } = await savePage(survey, visit, step.page.id, form);

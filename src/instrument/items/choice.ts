@@ -1,5 +1,6 @@
 import { type Answer, type ItemOption, itemType } from "./item-type.js";
 import {
+  constantIfAlone,
   missingSpecified,
   optionFields,
   optionsFingerprint,
@@ -18,7 +19,10 @@ export const choiceItem = itemType({
   fields: optionFields(specifiable, 1),
   resolve: ({ options, shuffle }, context) => ({ options: resolveOptions(options, context), shuffle }),
   fingerprint: optionsFingerprint,
-  variables: (item) => [{ measure: "category", options: item.options }, ...specifiedVariables(item)],
+  variables: (item) => [
+    { measure: "category", options: item.options, ...constantIfAlone(item) },
+    ...specifiedVariables(item),
+  ],
   objection: (item, answer) =>
     straySpecified(item, answer, chosen(item, answer)) ?? missingSpecified(item, answer, chosen(item, answer)),
   chosen,

@@ -20,6 +20,8 @@ export interface ItemOption {
 export interface Objection {
   message: InterfaceKey;
   values?: Record<string, number | string>;
+  /** The study's own words, which take the place of the message. */
+  wording?: string;
 }
 
 export interface ItemContext {
@@ -30,9 +32,10 @@ export interface ItemContext {
 }
 
 /** An item type's description of one data column: its kind of value, and fields that differ from the item's. */
-export type VariableOf = Measurement & Partial<Pick<Variable, "id" | "text" | "option" | "role" | "required">>;
+export type VariableOf = Measurement &
+  Partial<Pick<Variable, "id" | "text" | "option" | "role" | "required" | "constant">>;
 
-type Asked<Format> = Format & { id: string; text: string };
+type Asked<Format> = Format & { id: string; text: string; required: boolean };
 
 /** How one type of question is configured, validated and turned into data columns. */
 export interface ItemType<Fields extends z.ZodRawShape, Format> {

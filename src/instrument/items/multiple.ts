@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shuffled } from "../../base/random.js";
 import { type Answer, type ItemOption, itemType, type VariableOf } from "./item-type.js";
 import {
+  constantIfAlone,
   missingSpecified,
   optionFields,
   optionsFingerprint,
@@ -48,12 +49,19 @@ export const multipleItem = itemType({
   fingerprint: (format) => [...optionsFingerprint(format), format.min, format.max],
   variables: (item) => [
     ...item.options.map(
-      (option): VariableOf => ({ ...optionVariable(item, option), measure: "category", options: STATES }),
+      (option): VariableOf => ({
+        ...optionVariable(item, option),
+        measure: "category",
+        options: STATES,
+        ...constantIfAlone(item),
+      }),
     ),
     ...specifiedVariables(item),
   ],
   objection(item, answer) {
-    const { min, max } = item;
+    const { max } = item;
+    // A model cannot skip an item, so it leaves an optional box by saying so.
+    const min = item.options.length === 1 && item.required === false ? 0 : item.min;
     const chosen = ticked(item, answer);
     const alone = chosen.find(({ exclusive }) => exclusive);
     if (alone && chosen.length > 1) return { message: "optionStandsAlone", values: { option: alone.label } };

@@ -59,6 +59,10 @@ export function optionVariable(item: WithOptions, option: ItemOption) {
   return { id: optionVariableId(item, option), text: `${item.text} [${option.label}]`, option: option.id };
 }
 
+export function constantIfAlone({ options }: WithOptions) {
+  return options.length === 1 && { constant: true as const };
+}
+
 export function specifiedVariables(item: WithOptions): VariableOf[] {
   return item.options
     .filter(({ specify }) => specify)

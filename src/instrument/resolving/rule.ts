@@ -1,8 +1,9 @@
 import type { Path } from "../../base/problem.js";
-import type { Draw } from "../draws.js";
+import { type Draw, namesIn } from "../draws.js";
 import type { Condition, Factor } from "../factors.js";
 import { type Item, type ItemDefinition, variablesOf } from "../item.js";
-import { allOf, anyOf, compilePattern, notOf, type Rule } from "../rule.js";
+import { TICKED } from "../items/multiple.js";
+import { allOf, answerTestsIn, anyOf, compilePattern, notOf, type Rule } from "../rule.js";
 import type { RuleDefinition } from "../schema/rule.js";
 import { allowedValue, isNumeric, type Variable, valueRange } from "../variable.js";
 import type { Resolver } from "./wording.js";
@@ -35,6 +36,9 @@ export function withValidation(item: Item, written: ItemDefinition, resolver: Re
     resolver.error(at, `may test only this item's own answer: ${[...own].join(", ")}`);
     return true;
   });
+  // Tests are fixed before anything is drawn, so nobody could meet this one.
+  const [open] = answerTestsIn(validIf).flatMap(({ oneOf = [] }) => oneOf.map(String).flatMap(namesIn));
+  if (open) resolver.error([...path, "validIf"], `cannot use {${open}}, which is filled for each respondent`);
   return { ...item, validIf, ...(invalidText && { invalidText }) };
 }
 
@@ -100,7 +104,10 @@ export function answerRule(
   const named = variables.find((variable) => variable.id === id);
 
   if (answered !== undefined) {
-    const given = anyOf(variables.filter((variable) => variable === named || variable.role === "answer").map(on));
+    // A lone box that is left empty is no answer, even where a model has said that it leaves it.
+    const hasValue = (variable: Variable) =>
+      variable.constant && variable.option ? { ...on(variable), oneOf: [TICKED] } : on(variable);
+    const given = anyOf(variables.filter((variable) => variable === named || variable.role === "answer").map(hasValue));
     return answered ? given : notOf(given);
   }
   if (contains !== undefined) {

@@ -1,6 +1,6 @@
 import { seededRandom } from "../../base/random.js";
 import { readNumber } from "../../base/written-number.js";
-import { completeAnswer } from "../../instrument/answer.js";
+import { wellFormedAnswer } from "../../instrument/answer.js";
 import { decisiveItems } from "../../instrument/flow.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Answer } from "../../instrument/items/item-type.js";
@@ -73,6 +73,6 @@ function answerIn(cells: Map<string, string>, item: Item): Answer | null {
     if (value === undefined) return null;
     given[variable.id] = value;
   }
-  const completed = Object.keys(given).length > 0 ? completeAnswer(item, given) : null;
+  const completed = Object.keys(given).length > 0 ? wellFormedAnswer(item, given) : null;
   return completed && "answer" in completed ? completed.answer : null;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { remembering } from "../../base/remembering.js";
 import { decimalMark } from "../../base/written-number.js";
-import { completeAnswer } from "../../instrument/answer.js";
+import { wellFormedAnswer } from "../../instrument/answer.js";
 import { type ByItemType, forItem, type Item, nonAnswerId } from "../../instrument/item.js";
 import type { Answer } from "../../instrument/items/item-type.js";
 import { categoriesOf, type Measurement, type Value } from "../../instrument/variable.js";
@@ -10,7 +10,7 @@ import { ENGLISH_PROMPT, type PromptWords } from "../../study/prompt-words.js";
 import type { ScaleDistribution } from "../reading/index.js";
 import type { FormKind, ScaleShown, ShownItem } from "./kind.js";
 import { allocationForm, allocationKind, shownAllocation } from "./kinds/allocation.js";
-import { choiceForm, choiceKind, shownChoice } from "./kinds/choice.js";
+import { choiceForm, choiceKind, shownBox, shownChoice } from "./kinds/choice.js";
 import { multipleForm, multipleKind, shownMultiple } from "./kinds/multiple.js";
 import { numberForm, numberKind, shownNumber } from "./kinds/number.js";
 import { rankingForm, rankingKind, shownRanking } from "./kinds/ranking.js";
@@ -47,7 +47,7 @@ const KINDS: { [Form in AnswerForm as Form["type"]]: FormKind<Form> } = {
 const ITEM_FORMS: ByItemType<ShownItem<AnswerForm>, [scale: ScaleShown, headings?: Variant["headings"]]> = {
   likert: shownRating,
   choice: shownChoice,
-  multiple: shownMultiple,
+  multiple: (item, scale) => (item.options.length === 1 ? shownBox(item, scale) : shownMultiple(item, scale)),
   ranking: shownRanking,
   allocation: shownAllocation,
   slider: shownNumber,
@@ -115,7 +115,7 @@ export function answerOf(item: Item, scale: ScaleShown, reading: string): Answer
   if (nonAnswer) return { [nonAnswerId(item)]: nonAnswer.id };
   const { given, points } = itemForm(item, scale);
   if (points && statesShares(reading)) return null;
-  const completed = completeAnswer(item, given(reading));
+  const completed = wellFormedAnswer(item, given(reading));
   return "answer" in completed ? completed.answer : null;
 }
 

@@ -16,8 +16,8 @@ const LETTERS_ONLY = mentionPattern(anyWording([]));
 
 /** Finds options named by letter, text or both. Texts are matched first, so "A woman" is never the letter A. */
 export function optionMentions(options: readonly string[]): (text: string) => Mention[] {
-  if (options.length < 2 || options.length > LETTERS.length) {
-    throw new RangeError(`A choice has 2 to ${LETTERS.length} options, not ${options.length}.`);
+  if (options.length < 1 || options.length > LETTERS.length) {
+    throw new RangeError(`A choice has 1 to ${LETTERS.length} options, not ${options.length}.`);
   }
   const keys = options.map(wordingKey);
   const wordings = keys.filter((key) => !/^[a-z]$/.test(key));

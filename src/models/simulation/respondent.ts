@@ -1,6 +1,6 @@
 import { pick, type Random, seededRandom } from "../../base/random.js";
 import { sumOf } from "../../base/sum-of.js";
-import { completeAnswer, exampleAnswer } from "../../instrument/answer.js";
+import { exampleAnswer, wellFormedAnswer } from "../../instrument/answer.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Answer } from "../../instrument/items/item-type.js";
 import type { Presentation } from "../../instrument/presentation.js";
@@ -197,7 +197,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
 function withSpecifiedTexts(item: Item, answer: Answer): Answer {
   let filled = answer;
   for (const { id } of variablesOf(item).filter(({ role }) => role === "specified")) {
-    const completed = completeAnswer(item, { ...filled, [id]: "Simulated words" });
+    const completed = wellFormedAnswer(item, { ...filled, [id]: "Simulated words" });
     if ("answer" in completed) filled = completed.answer;
   }
   return filled;

@@ -26,7 +26,8 @@ function among(values: (string | number)[]): string {
   return values.length === 1 ? String(values[0]) : `one of ${values.join(", ")}`;
 }
 
-function testInWords({ oneOf, min, max, contains }: AnswerTest): string {
+function testInWords({ oneOf, min, max, contains, matches }: AnswerTest): string {
+  if (matches !== undefined) return `matches the pattern ${matches}`;
   if (contains !== undefined) return `contains "${contains}"`;
   if (oneOf) return `is ${among(oneOf)}`;
   if (min !== undefined) return max === undefined ? `is at least ${min}` : `is from ${min} to ${max}`;

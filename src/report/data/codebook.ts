@@ -3,6 +3,7 @@ import type { Column, Row, Table } from "../../analysis/table.js";
 import { hasRows } from "../../analysis/table.js";
 import { itemRule } from "../../instrument/flow.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
+import { labelledPoints } from "../../instrument/items/slider.js";
 import { textWithTable } from "../../instrument/profile-table.js";
 import type { ItemGroup } from "../../instrument/questionnaire.js";
 import { isReversed, type Variable } from "../../instrument/variable.js";
@@ -22,6 +23,12 @@ export function valuesOf(item: Variable): string {
   if (item.measure === "category") return item.options.map(({ id, label }) => `${id} = ${label}`).join("; ");
   if (item.measure === "text") return `up to ${item.maxLength} characters`;
   return `${item.integer ? "whole " : ""}number${item.min === null ? "" : ` from ${item.min}`}${item.max === null ? "" : ` up to ${item.max}`}`;
+}
+
+function labelsInWords(slider: Item<"slider">) {
+  return labelledPoints(slider)
+    .flatMap(({ point, label }) => (label ? `${point} = ${label}` : []))
+    .join("; ");
 }
 
 function itemTable(study: Study): Table {
@@ -45,6 +52,12 @@ function itemTable(study: Study): Table {
       .map(([name, value]) => `${name} = ${value}`)
       .join("; "),
     check: item.check?.pass.length ? `${item.check.kind}, passed by ${item.check.pass.join(" or ")}` : null,
+    valid_if: ruleInWords(asked.validIf),
+    invalid_text: asked.invalidText ?? null,
+    total: asked.type === "allocation" ? asked.total : null,
+    unit: asked.type === "allocation" ? asked.unit : null,
+    slider_labels: asked.type === "slider" ? labelsInWords(asked) : null,
+    slider_start: asked.type === "slider" ? (asked.start ?? null) : null,
   });
   return {
     id: "codebook",
@@ -70,6 +83,12 @@ function itemTable(study: Study): Table {
       column("shown_if", "The rule under which it is shown; empty if it always is"),
       column("shuffled", "Whether its place in its group is drawn for each respondent", "boolean"),
       column("shuffled_options", "Whether the order of its options is", "boolean"),
+      column("valid_if", "The rule that a person's answer had to meet. A model's answer is kept even if it fails"),
+      column("invalid_text", "What people were told when their answer failed it"),
+      column("total", "For an allocation, what its amounts add up to", "number"),
+      column("unit", "The unit of those amounts"),
+      column("slider_labels", "For a slider, its labels and the values at which they stand"),
+      column("slider_start", "Where its handle stood before it was touched; empty if it was hidden", "number"),
     ],
     rows: [
       ...study.demographics.flatMap((item) =>
@@ -113,9 +132,10 @@ function pageTable({ questionnaires }: Study): Table {
       column("shown_if", "The rule under which it is shown; empty if it always is"),
       column("screened_out_if", "The rule under which the study ends after it"),
       column("min_seconds", "The least time that people had to spend on it", "number"),
+      column("max_seconds", "The time after which it moved on by itself. Models are not timed", "number"),
     ],
     rows: questionnaires.flatMap(({ condition, pages }) =>
-      [...pages.values()].map(({ id, title, text, table, image, source, groups, showIf, screenOutIf, minSeconds }) => ({
+      [...pages.values()].map(({ id, title, text, table, image, source, groups, showIf, screenOutIf, ...page }) => ({
         condition,
         page: id,
         title,
@@ -129,7 +149,8 @@ function pageTable({ questionnaires }: Study): Table {
           .join("\n\n"),
         shown_if: ruleInWords(showIf),
         screened_out_if: screenOutIf === true ? "always" : ruleInWords(screenOutIf),
-        min_seconds: minSeconds ?? null,
+        min_seconds: page.minSeconds ?? null,
+        max_seconds: page.maxSeconds ?? null,
       })),
     ),
     notes: [],

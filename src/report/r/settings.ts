@@ -61,7 +61,9 @@ one_unit <- ${logical(shareUnit(samples.study.scores))}`;
 export function consistencySettings({ study }: Samples): string {
   const asked = study.variables.filter(({ check }) => !check);
   const measured = asked.some(({ measure }) => measure === "rating") ? "rating" : "number";
-  const repeated = study.variables.filter(({ id, measure }) => measure !== "text" && !conjointColumns(study).has(id));
+  const repeated = study.variables.filter(
+    ({ id, measure, constant }) => measure !== "text" && !constant && !conjointColumns(study).has(id),
+  );
   return `# The variables that every repeat is asked, and the kind whose spread is measured if those share a unit.
 repeated_items <- ${vector(repeated.map(({ id }) => id))}
 measured <- ${quoted(measured)}
@@ -85,7 +87,7 @@ export function distributionSettings({ study }: Samples): string {
   const closed = study.variables.flatMap((variable) => {
     const answers = categoriesOf(variable).map(({ value }) => String(value));
     const entry = `list(ordered = ${logical(variable.measure === "rating")}, answers = ${vector(answers)})`;
-    return answers.length > 0 ? `${quoted(variable.id)} = ${entry}` : [];
+    return answers.length > 0 && !variable.constant ? `${quoted(variable.id)} = ${entry}` : [];
   });
   return `closed <- ${list(closed)}`;
 }

@@ -44,6 +44,7 @@ function randomisation(study: Study): string {
     .filter(({ id }) => !conjointColumns(study).has(id))
     .map(({ label, values }) => `${spoken(label)} (${counted(values.length, "value")})`);
   const pages = questionnaires.flatMap((questionnaire) => [...questionnaire.pages.values()]);
+  const limits = pages.flatMap(({ maxSeconds }) => maxSeconds ?? []);
   const conditional = items.filter(({ id }) =>
     questionnaires.some((questionnaire) => withoutQuotes(itemRule(questionnaire, id)) !== true),
   );
@@ -66,6 +67,10 @@ function randomisation(study: Study): string {
     conditional.length > 0 &&
       `${conditional.length === 1 ? "One item" : `Of the items, ${count(conditional.length)}`} appeared only in some conditions or after certain answers.`,
     pages.some(({ screenOutIf }) => screenOutIf !== undefined) && "Certain answers ended the questionnaire early.",
+    limits.length > 0 &&
+      `People had a time limit of ${rangeOf(limits, String)} seconds on some pages, after which unanswered items counted as skipped. Models were not timed.`,
+    [...items, ...study.demographics].some(({ validIf }) => validIf !== undefined) &&
+      "Some items let people go on only with an answer that met a rule. Models got no second try, and their answers were kept whether or not they met it.",
   );
 }
 

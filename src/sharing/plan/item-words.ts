@@ -58,7 +58,10 @@ function answerWords(item: Item, variable: Variable) {
   }
   if ("options" in item) {
     const most = "max" in item ? item.max : null;
-    const ticks = `Tick ${"min" in item ? item.min : 1} ${most === null ? "or more" : `to ${most}`}`;
+    const ticks =
+      item.options.length === 1
+        ? "A box to tick"
+        : `Tick ${"min" in item ? item.min : 1} ${most === null ? "or more" : `to ${most}`}`;
     const task =
       item.type === "allocation"
         ? `Divide ${withUnit(item.total, item.unit)}${item.integer ? " in whole numbers" : ""} among`

@@ -143,9 +143,11 @@ class Transcript {
 
   page(id: string, pages: ByCondition<Page>): void {
     const title = this.prose.words(this.merged(pages, (page) => page.title));
-    const wait = this.merged(
-      pages,
-      ({ minSeconds }) => !!minSeconds && `People can go on after ${minSeconds} seconds.`,
+    const wait = this.merged(pages, ({ minSeconds, maxSeconds }) =>
+      paragraph(
+        !!minSeconds && `People can go on after ${minSeconds} seconds.`,
+        !!maxSeconds && `The page moves on by itself after ${maxSeconds} seconds. Models are not timed.`,
+      ),
     );
     this.blocks.push(
       ...subheading(`Page “${id}”${title && `: ${title}`}`),

@@ -113,7 +113,7 @@ export function controlsFor(
       });
     },
 
-    checkboxes: (buttons: Button[], hint: string) =>
+    checkboxes: (buttons: Button[], hint?: string) =>
       render("buttons", hint, {
         group: described(hint),
         buttons: buttons.map((button) => buttonView("checkbox", button)),
@@ -187,8 +187,15 @@ function inputModeOf({ min, integer }: NonNullable<Typed["number"]>) {
   return (min ?? -1) < 0 ? "text" : integer ? "numeric" : "decimal";
 }
 
-export function problemInWords(study: Study, { message, values = {} }: FieldProblem): string {
-  return languageOf(study).say(message, { ...values, option: proseOf(study).words(String(values.option ?? "")) });
+export function problemInWords(study: Study, { message, values = {}, wording }: FieldProblem): string {
+  const { say, tag } = languageOf(study);
+  const { words } = proseOf(study);
+  if (wording) return words(wording);
+  const written = Object.entries(values).map(([name, value]) => [
+    name,
+    typeof value === "number" ? String(value).replace(".", decimalMark(tag)) : value,
+  ]);
+  return say(message, { ...Object.fromEntries(written), option: words(String(values.option ?? "")) });
 }
 
 /** Renders escaped HTML attributes, each after a space. `true` gives the bare name, and `false` nothing. */

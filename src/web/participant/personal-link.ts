@@ -1,7 +1,7 @@
 import type { Request, RequestHandler, Response } from "express";
 import { messageOf } from "../../base/user-error.js";
 import { filledForm } from "../../humans/pages/form.js";
-import { goBack, savePage } from "../../humans/pages/progress.js";
+import { goBack, savePage, timeAllowed } from "../../humans/pages/progress.js";
 import { type PageStep, progressOf, stepOf } from "../../humans/pages/step.js";
 import { type Arrival, arrivalOf, arrivalQuery, DIRECT_ARRIVAL } from "../../humans/panels.js";
 import { CONSENT_PAGE, type LiveSurvey } from "../../humans/survey.js";
@@ -125,7 +125,13 @@ function showStep(holder: Holder, status: number, step: PageStep, sent?: FailedS
   const html =
     step.page.id === CONSENT_PAGE
       ? consentPage(frame, { action: `${path}?page=${CONSENT_PAGE}`, declinePath: null, notice: sent?.notice })
-      : questionPage(isFirst ? frame : withWayBack(holder), step, path, sent);
+      : questionPage(
+          isFirst ? frame : withWayBack(holder),
+          step,
+          path,
+          sent,
+          timeAllowed(holder.visit, step, survey.now()),
+        );
   // A page with errors is the response to a POST, so unless it is cached, Back shows a browser error.
   sendPage(response, status, html, sent && PRIVATE_CACHE);
 }

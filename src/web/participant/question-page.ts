@@ -27,6 +27,7 @@ export function questionPage(
   step: PageStep,
   path: string,
   sent?: FailedSubmission,
+  secondsAllowed: number | null = null,
 ): string {
   const { study } = frame;
   const { page, position } = step;
@@ -57,6 +58,8 @@ export function questionPage(
     table: page.table && renderView("participant/profile-table", { ...page.table, inline: prose.inline }),
     image: imageOf(frame.base, study, page),
     repeated,
+    // A page that could not be saved once its time was up must not send itself again and again.
+    secondsAllowed: sent && secondsAllowed === 0 ? null : secondsAllowed,
     action: `${path}?page=${page.id}`,
     questions: sent ? questionsOf(study, page, sent) : blankPage(page, study),
     notice,

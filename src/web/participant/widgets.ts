@@ -23,7 +23,7 @@ const WIDGETS: ByItemType<string, [Controls]> = {
     const limits = [min > 1 && say("tickAtLeast", { min }), max !== null && say("tickAtMost", { max })];
     return checkboxes(
       item.options.map((option) => ({ ...option, field: optionVariableId(item, option), value: TICKED })),
-      limits.filter(Boolean).join(" ") || say("tickAll"),
+      limits.filter(Boolean).join(" ") || (item.options.length > 1 ? say("tickAll") : undefined),
     );
   },
   ranking: (item, { places, say }) =>

@@ -133,7 +133,7 @@ describe("free layouts", () => {
     expect(outcome("Answer: B", undefined, ["B", "A"])).toBe("ambiguous");
   });
 
-  test("a choice needs two options", () => {
-    expect(() => parseChoice("A", { options: ["one"] })).toThrow("2 to 26 options");
+  test("a choice needs an option", () => {
+    expect(() => parseChoice("A", { options: [] })).toThrow("1 to 26 options");
   });
 });

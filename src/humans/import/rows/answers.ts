@@ -124,6 +124,8 @@ function copyReader(item: Item, columns: ReadColumn[], { map }: ImportPlan, erro
     }
     const [first] = readings;
     if (!first || readings.every(({ implied }) => implied)) return null;
+    // Survey tools fill the boxes of an allocation that was skipped with zeros.
+    if (item.type === "allocation" && readings.every(({ value }) => Number(value) === 0)) return null;
     let result = readings.length === 1 ? ofOneCell.get(first) : undefined;
     if (!result) {
       const values = readings.flatMap(({ values }) => values);

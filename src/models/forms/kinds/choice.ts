@@ -1,5 +1,8 @@
 import { z } from "zod";
+import type { Item } from "../../../instrument/item.js";
 import type { ItemOption } from "../../../instrument/items/item-type.js";
+import { ticked, tickedAnswer } from "../../../instrument/items/multiple.js";
+import { ENGLISH_PROMPT } from "../../../study/prompt-words.js";
 import { MAX_LETTERED_OPTIONS, parseChoice, unread } from "../../reading/index.js";
 import { commonFields, type FormKind, type ScaleShown, type ShownItem } from "../kind.js";
 import {
@@ -18,6 +21,8 @@ export const choiceForm = z.object({
   ...commonFields,
   ...letteredFields,
   headings: z.object({ decision: z.string(), reasoning: z.string() }).optional(),
+  /** The place of the option that leaves an optional box empty. */
+  leave: z.number().optional(),
 });
 type Form = z.infer<typeof choiceForm>;
 
@@ -47,9 +52,36 @@ export function shownChoice(
   };
 }
 
+const LEAVE: ItemOption = { id: "_leave", label: ENGLISH_PROMPT.leaveBox };
+
+/** A lone box to tick is asked as a choice, which offers to leave it empty if people may. */
+export function shownBox(item: Item<"multiple">, scale: ScaleShown): ShownItem<Form> {
+  const offered = { id: item.id, options: item.required ? item.options : [...item.options, LEAVE] };
+  const { options, turned, fields, listed, written } = shownOptions(offered, scale);
+  return {
+    fields: { type: "choice", ...fields, ...(!item.required && { leave: options.indexOf(LEAVE) }) },
+    given(reading) {
+      const { chosen, typed } = listed(reading);
+      return {
+        ...tickedAnswer(
+          item,
+          chosen.filter((option) => option !== LEAVE),
+        ),
+        ...typed,
+      };
+    },
+    written: (answer) => written([ticked(item, answer)[0] ?? LEAVE], answer),
+    turned,
+  };
+}
+
 export const choiceKind: FormKind<Form> = {
   instruction: (_, words) => words.chooseOne,
-  options: optionLines,
+  options: (form, words) =>
+    optionLines(
+      { ...form, options: form.options.map((label, place) => (place === form.leave ? words.leaveBox : label)) },
+      words,
+    ),
   asked: ({ specify }, words) => [specify ? words.letterAndWords : words.letter],
   symbols: (form) => (form.specify ? null : lettersOf(form)),
   read(form, reply) {

@@ -60,6 +60,7 @@ export function previewRoutes({ store, base }: WebContext): Router {
         page.groups.length === 0 && "This page asks nothing. Models get its words with the items that follow.",
         page.groups.length === 0 && whenShown(page.showIf ?? true),
         page.minSeconds && `People stay here for at least ${page.minSeconds} seconds.`,
+        page.maxSeconds && `The page moves on after ${page.maxSeconds} seconds. Models are not timed.`,
         page.screenOutIf && `The study ends here if ${ruleInWords(page.screenOutIf) || "this page is reached"}.`,
       ].filter(Boolean),
       groups: page.groups.map((group) => ({
