@@ -1,3 +1,4 @@
+import { imageDimensionsFromData } from "image-dimensions";
 import { digest } from "../base/digest.js";
 import { UserError } from "../base/user-error.js";
 
@@ -18,4 +19,10 @@ export function mediaTypeOf(bytes: Uint8Array): Picture["mediaType"] | null {
   const signature = Buffer.from(bytes.subarray(0, 4)).toString("hex");
   if (signature === "89504e47") return "image/png";
   return signature.startsWith("ffd8ff") ? "image/jpeg" : null;
+}
+
+/** A PNG's size, so that the page reserves its space and the answers do not shift when it loads. */
+export function sizeOf({ mediaType, bytes }: Picture) {
+  // The library copies its input, so it is given only the header.
+  return mediaType === "image/png" ? imageDimensionsFromData(bytes.subarray(0, 64)) : undefined;
 }

@@ -8,7 +8,7 @@ import { type ItemGroup, type Page, type Questionnaires, questionnaire } from ".
 import { type Facts, holds } from "./rule.js";
 
 /** CommonMark lets a backslash make any ASCII punctuation literal. These are the marks that could start markup. */
-const MARKUP = /[\\`*_[\]<>|~&!]|(?<=^\s*)[-+#=]|(?<=^\s*\d+)[.)]/gm;
+const MARKUP = /[\\`*_[\]<>|~&!]|^\(|(?<=^\s*)[-+#=]|(?<=^\s*\d+)[.)]/gm;
 
 /** A page in this respondent's item and option order, with placeholders filled. The same object if unchanged. */
 export function shownPage(

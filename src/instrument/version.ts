@@ -2,6 +2,8 @@ import { versionOf } from "../base/digest.js";
 import { fingerprintOf } from "./item.js";
 import type { Picture } from "./picture.js";
 import type { ItemGroup, Page, Questionnaire } from "./questionnaire.js";
+import { withTexts } from "./shown-page.js";
+import { candidateFiles, replacePictures } from "./text-pictures.js";
 
 /**
  * The hash of all that respondents read or see. A changed hash splits the stored answers, so fields are listed by hand,
@@ -35,7 +37,16 @@ export function instrumentVersion(
     ...quotes,
     ...ifUsed({ markdown: markdown || undefined }),
   ];
-  return versionOf(Object.fromEntries(questionnaires.map((each) => [each.condition, whole(each)])));
+  const byContent = (each: Questionnaire) => (text: string) =>
+    replacePictures(text, ({ description, file, width, written }) => {
+      const digests = candidateFiles(each, file).flatMap((name) => digestOf(name) ?? []);
+      // A name with placeholders stays, since it says which draw picks the picture.
+      const name = pictures.has(file) ? null : file;
+      return digests.length > 0 ? `!${JSON.stringify([description, name, digests, width])}` : written;
+    });
+  const hashed = (each: Questionnaire) =>
+    markdown && pictures.size > 0 ? withTexts(whole(each), byContent(each)) : whole(each);
+  return versionOf(Object.fromEntries(questionnaires.map((each) => [each.condition, hashed(each)])));
 }
 
 function ifUsed(settings: object): object[] {

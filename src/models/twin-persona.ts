@@ -5,6 +5,7 @@ import type { Answer } from "../instrument/items/item-type.js";
 import type { ItemGroup } from "../instrument/questionnaire.js";
 import type { Answers, Value } from "../instrument/variable.js";
 import { wordingOf } from "../study/prompt-variants.js";
+import { withPicturesDescribed } from "../study/prose.js";
 import type { Study } from "../study/study.js";
 import { givenToTwins } from "../study/twins.js";
 import { viewOf } from "./asking/views.js";
@@ -37,11 +38,13 @@ export function twinOf(study: Study, person: Person): Persona {
     ...person.demographics.map((item) => ({ item })),
     ...viewOf(study, presentation, twin).items.values(),
   ];
+  // A system message cannot hold pictures.
+  const worded = <Part>(part: Part) => withoutEscapes(study, withPicturesDescribed(study, part));
   const lines = questions.flatMap(({ item, group }) => {
     const answer = answerTo(item, known);
-    const question = withoutEscapes(study, [group?.leadIn, group?.instruction, item.text]).filter(Boolean).join(" ");
+    const question = worded([group?.leadIn, group?.instruction, item.text]).filter(Boolean).join(" ");
     // As JSON strings, so that nothing which a person typed can pass for a line of the prompt.
-    return answer ? `${JSON.stringify(question)}: ${JSON.stringify(inWords(withoutEscapes(study, item), answer))}` : [];
+    return answer ? `${JSON.stringify(question)}: ${JSON.stringify(inWords(worded(item), answer))}` : [];
   });
   const { persona, twinAnswers } = wordingOf(study.definition.models);
   return { id: `twin of ${id}`, system: [`${persona} ${twinAnswers}`, ...lines].join("\n"), twin };

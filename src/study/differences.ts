@@ -1,8 +1,10 @@
 // Compares two versions of a questionnaire, to tell whether they differ in structure or only in wording.
+
 import { canonicalJson } from "../base/digest.js";
 import { fingerprintOf, type Item } from "../instrument/item.js";
 import type { ProfileTable } from "../instrument/profile-table.js";
 import type { Questionnaire } from "../instrument/questionnaire.js";
+import { candidateFiles, picturesIn } from "../instrument/text-pictures.js";
 import type { Study } from "./study.js";
 
 export interface WordChange {
@@ -66,9 +68,10 @@ function addTable({ id, columns, rows, shuffle }: ProfileTable, { structure, wor
   for (const row of rows) words.set(`the label of attribute ${row.id}`, row.label);
 }
 
-function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: Study) {
+function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures, definition }: Study) {
   const pieces: Pieces = { structure: new Map(), words: new Map() };
   const { structure, words } = pieces;
+  const checksumOf = (file: string) => `checksum ${pictures.get(file)?.digest.slice(0, 12)}`;
   structure.set("the pages", ids(pages.values()));
   for (const { id, title, text, image, table, groups, showIf, screenOutIf, maxSeconds } of pages.values()) {
     const place = `page ${id}`;
@@ -81,8 +84,7 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: 
     words.set(`the title of ${place}`, title ?? "").set(place, text ?? "");
     words.set(`the picture's description on ${place}`, image?.alt ?? "");
     if (table) addTable(table, pieces);
-    for (const [index, file] of files.entries())
-      words.set(`picture ${index + 1} of ${place}`, `checksum ${pictures.get(file)?.digest.slice(0, 12)}`);
+    for (const [index, file] of files.entries()) words.set(`picture ${index + 1} of ${place}`, checksumOf(file));
     for (const [index, group] of groups.entries()) {
       const at = groups.length > 1 ? `group ${index + 1} of ${place}` : place;
       const fixed = ids(group.items.filter((item) => item.fixed));
@@ -105,6 +107,14 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures }: 
     for (const [index, { text }] of texts.entries()) words.set(`text ${index + 1} of draw ${id}`, text);
     words.set(`the otherwise of draw ${id}`, otherwise);
   }
+  let inTexts = 0;
+  for (const [place, text] of definition.markdown ? [...words] : []) {
+    const files = picturesIn(text).flatMap(({ file }) => candidateFiles({ draws, quotes }, file));
+    for (const [index, file] of files.entries())
+      words.set(`picture ${index + 1} in the text of ${place}`, checksumOf(file));
+    inTexts += files.length;
+  }
+  structure.set("the number of pictures in texts", String(inTexts));
   return pieces;
 }
 

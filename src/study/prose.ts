@@ -1,5 +1,8 @@
 import MarkdownIt from "markdown-it";
+import type { Picture } from "../instrument/picture.js";
 import { withTexts } from "../instrument/shown-page.js";
+import { describePictures } from "../instrument/text-pictures.js";
+import { studyPictures } from "./markdown-pictures.js";
 import type { Definition } from "./schema/definition.js";
 
 /** Turns a study's texts into HTML. Nothing in a text is ever taken for HTML itself. */
@@ -15,7 +18,15 @@ export interface Prose {
   words(text: string): string;
 }
 
-const markdown = new MarkdownIt("zero", { html: false }).enable(["emphasis", "list", "table", "escape", "newline"]);
+const markdown = new MarkdownIt("zero", { html: false }).enable([
+  "emphasis",
+  "strikethrough",
+  "list",
+  "table",
+  "escape",
+  "newline",
+]);
+studyPictures(markdown, withoutMarkdown);
 const { escapeHtml } = markdown.utils;
 
 /** A web address without the sentence's closing punctuation, or an email address. */
@@ -51,6 +62,9 @@ rules.text = (tokens, index, _options, env) => (env?.linked ? linked : escapeHtm
 // The pages' CSS preserves newlines, so a soft break must become a space.
 rules.softbreak = () => " ";
 rules.hardbreak = () => "<br>";
+// Screen readers announce a deletion, but pass over <s> in silence.
+rules.s_open = () => "<del>";
+rules.s_close = () => "</del>";
 // A wide table gets its own scroll bar, so it must be focusable for keyboard users.
 rules.table_open = () => '<div class="table-frame" tabindex="0"><table>';
 rules.table_close = () => "</table></div>";
@@ -62,22 +76,38 @@ for (const tag of ["th", "td"]) {
   };
 }
 
-const MARKDOWN: Prose = {
-  blocks: (text) => markdown.render(text ?? ""),
-  linkedBlocks: (text) => markdown.render(text ?? "", { linked: true }),
-  inline: (text) => markdown.renderInline(text),
-  isInline: (text) => markdown.parse(text, {}).filter(({ type }) => type.endsWith("_open")).length <= 1,
-  words: (text) =>
-    markdown
-      .parse(text, {})
-      .flatMap(
-        ({ children }) => children?.map(({ type, content }) => (type.endsWith("break") ? " " : content)).join("") ?? [],
-      )
-      .join(" "),
-};
+/** Struck-out words keep their marks, or "~~$20~~ $4.99" would read as two prices. */
+function plainText(tokens: { type: string; content: string }[], lineBreak: string) {
+  const isStrike = (type: string) => type === "s_open" || type === "s_close";
+  return tokens
+    .map(({ type, content }) => (type.endsWith("break") ? lineBreak : isStrike(type) ? "~~" : content))
+    .join("");
+}
 
-export function proseOf(study: { definition: Definition } | null): Prose {
-  return study?.definition.markdown ? MARKDOWN : PLAIN;
+/** Without `pictures`, each picture's description stands in its place. */
+function markdownProse(pictures?: ReadonlyMap<string, Picture>): Prose {
+  const source = (text: string | null) => (pictures ? (text ?? "") : describePictures(text ?? ""));
+  return {
+    blocks: (text) => markdown.render(source(text), { pictures }),
+    linkedBlocks: (text) => markdown.render(text ?? "", { linked: true }),
+    inline: (text) => markdown.renderInline(source(text), { pictures }),
+    isInline: (text) => markdown.parse(text, {}).filter(({ type }) => type.endsWith("_open")).length <= 1,
+    words: (text) =>
+      markdown
+        .parse(describePictures(text), {})
+        .flatMap(({ children }) => (children ? plainText(children, " ") : []))
+        .join(" "),
+  };
+}
+
+/** HTML with pictures must pass through `picturesServedAt`. */
+export function proseOf(study: { definition: Definition; pictures?: ReadonlyMap<string, Picture> } | null): Prose {
+  return study?.definition.markdown ? markdownProse(study.pictures) : PLAIN;
+}
+
+/** For documents and coders: gives each picture's description in its place. */
+export function describingProse({ definition }: { definition: Definition }): Prose {
+  return proseOf({ definition });
 }
 
 export function withoutMarkdown(text: string): string {
@@ -85,12 +115,17 @@ export function withoutMarkdown(text: string): string {
 }
 
 export function linesWithoutMarkdown(text: string, lineBreak = "\n"): string {
-  const tokens = markdown.parseInline(text, {}).flatMap(({ children }) => children ?? []);
-  return tokens.map(({ type, content }) => (type.endsWith("break") ? lineBreak : content)).join("");
+  const tokens = markdown.parseInline(describePictures(text), {}).flatMap(({ children }) => children ?? []);
+  return plainText(tokens, lineBreak);
 }
 
 /** Strips Markdown from every text of an item or variable, for tables, figures and sentences. */
 export function withoutMarks<Part>({ definition }: { definition: Definition }, part: Part): Part {
   if (!definition.markdown) return part;
-  return withTexts(part, (text) => (/[*\\]|\b_|_\b/.test(text) ? withoutMarkdown(text) : text));
+  return withTexts(part, (text) => (/[*\\]|\b_|_\b/.test(text) ? withoutMarkdown(text) : describePictures(text)));
+}
+
+/** Puts each picture's description in its place, in every text of `part`. Other Markdown stays. */
+export function withPicturesDescribed<Part>({ definition }: { definition: Definition }, part: Part): Part {
+  return definition.markdown ? withTexts(part, describePictures) : part;
 }

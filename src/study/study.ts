@@ -1,4 +1,5 @@
 import { versionOf } from "../base/digest.js";
+import type { Path } from "../base/problem.js";
 import { allConditions, type Condition, type Factor, factorsOf } from "../instrument/factors.js";
 import { answerVariables, type Item, resolveItem } from "../instrument/item.js";
 import type { Picture } from "../instrument/picture.js";
@@ -10,11 +11,12 @@ import {
   scalesOf,
 } from "../instrument/resolving/questionnaire.js";
 import { withValidation } from "../instrument/resolving/rule.js";
+import { notePictures } from "../instrument/resolving/text-pictures.js";
 import { resolveScores, type Score } from "../instrument/score.js";
 import { isReversed, type Variable } from "../instrument/variable.js";
 import { instrumentVersion } from "../instrument/version.js";
 import { type Correction, joinedVersions } from "./corrections.js";
-import { withoutMarks } from "./prose.js";
+import { withoutMarks, withPicturesDescribed } from "./prose.js";
 import type { Definition } from "./schema/definition.js";
 
 /** A study file expanded into one questionnaire per condition. They share item ids, formats and analysis tags. */
@@ -47,10 +49,15 @@ export interface Study extends Instrument {
 
 export function resolveInstrument(definition: Definition, findings: ResolveFindings): Instrument {
   const conditions = allConditions(definition);
-  const resolvers = conditions.map((condition) => ({
-    condition,
-    resolver: resolverFor(definition, conditions, condition, findings),
-  }));
+  const resolvers = conditions.map((condition) => {
+    const pictured = new Map<string, Path>();
+    const onFilled = (text: string, path: Path) => {
+      if (definition.markdown && text.includes("![") && !pictured.has(text)) pictured.set(text, path);
+    };
+    for (const [id, { labels, ends }] of Object.entries(definition.scales))
+      for (const label of labels ?? ends ?? []) onFilled(label, ["scales", id]);
+    return { condition, pictured, resolver: resolverFor(definition, conditions, condition, { ...findings, onFilled }) };
+  });
   const scales = scalesOf(definition);
   const demographics = resolvers.slice(0, 1).flatMap(({ resolver }) =>
     definition.demographics.map((item, index) => {
@@ -58,9 +65,11 @@ export function resolveInstrument(definition: Definition, findings: ResolveFindi
       return withValidation(resolveItem(item, scales, resolver, path), item, resolver, path);
     }),
   );
-  const questionnaires = resolvers.map(({ condition, resolver }) =>
-    resolveQuestionnaire(definition, condition, resolver, demographics, findings),
-  );
+  const questionnaires = resolvers.map(({ condition, resolver, pictured }) => {
+    const asked = resolveQuestionnaire(definition, condition, resolver, demographics, findings);
+    notePictures(asked, pictured, findings);
+    return asked;
+  });
   const items = [...(questionnaires[0]?.items.values() ?? [])].map(({ item }) => item);
   const named = (variable: Variable) => withoutMarks({ definition }, variable);
   for (const { variables } of questionnaires)
@@ -77,7 +86,7 @@ export function resolveInstrument(definition: Definition, findings: ResolveFindi
     items,
     variables,
     demographics,
-    demographicVariables: answerVariables(demographics),
+    demographicVariables: withPicturesDescribed({ definition }, answerVariables(demographics)),
     scores,
   };
 }

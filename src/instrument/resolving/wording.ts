@@ -9,6 +9,8 @@ export interface ResolveLog {
   problems: Problem[];
   /** Called with each text's length; may throw to enforce a size limit. Unset for a study loaded from the database. */
   onText?(characters: number, path: Path): void;
+  /** Called with each text once its placeholders are filled. */
+  onFilled?(text: string, path: Path): void;
 }
 
 /** Values for placeholders, and where the study file defines them. */
@@ -52,6 +54,7 @@ export class Resolver {
       path,
     );
     const text = fill(template, (name) => this.counted(this.variable(name, path), path));
+    this.notes.onFilled?.(text, path);
     return text.length > MAX_CHARACTERS ? this.error(path, `is longer than ${MAX_CHARACTERS} characters`) : text;
   }
 

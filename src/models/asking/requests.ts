@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/sum-of.js";
 import { isManipulationCheck } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
@@ -84,7 +85,9 @@ function turnAt(
   const taken = full && fit < full.items.length ? takeSteps(study, respondent, from, fit) : full;
   const [first, ...others] = taken?.items ?? [];
   if (!taken || !first) return null;
-  const turn = withOwner(form.prompt(study, { ...setup, role: respondent.role }, taken.steps), setup);
+  const earlier = before && setup.images ? [...(before.prompt.earlier ?? []), before.prompt] : [];
+  const picturesBefore = sumOf<Pick<Prompt, "images">>(earlier, ({ images }) => images.length);
+  const turn = withOwner(form.prompt(study, { ...setup, role: respondent.role, picturesBefore }, taken.steps), setup);
   const prompt = before ? continued(before, turn, respondent.role.system) : turn;
 
   const next = ({ value, text }: CountedReply, everyBranch?: true) => {

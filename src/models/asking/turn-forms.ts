@@ -4,6 +4,7 @@ import type { AnswerForm } from "../forms/answer-form.js";
 import type { QuestionnaireForm } from "../forms/questionnaire-form.js";
 import { questionnairePrompt, questionnaireTokens } from "../forms/questionnaire-prompt.js";
 import { partReadings } from "../forms/questionnaire-reader.js";
+import { withImageInText } from "../prompts/placed-pictures.js";
 import { itemPrompt, type PromptSetup, type PromptStep, placeholdersUsed } from "../prompts/prompt.js";
 import { type AskingWay, WAYS } from "./ways.js";
 
@@ -37,7 +38,9 @@ export function allowanceOf(maxTokens: number, form: RequestForm): number {
 function turnPrompt(study: Study, setup: PromptSetup, steps: PromptStep[]): Prompt<AnswerForm> {
   const last = steps.at(-1);
   if (!last?.item) throw new Error("A turn must end with an item.");
-  const passages = steps.flatMap((step) => (step.item ? [] : step));
+  const passages = steps.flatMap((step) =>
+    step.item ? [] : { ...step, passage: withImageInText(study, setup, step.passage) },
+  );
   const introduction = passages.find((step) => step.introduction)?.passage;
   const leadIn = passages.at(-1)?.leadIn && passages.at(-1)?.passage;
   const story = passages.flatMap(({ passage }) => (passage === introduction || passage === leadIn ? [] : passage));

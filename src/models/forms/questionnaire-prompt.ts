@@ -5,7 +5,7 @@ import { fill } from "../../instrument/resolving/template.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
 import { makePrompt, type Prompt } from "../calls/call.js";
-import { withoutEscapes } from "../prompts/escapes.js";
+import { hasTextPictures, withImageInText, withPicturesPlaced } from "../prompts/placed-pictures.js";
 import { type PromptSetup, type PromptStep, replyFormat } from "../prompts/prompt.js";
 import { needsPicturesPlaced } from "../prompts/repeated-questions.js";
 import { type AnswerForm, answerForm, kindOf, translatedNames } from "./answer-form.js";
@@ -34,7 +34,21 @@ export function questionnairePrompt(
   setup: PromptSetup,
   written: PromptStep[],
 ): Prompt<QuestionnaireForm> {
-  const steps = withoutEscapes(study, written);
+  const steps = written.map((step) =>
+    step.item ? step : { ...step, passage: withImageInText(study, setup, step.passage) },
+  );
+  const pageImages = new Set(steps.flatMap((step) => (step.item ? [] : (step.passage.image?.file ?? []))));
+  return withPicturesPlaced(study, setup, steps, [...pageImages], (texts, files) =>
+    stepsPrompt(study, setup, texts, files),
+  );
+}
+
+function stepsPrompt(
+  study: Study,
+  setup: PromptSetup,
+  steps: PromptStep[],
+  files: string[],
+): Prompt<QuestionnaireForm> {
   const { role, variant } = setup;
   const { wording, explanation } = variant;
   const items = steps.flatMap(({ item }) => item ?? []);
@@ -47,11 +61,8 @@ export function questionnairePrompt(
     prefix: wording.question,
     items: forms,
   };
-  const files = new Set(
-    setup.images ? steps.flatMap((step) => (step.item ? [] : (step.passage.image?.file ?? []))) : [],
-  );
-  const images = [...files].flatMap((file) => study.pictures.get(file) ?? []);
-  const placed = needsPicturesPlaced(study) ? [...files] : [];
+  const images = files.flatMap((file) => study.pictures.get(file) ?? []);
+  const placed = !hasTextPictures(study) && needsPicturesPlaced(study) ? files : [];
   const fillVars = withVars(variant, steps);
   const opening = [wording.questionnaire, images.length > 0 && wording.pictures].filter(Boolean).join("\n");
   const fields = questionnaireFields(

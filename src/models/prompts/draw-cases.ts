@@ -2,6 +2,7 @@ import { type Draw, drawValues, namesIn } from "../../instrument/draws.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
 import { allOf, drawTestsIn, holds, type Rule } from "../../instrument/rule.js";
 import { drawsByPlaceholder, textsIn } from "../../instrument/shown-page.js";
+import { picturesIn } from "../../instrument/text-pictures.js";
 
 type Drawn = ReadonlyMap<string, string>;
 
@@ -56,7 +57,7 @@ export function drawCases(asked: Questionnaire): Drawn[] {
 /** The values of a random placeholder worth testing. For plain text, two show whether it reaches the prompt. */
 function valuesThatDiffer({ values }: Draw, tested: boolean): Draw["values"] {
   const isSimple = ({ words }: Draw["values"][number]) =>
-    Object.keys(words).length === 1 && textsIn(words).flatMap(namesIn).length === 0;
+    Object.keys(words).length === 1 && textsIn(words).flatMap(namesIn).length === 0 && picturesIn(words).length === 0;
   if (tested || !values.every(isSimple)) return values;
   return [...new Map(values.map((value) => [JSON.stringify(value.words), value])).values()].slice(0, 2);
 }

@@ -6,7 +6,7 @@ import { sumOf } from "../../base/sum-of.js";
 import { MOST_LISTED, shortList } from "../../base/words/short-list.js";
 import { isManipulationCheck } from "../../instrument/answer.js";
 import { namesIn } from "../../instrument/draws.js";
-import { itemRule } from "../../instrument/flow.js";
+import { isForModels, itemRule } from "../../instrument/flow.js";
 import type { Item } from "../../instrument/item.js";
 import { defaultPresentation, type Presentation } from "../../instrument/presentation.js";
 import { itemsOf, type PageSection, type Questionnaire } from "../../instrument/questionnaire.js";
@@ -15,21 +15,24 @@ import { drawsByPlaceholder } from "../../instrument/shown-page.js";
 import { hasRows, storyCharacters, storyOf } from "../../instrument/story.js";
 import type { Study } from "../../study/study.js";
 import { requestsOf, turnsAfter } from "../asking/requests.js";
+import { decisiveDemographics } from "../asking/respondent.js";
 import { possibleView, viewOf } from "../asking/views.js";
 import { type AskingWay, WAYS } from "../asking/ways.js";
 import type { Prompt } from "../calls/call.js";
 import type { Caveat } from "../providers/caveats.js";
 import { drawCases } from "./draw-cases.js";
+import { hasTextPictures } from "./placed-pictures.js";
 import { type PromptSetup, placeholdersUsed, promptIn } from "./prompt.js";
 import {
   type Confusions,
   confusionsAmong,
   differingInPictures,
   differingInUnprintedWords,
+  isAnsweredByPicture,
   type Occasion,
   openViews,
 } from "./repeated-questions.js";
-import { optionLabels, shownUpTo } from "./shown-before.js";
+import { comparable, optionLabels, shownUpTo } from "./shown-before.js";
 
 /** A limit on all prompts together. Each repeats the stimuli before it, so the total grows quadratically. */
 const MAX_STORY_CHARACTERS = 200_000_000;
@@ -46,6 +49,8 @@ export interface LostDifference {
   conditions: [string, string];
   /** Another item with the same prompt. Absent if the difference is between two showings of this item. */
   otherItem?: string;
+  /** Set if the difference is between the item's own options. */
+  inOptions?: true;
   /** Whether sending the pictures would make the prompts differ. */
   picturesOnly: boolean;
 }
@@ -68,10 +73,14 @@ export function lostDifferences(
 
 function findDifferences(study: Study, asking: PromptChoices): LostDifference[] {
   const lossesWith = (images: boolean) =>
-    new Map([...betweenItems(study, { ...asking, images }), ...betweenRespondents(study, { ...asking, images })]);
+    new Map([
+      ...(images ? [] : betweenOptions(study, asking)),
+      ...betweenItems(study, { ...asking, images }),
+      ...betweenRespondents(study, { ...asking, images }),
+    ]);
   const lost = lossesWith(asking.images === true);
   const despitePictures = asking.images || study.pictures.size === 0 || lost.size === 0 ? lost : lossesWith(true);
-  return study.items.flatMap(({ id }) => {
+  return [...study.demographics, ...study.items].flatMap(({ id }) => {
     const loss = lost.get(id);
     return loss ? { ...(despitePictures.get(id) ?? loss), picturesOnly: !despitePictures.has(id) } : [];
   });
@@ -96,7 +105,10 @@ function betweenRespondents(study: Study, asking: PromptChoices, checks = false)
     const asked = respondents.filter(({ shown }) => shown.has(item));
     const shownIn = ({ shown }: (typeof respondents)[number]) => JSON.stringify(shown.get(item));
     if (new Set(asked.map(shownIn)).size < 2) return undefined;
-    for (const [prompt, [first, ...others]] of groupBy(asked, ({ promptOf }) => promptOf(item))) {
+    // A picture that is left out can leave a trace in a prompt's layout, which tells a model nothing.
+    const sameWords =
+      !asking.images && hasTextPictures(study) ? groupBy(asked, ({ shown }) => shown.get(item)?.words) : [];
+    for (const [prompt, [first, ...others]] of [...groupBy(asked, ({ promptOf }) => promptOf(item)), ...sameWords]) {
       const differing = others.filter((respondent) => prompt && shownIn(respondent) !== shownIn(first));
       const other = differing.find(({ id }) => id !== first.id) ?? differing[0];
       if (other) return [first.id, other.id];
@@ -116,6 +128,22 @@ function betweenRespondents(study: Study, asking: PromptChoices, checks = false)
   return losses;
 }
 
+/** The items whose options a model could not tell apart unless it is sent the pictures. */
+function betweenOptions(study: Study, asking: PromptChoices, checks = false): Map<string, Loss> {
+  const losses = new Map<string, Loss>();
+  const { inTurns } = wayOf(asking);
+  for (const asked of hasTextPictures(study) ? study.questionnaires : []) {
+    const shown = drawCases(asked).flatMap((draws) => {
+      const view = possibleView(study, { ...defaultPresentation(asked), draws }, inTurns ? "all" : "withoutAnswers");
+      return [...view.items.values()].flatMap(({ item }) => (isForModels(asked, item, checks) ? item : []));
+    });
+    for (const item of new Set([...(inTurns ? decisiveDemographics(study, asked) : []), ...shown]))
+      if (!losses.has(item.id) && isAnsweredByPicture(study, item))
+        losses.set(item.id, { item: item.id, conditions: [asked.condition, asked.condition], inOptions: true });
+  }
+  return losses;
+}
+
 /** For each item of a section that is repeated per row of a table, the ids of its copies. Innermost sections first. */
 function copiesIn(sections: PageSection[]): string[][] {
   return sections.flatMap((section) => {
@@ -131,7 +159,8 @@ function betweenItems(study: Study, asking: PromptChoices): Map<string, Loss> {
   const { inTurns, manyItems } = wayOf(asking);
   const prints = (name: string) => manyItems || placeholdersUsed(variant).has(name);
   const views = openViews(study, inTurns ? "all" : "withoutAnswers", { prints, images });
-  const inPictures = images && inTurns ? [] : differingInPictures(study, views, { prints, images });
+  const placed = images && (inTurns || hasTextPictures(study));
+  const inPictures = placed ? [] : differingInPictures(study, views, { prints, images });
   const confusions = [
     ...(images ? amongEarlierPictures(inPictures) : inPictures),
     ...differingInUnprintedWords(study, views, { prints, images }),
@@ -165,14 +194,16 @@ function sharingPrompts(study: Study, asking: PromptChoices, views: Questionnair
   const occasions = views.flatMap((view) =>
     [...shownUpTo(study, view)].map(([item, shown]) => ({ item, view, shown })),
   );
-  const statementOf = ({ item, view }: Occasion) => view.items.get(item)?.item.text;
+  const statementOf = ({ item, view }: Occasion) => comparable(study, view.items.get(item)?.item.text);
   const repeated = [...groupBy(occasions, statementOf).values()].filter((group) =>
     group.some(({ item }) => item !== group[0].item),
   );
-  const setup = { ...asking, role: NO_ROLE, images: false };
+  // A page's `image` is sure to be sent. One inside a text is sent only if the prompt prints that text.
+  const setup = { ...asking, role: NO_ROLE, images: asking.images && hasTextPictures(study) };
   return confusionsAmong(
     repeated.flat(),
-    ({ item, view, shown }) => wordsOf(promptIn(study, setup, view, item), asking.images ? shown.pictures : ""),
+    ({ item, view, shown }) =>
+      wordsOf(promptIn(study, setup, view, item), asking.images && !setup.images ? shown.pictures : ""),
     ({ shown }) => shown.words + shown.pictures,
   );
 }
@@ -233,11 +264,13 @@ export function askingProblem(
   const more = lost.length > named.length ? ` and ${lost.length - named.length} more` : "";
   const items = `${lost.length > 1 ? "items" : "item"} ${named.join(", ")}${more}`;
   const variant = study.definition.models.variants.length > 1 ? ` under variant ${asking.variant.id}` : "";
-  const { item, conditions, otherItem } = lost[0];
+  const { item, conditions, otherItem, inOptions } = lost[0];
   const where = conditions[0] === conditions[1] ? "whatever is drawn" : `in conditions ${conditions.join(" and ")}`;
   const same = otherItem
     ? `Models could not tell which stimulus is meant in ${items}${variant}: ${item} would read like ${otherItem}`
-    : `Models would get the same prompt for ${items} ${where}${variant}`;
+    : inOptions
+      ? `Models could not tell the options apart in ${items}`
+      : `Models would get the same prompt for ${items} ${where}${variant}`;
   const advice = byItem
     ? "A prompt by item holds no earlier question, and does not say which picture stood where. " +
       `Use ${remedy("asking", "conversation")}, or put what differs into a page's text or a group's leadIn before the item. Keep`
@@ -251,6 +284,9 @@ export function askingProblem(
 
 /** Why the manipulation checks cannot be asked with these choices, or null. A conversation holds all that they follow. */
 export function checksProblem(study: Study, asking: PromptChoices): string | null {
+  const pictured = asking.images ? [] : [...betweenOptions(study, asking, true).keys()];
+  if (pictured.length > 0)
+    return `Models could not tell the options apart in ${shortList(pictured)}. Send the pictures too, with ${remedy("images")}.`;
   if (wayOf(asking).inTurns) return null;
   const lost = betweenRespondents(study, asking, true);
   // A check tells conditions apart, so a random value that its prompt lacks does no harm.

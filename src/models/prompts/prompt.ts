@@ -11,12 +11,14 @@ import { viewOf } from "../asking/views.js";
 import { makePrompt, type Prompt } from "../calls/call.js";
 import type { AnswerForm } from "../forms/answer-form.js";
 import { itemWording, replySchema } from "../forms/prompt-wording.js";
-import { withoutEscapes } from "./escapes.js";
+import { withImageInText, withPicturesPlaced } from "./placed-pictures.js";
 
 export interface PromptSetup {
   role: Role;
   variant: Variant;
   images?: boolean;
+  /** How many pictures the earlier messages of a conversation hold. Their numbering goes on from there. */
+  picturesBefore?: number;
   settings?: { constrained?: boolean };
 }
 
@@ -53,17 +55,23 @@ export function promptIn(study: Study, setup: PromptSetup, asked: Questionnaire,
   if (!place) throw new UserError(`Study ${study.id} has no item "${itemId}".`);
   const { item, group } = place;
   const { leadIn, instruction } = group;
-  const stimuli = storyOf(asked, group);
+  const stimuli = storyOf(asked, group).map((passage) => withImageInText(study, setup, passage));
   const files = [...new Set([asked.introduction, ...stimuli].flatMap((passage) => passage?.image?.file ?? []))];
-  const introduction = asked.introduction?.text ?? "";
+  const introduction = (asked.introduction && withImageInText(study, setup, asked.introduction).text) ?? "";
   const story = storyParts(stimuli, setup.variant, [introduction, leadIn]);
   return itemPrompt(study, setup, { introduction, ...story, files, group: { leadIn, instruction }, item });
 }
 
 export function itemPrompt(study: Study, setup: PromptSetup, scene: Scene): Prompt<AnswerForm> {
-  const { introduction, title, story, files, group, item } = withoutEscapes(study, scene);
+  return withPicturesPlaced(study, setup, scene, scene.files, (texts, files) =>
+    scenePrompt(study, setup, { ...texts, files }),
+  );
+}
+
+function scenePrompt(study: Study, setup: PromptSetup, scene: Scene): Prompt<AnswerForm> {
+  const { introduction, title, story, files, group, item } = scene;
   const { role, variant } = setup;
-  const images = setup.images ? files.flatMap((file) => study.pictures.get(file) ?? []) : [];
+  const images = files.flatMap((file) => study.pictures.get(file) ?? []);
   const { language } = study.definition;
   const { form, options, layout, instruction: task } = itemWording(item, variant, replyFormat(setup), language);
 

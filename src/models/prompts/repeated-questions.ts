@@ -4,11 +4,14 @@ import { digest } from "../../base/digest.js";
 import { groupBy } from "../../base/group-by.js";
 import { memoized } from "../../base/memoized.js";
 import { namesIn } from "../../instrument/draws.js";
+import type { Item } from "../../instrument/item.js";
 import { defaultPresentation } from "../../instrument/presentation.js";
 import type { Questionnaire } from "../../instrument/questionnaire.js";
+import { picturesIn } from "../../instrument/text-pictures.js";
 import type { Study } from "../../study/study.js";
 import { possibleView } from "../asking/views.js";
-import { optionLabels, type PageElement, readThrough } from "./shown-before.js";
+import { hasTextPictures } from "./placed-pictures.js";
+import { comparable, optionLabels, type PageElement, readThrough } from "./shown-before.js";
 
 /** One item in one condition. Random placeholders stay unfilled, so two items cannot look equal by chance. */
 export interface Occasion {
@@ -78,11 +81,12 @@ export interface PromptContents {
 function sightingsIn(study: Study, view: Questionnaire, { prints, images }: PromptContents): Sighting[] {
   const texts = { printed: new Texts(), bare: new Texts(), words: new Texts(), pictures: new Texts() };
   let latestPicture: string | null = null;
+  // Ignore the numbers in the name of a random picture that is not sent. `betweenRespondents` checks that case.
+  const told = (pictures: string) => (!images && namesIn(pictures).length > 0 ? withoutCounters(pictures) : pictures);
   const see = ({ kind, value }: PageElement) => {
     if (kind === "question") return;
     if (kind === "picture") {
-      // Ignore the numbers in the name of a random picture that is not sent. `betweenRespondents` checks that case.
-      latestPicture = !images && namesIn(value).length > 0 ? withoutCounters(value) : value;
+      latestPicture = told(value);
       return texts.pictures.add(latestPicture);
     }
     texts.words.add(value);
@@ -98,7 +102,7 @@ function sightingsIn(study: Study, view: Questionnaire, { prints, images }: Prom
     };
   };
   const sightings: Sighting[] = [];
-  readThrough(study, view, { see, mark }, ({ item, instruction, value }) => {
+  readThrough(study, view, { see, mark }, ({ item, instruction, value, pictures }) => {
     const question = JSON.stringify([
       prints("groupInstruction") && instruction,
       prints("statement") && item.text,
@@ -110,7 +114,7 @@ function sightingsIn(study: Study, view: Questionnaire, { prints, images }: Prom
       printed: `${texts.printed.digest} ${question}`,
       printedWithoutCounters: `${texts.bare.digest} ${withoutCounters(question)}`,
       words: `${texts.words.digest} ${value}`,
-      pictures: `${texts.pictures.digest} ${latestPicture}`,
+      pictures: `${texts.pictures.digest} ${latestPicture} ${told(pictures)}`,
     });
   });
   return sightings;
@@ -118,7 +122,7 @@ function sightingsIn(study: Study, view: Questionnaire, { prints, images }: Prom
 
 const repeatsAQuestion = memoized((study: Study) => {
   const items = study.questionnaires.flatMap((asked) => [...asked.items.values()].map(({ item }) => item));
-  const byStatement = groupBy(items, ({ text }) => withoutCounters(text));
+  const byStatement = groupBy(items, ({ text }) => withoutCounters(comparable(study, text)));
   return [...byStatement.values()].some(([first, ...others]) => others.some(({ id }) => id !== first.id));
 });
 
@@ -150,6 +154,16 @@ export function differingInPictures(study: Study, views: Questionnaire[], sent: 
     views.flatMap((view) => sightingsIn(study, view, sent)),
     ({ printedWithoutCounters }) => printedWithoutCounters,
     ({ pictures }) => pictures,
+  );
+}
+
+/** Whether some of an item's options or scale labels cannot be told apart without their pictures. */
+export function isAnsweredByPicture(study: Study, item: Item): boolean {
+  if (!hasTextPictures(study)) return false;
+  const points = "scale" in item ? item.scale.labels : ("labels" in item && item.labels) || [];
+  const labels = [...optionLabels(item), ...points, ...(item.nonAnswers ?? []).map(({ label }) => label)];
+  return [...groupBy(new Set(labels), (label) => withoutCounters(comparable(study, label)))].some(
+    ([words, alike]) => picturesIn(alike).length > 0 && (words === "" || alike.length > 1),
   );
 }
 

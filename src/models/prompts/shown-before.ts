@@ -2,13 +2,16 @@ import { digest } from "../../base/digest.js";
 import { isManipulationCheck } from "../../instrument/answer.js";
 import type { Item } from "../../instrument/item.js";
 import type { Page, PageSection, Questionnaire, SectionBlock } from "../../instrument/questionnaire.js";
+import { withTexts } from "../../instrument/shown-page.js";
 import { blockRunsOf, passageOf } from "../../instrument/story.js";
+import { picturesIn } from "../../instrument/text-pictures.js";
 import type { Study } from "../../study/study.js";
+import { hasTextPictures, inWordsOnly } from "./placed-pictures.js";
 
-/** One thing on a page. The `kind` of a text is the name of its placeholder in prompt templates. */
+/** One thing on a page. The `kind` of a text is the name of its placeholder in prompt templates. Texts hold no pictures. */
 export type PageElement =
   | { kind: "introduction" | "title" | "story" | "leadIn" | "picture"; value: string }
-  | { kind: "question"; value: string; item: Item; instruction: string | null };
+  | { kind: "question"; value: string; item: Item; instruction: string | null; pictures: string };
 
 interface Observer {
   see(shown: PageElement): void;
@@ -50,7 +53,13 @@ export function readThrough(
     }
     // Sort shuffled blocks by content, so that two conditions do not differ merely by their order in the file.
     const contentOf = (run: SectionBlock[]) =>
-      run.flatMap(({ pages }) => pages.flatMap((page) => shownOn(study, page, false).map(({ value }) => value))).join();
+      run
+        .flatMap(({ pages }) =>
+          pages.flatMap((page) =>
+            shownOn(study, page, false).map((shown) => shown.value + ("pictures" in shown ? shown.pictures : "")),
+          ),
+        )
+        .join();
     const ordered = section.shuffle
       ? runs.map((run) => ({ run, content: contentOf(run) })).sort((a, b) => (a.content < b.content ? -1 : 1))
       : runs.map((run) => ({ run }));
@@ -67,17 +76,31 @@ export function readThrough(
 function shownOn(study: Study, page: Page, isIntroduction: boolean, checks = false): PageElement[] {
   const { title, text, image } = passageOf(page);
   const shown: PageElement[] = [];
-  if (title) shown.push({ kind: "title", value: title });
-  if (text) shown.push({ kind: isIntroduction ? "introduction" : "story", value: text });
-  if (image) shown.push({ kind: "picture", value: study.pictures.get(image.file)?.digest ?? image.file });
+  const identity = (file: string) => study.pictures.get(file)?.digest ?? file;
+  const picturesOf = (part: unknown) =>
+    (hasTextPictures(study) ? picturesIn(part) : []).map(({ file }) => identity(file)).join(" ");
+  const read = (kind: "introduction" | "title" | "story" | "leadIn", written: string | null) => {
+    const [words, pictures] = [comparable(study, written), picturesOf(written)];
+    if (words) shown.push({ kind, value: words });
+    if (pictures) shown.push({ kind: "picture", value: pictures });
+  };
+  read("title", title);
+  read(isIntroduction ? "introduction" : "story", text);
+  if (image) shown.push({ kind: "picture", value: identity(image.file) });
   for (const { leadIn, instruction, items } of page.groups) {
-    if (leadIn) shown.push({ kind: "leadIn", value: leadIn });
+    read("leadIn", leadIn);
     for (const item of items.filter((one) => !one.unsettled && (!one.check || (checks && isManipulationCheck(one))))) {
-      const value = JSON.stringify([instruction, item.text, ...optionLabels(item)]);
-      shown.push({ kind: "question", value, item, instruction });
+      const words = { item: comparable(study, item), instruction: comparable(study, instruction) || null };
+      const value = JSON.stringify([words.instruction, words.item.text, ...optionLabels(words.item)]);
+      shown.push({ kind: "question", value, ...words, pictures: picturesOf([instruction, item]) });
     }
   }
   return shown;
+}
+
+/** A part's words alone, whatever space its pictures took between them. */
+export function comparable<Part>(study: Study, part: Part): Part {
+  return hasTextPictures(study) ? withTexts(inWordsOnly(study, part), (text) => text.replace(/\s+/g, " ")) : part;
 }
 
 export function optionLabels(item: Item): string[] {
@@ -92,10 +115,13 @@ export function shownUpTo(
 ): Map<string, { words: string; pictures: string }> {
   const shownAt = new Map<string, { words: string; pictures: string }>();
   let soFar = { words: "", pictures: "" };
+  const add = (part: keyof typeof soFar, value: string) => {
+    soFar = { ...soFar, [part]: digest(JSON.stringify([soFar[part], value])) };
+  };
   const observer: Observer = {
-    see({ kind, value }) {
-      const part = kind === "picture" ? "pictures" : "words";
-      soFar = { ...soFar, [part]: digest(JSON.stringify([soFar[part], value])) };
+    see(shown) {
+      add(shown.kind === "picture" ? "pictures" : "words", shown.value);
+      if (shown.kind === "question" && shown.pictures) add("pictures", shown.pictures);
     },
     mark() {
       const before = soFar;

@@ -6,7 +6,9 @@ import { type Item, variablesOf } from "../../instrument/item.js";
 import { labelledPoints } from "../../instrument/items/slider.js";
 import { textWithTable } from "../../instrument/profile-table.js";
 import type { ItemGroup } from "../../instrument/questionnaire.js";
+import { possiblePictures } from "../../instrument/text-pictures.js";
 import { isReversed, type Variable } from "../../instrument/variable.js";
+import { withPicturesDescribed } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import type { Export } from "../format.js";
 import { designTable, ruleInWords } from "./codebook-design.js";
@@ -42,7 +44,7 @@ function itemTable(study: Study): Table {
     source: item.source,
     type: item.itemType,
     scale: item.measure === "rating" ? item.scale.id : null,
-    values: valuesOf(item),
+    values: valuesOf(withPicturesDescribed(study, item)),
     reversed: isReversed(item),
     required: item.required,
     scores: study.scores
@@ -157,6 +159,39 @@ function pageTable({ questionnaires }: Study): Table {
   };
 }
 
+function pictureTable({ definition, questionnaires }: Study): Table {
+  const rows = (definition.markdown ? questionnaires : []).flatMap((asked) =>
+    [...asked.pages.values()].flatMap(({ groups, ...page }) => {
+      const placed = (part: unknown, item: string | null) =>
+        possiblePictures(asked, part).map(({ file, description, drawn }) => ({
+          ...{ condition: asked.condition, page: page.id, item },
+          ...{ picture: file, alt: description, drawn },
+        }));
+      return [
+        ...placed(page, null),
+        ...groups.flatMap(({ items, ...group }) => [
+          ...placed(group, null),
+          ...items.flatMap((item) => placed(item, item.id)),
+        ]),
+      ];
+    }),
+  );
+  return {
+    id: "codebook_pictures",
+    title: "Pictures inside texts, in each condition",
+    columns: [
+      { ...CONDITION, label: "The condition's id" },
+      column("page", "The page's id"),
+      column("item", "The item in whose text or options it stands; empty for the page's own texts"),
+      column("picture", "Its file, in the study's folder"),
+      column("alt", "Its description, which the other tables print in its place"),
+      column("drawn", "Whether a draw or an answer decides that it is shown", "boolean"),
+    ],
+    rows,
+    notes: [],
+  };
+}
+
 function scaleTable({ variables, demographicVariables }: Study): Table {
   const scales = new Map(
     [...variables, ...demographicVariables].flatMap((item) =>
@@ -229,10 +264,13 @@ export function codebookTables({ dataset, tables }: Results, options: Pick<Expor
   const instrument = [
     itemTable(study),
     pageTable(study),
+    pictureTable(study),
     scaleTable(study),
     scoreTable(study),
     ...(hasDesign ? [design] : []),
-  ].filter(hasRows);
+  ]
+    .filter(hasRows)
+    .map((table) => ({ ...table, rows: withPicturesDescribed(study, table.rows) }));
   const data = dataFiles(options, [dataset.study]).map(({ id, title, columns }) => ({
     id,
     title,

@@ -25,7 +25,11 @@ interface Markup {
 function markedRuns(node: Markup, marks: IRunOptions): TextRun[] {
   const { nodeName: name } = node;
   if (name === "#text") return runs(node.textContent ?? "", marks);
-  const inherited = { bold: marks.bold || name === "STRONG" || name === "TH", italics: marks.italics || name === "EM" };
+  const inherited = {
+    bold: marks.bold || name === "STRONG" || name === "TH",
+    italics: marks.italics || name === "EM",
+    strike: marks.strike || name === "DEL" || undefined,
+  };
   const inner = [...node.childNodes].flatMap((child) => markedRuns(child, inherited));
   return name === "BR" ? runs("\n") : name === "TD" || name === "TH" ? [...inner, ...runs(" | ")] : inner;
 }

@@ -4,9 +4,11 @@ import { IMPLICIT_FACTOR } from "../../instrument/factors.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
 import type { ProfileTable } from "../../instrument/profile-table.js";
 import type { ItemGroup, Page, PageSection } from "../../instrument/questionnaire.js";
+import { questionnaire } from "../../instrument/questionnaire.js";
+import { possiblePictures } from "../../instrument/text-pictures.js";
 import { heading, notes, type PlanBlock, paragraphs, subheading, table } from "../../report/document/blocks.js";
 import { longConjoints } from "../../study/long-format.js";
-import { proseOf } from "../../study/prose.js";
+import { describingProse, withPicturesDescribed } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { formatWords, plainRule, remarksOn } from "./item-words.js";
 import { stretchesOf } from "./shared-wording.js";
@@ -44,7 +46,7 @@ class Transcript {
   private readonly variables;
 
   constructor(private readonly study: Study) {
-    this.prose = proseOf(study);
+    this.prose = describingProse(study);
     this.variables = [...study.demographics, ...study.items].flatMap(variablesOf);
   }
 
@@ -63,7 +65,7 @@ class Transcript {
       const [before, after] = [/^\s/, /\s$/].map((space) => space.exec(first)?.[0] ?? "");
       return `${before}[${this.numbers.get(key)}: ${first.trim() || "(nothing)"}]${after}`;
     };
-    return stretchesOf([...parts.values()].map((part) => words(part) || ""))
+    return stretchesOf([...parts.values()].map((part) => withPicturesDescribed(this.study, words(part) || "")))
       .map((stretch) => (typeof stretch === "string" ? stretch : marked(stretch)))
       .join("");
   }
@@ -114,22 +116,29 @@ class Transcript {
   }
 
   private pictures(pages: ByCondition<Page>): void {
-    const uses = [...pages].flatMap(([condition, { image }]) =>
-      image ? (image.files ?? [image.file]).map((file) => ({ condition, file, drawn: !!image.files })) : [],
-    );
+    const uses = [...pages].flatMap(([condition, page]) => {
+      const { image } = page;
+      const above = image ? (image.files ?? [image.file]).map((file) => ({ file, drawn: !!image.files })) : [];
+      const inTexts = this.study.definition.markdown
+        ? possiblePictures(questionnaire(this.study, condition), page)
+        : [];
+      return [...above, ...inTexts].map((use) => ({ description: "", ...use, condition }));
+    });
     const pictures = [...groupBy(uses, ({ file }) => file)].flatMap(([file, used]) => {
       const picture = this.study.pictures.get(file);
       const who = conditionsInWords(
         this.study,
         used.map(({ condition }) => condition),
       );
+      const [{ drawn, description }] = used;
+      const caption = `${who === "All" ? "All conditions" : who}${drawn ? `, as drawn: ${file}` : ""}`;
       return picture
-        ? { picture, caption: `${who === "All" ? "All conditions" : who}${used[0].drawn ? `, as drawn: ${file}` : ""}` }
+        ? { picture, caption: description ? `${caption} (${this.prose.words(description)})` : caption }
         : [];
     });
     if (pictures.length === 0) return;
     const alt = this.merged(pages, ({ image }) => image?.alt);
-    this.blocks.push({ kind: "pictures", pictures }, ...notes(`Description for screen readers: ${alt}`));
+    this.blocks.push({ kind: "pictures", pictures }, ...notes(alt && `Description for screen readers: ${alt}`));
   }
 
   private profiles(tables: ByCondition<ProfileTable>): void {

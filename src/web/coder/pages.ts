@@ -6,7 +6,7 @@ import { seenByWriter } from "../../dataset/seen.js";
 import { type Coding, splitCodes } from "../../store/coding/codings.js";
 import type { SubsampleText } from "../../store/coding/subsamples.js";
 import type { Db } from "../../store/tables.js";
-import { proseOf } from "../../study/prose.js";
+import { describingProse } from "../../study/prose.js";
 import { field, fields } from "../researcher/forms.js";
 
 /** Keyboard shortcuts for the codebook's categories, in order. 0 is for "None of these". */
@@ -50,7 +50,7 @@ export async function codingForm(db: Db, scheme: Scheme, drawn: SubsampleText, t
     language: study.definition.language,
     simulated: origin === "simulated",
     question: codebook.showQuestion ? questionToCode(study, await seenByWriter(db, study, drawn), item) : null,
-    prose: proseOf(study),
+    prose: describingProse(study),
     instructions: codebook.instructions,
     boxes: boxesOf(codes.some(({ id }) => id === codebook.whenNoneFits) ? codes : [...codes, NONE], ticks, given),
     notes: given.filter(({ note }) => note),

@@ -1,11 +1,11 @@
-import { imageDimensionsFromData } from "image-dimensions";
 import { remembering } from "../../base/remembering.js";
 import { FOCUS_FIELD } from "../../humans/pages/form.js";
 import { type PageStep, progressOf } from "../../humans/pages/step.js";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
-import type { Picture } from "../../instrument/picture.js";
+import { sizeOf } from "../../instrument/picture.js";
 import { itemsOf, type Page } from "../../instrument/questionnaire.js";
+import { picturesServedAt } from "../../study/markdown-pictures.js";
 import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { picturesPath } from "../context.js";
@@ -51,7 +51,7 @@ export function questionPage(
   const notice = sent?.notice && say(sent.notice, { seconds: sent.secondsLeft ?? 0 });
   const alarm = (notice || problems.length > 0) && say("problemsTitle");
   const title = [alarm, heading && prose.words(heading), place].filter(Boolean).join(" · ");
-  return framedPage({ ...frame, progress: { ...counts, inWords: place }, countsFocus }, title, "question-page", {
+  const html = framedPage({ ...frame, progress: { ...counts, inWords: place }, countsFocus }, title, "question-page", {
     heading: prose.inline(heading ?? place),
     headed: heading !== null,
     text: prose.blocks(page.text),
@@ -72,6 +72,7 @@ export function questionPage(
     holdsEnter: items.some(mayBeOverlooked),
     last: reached.page === reached.pages,
   });
+  return picturesServedAt(picturesPath(frame.base, study), html);
 }
 
 /** Whether pressing Enter could submit the page before the participant has reached all of this item's fields. */
@@ -102,10 +103,4 @@ function imageOf(base: string, study: Study, { image }: Page) {
   if (!picture) return null;
   const path = `${picturesPath(base, study)}/${picture.digest}`;
   return { path, alt: proseOf(study).words(image.alt), size: sizeOf(picture) };
-}
-
-/** A PNG's size, so that the page reserves its space and the answers do not shift when it loads. */
-function sizeOf({ mediaType, bytes }: Picture) {
-  // The library copies its input, so it is given only the header.
-  return mediaType === "image/png" ? imageDimensionsFromData(bytes.subarray(0, 64)) : undefined;
 }

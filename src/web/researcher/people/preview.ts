@@ -8,8 +8,9 @@ import type { Rule } from "../../../instrument/rule.js";
 import { categoriesOf, isReversed, valueRange } from "../../../instrument/variable.js";
 import { type PromptSetup, promptFor } from "../../../models/prompts/prompt.js";
 import { ruleInWords } from "../../../report/data/codebook-design.js";
+import { picturesServedAt } from "../../../study/markdown-pictures.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
-import { proseOf } from "../../../study/prose.js";
+import { type Prose, proseOf, withPicturesDescribed } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
 import { participantPath, picturesPath, type WebContext } from "../../context.js";
 import { field } from "../forms.js";
@@ -35,7 +36,7 @@ export function previewRoutes({ store, base }: WebContext): Router {
     const page = choose("page", pages, pages.find(({ groups }) => groups.length > 0)?.id);
     if (!page) return next();
 
-    const prose = proseOf(study);
+    const prose = servedProse(study, base);
     const picture = study.pictures.get(page.image?.file ?? "");
     const select = (label: string, name: string, chosen: string, among: { id: string; label?: string }[]) => ({
       ...{ label, name, chosen },
@@ -53,7 +54,7 @@ export function previewRoutes({ store, base }: WebContext): Router {
         select("Model's role", "role", role.id, roles),
         select("Prompt variant", "variant", variant.id, variants),
       ],
-      profiles: textWithTable({ text: null, table: page.table }),
+      profiles: withPicturesDescribed(study, textWithTable({ text: null, table: page.table })),
       hasOpenWords: asked.draws.length + asked.quotes.length > 0,
       picturePath: picture && `${picturesPath(base, study)}/${picture.digest}`,
       pageNotes: [
@@ -65,7 +66,7 @@ export function previewRoutes({ store, base }: WebContext): Router {
       ].filter(Boolean),
       groups: page.groups.map((group) => ({
         preface: prose.blocks(group.leadIn) + prose.blocks(group.instruction),
-        items: group.items.map((item) => besideItsPrompt(study, asked, item, { role, variant })),
+        items: group.items.map((item) => besideItsPrompt(study, prose, asked, item, { role, variant })),
       })),
     });
   });
@@ -80,8 +81,14 @@ export function previewRoutes({ store, base }: WebContext): Router {
   return routes;
 }
 
-function besideItsPrompt(study: Study, asked: Questionnaire, item: Item, setup: PromptSetup) {
+/** Shows the pictures. One that is drawn for each respondent has no file yet, and so stays as it is written. */
+function servedProse(study: Study, base: string): Prose {
   const prose = proseOf(study);
+  const served = (html: string) => picturesServedAt(picturesPath(base, study), html);
+  return { ...prose, blocks: (text) => served(prose.blocks(text)), inline: (text) => served(prose.inline(text)) };
+}
+
+function besideItsPrompt(study: Study, prose: Prose, asked: Questionnaire, item: Item, setup: PromptSetup) {
   const rule = itemRule(asked, item.id);
   const withheld =
     (item.check && `This ${item.check.kind} check is for people only.`) ??
