@@ -136,6 +136,10 @@ interface:
   tickAll: Marque todas las que correspondan.
   rankAll: Asigne a cada opción un puesto distinto, del 1 (primero) al {max} (último).
   numberRange: Indique un número de {min} a {max}.
+  allocate: Las cantidades deben sumar {total}. Una casilla vacía cuenta como 0.
+  runningTotal: Suma
+  timeLimit: Esta página avanzará sola tras {seconds} segundos. Se guardará lo que haya respondido hasta entonces.
+  timeLimitByHand: Tiene {seconds} segundos para esta página. Cuando pasen, continúe aunque no haya terminado.
   readingTime: Podrá continuar tras {seconds} segundos en esta página.
   tooSoon: Dedique un poco más de tiempo a esta página. Podrá continuar en {seconds} s. Sus respuestas se conservan.
   keepLink: Para hacer una pausa, guarde esta página en sus marcadores. Es su enlace personal; no lo comparta.
@@ -159,6 +163,8 @@ interface:
   specifiedMissing: "Ha elegido «{option}». Escriba su respuesta en la casilla que hay al lado."
   typedBesideNonAnswer: "Ha elegido «{option}» y también ha escrito una respuesta. Vacíe la casilla o desmarque «{option}»."
   explanationAlone: Ha escrito sus razones, pero no ha respondido. Responda a la pregunta o borre las razones.
+  wrongTotal: Sus cantidades suman {sum}. Deben sumar {total}.
+  answerNotValid: Esta respuesta no se admite aquí. Revísela, por favor.
   rankEachOnce: "Use una sola vez cada puesto del 1 al {max}."
   textTooShort: "Escriba al menos {min} caracteres."
   textTooLong: No use más de {max} caracteres.
@@ -235,6 +241,7 @@ models:
     rate: "Valore el enunciado siguiente en esta escala:"
     chooseOne: "Responda a la pregunta siguiente eligiendo una de estas opciones:"
     chooseSeveral: "Responda a la pregunta siguiente eligiendo todas las opciones que correspondan:"
+    allocate: "Responda a la pregunta siguiente repartiendo {total} entre estas opciones:"
     rank: "Responda a la pregunta siguiente ordenando estas opciones:"
     giveNumber: Responda a la pregunta siguiente con un número.
     write: Responda a la pregunta siguiente con sus propias palabras.
@@ -243,6 +250,8 @@ models:
     forQuestions: "De {first} a {last}:"
     forQuestion: "Para {first}:"
     specify: (si la elige, añada sus propias palabras entre paréntesis tras la letra)
+    leaveBox: Dejar esta casilla sin marcar
+    sliderStart: El control deslizante empieza en {start}.
     exclusive: (no se puede combinar con otra opción)
     nonAnswers: "O bien, palabra por palabra:"
     linesLayout: "Conteste exactamente con este formato:"
@@ -264,6 +273,8 @@ models:
     atMost: como máximo {max}
     steps: en pasos de {step}
     leastLength: de al menos {min} caracteres
+    amounts: un número para cada opción, que sumen exactamente {total}, con la forma {example}
+    wholeAmounts: solo números enteros
     shares: un porcentaje para cada respuesta, que sumen 100, con la forma {example}
     orElse: o {answer}
     # Never sent to a model. A reply that opens with one of these counts as a refusal, and not as an answer.

@@ -69,9 +69,10 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await open("q1_3: Who should replace them?");
     await field("Type").selectOption("text");
     await page.getByLabel("Max length").waitFor({ state: "attached" });
-    await page.getByLabel("Rule 1 is about").selectOption("item:q1_2");
-    await page.getByLabel("Test of rule 1").selectOption("is at least");
-    await page.getByLabel("Answers of rule 1").fill("4");
+    const showIf = page.getByRole("group", { name: "Show only if" });
+    await showIf.getByLabel("Rule 1 is about").selectOption("item:q1_2");
+    await showIf.getByLabel("Test of rule 1").selectOption("is at least");
+    await showIf.getByLabel("Answers of rule 1").fill("4");
     await page.locator("#view").getByText("Shown with every follow-up").waitFor();
     await inspect("item");
     await open("Publish…");
