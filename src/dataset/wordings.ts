@@ -10,6 +10,7 @@ import { revisionsTaken } from "../store/participants/wordings.js";
 import type { Span } from "../store/samples/participants.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { withPicturesDescribed } from "../study/prose.js";
 import type { Study } from "../study/study.js";
 
 type Demographics = Record<string, Value>;
@@ -73,7 +74,7 @@ export async function readWordings(db: Db, study: Study, origin: Origin, span?: 
 /** Adds a demographic item for each wording in `answered`, which must be in order of first use. */
 export function withWordings(study: Study, answered: Item[]): Study {
   const demographics = [...itemsByWording(study, answered).values()];
-  return { ...study, demographics, demographicVariables: answerVariables(demographics) };
+  return { ...study, demographics, demographicVariables: withPicturesDescribed(study, answerVariables(demographics)) };
 }
 
 /**

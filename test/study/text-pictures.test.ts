@@ -66,8 +66,10 @@ test("the version follows a picture's content and not its name, and swapped pict
 
 test("an export prints descriptions, lists the files, and keeps struck-out words marked", async () => {
   const [cwd, folder] = [
-    scratchFolder({ "people.csv": "condition,pick,like\na,o0,1\nb,Gold lamp,2\n" }),
-    picturedFolder(EVERYWHERE),
+    scratchFolder({ "people.csv": "condition,pet,pick,like\na,o0,o0,1\nb,o1,Gold lamp,2\n" }),
+    picturedFolder(EVERYWHERE, {
+      demographics: [{ ...pick(shown("red", "Cat"), shown("blue", "Dog")), id: "pet", text: shown("gold") }],
+    }),
   ];
   await twinpanel(["import", folder, "people.csv"], { cwd });
   await twinpanel(["export", folder, "--out", "out", "--format", "csv"], { cwd });

@@ -1,9 +1,11 @@
 // Conjoint data in the long format, which the command `import` reads back.
+
 import type { Dataset } from "../../analysis/dataset.js";
 import type { Column, Row } from "../../analysis/table.js";
 import { entryOf } from "../../base/record.js";
 import { variablesOf } from "../../instrument/item.js";
 import { type LongColumn, longConjoints } from "../../study/long-format.js";
+import { withPicturesDescribed } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { column, type DataFile, modelRespondents } from "./data-file.js";
 import { modelLayout, participantsFile, variableColumn } from "./respondents.js";
@@ -81,7 +83,7 @@ function wideModelLayout(dataset: Dataset) {
   const wide = [
     column("id", "The id of a twin's participant or of an imported row; otherwise as in the column respondent"),
     ...columns.filter(({ id }) => !taken.has(id)),
-    ...variables.map((variable) => variableColumn(variable, variable.text)),
+    ...variables.map((variable) => variableColumn(variable, withPicturesDescribed(study, variable.text))),
   ];
   return { parts, variables, ...longLayout(study, wide) };
 }

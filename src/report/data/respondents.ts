@@ -6,6 +6,7 @@ import { scoreOf } from "../../instrument/score.js";
 import type { Variable } from "../../instrument/variable.js";
 import { explanationsOf } from "../../store/samples/participants.js";
 import type { Db } from "../../store/tables.js";
+import { withPicturesDescribed } from "../../study/prose.js";
 import { standingOf } from "../../study/standing.js";
 import {
   CONDITION,
@@ -35,7 +36,9 @@ function isExplained({ id, explain }: Item, { explained }: Dataset): boolean {
 
 function answerColumns(item: Item, dataset: Dataset, label?: string): Column[] {
   const reasons = column(`${item.id}_explanation`, `The reasons given for ${item.id}`);
-  const values = variablesOf(item).map((variable) => variableColumn(variable, label ?? variable.text));
+  const values = withPicturesDescribed(dataset.study, variablesOf(item)).map((variable) =>
+    variableColumn(variable, label ?? variable.text),
+  );
   return isExplained(item, dataset) ? [...values, reasons] : values;
 }
 

@@ -11,6 +11,7 @@ import { designTable } from "../../report/data/codebook-design.js";
 import { heading, notes, type PlanBlock, paragraphs, table } from "../../report/document/blocks.js";
 import { conjointSentences } from "../../report/text/design-methods.js";
 import { longConjoints } from "../../study/long-format.js";
+import { withPicturesDescribed } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { furtherAnalysisBlocks } from "./further-analyses.js";
 import { plainRule } from "./item-words.js";
@@ -44,7 +45,7 @@ export function designBlocks(study: Study): PlanBlock[] {
   );
   const filled = open.map((row) => [
     `{${row.id}}`,
-    String(row.text || "(nothing)"),
+    withPicturesDescribed(study, String(row.text || "(nothing)")),
     row.kind === "draw" ? `drawn at random${weights.get(row)}${row.rule ? `; ${row.rule}` : ""}` : String(row.rule),
     conditionsInWords(study, String(row.conditions).split(";")),
   ]);
@@ -68,7 +69,7 @@ export function designBlocks(study: Study): PlanBlock[] {
 
 export function exclusionBlocks({ definition, demographics, items, questionnaires }: Study): PlanBlock[] {
   const { eligibility, quality } = definition.fielding;
-  const variables = demographics.flatMap(variablesOf);
+  const variables = withPicturesDescribed({ definition }, demographics.flatMap(variablesOf));
   const eligible = eligibility.map(
     ({ item, ...test }) => plainRule({ item, variable: item, ...test }, variables) ?? "",
   );

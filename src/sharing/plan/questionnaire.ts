@@ -124,18 +124,20 @@ class Transcript {
         : [];
       return [...above, ...inTexts].map((use) => ({ description: "", ...use, condition }));
     });
-    const pictures = [...groupBy(uses, ({ file }) => file)].flatMap(([file, used]) => {
-      const picture = this.study.pictures.get(file);
-      const who = conditionsInWords(
-        this.study,
-        used.map(({ condition }) => condition),
-      );
-      const [{ drawn, description }] = used;
-      const caption = `${who === "All" ? "All conditions" : who}${drawn ? `, as drawn: ${file}` : ""}`;
-      return picture
-        ? { picture, caption: description ? `${caption} (${this.prose.words(description)})` : caption }
-        : [];
-    });
+    const pictures = [...groupBy(uses, ({ file, description }) => `${file}\n${description}`).values()].flatMap(
+      (used) => {
+        const [{ file, drawn, description }] = used;
+        const picture = this.study.pictures.get(file);
+        const who = conditionsInWords(
+          this.study,
+          used.map(({ condition }) => condition),
+        );
+        const caption = `${who === "All" ? "All conditions" : who}${drawn ? `, as drawn: ${file}` : ""}`;
+        return picture
+          ? { picture, caption: description ? `${caption} (${this.prose.words(description)})` : caption }
+          : [];
+      },
+    );
     if (pictures.length === 0) return;
     const alt = this.merged(pages, ({ image }) => image?.alt);
     this.blocks.push({ kind: "pictures", pictures }, ...notes(alt && `Description for screen readers: ${alt}`));

@@ -3,6 +3,7 @@ import { type ByItemType, forItem, type Item } from "../../instrument/item.js";
 import { TICKED } from "../../instrument/items/multiple.js";
 import { optionVariableId } from "../../instrument/items/options.js";
 import { labelledPoints } from "../../instrument/items/slider.js";
+import { withoutPictures } from "../../instrument/text-pictures.js";
 import type { Scale } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
@@ -56,7 +57,13 @@ const ROW_WIDTH = 78;
 const PHONE_ROW_WIDTH = 36;
 
 function longestWordIn(labels: string[]) {
-  return Math.max(...labels.flatMap((label) => label.split(/\s+/).map((word) => word.length)));
+  return Math.max(
+    ...labels.flatMap((label) =>
+      withoutPictures(label)
+        .split(/\s+/)
+        .map((word) => word.length),
+    ),
+  );
 }
 
 /**

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { presentationOf } from "../../../src/humans/presentation.js";
 import { fieldingWarnings } from "../../../src/humans/readiness.js";
 import { WIDGET_ITEMS } from "../../support/every-widget.js";
+import { COLOURS, EVERYWHERE, picturedStudy } from "../../support/pictured-study.js";
 import { HOME, startDashboard } from "./dashboard.js";
 
 const [mood, ...others] = WIDGET_ITEMS;
@@ -31,4 +32,12 @@ test("the preview shows every kind of item with its rule, and starts with the dr
   await researcher.post(`${HOME}/preview`, { condition: "b", draw_price: "50" });
   const [row] = await rows("participants");
   expect(presentationOf(study, row)).toMatchObject({ condition: "b", draws: new Map([["price", "50"]]) });
+});
+
+test("the preview shows the pictures inside texts and options", async () => {
+  const { researcher } = await startDashboard({}, { study: await picturedStudy(EVERYWHERE) });
+  await researcher.open(`${HOME}/preview`);
+  const picture = researcher.document.querySelector('.answers img[alt="Gold lamp"]');
+  const { type, body } = await researcher.download(new URL(picture.getAttribute("src"), researcher.url).href);
+  expect([type, body]).toEqual(["image/png", COLOURS["gold.png"]]);
 });
