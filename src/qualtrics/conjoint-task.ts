@@ -154,7 +154,7 @@ function ratingsIn(question: QsfQuestion, text: string, note: (text: string) => 
   const required = question.Validation.Settings.ForceResponse;
   const asked =
     type === "Slider"
-      ? { format: sliderOf(question, note), meanings: [] }
+      ? { format: sliderOf(question), meanings: [] }
       : type === "Matrix" && selector === "Likert" && SubSelector !== "MultipleAnswer"
         ? scaleOf(question, "Answers", true, note)
         : type === "MC" && ONE_ANSWER.test(selector)
@@ -191,17 +191,16 @@ function scaleOf(question: QsfQuestion, side: "Choices" | "Answers", ordered: bo
   return { format: { settings, scale: { ...scale, ...(descending && { descending }) } }, meanings };
 }
 
-function sliderOf({ Configuration: set, Labels, Selector }: QsfQuestion, note: (text: string) => void): RatingFormat {
+function sliderOf({ Configuration: set, Labels, Selector }: QsfQuestion): RatingFormat {
   const min = Number(set.CSSliderMin ?? 0);
   const max = Number((Selector === "STAR" ? set.StarCount : undefined) ?? set.CSSliderMax ?? 100);
   const grid = set.SnapToGrid ? (max - min) / Number(set.GridLines) : Number.NaN;
   const step = Number.isInteger(grid) ? grid : Number(`1e-${set.NumDecimals ?? 0}`);
   const words = Labels.map(({ Display }) => fromHtml(Display).paragraphs.join(" "));
-  const ends = words.length > 1 && words[0] && words.at(-1) ? [words[0], words.at(-1)] : undefined;
-  const dropped = (ends ? words.slice(1, -1) : words).filter(Boolean);
-  if (dropped.length > 0) note(`A slider has words only at its two ends, so “${dropped.join("”, “")}” is left out.`);
+  // A lone label stands in the middle.
+  const labels = words.some(Boolean) && (words.length > 1 ? words : ["", ...words, ""]);
   const nonAnswers = set.NotApplicable && [{ id: "na", label: "Not applicable" }];
-  return { settings: { type: "slider", min, max, step, ...(ends && { ends }), ...(nonAnswers && { nonAnswers }) } };
+  return { settings: { type: "slider", min, max, step, ...(labels && { labels }), ...(nonAnswers && { nonAnswers }) } };
 }
 
 /** The one rating that `rated` asks of each profile. Null unless they differ only in the profile's name. */

@@ -11,6 +11,7 @@ import { type LevelSource, levelCodes, levelSources } from "./levels.js";
 import type { ImportMap } from "./map/map-file.js";
 import { valueKindOf } from "./map/value-kind.js";
 import { bareWords, excerpt, listed } from "./map/wording.js";
+import { type ProfileTables, planProfileTables } from "./profile-tables.js";
 import { type CellReader, type Coding, cellReader, codingOf, describeFormat } from "./rows/cell-reader.js";
 import { type OpenQuestion, openQuestions } from "./undecided.js";
 
@@ -41,6 +42,7 @@ export interface ImportPlan {
   weight: FileColumn | undefined;
   condition: ConditionSource;
   levels: LevelSource[];
+  tables: ProfileTables[];
   fields: PlannedField[];
   absent: ImportField[];
   undecided: OpenQuestion[];
@@ -151,9 +153,10 @@ export function planImport(
   const finder = { bind, bindListed, metadata, problems };
   const levels = levelSources(study, layout, map, finder);
   const condition = conditionSource(study, map, fields, levels, finder);
+  const tables = planProfileTables(study, map, finder);
   const undecided = openQuestions(map, finder);
   return {
-    plan: { layout, map, id, finished, weight, condition, levels, fields, absent, undecided, metadata, bound },
+    plan: { layout, map, id, finished, weight, condition, levels, tables, fields, absent, undecided, metadata, bound },
     problems,
   };
 }

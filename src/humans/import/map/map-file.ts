@@ -38,6 +38,19 @@ const arms = recordOf(z.array(text));
 /** A question for the researcher, on whose answer it depends who is analysed. */
 const undecided = z.strictObject({ ask: text, column: text.optional() });
 
+/** One name, in which `{task}` stands for the task's number, or a list with a name for each task. */
+const perTask = z.union([text, z.array(text)], { error: "must be a name, or a list with one for each task" });
+const profileRow = z
+  .strictObject({ attribute: perTask.optional(), label: perTask.optional(), profiles: z.array(perTask) })
+  .refine(({ attribute, label }) => (attribute === undefined) !== (label === undefined), {
+    error: "needs either an attribute, or as label the column that names it",
+  });
+const profileTables = z.strictObject({
+  rows: z.array(profileRow),
+  labels: recordOf(text).optional(),
+  codes: recordOf(recordOf(text)).optional(),
+});
+
 const mapSchema = z.strictObject({
   sheet: text.optional(),
   id: text.nullable().optional(),
@@ -59,6 +72,7 @@ const mapSchema = z.strictObject({
   arms: recordOf(arms).optional(),
   undecided: z.array(undecided).nullish(),
   orders: recordOf(recordOf(z.array(text))).optional(),
+  conjoints: recordOf(profileTables).optional(),
   condition: condition.optional(),
   missing: z.array(text).optional(),
   decimalMark: z.enum([".", ","]).optional(),

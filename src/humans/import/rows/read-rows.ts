@@ -11,6 +11,7 @@ import { stratumOf } from "../../strata.js";
 import type { ImportErrors } from "../errors.js";
 import { holdsValue } from "../layout.js";
 import type { ImportPlan } from "../plan.js";
+import { readProfileTables } from "../profile-tables.js";
 import type { RowsAtStake } from "../undecided.js";
 import { isGiven, itemReader, type ReadColumn, takeCell } from "./answers.js";
 import { type FlowCheck, flowChecker } from "./row-flow.js";
@@ -97,6 +98,9 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     const { pages: pageOrder, ...orders } = asked
       ? ordersOf(row, asked, (id) => isAnswered(places.get(id)))
       : NO_ORDERS;
+    const tables = readProfileTables(asked ? plan.tables : [], row, errors);
+    design.draws = new Map([...design.draws, ...tables.draws]);
+    orders.items = new Map([...orders.items, ...tables.orders]);
     const { screenedOut, ...flow } = checkFlow({ ...response, pageOrder }, condition, design.draws);
     if (screenedOut && !statesStatus && !plan.map.keep?.includes("screened")) {
       read.atStake.screensOut = true;
