@@ -61,7 +61,8 @@ const patternOf = memoized(({ matches = "" }: AnswerTest) => compilePattern(matc
 function passes(test: AnswerTest, value: Value | undefined) {
   const { oneOf, min, max, contains, matches } = test;
   if (value === undefined) return false;
-  if (matches !== undefined) return patternOf(test).test(String(value));
+  // The page drops spaces around what people type, but an imported text keeps them.
+  if (matches !== undefined) return patternOf(test).test(String(value).trim());
   if (contains !== undefined) return String(value).toLowerCase().includes(contains.toLowerCase());
   if (oneOf) return oneOf.includes(value);
   return typeof value !== "number" || (value >= (min ?? value) && value <= (max ?? value));
