@@ -1,5 +1,6 @@
 // Gathers a conjoint's attributes and their values from the profiles that an export's respondents were given.
 import { groupBy } from "../base/group-by.js";
+import { sumOf } from "../base/sum-of.js";
 import { fieldsOf, type ProfileTable, withoutEmphasis } from "./conjoint-table.js";
 import { fromHtml } from "./markdown.js";
 import type { FieldValues } from "./responses.js";
@@ -26,6 +27,7 @@ export interface SeenProfiles {
   reshuffled: boolean;
 }
 
+/** Of all attributes together, since every pair of values is counted. */
 const MAX_VALUES = 1000;
 const byText = ({ text: left }: Seen, { text: right }: Seen) => left.localeCompare(right, "en", { numeric: true });
 
@@ -90,7 +92,8 @@ export function seenProfiles(tables: ProfileTable[], { rows: count, columns }: F
     const cells = values.flatMap(({ cells }) => [...cells]);
     return values.length > 1 && values.length <= profileCount / 2 && new Set(cells).size === cells.length;
   };
-  if (attributes.length === 0 || !attributes.every(isDesigned)) return null;
+  const size = sumOf(attributes, ({ values }) => values.length);
+  if (size === 0 || size > MAX_VALUES || !attributes.every(isDesigned)) return null;
   const places = new Map<Seen | undefined, number>(
     attributes.flatMap(({ values }) => values.map((value, place) => [value, place])),
   );

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { groupBy } from "../base/group-by.js";
 import { UserError } from "../base/user-error.js";
+import { counted } from "../base/words/counted.js";
 import { readSheets } from "../tables/read-sheets.js";
 import { findTable, type InputFile, isFilled, OPENING_ROWS } from "../tables/sheet.js";
 
@@ -34,7 +35,7 @@ export async function readFieldValues(file: InputFile, wanted: string[]): Promis
   const uneven = rows.find(({ cells }) => cells.length < width || cells.slice(headings.length).some(isFilled));
   if (uneven && (sheet ?? sheets[0])?.delimiter)
     throw new UserError(
-      `${file.name}: row ${uneven.number} has ${uneven.cells.length} cells under ${width} headings. Export the file again.`,
+      `${file.name}: row ${uneven.number} has ${counted(uneven.cells.length, "cell")} under ${counted(width, "heading")}. Export the file again.`,
     );
 
   const [status, channel] = [headings.indexOf("Status"), headings.indexOf("DistributionChannel")];
