@@ -1,5 +1,6 @@
 import { loopRows } from "./blocks.js";
 import { type Conversion, isLoop } from "./conversion.js";
+import { headingsOf } from "./headings.js";
 import { fromHtml, PIPE } from "./markdown.js";
 import type { CarriedQuestion, ItemRow } from "./questions.js";
 import { type Lottery, type LotteryLevel, picksOne } from "./randomisers.js";
@@ -40,8 +41,14 @@ export function importMap(blocks: QsfBlock[], conversion: Conversion): object {
   const tables = Object.entries({ consent, levels, columns, codes, labels, orders: shuffled }).flatMap(
     ([key, entries]) => (entries.length > 0 ? [[key, Object.fromEntries(entries)]] : []),
   );
+  const named = [...columns.map(([, id]) => id), ...[...consent, ...shuffled].map(([id]) => String(id))];
   // Keep answers that break an item's limits: Qualtrics accepted them, perhaps under other limits.
-  return { importIds: true, keep: ["irregular"], ...Object.fromEntries(tables) };
+  return {
+    importIds: true,
+    keep: ["irregular"],
+    ...Object.fromEntries(tables),
+    headings: headingsOf(conversion.survey, named),
+  };
 }
 
 /** The name of a randomiser's child in the export's display-order (`_DO`) columns. */

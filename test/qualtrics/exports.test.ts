@@ -77,11 +77,10 @@ test("cells that could be codes or choice text are not guessed at", async () => 
   expect((await people())[0]?.answers).toEqual({ kids: "2" });
 });
 
-test("a code that two choices share is refused, and so is a file without import ids", async () => {
+test("a code that two choices share is refused", async () => {
   const shared = single("pet", ["Cat", "Dog", "None"], { RecodeValues: { 1: "1", 2: "1", 3: "3" } });
   const { refusal } = await start([block("Main", [shared])]);
   expect(await refusal(exported(["QIDpet"], ["1"], ["3"]))).toContain(`"1" is not among the map's codes`);
-  expect(await refusal("ResponseId,StartDate,Finished,pet\nR_1,2020,1,3")).toContain("keep all three heading rows");
 });
 
 const rated = (tag: string, more = {}) => single(tag, AGREEMENT, more);

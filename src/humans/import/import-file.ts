@@ -15,12 +15,14 @@ import { readSheets } from "../../tables/read-sheets.js";
 import type { InputFile } from "../../tables/sheet.js";
 import { ImportErrors } from "./errors.js";
 import { importFields } from "./fields.js";
-import { byImportIds, findLayout } from "./layout.js";
+import { byImportIds } from "./import-ids.js";
+import { findLayout } from "./layout.js";
 import { ofOneSetup } from "./long/exported-setups.js";
 import { ColumnsLacking, type LongPlan, longHeadings, planLongFile, widenedMap } from "./long/long-plan.js";
 import { widen } from "./long/widen.js";
 import { draftLongColumns, draftMap } from "./map/draft-map.js";
 import { columnsNamedIn, KEEPABLE, parseMap } from "./map/map-file.js";
+import { headingGroups, headingsIn } from "./map/match-headings.js";
 import { rowList } from "./map/wording.js";
 import { findNewcomers, type Newcomers } from "./newcomers.js";
 import type { Overlap } from "./overlap.js";
@@ -78,6 +80,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
       ...importFields(study).map(({ id }) => id),
       ...longHeadings(study),
       ...columnsNamedIn(map?.value ?? {}),
+      ...headingsIn(headingGroups(map?.value.headings)),
     ];
     const rowLimit = {
       rows: Math.floor(MAX_ANSWER_PLACES / study.variables.length),
@@ -92,7 +95,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
       encodingAdvice: ENCODING_ADVICE,
       rowLimit: { ...rowLimit, rows: rowLimit.rows * rowsEach },
     });
-    const table = findLayout(file.name, sheets, expected, map?.value.sheet);
+    const table = findLayout(file.name, sheets, expected, map?.value);
     const errors = new ImportErrors(file.name);
     const drafted = (text: string) => {
       draft = text;
@@ -112,7 +115,7 @@ export async function importFile(store: Store | undefined, request: ImportReques
     }
     const widened = long && widen(long, ofOneSetup(file.name, table, model), map?.value ?? {}, errors);
     if (errors.lines().length > 0) throw new UserError([...errors.lines(), "Nothing was imported."].join("\n"));
-    const layout = widened?.layout ?? (map?.value.importIds ? byImportIds(file.name, table) : table);
+    const layout = widened?.layout ?? (map?.value.importIds ? byImportIds(file.name, table, map.value) : table);
     if (layout.rows.length > rowLimit.rows) throw pastLimit(file.name, rowLimit.rows, rowLimit.unit);
     if (isDrafting) map = drafted(draftMap(study, layout, guessed));
 

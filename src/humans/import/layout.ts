@@ -4,6 +4,7 @@ import type { Path, Problem } from "../../base/problem.js";
 import { UserError } from "../../base/user-error.js";
 import { counted } from "../../base/words/counted.js";
 import { findTable, isFilled, meansNoValue, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
+import type { ImportMap } from "./map/map-file.js";
 import { bareWords, excerpt, folded, listed } from "./map/wording.js";
 
 export type Platform = "plain" | "Qualtrics" | "LimeSurvey" | "Google Forms" | "SurveyMonkey" | "REDCap";
@@ -31,6 +32,10 @@ export interface FileLayout extends Sheet {
   /** Set for a long file, whose `rows` were folded into one for each respondent: how many it had. */
   longRows?: number;
   columns: FileColumn[];
+  /** The import ids that a column might have, where its heading does not settle it. */
+  unsure?: Map<string, FileColumn>;
+  /** What was assumed about the file, for the import's report. */
+  notes: string[];
   /** The columns that match a name, a heading or a question's text. */
   find(name: string): FileColumn[];
   /** Like `find`, but skips timing and display-order columns unless their heading is exactly `id`. */
@@ -71,12 +76,19 @@ const PLATFORM_HEADINGS = [
   "respondent id",
   "collector id",
 ];
+/** What the columns V1 to V10 of a legacy Qualtrics export hold. */
+const LEGACY_HEADINGS = new Map(
+  "ResponseID ResponseSet Name ExternalDataReference EmailAddress IPAddress Status StartDate EndDate Finished"
+    .split(" ")
+    .map((name, index) => [`V${index + 1}`, name]),
+);
 
 /** A heading without its case, spaces and punctuation. */
 export const compact = (heading: string) => bareWords(heading).replaceAll(" ", "");
 
 /** Chooses the sheet and finds its heading rows, by looking for the `expected` column names. */
-export function findLayout(file: string, sheets: Sheet[], expected: string[], wanted?: string): FileLayout {
+export function findLayout(file: string, sheets: Sheet[], expected: string[], map: ImportMap = {}): FileLayout {
+  const wanted = map.sheet;
   const known = new Set([...expected, ...PLATFORM_HEADINGS].map(compact));
   const isHeadings = (cells: string[]) => cells.filter((cell) => known.has(compact(cell))).length > 1;
 
@@ -92,21 +104,28 @@ export function findLayout(file: string, sheets: Sheet[], expected: string[], wa
   }
 
   const { table, totals } = findTable(sheet.rows, isHeadings);
-  const layout = { ...layoutOf(sheet, table), totals: totals.length };
+  const layout = { ...layoutOf(sheet, table, map.importIds ? known : undefined), totals: totals.length };
   if (layout.rows.length === 0) throw new UserError(`${file}: there are headings, but no rows below them.`);
   checkWidths(file, layout);
   return layout;
 }
 
-function layoutOf(sheet: Sheet, rows: SheetRow[]): Omit<FileLayout, "totals"> {
+/** `expected` is set if the map is a converted Qualtrics survey's: the headings that its columns may have. */
+function layoutOf(sheet: Sheet, rows: SheetRow[], expected: Set<string> | undefined): Omit<FileLayout, "totals"> {
   const [first = [], second = [], third = []] = rows.slice(0, 3).map(({ cells }) => cells);
   // The oldest Qualtrics exports call their metadata columns V1 to V10, and give the real names in the second row.
-  const legacy = first[0]?.trim() === "V1" && compact(second[0] ?? "") === "responseid";
-  const headings = first.map((cell, index) => (legacy && /^V\d+$/.test(cell) ? (second[index] ?? "") : cell).trim());
-  const platform = [second, third].some(holdsImportIds) ? "Qualtrics" : platformOf(headings.map(compact));
+  const legacy = first.some(
+    (cell, index) => LEGACY_HEADINGS.get(cell.trim()) === second[index]?.trim() && /^V/.test(cell),
+  );
+  const usualName = (cell: string) => (expected && !expected.has(compact(cell)) && LEGACY_HEADINGS.get(cell)) || cell;
+  const headings = first.map((cell, index) =>
+    (legacy && /^V\d+$/.test(cell) ? (second[index] ?? "") : usualName(cell)).trim(),
+  );
+  const platform = expected || [second, third].some(holdsImportIds) ? "Qualtrics" : platformOf(headings.map(compact));
 
-  const hasQuestions =
-    platform === "Qualtrics" && !holdsImportIds(second) && (holdsImportIds(third) || !isResponse(headings, second));
+  const mayHaveQuestions = platform === "Qualtrics" && ![first, second].some(holdsImportIds);
+  const secondRow = mayHaveQuestions && (holdsImportIds(third) ? "questions" : kindOfSecondRow(headings, rows));
+  const hasQuestions = secondRow === "questions" || secondRow === "likely questions";
   // SurveyMonkey lists a grid question's statements in a second heading row, which has no respondent id.
   const hasStatements = platform === "SurveyMonkey" && !isFilled(second[headings.map(compact).indexOf("respondentid")]);
   const questions = hasQuestions ? second : hasStatements ? withStatements(headings, second) : [];
@@ -140,6 +159,10 @@ function layoutOf(sheet: Sheet, rows: SheetRow[]): Omit<FileLayout, "totals"> {
     ...sheet,
     rows: rows.slice(headingRows).filter((row) => !repeats(row)),
     platform,
+    notes:
+      secondRow === "likely questions"
+        ? [`Row ${rows[1]?.number} was taken for the questions' texts, not for a person.`]
+        : [],
     columns,
     find,
     named: (id) => find(id).filter(({ records, heading }) => records === null || heading === id),
@@ -169,36 +192,37 @@ function platformOf(headings: string[]): Platform {
 
 const importIdCell = z.object({ ImportId: z.string(), choiceId: z.coerce.string().optional() });
 
+/** Exports of 2016 write the cell with single quotes. */
 function importIdIn(cell: string): string | null {
   try {
-    const { ImportId, choiceId } = importIdCell.parse(JSON.parse(cell));
+    const { ImportId, choiceId } = importIdCell.parse(
+      JSON.parse(cell.includes('"') ? cell : cell.replaceAll("'", '"')),
+    );
     return choiceId === undefined ? ImportId : `${ImportId}_${choiceId}`;
   } catch {
     return null;
   }
 }
 
-/** Looks columns up by Qualtrics's internal ImportId instead of by heading, since headings can be ambiguous. */
-export function byImportIds(file: string, layout: FileLayout): FileLayout {
-  const columns = groupBy(layout.columns, ({ importId }) => importId);
-  if (layout.columns.every(({ importId }) => importId === null))
-    throw new UserError(
-      `${file}: the map finds columns by the row of import ids, which this file lacks. Export from Qualtrics as CSV or TSV, and keep all three heading rows.`,
-    );
-  const find = (name: string) => columns.get(name) ?? (/^(\d+_)?QID/.test(name) ? [] : layout.find(name));
-  return { ...layout, find, named: (id) => layout.named(id).filter(({ importId }) => importId === null) };
-}
-
 function holdsImportIds(cells: string[]) {
   return cells.some((cell) => /^\s*\{\s*["']ImportId["']/.test(cell));
 }
 
-/** Tells a response from a Qualtrics heading row by its values, since headings may be deleted or translated. */
-function isResponse(headings: string[], cells: string[]) {
+/** Tells a response from Qualtrics's row of question texts by its values, since headings may be deleted or translated. */
+function kindOfSecondRow(headings: string[], rows: SheetRow[]) {
   const metadata = ["responseid", "startdate", "enddate", "finished", "status", "progress"];
-  return headings.some(
-    (heading, index) => metadata.includes(compact(heading)) && /\d|^R_|^(true|false)$/i.test(cells[index] ?? ""),
-  );
+  const cells = headings.flatMap((heading, index) => {
+    const cell = rows[1]?.cells[index]?.trim() ?? "";
+    const recurs = rows.slice(2, OPENING_ROWS).some(({ cells }) => cells[index]?.trim() === cell);
+    const isMetadata = metadata.includes(compact(heading));
+    return cell === "" || meansNoValue(cell) ? [] : { heading, cell, recurs, isMetadata };
+  });
+  const ofMetadata = cells.filter(({ isMetadata }) => isMetadata);
+  if (ofMetadata.some(({ cell }) => /\d|^R_|^(true|false)$/i.test(cell))) return "response";
+  if (ofMetadata.some(({ cell, heading }) => compact(cell) === compact(heading))) return "questions";
+  const hasAnswers = cells.some(({ cell, recurs }) => recurs || /^[-+\d.,]+$/.test(cell));
+  const isTranslated = ofMetadata.length > 1 && ofMetadata.every(({ recurs }) => !recurs);
+  return isTranslated || (!hasAnswers && cells.length > headings.length / 2) ? "likely questions" : "response";
 }
 
 /** Refuses rows with too few or too many cells: a stray delimiter would shift later answers to the wrong items. */

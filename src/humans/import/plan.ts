@@ -6,7 +6,7 @@ import { itemRule } from "../../instrument/flow.js";
 import { allowedValue } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { absentFields, formatOf, type ImportField, importFields } from "./fields.js";
-import type { ColumnFinder, FileColumn, FileLayout } from "./layout.js";
+import { type ColumnFinder, type FileColumn, type FileLayout, holdsValue } from "./layout.js";
 import { type LevelSource, levelCodes, levelSources } from "./levels.js";
 import type { ImportMap } from "./map/map-file.js";
 import { valueKindOf } from "./map/value-kind.js";
@@ -76,8 +76,11 @@ export function planImport(
     problems.push({ path, message });
     return undefined;
   };
-  const bindListed: Bind = (name, path) =>
-    written.importIds && layout.find(name).length === 0 ? undefined : bind(name, path);
+  const bindListed: Bind = (name, path) => {
+    const unsure = layout.unsure?.get(name);
+    if (unsure) problems.push({ path: [], message: doubtAbout(unsure, layout) });
+    return written.importIds && layout.find(name).length === 0 ? undefined : bind(name, path);
+  };
 
   const all = importFields(study);
   const ids = new Set(all.map(({ id }) => id));
@@ -115,7 +118,10 @@ export function planImport(
   }
   const ignored = (map.ignore ?? []).map((name, index) => bind(name, ["ignore", index]));
   const metadata = (...names: string[]) => {
-    const isFree = (column: FileColumn) => !used.has(column) && !ignored.includes(column);
+    // Qualtrics fills its own columns in every row, so an empty one was blanked for anonymity and says nothing.
+    const isBlanked = (column: FileColumn) =>
+      layout.platform === "Qualtrics" && !layout.rows.some((row) => holdsValue(row, column));
+    const isFree = (column: FileColumn) => !used.has(column) && !ignored.includes(column) && !isBlanked(column);
     const name = names.find((candidate) => layout.find(candidate).some(isFree));
     return name === undefined ? undefined : bind(name, []);
   };
@@ -159,6 +165,11 @@ export function planImport(
     plan: { layout, map, id, finished, weight, condition, levels, tables, fields, absent, undecided, metadata, bound },
     problems,
   };
+}
+
+function doubtAbout(column: FileColumn, { unsure }: FileLayout) {
+  const ids = [...(unsure ?? [])].flatMap(([id, other]) => (other === column ? id : []));
+  return `nothing shows for certain whether the column headed ${excerpt(column.heading)} is ${ids.join(" or ")}. Use an export with all three heading rows, or replace the heading with the column's import id`;
 }
 
 function sourcesOf(

@@ -1,5 +1,6 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Origin } from "../../base/origin.js";
+import { entryOf } from "../../base/record.js";
 import { counted } from "../../base/words/counted.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { countValues } from "../../stats/moments.js";
@@ -17,6 +18,7 @@ import type { ReadColumn } from "./rows/answers.js";
 import { type ReadParticipant, type ReadRows, SET_ASIDE, type SetAside } from "./rows/read-rows.js";
 
 const MOST_CONDITIONS = 24;
+const MOST_ABSENT = 200;
 
 /** What an import did. Except for a long file, `rows` is the sum of `added`, `alreadyStored` and the counts in `setAside`. */
 export interface ImportReport {
@@ -91,7 +93,12 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
     );
     return lacking.length > 0 ? [`${id} (in ${lacking.map((c) => c.id).join(", ")})`] : [];
   });
-  const absent = [...plan.absent.map(({ id }) => id), ...partly];
+  const lostCopies = plan.fields.flatMap(({ id }) => {
+    const names = entryOf(plan.map.columns, id);
+    const lacking = Array.isArray(names) ? names.filter((name) => layout.find(name).length === 0) : [];
+    return lacking.length > 0 ? [`${id} (in ${lacking.join(", ")})`] : [];
+  });
+  const absent = [...plan.absent.map(({ id }) => id), ...partly, ...lostCopies];
   const { eligibility } = study.definition.fielding;
   const ineligible = newcomers.fresh.filter(
     ({ status, demographics }) =>
@@ -110,8 +117,10 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
   const notes = [
     sparse.length > 0 &&
       `Taken as finished, though most required items are unanswered: ${rowList(sparse.map(({ row }) => row))}. Check whether they were screened out or left early.`,
+    ...layout.notes,
+    ...(layout.platform === "Qualtrics" ? lackingMetadata(plan) : []),
     ...designNotes(study, plan, read, newcomers.fresh),
-    absent.length > 0 && `No column, so left unanswered: ${listed(absent)}.`,
+    absent.length > 0 && `No column, so left unanswered: ${listed(absent, MOST_ABSENT)}.`,
     missing > 0 && `Read as no answer: ${counted(missing, "cell")} with a missing code.`,
     condition.kind === "always" &&
       study.conditions.length > 1 &&
@@ -129,6 +138,17 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
       `${newcomers.inOtherVersion} of those already stored answered another version of the study, and stay with it.`,
   ];
   return notes.filter((note) => note !== false);
+}
+
+/** Says what was assumed because Qualtrics's own columns were deleted or blanked. */
+function lackingMetadata({ finished, metadata }: ImportPlan) {
+  return [
+    !finished &&
+      !metadata("finished", "Progress", "completed", "complete") &&
+      'Finished and Progress are missing or blank, so everyone with an answer is taken as finished. Remove those who left early, or name a column under "finished:" in a map.',
+    !metadata("Status", "DistributionChannel") &&
+      "Status is missing or blank, so previews and test responses cannot be told from real ones.",
+  ];
 }
 
 function designNotes(

@@ -37,6 +37,14 @@ const levelColumn = z.strictObject({
 const arms = recordOf(z.array(text));
 /** A question for the researcher, on whose answer it depends who is analysed. */
 const undecided = z.strictObject({ ask: text, column: text.optional() });
+/** Ways in which an export may head some columns, each `{ import id: heading }`, and the words of their questions. */
+const headingGroup = z.strictObject({
+  text: text.default(""),
+  choices: recordOf(text).default({}),
+  current: z.array(recordOf(text)),
+  older: z.array(recordOf(text)).default([]),
+});
+export type HeadingGroup = z.infer<typeof headingGroup>;
 
 /** One name, in which `{task}` stands for the task's number, or a list with a name for each task. */
 const perTask = z.union([text, z.array(text)], { error: "must be a name, or a list with one for each task" });
@@ -89,6 +97,9 @@ const mapSchema = z.strictObject({
     .optional(),
   codes: codes.optional(),
   labels: codes.optional(),
+  headings: recordOf(
+    z.union([text, z.array(text), headingGroup], { error: "must be a heading, or a list of possible headings" }),
+  ).optional(),
 });
 
 export type ImportMap = z.infer<typeof mapSchema>;
