@@ -146,9 +146,9 @@ function groupsOf(question: QsfQuestion, loop: string, wanted: string[]): Column
     if (own) return tagFirst ? `${tag}_${own}` : own;
     return `${tag}_${numberOf(key, isMatrix && how === "recode" ? "key" : how, rows)}`;
   };
-  // Today a matrix counts its rows, while other questions use their choices' numbers or recode values. No export
-  // was at hand that shows which a side-by-side question does.
-  const today: Numbering[] = !isMatrix ? ["key", "recode"] : QuestionID.includes("#") ? ["place", "key"] : ["place"];
+  // In the exports at hand a matrix counts its rows, and other questions use their choices' numbers. The second
+  // numbering of each is listed so that a file which has it is not misread.
+  const today: Numbering[] = isMatrix ? ["place", "key"] : ["key", "recode"];
   const waysOf = (columns: string[][], { current, older }: { current: string; older: string }) => {
     const way = (row: Numbering, answer: Numbering, ending: string, tagFirst = false): Pairs =>
       columns.map(([key = "", second]) => [

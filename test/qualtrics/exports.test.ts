@@ -135,6 +135,72 @@ test("the orders of blocks, rows and options are kept where the export has them"
   ]);
 });
 
+const GRID = question("grid", "Matrix", "Likert", {
+  Choices: { 1: { Display: "Kind" }, 3: { Display: "Calm" }, 2: { Display: "Bold" } },
+  ChoiceOrder: [1, 3, 2],
+  Answers: numbered(AGREEMENT),
+});
+const TICKS = question("pets", "MC", "MAVR", {
+  Choices: { 1: { Display: "Cats" }, 2: { Display: "Dogs" }, 4: { Display: "Fish" } },
+  ChoiceOrder: [1, 4, 2],
+  RecodeValues: { 1: "2", 4: "1", 2: "9" },
+});
+const TEXTS = "How - Kind,How - Calm,How - Bold,Pets - Cats,Pets - Fish,Pets - Dogs";
+const BY_PLACE = "grid_1,grid_2,grid_3,pets_1,pets_2,pets_3";
+const BY_RECODE = "grid_1,grid_2,grid_3,pets_2,pets_1,pets_9";
+const OLD_IDS = ["grid-1", "grid-3", "grid-2", "pets-1", "pets-4", "pets-2"].map((id) => `{'ImportId': 'QID${id}'}`);
+
+test.each([
+  ["one heading row", [`Progress,${BY_RECODE}`], "100,"],
+  ["two heading rows", [`Finished,${BY_RECODE}`, `Finished,${TEXTS}`], "1,"],
+  ["choices' numbers and no metadata", ["grid_1,grid_3,grid_2,pets_1,pets_4,pets_2"], ""],
+  ["texts, and no metadata", [BY_RECODE, TEXTS], ""],
+  ["the legacy layout", [`V1,V10,${BY_PLACE}`, `ResponseID,Finished,${TEXTS}`], "R_1,1,"],
+  ["the legacy layout's first row", [`V1,V10,${BY_PLACE}`], "R_1,1,"],
+  ["the import ids of 2016", ["a,b,c,d,e,f", TEXTS, OLD_IDS.join()], ""],
+])("an export with %s gives the same answers, though choices were moved", async (_, headings, metadata) => {
+  const { add, people } = await start([block("Main", [GRID, TICKS])]);
+  await add([...headings, `${metadata}5,4,3,,1,`].join("\n"));
+  expect((await people()).map(({ answers }) => answers)).toEqual([
+    { grid_1: 5, grid_3: 4, grid_2: 3, pets_2: "0", pets_1: "1", pets_9: "0" },
+  ]);
+});
+
+test("a heading that two questions share is decided by order or text, and never guessed", async () => {
+  const twice = ["one", "two"].map((name) => rated(name, { DataExportTag: "Q1" }));
+  const { add, refusal, people, study } = await start([block("Main", twice)]);
+  const [one, two] = study.items.map(({ id }) => id);
+  expect(await refusal("Finished,Q1\n1,4")).toContain('whether column "Q1" is QIDone or QIDtwo');
+  await add("Finished,Q1,Q1\n1,1,2");
+  const { notes } = await add("Finished,Q1\nFinished,Text of two\n1,3");
+  await add("Finished,QIDtwo\n1,4");
+  await add("Finished,Q1...2,Q1...3\nFinished,Text of two,Text of one\n1,5,4");
+  expect((await people()).map(({ answers }) => [answers[one], answers[two]])).toEqual([
+    [1, 2],
+    [undefined, 3],
+    [undefined, 4],
+    [4, 5],
+  ]);
+  expect(notes).toContain(`No column, so left unanswered: ${one}.`);
+});
+
+test("a row's heading is refused if its text names another row, or if two numberings fit", async () => {
+  const { refusal } = await start([block("Main", [GRID])]);
+  expect(await refusal("Finished,grid_1\nFinished,How - Bold\n1,2")).toContain('column "grid_1" is QIDgrid_1');
+  expect(await refusal("Finished,grid_2\n1,2")).toContain('column "grid_2" is QIDgrid_3 or QIDgrid_2');
+});
+
+test("blanked metadata are passed over, and the report says what was assumed", async () => {
+  const { add } = await start([block("Main", [rated("all")])]);
+  const withProgress = await add("ResponseId,Status,Finished,Progress,all\n,,,100,1\n,,,40,2");
+  expect(withProgress).toMatchObject({ added: 1, setAside: { unfinished: 1 } });
+  expect(withProgress.notes.join()).toContain("Status is missing or blank");
+  expect(withProgress.notes.join()).not.toContain("taken as finished");
+  const without = await add("ResponseId,Status,Finished,all\n,0,,Agree\n,1,,Agree\n,0,,Neutral");
+  expect(without).toMatchObject({ added: 2, setAside: { preview: 1 } });
+  expect(without.notes.join()).toContain("everyone with an answer is taken as finished");
+});
+
 const FAIR = { type: "choice", id: "fair", text: "Fair?", options: ["yes", "no"].map((id) => ({ id, label: id })) };
 const PETS = { ...FAIR, type: "multiple", id: "pets", options: ["cat", "dog"].map((id) => ({ id, label: id })) };
 

@@ -4,9 +4,9 @@
 import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import { UserError } from "../../base/user-error.js";
-import type { FileColumn, FileLayout } from "./layout.js";
+import { compact, type FileColumn, type FileLayout } from "./layout.js";
 import type { ImportMap } from "./map/map-file.js";
-import { headingGroups, matchHeadings } from "./map/match-headings.js";
+import { headingGroups, headingsIn, idsIn, matchHeadings, NUMBERED_BY_R } from "./map/match-headings.js";
 
 /** The import ids of the columns that say who counts, by their usual heading. */
 const METADATA: Record<string, string[]> = {
@@ -26,10 +26,16 @@ export function byImportIds(file: string, layout: FileLayout, { headings }: Impo
       `${file}: the map finds columns by the row of import ids, which this file lacks. Export from Qualtrics as CSV or TSV, and keep all three heading rows. Or convert the survey again, for a map that knows the headings too.`,
     );
   const groups = headingGroups(headings);
-  const known = new Set(groups.flatMap(({ current, older }) => [...current, ...older].flatMap(Object.keys)));
-  const ids = new Map(layout.columns.map((column) => [column, hasIds ? currentId(column, known) : null]));
+  const known = idsIn(groups);
+  const ids = new Map(layout.columns.map((column) => [column, currentId(column, known)]));
+  const listed = new Set(headingsIn(groups));
+  // Qualtrics's own columns come first, before any embedded data of the same name.
+  for (const [name, [id = null]] of hasIds ? [] : Object.entries(METADATA)) {
+    const column = layout.columns.find(({ heading }) => compact(heading.replace(NUMBERED_BY_R, "")) === compact(name));
+    if (column && !listed.has(column.heading)) ids.set(column, id);
+  }
   const stated = new Set(ids.values());
-  const open = layout.columns.filter((column) => !hasIds || (column.importId !== null && ids.get(column) === null));
+  const open = layout.columns.filter((column) => ids.get(column) === null && (!hasIds || column.importId !== null));
   const { matched, unsure } = matchHeadings(layout, open, groups);
   for (const [column, id] of matched) if (!stated.has(id)) ids.set(column, id);
 

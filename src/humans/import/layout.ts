@@ -32,8 +32,8 @@ export interface FileLayout extends Sheet {
   /** Set for a long file, whose `rows` were folded into one for each respondent: how many it had. */
   longRows?: number;
   columns: FileColumn[];
-  /** The import ids that a column might have, where its heading does not settle it. */
-  unsure?: Map<string, FileColumn>;
+  /** The columns whose heading does not settle their import id, under each id that they might have. */
+  unsure?: Map<string, { column: FileColumn; ids: string[] }>;
   /** What was assumed about the file, for the import's report. */
   notes: string[];
   /** The columns that match a name, a heading or a question's text. */
@@ -104,7 +104,10 @@ export function findLayout(file: string, sheets: Sheet[], expected: string[], ma
   }
 
   const { table, totals } = findTable(sheet.rows, isHeadings);
-  const layout = { ...layoutOf(sheet, table, map.importIds ? known : undefined), totals: totals.length };
+  const layout = {
+    ...layoutOf(sheet, table, map.importIds ? new Set(expected.map(compact)) : undefined),
+    totals: totals.length,
+  };
   if (layout.rows.length === 0) throw new UserError(`${file}: there are headings, but no rows below them.`);
   checkWidths(file, layout);
   return layout;

@@ -78,7 +78,7 @@ export function planImport(
   };
   const bindListed: Bind = (name, path) => {
     const unsure = layout.unsure?.get(name);
-    if (unsure) problems.push({ path: [], message: doubtAbout(unsure, layout) });
+    if (unsure) problems.push({ path: [], message: doubtAbout(unsure.column, unsure.ids) });
     return written.importIds && layout.find(name).length === 0 ? undefined : bind(name, path);
   };
 
@@ -105,7 +105,11 @@ export function planImport(
       });
       return { ...field, sources };
     });
-  const absent = absentFields(all, fields);
+  // A box beside "Other" may be left out, so it is missed only if the map names a column for it.
+  const boxes = planned.filter(
+    ({ id, variable, sources }) => variable.role === "specified" && sources.length === 0 && entryOf(map.columns, id),
+  );
+  const absent = [...absentFields(all, fields), ...boxes];
 
   const used = new Map<FileColumn, string>();
   for (const { id, sources } of fields) {
@@ -167,9 +171,8 @@ export function planImport(
   };
 }
 
-function doubtAbout(column: FileColumn, { unsure }: FileLayout) {
-  const ids = [...(unsure ?? [])].flatMap(([id, other]) => (other === column ? id : []));
-  return `nothing shows for certain whether the column headed ${excerpt(column.heading)} is ${ids.join(" or ")}. Use an export with all three heading rows, or replace the heading with the column's import id`;
+function doubtAbout(column: FileColumn, ids: string[]) {
+  return `nothing shows for certain whether column ${excerpt(column.name)} is ${ids.join(" or ")}. Use an export with all three heading rows, or replace the heading with the column's import id`;
 }
 
 function sourcesOf(

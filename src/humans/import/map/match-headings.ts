@@ -19,7 +19,7 @@ interface Candidate {
 /** Exports since 2017 have these columns, and no older one does. */
 const OF_CURRENT_EXPORTS = ["recordeddate", "progress", "durationinseconds", "distributionchannel", "userlanguage"];
 /** R's readr adds the column's number to a heading that repeats. */
-const NUMBERED_BY_R = /\.\.\.\d+$/;
+export const NUMBERED_BY_R = /\.\.\.\d+$/;
 
 export function headingGroups(headings: ImportMap["headings"] = {}): HeadingGroup[] {
   return Object.entries(headings).map(([id, entry]) =>
@@ -27,6 +27,10 @@ export function headingGroups(headings: ImportMap["headings"] = {}): HeadingGrou
       ? { text: "", choices: {}, current: [entry].flat().map((heading) => ({ [id]: heading })), older: [] }
       : entry,
   );
+}
+
+export function idsIn(groups: HeadingGroup[]): Set<string> {
+  return new Set(groups.flatMap(({ current, older }) => [...current, ...older].flatMap(Object.keys)));
 }
 
 export function headingsIn(groups: HeadingGroup[]): string[] {
@@ -39,12 +43,12 @@ export function headingsIn(groups: HeadingGroup[]): string[] {
  */
 export function matchHeadings(layout: FileLayout, columns: FileColumn[], groups: HeadingGroup[]) {
   const listed = new Set(headingsIn(groups));
-  const ids = new Set(groups.flatMap(({ current, older }) => [...current, ...older].flatMap(Object.keys)));
+  const known = idsIn(groups);
   const headingOf = ({ heading }: FileColumn) => (listed.has(heading) ? heading : heading.replace(NUMBERED_BY_R, ""));
   // A heading that is an import id says which column it is: that is how a researcher settles a doubt.
   const matched = new Map(
     columns.flatMap((column) =>
-      ids.has(column.heading) && !listed.has(column.heading) ? [[column, column.heading]] : [],
+      known.has(column.heading) && !listed.has(column.heading) ? [[column, column.heading]] : [],
     ),
   );
   const settled = new Set(matched.values());
@@ -75,9 +79,10 @@ export function matchHeadings(layout: FileLayout, columns: FileColumn[], groups:
     narrowed.flatMap(({ possible }) => possible),
     ({ id }) => id,
   );
-  const unsure = new Map<string, FileColumn>();
+  const unsure = new Map<string, { column: FileColumn; ids: string[] }>();
   for (const alike of groupBy(narrowed, ({ possible }) => possible.map(({ id }) => id).join()).values()) {
     const { possible } = alike[0];
+    const ids = possible.map(({ id }) => id);
     const areAllThere =
       possible.length === alike.length && possible.every(({ id }) => claims.get(id)?.length === alike.length);
     const isCertain =
@@ -85,7 +90,7 @@ export function matchHeadings(layout: FileLayout, columns: FileColumn[], groups:
     alike.forEach(({ column }, place) => {
       const candidate = possible[place];
       if (isCertain && candidate && !isOfOtherChoice(column, candidate)) matched.set(column, candidate.id);
-      else for (const { id } of possible) unsure.set(id, column);
+      else for (const id of ids) unsure.set(id, { column, ids });
     });
   }
   return { matched, unsure };
