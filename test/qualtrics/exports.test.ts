@@ -156,7 +156,6 @@ test.each([
   ["choices' numbers and no metadata", ["grid_1,grid_3,grid_2,pets_1,pets_4,pets_2"], ""],
   ["texts, and no metadata", [BY_RECODE, TEXTS], ""],
   ["the legacy layout", [`V1,V10,${BY_PLACE}`, `ResponseID,Finished,${TEXTS}`], "R_1,1,"],
-  ["the legacy layout's first row", [`V1,V10,${BY_PLACE}`], "R_1,1,"],
   ["the import ids of 2016", ["a,b,c,d,e,f", TEXTS, OLD_IDS.join()], ""],
 ])("an export with %s gives the same answers, though choices were moved", async (_, headings, metadata) => {
   const { add, people } = await start([block("Main", [GRID, TICKS])]);
@@ -188,6 +187,14 @@ test("a row's heading is refused if its text names another row, or if two number
   const { refusal } = await start([block("Main", [GRID])]);
   expect(await refusal("Finished,grid_1\nFinished,How - Bold\n1,2")).toContain('column "grid_1" is QIDgrid_1');
   expect(await refusal("Finished,grid_2\n1,2")).toContain('column "grid_2" is QIDgrid_3 or QIDgrid_2');
+  expect(await refusal("V1,V10,grid_1,grid_2,grid_3\nR_1,1,1,2,3")).toContain("is QIDgrid_3 or QIDgrid_2");
+});
+
+test("a legacy export's first row is enough to tell who counts", async () => {
+  const { add, participants } = await start([block("Main", [rated("all")])]);
+  const { setAside } = await add("V1,V7,V10,all\nR_1,0,1,1\nR_2,1,1,2\nR_3,0,0,3");
+  expect(setAside).toMatchObject({ preview: 1, unfinished: 1 });
+  expect((await participants()).map(({ id }) => id)).toEqual(["R_1"]);
 });
 
 test("blanked metadata are passed over, and the report says what was assumed", async () => {

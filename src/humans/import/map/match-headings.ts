@@ -18,6 +18,7 @@ interface Candidate {
 
 /** Exports since 2017 have these columns, and no older one does. */
 const OF_CURRENT_EXPORTS = ["recordeddate", "progress", "durationinseconds", "distributionchannel", "userlanguage"];
+const BY_NUMBER = new Intl.Collator("en", { numeric: true });
 /** R's readr adds the column's number to a heading that repeats. */
 export const NUMBERED_BY_R = /\.\.\.\d+$/;
 
@@ -119,10 +120,15 @@ function likeliestWays(group: HeadingGroup, isCurrent: boolean, headed: (heading
       return next !== undefined || headed(heading).length === 0;
     });
   };
+  // Legacy exports sort columns by their choices' numbers, so there 1, 2, 3 does not show that they count places.
+  const isSorted = (way: Way) => {
+    const headings = Object.values(way).filter((heading) => headed(heading).length > 0);
+    return headings.join() === headings.toSorted(BY_NUMBER.compare).join();
+  };
   const scores = [
     (way: Way) => count(way, () => true),
     (way: Way) => count(way, (column, id) => column.question !== column.heading && endsWithChoice(column, group, id)),
-    (way: Way) => Number(isInOrder(way)),
+    (way: Way) => Number(isInOrder(way) && (isCurrent || !isSorted(way))),
   ];
   return scores.reduce(
     (ways, score) => {
