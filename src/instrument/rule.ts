@@ -65,7 +65,10 @@ function passes(test: AnswerTest, value: Value | undefined) {
   if (matches !== undefined) return patternOf(test).test(String(value).trim());
   if (contains !== undefined) return String(value).toLowerCase().includes(contains.toLowerCase());
   if (oneOf) return oneOf.includes(value);
-  return typeof value !== "number" || (value >= (min ?? value) && value <= (max ?? value));
+  if (min === undefined && max === undefined) return true;
+  // Free text is in a range only if it is a number.
+  const number = typeof value === "number" ? value : value.trim() ? Number(value) : Number.NaN;
+  return number >= (min ?? number) && number <= (max ?? number);
 }
 
 function partsOf(rule: Rule | undefined): Rule[] {

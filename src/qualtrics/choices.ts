@@ -1,5 +1,5 @@
-import { fromHtml, PIPE } from "./markdown.js";
-import type { AdvancedOrder, QsfChoice, QsfQuestion } from "./survey-file.js";
+import { fromHtml, picturePipe } from "./markdown.js";
+import type { AdvancedOrder, QsfBlock, QsfChoice, QsfQuestion } from "./survey-file.js";
 
 /** A choice of a Qualtrics question. In a matrix, rows are called `Choices` and columns `Answers`. */
 export interface ListedChoice extends QsfChoice {
@@ -18,127 +18,114 @@ export interface ListedChoice extends QsfChoice {
 export interface ChoiceList {
   entries: ListedChoice[];
   shuffle: boolean;
-  /** A note on any randomisation of the choices that a study file cannot express. */
-  note: string | null;
+  /** Some people got the choices in reverse order. */
+  isReversed: boolean;
+  /** Each person got only some of the choices. */
+  isSampled: boolean;
 }
 
-const RANDOM_PLACE = "{~Randomized~}";
+export interface Place {
+  id: string;
+  fixed: boolean;
+}
 
-export function advancedPlaces({
-  FixedOrder,
-  RandomizeAll,
-  RandomSubSet,
-}: AdvancedOrder): { id: string; fixed: boolean }[] {
-  const waiting = [...RandomizeAll, ...RandomSubSet];
-  const last = FixedOrder.lastIndexOf(RANDOM_PLACE);
-  return FixedOrder.flatMap((id, place): { id: string; fixed: boolean }[] =>
-    id === RANDOM_PLACE
-      ? waiting.splice(0, place === last ? waiting.length : 1).map((id) => ({ id, fixed: false }))
-      : [{ id, fixed: true }],
-  );
+/** The order that Qualtrics's "advanced randomization" gives, in which marks stand for the parts that move. */
+export function advancedPlaces({ FixedOrder, RandomizeAll, RandomSubSet, ScaleReversal }: AdvancedOrder): Place[] {
+  const [subset, reversal] = ["{~SubSet~}", "{~ScaleReversal~}"];
+  const hasSubset = FixedOrder.includes(subset);
+  const waiting = new Map([
+    ["{~Randomized~}", [...RandomizeAll, ...(hasSubset ? [] : RandomSubSet)]],
+    [subset, [...RandomSubSet]],
+    [reversal, [...ScaleReversal]],
+  ]);
+  const lastPlaces = new Map(FixedOrder.map((mark, place) => [mark, place]));
+  return FixedOrder.flatMap((mark, place): Place[] => {
+    const ids = waiting.get(mark);
+    if (!ids) return [{ id: mark, fixed: true }];
+    return ids
+      .splice(0, place === lastPlaces.get(mark) ? ids.length : 1)
+      .map((id) => ({ id, fixed: mark === reversal }));
+  });
+}
+
+/** Completes an order that lists only some of `ids`, as after an edit. */
+export function placesOf(ids: string[], order: AdvancedOrder | null, fixed: boolean): Place[] {
+  const advanced = order ? advancedPlaces(order) : [];
+  const [known, all] = [new Set([...advanced.map(({ id }) => id), ...(order?.Undisplayed ?? [])]), new Set(ids)];
+  const rest = [...all].filter((id) => !known.has(id)).map((id) => ({ id, fixed: fixed || advanced.length > 0 }));
+  return [...advanced.filter(({ id }) => all.delete(id)), ...rest];
 }
 
 export function entriesOf(question: QsfQuestion, side: "Choices" | "Answers"): ChoiceList {
   const table = question[side];
   const { Type, Advanced, TotalRandSubset } =
     side === "Choices" ? question.Randomization : question.AnswerRandomization;
-  const listed = side === "Choices" ? question.ChoiceOrder : question.AnswerOrder;
-  const advanced = Type === "Advanced" ? advancedPlaces(Advanced) : [];
-  const places =
-    advanced.length > 0
-      ? advanced
-      : (listed.length > 0 ? listed : [...table.keys()]).map((id) => ({ id, fixed: false }));
+  const groups =
+    side === "Choices" ? question.ChoiceGroupOrder.flatMap((id) => question.ChoiceGroups.get(id) ?? []) : [];
+  const groupOf = new Map(groups.flatMap((group) => group.ChoiceGroupOrder.map((key) => [key, group])));
+  const listed = [...(side === "Choices" ? question.ChoiceOrder : question.AnswerOrder), ...groupOf.keys()];
+  const places = placesOf(listed.length > 0 ? listed : [...table.keys()], Type === "Advanced" ? Advanced : null, false);
   // Recode values apply to what is selected: the `Choices` of a multiple choice question, else the `Answers`.
   const coded = side === "Answers" || question.QuestionType === "MC";
   const entries = places.flatMap(({ id: key, fixed }): ListedChoice[] => {
     const choice = table.get(key);
     if (!choice) return [];
-    const { paragraphs, plain, lost } = fromHtml(choice.Display);
-    if (choice.Image) lost.push("a picture");
+    const { paragraphs, plain, lost } = fromHtml(choice.Display, { withPictures: true });
+    const { ImageLocation, Display } = choice.Image;
+    const group = groupOf.get(key);
+    const heading = group && !group.Options.HideTitle ? fromHtml(group.GroupLabel).paragraphs.join(" ") : "";
+    const words = [heading && `${heading}:`, ImageLocation && picturePipe(ImageLocation, Display), ...paragraphs];
     const code = (coded && question.RecodeValues.get(key)) || key;
     const exported = (coded && fromHtml(question.VariableNaming.get(key)).plain) || plain;
-    return [{ ...choice, key, code, exported, label: paragraphs.join(" "), plain, lost, fixed }];
+    return [{ ...choice, key, code, exported, label: words.filter(Boolean).join(" "), plain, lost, fixed }];
   });
 
-  const subset =
-    Type === "SubSet"
-      ? Number(TotalRandSubset) < entries.length
-      : Number(Advanced.TotalRandSubset) < Advanced.RandomSubSet.length;
-  const note =
-    Type === "ScaleReversal"
-      ? "It showed some people its answers in reverse order; here all get one order."
-      : subset && (Type === "SubSet" || Type === "Advanced")
-        ? "It showed each person a random few of its choices; here all are shown."
-        : null;
-  const shuffle = Type === "All" || Type === "SubSet" || advanced.filter(({ fixed }) => !fixed).length > 1;
-  return { entries, shuffle, note };
-}
-
-const NON_ANSWER =
-  /^(n\/?a|not applicable|does not apply|(i )?(don['’]t|do not) know|no opinion|(i )?(prefer|would rather|rather) not to (say|answer))\.?$/i;
-
-/** Whether a choice is "Don't know" or the like, or was excluded from analysis in Qualtrics. */
-export function isOffScale(question: QsfQuestion, { key, plain }: ListedChoice): boolean {
-  return question.AnalyzeChoices.get(key)?.toLowerCase() === "no" || NON_ANSWER.test(plain);
-}
-
-/** The number with which a label starts or ends, as in "1 = Rarely" or "Extremely 7", and the words beside it. */
-function numberIn(label: string): { number: number; words: string } | null {
-  const bare = label.replace(/(?<!\\)\*/g, "").trim();
-  const [, first, after] = /^\(?([-+]?\d+)\)?(?:\s*[-–—=:.]\s*(?!\d)|\s+|$)(.*)$/.exec(bare) ?? [];
-  const [, before, last] = /^(.*?)(?:\s*[=:]\s*|\s+)\(?([-+]?\d+)\)?$/.exec(bare.slice(0, 200)) ?? [];
-  if (first !== undefined) return { number: Number(first), words: after ?? "" };
-  return last === undefined ? null : { number: Number(last), words: before ?? "" };
-}
-
-const SCALE_WORDS =
-  /\b(strongly|extremely|very|not at all|completely|totally|definitely|never|always|a great deal|none at all|much (less|more|worse|better)|excellent|poor|terrible|(dis)?agree)\b/i;
-
-interface ScalePoints {
-  min: number;
-  max: number;
-  labels: string[];
-  descending: boolean;
-  /** The scale point of each choice, in the order shown. */
-  values: number[];
-}
-
-/**
- * Reads choices as a rating scale, or returns null if they are not one. The points are the export's codes if those are
- * consecutive. `ordered` means that the layout, such as a matrix, already implies a scale.
- */
-export function pointsOf(question: QsfQuestion, entries: ListedChoice[], ordered: boolean): ScalePoints | null {
-  if (entries.length < 3 || entries.some(({ TextEntry, label }) => TextEntry || label.match(PIPE))) return null;
-  const stepOf = (numbers: number[]) =>
-    [1, -1].find((step) =>
-      numbers.every((number, index) => Number.isInteger(number) && number === (numbers[0] ?? 0) + step * index),
-    );
-  const numbered = entries.map(({ label }) => numberIn(label));
-  const printed = numbered.map((each) => each?.number ?? Number.NaN);
-  const codes = entries.map(({ code }) => Number(code));
-  const ends = [entries[0], entries.at(-1)].map((entry) => SCALE_WORDS.test(entry?.plain ?? ""));
-  // "1 hour, 2 hours, 3 hours" counts up too, so some of the labels must be bare numbers or words of a scale.
-  const countsPoints =
-    stepOf(printed) !== undefined && (ordered || ends.includes(true) || numbered.some((each) => each?.words === ""));
-  if (!ordered && !countsPoints && (ends.includes(false) || entries.length < 4)) return null;
-
-  const recoded = entries.some(({ key, code }) => key !== code) || question.RecodeValues.size > 0;
-  // Custom codes that have gaps or contradict the labels' numbers make no scale; they become option ids.
-  if (recoded && (stepOf(codes) === undefined || (countsPoints && codes.join() !== printed.join()))) return null;
-  const values = countsPoints
-    ? printed
-    : stepOf(codes) && (recoded || codes[0] === 1 || codes[0] === 0)
-      ? codes
-      : entries.map((_, index) => index + 1);
-  const labels = entries.map(({ label }, index) =>
-    numbered[index]?.number === values[index] && countsPoints ? (numbered[index]?.words ?? "") : label,
-  );
-  const descending = stepOf(values) === -1;
+  const isAdvanced = Type === "Advanced";
   return {
-    min: Math.min(...values),
-    max: Math.max(...values),
-    labels: descending ? labels.toReversed() : labels,
-    descending,
-    values,
+    entries,
+    shuffle:
+      Type === "All" ||
+      Type === "SubSet" ||
+      (isAdvanced && Advanced.FixedOrder.length > 0 && entries.filter(({ fixed }) => !fixed).length > 1),
+    isReversed: Type === "ScaleReversal" || (isAdvanced && Advanced.ScaleReversal.length > 1),
+    isSampled:
+      Type === "SubSet"
+        ? Number(TotalRandSubset) < entries.length
+        : isAdvanced && Number(Advanced.TotalRandSubset) < Advanced.RandomSubSet.length,
+  };
+}
+
+export const isLoop = ({ Options }: QsfBlock) => Options.Looping === "Static" || Options.Looping === "Question";
+
+export interface BlockOrder {
+  places: Place[];
+  shuffled: boolean;
+  perPage?: number;
+  /** How many of the shuffled questions each person gets, if not all. */
+  sample?: number;
+  /** The questions of which each person gets just one. They are the arms of an experiment, and keep their place. */
+  oneOf: string[];
+}
+
+export function blockOrder(block: QsfBlock): BlockOrder {
+  const { RandomizeQuestions: kind = "false", Randomization } = block.Options;
+  const { Advanced } = Randomization;
+  const ids = block.BlockElements.flatMap(({ QuestionID }) => QuestionID ?? []);
+  if (kind === "false" || kind === "None") return { places: placesOf(ids, null, true), shuffled: false, oneOf: [] };
+  const isAdvanced = kind === "Advanced";
+  const places = placesOf(ids, isAdvanced ? Advanced : null, false);
+  const pool =
+    kind === "RandomWithOnlyX" ? ids : isAdvanced ? Advanced.RandomSubSet.filter((id) => ids.includes(id)) : [];
+  const drawn = Number(Advanced.TotalRandSubset) || 0;
+  const isSampled = drawn > 0 && drawn < pool.length;
+  // A loop draws anew in each round, so there it makes no arms.
+  const oneOf = isSampled && drawn === 1 && !isLoop(block) ? pool : [];
+  const moving = places.filter(({ id, fixed }) => !fixed && !pool.includes(id)).length;
+  return {
+    places: places.map(({ id, fixed }) => ({ id, fixed: fixed || (oneOf.includes(id) && moving === 0) })),
+    shuffled: true,
+    perPage: Number(Advanced.QuestionsPerPage) || undefined,
+    sample: isSampled && oneOf.length === 0 ? drawn + moving : undefined,
+    oneOf,
   };
 }

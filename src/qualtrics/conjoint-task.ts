@@ -1,7 +1,9 @@
 // Reads one task of a conjoint: a table of profiles, with a choice among them, a rating of each, or both.
-import { entriesOf, isOffScale, type ListedChoice, pointsOf } from "./choices.js";
+import { entriesOf, type ListedChoice } from "./choices.js";
 import { type ProfileTable, profileTableIn, withoutEmphasis } from "./conjoint-table.js";
+import * as formats from "./formats.js";
 import { fromHtml } from "./markdown.js";
+import { headingsAbove, possiblePoints, recodingNote, scaleOf } from "./scales.js";
 import type { QsfQuestion } from "./survey-file.js";
 
 export interface ConjointNote {
@@ -108,7 +110,8 @@ function dependsOnAnswers(question: QsfQuestion): boolean {
   const parts = [question, ...question.Choices.values(), ...question.Answers.values()];
   return (
     parts.some(({ DisplayLogic }) => DisplayLogic.length > 0) ||
-    question.InPageDisplayLogic.length + question.DynamicChoices.size + question.DynamicAnswers.size > 0
+    question.InPageDisplayLogic.length > 0 ||
+    Boolean(question.DynamicChoices.Locator ?? question.DynamicAnswers.Locator)
   );
 }
 
@@ -156,9 +159,9 @@ function ratingsIn(question: QsfQuestion, text: string, note: (text: string) => 
     type === "Slider"
       ? { format: sliderOf(question), meanings: [] }
       : type === "Matrix" && selector === "Likert" && SubSelector !== "MultipleAnswer"
-        ? scaleOf(question, "Answers", true, note)
+        ? ratingFormat(question, "Answers", note)
         : type === "MC" && ONE_ANSWER.test(selector)
-          ? scaleOf(question, "Choices", /SAHR|NPS/.test(selector), note)
+          ? ratingFormat(question, "Choices", note)
           : null;
   if (!asked) return null;
   const { format, meanings } = asked;
@@ -172,35 +175,30 @@ function ratingsIn(question: QsfQuestion, text: string, note: (text: string) => 
   }));
 }
 
-function scaleOf(question: QsfQuestion, side: "Choices" | "Answers", ordered: boolean, note: (text: string) => void) {
-  const { entries, shuffle, note: aboutOrder } = entriesOf(question, side);
-  const points = entries.filter((entry) => !isOffScale(question, entry));
-  const found = shuffle ? null : pointsOf(question, points, ordered);
-  if (!found) return null;
-  const { values, descending, ...scale } = found;
-  if (aboutOrder) note(aboutOrder);
-  if (points.some(({ code }, index) => Number(code) !== values[index]))
-    note(`Its codes ${points.map(({ code }) => code).join(", ")} become the points ${values.join(", ")}.`);
-  const others = entries.filter((entry) => !points.includes(entry));
-  const nonAnswers = others.map(({ label }, index) => ({ id: `na${index + 1}`, label }));
-  const meanings = entries.map((entry): [ListedChoice, string] => [
-    entry,
-    String(values[points.indexOf(entry)] ?? nonAnswers[others.indexOf(entry)]?.id),
-  ]);
-  const settings = others.length > 0 ? { nonAnswers } : {};
-  return { format: { settings, scale: { ...scale, ...(descending && { descending }) } }, meanings };
+/** What is asked about each profile is a rating, so its choices are a scale if they can be. */
+function ratingFormat(question: QsfQuestion, side: "Choices" | "Answers", note: (text: string) => void) {
+  const { entries, shuffle, isReversed, isSampled } = entriesOf(question, side);
+  const points = shuffle || isSampled ? null : possiblePoints(question, entries);
+  if (!points) return null;
+  const found = scaleOf(question, points, entries);
+  const recoding = recodingNote(found);
+  if (recoding) note(recoding);
+  if (isReversed) note("It showed some people its answers in reverse order; here all get one order.");
+  let scale: object | undefined;
+  const { settings, answers } = formats.rating(found, (written) => {
+    scale = written;
+    return "";
+  });
+  const { scale: _, ...others } = settings;
+  const meanings = entries.map((entry): [ListedChoice, string] => [entry, answers.get(entry.key) ?? ""]);
+  return { format: { settings: others, scale }, meanings };
 }
 
-function sliderOf({ Configuration: set, Labels, Selector }: QsfQuestion): RatingFormat {
-  const min = Number(set.CSSliderMin ?? 0);
-  const max = Number((Selector === "STAR" ? set.StarCount : undefined) ?? set.CSSliderMax ?? 100);
-  const grid = set.SnapToGrid ? (max - min) / Number(set.GridLines) : Number.NaN;
-  const step = Number.isInteger(grid) ? grid : Number(`1e-${set.NumDecimals ?? 0}`);
-  const words = Labels.map(({ Display }) => fromHtml(Display).paragraphs.join(" "));
+function sliderOf(question: QsfQuestion): RatingFormat {
+  const [lone, second] = headingsAbove(question);
+  const { settings } = formats.slider(question, { key: "" });
   // A lone label stands in the middle.
-  const labels = words.some(Boolean) && (words.length > 1 ? words : ["", ...words, ""]);
-  const nonAnswers = set.NotApplicable && [{ id: "na", label: "Not applicable" }];
-  return { settings: { type: "slider", min, max, step, ...(labels && { labels }), ...(nonAnswers && { nonAnswers }) } };
+  return { settings: lone && second === undefined ? { ...settings, labels: ["", lone, ""] } : settings };
 }
 
 /** The one rating that `rated` asks of each profile. Null unless they differ only in the profile's name. */

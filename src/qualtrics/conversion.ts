@@ -1,83 +1,146 @@
 import { IdSet } from "../base/words/names.js";
-import { LABELLED_BLANK } from "../instrument/blanks.js";
-import { withTexts } from "../instrument/shown-page.js";
 import { RESERVED_COLUMNS } from "../study/checks/cross-references.js";
+import { writeOutCarriedChoices } from "./carried-forward.js";
+import { withRandomisers } from "./chance.js";
+import { isLoop } from "./choices.js";
+import { type FoundConjoint, findConjoints } from "./conjoint.js";
+import { type ConsentQuestions, findConsent, whyLeftOut } from "./consent.js";
+import { type Answers, Decisions } from "./decisions.js";
 import { EmbeddedData, type FlowPosition } from "./embedded-data.js";
+import { fieldUses } from "./field-uses.js";
 import { type LogicLookup, ruleOf } from "./logic.js";
-import { fromHtml, PIPE } from "./markdown.js";
+import { LOOP_NUMBER } from "./loops.js";
 import { ConversionNotes } from "./notes.js";
-import { type ConsentQuestions, findConsent, whyLeftOut } from "./preliminaries.js";
+import { isOutside, outsideFields } from "./outside-fields.js";
+import type { GatheredPictures } from "./pictures.js";
+import { Piping } from "./piping.js";
 import { type CarriedQuestion, type ItemRow, QuestionConverter } from "./questions.js";
 import { Lotteries } from "./randomisers.js";
-import type { FlowStep, Logic, QsfBlock, QsfQuestion, QsfSurvey } from "./survey-file.js";
-import type { When } from "./when.js";
+import type { FieldValues } from "./responses.js";
+import { ScaleFinder } from "./scales.js";
+import {
+  type FlowStep,
+  type Logic,
+  type QsfBlock,
+  type QsfQuestion,
+  type QsfSurvey,
+  questionsOf,
+} from "./survey-file.js";
+import { any, isPossible, type When, withItems } from "./when.js";
 
 /** A position in the Qualtrics survey flow, with the block that it is in. */
-export type Where = FlowPosition & { block?: QsfBlock };
+export type Where = FlowPosition & { block?: QsfBlock; isSampled?: boolean };
 
-export const LOOP_NUMBER = "loop";
-export const loopField = (number: string) => `loop_field_${number}`;
-
-export function isLoop({ Options }: QsfBlock): boolean {
-  return Options.Looping === "Static" || Options.Looping === "Question";
+export interface ConversionInput extends Answers {
+  /** The embedded data in the survey's export. */
+  values?: FieldValues | null;
+  pictures?: GatheredPictures;
+  /** Makes draws of all randomisers, for a survey that would be too large with a questionnaire for each condition. */
+  withoutFactors?: boolean;
 }
 
 /** The state of one survey's conversion. All questions get their ids first, so that any logic can refer to any. */
 export class Conversion {
   readonly notes = new ConversionNotes();
+  readonly names = new IdSet([...RESERVED_COLUMNS, LOOP_NUMBER]);
+  readonly decisions: Decisions;
+  /** The survey's flow, in which every kind of lot is a randomiser. */
+  readonly flow: FlowStep[];
   readonly lotteries: Lotteries;
   readonly embedded: EmbeddedData;
+  readonly piping: Piping;
   readonly converter: QuestionConverter;
   readonly consent: ConsentQuestions;
+  /** By the Qualtrics id of each question that they replace. */
+  readonly conjoints = new Map<string, FoundConjoint>();
   /** The converted questions and texts, by Qualtrics id. */
   readonly carried = new Map<string, CarriedQuestion>();
-  readonly reached = new Set<QsfQuestion>();
-  /** The rule under which each question is shown, by Qualtrics id, for the blocks converted so far. */
-  readonly shown = new Map<string, When>();
-  /** The Qualtrics ids of the questions that at least one respondent can be shown. */
-  readonly placed = new Set<string>();
-  /** The question rows that someone can be shown. Loops copy rows, so each is identified by its `columns` object. */
-  readonly placedRows = new Set<ItemRow["columns"]>();
-  readonly sections = new Map<string, string>();
-  /** The placeholder that quotes an item's answer, by item id. */
-  readonly quotes = new Map<string, string>();
-  private readonly names = new IdSet([...RESERVED_COLUMNS, LOOP_NUMBER]);
+  /**
+   * By Qualtrics id, the rule under which a question is shown, as far as the flow has been followed. Null for one that
+   * is in a random sample, which no rule can test.
+   */
+  readonly shown = new Map<string, When | null>();
   private readonly loops = new Map<string, QsfBlock>();
+  /** The answers of the items that have exactly one of them. */
+  private readonly singleAnswers = new Map<string, string[]>();
 
   constructor(
     readonly survey: QsfSurvey,
-    flow: FlowStep[],
+    input: ConversionInput,
   ) {
-    this.consent = findConsent(survey);
-    this.converter = new QuestionConverter(this.names, this.notes);
+    const { names, notes } = this;
+    const { values = null } = input;
+    this.decisions = new Decisions(input);
+    this.consent = findConsent(survey, this.decisions);
+    writeOutCarriedChoices(survey);
+    const uses = fieldUses(survey);
+    for (const found of findConjoints(survey, values, (field) => isOutside(uses.get(field)), names))
+      for (const id of found.questions) this.conjoints.set(id, found);
+
+    const isEnglish = /^en/i.test(survey.language ?? "en");
+    this.converter = new QuestionConverter(
+      names,
+      notes,
+      new ScaleFinder(survey.questions.values(), this.decisions, isEnglish),
+    );
     for (const block of survey.blocks.values())
-      for (const { QuestionID = "" } of isLoop(block) ? block.BlockElements : []) this.loops.set(QuestionID, block);
-    for (const question of survey.questions.values()) {
-      if (this.consent.questions.has(question)) continue;
-      const why = whyLeftOut(question);
-      const carried = why ? null : this.converter.convert(question);
-      const kind = [question.QuestionType, question.Selector].filter(Boolean).join(" ");
-      if (carried) this.carried.set(question.QuestionID, carried);
-      else this.notes.leftOut(question, why ?? `Twinpanel has no such question (${kind}). Ask it with other items.`);
-    }
-    this.lotteries = new Lotteries(survey, flow, this.names);
-    this.embedded = new EmbeddedData(this.lotteries, this.names);
+      for (const { QuestionID } of isLoop(block) ? questionsOf(survey, block) : []) this.loops.set(QuestionID, block);
+    for (const question of survey.questions.values())
+      if (!question.partOf && !this.consent.questions.has(question) && !this.conjoints.has(question.QuestionID))
+        this.carry(question);
+
+    // A conjoint's fields have no value outside its tasks.
+    const inConjoints = new Set([...this.conjoints.values()].flatMap(({ fields }) => fields));
+    const context = { values, language: survey.language, decisions: this.decisions, notes };
+    const outside = outsideFields(new Map([...uses].filter(([field]) => !inConjoints.has(field))), context);
+    for (const field of inConjoints) outside.unknown.add(field);
+    const forEveryone: LogicLookup = {
+      question: () => null,
+      consented: (id, choice) => this.consented(id, choice),
+      field: (name, test) => (outside.assumed.has(name) ? test(outside.assumed.get(name) ?? "") : null),
+    };
+    const opened = (flow: FlowStep[]): FlowStep[] =>
+      flow.map((step) => {
+        const isOpen = step.Type === "Branch" && ruleOf(step.BranchLogic, forEveryone) === true;
+        const EmbeddedData = step.EmbeddedData.filter(({ Field = "" }) => !isOutside(uses.get(Field)));
+        return { ...step, Type: isOpen ? "Group" : step.Type, EmbeddedData, Flow: opened(step.Flow) };
+      });
+    this.flow = [...outside.steps, ...withRandomisers(opened(survey.flow), survey, uses)];
+    this.lotteries = new Lotteries(survey, this.flow, names, input.withoutFactors);
+    this.embedded = new EmbeddedData(this.lotteries, names, outside);
+    this.piping = new Piping(this, input.pictures);
   }
 
-  questionsOf(block: QsfBlock | undefined): QsfQuestion[] {
-    return (block?.BlockElements ?? []).flatMap(({ QuestionID = "" }) => this.survey.questions.get(QuestionID) ?? []);
+  private carry(question: QsfQuestion) {
+    const why = whyLeftOut(question);
+    const carried = why ? null : this.converter.convert(question);
+    const kind = [question.QuestionType, question.Selector].filter(Boolean).join(" ") || "no type";
+    if (carried) this.carried.set(question.QuestionID, carried);
+    else
+      this.notes.leftOut(
+        question,
+        why ?? `No item fits it (${kind}, with ${question.Choices.size} choices). Ask it with other items.`,
+      );
+    for (const { item, answers } of carried?.rows ?? [])
+      if (answers.size > 0 && item.type !== "multiple") this.singleAnswers.set(item.id, [...answers.values(), ""]);
   }
 
-  reach(block: QsfBlock): void {
-    for (const question of this.questionsOf(block)) this.reached.add(question);
+  private consented(id: string, choice: string): boolean | null {
+    const asked = this.survey.questions.get(id);
+    return (asked && this.consent.agreeing.get(asked))?.some(({ key }) => key === choice) ?? null;
   }
 
-  showsSomething(block: QsfBlock): boolean {
-    return this.questionsOf(block).some(({ QuestionID }) => this.carried.has(QuestionID));
+  addShown(question: string, when: When | null): void {
+    const before = this.shown.has(question) ? (this.shown.get(question) ?? null) : false;
+    this.shown.set(question, before === null || when === null ? null : this.lotteries.simplify(any([before, when])));
   }
 
-  asksSomething(block: QsfBlock | undefined): boolean {
-    return this.questionsOf(block).some(({ QuestionID }) => this.carried.get(QuestionID)?.rows.length);
+  asks({ QuestionID }: QsfQuestion): boolean {
+    return this.conjoints.has(QuestionID) || Boolean(this.carried.get(QuestionID)?.rows.length);
+  }
+
+  isPossible(when: When): boolean {
+    return isPossible(when, (subject) => this.lotteries.levelsOf(subject) ?? this.singleAnswers.get(subject) ?? null);
   }
 
   /** A question's items, with the ids that apply at `where`. Null if it was left out, or is in another loop. */
@@ -85,66 +148,41 @@ export class Conversion {
     const rows = this.carried.get(question)?.rows;
     const loop = this.loops.get(question);
     if (!rows || (loop && loop !== where.block)) return null;
-    return loop ? rows.map((row) => ({ ...row, item: { ...row.item, id: `{${LOOP_NUMBER}}_${row.item.id}` } })) : rows;
+    if (!loop) return rows;
+    const inRound = (id: string) => `{${LOOP_NUMBER}}_${id}`;
+    return rows.map((row) => ({
+      ...row,
+      item: {
+        ...row.item,
+        id: inRound(row.item.id),
+        validIf: withItems(row.item.validIf as When | undefined, inRound),
+      },
+      columns: Object.fromEntries(Object.entries(row.columns).map(([id, column]) => [inRound(id), column])),
+    }));
   }
 
   subjects(where: Where): LogicLookup {
     return {
       question: (id) => {
-        const asked = this.survey.questions.get(id);
-        const rows = asked && this.reached.has(asked) ? this.rowsOf(id, where) : null;
-        return (
-          rows && {
-            rows,
-            shown: this.shown.get(id) ?? { any: rows.map(({ item }) => ({ item: item.id, answered: true })) },
-          }
-        );
+        const whole = this.survey.questions.get(id)?.partOf ?? id;
+        const rows = this.rowsOf(whole, where)?.filter(({ question }) => question === id);
+        const shown = this.shown.get(whole);
+        // Logic may name a question that was deleted, or that comes later. Nobody has answered that.
+        if (shown === undefined || shown === false)
+          return this.survey.questions.has(whole) && !rows ? null : NOT_YET_ASKED;
+        if (!rows) return null;
+        const isRequired = rows.length > 0 && rows.every(({ item }) => item.required !== false);
+        return { rows, shown: shown ?? (isRequired ? { item: rows[0]?.item.id, answered: true } : null) };
       },
-      consented: (id, choice) => {
-        const asked = this.survey.questions.get(id);
-        return (asked && this.consent.agreeing.get(asked))?.some(({ key }) => key === choice) ?? null;
-      },
+      consented: (id, choice) => this.consented(id, choice),
       field: (name, test) => this.embedded.test(name, where, test),
     };
   }
 
-  rule(logic: Logic, where: Where): When | null {
-    const rule = ruleOf(logic, this.subjects(where));
+  rule(logic: Logic, where: Where, unknown: boolean | null = null): When | null {
+    const rule = ruleOf(logic, this.subjects(where), unknown);
     return rule === null ? null : this.lotteries.simplify(rule);
   }
-
-  /** Turns Qualtrics's piped text (`${…}`) in `part` into placeholders. Calls `onLoss` where that is impossible. */
-  filled<T>(part: T, where: Where, onLoss: (pipe: string) => void, blank = LABELLED_BLANK): T {
-    return withTexts(part, (text) =>
-      text.replace(PIPE, (pipe) => {
-        const filling = this.fillingOf(pipe, where, onLoss);
-        if (filling === null) onLoss(pipe.slice(0, 80));
-        return filling ?? blank;
-      }),
-    );
-  }
-
-  private fillingOf(pipe: string, where: Where, onLoss: (pipe: string) => void): string | null {
-    const [, source, subject = "", rest = ""] = /^\$\{(\w+):\/\/([^/]*)\/?(.*)\}$/.exec(pipe) ?? [];
-    if (source === "e" && subject === "Field")
-      return this.embedded.text(rest, where, ({ value, path, earlier }) => {
-        const { paragraphs, lost } = fromHtml(value);
-        for (const loss of lost) onLoss(`${pipe.slice(0, 80)}, which holds ${loss},`);
-        return this.filled(paragraphs.join("\n\n"), { path, settings: earlier }, onLoss);
-      });
-    if (source === "lm" && where.block && isLoop(where.block)) {
-      if (subject === "Field" && /^\d+$/.test(rest)) return `{${loopField(rest)}}`;
-      return null;
-    }
-    const [kind, key] = rest.split("/");
-    const rows = source === "q" && !this.loops.has(subject) ? this.rowsOf(subject, where) : null;
-    const row = rows?.find((each) => each.key === null || each.key === key || rows.length === 1);
-    const typedBeside = kind === "ChoiceTextEntryValue" && row?.item.type !== "text" && row?.item.type !== "number";
-    const quotable =
-      /^(ChoiceGroup\/SelectedChoices(TextEntry)?|Choice(Text|Numeric)EntryValue(\/\w+)?|SelectedAnswer\/\w+|TotalSum)$/;
-    if (!row || typedBeside || !quotable.test(rest) || (kind === "TotalSum" && rows?.length !== 1)) return null;
-    const name = this.quotes.get(row.item.id) ?? this.names.claimPlaceholder(`${row.item.id}_answer`);
-    this.quotes.set(row.item.id, name);
-    return `{${name}}`;
-  }
 }
+
+const NOT_YET_ASKED = { rows: [], shown: false };

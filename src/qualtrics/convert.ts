@@ -1,86 +1,102 @@
-import { Document, isMap, isScalar, visit } from "yaml";
 import { UserError } from "../base/user-error.js";
-import { IdSet } from "../base/words/names.js";
-import { sectionOf, type WrittenSection } from "./blocks.js";
-import { Conversion } from "./conversion.js";
-import { blocksIn, type FlowPart, followFlow, type ListPart } from "./flow.js";
+import { LABELLED_BLANK } from "../instrument/blanks.js";
+import { Conversion, type ConversionInput } from "./conversion.js";
+import { type Decision, describeDecision } from "./decisions.js";
+import { followFlow } from "./flow.js";
 import { importMap } from "./import-map.js";
-import { fromHtml } from "./markdown.js";
-import { type ConversionNote, describeNotes } from "./notes.js";
-import { type Lottery, withRandomFields } from "./randomisers.js";
-import { readSurvey } from "./survey-file.js";
+import { fromHtml, PIPE } from "./markdown.js";
+import { withEachQuestionOnce } from "./merging.js";
+import { type ConversionNote, describeNotes, quoted } from "./notes.js";
+import type { WantedPicture } from "./pictures.js";
+import type { Lottery } from "./randomisers.js";
+import { itemsIn, partsIn, repair, type Written } from "./repair.js";
+import { SectionWriter } from "./sections.js";
+import { isAsking, type QsfSurvey } from "./survey-file.js";
+import { all, any, assuming, not, testsOf, type When } from "./when.js";
+import { yamlOf } from "./yaml-text.js";
 
 export interface ConvertedSurvey {
   study: string;
   map: string;
   notes: ConversionNote[];
-  /** How many questions the survey shows (`live`) and how many were converted, not counting texts and timers. */
-  questions: { live: number; carried: number };
+  decisions: Decision[];
+  /** The pictures that its texts show, whether or not they were at hand. */
+  pictures: WantedPicture[];
+  /** How many questions the survey has, not counting texts and timers; how many came over; and of those, unsettled. */
+  questions: { live: number; carried: number; unsettled: number };
 }
 
-export function convertSurvey(bytes: Uint8Array, fileName: string, id: string): ConvertedSurvey {
-  const survey = readSurvey(bytes, fileName);
-  const flow = withRandomFields(survey.flow);
-  const conversion = new Conversion(survey, flow);
-  const { notes, consent, lotteries } = conversion;
-  const root = followFlow(flow, conversion);
-  const main = listOf(root, conversion, new IdSet(["introduction"]));
-  const blocks = blocksIn([root]).map(({ block }) => block);
-  if (!main || !blocks.some((block) => conversion.asksSomething(block)))
-    throw new UserError(`${fileName}: the survey has no question that can be carried over.`);
+/** A draw with more values than this is taken for a sample of stimuli, whose effects are not reported by default. */
+const MOST_ARMS = 8;
 
-  const questions = [...survey.questions.values()];
-  for (const question of questions.filter((each) => !conversion.reached.has(each)))
-    notes.leftOut(question, "No way through the flow leads to it. It may rest on data that came with the link.");
-  const consenting = questions.filter(
-    (question) => consent.questions.has(question) && conversion.reached.has(question),
-  );
-  for (const question of consenting) notes.changed(question, "It is the consent page now. Read that text again.");
-  const consentText = consenting.flatMap(({ QuestionText }) => fromHtml(QuestionText).paragraphs).join("\n\n");
-  if (!consentText) notes.changed("Consent", "No consent question was found. Write the consent text.");
-  notes.changed(
-    "The last page",
-    "Its message and any redirect stay in Qualtrics. Write the debriefing, and add your panel (see docs/recruiting.md).",
-  );
-  if (questions.some(({ Language }) => Language.size > 0))
-    notes.leftOut("Translations", "A study has one language. Make a copy for each.");
-
+export function convertSurvey(
+  survey: QsfSurvey,
+  fileName: string,
+  id: string,
+  input: ConversionInput,
+): ConvertedSurvey {
+  const conversion = new Conversion(survey, input);
+  const { notes, lotteries, piping } = conversion;
+  const writer = new SectionWriter(conversion);
+  const main = writer.list(withEachQuestionOnce(followFlow(conversion), conversion));
   const drawn = lotteries.all.filter(({ kind }) => kind === "draw");
-  for (const { id } of drawn)
-    notes.changed(
-      `The randomiser ${id}`,
-      "It is a draw, since it cannot be crossed with the others: its values come by chance, and are not balanced.",
-    );
   const factors = lotteries.all
     .filter(({ kind }) => kind === "factor")
-    .map(({ id, levels }) => ({ id, levels: levels.map(({ id, vars }) => ({ id, vars: unlessEmpty(vars) })) }));
-  const quotes = [...conversion.quotes].map(([answer, id]) => ({ id, answer, otherwise: "" }));
-  const draws = [...quotes, ...drawn.map(drawOf), ...conversion.embedded.cases];
-  const study = {
+    .map(({ id, levels }) => ({
+      id,
+      levels: levels.map(({ id, label, vars }) => ({ id, label, vars: unlessEmpty(vars) })),
+    }));
+  const quotes = [...piping.quotes].map(([answer, id]) => ({ id, answer, otherwise: "" }));
+  const scales = [...conversion.converter.scales.values()].map(({ id, scale }) => [id, scale]);
+  const study: Written = {
     id,
     title: fromHtml(survey.title).plain || id,
     language: /^[a-z]{2,3}/.exec(survey.language?.toLowerCase() ?? "")?.[0] ?? "en",
     markdown: true,
-    consent: consentText || "[Write the consent text here.]",
+    consent: consentText(conversion),
     debriefing: "Thank you for taking part.",
     factors: unlessEmpty(factors),
-    draws: unlessEmpty(draws),
+    draws: unlessEmpty([...quotes, ...piping.numbers, ...drawn.map(drawOf), ...conversion.embedded.cases]),
     scales: unlessEmpty(
-      Object.fromEntries([...conversion.converter.scales.values()].map(({ id, scale }) => [id, scale])),
+      Object.fromEntries([...scales, ...[...writer.conjoints].flatMap((found) => Object.entries(found.scales))]),
     ),
-    sections: main.order ? [main] : (main.sections ?? [main]),
+    sections: main?.order ? [main] : main?.sections,
   };
+  followSharedItems(study, writer, conversion);
+  const arms = armsAmong(drawn, study);
+  if (arms.length > 0) study.analysis = { effects: { draws: arms } };
+  if (main && !repair(study, writer.placer.questions, notes) && !input.withoutFactors)
+    return convertSurvey(survey, fileName, id, { ...input, withoutFactors: true });
 
-  const live = questions.filter(({ QuestionType }) => !["DB", "Timing", "Meta", "Captcha"].includes(QuestionType));
-  const carried = live.filter((each) => consent.questions.has(each) || conversion.placed.has(each.QuestionID));
+  const items = new Map(itemsIn(study).map((item) => [String(item.id), item]));
+  if (items.size + writer.conjoints.size === 0)
+    throw new UserError(
+      `${fileName}: the survey has no question that can be carried over.\n\n${describeNotes(notes.all)}`.trim(),
+    );
+  for (const { id, step } of drawn.filter(({ step }) => !step.standsFor?.isDrawn))
+    notes.changed(
+      `Randomiser ${id} ${step.FlowID ?? ""}`,
+      "It is a draw, since it cannot be crossed with the others: its values come by chance, and are not balanced.",
+    );
+  const questions = accountFor(conversion, writer, items);
+  const decisions = conversion.decisions.all;
+  const open = decisions.filter(({ answer }) => answer === null).map(describeDecision);
   return {
-    study: yamlOf(study, `Converted from a Qualtrics survey.\n\n${describeNotes(notes.all)}`),
-    map: yamlOf(
-      importMap(blocks, conversion),
-      "Reads this survey's export from Qualtrics, with codes or with choice text.\nColumns go by the ImportId in the export's third row. docs/qualtrics.md explains each part.",
+    study: yamlOf(
+      study,
+      [
+        "Converted from a Qualtrics survey.",
+        open.length > 0 && ["To decide:", ...open].join("\n"),
+        describeNotes(notes.all),
+      ]
+        .filter(Boolean)
+        .join("\n\n"),
     ),
-    notes: notes.all,
-    questions: { live: live.length, carried: carried.length },
+    map: yamlOf(
+      importMap(conversion, writer, new Set(items.keys())),
+      "Reads this survey's export from Qualtrics, with codes or with choice text. docs/qualtrics.md explains each part.",
+    ),
+    ...{ notes: notes.all, decisions, questions, pictures: [...piping.wanted.values()] },
   };
 }
 
@@ -98,42 +114,98 @@ function drawOf({ id, levels }: Lottery): object {
   };
 }
 
-function listOf(list: ListPart, conversion: Conversion, names: IdSet): WrittenSection | null {
-  const written = new Map<FlowPart, WrittenSection>();
-  for (const part of list.parts) {
-    const section = "block" in part ? sectionOf(part, conversion, names) : listOf(part, conversion, names);
-    if (section) written.set(part, section);
-  }
-  if (written.size === 0) return null;
-  const idsOf = (parts: FlowPart[]) => parts.flatMap((part) => written.get(part)?.id ?? []);
-  const order =
-    list.order && Object.fromEntries([...list.order].map(([condition, parts]) => [condition, idsOf(parts)]));
-  const sample = list.sample && list.sample < written.size ? { size: list.sample } : undefined;
-  return {
-    id: names.claim(list.name, "section"),
-    shuffle: list.shuffle,
-    sample,
-    order,
-    sections: [...written.values()],
-  };
+function consentText({ consent, notes }: Conversion): string {
+  const paragraphs = [...consent.questions].flatMap((question) => {
+    const { paragraphs, lost } = fromHtml(question.QuestionText);
+    notes.changed(
+      question,
+      `It is the consent page now${lost.length > 0 ? `, without ${lost.join(" and ")}` : ""}. Read that text again.`,
+    );
+    return paragraphs.map((paragraph) => paragraph.replace(PIPE, LABELLED_BLANK));
+  });
+  if (paragraphs.length === 0) notes.changed("Consent", "No consent question was found. Write the consent text.");
+  return paragraphs.join("\n\n") || "[Write the consent text here.]";
 }
 
-const ONE_LINE = 100;
+/** The draws that decide what people are shown or read, as a factor does. */
+function armsAmong(drawn: Lottery[], study: Written): string[] {
+  const tested = new Set(
+    partsIn(study).flatMap(({ showIf }) => testsOf((showIf ?? true) as When).map(({ draw }) => draw)),
+  );
+  return drawn
+    .filter(
+      ({ id, levels, step }) =>
+        levels.length <= MOST_ARMS &&
+        !step.standsFor?.isDrawn &&
+        (tested.has(id) || unlessEmpty(levels[0]?.vars ?? {})),
+    )
+    .map(({ id }) => id);
+}
 
-/** Writes YAML under a comment, with short lists and maps on one line, as a person would write them. */
-function yamlOf(value: object, heading: string) {
-  const document = new Document(value, { aliasDuplicateObjects: false });
-  visit(document, {
-    Collection(_, node, path) {
-      const simple =
-        !isMap(node) ||
-        node.items.every(({ key }) => !isScalar(key) || !["groups", "pages", "items"].includes(String(key.value)));
-      const text = JSON.stringify(node);
-      if (path.length < 2 || !simple || text.length > ONE_LINE || text.includes("\\n")) return;
-      node.flow = true;
-      return visit.SKIP;
-    },
-  });
-  document.commentBefore = heading.replace(/^(?=.)/gm, " ");
-  return document.toString({ lineWidth: 120, blockQuote: "literal" });
+/** A test of one arm's question becomes a test of the item that the arms share, in that arm. */
+function followSharedItems(study: Written, { placer }: SectionWriter, { shown, carried, lotteries }: Conversion) {
+  const renamed = new Map<string, { id: string; question: string }>();
+  for (const [id, members] of placer.shared)
+    for (const { id: own, question } of members)
+      for (const variable of Object.keys(
+        carried.get(question)?.rows.find(({ item }) => item.id === own)?.columns ?? {},
+      ))
+        renamed.set(variable, { id: id + variable.slice(own.length), question });
+  const followed = (when: When, depth = 0): When =>
+    assuming(when, (test): When => {
+      const found = renamed.get(test.item ?? "");
+      if (!found) return test;
+      const arm = depth < 2 ? followed(shown.get(found.question) ?? true, depth + 1) : true;
+      const own = { ...test, item: found.id };
+      return test.answered === false ? any([not(arm), own]) : all([arm, own]);
+    });
+  const cases = ((study.draws ?? []) as Written[]).flatMap(({ cases }) => (cases ?? []) as Written[]);
+  for (const part of renamed.size > 0 ? [...partsIn(study), ...cases] : [])
+    for (const key of ["showIf", "screenOutIf", "if"])
+      if (part[key]) part[key] = lotteries.simplify(followed(part[key] as When));
+}
+
+/** Lists whatever has not reached the study and has no note yet, and counts the questions. */
+function accountFor(
+  { survey, notes, consent, conjoints, carried, shown }: Conversion,
+  { placer }: SectionWriter,
+  items: Map<string, Written>,
+) {
+  const itemsOf = new Map<string, Written[]>();
+  for (const [id, item] of items) {
+    const questions = placer.shared.get(id)?.map(({ question }) => question) ?? [
+      placer.questions.get(id)?.QuestionID ?? "",
+    ];
+    for (const question of questions) itemsOf.set(question, [...(itemsOf.get(question) ?? []), item]);
+  }
+  const questions = [...survey.questions.values()].filter(({ partOf }) => !partOf);
+  for (const question of questions)
+    if (
+      carried.has(question.QuestionID) &&
+      (!shown.has(question.QuestionID) || shown.get(question.QuestionID) === false)
+    )
+      notes.leftOut(question, "By the survey's flow and logic, nobody is shown it.");
+  for (const part of survey.lacking) notes.leftOut(part, "The survey names it, but the file does not hold it.");
+  notes.changed(
+    "The last page",
+    "Its message and any redirect stay in Qualtrics. Write the debriefing, and add your panel (see docs/recruiting.md).",
+  );
+  if (questions.some(({ Language }) => Language.size > 0))
+    notes.leftOut("Translations", "A study has one language. Make a copy for each.");
+  for (const part of ["Header", "Footer"] as const) {
+    const { plain, lost } = fromHtml(survey.options[part]);
+    if (plain || lost.length > 0)
+      notes.leftOut(
+        `The ${part.toLowerCase()} of every page`,
+        `It holds ${[...(plain ? [quoted(survey.options[part], 200)] : []), ...lost].join(" and ")}.`,
+      );
+  }
+  if (survey.options.BackButton) notes.changed("The back button", "People cannot go back here.");
+
+  const live = questions.filter(isAsking);
+  const kept = live.filter(
+    (one) => consent.questions.has(one) || conjoints.has(one.QuestionID) || itemsOf.has(one.QuestionID),
+  );
+  const unsettled = kept.filter(({ QuestionID }) => itemsOf.get(QuestionID)?.some((item) => item.unsettled));
+  return { live: live.length, carried: kept.length, unsettled: unsettled.length };
 }

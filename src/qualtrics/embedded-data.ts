@@ -1,5 +1,6 @@
 import type { IdSet } from "../base/words/names.js";
 import { PIPE } from "./markdown.js";
+import type { OutsideFields } from "./outside-fields.js";
 import type { Lotteries } from "./randomisers.js";
 import { all, any, given, not, type When } from "./when.js";
 
@@ -9,6 +10,10 @@ export interface FieldSetting {
   value: string;
   /** The rules under which a respondent reaches this step. */
   path: When[];
+  /** Set where it is not known who reaches the step. */
+  isUnknown?: boolean;
+  /** Set where its value serves for tests, but only stands for the text that people saw. */
+  isUnworded?: boolean;
   earlier: FieldSetting | null;
 }
 
@@ -27,12 +32,20 @@ export class EmbeddedData {
   constructor(
     private readonly lotteries: Lotteries,
     private readonly names: IdSet,
+    private readonly outside: Pick<OutsideFields, "assumed" | "unknown">,
   ) {}
 
-  /** A rule that holds when a field's value `passes`. An unset field is "". Null if a value has piped text. */
+  isUnknown(field: string): boolean {
+    return this.outside.unknown.has(field);
+  }
+
+  /** A rule that holds when a field's value `passes`. An unset field is "". Null if a value is not known. */
   test(field: string, place: FlowPosition, passes: (value: string) => boolean): When | null {
+    const assumed = this.outside.assumed.get(field);
+    if (assumed !== undefined) return passes(assumed);
     const cases = this.casesOf(field, place);
-    if (cases.some(({ setting }) => setting.value.match(PIPE))) return null;
+    if (this.isUnknown(field) || cases.some(({ setting }) => setting.isUnknown || setting.value.match(PIPE)))
+      return null;
     const rule = cases.reduceRight<When>(
       (otherwise, { when, setting }) => (passes(setting.value) ? any([when, otherwise]) : all([not(when), otherwise])),
       passes(""),
@@ -40,18 +53,28 @@ export class EmbeddedData {
     return this.lotteries.simplify(rule);
   }
 
-  /** The field's value, or a placeholder for it. Null if the survey never sets it. */
+  /** The field's value, or a placeholder for it. Null if it is not known. */
   text(field: string, place: FlowPosition, textOf: (setting: FieldSetting) => string): string | null {
-    const cases = this.casesOf(field, place).map(({ when, setting }) => ({ if: when, text: textOf(setting) }));
+    const cases = this.casesOf(field, place);
+    if (this.isUnknown(field) || cases.some(({ setting }) => setting.isUnknown || setting.isUnworded)) return null;
+    return this.placeholder(
+      field,
+      cases.map(({ when, setting }) => ({ if: when, text: textOf(setting) })),
+    );
+  }
+
+  /** A placeholder that says the text of the first case whose rule holds, or else nothing. */
+  placeholder(wanted: string, cases: { if: When; text: string }[]): string {
     const [first] = cases;
-    if (!first) return null;
-    if (first.if === true) return first.text;
-    const key = JSON.stringify([field, cases]);
+    if (!first || first.if === true) return first?.text ?? "";
+    const key = JSON.stringify([wanted, cases]);
     const known = this.known.get(key);
     if (known) return known;
 
-    const lottery = this.lotteries.soleSubject(cases.map((each) => each.if));
-    const name = this.names.claimPlaceholder(lottery?.id === field ? `${field}_text` : field);
+    const sole = this.lotteries.soleSubject(cases.map((each) => each.if));
+    // A draw's values may use only earlier draws, whereas cases come after all of them.
+    const lottery = sole?.kind === "factor" || cases.every(({ text }) => !text.includes("{")) ? sole : undefined;
+    const name = this.names.claimPlaceholder(this.names.has(wanted) ? `${wanted}_text` : wanted);
     for (const level of lottery?.levels ?? []) {
       const levels = new Map([[lottery?.id ?? "", level.id]]);
       level.vars[name] = cases.find((each) => given(each.if, levels) === true)?.text ?? "";

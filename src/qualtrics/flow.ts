@@ -1,13 +1,21 @@
-import { groupBy } from "../base/group-by.js";
-import type { Conversion } from "./conversion.js";
-import type { FlowPosition } from "./embedded-data.js";
+import { type BlockOrder, blockOrder, isLoop } from "./choices.js";
+import type { Conversion, Where } from "./conversion.js";
+import type { FieldSetting } from "./embedded-data.js";
+import { isScreenOut } from "./endings.js";
+import { unreadIn } from "./lenient.js";
 import { picksOne } from "./randomisers.js";
-import { everyStep, type FlowStep, isBlock, type QsfBlock } from "./survey-file.js";
-import { all, any, given, not, type When } from "./when.js";
+import { type FlowStep, isBlock, type QsfBlock, type QsfQuestion, questionsIn, questionsOf } from "./survey-file.js";
+import { type Unit, unitsOf } from "./units.js";
+import { all, any, not, type When } from "./when.js";
 
-export interface BlockPart extends FlowPosition {
-  block: QsfBlock;
-  unsettled: string[];
+/** A block at its places in the flow. Like blocks of several arms become one part. */
+export interface BlockPart {
+  /** None for a page that only ends the study. */
+  blocks: QsfBlock[];
+  places: [Where, ...Where[]];
+  units: Unit[];
+  layout: Pick<BlockOrder, "shuffled" | "perPage" | "sample">;
+  /** Holds for those whose study ends after it. */
   screenOut: When;
 }
 
@@ -24,152 +32,197 @@ export interface ListPart {
 export type FlowPart = BlockPart | ListPart;
 
 export function blocksIn(parts: FlowPart[]): BlockPart[] {
-  return parts.flatMap((part) => ("block" in part ? part : blocksIn(part.parts)));
+  return parts.flatMap((part) => ("units" in part ? part : blocksIn(part.parts)));
 }
 
 const PASSED_THROUGH = new Set(["Group", "TableOfContents", "Authenticator"]);
 
+/** What the steps around a step mean for it. */
+interface Around {
+  path: When[];
+  unsettled: string[];
+  /** Whether it is unknown who gets there, so that the fields it sets cannot be relied on. */
+  isUnknown?: boolean;
+  isSampled?: boolean;
+  /** The child of a shuffling randomiser that it is in. */
+  shuffledIn?: FlowStep;
+}
+
 /** Turns the flow into nested lists of blocks. A branch becomes a rule on each block inside it. */
-export function followFlow(flow: FlowStep[], conversion: Conversion): ListPart {
+export function followFlow(conversion: Conversion): ListPart {
   const { survey, lotteries, notes } = conversion;
-  let settings: FlowPosition["settings"] = null;
+  let settings: FieldSetting | null = null;
   /** Rules that hold for a respondent who has not met an "end of survey" step so far. */
   const notEnded: When[] = [];
-  const passed: BlockPart[] = [];
+  const passed: { part: BlockPart; around: Around }[] = [];
+  const asking = (questions: QsfQuestion[]) => questions.filter((question) => conversion.asks(question));
+  const everyQuestion = new Set(asking(questionsIn(survey, conversion.flow)));
+  const isOnTheWay = ({ path }: Where, way: When[]) =>
+    path.every((rule) => way.includes(rule) || notEnded.includes(rule));
 
-  function end(step: FlowStep, path: When[], branch: FlowStep[]) {
+  /** How many questions someone on this way has been asked by now, and how many others have still to come. */
+  const progress = (way: When[]) => ({
+    behind: [...everyQuestion].filter(
+      ({ QuestionID }) =>
+        conversion.shown.has(QuestionID) &&
+        conversion.isPossible(all([...way, conversion.shown.get(QuestionID) ?? true])),
+    ).length,
+    ahead: [...everyQuestion].filter(({ QuestionID }) => !conversion.shown.has(QuestionID)).length,
+  });
+
+  function end(step: FlowStep, around: Around): FlowPart[] {
+    const { path } = around;
     const when = lotteries.simplify(all(path));
-    const asks = everyStep(branch).some(({ ID = "" }) => conversion.asksSomething(survey.blocks.get(ID)));
-    const flagged = /Screened|QuotaMet/.test(step.Options.ResponseFlag ?? "");
-    const last = passed.findLast(
-      (part) =>
-        part.path.every((rule) => path.includes(rule) || notEnded.includes(rule)) &&
-        conversion.showsSomething(part.block),
-    );
-    const byAnswer = typeof when === "object" && JSON.stringify(when).includes('"item"');
-    if (last && (flagged || (byAnswer && !asks))) last.screenOut = any([last.screenOut, when]);
-    else notEnded.push(not(when));
+    const isFlagged = /Screened|QuotaMet/.test(step.Options.ResponseFlag ?? "");
+    if (!isScreenOut({ id: step.FlowID ?? "", when, isFlagged, progress: () => progress(path) }, conversion)) {
+      notEnded.push(not(when));
+      return [];
+    }
+    const last = passed.findLast(({ part }) => isOnTheWay(part.places[0], path));
+    const [block] = last?.part.blocks ?? [];
+    // The rule may test any answer so far, so it needs a page that is certain to come after all of them.
+    const isLatest =
+      last &&
+      passed
+        .slice(passed.indexOf(last) + 1)
+        .every(({ part }) => !conversion.isPossible(all([when, ...part.places[0].path])));
+    if (
+      last &&
+      block &&
+      isLatest &&
+      last.around.shuffledIn === around.shuffledIn &&
+      !isLoop(block) &&
+      !last.part.layout.shuffled &&
+      !conversion.conjoints.has(last.part.units.at(-1)?.versions[0].question.QuestionID ?? "")
+    ) {
+      last.part.screenOut = any([last.part.screenOut, when]);
+      return [];
+    }
+    return [
+      {
+        blocks: [],
+        places: [{ path: [...path, ...notEnded], settings }],
+        units: [],
+        layout: { shuffled: false },
+        screenOut: when,
+      },
+    ];
   }
 
-  function follow(steps: FlowStep[], path: When[], unsettled: string[]): FlowPart[] {
+  function blockPart(block: QsfBlock, here: When[], around: Around): FlowPart[] {
+    const where = { path: here, settings, block, isSampled: around.isSampled };
+    const units = unitsOf(block, where, around.unsettled, conversion, ({ question, unit, when }) => {
+      const way = [...around.path, when];
+      const ending = {
+        id: question.QuestionID,
+        question,
+        when: all(way),
+        isFlagged: false,
+        progress: () => progress(way),
+      };
+      const isOut = unit !== undefined && typeof when === "object" && isScreenOut(ending, conversion);
+      if (isOut) unit.screenOut = any([unit.screenOut, ending.when]);
+      else if (!isLoop(block)) notEnded.push(not(lotteries.simplify(ending.when)));
+      return isOut;
+    });
+    for (const { QuestionID } of questionsOf(survey, block)) conversion.addShown(QuestionID, false);
+    const part: BlockPart = { blocks: [block], places: [where], units, layout: blockOrder(block), screenOut: false };
+    if (units.length > 0) passed.push({ part, around });
+    return units.length > 0 ? [part] : [];
+  }
+
+  function branch(step: FlowStep, here: When[], around: Around, about: string): FlowPart[] {
+    const where = { path: here, settings };
+    const rule = conversion.rule(step.BranchLogic, where);
+    if (rule !== null) return follow(step.Flow, { ...around, path: [...around.path, rule] });
+    const inside = questionsIn(survey, step.Flow);
+    const isEnd = ({ Type }: FlowStep) => Type === "EndSurvey";
+    if (step.Flow.some(isEnd) && asking(inside).length < everyQuestion.size / 2) {
+      notes.changed(
+        about,
+        "It ends the survey by logic that cannot be carried over, or not all of it. Write a screenOutIf for it.",
+      );
+      return follow(step.Flow, {
+        ...around,
+        path: [...around.path, conversion.rule(step.BranchLogic, where, false) ?? false],
+      });
+    }
+    const text = "Its logic cannot be carried over, so everyone takes this branch. Write a showIf for it.";
+    const unsettled = inside.length > 0 ? [...around.unsettled, notes.unsettled(about, text)] : around.unsettled;
+    return follow(
+      step.Flow.filter((one) => !isEnd(one)),
+      { ...around, unsettled, isUnknown: true },
+    );
+  }
+
+  function follow(steps: FlowStep[], around: Around): FlowPart[] {
     return steps.flatMap((step): FlowPart[] => {
-      const here = [...path, ...notEnded].filter((rule) => rule !== true);
-      if (lotteries.simplify(all(here)) === false) return [];
-      const block = isBlock(step) && survey.blocks.get(step.ID ?? "");
+      const here = [...around.path, ...notEnded].filter((rule) => rule !== true);
+      if (!conversion.isPossible(all(here))) return [];
       const about = `${step.Type} ${step.FlowID ?? ""} in the flow`;
-      if (block) {
-        const part = { block, path: here, settings, unsettled, screenOut: false };
-        passed.push(part);
-        conversion.reach(block);
-        return [part];
-      }
-      if (step.Type === "Branch") {
-        const rule = conversion.rule(step.BranchLogic, { path: here, settings });
-        if (rule !== null) return follow(step.Flow, [...path, rule], unsettled);
-        const ends = step.Flow.some(({ Type }) => Type === "EndSurvey");
-        const text = `Its logic cannot be carried over, so ${ends ? "nobody takes this branch. Write a screenOutIf" : "everyone takes this branch. Write a showIf"} for it.`;
-        const note = (ends ? notes.changed : notes.unsettled)(about, text);
-        return ends ? [] : follow(step.Flow, path, [...unsettled, note]);
-      }
+      const isKnown = isBlock(step) || /^(Branch|BlockRandomizer|EndSurvey|EmbeddedData|Group)$/.test(step.Type);
+      const unread = isKnown ? unreadIn(step, "Flow") : [];
+      const lost =
+        unread.length > 0 &&
+        notes.unsettled(
+          about,
+          `Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`,
+        );
+      const inner = lost ? { ...around, unsettled: [...around.unsettled, lost] } : around;
+
+      const block = isBlock(step) && survey.blocks.get(step.ID ?? "");
+      if (block) return blockPart(block, here, inner);
+      if (step.Type === "Branch") return branch(step, here, inner, about);
       if (picksOne(step))
-        return step.Flow.flatMap((child) => follow([child], [...path, lotteries.shows(step, child)], unsettled));
-      if (step.Type === "BlockRandomizer") return shuffle(step, path, unsettled, about);
-      if (step.Type === "EndSurvey") end(step, path, path.length > 0 ? steps : []);
-      else if (step.Type === "EmbeddedData") {
-        for (const { Field: field, Value: value } of step.EmbeddedData)
-          if (field && value !== undefined) settings = { field, value, path, earlier: settings };
-      } else if (step.Type !== "Group") notes.leftOut(about, "Twinpanel has no such step.");
-      return PASSED_THROUGH.has(step.Type) ? follow(step.Flow, path, unsettled) : [];
+        return step.Flow.flatMap((child) =>
+          follow([child], { ...inner, path: [...around.path, lotteries.shows(step, child)] }),
+        );
+      if (step.Type === "BlockRandomizer") return shuffle(step, inner);
+      if (step.Type === "EndSurvey") return end(step, around);
+      for (const { Field: field, Value: value } of step.EmbeddedData) {
+        const { path, isUnknown } = around;
+        if (field && value !== undefined)
+          settings = { field, value, path, isUnknown, isUnworded: step.isRest && value !== "", earlier: settings };
+      }
+      if (!isKnown) notes.leftOut(about, "Twinpanel has no such step.");
+      return PASSED_THROUGH.has(step.Type) ? follow(step.Flow, inner) : [];
     });
   }
 
-  function shuffle(step: FlowStep, path: When[], unsettled: string[], about: string): FlowPart[] {
+  function shuffle(step: FlowStep, around: Around): FlowPart[] {
+    if (step.Flow.length < 2) return follow(step.Flow, around);
     const before = settings;
-    const made: NonNullable<FlowPosition["settings"]>[] = [];
+    const made: FieldSetting[] = [];
+    const size = Number(step.SubSet);
+    const isSampled = size > 0 && size < step.Flow.length;
     // The branches run in random order, so each sees only the embedded data set before the randomiser.
     const children = step.Flow.map((child) => {
       settings = before;
-      const parts = follow([child], path, unsettled);
+      const parts = follow([child], { ...around, shuffledIn: child, isSampled: around.isSampled || isSampled });
       const added = [];
-      for (let setting: FlowPosition["settings"] = settings; setting && setting !== before; setting = setting.earlier)
+      for (let setting: FieldSetting | null = settings; setting && setting !== before; setting = setting.earlier)
         added.unshift(setting);
-      made.push(...added);
+      const earlier = new Set(made.map(({ field }) => field));
+      // Which of several children set a field last is not known.
+      made.push(
+        ...added.map((setting) => ({
+          ...setting,
+          isUnknown: setting.isUnknown || isSampled || earlier.has(setting.field),
+        })),
+      );
       return parts;
     });
-    settings = made.reduce<FlowPosition["settings"]>((earlier, setting) => ({ ...setting, earlier }), before);
+    settings = made.reduce<FieldSetting | null>((earlier, setting) => ({ ...setting, earlier }), before);
     const parts = children.flatMap((parts): FlowPart[] => (parts.length > 1 ? [{ name: "group", parts }] : parts));
-    const sample = Number(step.SubSet) < step.Flow.length ? Number(step.SubSet) : undefined;
-    if (sample && made.length > 0)
-      notes.changed(about, `It shows ${sample} of its children, but here the embedded data of all of them are set.`);
+    if (isSampled && parts.length > 0 && parts.length < step.Flow.length)
+      notes.changed(
+        `${step.Type} ${step.FlowID ?? ""} in the flow`,
+        "Some of its children show nothing here, so the others are drawn more often.",
+      );
     return parts.length > 1
-      ? [{ name: "shuffled", parts, shuffle: true, sample: sample && sample < parts.length ? sample : undefined }]
+      ? [{ name: "shuffled", parts, shuffle: true, sample: isSampled && size < parts.length ? size : undefined }]
       : parts;
   }
 
-  return withEachBlockOnce({ name: "main", parts: follow(flow, [], []) }, conversion);
-}
-
-/**
- * Merges a block that Qualtrics shows in several branches into one, shown to everyone who reaches any of them. A
- * condition that meets the blocks in another order gets an `order` setting.
- */
-function withEachBlockOnce(root: ListPart, { lotteries, notes }: Conversion) {
-  const reach = (part: FlowPart) => any(blocksIn([part]).map(({ path }) => all(path)));
-  const keyOf = (part: FlowPart) =>
-    blocksIn([part])
-      .map(({ block }) => block.ID)
-      .sort()
-      .join();
-  const places = groupBy(blocksIn([root]), ({ block }) => block);
-  const placed = new Set<QsfBlock>();
-
-  function merge(list: ListPart): ListPart {
-    const keys = new Map(list.parts.map((part) => [part, keyOf(part)]));
-    const kept = [...new Map(list.parts.map((part) => [keys.get(part), part])).values()];
-    const lastPlace = (part: FlowPart) => list.parts.findLastIndex((other) => keys.get(other) === keys.get(part));
-    const merged = new Map<string | undefined, FlowPart>();
-    for (const part of kept.sort((left, right) => lastPlace(left) - lastPlace(right))) {
-      const result = "block" in part ? mergedBlock(part) : merge(part);
-      if (result && blocksIn([result]).length > 0) merged.set(keys.get(part), result);
-    }
-    const parts = [...merged.values()];
-    const order = new Map<string, FlowPart[]>();
-    if (list.shuffle || kept.length === list.parts.length) return { ...list, parts };
-
-    const inTurn = (met: FlowPart[]) =>
-      [...new Set(met.toReversed().flatMap((part) => merged.get(keys.get(part)) ?? []))].toReversed();
-    const agrees = (seen: FlowPart[], usual: FlowPart[]) =>
-      usual.filter((part) => seen.includes(part)).every((part, index) => part === seen[index]);
-    for (const [condition, levels] of lotteries.conditions()) {
-      const met = list.parts.filter((part) => given(reach(part), levels) !== false);
-      const seen = inTurn(met);
-      if (!agrees(seen, parts)) order.set(condition, [...seen, ...parts.filter((part) => !seen.includes(part))]);
-      const branches = groupBy(met, (part) => JSON.stringify(given(reach(part), levels)));
-      if ([...branches.values()].some((branch) => !agrees(inTurn(branch), seen)))
-        notes.changed("The flow", "Its branches show the same blocks in different orders. Here they have one order.");
-    }
-    return { ...list, parts, ...(order.size > 0 && { order }) };
-  }
-
-  function mergedBlock(part: BlockPart): BlockPart | null {
-    const { block } = part;
-    const everywhere = places.get(block) ?? [];
-    if (placed.has(block)) {
-      notes.changed(
-        `Block ${block.Description}`,
-        "It stands at several places of the flow. Here it is shown once, at the first.",
-      );
-      return null;
-    }
-    placed.add(block);
-    if (everywhere.length === 1) return part;
-    return {
-      ...(everywhere.at(-1) ?? part),
-      path: [lotteries.simplify(any(everywhere.map(reach)))],
-      unsettled: everywhere.flatMap(({ unsettled }) => unsettled),
-      screenOut: any(everywhere.map(({ screenOut }) => screenOut)),
-    };
-  }
-
-  return merge(root);
+  return { name: "main", parts: follow(conversion.flow, { path: [], unsettled: [] }) };
 }

@@ -1,3 +1,5 @@
+import { groupBy } from "../base/group-by.js";
+import { fromHtml } from "./markdown.js";
 import type { QsfQuestion } from "./survey-file.js";
 
 /** A line of the conversion report: something that was changed, was left out, or needs checking. */
@@ -7,6 +9,17 @@ export interface ConversionNote {
   /** The question's export tag and id, or the place in the flow. */
   about: string;
   text: string;
+}
+
+const oneLine = (words: string) => words.replace(/[\s\p{Cc}]+/gu, " ").trim();
+
+export const nameOf = ({ DataExportTag = "", QuestionID }: QsfQuestion) =>
+  `${oneLine(DataExportTag).slice(0, 60)} (${QuestionID})`.trim();
+
+/** The words of some HTML in quotation marks, shortened to their end, where a question usually stands. */
+export function quoted(html: string | undefined, most = 70): string {
+  const { plain } = fromHtml(html);
+  return `“${plain.length > most ? `…${plain.slice(-most).replace(/^\S*\s/, "")}` : plain}”`;
 }
 
 export class ConversionNotes {
@@ -19,9 +32,8 @@ export class ConversionNotes {
   /** Makes a function that records a note, without duplicates, and returns its text. */
   private recorder(kind: ConversionNote["kind"]) {
     return (subject: QsfQuestion | string, text: string) => {
-      const about = typeof subject === "string" ? subject : `${subject.DataExportTag ?? ""} (${subject.QuestionID})`;
-      const line = (words: string) => words.replace(/[\s\p{Cc}]+/gu, " ").trim();
-      const note = { kind, about: line(about).slice(0, 100), text: line(text) };
+      const about = oneLine(typeof subject === "string" ? subject : nameOf(subject)).slice(0, 100);
+      const note = { kind, about, text: oneLine(text) };
       this.byText.set(`${note.about} ${note.text}`, note);
       return note.text;
     };
@@ -39,10 +51,15 @@ const HEADINGS = {
   "left out": "Left out:",
 };
 
+/** The list for a reader. Questions of which the same is said share a line. */
 export function describeNotes(notes: ConversionNote[]): string {
   return Object.entries(HEADINGS)
     .flatMap(([kind, heading]) => {
-      const lines = notes.filter((note) => note.kind === kind).map(({ about, text }) => `- ${about}: ${text}`);
+      const alike = groupBy(
+        notes.filter((note) => note.kind === kind),
+        ({ text }) => text,
+      );
+      const lines = [...alike].map(([text, own]) => `- ${own.map(({ about }) => about).join(", ")}: ${text}`);
       return lines.length > 0 ? [[heading, ...lines].join("\n")] : [];
     })
     .join("\n\n");

@@ -1,25 +1,27 @@
 import { IdSet } from "../base/words/names.js";
-import { type ChoiceList, entriesOf, isOffScale, type ListedChoice, pointsOf } from "./choices.js";
-import { fromHtml } from "./markdown.js";
+import { type ChoiceList, entriesOf, type ListedChoice } from "./choices.js";
+import type { ItemFormat } from "./formats.js";
+import * as formats from "./formats.js";
+import { unreadIn } from "./lenient.js";
+import { fromHtml, picturePipe } from "./markdown.js";
 import type { ConversionNotes } from "./notes.js";
+import { headingsAbove, recodingNote, type ScaleFinder } from "./scales.js";
+import { changesThePage, hasCode } from "./scripts.js";
 import type { Logic, QsfQuestion } from "./survey-file.js";
+import { addValidation } from "./validation.js";
 
 /** An item for the study file. Its texts still contain Qualtrics's `${…}` placeholders. */
 export type WrittenItem = { id: string; text: string; type?: string } & Record<string, unknown>;
 
-/** One item of a question: the whole question, or one row of it. */
-export interface ItemRow {
+/** One item of a question: the whole question, or one row or cell of it. */
+export interface ItemRow extends Pick<ItemFormat, "answers" | "codes" | "labels"> {
   item: WrittenItem;
-  /** The row's number in Qualtrics, for a question with rows. */
+  /** The question, or its part, and the row's number there, by which Qualtrics's logic refers to it. */
+  question: string;
   key: string | null;
   logic: Logic;
-  /** Maps each Qualtrics choice number to the converted item's answer. */
-  answers: Map<string, string>;
   /** Maps each of the item's variable ids to its column (ImportId) in a Qualtrics export. */
   columns: Record<string, string>;
-  /** Maps the numeric codes in a Qualtrics export to the item's answers. `labels` does so for choice texts. */
-  codes: Record<string, string>;
-  labels: Record<string, string>;
 }
 
 export interface CarriedQuestion {
@@ -31,17 +33,15 @@ export interface CarriedQuestion {
   unsettled: string[];
 }
 
-type ItemFormat = Pick<ItemRow, "answers" | "codes" | "labels"> & {
-  settings: object;
-  further?: [suffix: string, column: string][];
-};
-
-const NO_CHOICES = { answers: new Map<string, string>(), codes: {}, labels: {} };
 const SEVERAL = /^(MAVR|MAHR|MACOL|MSB|MultipleAnswer)$/;
-const MAX_TEXT_LENGTH = 10_000;
+const MAX_OPTIONS = 300;
 
-const numberOf = (setting: string | undefined) =>
-  setting === undefined || !Number.isFinite(Number(setting)) ? undefined : Number(setting);
+/** What one way of answering makes of a question. `words` are shown with it, but belong to no answer. */
+interface Converted {
+  rows: ItemRow[];
+  hasRows: boolean;
+  words?: string[];
+}
 
 export class QuestionConverter {
   readonly scales = new Map<string, { id: string; scale: object }>();
@@ -50,247 +50,233 @@ export class QuestionConverter {
   constructor(
     private readonly names: IdSet,
     private readonly notes: ConversionNotes,
+    private readonly finder: ScaleFinder,
   ) {}
 
   /** Converts a question, or returns null if no item type fits. A descriptive text converts with no rows. */
   convert(question: QsfQuestion): CarriedQuestion | null {
-    const { QuestionType: type, Selector: selector = "", SubSelector: subSelector = "" } = question;
+    const { QuestionType: type, Selector, SubSelector, GraphicsDescription, parts } = question;
     const choices = entriesOf(question, "Choices");
-    const answers = entriesOf(question, "Answers");
-    const { paragraphs, lost } = fromHtml(question.QuestionText);
-    const carried: CarriedQuestion = { paragraphs, rows: [], hasRows: false, shuffle: false, unsettled: [] };
-    const whole = (format: ItemFormat, column = "") => [this.row(question, null, format, column)];
-    const each = (format: (row: ListedChoice) => ItemFormat) => {
-      Object.assign(carried, { hasRows: true, shuffle: choices.shuffle });
-      return choices.entries.map((row) => this.row(question, row, format(row), `_${row.key}`));
+    const converted = type === "DB" ? { rows: [], hasRows: false } : this.itemsOf(question, choices);
+    if (!converted || (type !== "DB" && converted.rows.length === 0)) return null;
+
+    const { paragraphs, lost } = fromHtml(question.QuestionText, { withPictures: true });
+    const address = question.Graphics ?? question.URL;
+    // A text that was once a graphic keeps the graphic's address.
+    const hasGraphic = address && (type !== "DB" || Selector === "GRB");
+    const own = Selector === "GRB" && SubSelector === "WOTXB" ? [] : paragraphs;
+    const words = converted.words?.filter(Boolean).join(" – ");
+    const carried: CarriedQuestion = {
+      paragraphs: [...own, ...(hasGraphic ? [picturePipe(address, GraphicsDescription)] : [])],
+      ...{ rows: converted.rows, hasRows: converted.hasRows, shuffle: converted.hasRows && choices.shuffle },
+      unsettled: [],
     };
-
-    if (type === "DB") carried.paragraphs = selector === "GRB" && subSelector === "WOTXB" ? [] : paragraphs;
-    else if (type === "MC" && choices.entries.length > 0)
-      carried.rows = whole(
-        this.closed(
-          question,
-          choices,
-          SEVERAL.test(selector),
-          selector === "NPS" || (selector === "SAHR" && choices.entries.length >= 5),
-        ),
-      );
-    else if (type === "Matrix" && selector === "Likert" && answers.entries.length > 1) {
-      const format = this.closed(question, answers, SEVERAL.test(subSelector), true);
-      carried.rows = each(() => format);
-    } else if (type === "Matrix" && selector === "Bipolar" && answers.entries.length > 2) {
-      const format = this.closed(question, { ...answers, shuffle: false }, false, true);
-      carried.rows = each((row) => bipolar(format, row));
-    } else if (type === "TE" && selector === "FORM") carried.rows = each(() => typed(question));
-    else if (type === "TE") carried.rows = whole(typed(question), "_TEXT");
-    else if (type === "Slider") carried.rows = each(() => slider(question));
-    else if (type === "CS") carried.rows = each(() => ({ ...NO_CHOICES, settings: { type: "number", min: 0 } }));
-    else if (type === "RO" && choices.entries.length > 1) carried.rows = whole(ranking(choices));
-    else return null;
-    if (type !== "DB" && carried.rows.length === 0) return null;
-
-    const shown = [...choices.entries, ...answers.entries];
-    const losses = new Set([
-      ...lost,
-      ...shown.flatMap((entry) => entry.lost),
-      ...(question.Graphics ? ["a picture"] : []),
-    ]);
-    const problems = [
-      ...[...losses].map((loss) =>
-        loss === "a picture"
-          ? "It shows a picture that is on Qualtrics's servers. Save it in the study's folder, and name it as the page's image."
-          : `It holds ${loss}, which cannot be carried over. Describe or replace it.`,
-      ),
-      hasScript(question) &&
-        "It has a script, which cannot be carried over. Check whether that changed what people saw.",
-      question.DynamicChoices.size + question.DynamicAnswers.size > 0 &&
-        "It takes choices from an earlier answer. Write them out, with a showIf for each row.",
-      (carried.hasRows ? answers.entries : shown).some(({ DisplayLogic }) => DisplayLogic.length > 0) &&
-        "It hides choices from some people; here all are shown. Make an item for each version, with a showIf.",
-      question.DefaultChoices.size > 0 && "It came with an answer filled in; here it starts empty.",
-      type === "CS" && "Its numbers had to reach a total, which is not checked here. Say so in its text.",
-    ];
-    carried.unsettled = problems.flatMap((note) => (note ? this.notes.unsettled(question, note) : []));
-    for (const note of [choices.note, answers.note, uncheckedRule(question)])
-      if (note) this.notes.changed(question, note);
+    if (words) carried.paragraphs.push(`${carried.paragraphs.pop() ?? ""} (${words})`.trim());
+    const lists = type === "DB" ? [] : [choices, ...[question, ...parts].map((one) => entriesOf(one, "Answers"))];
+    carried.unsettled = [...this.differences(question, lists, carried.hasRows, lost)];
+    if (!addValidation(question, carried.rows))
+      this.notes.changed(question, "Its validation is not applied here. Write a validIf for it, if you need one.");
     return carried;
   }
 
-  private row(question: QsfQuestion, row: ListedChoice | null, format: ItemFormat, column: string): ItemRow {
-    const { QuestionID, DataExportTag: tag = QuestionID } = question;
-    const rowTag =
-      row && (question.ChoiceDataExportTags.get(row.key) ?? (question.Choices.size > 1 && `${tag.trim()}_${row.key}`));
-    const wanted = rowTag || tag;
-    const id = this.names.claim(this.names.has(wanted) ? `${wanted}_${QuestionID}` : wanted, QuestionID);
-    const { settings, further = [], ...meanings } = format;
-    const required = question.Validation.Settings.ForceResponse;
-    const item = {
-      id,
-      text: row?.label ?? "",
-      ...settings,
-      ...(!required && { required }),
-      ...(row?.fixed && { fixed: true }),
-    };
-    const columns = [["", ""], ...further].map(([suffix, ending]) => [
-      this.further(id, suffix ?? ""),
-      QuestionID + column + ending,
+  private itemsOf(question: QsfQuestion, choices: ChoiceList): Converted | null {
+    const { QuestionType: type, Selector: selector = "", SubSelector: subSelector = "" } = question;
+    const answers = entriesOf(question, "Answers");
+    const whole = (format: ItemFormat, column = "") => ({
+      rows: [this.row(question, null, format, column)],
+      hasRows: false,
+    });
+    const each = (format: (row: ListedChoice) => ItemFormat) => ({
+      rows: choices.entries.flatMap((row) => [
+        this.row(question, row, format(row), `_${row.key}`),
+        ...this.boxBeside(question, row),
+      ]),
+      hasRows: true,
+    });
+    const count = (type === "Matrix" ? answers : choices).entries.length;
+    const isList = count > 0 && count <= MAX_OPTIONS;
+    const headings = headingsAbove(question);
+
+    if (question.parts.length > 0) return this.partsOf(question, choices);
+    if (type === "MC" && isList) {
+      const { format, words } = this.closed(question, choices, SEVERAL.test(selector));
+      return { ...whole(format), words };
+    }
+    if (type === "Matrix" && /^(Likert|Bipolar)$/.test(selector) && isList) {
+      const list = selector === "Bipolar" ? { ...answers, shuffle: false } : answers;
+      const { format, words, scale } = this.closed(question, list, SEVERAL.test(subSelector));
+      return {
+        ...each((row) => (selector === "Bipolar" && scale ? formats.bipolar(format, row, scale) : format)),
+        words,
+      };
+    }
+    if (type === "Matrix" && /^(TE|CS)$/.test(selector) && isList)
+      return { ...this.cells(question, choices, answers), words: headings };
+    if (type === "TE")
+      return selector === "FORM"
+        ? each((row) => formats.typed(question, row))
+        : whole(formats.typed(question), "_TEXT");
+    if (type === "Slider")
+      return { ...each((row) => formats.slider(question, row)), words: headings.length === 1 ? headings : [] };
+    if (type === "RO" && isList && count > 1) return whole(formats.ranking(choices));
+    if (type !== "CS" || !isList) return null;
+    const allocation = formats.allocation(question, choices);
+    if (allocation) return { ...whole(allocation), words: headings };
+    if (/^H(SLIDER|BAR)$/.test(selector))
+      return { ...each((row) => formats.slider(question, row)), words: headings.length === 1 ? headings : [] };
+    return each((row) => formats.amount(question, row));
+  }
+
+  /** The items of a side-by-side or profile matrix, row by row. */
+  private partsOf(question: QsfQuestion, choices: ChoiceList): Converted | null {
+    const parts = question.parts.map((part) => {
+      const found = this.itemsOf(part, entriesOf(part, "Choices"));
+      const heading = [...fromHtml(part.QuestionText, { withPictures: true }).paragraphs, ...(found?.words ?? [])];
+      if (!found) this.notes.leftOut(question, `Its part ${part.QuestionID} has no answers that fit an item.`);
+      return (found?.rows ?? []).map((row) => ({
+        ...row,
+        item: { ...row.item, text: [row.item.text, ...heading].filter(Boolean).join(" – ") },
+      }));
+    });
+    const rows = choices.entries.flatMap((row) => [
+      ...parts.flat().filter(({ key }) => key?.split("/")[0] === row.key),
+      ...this.boxBeside(question, row),
     ]);
-    if (row?.TextEntry && question.QuestionType !== "TE")
-      this.notes.changed(question, `The box to type in beside “${row.plain}” is left out.`);
-    return {
-      item,
-      key: row?.key ?? null,
-      logic: row?.DisplayLogic ?? [],
-      columns: Object.fromEntries(columns),
-      ...meanings,
-    };
+    return { rows, hasRows: true };
   }
 
-  /** Reserves the id of an item's extra data column, such as `q1_4_text`, so that no later question takes it. */
-  private further(id: string, suffix: string) {
-    if (suffix) this.names.claim(id + suffix, id, Infinity);
-    return id + suffix;
+  /** A matrix with a box to type in for each row and column. */
+  private cells(question: QsfQuestion, choices: ChoiceList, answers: ChoiceList): Converted {
+    const rows = choices.entries.flatMap((row) => [
+      ...answers.entries.map((answer) => {
+        const cell = {
+          ...row,
+          key: `${row.key}/${answer.key}`,
+          label: [row.label, answer.label].filter(Boolean).join(" – "),
+        };
+        const format = question.Selector === "CS" ? formats.amount(question, cell) : formats.typed(question);
+        return this.row(question, cell, format, `_${row.key}_${answer.key}`);
+      }),
+      ...this.boxBeside(question, row),
+    ]);
+    return { rows, hasRows: true };
   }
 
-  private closed(
-    question: QsfQuestion,
-    { entries, shuffle }: ChoiceList,
-    several: boolean,
-    ordered: boolean,
-  ): ItemFormat {
-    const points = entries.filter((entry) => !isOffScale(question, entry));
-    const scale = several || shuffle ? null : pointsOf(question, points, ordered);
-    if (!scale) return this.options(question, entries, shuffle, several);
-
-    const { values, descending, ...written } = scale;
-    const key = JSON.stringify([written, descending]);
-    const known = this.scales.get(key) ?? {
-      id: this.scaleNames.claim(`scale_${this.scales.size + 1}`, "scale"),
-      scale: { ...written, ...(descending && { descending }) },
-    };
-    this.scales.set(key, known);
-    if (points.some(({ code }, index) => Number(code) !== values[index]))
-      this.notes.changed(
-        question,
-        `Its codes ${points.map(({ code }) => code).join(", ")} become the points ${values.join(", ")}.`,
-      );
-    const offScale = entries.filter((entry) => !points.includes(entry));
-    const nonAnswers = offScale.map(({ key, label }) => ({ id: `na${key}`, label }));
-    const answerOf = (entry: ListedChoice) => String(values[points.indexOf(entry)] ?? `na${entry.key}`);
-    return {
-      settings: { scale: known.id, ...(offScale.length > 0 && { nonAnswers }) },
-      ...meaningsOf(entries, answerOf),
-    };
+  /** The box in which a respondent names a row, as for "Other". */
+  private boxBeside(question: QsfQuestion, row: ListedChoice): ItemRow[] {
+    if (!row.TextEntry || question.QuestionType === "TE" || question.partOf) return [];
+    const format = { answers: new Map(), codes: {}, labels: {}, settings: { type: "text", required: false } };
+    return [this.row(question, { ...row, key: `${row.key}/TEXT` }, format, `_${row.key}_TEXT`)];
   }
 
-  private options(question: QsfQuestion, entries: ListedChoice[], shuffle: boolean, several: boolean): ItemFormat {
-    const ids = new IdSet();
-    const idOf = new Map(entries.map((entry) => [entry, ids.claim(entry.code.replace(/^-/, "minus"), entry.key)]));
-    if (new Set(entries.map(({ code }) => code)).size < entries.length)
-      this.notes.changed(
-        question,
+  private row(question: QsfQuestion, row: ListedChoice | null, format: ItemFormat, column: string): ItemRow {
+    // The rows of a profile matrix are exported as those of any matrix.
+    const [source = ""] = question.QuestionID.split("/");
+    const { DataExportTag: tag = source, Choices, ChoiceDataExportTags, Validation } = question;
+    const isOneOfSeveral = row && (Choices.size > 1 || row.key.includes("/"));
+    const wanted = (row && ChoiceDataExportTags.get(row.key)) || (isOneOfSeveral ? `${tag.trim()}_${row.key}` : tag);
+    const { settings, further = [], test, ...meanings } = format;
+    const id = this.claim(wanted, source, [...further.map(([suffix]) => suffix), "_nonanswer"]);
+    const isForced =
+      Validation.Settings.ForceResponse || (question.QuestionType === "TE" && row?.TextEntryForceResponse);
+    const isRequired = isForced || settings.type === "allocation";
+    const item = {
+      ...{ id, text: row?.label ?? "", ...(!isRequired && { required: false }), ...settings },
+      ...(row?.fixed && { fixed: true }),
+      ...(test && { validIf: { item: id, ...test } }),
+    };
+    const columns = Object.fromEntries(
+      [["", ""], ...further].map(([suffix, ending]) => [id + suffix, source + column + ending]),
+    );
+    return { item, question: source, key: row?.key ?? null, logic: row?.DisplayLogic ?? [], columns, ...meanings };
+  }
+
+  /** Reserves an id for an item, together with those of its further data columns, such as `q1_4_text`. */
+  private claim(wanted: string, question: string, suffixes: string[]): string {
+    const room = 60 - Math.max(...suffixes.map(({ length }) => length));
+    const isFree = (id: string) => suffixes.every((suffix) => !this.names.has(id + suffix));
+    let id = this.names.claim(
+      this.names.has(wanted) || !isFree(wanted) ? `${wanted}_${question}` : wanted,
+      question,
+      room - 4,
+    );
+    while (!isFree(id)) id = this.names.claim(question, "item", room - 4);
+    for (const suffix of suffixes) this.names.claim(id + suffix, id, Infinity);
+    return id;
+  }
+
+  private closed(question: QsfQuestion, list: ChoiceList, several: boolean) {
+    const scale = several || list.shuffle ? null : this.finder.find(question, list.entries);
+    const note = (text: string) => this.notes.changed(question, text);
+    if (new Set(list.entries.map(({ code }) => code)).size < list.entries.length)
+      note(
         "Several of its choices share a code, so an export with codes cannot tell them apart. Export with choice text.",
       );
-    const options = entries.map((entry) => ({
-      id: idOf.get(entry),
-      label: entry.label || `(${entry.key})`,
-      ...(entry.TextEntry && { specify: true }),
-      ...(entry.TextEntry && entry.TextEntryForceResponse && { textRequired: true }),
-      ...(several && entry.ExclusiveAnswer && { exclusive: true }),
-      ...(shuffle && entry.fixed && { fixed: true }),
-    }));
-    if (options.length === 1) {
-      options.push({ id: ids.claim("no", "no"), label: "No" });
-      this.notes.changed(question, "It had one choice, and a question needs two, so “No” is added.");
-    }
-    const { Type, MinChoices, MaxChoices } = question.Validation.Settings;
-    const limits = several &&
-      /Choice/.test(Type ?? "") && { min: numberOf(MinChoices) || undefined, max: numberOf(MaxChoices) || undefined };
-    const further = entries.flatMap((entry): [string, string][] => [
-      ...(several ? [[`_${idOf.get(entry)}`, `_${entry.key}`] as [string, string]] : []),
-      ...(entry.TextEntry ? [[`_${idOf.get(entry)}_text`, `_${entry.key}_TEXT`] as [string, string]] : []),
-    ]);
-    const settings = { type: several ? "multiple" : "choice", ...(shuffle && { shuffle }), ...limits, options };
-    return { settings, further, ...meaningsOf(entries, (entry) => idOf.get(entry) ?? "") };
+    if (!scale) return { format: formats.options(question, list, several), words: headingsAbove(question), scale };
+
+    const { step, unplaced } = scale;
+    const recoding = recodingNote(scale);
+    if (recoding) note(recoding);
+    if (Math.abs(step) > 1)
+      note(`Its answers become a slider in steps of ${Math.abs(step)}, so that they have a mean.`);
+    return { format: formats.rating(scale, (written) => this.scaleId(written)), words: unplaced, scale };
   }
-}
 
-function meaningsOf(
-  entries: ListedChoice[],
-  answerOf: (entry: ListedChoice) => string,
-): Pick<ItemRow, "answers" | "codes" | "labels"> {
-  // A code or text that two choices share is left out, so that an import refuses it rather than guess.
-  const by = (field: "code" | "exported") => {
-    const unique = entries.filter(
-      (entry) => entry[field] && entries.filter((other) => other[field] === entry[field]).length === 1,
-    );
-    return Object.fromEntries(unique.map((entry) => [entry[field], answerOf(entry)]));
-  };
-  return {
-    answers: new Map(entries.map((entry) => [entry.key, answerOf(entry)])),
-    codes: by("code"),
-    labels: by("exported"),
-  };
-}
-
-/** Qualtrics writes the row of a bipolar matrix as its two ends, as in "Cold:Warm". */
-function bipolar(format: ItemFormat, { label }: ListedChoice): ItemFormat {
-  const [low = "", high = ""] = label.split(/:(.*)/s).map((end) => end.trim());
-  if (!low || !high || !("scale" in format.settings)) return format;
-  return { ...format, settings: { ...format.settings, text: `${low} or ${high}?`, ends: [low, high] } };
-}
-
-function typed({ Validation: { Settings } }: QsfQuestion): ItemFormat {
-  const { Type = "", ContentType, ValidNumber, MinChars, TotalChars } = Settings;
-  if (Type === "ValidNumber" || (Type === "ContentType" && ContentType === "ValidNumber")) {
-    const integer = numberOf(ValidNumber.NumDecimals) === 0 || undefined;
-    return {
-      ...NO_CHOICES,
-      settings: { type: "number", min: numberOf(ValidNumber.Min), max: numberOf(ValidNumber.Max), integer },
+  scaleId(scale: object): string {
+    const key = JSON.stringify(scale);
+    const known = this.scales.get(key) ?? {
+      id: this.scaleNames.claim(`scale_${this.scales.size + 1}`, "scale"),
+      scale,
     };
+    this.scales.set(key, known);
+    return known.id;
   }
-  const minLength = /^(MinChar|CharRange)$/.test(Type) ? numberOf(MinChars) || undefined : undefined;
-  const maxLength = Math.min(
-    (/^(TotalChar|CharRange)$/.test(Type) && numberOf(TotalChars)) || Infinity,
-    MAX_TEXT_LENGTH,
-  );
-  return { ...NO_CHOICES, settings: { type: "text", minLength, maxLength } };
+
+  /** Reports all else in which the question differs here, and yields what makes its items unsettled. */
+  private *differences(
+    question: QsfQuestion,
+    lists: ChoiceList[],
+    hasRows: boolean,
+    lost: string[],
+  ): Generator<string> {
+    const { QuestionType: type, QuestionJS = "", DefaultChoices, GradingData } = question;
+    const unsettled = (text: string) => this.notes.unsettled(question, text);
+    const changed = (text: string) => void this.notes.changed(question, text);
+    const entries = lists.flatMap((list) => list.entries);
+    const options = lists.slice(hasRows ? 1 : 0).flatMap((list) => list.entries);
+
+    for (const loss of new Set([...lost, ...entries.flatMap((entry) => entry.lost)]))
+      yield unsettled(`It holds ${loss}, which cannot be carried over. Describe or replace it.`);
+    if (hasCode(QuestionJS) && changesThePage(QuestionJS))
+      yield unsettled("It has a script, which cannot be carried over. Check whether that changed what people saw.");
+    else if (hasCode(QuestionJS))
+      changed("Its script is left out. It only set embedded data, or hid the page's buttons.");
+    if (options.some(({ DisplayLogic }) => DisplayLogic.length > 0))
+      yield unsettled(
+        "It hides choices from some people; here all are shown. Make an item for each version, with a showIf.",
+      );
+    if (lists.some(({ isSampled }) => isSampled))
+      yield unsettled("It showed each person a random few of its choices; here all are shown.");
+    if (type !== "Slider" && hasDefault(DefaultChoices))
+      yield unsettled("It came with an answer filled in; here it starts empty.");
+    if (question.DynamicChoices.Locator || question.DynamicAnswers.Locator)
+      yield unsettled("It takes further choices from elsewhere. Write them out.");
+    const unread = unreadIn(question, "Language", "DefaultChoices");
+    if (unread.length > 0)
+      yield unsettled(`Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`);
+
+    if (lists.some(({ isReversed }) => isReversed))
+      changed("It showed some people its answers in reverse order; here all get one order.");
+    if (GradingData) changed("Its scoring is left out. Write a score, or mark it as a check.");
+    if (/^(RO|CS)$/.test(type) && !hasRows && entries.some(({ TextEntry }) => TextEntry))
+      changed("The box to type in beside one of its choices is left out.");
+    if (type === "MC" && entries.some(({ TextEntry, TextEntryValidation }) => TextEntry && TextEntryValidation))
+      changed("What is typed beside its choices is not validated here.");
+  }
 }
 
-function slider({ Configuration: set, Labels, Selector }: QsfQuestion): ItemFormat {
-  const min = numberOf(set.CSSliderMin) ?? 0;
-  const max = (Selector === "STAR" ? numberOf(set.StarCount) : undefined) ?? numberOf(set.CSSliderMax) ?? 100;
-  const lines = set.SnapToGrid ? numberOf(set.GridLines) : undefined;
-  const step =
-    lines && Number.isInteger((max - min) / lines)
-      ? (max - min) / lines
-      : Number(`1e-${numberOf(set.NumDecimals) ?? 0}`);
-  const words = Labels.map(({ Display }) => fromHtml(Display).paragraphs.join(" "));
-  const ends = words.length > 1 && words[0] && words.at(-1) ? [words[0], words.at(-1)] : undefined;
-  const nonAnswers = set.NotApplicable ? [{ id: "na", label: "Not applicable" }] : undefined;
-  return { ...NO_CHOICES, settings: { type: "slider", min, max, step, ends, nonAnswers } };
-}
-
-function ranking({ entries, shuffle }: ChoiceList): ItemFormat {
-  const options = entries.map(({ key, label, fixed }) => ({
-    id: key,
-    label: label || `(${key})`,
-    ...(shuffle && fixed && { fixed }),
-  }));
-  const further = entries.map(({ key }): [string, string] => [`_${key}`, `_${key}`]);
-  return { ...NO_CHOICES, settings: { type: "ranking", ...(shuffle && { shuffle }), options }, further };
-}
-
-/** Whether a question has JavaScript beyond the empty template, which Qualtrics saves once its editor is opened. */
-function hasScript({ QuestionJS = "" }: QsfQuestion) {
-  const template = /\/\*[^*]*\*\/|Qualtrics\.SurveyEngine\.addOn\w+|function|[\s(){};]/g;
-  return QuestionJS.replace(template, "") !== "";
-}
-
-function uncheckedRule({ Validation: { Settings }, QuestionType, Labels }: QsfQuestion): string | null {
-  if (QuestionType === "Slider" && Labels.slice(1, -1).some(({ Display }) => fromHtml(Display).plain))
-    return "Only the words at its two ends are kept.";
-  const kind = Settings.Type === "ContentType" ? Settings.ContentType : Settings.Type;
-  const carried = /^(None|ValidNumber|MinChar|TotalChar|CharRange|MinChoices|ChoiceRange|ChoicesTotal)$/;
-  return kind && !carried.test(kind) ? `Its validation (${kind}) is not applied here.` : null;
+/** Whether any default answer is set. Qualtrics keeps the entry of one that was cleared. */
+function hasDefault(part: unknown): boolean {
+  if (part === null || typeof part !== "object") return Boolean(part) && part !== "false";
+  return [...(part instanceof Map ? part.values() : Object.values(part))].some(hasDefault);
 }

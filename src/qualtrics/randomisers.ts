@@ -1,5 +1,7 @@
+import { sumOf } from "../base/sum-of.js";
 import { IdSet } from "../base/words/names.js";
 import { MAX_CONDITIONS } from "../instrument/schema/instrument.js";
+import { fromHtml } from "./markdown.js";
 import { everyStep, type FlowStep, isBlock, type QsfSurvey } from "./survey-file.js";
 import { given, testsOf, type When } from "./when.js";
 
@@ -10,11 +12,14 @@ import { given, testsOf, type When } from "./when.js";
 export interface Lottery {
   kind: "factor" | "draw";
   id: string;
+  /** The outermost of its randomisers. */
+  step: FlowStep;
   levels: LotteryLevel[];
 }
 
 export interface LotteryLevel {
   id: string;
+  label: string | undefined;
   /** The child that each randomiser shows at this level. */
   picks: Map<FlowStep, FlowStep>;
   chance: number;
@@ -22,7 +27,7 @@ export interface LotteryLevel {
   vars: Record<string, string>;
 }
 
-const MAX_LEVELS = 1000;
+const MAX_LABEL = 60;
 const MAX_CONDITION_ID = 64;
 
 function fieldsSetBy(step: FlowStep): [string, string][] {
@@ -46,30 +51,16 @@ export function picksOne(step: FlowStep): boolean {
   return !everyStep(step.Flow).some(isBlock) && names.every((each) => each !== "" && each === names[0]);
 }
 
-/** Rewrites each field that is set to a random integer, as by `${rand://int/1:4}`, as a randomiser over its values. */
-export function withRandomFields(flow: FlowStep[]): FlowStep[] {
-  return flow.flatMap((step) => {
-    if (step.EmbeddedData.length === 0) return { ...step, Flow: withRandomFields(step.Flow) };
-    const Flow = step.EmbeddedData.map(({ Field, Value }): FlowStep => {
-      const setting = (Value?: string) => ({ ...step, FlowID: undefined, EmbeddedData: [{ Field, Value }] });
-      const [, from, to] = /^\$\{rand:\/\/int\/(\d+):(\d+)\}$/.exec(Value ?? "") ?? [];
-      const length = Number(to) - Number(from) + 1;
-      if (!(length > 1 && length <= MAX_LEVELS)) return setting(Value);
-      const values = Array.from({ length }, (_, index) => setting(String(Number(from) + index)));
-      return { ...setting(), Type: "BlockRandomizer", SubSet: "1", EmbeddedData: [], Flow: values };
-    });
-    return { ...step, Type: "Group", EmbeddedData: [], Flow };
-  });
-}
-
 export class Lotteries {
   readonly all: Lottery[] = [];
+  private readonly levelIds = new Map<string, string[]>();
   private readonly byStep = new Map<FlowStep, Lottery>();
 
   constructor(
     private readonly survey: QsfSurvey,
     flow: FlowStep[],
     names: IdSet,
+    withoutFactors = false,
   ) {
     const found: { step: FlowStep; forEveryone: boolean; outcomes: Combination[] }[] = [];
     const covered = new Set<FlowStep>();
@@ -89,17 +80,26 @@ export class Lotteries {
 
     // Groups can be assigned in balance only if everyone reaches the randomiser and its outcomes are equally likely.
     const crossable = found.filter(
-      ({ forEveryone, outcomes }) => forEveryone && new Set(outcomes.map(({ chance }) => chance)).size === 1,
+      ({ step, forEveryone, outcomes }) =>
+        forEveryone && !step.standsFor?.isDrawn && new Set(outcomes.map(({ chance }) => chance)).size === 1,
     );
     const cells = crossable.reduce((count, { outcomes }) => count * outcomes.length, 1);
-    const factors = cells <= MAX_CONDITIONS ? crossable : [];
+    const factors = cells <= MAX_CONDITIONS && !withoutFactors ? crossable : [];
     for (const each of found) {
       const kind = factors.includes(each) ? "factor" : "draw";
       const room = kind === "factor" ? Math.min(24, Math.floor(MAX_CONDITION_ID / factors.length) - 3) : 32;
-      const lottery = this.named(kind, each.outcomes, names, room);
+      const lottery = { ...this.named(kind, each.outcomes, names, room), step: each.step };
+      this.levelIds.set(
+        lottery.id,
+        lottery.levels.map(({ id }) => id),
+      );
       this.all.push(lottery);
       for (const { picks } of lottery.levels) for (const step of picks.keys()) this.byStep.set(step, lottery);
     }
+  }
+
+  levelsOf(id: string): string[] | undefined {
+    return this.levelIds.get(id);
   }
 
   /** A rule that holds for the respondents to whom `randomiser` shows `child`. */
@@ -128,7 +128,7 @@ export class Lotteries {
   }
 
   /** Names a randomisation and its outcomes after the embedded data that differ between them, or else the blocks. */
-  private named(kind: Lottery["kind"], outcomes: Combination[], names: IdSet, room: number): Lottery {
+  private named(kind: Lottery["kind"], outcomes: Combination[], names: IdSet, room: number): Omit<Lottery, "step"> {
     const fields = outcomes.map(({ picks }) => new Map([...picks.values()].flatMap(fieldsSetBy)));
     const valuesOf = (name: string) => fields.map((set) => set.get(name) ?? "");
     const varying = [...new Set(fields.flatMap((set) => [...set.keys()]))].filter(
@@ -146,12 +146,10 @@ export class Lotteries {
         .map((name) => fields[index]?.get(name) ?? "")
         .join(" ")
         .trim();
-      const id = levelNames.claim(
-        words || this.survey.blocks.get(block?.ID ?? "")?.Description,
-        String(index + 1),
-        room,
-      );
-      return { ...outcome, id, fields: fields[index] ?? new Map(), vars: {} };
+      const name = fromHtml(words || this.survey.blocks.get(block?.ID ?? "")?.Description).plain.replace(/[{}]/g, "");
+      const id = levelNames.claim(name.replace(/^-(?=\d)/, "minus "), String(index + 1), room);
+      const label = kind === "factor" && name !== id && name.length <= MAX_LABEL ? name || undefined : undefined;
+      return { ...outcome, id, label, fields: fields[index] ?? new Map(), vars: {} };
     });
     return { kind, id: names.claimPlaceholder(chosen.join("_") || "group"), levels };
   }
@@ -170,10 +168,11 @@ type Combination = Pick<LotteryLevel, "picks" | "chance">;
  */
 function outcomesOf(randomiser: FlowStep): Combination[] {
   const inner = (step: FlowStep): FlowStep[] =>
-    picksOne(step) ? [step] : step.Type === "Group" ? step.Flow.flatMap(inner) : [];
+    picksOne(step) && !step.standsFor?.isDrawn ? [step] : step.Type === "Group" ? step.Flow.flatMap(inner) : [];
   const room = MAX_CONDITIONS / randomiser.Flow.length;
+  const total = sumOf(randomiser.Flow, ({ weight = 1 }) => weight);
   return randomiser.Flow.flatMap((child) => {
-    let outcomes: Combination[] = [{ picks: new Map([[randomiser, child]]), chance: 1 / randomiser.Flow.length }];
+    let outcomes: Combination[] = [{ picks: new Map([[randomiser, child]]), chance: (child.weight ?? 1) / total }];
     for (const further of inner(child).map(outcomesOf)) {
       if (outcomes.length * further.length > room) continue;
       outcomes = outcomes.flatMap(({ picks, chance }) =>

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createFromQualtrics } from "../../src/qualtrics/create.js";
+import { createFromQualtrics, openSurvey } from "../../src/qualtrics/create.js";
 import { fromHtml } from "../../src/qualtrics/markdown.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -191,7 +191,8 @@ test.each([
   ["without questions", qsf([block("Main", [text("a", "Hello")])]), "no question that can be carried over"],
 ])("a file that is %s is refused, and nothing is written", async (_, content, message) => {
   const folder = join(scratchFolder(), "study");
-  await expect(createFromQualtrics(folder, Buffer.from(content), "survey.qsf")).rejects.toThrow(message);
+  const opening = openSurvey({ name: "survey.qsf", bytes: Buffer.from(content) });
+  await expect(opening.then((opened) => createFromQualtrics(folder, opened))).rejects.toThrow(message);
   expect(existsSync(folder)).toBe(false);
 });
 

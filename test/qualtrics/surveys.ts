@@ -3,7 +3,7 @@ import { seededRandom } from "../../src/base/random.js";
 import { pagesShown } from "../../src/instrument/flow.js";
 import { drawPresentation } from "../../src/instrument/presentation.js";
 import { questionnaire } from "../../src/instrument/questionnaire.js";
-import { createFromQualtrics } from "../../src/qualtrics/create.js";
+import { createFromQualtrics, openSurvey } from "../../src/qualtrics/create.js";
 import { loadStudy } from "../../src/study/load.js";
 import { scratchFolder } from "../support/scratch.js";
 
@@ -76,9 +76,13 @@ export function qsf(Flow, further = []) {
   return JSON.stringify({ SurveyEntry, SurveyElements });
 }
 
-export async function converted(flow, further = []) {
+export async function converted(flow, further = [], { extras, ...answers }: any = {}) {
   const folder = join(scratchFolder(), "converted");
-  const created = await createFromQualtrics(folder, Buffer.from(qsf(flow, further)), "survey.qsf");
+  const created = await createFromQualtrics(
+    folder,
+    await openSurvey({ name: "survey.qsf", bytes: Buffer.from(qsf(flow, further)) }, extras),
+    answers,
+  );
   const study = await loadStudy(folder);
   /** The pages that someone with these answers sees. */
   const pages = (answers = {}, condition = study.conditions[0].id, seed = 0) => {

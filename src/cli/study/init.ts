@@ -18,10 +18,13 @@ export function addInit(program: Command) {
 
 async function convert(folder: string, file: string) {
   const { readBytes } = await import("../../base/input-file.js");
-  const { createFromQualtrics } = await import("../../qualtrics/create.js");
+  const { createFromQualtrics, openSurvey } = await import("../../qualtrics/create.js");
   const { describeNotes } = await import("../../qualtrics/notes.js");
   const { MAX_QSF_MEGABYTES } = await import("../../qualtrics/survey-file.js");
-  const created = await createFromQualtrics(folder, await readBytes(file, MAX_QSF_MEGABYTES), file);
+  const created = await createFromQualtrics(
+    folder,
+    await openSurvey({ name: file, bytes: await readBytes(file, MAX_QSF_MEGABYTES) }),
+  );
   const { studyFile, mapFile, questions, notes, errors } = created;
   const named = shellWord(folder);
   const parts = [

@@ -59,7 +59,7 @@ export class Branching {
   private readonly open = new Map<string, { draw?: Draw; quotes: Quote[] }>();
   private readonly places = new Map<string, { item: Item; spots: Spot[] }>();
   private readonly pages: { page: Page; written: PageRules; scope: ResolveScope; path: Path }[] = [];
-  /** The pages, groups and items that some respondents are not shown. */
+  /** The pages, groups and items that some respondents are not shown, or run out of time for. */
   private readonly conditional = new Set<Gated>();
   private readonly writtenQuotes = new Map<Quote, { written: DrawDefinition; scope: ResolveScope; path: Path }>();
 
@@ -141,9 +141,14 @@ export class Branching {
           this.gate(item, item, local(writtenGroup?.items[index]?.showIf, itemAt), spots, itemAt, [page, group]);
         });
       });
+      if (page.maxSeconds) for (const { items } of page.groups) for (const item of items) this.conditional.add(item);
       const end = [...scope.spots, ...END];
       if (written.screenOutIf)
-        page.screenOutIf = this.rule({ written: written.screenOutIf, scope, path: [...path, "screenOutIf"] }, end);
+        page.screenOutIf = this.rule(
+          [{ written: written.screenOutIf, scope, path: [...path, "screenOutIf"] }],
+          end,
+          page.showIf === false,
+        );
 
       const cut = cutBeforeFollowUps(page);
       const taken = cut.slice(1).find(({ id }) => pageIds.has(id));
@@ -186,7 +191,7 @@ export class Branching {
   private finishQuote(quote: Quote, written: DrawDefinition, scope: ResolveScope, path: Path) {
     const rules =
       written.cases?.map((each, index) =>
-        this.rule({ written: each.if, scope, path: [...path, "cases", index, "if"] }, END),
+        this.rule([{ written: each.if, scope, path: [...path, "cases", index, "if"] }], END),
       ) ?? this.answerRules(quote.item ?? "", written, path);
     quote.texts = quote.texts.map(({ text }, index) => ({ text, when: rules[index] ?? false }));
   }
@@ -221,22 +226,49 @@ export class Branching {
     return void this.root.error(path, why);
   }
 
-  private rule({ written, scope, path }: WrittenRule, spots: Spot[]): Rule {
-    if (!written) return true;
+  /**
+   * Resolves rules that must all hold. Conditions may order their sections differently, so only the items that a rule
+   * still tests in this condition must come earlier, and none if it stands in a part that `isHidden` here.
+   */
+  private rule(rules: WrittenRule[], spots: Spot[], isHidden = false): Rule {
     const { factors, condition } = this;
-    const draw = (name: string) => scope.draws.get(name);
-    const earlierItem = (id: string, at: Path) => this.earlier(id, spots, at);
-    return resolveRule(written, { resolver: scope.resolver, factors, condition, draw, earlierItem }, path);
+    const tested: { id: string; item: Item; at: Path }[] = [];
+    const earlierItem = (id: string, at: Path) => {
+      const item = this.places.get(id)?.item ?? this.earlier(id, spots, at);
+      if (item) tested.push({ id, item, at });
+      return item;
+    };
+    const rule = allOf(
+      rules.map(({ written, scope, path }) => {
+        const around = {
+          resolver: scope.resolver,
+          factors,
+          condition,
+          draw: (name: string) => scope.draws.get(name),
+          earlierItem,
+        };
+        return written ? resolveRule(written, around, path) : true;
+      }),
+    );
+    const live = new Set(isHidden ? [] : itemsBehind(rule));
+    for (const { id, item, at } of tested) if (live.has(item.id)) this.earlier(id, spots, at);
+    return rule;
   }
 
   /** Sets `part.showIf`: its written rules must hold, and every answer that `texts` quote must be known. */
   private gate(part: Gated, texts: unknown, written: WrittenRule[], spots: Spot[], path: Path, around: Gated[]) {
-    const rule = allOf(written.map((each) => this.rule(each, spots)));
+    const isHidden = around.some(({ showIf }) => showIf === false);
+    const rule = this.rule(written, spots, isHidden);
     const found = this.quotes.length > 0 ? textsIn(texts) : [];
     const guarded = allOf([rule, ...around.map(({ showIf }) => showIf)]) !== true;
     const needs = this.quotesIn(found).flatMap((quote) => {
       const ids = new Set(quote.item ? [quote.item] : quote.texts.flatMap(({ when }) => itemsBehind(when)));
-      const items = [...ids].flatMap((id) => (this.places.has(id) && this.earlier(id, spots, path)) || []);
+      const items = [...ids].flatMap(
+        (id) =>
+          (this.places.has(id) &&
+            (isHidden || rule === false ? this.places.get(id)?.item : this.earlier(id, spots, path))) ||
+          [],
+      );
       // If the quote has `texts`, `answerRules` has checked that they cover "Don't know" and the like.
       const mayLack = (item: Item) =>
         !item.required || this.conditional.has(item) || (item.nonAnswers !== undefined && quote.texts.length === 0);

@@ -139,6 +139,7 @@ export function answerRule(
   }
 
   const bound = min === undefined ? "max" : "min";
+  if (named?.measure === "text") return { ...on(named), min, max };
   if (!named || !isNumeric(named)) {
     refuse(bound, `${id} is no number; use oneOf`);
     return true;

@@ -2,7 +2,7 @@ import express, { type Router } from "express";
 import { UserError } from "../../../base/user-error.js";
 import { StudyDocument } from "../../../editor/document.js";
 import type { Drafts } from "../../../editor/drafts.js";
-import { createFromQualtrics } from "../../../qualtrics/create.js";
+import { createFromQualtrics, openSurvey } from "../../../qualtrics/create.js";
 import { describeNotes } from "../../../qualtrics/notes.js";
 import { createBlankStudy, createStudy } from "../../../study/create.js";
 import { bundledStudies } from "../../../study/load.js";
@@ -27,7 +27,7 @@ export function newStudyRoutes(drafts: Drafts): Router {
       if (!title) throw new UserError("Give the study a title.");
       if (from === "qualtrics" && !upload) throw new UserError("Choose the survey's .qsf file.");
       const { id, made } = await drafts.begin(title, async (folder) => {
-        if (upload) return createFromQualtrics(folder, upload.bytes, upload.name);
+        if (upload) return createFromQualtrics(folder, await openSurvey(upload));
         await (from === "blank" ? createBlankStudy(folder) : createStudy(folder, from));
         return null;
       });

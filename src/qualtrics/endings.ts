@@ -1,0 +1,55 @@
+import type { Conversion } from "./conversion.js";
+import { nameOf } from "./notes.js";
+import type { QsfQuestion } from "./survey-file.js";
+import { testsAnswers, testsOf, type When } from "./when.js";
+
+/** A way out of the survey: an "end of survey" step, or the skip logic of `question`. */
+interface Ending {
+  id: string;
+  question?: QsfQuestion;
+  when: When;
+  /** Whether Qualtrics itself marks those who take it as screened out or over quota. */
+  isFlagged: boolean;
+  /** How many questions they have been asked by then, and how many others have still to come. */
+  progress(): { behind: number; ahead: number };
+}
+
+/** Those who leave with less than this share of the questions behind them were turned away, beyond doubt. */
+const EARLY = 0.25;
+
+/**
+ * Whether those who take an ending are screened out, or have finished. Qualtrics counts them as complete unless they are
+ * flagged, but many screeners are not.
+ */
+export function isScreenOut({ id, question, when, isFlagged, progress }: Ending, conversion: Conversion): boolean {
+  if (typeof when === "boolean" || (!isFlagged && !testsAnswers(when))) return false;
+  if (isFlagged) return true;
+  const { behind, ahead } = progress();
+  if (ahead === 0) return false;
+  const share = behind / (behind + ahead);
+  const items = new Set(testsOf(when).map(({ item }) => item));
+  const tested = [...conversion.survey.questions.values()].filter(({ QuestionID }) =>
+    conversion.carried
+      .get(QuestionID)
+      ?.rows.some(({ columns }) => Object.keys(columns).some((variable) => items.has(variable))),
+  );
+  const names = (question ? [question] : tested.slice(-3)).map(nameOf).join(", ");
+  if (share <= EARLY) {
+    conversion.notes.changed(
+      question ?? `EndSurvey ${id} in the flow`,
+      "Those whom it sends away so early count as screened out, and are not analysed.",
+    );
+    return true;
+  }
+  return (
+    conversion.decisions.ask({
+      id: `ending-${id}`,
+      question: `The survey ends early for some answers to ${names}, after ${behind} of ${behind + ahead} questions. Are those people analysed?`,
+      options: { finished: "Yes, they have finished", "screened-out": "No, they were screened out" },
+      proposal: share <= 0.5 ? "screened-out" : "finished",
+      // An import can notice these people only if they are screened out.
+      meanwhile: "screened-out",
+      holdsImport: {},
+    }) === "screened-out"
+  );
+}

@@ -1,0 +1,251 @@
+// A study has each item once, whereas Qualtrics repeats a block in each branch, and its users copy a question into each
+// arm. Here those become one again, while each respondent keeps their own order.
+import { groupBy } from "../base/group-by.js";
+import { memoized } from "../base/memoized.js";
+import { isLoop } from "./choices.js";
+import type { Conversion } from "./conversion.js";
+import { quotedQuestions } from "./field-uses.js";
+import { type BlockPart, blocksIn, type FlowPart, type ListPart } from "./flow.js";
+import { likeness, SAME } from "./likeness.js";
+import { nameOf } from "./notes.js";
+import type { QsfBlock } from "./survey-file.js";
+import type { Unit } from "./units.js";
+import { all, any, given, testsChance, testsOf, type When } from "./when.js";
+
+/** The likeness of a block or a question to itself. */
+const IDENTICAL = 3;
+
+interface Merging<T> {
+  /** 0 if the two stay apart. */
+  likeness(earlier: T, later: T): number;
+  combined(earlier: T, later: T): T;
+  /** Whether one respondent can meet both. */
+  overlap(first: T, second: T): boolean;
+  /** Whether they are merged even if some respondents' order changes by it. */
+  mayReorder(earlier: T, later: T): boolean;
+}
+
+/** Merges each part with the likest earlier one. `into` says what each part has become. */
+function merged<T>(parts: T[], { likeness, combined, overlap, mayReorder }: Merging<T>) {
+  const list: T[] = [];
+  const next = new Map<T, T>();
+  for (const part of parts) {
+    const candidates = list.map((one) => ({ one, score: likeness(one, part) })).filter(({ score }) => score > 0);
+    const isMerged = candidates
+      .sort((first, second) => second.score - first.score)
+      .some(({ one, score }) => {
+        const between = list.slice(list.indexOf(one) + 1);
+        // These must stay after the earlier part, for those who meet both. The others can go before it.
+        const after = [one];
+        for (const other of between) if (after.some((earlier) => overlap(earlier, other))) after.push(other);
+        const isBlocked = after.slice(1).some((other) => overlap(other, part));
+        if (isBlocked && score < IDENTICAL && !mayReorder(one, part)) return false;
+        const both = combined(one, part);
+        next.set(one, both).set(part, both);
+        const before = isBlocked ? between : between.filter((other) => !after.includes(other));
+        list.splice(list.indexOf(one), Infinity, ...before, both, ...(isBlocked ? [] : after.slice(1)));
+        return true;
+      });
+    if (!isMerged) list.push(part);
+  }
+  const into = (part: T): T => {
+    let found = part;
+    for (let later = next.get(found); later; later = next.get(found)) found = later;
+    return found;
+  };
+  return { list, into };
+}
+
+const questionsOf = ({ versions }: Unit) => [...new Set(versions.map(({ question }) => question))];
+export const unitsIn = (parts: FlowPart[]) => blocksIn(parts).flatMap(({ units }) => units);
+
+/** `least` is the likeness from which two arms' questions are merged. */
+function mergedFlow(root: ListPart, conversion: Conversion, least: number): ListPart {
+  const { lotteries, notes, carried, shown } = conversion;
+  const quoted = quotedQuestions(conversion.survey);
+  const either = (places: { path: When[] }[]) => lotteries.simplify(any(places.map(({ path }) => all(path))));
+  const reachOfUnit = memoized(({ versions }: Unit) => either(versions));
+  const reachOf = memoized((part: FlowPart) => either(blocksIn([part]).flatMap(({ places }) => places)));
+  const meet = (first: When, second: When) => conversion.isPossible(all([first, second]));
+  /** Who is shown any of a unit's questions, anywhere in the survey. Null unless that is a matter of their arm. */
+  const armOf = memoized((unit: Unit) => {
+    const rules = questionsOf(unit).map(({ QuestionID }) =>
+      quoted.has(QuestionID) ? true : (shown.get(QuestionID) ?? reachOfUnit(unit)),
+    );
+    const arm = lotteries.simplify(any(rules));
+    return testsChance(arm) ? arm : null;
+  });
+  const askedIn = memoized((part: FlowPart) => unitsIn([part]).filter((unit) => armOf(unit) !== null));
+  const blocksOf = memoized((part: FlowPart) => new Set(blocksIn([part]).flatMap(({ blocks }) => blocks)));
+
+  const ofUnits: Merging<Unit> = {
+    likeness(earlier, later) {
+      const [{ question }] = later.versions;
+      if (earlier.versions.some((one) => one.question === question)) return IDENTICAL;
+      const [first, second] = [armOf(earlier), armOf(later)];
+      if (first === null || second === null) return 0;
+      const score = likeness(carried.get(earlier.versions[0].question.QuestionID), carried.get(question.QuestionID));
+      return score >= least && !meet(first, second) ? score : 0;
+    },
+    combined: (earlier, later) => ({
+      versions: [...earlier.versions, ...later.versions],
+      fixed: earlier.fixed && later.fixed,
+      breaks: earlier.breaks || later.breaks,
+      screenOut: any([earlier.screenOut, later.screenOut]),
+      minSeconds: earlier.minSeconds ?? later.minSeconds,
+      maxSeconds: earlier.maxSeconds ?? later.maxSeconds,
+      unsettled: [...new Set([...earlier.unsettled, ...later.unsettled])],
+    }),
+    overlap: (first, second) => (first.fixed || second.fixed) && meet(reachOfUnit(first), reachOfUnit(second)),
+    mayReorder: () => false,
+  };
+
+  /** How a part repeats and samples. Only parts that agree in this can share a section. */
+  const formOf = memoized((part: FlowPart) => {
+    if (!("units" in part)) return JSON.stringify([part.shuffle, part.sample, part.sample && part.parts.length]);
+    const [block] = part.blocks;
+    const { shuffled, perPage, sample } = part.layout;
+    const isOwn =
+      !block ||
+      isLoop(block) ||
+      sample ||
+      part.units.some(({ versions }) => conversion.conjoints.has(versions[0].question.QuestionID));
+    return isOwn ? block?.ID : `block ${part.units.some(({ fixed }) => !fixed) && shuffled && perPage}`;
+  });
+
+  function combinedBlocks(earlier: BlockPart, later: BlockPart): BlockPart {
+    const isRepeated =
+      later.blocks.some((block) => earlier.blocks.includes(block)) && meet(reachOf(earlier), reachOf(later));
+    const again =
+      isRepeated &&
+      notes.unsettled(
+        `Block ${later.blocks[0]?.Description}`,
+        "Some people get it more than once. Here it is shown once: repeat it with an each.",
+      );
+    return {
+      blocks: [...new Set([...earlier.blocks, ...later.blocks])],
+      places: [...earlier.places, ...later.places],
+      units: merged([...earlier.units, ...later.units], ofUnits).list.map((unit) =>
+        again ? { ...unit, unsettled: [...unit.unsettled, again] } : unit,
+      ),
+      layout: earlier.layout.shuffled ? earlier.layout : later.layout,
+      screenOut: any([earlier.screenOut, later.screenOut]),
+    };
+  }
+
+  const ofParts: Merging<FlowPart> = {
+    likeness(earlier, later) {
+      const form = formOf(earlier);
+      if (form === undefined || form !== formOf(later)) return 0;
+      const shared = [...blocksOf(later)].filter((block) => blocksOf(earlier).has(block)).length;
+      const isSample = !("units" in later) && later.sample;
+      if (shared > 0 && (!isSample || shared === blocksOf(later).size)) return IDENTICAL;
+      const [own, others] = [askedIn(later), askedIn(earlier)];
+      if (isSample || own.length === 0 || others.length === 0) return 0;
+      const scores = own.map((unit) => Math.max(...others.map((other) => ofUnits.likeness(other, unit))));
+      const isAlike = scores.some((score) => score > 0) && !meet(everywhere(earlier), everywhere(later));
+      return isAlike ? scores.reduce((sum, score) => sum + score) / (scores.length + 1) : 0;
+    },
+    combined: (earlier, later) =>
+      "units" in earlier && "units" in later
+        ? combinedBlocks(earlier, later)
+        : { ...(earlier as ListPart), parts: [earlier, later].flatMap((list) => (list as ListPart).parts) },
+    overlap: (first, second) => meet(reachOf(first), reachOf(second)),
+    // Each condition can have its own order of sections.
+    mayReorder: (...both) => both.every((part) => testsOf(reachOf(part)).every(({ factor }) => factor)),
+  };
+
+  const placesOf = new Map<QsfBlock, BlockPart[]>();
+  for (const part of blocksIn([root]))
+    for (const block of part.blocks) placesOf.set(block, [...(placesOf.get(block) ?? []), part]);
+  const everywhere = memoized((part: FlowPart) =>
+    either([...blocksOf(part)].flatMap((block) => placesOf.get(block) ?? []).flatMap(({ places }) => places)),
+  );
+
+  function mergedList(list: ListPart): ListPart {
+    const { list: parts, into } = merged(list.parts, list.shuffle ? { ...ofParts, overlap: () => false } : ofParts);
+    const done = new Map(parts.map((part) => [part, "units" in part ? part : mergedList(part)]));
+    const order = new Map<string, FlowPart[]>();
+    const agrees = (seen: FlowPart[], usual: FlowPart[]) =>
+      usual.filter((part) => seen.includes(part)).every((part, index) => part === seen[index]);
+    for (const [condition, levels] of list.shuffle || parts.length === list.parts.length
+      ? []
+      : lotteries.conditions()) {
+      const ways = list.parts
+        .map((part) => ({ part, when: given(reachOf(part), levels) }))
+        .filter(({ when }) => when !== false);
+      const met = (some: typeof ways) => [...new Set(some.map(({ part }) => into(part)))];
+      const isForAll = ways.every(({ when }) => !testsChance(when)) && met(ways).length === ways.length;
+      const own =
+        isForAll && !agrees(met(ways), parts)
+          ? [...met(ways), ...parts.filter((part) => !met(ways).includes(part))]
+          : parts;
+      if (own !== parts)
+        order.set(
+          condition,
+          own.flatMap((part) => done.get(part) ?? []),
+        );
+      const branches = groupBy(ways, ({ when }) => JSON.stringify(when));
+      if ([...branches.values()].some((branch) => !agrees(met(branch), own)))
+        notes.changed("The flow", "Its branches show the same blocks in different orders. Here they have one order.");
+    }
+    return { ...list, parts: [...done.values()], ...(order.size > 0 && { order }) };
+  }
+
+  /** A block that also stands in another list is shown at its first place only. */
+  function withEachBlockOnce(whole: ListPart): ListPart {
+    const firsts = new Map<QsfBlock, BlockPart>();
+    const replaced = new Map<BlockPart, BlockPart | null>();
+    for (const part of blocksIn([whole])) {
+      const first = part.blocks.map((block) => firsts.get(block)).find(Boolean);
+      for (const block of part.blocks) firsts.set(block, first ?? part);
+      if (!first) continue;
+      replaced.set(first, combinedBlocks(replaced.get(first) ?? first, part)).set(part, null);
+      notes.changed(
+        `Block ${part.blocks[0]?.Description}`,
+        "It stands at several places of the flow. Here it is shown at the first.",
+      );
+    }
+    const rebuilt = memoized((part: FlowPart): FlowPart[] => {
+      if ("units" in part) return [replaced.has(part) ? replaced.get(part) : part].flatMap((one) => one ?? []);
+      const order =
+        part.order &&
+        new Map([...part.order].map(([condition, parts]) => [condition, parts.flatMap((one) => rebuilt(one))]));
+      return [{ ...part, parts: part.parts.flatMap((one) => rebuilt(one)), order }];
+    });
+    return rebuilt(whole)[0] as ListPart;
+  }
+
+  return withEachBlockOnce(mergedList(root));
+}
+
+const MOST_NAMED = 4;
+
+/** The flow with each block and each question once. Whether similar questions are one is the researcher's decision. */
+export function withEachQuestionOnce(root: ListPart, conversion: Conversion): ListPart {
+  const [strict, loose] = [mergedFlow(root, conversion, SAME), mergedFlow(root, conversion, Number.MIN_VALUE)];
+  const setsOf = (flow: ListPart) =>
+    unitsIn([flow])
+      .map(questionsOf)
+      .filter(({ length }) => length > 1);
+  const same = new Map(setsOf(strict).flatMap((set) => set.map((question) => [question, set])));
+  const similar = setsOf(loose).filter((set) => set.length > (same.get(set[0] as (typeof set)[number])?.length ?? 1));
+  const named = similar.slice(0, MOST_NAMED).map((set) => set.slice(0, MOST_NAMED).map(nameOf).join(" with "));
+  const isLoose =
+    similar.length > 0 &&
+    conversion.decisions.ask({
+      id: "similar-questions",
+      question: `Some questions have the same answers in each arm, and differ in a few words: ${named.join("; ")}${similar.length > MOST_NAMED ? `; and ${similar.length - MOST_NAMED} more sets` : ""}. Is each set one outcome?`,
+      options: { together: "Yes, report how the arms differ on it", apart: "No, they are different questions" },
+      proposal: "together",
+      meanwhile: "apart",
+    }) === "together";
+  const flow = isLoose ? loose : strict;
+  for (const [first, ...others] of setsOf(flow))
+    for (const other of others)
+      conversion.notes.changed(
+        other,
+        `It is the same item as ${first && nameOf(first)} of another arm, so that the arms can be compared.`,
+      );
+  return flow;
+}

@@ -1,0 +1,182 @@
+// Fills in the texts of each unit, and decides which items rest on something that was lost.
+import { BLANK, LABELLED_BLANK } from "../instrument/blanks.js";
+import type { Conversion } from "./conversion.js";
+import { fromHtml } from "./markdown.js";
+import { nameOf } from "./notes.js";
+import type { WrittenItem } from "./questions.js";
+import type { QsfQuestion } from "./survey-file.js";
+import type { Unit, Version } from "./units.js";
+import { all, any, not, showIf, testsChance, type When } from "./when.js";
+
+export interface Placement extends Omit<Unit, "versions" | "unsettled"> {
+  question: QsfQuestion;
+  paragraphs: string[];
+  items: WrittenItem[];
+  hasRows: boolean;
+  shuffle: boolean;
+  /** Who of those in its section is shown it. */
+  when: When;
+}
+
+/** Something that people saw and models will not, such as a picture. Later items may ask about it. */
+interface Loss {
+  note: string;
+  when: When;
+  /** How far it bears: on its own block, up to the next that asks something, or to the end. */
+  reach: "block" | "next" | "survey";
+}
+
+export class Placer {
+  /** For each item that several arms share, the items of Qualtrics's questions that it stands for. */
+  readonly shared = new Map<string, { id: string; question: string }[]>();
+  /** The question behind each item, by the item's id as written. */
+  readonly questions = new Map<string, QsfQuestion>();
+  losses: Loss[] = [];
+
+  constructor(private readonly conversion: Conversion) {}
+
+  /** `known` are the rules that hold for everyone in the unit's section. */
+  place(unit: Unit, known: When[], inSection: When): Placement {
+    const { conversion } = this;
+    const { lotteries, notes } = conversion;
+    const { versions, unsettled: inherited, ...layout } = unit;
+    const [{ question }] = versions;
+    const own = lotteries.simplify(any(versions.map(({ path }) => all(path.filter((rule) => !known.includes(rule))))));
+    const reach = lotteries.simplify(any(versions.map(({ path }) => all(path))));
+    const filled = versions.map((version) => this.filled(version));
+    const [first] = filled as [(typeof filled)[number]];
+    const whens = versions.map(({ path }) =>
+      lotteries.simplify(all(path.filter((rule) => versions.some((other) => !other.path.includes(rule))))),
+    );
+    const unified = <T>(values: T[]) =>
+      this.unified(values, whens, first.items[0]?.id ?? question.DataExportTag ?? "text");
+
+    const lost = [...new Set(filled.flatMap((version) => version.lost))];
+    const resting = this.losses.filter(({ when }) => conversion.isPossible(all([when, reach]))).map(({ note }) => note);
+    const causes = [...new Set([...lost, ...inherited, ...resting.slice(0, 1)])];
+    if (first.items.length > 0 && lost.length === 0 && causes.length > 0)
+      for (const version of versions)
+        notes.unsettled(
+          version.question,
+          "It rests on another entry of this list, and is unsettled until that is mended.",
+        );
+    if (
+      lost.length + inherited.length > 0 &&
+      (first.items.length === 0 || filled.some(({ isStimulus }) => isStimulus))
+    ) {
+      // Without what sets an arm apart, a model would seem to miss the effect on any later question.
+      const scope = first.items.length > 0 ? "block" : testsChance(reach) ? "survey" : "next";
+      this.losses.push({
+        note: `Before it, people saw ${nameOf(question)}. ${lost[0] ?? inherited[0]}`,
+        when: reach,
+        reach: scope,
+      });
+    }
+
+    const items = first.items.flatMap((_, index): WrittenItem[] => {
+      const rows = filled.flatMap((version) => version.items[index] ?? []);
+      const rules = filled.map((version) => version.rules[index] ?? true);
+      const rule =
+        new Set(rules.map((one) => JSON.stringify(one))).size === 1
+          ? (rules[0] ?? true)
+          : any(rules.map((one, at) => all([whens[at] ?? true, one])));
+      const { id, validIf } = rows[0] as WrittenItem;
+      const members = new Map(
+        rows.map((row, at) => [row.id, { id: row.id, question: versions[at]?.question.QuestionID ?? "" }]),
+      );
+      if (members.size > 1) this.shared.set(id, [...members.values()]);
+      if (rule === false) notes.leftOut(question, "By their logic, some of its rows are shown to nobody.");
+      if (rule === false) return [];
+      this.questions.set(id, question);
+      const item: WrittenItem = unified(rows.map((row) => ({ ...row, id, validIf })));
+      const required = rows.some((row) => row.required === false) ? false : undefined;
+      const text = item.text || (first.items.length > 1 ? `(${index + 1})` : "");
+      return [
+        {
+          ...item,
+          text,
+          required,
+          fixed: (first.shuffle && item.fixed) || undefined,
+          ...showIf(rule),
+          unsettled: causes.join(" ") || undefined,
+        },
+      ];
+    });
+    const last = unified(filled.map(({ paragraphs }) => paragraphs.at(-1) ?? ""));
+    const passage = unified(filled.map(({ paragraphs }) => paragraphs.slice(0, -1).join("\n\n")));
+    return {
+      ...{ ...layout, question, items, shuffle: first.shuffle },
+      paragraphs: versions.length === 1 ? first.paragraphs : [passage, last].filter(Boolean),
+      // A question with one unlabelled row becomes an ordinary item.
+      hasRows: first.hasRows && (items.length > 1 || Boolean(items[0]?.text)),
+      when: JSON.stringify(own) === JSON.stringify(inSection) || own,
+    };
+  }
+
+  /** Ends the losses that a block, which those of whom `when` holds get, has dealt with. */
+  leaveBlock(when: When, asked: boolean): void {
+    this.losses = this.losses.flatMap((loss) => {
+      if (loss.reach === "survey" || (loss.reach === "next" && !asked)) return loss;
+      const rest = this.conversion.lotteries.simplify(all([loss.when, not(when)]));
+      return loss.reach === "next" && this.conversion.isPossible(rest) ? { ...loss, when: rest } : [];
+    });
+  }
+
+  private filled(version: Version) {
+    const { conversion } = this;
+    const { question } = version;
+    const { paragraphs, hasRows, shuffle, unsettled } = conversion.carried.get(question.QuestionID) ?? EMPTY;
+    const rows = conversion.rowsOf(question.QuestionID, version) ?? [];
+    const lost = [...unsettled];
+    const lose = (note: string) => lost.push(conversion.notes.unsettled(question, note));
+    const fill = <T>(part: T) =>
+      conversion.piping.filled(part, version, lose, rows.length > 0 ? BLANK : LABELLED_BLANK);
+    const texts = fill(paragraphs).filter((paragraph) => paragraph.trim());
+    const isStimulus = lost.length > unsettled.length || fromHtml(question.QuestionText).lost.length > 0;
+    const rules = rows.map(({ logic }) => {
+      const rule = conversion.rule(logic, version);
+      if (rule === null)
+        lose("The display logic of its rows cannot be carried over, so everyone sees them. Write a showIf for each.");
+      return rule ?? true;
+    });
+    const items = rows.map(({ item: { validIf, ...item } }): WrittenItem => ({ ...fill(item), validIf }));
+    return { paragraphs: texts, items, rules, hasRows, shuffle, lost, isStimulus };
+  }
+
+  /** One value for all arms, with a placeholder for the words in which their texts differ. */
+  private unified<T>(values: T[], whens: When[], name: string): T {
+    const [first] = values as [T];
+    if (values.every((value) => value === first)) return first;
+    if (typeof first === "object" && first !== null) {
+      const entries = Object.keys(first).map((key) => [
+        key,
+        this.unified(
+          values.map((value) => Object(value)[key]),
+          whens,
+          name,
+        ),
+      ]);
+      return (Array.isArray(first) ? entries.map(([, value]) => value) : Object.fromEntries(entries)) as T;
+    }
+    if (typeof first !== "string") return first;
+    const texts = values.map((value) => String(value ?? "").split(/(?<= )/));
+    const [words = []] = texts;
+    const shortest = Math.min(...texts.map(({ length }) => length));
+    const agreeing = (place: (index: number) => number, most: number) => {
+      const differing = words.findIndex((_, index) =>
+        texts.some((text) => text.at(place(index)) !== words.at(place(index))),
+      );
+      return Math.min(differing < 0 ? most : differing, most);
+    };
+    const start = agreeing((index) => index, shortest);
+    const end = agreeing((index) => -1 - index, shortest - start);
+    const cases = texts.map((text, at) => ({
+      if: whens[at] ?? true,
+      text: text.slice(start, text.length - end).join(""),
+    }));
+    const middle = this.conversion.embedded.placeholder(`${name}_words`, cases);
+    return [...words.slice(0, start), middle, ...words.slice(words.length - end)].join("") as T;
+  }
+}
+
+const EMPTY = { paragraphs: [] as string[], hasRows: false, shuffle: false, unsettled: [] };

@@ -1,0 +1,120 @@
+import { blockOrder } from "./choices.js";
+import type { Conversion, Where } from "./conversion.js";
+import { unreadIn } from "./lenient.js";
+import { testOf } from "./logic.js";
+import type { QsfBlock, QsfQuestion } from "./survey-file.js";
+import { skipTest } from "./survey-schema.js";
+import { all, needsAnAnswer, not, type When } from "./when.js";
+
+const MAX_SECONDS = { least: 600, most: 3600 };
+
+/** A question at one place of the flow. Its `path` ends with its own display logic. */
+export interface Version extends Where {
+  question: QsfQuestion;
+}
+
+/** What becomes one text, item or group of items: a question, or the same question in several arms. */
+export interface Unit {
+  versions: [Version, ...Version[]];
+  fixed: boolean;
+  /** Whether its page ends with it. */
+  breaks: boolean;
+  screenOut: When;
+  minSeconds?: number;
+  maxSeconds?: number;
+  unsettled: string[];
+}
+
+/** Where skip logic ends the survey: after `unit`, for those of whom `when` holds. */
+export interface Skipping {
+  question: QsfQuestion;
+  unit: Unit | undefined;
+  when: When;
+}
+
+/** A block's questions, with who is shown each. `onEnd` says whether an early end is a screen-out. */
+export function unitsOf(
+  block: QsfBlock,
+  where: Where,
+  inherited: string[],
+  conversion: Conversion,
+  onEnd: (skipping: Skipping) => boolean,
+): Unit[] {
+  const { survey, notes, lotteries } = conversion;
+  const { places, shuffled, sample } = blockOrder(block);
+  const unread = unreadIn(block);
+  const ofBlock = [...inherited];
+  if (unread.length > 0)
+    ofBlock.push(
+      notes.unsettled(
+        `Block ${block.Description}`,
+        `Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`,
+      ),
+    );
+  const elements = new Map(
+    block.BlockElements.map((element, index) => [
+      element.QuestionID,
+      { ...element, next: block.BlockElements[index + 1] },
+    ]),
+  );
+  const units: Unit[] = [];
+  let skips: { until: string; when: When; unsettled?: string }[] = [];
+  let timer: Pick<Unit, "minSeconds" | "maxSeconds"> = {};
+
+  for (const { id, fixed } of places) {
+    const [question, element] = [survey.questions.get(id), elements.get(id)];
+    if (!question || !element) continue;
+    skips = skips.filter(({ until }) => until !== id);
+    const unsettled = [...ofBlock, ...skips.flatMap((skip) => skip.unsettled ?? [])];
+    const isCarried = conversion.carried.has(id) || conversion.conjoints.has(id);
+    const rules = [question.arm ?? [], question.DisplayLogic, question.InPageDisplayLogic].map((logic) => {
+      const rule = conversion.rule(logic, where);
+      if (rule === null && isCarried)
+        unsettled.push(
+          notes.unsettled(
+            question,
+            "Its display logic cannot be carried over, so everyone sees it. Write a showIf for it.",
+          ),
+        );
+      return rule ?? true;
+    });
+    const own = lotteries.simplify(all([...skips.map(({ when }) => not(when)), ...rules]));
+    const path = own === true ? where.path : [...where.path, own];
+    const isShown = own === true || conversion.isPossible(all(path));
+    conversion.addShown(id, !isShown ? false : (sample && !fixed) || where.isSampled ? null : all(path));
+    const unit: Unit = { versions: [{ ...where, question, path }], fixed, breaks: false, screenOut: false, unsettled };
+    if (isShown && isCarried) units.push(unit);
+
+    if (question.QuestionType === "Timing" && isShown) {
+      const [least = 0, most = 0] = [question.Configuration.MinSeconds, question.Configuration.MaxSeconds].map(
+        (seconds) => Number(seconds) || 0,
+      );
+      const maxSeconds = most > 0 && most <= MAX_SECONDS.most ? most : undefined;
+      timer = {
+        minSeconds: Math.max(0, Math.min(least, maxSeconds ?? Infinity, MAX_SECONDS.least)) || undefined,
+        maxSeconds,
+      };
+      if (own !== true && least + most > 0)
+        notes.changed(question, "It timed the page for some people only. Here its limits hold for all.");
+    }
+    const previous = units.at(-1);
+    for (const skip of isShown ? element.SkipLogic : []) {
+      const test = testOf(skipTest(skip), conversion.subjects(where));
+      const until = skip.SkipToDestination;
+      const lost = () =>
+        notes.unsettled(question, "Its skip logic cannot be carried over. Write a showIf on the items that it skips.");
+      if (test === null) skips.push({ until, when: false, unsettled: lost() });
+      if (test === null) continue;
+      // A test that needs an answer implies that the question was shown, which keeps a chain of skips short.
+      const when = needsAnAnswer(test) ? test : all([own, test]);
+      const isScreenOut = until === "ENDOFSURVEY" && onEnd({ question, unit: previous, when });
+      if (!isScreenOut) skips.push({ until, when });
+    }
+    const breaks = element.SkipLogic.length > 0 || (!shuffled && element.next?.Type === "Page Break");
+    if (previous && !previous.breaks && (timer.minSeconds || timer.maxSeconds))
+      [timer] = [{}, Object.assign(previous, timer)];
+    if (previous && breaks) previous.breaks = true;
+    if (breaks) timer = {};
+  }
+  return units;
+}
