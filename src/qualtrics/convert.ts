@@ -65,6 +65,17 @@ export function convertSurvey(
   followSharedItems(study, writer, conversion);
   const arms = armsAmong(drawn, study);
   if (arms.length > 0) study.analysis = { effects: { draws: arms } };
+  // A task that a script runs may leave only texts, and a study needs an item.
+  if (main && itemsIn(study).length + writer.conjoints.size === 0) {
+    const unsettled = notes.unsettled(
+      "The survey",
+      "None of its questions could be carried over, only its texts. Write them.",
+    );
+    const pages = [
+      { id: "questions", groups: [{ items: [{ id: "question", type: "text", text: LABELLED_BLANK, unsettled }] }] },
+    ];
+    study.sections = [...(study.sections as object[]), { id: "questions_to_write", pages }];
+  }
   if (main && !repair(study, writer.placer.questions, notes) && !input.withoutFactors)
     return convertSurvey(survey, fileName, id, { ...input, withoutFactors: true });
 

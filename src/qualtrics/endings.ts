@@ -14,7 +14,7 @@ interface Ending {
   progress(): { behind: number; ahead: number };
 }
 
-/** Those who leave with less than this share of the questions behind them were turned away, beyond doubt. */
+/** Those who leave with at most this share of the questions behind them were turned away, or with it ahead, are done. */
 const EARLY = 0.25;
 
 /**
@@ -34,12 +34,10 @@ export function isScreenOut({ id, question, when, isFlagged, progress }: Ending,
       ?.rows.some(({ columns }) => Object.keys(columns).some((variable) => items.has(variable))),
   );
   const names = (question ? [question] : tested.slice(-3)).map(nameOf).join(", ");
-  if (share <= EARLY) {
-    conversion.notes.changed(
-      question ?? `EndSurvey ${id} in the flow`,
-      "Those whom it sends away so early count as screened out, and are not analysed.",
-    );
-    return true;
+  if (share <= EARLY || share >= 1 - EARLY) {
+    const count = share <= EARLY ? "so early count as screened out, and are not analysed" : "so late count as finished";
+    conversion.notes.changed(question ?? `EndSurvey ${id} in the flow`, `Those whom it sends away ${count}.`);
+    return share <= EARLY;
   }
   return (
     conversion.decisions.ask({

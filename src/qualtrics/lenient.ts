@@ -15,7 +15,7 @@ const HARMLESS = new Set(
     "QuestionIDFromLocator QuestionIsInLoop IsLabelDefault ChoiceGroupLocator QID BlockLocking BlockVisibility index",
     "Properties ForceResponseType QuotaID QuotaName QuotaType DynamicType DynamicChoicesData EndingType Advanced inPage",
     // How Qualtrics stores and reports the answers.
-    "DataVisibility AnalysisType AnalyzeText VariableType CountQuotas AnonymizeResponse IgnoreResponse EvenPresentation",
+    "AnswerDataExportTag DataVisibility AnalysisType AnalyzeText VariableType CountQuotas AnonymizeResponse IgnoreResponse EvenPresentation",
     "SurveyTermination EOSRedirectURL EOSMessage EOSMessageLibrary libraryID messageID subMessageID description",
     // Sizes, alignment and the like.
     "InputWidth InputHeight TextEntrySize TextEntryLength TextPosition LabelPosition CenterLabels ChoiceColumnWidth",

@@ -18,7 +18,7 @@ function exported(columns: string[], ...rows: string[][]): string {
 }
 
 async function start(flow) {
-  const { study, mapFile } = await converted(flow);
+  const { study, mapFile } = await converted(flow, [], { accept: true });
   const importing = await importingInto(study);
   const map = readFileSync(mapFile, "utf8");
   return {
@@ -57,7 +57,7 @@ test.each([
   expect(await add(exported(columns, row, [declining, ...row.slice(1)]))).toMatchObject({ setAside: { declined: 1 } });
   expect((await people()).map(({ answers }) => answers)).toEqual([
     {
-      kids: "2",
+      kids: 0,
       trust_nonanswer: "na6",
       pets_1: "1",
       pets_2: "0",
@@ -74,7 +74,7 @@ test("cells that could be codes or choice text are not guessed at", async () => 
   const file = exported(["QIDkids"], ["0"]);
   expect(await refusal(file)).toContain('"values: codes" or "values: labels"');
   await add(file, "values: labels\n");
-  expect((await people())[0]?.answers).toEqual({ kids: "2" });
+  expect((await people())[0]?.answers).toEqual({ kids: 0 });
 });
 
 test("a code that two choices share is refused", async () => {

@@ -114,7 +114,7 @@ test("every common kind of question has its item", async () => {
     text: "Text of sure",
     max: 10,
     step: 0.1,
-    ends: ["Unsure", "Sure"],
+    labels: ["Unsure", "Sure"],
   });
   expect(["uses", "job"].map((id) => item(id).options[1].textRequired)).toEqual([undefined, true]);
   expect(item("rank").type).toBe("ranking");
@@ -136,7 +136,7 @@ test("what cannot come over is listed by question, and unsettles the items that 
     }),
     question("heat", "HeatMap", "Image"),
   );
-  expect(study.items.filter(({ unsettled }) => unsettled).map(({ id }) => id)).toEqual(["likes", "scripted"]);
+  expect(study.items.filter(({ unsettled }) => unsettled).map(({ id }) => id)).toEqual(["likes", "plain", "scripted"]);
   expect(item("likes").unsettled).toContain("picture");
   expect(study.questionnaires[0].items.get("likes").page.minSeconds).toBe(5);
   expect(notes.filter(({ kind }) => kind === "left out").map(({ about }) => about.split(" ")[0])).toEqual([
@@ -144,7 +144,7 @@ test("what cannot come over is listed by question, and unsettles the items that 
     "timer",
     "heat",
   ]);
-  expect(questions).toEqual({ live: 5, carried: 3 });
+  expect(questions).toEqual({ live: 5, carried: 3, unsettled: 3 });
 });
 
 test("ids are export tags where those are valid and free, and nothing of the account is copied", async () => {
@@ -172,12 +172,8 @@ const nested = (depth) => (depth === 0 ? block("Main", [single("a", ["Yes", "No"
 test.each([
   ["cut short", valid.slice(0, 200), "this is damaged"],
   ["something else", "[1, 2]", "the file is not as Qualtrics writes it"],
-  ["without its question", valid.replace('"SQ"', '"XX"'), "question QIDa, which the file does not hold"],
-  [
-    "with a broken question",
-    valid.replaceAll('"QuestionType":"MC"', '"QuestionType":[]'),
-    "question QIDa is not as Qualtrics writes it (QuestionType",
-  ],
+  ["without its question", valid.replace('"SQ"', '"XX"'), "the survey has no question that can be carried over"],
+  ["with a broken question", valid.replaceAll('"QuestionType":"MC"', '"QuestionType":[]'), "a (QIDa): No item fits it"],
   ["nested deeply", qsf([nested(40)]), "more than 60 deep"],
   ["only brackets", "[".repeat(1e5) + "]".repeat(1e5), "more than 60 deep"],
   ["millions of empty objects", `[${"{},".repeat(2e6)}{}]`, "millions of values"],
@@ -188,7 +184,7 @@ test.each([
     "question QIDa: by here the survey passes the limit of 100,000 HTML tags",
   ],
   ["huge", " ".repeat(20_000_001), "the limit for a survey is 20 MB"],
-  ["without questions", qsf([block("Main", [text("a", "Hello")])]), "no question that can be carried over"],
+  ["empty", qsf([block("Main", [])]), "no question that can be carried over"],
 ])("a file that is %s is refused, and nothing is written", async (_, content, message) => {
   const folder = join(scratchFolder(), "study");
   const opening = openSurvey({ name: "survey.qsf", bytes: Buffer.from(content) });

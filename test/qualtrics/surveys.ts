@@ -57,6 +57,12 @@ export const pipe = (locator) => `$\{${locator}}`;
 /** A .qsf file whose blocks stand in the flow itself. */
 export function qsf(Flow, further = []) {
   const steps = (flow) => flow.flatMap((step) => [step, ...steps(step.Flow ?? [])]);
+  const bare = (flow) =>
+    flow.map(({ name, questions, Flow, ...step }) => ({
+      ...step,
+      ...(questions && { Options: undefined }),
+      Flow: Flow && bare(Flow),
+    }));
   const blocks = [...new Set(steps(Flow).filter(({ questions }) => questions))];
   const Payload = blocks.map(({ ID, name, questions, Options }) => ({
     ...{ ID, Description: name, Options },
@@ -66,7 +72,7 @@ export function qsf(Flow, further = []) {
   }));
   const SurveyElements = [
     { Element: "BL", Payload },
-    { Element: "FL", Payload: { Type: "Root", Flow } },
+    { Element: "FL", Payload: { Type: "Root", Flow: bare(Flow) } },
     ...blocks
       .flatMap(({ questions }) => questions.filter((each) => each !== BREAK))
       .map((Payload) => ({ Element: "SQ", Payload })),
