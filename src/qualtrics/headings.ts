@@ -101,9 +101,11 @@ function flowGroups({ flow, blocks, questions }: QsfSurvey, wanted: Set<string>,
   const groupOf = (current: Pairs[], older: Pairs[] = []) => ({ text: "", choices: [], current, older });
   const steps = everyStep(flow);
   const ofBlocks = [...blocks.values()].flatMap(({ ID, Description = "", BlockElements }) => {
-    const [id, heading] = [`${ID}_DO`, `${Description.replace(/\s/g, "")}_DO`];
+    const [id, name] = [`${ID}_DO`, Description.replace(/\s/g, "")];
     const tags = BlockElements.flatMap(({ QuestionID = "" }) => questions.get(QuestionID) ?? []).map(tagOf);
-    return wanted.has(id) ? groupOf([[[id, heading]], tags.map((tag) => [`${id}_${tag}`, `${heading}_${tag}`])]) : [];
+    const split = tags.map((tag): Pairs[number] => [`${id}_${tag}`, `${name}_DO_${tag}`]);
+    const isWanted = wanted.has(id) || split.some(([part]) => wanted.has(part));
+    return isWanted ? groupOf([[[id, `${name}_DO`]], split], [[[id, `DO-BL-${name}`]]]) : [];
   });
   const ofRandomisers = steps
     .filter(({ Type, FlowID }) => Type === "BlockRandomizer" && FlowID)
@@ -117,6 +119,12 @@ function flowGroups({ flow, blocks, questions }: QsfSurvey, wanted: Set<string>,
 function placesOf(table: QsfQuestion["Choices"], order: string[]) {
   const keys = order.length > 0 ? order.filter((key) => table.has(key)) : [...table.keys()];
   return new Map(keys.map((key, index) => [key, index + 1]));
+}
+
+/** How a question's display-order columns number its choices, by their keys. A matrix counts its rows instead. */
+export function orderKeysOf({ QuestionType, Choices, ChoiceOrder }: QsfQuestion): Map<string, string> {
+  const places = [...placesOf(Choices, ChoiceOrder)];
+  return new Map(places.map(([key, place]) => [key, QuestionType === "Matrix" ? String(place) : key]));
 }
 
 /** A question's columns: its answers, the boxes beside its choices, and its display order. */
@@ -134,7 +142,10 @@ function groupsOf(question: QsfQuestion, loop: string, wanted: string[]): Column
     return { text, choices: [], current: prefixed(current), older: prefixed(older), ...more };
   };
   if (type === "DB" || type === "SBS") return [];
-  if (type === "Timing") return [group([[...TIMER].map(([id, name]) => [idOf(id), `${tag}_${name}`])])];
+  if (type === "Timing") {
+    const named = [...TIMER].map(([id, name]): Pairs[number] => [idOf(id), `${tag}_${name}`]);
+    return [group([named], [named.map(([id], index) => [id, `${tag}_${index + 1}`])])];
+  }
   if (type === "TE" && Selector !== "FORM") return [group([[[idOf("TEXT"), tag]]], [[[idOf("TEXT"), `${tag}_TEXT`]]])];
 
   const isMatrix = type === "Matrix";
@@ -189,8 +200,7 @@ function groupsOf(question: QsfQuestion, loop: string, wanted: string[]): Column
   // Older exports have one column for all the boxes of a single choice, which is clear only if there is one box.
   if (isSingle && boxes.length === 1) ofBoxes.older.push(boxes.map((key) => [idOf(key, "TEXT"), `${tag}_TEXT`]));
 
-  // In a matrix, the import ids of the display order count the rows too.
-  const shown = [...rows].map(([key, place]) => (isMatrix ? String(place) : key));
+  const shown = [...orderKeysOf(question).values()];
   const orderBy = (how: Numbering): Pairs =>
     shown.map((key) => [idOf("DO", key), `${tag}_DO_${numberOf(key, isMatrix ? "key" : how, rows)}`]);
   const known = new Set([...rows.keys(), "", "TEXT", "DO"]);

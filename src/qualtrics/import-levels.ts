@@ -65,18 +65,19 @@ const MOST_ARM_COLUMNS = 5000;
 
 /**
  * For each level, the columns that others cannot fill, where the study's items do not show that: the copies of a
- * question that the arms share, the timers of their pages, and display orders.
+ * question that the arms share, the timers of their pages, consent questions, and display orders.
  */
 export function armColumns(
   { id, levels }: Lottery,
   sources: { question: string; variable: string; column: string }[],
-  { shown, survey }: Conversion,
-): [string, object][] {
+  { shown, survey, consent }: Conversion,
+): [string, Record<string, string[]>][] {
   const copies = [...groupBy(sources, ({ variable }) => variable).values()].filter(({ length }) => length > 1).flat();
   const timers = [...survey.questions.values()].flatMap(({ QuestionType, QuestionID: question }) =>
     QuestionType === "Timing" ? { question, column: `${question}_PAGE_SUBMIT` } : [],
   );
-  const telling = [...copies, ...timers].flatMap(({ question, column }) => {
+  const consents = [...consent.agreeing.keys()].map(({ QuestionID }) => ({ question: QuestionID, column: QuestionID }));
+  const telling = [...copies, ...timers, ...consents].flatMap(({ question, column }) => {
     const when = shown.get(question);
     if (!when || !testsOf(when).some(({ factor, draw }) => (factor ?? draw) === id)) return [];
     const own = levels.filter((level) => given(when, new Map([[id, level.id]])) !== false);

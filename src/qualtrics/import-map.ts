@@ -1,7 +1,7 @@
 import { groupBy } from "../base/group-by.js";
 import { blockOrder, isLoop } from "./choices.js";
 import type { Conversion } from "./conversion.js";
-import { headingsOf } from "./headings.js";
+import { headingsOf, orderKeysOf } from "./headings.js";
 import { armColumns, levelCells, nameInOrder } from "./import-levels.js";
 import { LOOP_NUMBER, roundsOf } from "./loops.js";
 import type { CarriedQuestion, ItemRow } from "./questions.js";
@@ -21,20 +21,24 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
   const orders = blockOrders(conversion, writer);
   for (const block of survey.blocks.values()) {
     const round = isLoop(block) ? `{${LOOP_NUMBER}}_` : "";
-    const placed = questionsOf(survey, block).flatMap(({ QuestionID: id, DataExportTag: tag = id }) => {
+    const placed = questionsOf(survey, block).flatMap((source) => {
+      const { QuestionID: id, DataExportTag: tag = id } = source;
       const question = carried.get(id);
       const rows = (question?.rows ?? [])
         .map((row) => ({ ...row, id: sharedAs.get(row.item.id) ?? row.item.id }))
         .filter((row) => written.has(round + row.id));
-      return question && rows.length > 0 ? { ...question, id, tag, rows } : [];
+      return question && rows.length > 0 ? { ...question, id, tag, rows, source } : [];
     });
     if (blockOrder(block).places.some(({ fixed }) => !fixed) && !round)
       orders.push([`${block.ID}_DO`, placed.map(({ tag, rows }) => [tag, rows.map(({ id }) => id)])]);
     for (const prefix of round ? roundsOf(block, survey).map(({ number }) => `${number}_`) : [""]) {
-      for (const question of placed) orders.push([`${prefix}${question.id}_DO`, partsOf(question, prefix)]);
+      for (const question of placed)
+        orders.push([`${prefix}${question.id}_DO`, partsOf(question, prefix, orderKeysOf(question.source))]);
       for (const { id: question, rows } of placed)
         for (const row of rows)
           for (const [id, column] of Object.entries(row.columns)) {
+            // A constant sum has a column for each option, and none of its own.
+            if (id === row.item.id && row.item.type === "allocation") continue;
             const variable = prefix + row.id + id.slice(row.item.id.length);
             sources.push({
               question,
@@ -52,7 +56,10 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
       // Another arm's copy of a question may number its choices differently.
       const own = others.filter(({ row }) => JSON.stringify(row?.[kind]) !== JSON.stringify(first.row?.[kind]));
       return first.row
-        ? [[variable, first.row[kind]], ...own.map(({ column, row }): [string, object] => [column, row?.[kind] ?? {}])]
+        ? [
+            [variable, first.row[kind]],
+            ...own.map(({ column, row }): [string, object] => [`${variable} in ${column}`, row?.[kind] ?? {}]),
+          ]
         : [];
     });
   const consent = [...conversion.consent.agreeing].map(
@@ -85,6 +92,7 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
   const named = [
     ...tables.columns.flatMap(([, column]) => column),
     ...[...consent, ...shuffled].map(([id]) => id),
+    ...tables.arms.flatMap(([, byLevel]) => Object.values(byLevel).flat()),
     ...undecided.flatMap(({ column }) => column ?? []),
   ];
   return {
@@ -116,15 +124,16 @@ function blockOrders({ survey }: Conversion, { sectionIds }: SectionWriter): Pai
     ]);
 }
 
-/** The rows or options that a question shuffles: each one's number in Qualtrics, with its id in the study. */
+/** The rows or options that a question shuffles: each one's number in its display order, with its id in the study. */
 function partsOf(
   { hasRows, shuffle, rows }: Omit<CarriedQuestion, "rows"> & { rows: (ItemRow & { id: string })[] },
   prefix: string,
+  orderKeys: Map<string, string>,
 ): Pairs<string[]> {
   if (hasRows)
     return shuffle
       ? [...groupBy(rows, ({ key }) => key?.split("/")[0] ?? "")].map(([key, own]) => [
-          key,
+          orderKeys.get(key) ?? key,
           own.map(({ id }) => prefix + id),
         ])
       : [];

@@ -1,11 +1,11 @@
 // Reads the values of embedded data from a Qualtrics export. Where a script or a web service fills a field, the survey
 // file does not hold them.
-import { z } from "zod";
 import { groupBy } from "../base/group-by.js";
 import { UserError } from "../base/user-error.js";
 import { counted } from "../base/words/counted.js";
+import { headingRowsOf, namesIn } from "../tables/qualtrics-headings.js";
 import { readSheets } from "../tables/read-sheets.js";
-import { findTable, type InputFile, isFilled, OPENING_ROWS } from "../tables/sheet.js";
+import { findTable, type InputFile, isFilled, OPENING_ROWS, rowsBelow } from "../tables/sheet.js";
 
 export interface FieldValues {
   rows: number;
@@ -16,7 +16,6 @@ export interface FieldValues {
 const METADATA = /^(response ?id|start ?date|end ?date|recorded ?date|finished|status|progress|v[12])$/i;
 /** Qualtrics's Status of previews, tests and spam, as a code or as a label. */
 const NO_RESPONSE = /^(1|2|8|9|12|17|40)$|preview|test|spam/i;
-const importIdCell = z.object({ ImportId: z.string() });
 
 /** Reads the `wanted` fields of an export's responses, without its previews, tests and spam. */
 export async function readFieldValues(file: InputFile, wanted: string[]): Promise<FieldValues> {
@@ -26,11 +25,9 @@ export async function readFieldValues(file: InputFile, wanted: string[]): Promis
   const sheets = await readSheets(file);
   const sheet = sheets.find(({ rows }) => rows.slice(0, OPENING_ROWS).some(({ cells }) => isHeadings(cells)));
   const { table } = findTable((sheet ?? sheets[0])?.rows ?? [], isHeadings);
-  const { headings, importIds, height } = headingsOf(table.slice(0, 3).map(({ cells }) => cells));
-
-  // Files that were pasted together repeat their headings.
-  const above = new Set(table.slice(0, height).map(({ cells }) => JSON.stringify(cells)));
-  const rows = table.slice(height).filter(({ cells }) => !above.has(JSON.stringify(cells)));
+  const headings = namesIn(table);
+  const { importIds, height } = headingRowsOf(headings, table);
+  const rows = rowsBelow(table, height);
   const width = headings.findLastIndex(isFilled) + 1;
   const uneven = rows.find(({ cells }) => cells.length < width || cells.slice(headings.length).some(isFilled));
   if (uneven && (sheet ?? sheets[0])?.delimiter)
@@ -54,24 +51,4 @@ export async function readFieldValues(file: InputFile, wanted: string[]): Promis
     columns.set(field, cells);
   }
   return { rows: responses.length, columns };
-}
-
-/** Reads the heading rows: export tags, then perhaps question texts, then perhaps import ids. */
-function headingsOf([first = [], second = [], third = []]: string[][]) {
-  // The oldest exports call their metadata V1 to V10, and give the real names in the second row.
-  const legacy = first[0]?.trim() === "V1";
-  const headings = first.map((cell, index) => (legacy && /^V\d+$/.test(cell) ? (second[index] ?? "") : cell).trim());
-  const idRows = [second, third].map((cells) => cells.map(importIdIn));
-  const idRow = idRows.findIndex((ids) => ids.some(Boolean));
-  // Where the question texts stand, a field's column repeats its name.
-  const hasTexts = headings.some((heading, index) => heading !== "" && heading === second[index]?.trim());
-  return { headings, importIds: idRows[idRow] ?? [], height: idRow >= 0 ? idRow + 2 : hasTexts ? 2 : 1 };
-}
-
-function importIdIn(cell: string): string | undefined {
-  try {
-    return importIdCell.parse(JSON.parse(cell)).ImportId;
-  } catch {
-    return undefined;
-  }
 }

@@ -43,6 +43,13 @@ export function findTable(rows: SheetRow[], isHeadings: (cells: string[]) => boo
   return { titles: rows.slice(0, start), table: rows.slice(start, end), totals: rows.slice(end) };
 }
 
+/** The rows below a table's headings. Files that were pasted together repeat their headings, which are left out. */
+export function rowsBelow(table: SheetRow[], headingRows: number): SheetRow[] {
+  const above = table.slice(0, headingRows);
+  const repeats = ({ cells }: SheetRow) => above.some((row) => row.cells.every((cell, index) => cell === cells[index]));
+  return table.slice(headingRows).filter((row) => !repeats(row));
+}
+
 function endsInTotals(rows: SheetRow[]) {
   const cells = rows.at(-1)?.cells ?? [];
   const column = cells.findIndex(isFilled);

@@ -1,7 +1,21 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { importingInto, startImporting } from "../humans/import/importing.js";
-import { AGREEMENT, block, converted, group, numbered, question, randomiser, set, single } from "./surveys.js";
+import {
+  AGREEMENT,
+  block,
+  branch,
+  converted,
+  field,
+  group,
+  logic,
+  numbered,
+  question,
+  randomiser,
+  set,
+  single,
+  text,
+} from "./surveys.js";
 
 /** A column is its import id, with `/` before a choice. Every heading is the same, as tags may be. */
 function exported(columns: string[], ...rows: string[][]): string {
@@ -135,6 +149,90 @@ test("the orders of blocks, rows and options are kept where the export has them"
   ]);
 });
 
+test("a matrix's display order counts its rows, whatever their numbers", async () => {
+  const { add, presentations } = await start([block("Main", [{ ...GRID, Randomization: { Type: "All" } }])]);
+  await add(exported(["QIDgrid_1", "QIDgrid_DO/1", "QIDgrid_DO/2", "QIDgrid_DO/3"], ["1", "2", "1", "3"]));
+  expect(await presentations()).toMatchObject([{ itemOrder: { Main_1: ["grid_3", "grid_1", "grid_2"] } }]);
+});
+
+const ONE_STORY = {
+  RandomizeQuestions: "Advanced",
+  Randomization: {
+    Advanced: { FixedOrder: ["{~SubSet~}", "QIDall"], RandomSubSet: ["QIDT1", "QIDT2"], TotalRandSubset: 1 },
+  },
+};
+
+test.each([
+  ["joined", exported(["BL_Thestory_DO", "QIDall"], ["T2|all", "1"], ["T1|all", "1"])],
+  ["split", exported(["BL_Thestory_DO/T1", "BL_Thestory_DO/T2", "QIDall"], ["", "1", "1"], ["1", "", "1"])],
+  ["joined, without ids", "ResponseId,all,Thestory_DO\nR_1,1,T2|all\nR_2,1,T1|all"],
+  ["split, without ids", "ResponseId,all,Thestory_DO_T1,Thestory_DO_T2\nR_1,1,,1\nR_2,1,1,"],
+  ["legacy", "V1,all,DO-BL-Thestory\nR_1,1,T2|all\nR_2,1,T1|all"],
+])("the question that a block drew is read from its display order: %s", async (_, file) => {
+  const stories = block("Thestory", [text("T1", "A mild story"), text("T2", "A grim story"), rated("all")], ONE_STORY);
+  const { add, conditions } = await start([{ ...stories, name: "The story" }]);
+  await add(file);
+  expect(await conditions()).toEqual(["T2", "T1"]);
+});
+
+test.each(["Page Submit", "3"])("an arm's timer tells its level without import ids, headed %s", async (ending) => {
+  const timed = (name: string) =>
+    block(name, [text(name, `Story ${name}`), question(`t${name}`, "Timing", "PageTimer")]);
+  const { add, conditions } = await start([randomiser(1, [timed("a"), timed("b")]), block("All", [rated("all")])]);
+  await add(`ResponseId,ta_${ending},tb_${ending},all\nR_1,,4.5,1\nR_2,3.2,,1`);
+  expect(await conditions()).toEqual(["b", "a"]);
+});
+
+test("a consent question that only some get tells their level", async () => {
+  const consent = block("Consent", [single("consent", ["I agree"])]);
+  const flow = [branch(logic(field("panel", "yes")), consent), block("All", [rated("all")])];
+  const { add, conditions } = await start(flow);
+  await add(exported(["QIDconsent", "QIDall"], ["1", "1"]));
+  expect(await conditions()).toEqual(["yes"]);
+});
+
+test("the report names the factor for want of which finishers are set aside", async () => {
+  const pair = (name: string) => randomiser(1, [set({ [name]: "a" }), set({ [name]: "b" })], `FL_${name}`);
+  const { add, refusal } = await start([pair("tone"), pair("price"), block("All", [rated("all")])]);
+  const cause = "Neither a column nor the questions answered tell the level of price (1 row).";
+  expect(await refusal(exported(["tone", "QIDall"], ["a", "1"]))).toContain(cause);
+  const { notes } = await add(exported(["tone", "price", "QIDall"], ["a", "", "1"], ["a", "b", "1"]));
+  expect(notes.join()).toContain(cause);
+});
+
+test("required items on a page that moves on by itself may be unanswered", async () => {
+  const timer = question("timer", "Timing", "PageTimer", { Configuration: { MaxSeconds: "5" } });
+  const quick = block("Quick", [rated("one"), single("two", ["Cat", "Dog"]), timer]);
+  const flow = [randomiser(1, [quick, block("Story", [text("story", "A story")])]), block("All", [rated("all")])];
+  const { add, conditions } = await start(flow);
+  const columns = ["FL_2_DO", "QIDone", "QIDtwo", "QIDall"];
+  const { notes, setAside } = await add(exported(columns, ["Quick", "", "", "1"], ["", "", "", "1"]));
+  expect([await conditions(), setAside.unassigned]).toEqual([["Quick"], 1]);
+  expect(notes.join()).not.toContain("most required items are unanswered");
+});
+
+test("a constant sum is read from its choices' columns", async () => {
+  const Validation = { Settings: { Type: "ChoicesTotal", ChoiceTotal: "100" } };
+  const { add, people } = await start([
+    block("Main", [question("split", "CS", "VRTL", { Choices: numbered(["Me", "You"], 3), Validation })]),
+  ]);
+  await add(exported(["QIDsplit_3", "QIDsplit_4"], ["70", "30"]));
+  expect((await people())[0]?.answers).toEqual({ split_3: 70, split_4: 30 });
+});
+
+test("a copy's own codes hold even if another item is named as its column is", async () => {
+  const copy = (tag: string, from: number) =>
+    single(tag, [], { QuestionText: "Fair?", Choices: numbered(AGREEMENT, from) });
+  const arms = [block("A", [copy("a", 1)]), block("B", [copy("b", 2)])];
+  const namesake = single("c", ["Tea", "Milk"], { DataExportTag: "QIDb" });
+  const { add, people } = await start([randomiser(1, arms), block("All", [namesake])]);
+  await add(exported(["QIDa", "QIDb", "QIDc"], ["1", "", "1"], ["", "2", "1"]));
+  expect((await people()).map(({ answers }) => answers)).toEqual([
+    { a: 1, QIDb: "1" },
+    { a: 1, QIDb: "1" },
+  ]);
+});
+
 const GRID = question("grid", "Matrix", "Likert", {
   Choices: { 1: { Display: "Kind" }, 3: { Display: "Calm" }, 2: { Display: "Bold" } },
   ChoiceOrder: [1, 3, 2],
@@ -235,7 +333,7 @@ test("an item is read from whichever of its columns is filled, each with its own
   const { add, refusal, people } = await mapped({
     ...IN_A,
     columns: { fair: ["QID1", "QID2", "QID9"], pets_cat: ["QID3_1", "QID4_2"], pets_dog: ["QID3_2", "QID4_1"] },
-    codes: { fair: { 1: "yes", 2: "no" }, QID2: { 1: "no", 2: "yes" } },
+    codes: { fair: { 1: "yes", 2: "no" }, "fair in QID2": { 1: "no", 2: "yes" } },
   });
   const columns = ["QID1", "QID2", "QID3/1", "QID3/2", "QID4/1", "QID4/2"];
   const reason = await refusal(exported(columns, ["1", "1", "", "", "", ""], ["", "", "1", "", "1", ""]));

@@ -26,7 +26,7 @@ test("the oldest exports name their status in the second row", async () => {
 test("a question with a field's heading is told apart by its import id, or else by coming first", async () => {
   expect(await read(["price,price", ids("price", "QID1"), "field,answer"])).toEqual({ rows: 1, price: ["field"] });
   expect(await read(["Status,price", ids("status", "QID1"), "0,answer"])).toEqual({ rows: 1 });
-  expect(await read(["price,price", "answer,field"])).toEqual({ rows: 1, price: ["field"] });
+  expect(await read(["price,price", "1,2"])).toEqual({ rows: 1, price: ["2"] });
 });
 
 test("a row whose cells have shifted is refused", async () => {

@@ -27,7 +27,7 @@ import { rowList } from "./map/wording.js";
 import { findNewcomers, type Newcomers } from "./newcomers.js";
 import type { Overlap } from "./overlap.js";
 import { planImport } from "./plan.js";
-import { describeSetAside, type ImportReport, reportOn } from "./report.js";
+import { describeSetAside, type ImportReport, reportOn, unassignedNotes } from "./report.js";
 import { type ReadRows, readRows } from "./rows/read-rows.js";
 import { checkWeights } from "./rows/row-weight.js";
 import { describePairing, pairTwins, TwinsUnknown } from "./twins.js";
@@ -207,10 +207,9 @@ function keepAnalysed(read: ReadRows) {
   read.participants = kept;
 }
 
-function whyNobody({ setAside }: ReadRows) {
+function whyNobody({ setAside, unassigned }: ReadRows) {
   const advice = [
-    setAside.unassigned > 0 &&
-      " Neither embedded data, a display order nor the questions answered tell the condition. In Qualtrics, export the viewing order too.",
+    unassigned.length > 0 && ` ${unassignedNotes(unassigned).join(" ")}`,
     setAside.declined > 0 && ' Check that "consent:" in the map lists the answers that agree.',
     KEEPABLE.some((kind) => setAside[kind] > 0) && ' "keep:" in a map takes such rows in.',
   ].find(Boolean);

@@ -1,9 +1,17 @@
-import { z } from "zod";
 import { groupBy } from "../../base/group-by.js";
 import type { Path, Problem } from "../../base/problem.js";
 import { UserError } from "../../base/user-error.js";
 import { counted } from "../../base/words/counted.js";
-import { findTable, isFilled, meansNoValue, OPENING_ROWS, type Sheet, type SheetRow } from "../../tables/sheet.js";
+import { headingRowsOf, holdsImportIds, LEGACY_HEADINGS, namesIn } from "../../tables/qualtrics-headings.js";
+import {
+  findTable,
+  isFilled,
+  meansNoValue,
+  OPENING_ROWS,
+  rowsBelow,
+  type Sheet,
+  type SheetRow,
+} from "../../tables/sheet.js";
 import type { ImportMap } from "./map/map-file.js";
 import { bareWords, excerpt, folded, listed } from "./map/wording.js";
 
@@ -76,12 +84,6 @@ const PLATFORM_HEADINGS = [
   "respondent id",
   "collector id",
 ];
-/** What the columns V1 to V10 of a legacy Qualtrics export hold. */
-const LEGACY_HEADINGS = new Map(
-  "ResponseID ResponseSet Name ExternalDataReference EmailAddress IPAddress Status StartDate EndDate Finished"
-    .split(" ")
-    .map((name, index) => [`V${index + 1}`, name]),
-);
 
 /** A heading without its case, spaces and punctuation. */
 export const compact = (heading: string) => bareWords(heading).replaceAll(" ", "");
@@ -115,24 +117,16 @@ export function findLayout(file: string, sheets: Sheet[], expected: string[], ma
 
 /** `expected` is set if the map is a converted Qualtrics survey's: the headings that its columns may have. */
 function layoutOf(sheet: Sheet, rows: SheetRow[], expected: Set<string> | undefined): Omit<FileLayout, "totals"> {
-  const [first = [], second = [], third = []] = rows.slice(0, 3).map(({ cells }) => cells);
-  // The oldest Qualtrics exports call their metadata columns V1 to V10, and give the real names in the second row.
-  const legacy = first.some(
-    (cell, index) => LEGACY_HEADINGS.get(cell.trim()) === second[index]?.trim() && /^V/.test(cell),
-  );
+  const [second = [], third = []] = rows.slice(1, 3).map(({ cells }) => cells);
   const usualName = (cell: string) => (expected && !expected.has(compact(cell)) && LEGACY_HEADINGS.get(cell)) || cell;
-  const headings = first.map((cell, index) =>
-    (legacy && /^V\d+$/.test(cell) ? (second[index] ?? "") : usualName(cell)).trim(),
-  );
+  const headings = namesIn(rows).map(usualName);
   const platform = expected || [second, third].some(holdsImportIds) ? "Qualtrics" : platformOf(headings.map(compact));
 
-  const mayHaveQuestions = platform === "Qualtrics" && ![first, second].some(holdsImportIds);
-  const secondRow = mayHaveQuestions && (holdsImportIds(third) ? "questions" : kindOfSecondRow(headings, rows));
-  const hasQuestions = secondRow === "questions" || secondRow === "likely questions";
+  const qualtrics = platform === "Qualtrics" ? headingRowsOf(headings, rows) : undefined;
   // SurveyMonkey lists a grid question's statements in a second heading row, which has no respondent id.
   const hasStatements = platform === "SurveyMonkey" && !isFilled(second[headings.map(compact).indexOf("respondentid")]);
-  const questions = hasQuestions ? second : hasStatements ? withStatements(headings, second) : [];
-  const headingRows = 1 + Number(hasQuestions || hasStatements) + Number(holdsImportIds(hasQuestions ? third : second));
+  const questions = qualtrics?.questions ?? (hasStatements ? withStatements(headings, second) : []);
+  const headingRows = qualtrics?.height ?? 1 + Number(hasStatements);
 
   const byHeading = groupBy(headings.keys(), (index) => folded(headings[index] ?? ""));
   const columns: FileColumn[] = [];
@@ -143,7 +137,7 @@ function layoutOf(sheet: Sheet, rows: SheetRow[], expected: Set<string> | undefi
       const question = questions[index] || heading;
       const says = (pattern: RegExp) => pattern.test(heading) || pattern.test(question);
       const records = says(TIMING) ? "time" : says(DISPLAY_ORDER) ? "order" : null;
-      const importId = importIdIn(rows[headingRows - 1]?.cells[index] ?? "");
+      const importId = qualtrics?.importIds[index] ?? null;
       const personal = PERSONAL.test(compact(heading));
       columns[index] = { index, heading, name, question, importId, personal, records };
     });
@@ -155,17 +149,11 @@ function layoutOf(sheet: Sheet, rows: SheetRow[], expected: Set<string> | undefi
     { key: folded, columns: groupBy(columns, ({ question }) => folded(question)) },
   ];
   const find = (name: string) => lookups.map((lookup) => lookup.columns.get(lookup.key(name))).find(Boolean) ?? [];
-  // Files that were pasted together repeat their headings.
-  const above = rows.slice(0, headingRows);
-  const repeats = ({ cells }: SheetRow) => above.some((row) => row.cells.every((cell, index) => cell === cells[index]));
   return {
     ...sheet,
-    rows: rows.slice(headingRows).filter((row) => !repeats(row)),
+    rows: rowsBelow(rows, headingRows),
     platform,
-    notes:
-      secondRow === "likely questions"
-        ? [`Row ${rows[1]?.number} was taken for the questions' texts, not for a person.`]
-        : [],
+    notes: qualtrics?.isGuessed ? [`Row ${rows[1]?.number} was taken for the questions' texts, not for a person.`] : [],
     columns,
     find,
     named: (id) => find(id).filter(({ records, heading }) => records === null || heading === id),
@@ -191,41 +179,6 @@ function platformOf(headings: string[]): Platform {
   if (has("responseid", "startdate") && has("finished", "responseset", "distributionchannel")) return "Qualtrics";
   if (has("responseid") && has("startdate", "recordeddate")) return "Qualtrics";
   return headings[0] === "timestamp" && !has("id") ? "Google Forms" : "plain";
-}
-
-const importIdCell = z.object({ ImportId: z.string(), choiceId: z.coerce.string().optional() });
-
-/** Exports of 2016 write the cell with single quotes. */
-function importIdIn(cell: string): string | null {
-  try {
-    const { ImportId, choiceId } = importIdCell.parse(
-      JSON.parse(cell.includes('"') ? cell : cell.replaceAll("'", '"')),
-    );
-    return choiceId === undefined ? ImportId : `${ImportId}_${choiceId}`;
-  } catch {
-    return null;
-  }
-}
-
-function holdsImportIds(cells: string[]) {
-  return cells.some((cell) => /^\s*\{\s*["']ImportId["']/.test(cell));
-}
-
-/** Tells a response from Qualtrics's row of question texts by its values, since headings may be deleted or translated. */
-function kindOfSecondRow(headings: string[], rows: SheetRow[]) {
-  const metadata = ["responseid", "startdate", "enddate", "finished", "status", "progress"];
-  const cells = headings.flatMap((heading, index) => {
-    const cell = rows[1]?.cells[index]?.trim() ?? "";
-    const recurs = rows.slice(2, OPENING_ROWS).some(({ cells }) => cells[index]?.trim() === cell);
-    const isMetadata = metadata.includes(compact(heading));
-    return cell === "" || meansNoValue(cell) ? [] : { heading, cell, recurs, isMetadata };
-  });
-  const ofMetadata = cells.filter(({ isMetadata }) => isMetadata);
-  if (ofMetadata.some(({ cell }) => /\d|^R_|^(true|false)$/i.test(cell))) return "response";
-  if (ofMetadata.some(({ cell, heading }) => compact(cell) === compact(heading))) return "questions";
-  const hasAnswers = cells.some(({ cell, recurs }) => recurs || /^[-+\d.,]+$/.test(cell));
-  const isTranslated = ofMetadata.length > 1 && ofMetadata.every(({ recurs }) => !recurs);
-  return isTranslated || (!hasAnswers && cells.length > headings.length / 2) ? "likely questions" : "response";
 }
 
 /** Refuses rows with too few or too many cells: a stray delimiter would shift later answers to the wrong items. */

@@ -83,8 +83,11 @@ export function levelSources(study: Study, layout: FileLayout, map: ImportMap, f
     const arms: LevelSource["arms"] = new Map();
     for (const [level, names] of Object.entries(writtenArms ?? {})) {
       check(level, "arms", level);
-      for (const column of names.flatMap((name, index) => bindListed(name, ["arms", varied.id, level, index]) ?? []))
-        arms.set(column, [...(arms.get(column) ?? []), level]);
+      // These columns are only clues, so one whose heading is in doubt is passed over.
+      const found = names.flatMap((name, index) =>
+        layout.unsure?.has(name) ? [] : (bindListed(name, ["arms", varied.id, level, index]) ?? []),
+      );
+      for (const column of found) arms.set(column, [...(arms.get(column) ?? []), level]);
     }
     if (Array.isArray(written) || (!written && writtenArms && map.importIds)) {
       const signs = (written ?? []).map((tier, index) => {

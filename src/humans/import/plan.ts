@@ -12,7 +12,7 @@ import type { ImportMap } from "./map/map-file.js";
 import { valueKindOf } from "./map/value-kind.js";
 import { bareWords, excerpt, listed } from "./map/wording.js";
 import { type ProfileTables, planProfileTables } from "./profile-tables.js";
-import { type CellReader, type Coding, cellReader, codingOf, describeFormat } from "./rows/cell-reader.js";
+import { type CellReader, type Coding, cellReader, codingOf, describeFormat, keyOfListed } from "./rows/cell-reader.js";
 import { type OpenQuestion, openQuestions } from "./undecided.js";
 
 /** A column, and the conditions in which it is read (null for all). */
@@ -83,14 +83,12 @@ export function planImport(
   };
 
   const all = importFields(study);
-  const ids = new Set(all.map(({ id }) => id));
   const planned = all.map((field) => ({
     ...field,
-    sources: sourcesOf(field, study, layout, written, bindListed, problems).map((source) => {
-      // A key of `codes` that is an item's id stays that item's, even if a column has the same name.
-      const name = source.listed && !ids.has(source.listed.name) ? source.listed.name : undefined;
-      return { ...source, coding: codingOf(field, written, name) };
-    }),
+    sources: sourcesOf(field, study, layout, written, bindListed, problems).map((source) => ({
+      ...source,
+      coding: codingOf(field, written, source.listed?.name),
+    })),
   }));
   const map = { ...written, values: valueKindOf(layout, written, planned) };
   const fields = planned
@@ -222,7 +220,7 @@ function unknownNames(fields: ImportField[], map: ImportMap) {
   const byId = new Map(fields.map((field) => [field.id, field]));
   const byColumn = new Map(
     Object.entries(map.columns ?? {}).flatMap(([id, names]) =>
-      Array.isArray(names) ? names.map((name) => [name, byId.get(id)] as const) : [],
+      Array.isArray(names) ? names.map((name) => [keyOfListed(id, name), byId.get(id)] as const) : [],
     ),
   );
   const problems: Problem[] = Object.keys(map.columns ?? {})

@@ -57,7 +57,7 @@ function codesRead(study: Study, columns: ReadColumn[], { map }: ImportPlan) {
     const format = formatOf(field);
     const byScale = format.measure === "rating" && !Object.hasOwn(map.codes ?? {}, field.id);
     const ofField = isOfOption(field) ? `the options of ${field.item.id}` : field.id;
-    const of = coding.own ? `${field.id} in ${coding.own}` : byScale ? `scale ${format.scale.id}` : ofField;
+    const of = coding.own ?? (byScale ? `scale ${format.scale.id}` : ofField);
     for (const [raw, { reading, count }] of cells) {
       if ("error" in reading || count === 0) continue;
       const { value } = reading;
@@ -171,7 +171,7 @@ function designNotes(
   const passedExit = fresh.filter((participant) => participant.passedExit).length;
   const ordered = fresh.filter(({ pageOrder }) => pageOrder !== null).length;
   return [
-    unassigned.length > 0 && `Nothing tells the condition of ${rowList(unassigned)}, and none is guessed.`,
+    ...unassignedNotes(unassigned),
     tally("Signs of different levels, of which the map's first was followed", ({ disputed }) => disputed),
     tally("Draws that the file does not tell, left unknown", (row) =>
       row.status === "complete" ? draws.filter((id) => !row.draws.has(id)) : [],
@@ -186,6 +186,19 @@ function designNotes(
     map.labels !== undefined &&
       map.values !== undefined &&
       `The file holds ${map.values === "codes" ? "codes" : "choice text"}.`,
+  ];
+}
+
+/** Says which finishers have no condition, and which factors are the cause. */
+export function unassignedNotes(unassigned: ReadRows["unassigned"]): string[] {
+  if (unassigned.length === 0) return [];
+  const factors = [...countValues(unassigned.flatMap(({ untold }) => untold))].map(
+    ([id, count]) => `${id} (${counted(count, "row")})`,
+  );
+  const cause = `Neither a column nor the questions answered tell the level of ${listed(factors)}. Add a column that does, or take a factor that changes nothing out of the study. Qualtrics can export the viewing order too.`;
+  return [
+    `Nothing tells the condition of ${rowList(unassigned.map(({ row }) => row))}, and none is guessed.`,
+    ...(factors.length > 0 ? [cause] : []),
   ];
 }
 

@@ -36,23 +36,25 @@ export function codeOf(cell: string): string {
 
 type Table = Record<string, string | null>;
 
-/** What the map says that a column's cells mean. `own` is the column's name, if it has tables apart from its item's. */
+/** What the map says that a column's cells mean. `own` is the key of its tables, if they are not its item's. */
 export interface Coding {
   codes: Table | undefined;
   labels: Table | undefined;
   own: string | undefined;
 }
 
+/** The key in `codes` and `labels` for one of an item's listed columns. No id has a space, so it cannot be taken for one. */
+export const keyOfListed = (id: string, column: string) => `${id} in ${column}`;
+
 export function codingOf(field: ImportField, map: ImportMap, column?: string): Coding {
   const format = formatOf(field);
-  const [codes, labels] = [map.codes, map.labels].map((all) =>
-    column === undefined ? undefined : entryOf(all, column),
-  );
+  const key = column && keyOfListed(field.id, column);
+  const [codes, labels] = [map.codes, map.labels].map((all) => (key ? entryOf(all, key) : undefined));
   const ofScale = format.measure === "rating" ? entryOf(map.codes, format.scale.id) : undefined;
   return {
     codes: codes ?? entryOf(map.codes, field.id) ?? ofScale,
     labels: labels ?? entryOf(map.labels, field.id),
-    own: codes || labels ? column : undefined,
+    own: codes || labels ? key : undefined,
   };
 }
 

@@ -42,7 +42,7 @@ export type SetAside = Record<keyof typeof SET_ASIDE, number>;
 export interface ReadParticipant
   extends ImportedParticipant,
     Omit<FlowCheck, "screenedOut">,
-    Omit<RowDesign, "condition"> {
+    Omit<RowDesign, "condition" | "untold"> {
   row: number;
   /** The file's `included` column, if it has one. */
   included: boolean | undefined;
@@ -55,8 +55,8 @@ export interface ReadRows {
   columns: ReadColumn[];
   /** How many ids were replaced by a hash because they could identify someone. */
   maskedIds: number;
-  /** The rows whose condition is unknown. */
-  unassigned: number[];
+  /** The finishers whose condition is unknown, each with the factors that leave it open. */
+  unassigned: { row: number; untold: string[] }[];
   atStake: RowsAtStake;
 }
 
@@ -91,7 +91,7 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     if (!answered && !statesStatus) return "empty";
 
     const isAnswered = (place = -1) => byPlace.get(place)?.some((column) => isGiven(column, row)) ?? false;
-    const { condition, ...design } = designOf(row, answered || status === "complete", isAnswered);
+    const { condition, untold, ...design } = designOf(row, answered || status === "complete", isAnswered);
     const isKept = status !== "withdrawn";
     const response = isKept ? responseOf(row, condition) : emptyResponse(study);
     const asked = isKept && condition !== null && questionnaire(study, condition);
@@ -107,7 +107,7 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
       return "screened";
     }
     if (condition === null && status === "complete") {
-      read.unassigned.push(row.number);
+      read.unassigned.push({ row: row.number, untold });
       return "unassigned";
     }
 

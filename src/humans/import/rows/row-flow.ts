@@ -15,18 +15,25 @@ export interface FlowCheck {
   lacksMostAnswers: boolean;
 }
 
-/**
- * For each page, `sampled` says that only a random subset of people see it, and `stage` is its rank in the survey.
- * Pages that are shuffled together have the same rank.
- */
-export function stagesOf({ sections }: Questionnaire): Map<string, { stage: number; sampled: boolean }> {
-  const stages = new Map<string, { stage: number; sampled: boolean }>();
+interface PageStage {
+  /** The page's rank in the survey. Pages that are shuffled together have the same rank. */
+  stage: number;
+  /** Only a random subset of people see the page. */
+  sampled: boolean;
+  /** The page moves on by itself, so even its required items may be unanswered. */
+  timed: boolean;
+}
+
+export function stagesOf({ sections }: Questionnaire): Map<string, PageStage> {
+  const stages = new Map<string, PageStage>();
   const visit = (section: PageSection, shared: number | undefined, within: boolean) => {
     const stage = shared ?? (section.shuffle || section.sample ? stages.size : undefined);
     const sampled = within || Boolean(section.sample);
     for (const block of section.blocks) {
       if (block.sections) for (const inner of block.sections) visit(inner, stage, sampled);
-      else for (const { id } of block.pages) stages.set(id, { stage: stage ?? stages.size, sampled });
+      else
+        for (const { id, maxSeconds } of block.pages)
+          stages.set(id, { stage: stage ?? stages.size, sampled, timed: maxSeconds !== undefined });
     }
   };
   for (const section of sections) visit(section, undefined, false);
@@ -75,13 +82,13 @@ export function flowChecker(study: Study, { fields }: ImportPlan) {
       const pages = pageOrder && new Set(pageOrder);
       const contradicting: string[] = [];
       let [passedExit, wanted, lacking] = [false, 0, 0];
-      for (const { item, place, page, rule, stage = 0, sampled } of items) {
+      for (const { item, place, page, rule, stage = 0, sampled, timed } of items) {
         const beyond = exit !== undefined && stage > exit.stage;
         const shown = pages?.has(page) === false ? false : holds(rule, facts);
         const answered = stored[place] !== undefined;
         if (answered && shown === false) contradicting.push(item.id);
         passedExit ||= answered && beyond;
-        if (!item.required || !shown || (sampled && !pages)) continue;
+        if (!item.required || timed || !shown || (sampled && !pages)) continue;
         wanted++;
         if (!answered) lacking++;
       }

@@ -19,6 +19,8 @@ export interface RowDesign {
   draws: Map<string, string>;
   /** The randomised variables about which the row's columns disagree. The most reliable column was used. */
   disputed: string[];
+  /** For a row without a condition: the factors whose level it does not tell. */
+  untold: string[];
 }
 
 /** Indexes of the items that a condition always hides, and of the required items that it always shows. */
@@ -96,7 +98,7 @@ export function designReader(study: Study, plan: ImportPlan, errors: ImportError
   }
 
   return (row: SheetRow, needed: boolean, answered: (place: number) => boolean) => {
-    const design: RowDesign = { condition: null, draws: new Map(), disputed: [] };
+    const design: RowDesign = { condition: null, draws: new Map(), disputed: [], untold: [] };
     /** Keeps the candidate conditions or values that would have shown the questions that this row answered. */
     const byAnswers = <T>(candidates: T[], visibility: (candidate: T) => Visibility) => {
       const possible = candidates.filter((each) => ![...visibility(each).hidden].some(answered));
@@ -109,11 +111,16 @@ export function designReader(study: Study, plan: ImportPlan, errors: ImportError
     if (plan.condition.kind === "levels") {
       const factors = plan.levels.filter(({ kind }) => kind === "factor");
       const open = factors.map((source) => stated(row, source, needed, design.disputed));
-      const conditions = study.conditions
-        .filter(({ levels }) => factors.every(({ id }, index) => open[index]?.includes(levels[id] ?? "")))
-        .map(({ id }) => id);
-      const inferred = () => (factors.some(({ infers }) => infers) ? byAnswers(conditions, visibilityOf) : []);
-      design.condition = only(conditions) ?? only(inferred()) ?? null;
+      const conditions = study.conditions.filter(({ levels }) =>
+        factors.every(({ id }, index) => open[index]?.includes(levels[id] ?? "")),
+      );
+      const infers = conditions.length > 1 && factors.some(({ infers }) => infers);
+      const fitting = infers ? byAnswers(conditions, ({ id }) => visibilityOf(id)) : conditions;
+      design.condition = only(fitting)?.id ?? null;
+      const left = fitting.length > 0 ? fitting : conditions;
+      design.untold = factors.flatMap(({ id }) =>
+        left.some(({ levels }) => levels[id] !== left[0]?.levels[id]) ? id : [],
+      );
     } else design.condition = conditionIn(row, plan.condition, needed);
 
     const { condition } = design;
@@ -148,14 +155,27 @@ function plainKeys() {
 
 /** Returns a function that finds the factor levels whose expected cell values (`signs`) best match a row. */
 function signReader(keyOf: (text: string) => string) {
-  // A Qualtrics display-order cell may list several branches, as "a|b". The last one shown sets the condition.
-  const cellIn = (row: SheetRow, { index, records }: FileColumn) =>
-    keyOf((records === "order" ? row.cells[index]?.split("|").at(-1) : row.cells[index]) ?? "");
+  const known = new Map<Signs, Map<FileColumn, Set<string>>>();
+  const valuesIn = (signs: Signs) => {
+    const byColumn = () => [...groupBy([...signs.values()].flat(), ({ column }) => column)];
+    const values =
+      known.get(signs) ??
+      new Map(byColumn().map(([column, cells]) => [column, new Set(cells.map(({ value }) => keyOf(value)))]));
+    known.set(signs, values);
+    return values;
+  };
 
   return (row: SheetRow, signs: Signs) => {
+    // A display-order cell lists all that was shown, as "a|b", such as a block's other questions. Of the parts that
+    // stand for a level, the last one counts.
+    const cellIn = (column: FileColumn) => {
+      const cell = row.cells[column.index] ?? "";
+      const parts = (column.records === "order" ? cell.split("|") : [cell]).map(keyOf);
+      return parts.findLast((part) => valuesIn(signs).get(column)?.has(part)) ?? parts.at(-1);
+    };
     const scores = [...signs].map(([level, cells]) => {
-      const filled = cells.filter(({ column }) => cellIn(row, column) !== "");
-      const agrees = filled.every(({ column, value }) => cellIn(row, column) === keyOf(value));
+      const filled = cells.filter(({ column }) => cellIn(column) !== "");
+      const agrees = filled.every(({ column, value }) => cellIn(column) === keyOf(value));
       return {
         level,
         score: agrees && filled.length > 0 ? 2 * filled.length + Number(filled.length === cells.length) : 0,
@@ -179,9 +199,10 @@ function visibilityFinder(study: Study, { fields }: ImportPlan) {
     const firstExit = Math.min(...exits.map(({ id }) => stages.get(id)?.stage ?? 0));
     study.items.forEach(({ id, required }, place) => {
       const shown = holds(itemRule(asked, id), { draws, answers: new Map(), unknown });
-      const { sampled, stage = 0 } = stages.get(asked.items.get(id)?.page.id ?? "") ?? {};
+      const { sampled, timed, stage = 0 } = stages.get(asked.items.get(id)?.page.id ?? "") ?? {};
       if (shown === false) visibility.hidden.add(place);
-      if (shown && required && !sampled && stage < firstExit && columned.has(place)) visibility.required.push(place);
+      if (shown && required && !sampled && !timed && stage < firstExit && columned.has(place))
+        visibility.required.push(place);
     });
     return visibility;
   }
