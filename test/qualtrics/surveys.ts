@@ -82,13 +82,12 @@ export function qsf(Flow, further = []) {
   return JSON.stringify({ SurveyEntry, SurveyElements });
 }
 
-export async function converted(flow, further = [], { extras, ...answers }: any = {}) {
+export const converted = (flow, further = [], options = {}) =>
+  convertedFile({ name: "survey.qsf", bytes: Buffer.from(qsf(flow, further)) }, options);
+
+export async function convertedFile(file, { extras, ...answers }: any = {}) {
   const folder = join(scratchFolder(), "converted");
-  const created = await createFromQualtrics(
-    folder,
-    await openSurvey({ name: "survey.qsf", bytes: Buffer.from(qsf(flow, further)) }, extras),
-    answers,
-  );
+  const created = await createFromQualtrics(folder, await openSurvey(file, extras), answers);
   const study = await loadStudy(folder);
   /** The pages that someone with these answers sees. */
   const pages = (answers = {}, condition = study.conditions[0].id, seed = 0) => {
