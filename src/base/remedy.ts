@@ -25,7 +25,8 @@ type Remedy =
   | "collect"
   | "draw"
   | "readBatch"
-  | "cancelBatch";
+  | "cancelBatch"
+  | "decide";
 
 /**
  * A placeholder for advice inside a message. The terminal replaces it with a flag or command, and the dashboard with a

@@ -27,6 +27,8 @@ const FLAGS: RemedyWords = {
   draw: "twinpanel coders draw",
   readBatch: '"twinpanel batch read"',
   cancelBatch: (study) => `"twinpanel batch cancel ${study}"`,
+  decide:
+    "run its init command again, adding --decide ID=OPTION or --accept (the head of study.yaml lists the options)",
 };
 
 /** Replaces a message's placeholders, such as ‹maxTokens›, with command-line flags and commands. */

@@ -1,15 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
-import { UserError } from "../base/user-error.js";
+import { messageOf, UserError } from "../base/user-error.js";
 import { ID_PATTERN } from "../instrument/schema/fields.js";
 import { BUNDLED, bundledStudies, STUDY_FILE } from "./load.js";
 import { definitionSchema } from "./schema/definition.js";
 
-const SCHEMA_FILE = "study.schema.json";
-const SCHEMA_HINT = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
+export const SCHEMA_FILE = "study.schema.json";
+export const SCHEMA_HINT = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
 
 export function idForFolder(folder: string): string {
   const name = basename(resolve(folder)).replace(/[^\w-]+/g, "-");
@@ -41,11 +41,15 @@ async function textFor(folder: string, original: string) {
   return (await readFile(original, "utf8")).replace(/^id: .*\n/m, stringify({ id: idForFolder(folder) }));
 }
 
-/** Writes a study file, its JSON Schema and the `others` files. Overwrites nothing, and removes them all on failure. */
+/**
+ * Writes a study file, its JSON Schema and the `others` files. Overwrites only those named in `replaceable`, and leaves
+ * the folder as it was on failure.
+ */
 export async function writeStudy(
   folder: string,
   text: string,
   others: ReadonlyMap<string, string | Uint8Array>,
+  replaceable: string[] = [],
 ): Promise<string> {
   const schema = z.toJSONSchema(definitionSchema, { io: "input", target: "draft-7" });
   const files = new Map<string, string | Uint8Array>([
@@ -53,20 +57,44 @@ export async function writeStudy(
     ...others,
     [SCHEMA_FILE, `${JSON.stringify(schema, null, 2)}\n`],
   ]);
-  const taken = [...files.keys()].find((name) => existsSync(join(folder, name)));
-  if (taken) throw new UserError(`${join(folder, taken)} exists already. Choose another folder.`);
+  const present = [...files].filter(([name]) => existsSync(join(folder, name)));
+  for (const [name, content] of present) {
+    const path = join(folder, name);
+    const isFile = statSync(path).isFile();
+    if (isFile && replaceable.includes(name)) continue;
+    if (!isFile || typeof content === "string") throw new UserError(`${path} exists already. Choose another folder.`);
+    if (!readFileSync(path).equals(content))
+      throw new UserError(`${path} exists already, with other contents. Move it away, or choose another folder.`);
+    files.delete(name);
+  }
 
+  const replaced = present.map(([name]) => name).filter((name) => replaceable.includes(name));
+  const partial = (name: string) => join(folder, `${name}.${process.pid}.partial`);
   const written: string[] = [];
   try {
     // The study file is written last, so that an interruption never leaves a study without its pictures.
     for (const [name, content] of [...files].reverse()) {
-      const path = join(folder, name);
+      const flush = replaced.includes(name);
+      const path = flush ? partial(name) : join(folder, name);
       written.push((await mkdir(dirname(path), { recursive: true })) ?? path);
-      await writeFile(path, content);
+      await writeFile(path, content, { flush });
     }
+    swapIn(replaced.map((name) => [partial(name), join(folder, name)]));
   } catch (error) {
     for (const path of written) await rm(path, { recursive: true, force: true });
-    throw error;
+    throw new UserError(`${folder} cannot be written: ${messageOf(error)}`, { cause: error });
   }
   return join(folder, STUDY_FILE);
+}
+
+/** Puts finished files in the place of earlier ones, all in one moment. If one fails, the others are put back. */
+function swapIn(pairs: [from: string, to: string][]): void {
+  const earlier = new Map(pairs.map(([, to]) => [to, readFileSync(to)]));
+  for (const [index, [from, to]] of pairs.entries())
+    try {
+      renameSync(from, to);
+    } catch (error) {
+      for (const [path, bytes] of [...earlier].slice(0, index)) writeFileSync(path, bytes);
+      throw error;
+    }
 }

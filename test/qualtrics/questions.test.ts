@@ -195,7 +195,7 @@ test.each([
 test("init converts a survey as Windows saves it, and overwrites nothing", async () => {
   const cwd = scratchFolder({ "My Survey.QSF": `\uFEFF${valid}\r\n` });
   const init = () => twinpanel(["init", "pets", "--from", "My Survey.QSF"], { cwd });
-  expect(await init()).toMatchObject({ code: 0, stdout: expect.stringContaining("1 of the survey's 1 questions") });
+  expect(await init()).toMatchObject({ code: 0, stdout: expect.stringContaining("1 of 1 carried over") });
   expect(readFileSync(join(cwd, "pets/map.yaml"), "utf8")).toContain("QIDa");
   expect(await init()).toMatchObject({ code: 1, stderr: expect.stringContaining("exists already") });
 });

@@ -1,5 +1,6 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { shellWord } from "../shell-word.js";
+import type { SurveyOptions } from "./init-survey.js";
 
 export function addInit(program: Command) {
   program
@@ -7,8 +8,16 @@ export function addInit(program: Command) {
     .description("write a small commented study of your own, with a JSON Schema for editors")
     .argument("[folder]", "where to write it; its name becomes the study's id", "my-study")
     .option("--from <study>", "start from a Qualtrics survey (FILE.qsf), or from a copy of a bundled study")
-    .action(async (folder: string, { from }: { from?: string }) => {
-      if (from && /\.qsf$/i.test(from)) return convert(folder, from);
+    .optionsGroup("For a Qualtrics survey (with any of these, an unedited conversion in the folder is replaced):")
+    .option("--responses <file>", "its export, for fields and conjoints whose values only that holds")
+    .option("--pictures <folder-or-zip>", "its pictures")
+    .option("--download-pictures", "fetch missing pictures from Qualtrics")
+    .option("--decide <id=option...>", "decide what the survey leaves open", addChoice)
+    .option("--accept", "take the proposal wherever you have not decided")
+    .action(async (folder: string, { from, ...options }: { from?: string } & SurveyOptions, command: Command) => {
+      if (from && /\.qsf$/i.test(from)) return (await import("./init-survey.js")).initFromSurvey(folder, from, options);
+      const stray = command.options.find((option) => option.attributeName() in options);
+      if (stray) command.error(`${stray.long} is for a Qualtrics survey. Name one with --from FILE.qsf.`);
       const { createStudy } = await import("../../study/create.js");
       console.log(`Wrote ${await createStudy(folder, from)}.`);
       const named = shellWord(folder);
@@ -16,23 +25,8 @@ export function addInit(program: Command) {
     });
 }
 
-async function convert(folder: string, file: string) {
-  const { readBytes } = await import("../../base/input-file.js");
-  const { createFromQualtrics, openSurvey } = await import("../../qualtrics/create.js");
-  const { describeNotes } = await import("../../qualtrics/notes.js");
-  const { MAX_QSF_MEGABYTES } = await import("../../qualtrics/survey-file.js");
-  const created = await createFromQualtrics(
-    folder,
-    await openSurvey({ name: file, bytes: await readBytes(file, MAX_QSF_MEGABYTES) }),
-  );
-  const { studyFile, mapFile, questions, notes, errors } = created;
-  const named = shellWord(folder);
-  const parts = [
-    `Wrote ${studyFile} and ${mapFile}, with ${questions.carried} of the survey's ${questions.live} questions.`,
-    describeNotes(notes),
-    errors && `Mend these before you use the study:\n${errors}`,
-    `Next:\n  npx twinpanel check ${named}\n  npx twinpanel import ${named} EXPORT.csv --map ${shellWord(mapFile)}`,
-  ];
-  console.log(parts.filter(Boolean).join("\n\n"));
-  if (errors) process.exitCode = 1;
+function addChoice(text: string, earlier: Record<string, string> = {}) {
+  const [, id, option] = /^(.+)=(.+)$/.exec(text) ?? [];
+  if (!id || !option) throw new InvalidArgumentError("Write it as ID=OPTION, such as similar-questions=together.");
+  return { ...earlier, [id]: option };
 }

@@ -1,5 +1,6 @@
 // The map's questions for the researcher. One stops an import only if its answer could change who is analysed.
 
+import { remedy } from "../../base/remedy.js";
 import { UserError } from "../../base/user-error.js";
 import type { SheetRow } from "../../tables/sheet.js";
 import { type ColumnFinder, type FileColumn, holdsValue } from "./layout.js";
@@ -35,7 +36,8 @@ export function checkDecided(file: string, questions: OpenQuestion[], { rows, sc
     [
       `${file}: who is analysed depends on what you decide here:`,
       ...[...asks].map((ask) => `- ${ask}`),
-      'Nothing was imported. When you have decided, delete the entry under "undecided:" in the map, and import again.',
+      `Nothing was imported. To decide for a converted Qualtrics survey, ${remedy("decide")}.`,
+      'If you have edited the study or the map, make them say what you decide, and delete the entry under "undecided:" in the map. Then import again.',
     ].join("\n"),
   );
 }

@@ -52,6 +52,7 @@ const WORDS: RemedyWords = {
   draw: "the page “Coding by people”",
   readBatch: '"twinpanel batch read" in a terminal',
   cancelBatch: (study) => `"twinpanel batch cancel ${study}" there`,
+  decide: "convert it again under “New study”, which asks you, or with “twinpanel init --decide” in a terminal",
 };
 
 export function withRemedies(message: string): string {

@@ -32,7 +32,7 @@ export function editorRoutes(context: WebContext): Router {
   }
 
   const routes = express.Router();
-  routes.use(newStudyRoutes(drafts));
+  routes.use(newStudyRoutes(drafts, context.now));
   routes.param("draft", async (_request, response, next, id) => {
     response.locals.draft = await drafts.open(id);
     next(response.locals.draft ? undefined : "router");

@@ -8,6 +8,7 @@ import type { WebContext } from "../../context.js";
 import type { TaskRunners } from "../background/task-runner.js";
 import { choiceIn, field } from "../forms.js";
 import { act, show, studyOf } from "../pages.js";
+import { withRemedies } from "../remedies.js";
 import { uploadedFile } from "../uploads.js";
 
 const TWINS = new Map([
@@ -45,7 +46,8 @@ export function importRoutes({ store }: WebContext, { slow }: TaskRunners): Rout
     const outcome = file
       ? await slow.run("upload", studyOf(response), { ...form, fileName: file.name, confirmed }, file.bytes)
       : { step: "refused", reason: "Choose a file." };
-    await showForm(response.status(outcome.step === "refused" ? 422 : 200), { ...form, ...outcome });
+    const reason = "reason" in outcome ? withRemedies(outcome.reason) : undefined;
+    await showForm(response.status(outcome.step === "refused" ? 422 : 200), { ...form, ...outcome, reason });
   });
 
   routes.get("/import/undo", async ({ query }, response, next) => {
