@@ -122,7 +122,7 @@ function describeMending({ pictures, unknownFields }: CreatedStudy, options: Sur
   const forPictures = `To supply the missing pictures, run this again with --pictures FOLDER_OR_ZIP${options.downloadPictures ? "" : " or --download-pictures"}.`;
   const forFields = options.responses
     ? `${options.responses} has none either: give another export with --responses, or fill in the gaps.`
-    : "Its export may: run this again with --responses EXPORT.csv.";
+    : "Its export may hold them: run this again with --responses EXPORT.csv.";
   return [
     pictures.missing > 0 && forPictures,
     unknownFields.length > 0 && `${describeUnknownFields(unknownFields)} ${forFields}`,
