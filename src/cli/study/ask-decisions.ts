@@ -2,12 +2,12 @@ import { createInterface } from "node:readline";
 import type { Decision } from "../../qualtrics/decisions.js";
 
 /**
- * Asks each open decision in the terminal, and gives the last conversion, or null after Ctrl-C or Ctrl-D. An answer can
- * raise or remove other decisions, so `answer` converts again.
+ * Asks each open decision in the terminal, and gives the last conversion, or null after Ctrl-C or Ctrl-D. An answer that
+ * changes the study can raise or remove other decisions, so `convert` is then called with all answers so far.
  */
 export async function askDecisions<Converted extends { decisions: Decision[] }>(
   first: Converted,
-  answer: (id: string, option: string) => Converted,
+  convert: (answers: Record<string, string>) => Converted,
 ): Promise<Converted | null> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const lines = terminal[Symbol.asyncIterator]();
@@ -25,12 +25,16 @@ export async function askDecisions<Converted extends { decisions: Decision[] }>(
     }
   }
   try {
-    for (let converted = first; ; ) {
+    const answers = new Map<string, string>();
+    for (let converted = first; ; converted = convert(Object.fromEntries(answers))) {
       const open = converted.decisions.filter(({ answer }) => answer === null);
-      if (!open[0]) return converted;
-      const option = await ask(open[0], open.length);
-      if (option === null) return null;
-      converted = answer(open[0].id, option);
+      if (open.length === 0) return converted;
+      for (const [index, decision] of open.entries()) {
+        const option = await ask(decision, open.length - index);
+        if (option === null) return null;
+        answers.set(decision.id, option);
+        if (option !== decision.applied) break;
+      }
     }
   } finally {
     terminal.close();

@@ -43,7 +43,7 @@ export async function initFromSurvey(folder: string, file: string, options: Surv
       `${join(folder, STUDY_FILE)} exists already. Choose another folder, or convert again with --decide, --accept, --responses, --pictures or --download-pictures.`,
     );
   const earlier = await earlierConversion(folder);
-  let decided = { ...earlier?.decided, ...decide };
+  const decided = { ...earlier?.decided, ...decide };
   const opened = await openSurvey(
     await fileAt(file, MAX_QSF_MEGABYTES),
     {
@@ -52,17 +52,14 @@ export async function initFromSurvey(folder: string, file: string, options: Surv
     },
     { decided, accept },
   );
-  const convert = () => opened.convert(idForFolder(folder), { decided, accept });
+  const convert = (typed = {}) => opened.convert(idForFolder(folder), { decided: { ...decided, ...typed }, accept });
   const first = convert();
   if (earlier) checkNothingLost(folder, earlier, opened, first);
   checkIds(Object.keys(decide), first, opened);
 
   const converted =
     process.stdin.isTTY && process.stdout.isTTY && first.decisions.some(isOpen)
-      ? await askDecisions(first, (id, option) => {
-          decided = { ...decided, [id]: option };
-          return convert();
-        })
+      ? await askDecisions(first, convert)
       : first;
   if (!converted) {
     console.error("Stopped. Nothing was written.");
