@@ -7,7 +7,7 @@ import { LOOP_NUMBER, roundsOf } from "./loops.js";
 import type { CarriedQuestion, ItemRow } from "./questions.js";
 import { picksOne } from "./randomisers.js";
 import type { SectionWriter } from "./sections.js";
-import { everyStep, type FlowStep, questionsOf } from "./survey-file.js";
+import { everyStep, type FlowStep, type QsfQuestion, questionsOf } from "./survey-file.js";
 
 type Pairs<T> = [string, T][];
 
@@ -34,7 +34,7 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
     for (const prefix of round ? roundsOf(block, survey).map(({ number }) => `${number}_`) : [""]) {
       for (const question of placed)
         orders.push([`${prefix}${question.id}_DO`, partsOf(question, prefix, orderKeysOf(question.source))]);
-      for (const { id: question, rows } of placed)
+      for (const { id: question, rows, source } of placed)
         for (const row of rows)
           for (const [id, column] of Object.entries(row.columns)) {
             // A constant sum has a column for each option, and none of its own.
@@ -43,7 +43,7 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
             sources.push({
               question,
               variable,
-              column: prefix + column,
+              column: prefix + asExported(column, source),
               ...(id === row.item.id && row.answers.size > 0 && { row }),
             });
           }
@@ -107,6 +107,11 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
     ),
     headings: headingsOf(survey, [...new Set(named.map(String))]),
   };
+}
+
+/** A side-by-side has no columns but its parts'. The box beside a row is exported with each, and read from the first. */
+function asExported(column: string, { QuestionID, QuestionType, parts: [first] }: QsfQuestion) {
+  return QuestionType === "SBS" && first ? column.replace(`${QuestionID}_`, `${first.QuestionID}_`) : column;
 }
 
 /** For each randomiser that shuffles: its display-order column, and the section ids of each of its children. */

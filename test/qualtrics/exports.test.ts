@@ -155,6 +155,34 @@ test("a matrix's display order counts its rows, whatever their numbers", async (
   expect(await presentations()).toMatchObject([{ itemOrder: { Main_1: ["grid_3", "grid_1", "grid_2"] } }]);
 });
 
+const ROWS = numbered(["Kind", { Display: "Other", TextEntry: true }, "Calm"]);
+
+test("a row and the box beside it share a place in the display order", async () => {
+  const grid = { ...GRID, Choices: ROWS, ChoiceOrder: [1, 2, 3], Randomization: { Type: "All" } };
+  const { add, presentations } = await start([block("Main", [grid])]);
+  await add(exported(["QIDgrid_1", "QIDgrid_DO/1", "QIDgrid_DO/2", "QIDgrid_DO/3"], ["1", "3", "2", "1"]));
+  expect(await presentations()).toMatchObject([
+    { itemOrder: { Main_1: ["grid_3", "grid_2", "grid_2_TEXT", "grid_1"] } },
+  ]);
+});
+
+test("the box beside a row of a side-by-side is read from its first part", async () => {
+  const part = question("side#1", "Matrix", "Likert", { Choices: ROWS, Answers: numbered(AGREEMENT) });
+  const side = question("side", "SBS", "SBSMatrix", { Choices: ROWS, AdditionalQuestions: { 1: part } });
+  const { add, people } = await start([block("Main", [side])]);
+  await add(exported(["QIDside#1_2", "QIDside#1_2_TEXT"], ["4", "Witty"]));
+  expect(Object.values((await people())[0]?.answers)).toEqual([4, "Witty"]);
+});
+
+test.each([
+  ["NA", { all: 1 }],
+  ["", { all: 1, why: "NA" }],
+])("NA in free text is an answer unless R wrote it, as a recipient's name of '%s' shows", async (name, answers) => {
+  const { add, people } = await start([block("Main", [rated("all"), question("why", "TE", "SL")])]);
+  await add(`ResponseId,RecipientLastName,all,why\nR_1,${name},1,NA`);
+  expect((await people())[0]?.answers).toEqual(answers);
+});
+
 const ONE_STORY = {
   RandomizeQuestions: "Advanced",
   Randomization: {

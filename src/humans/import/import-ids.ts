@@ -49,11 +49,19 @@ export function byImportIds(file: string, layout: FileLayout, { headings }: Impo
     "The file has no import ids, so its columns were found by their headings. That is right only if no question was renamed or rearranged between the two downloads.";
   return {
     ...layout,
+    rows: withoutMarksOfR(layout),
     find,
     named: (id) => layout.named(id).filter((column) => column.importId === null && ids.get(column) === null),
     unsure: hasIds ? new Map() : unsure,
     notes: [...layout.notes, ...(hasIds ? [] : [note])],
   };
+}
+
+/** R writes NA in every empty cell, free text too. That shows in Qualtrics's own columns, where nobody types. */
+function withoutMarksOfR({ columns, rows }: FileLayout) {
+  const own = columns.filter(({ heading, records }) => records !== null || heading.startsWith("Recipient"));
+  const isFromR = own.some(({ index }) => rows.some(({ cells }) => cells[index] === "NA"));
+  return isFromR ? rows.map((row) => ({ ...row, cells: row.cells.map((cell) => (cell === "NA" ? "" : cell)) })) : rows;
 }
 
 /**

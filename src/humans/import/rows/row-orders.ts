@@ -70,13 +70,14 @@ function displayOrderReader({ layout, map }: ImportPlan): OrderReader {
   const orders = Object.entries(map.orders ?? {}).map(([name, parts]) => {
     const keys = new Map(Object.entries(parts).flatMap(([key, ids]) => ids.map((id) => [id, key])));
     const split = new Map(Object.keys(parts).map((key) => [key, layout.find(`${name}_${key}`)[0]]));
+    const isOfQuestion = /QID/.test(name);
     // If choices were renumbered in Qualtrics, skip the column that lists them: old and new numbers are ambiguous.
-    const isRecoded = /QID/.test(name) && [...keys].some(([id, key]) => !id.endsWith(`_${key}`));
+    const isRecoded = isOfQuestion && [...keys].some(([id, key]) => !id.endsWith(`_${key}`));
     const [joined] = isRecoded ? [] : layout.find(name);
     const placeOf = (row: SheetRow, key: string) =>
       Number(row.cells[split.get(key)?.index ?? -1]) ||
       (row.cells[joined?.index ?? -1] ?? "").split("|").indexOf(key) + 1;
-    return { keys, placeOf };
+    return { keys, placeOf, isOfQuestion };
   });
   const naming = groupBy(
     orders.flatMap((order) => [...order.keys.keys()].map((id) => ({ id, order }))),
@@ -89,12 +90,12 @@ function displayOrderReader({ layout, map }: ImportPlan): OrderReader {
     const find = () => {
       const ids = parts.map(idsOf);
       const candidates = new Set(ids[0]?.flatMap((id) => naming.get(id)?.map(({ order }) => order) ?? []));
-      return [...candidates]
-        .map(({ keys, placeOf }) => ({
-          placeOf,
-          keys: ids.flatMap((partIds) => partIds.flatMap((id) => keys.get(id) ?? []).slice(0, 1)),
-        }))
-        .filter(({ keys }) => new Set(keys).size === parts.length);
+      return [...candidates].flatMap(({ keys: byId, placeOf, isOfQuestion }) => {
+        const keys = ids.flatMap((partIds) => partIds.flatMap((id) => byId.get(id) ?? []).slice(0, 1));
+        // A matrix's row may be several items, such as a rating and the box beside it, which share its place.
+        const placed = isOfQuestion ? keys.length : new Set(keys).size;
+        return placed === parts.length ? { placeOf, keys } : [];
+      });
     };
     const candidates = fitting.get(parts) ?? find();
     fitting.set(parts, candidates);
