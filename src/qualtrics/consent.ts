@@ -4,7 +4,15 @@ import type { Decisions } from "./decisions.js";
 import { type LogicLookup, ruleOf, testOf } from "./logic.js";
 import { fromHtml } from "./markdown.js";
 import { nameOf, quoted } from "./notes.js";
-import { everyStep, isAsking, type QsfQuestion, type QsfSurvey, questionsIn, questionsOf } from "./survey-file.js";
+import {
+  everyStep,
+  isAsking,
+  type QsfQuestion,
+  type QsfSurvey,
+  questionsIn,
+  questionsOf,
+  readsAsEnglish,
+} from "./survey-file.js";
 import { skipTest } from "./survey-schema.js";
 
 const PANEL_ID =
@@ -32,6 +40,8 @@ const OPENING_QUESTIONS = 6;
 const MOST_CHOICES = 3;
 /** The length from which a text may be an information sheet. */
 const SHEET_LENGTH = 400;
+/** How much of a question's end is taken for the question itself. */
+const CLOSING_LENGTH = 150;
 
 const CONSENTING = /consent|consens|einwillig|einverst|toestemming|samtyck|samtykke|zgod[aęy]|同意|동의|соглас/i;
 const TAKING_PART = /particip|partecip|take part|teil(zu)?n[ea]hm|nehme.{0,20}teil|deelnem|deltag/i;
@@ -86,12 +96,18 @@ export function findConsent(survey: QsfSurvey, decisions: Decisions): ConsentQue
       return null;
     const own = fromHtml(question.QuestionText).plain;
     const read = [...before.map(({ QuestionText }) => fromHtml(QuestionText).plain), own].join(" ");
-    const isNamed =
-      CONSENTING.test(`${blockName} ${question.DataExportTag}`) ||
-      entries.some(({ plain }) => CONSENTING.test(plain) || AGREEING.test(plain)) ||
-      (asked === 0 && (isSheet(read) || entries.some(({ plain }) => TAKING_PART.test(plain)))) ||
-      (own.length < SHEET_LENGTH && CONSENTING.test(own) && TAKING_PART.test(own));
-    const isFirstAfterText = asked === 0 && read.length >= SHEET_LENGTH && entries.length === 2;
+    const closing = own.slice(-CLOSING_LENGTH);
+    const isCalled =
+      CONSENTING.test(question.DataExportTag ?? "") ||
+      entries.some(
+        ({ plain }) => CONSENTING.test(plain) || AGREEING.test(plain) || (asked === 0 && TAKING_PART.test(plain)),
+      ) ||
+      (TAKING_PART.test(closing) && (CONSENTING.test(closing) || /\b(agree|willing)\b/i.test(closing)));
+    // A block of consent may also ask other things, such as how to be paid.
+    const isYesOrNo = entries.length === 1 || entries.some(({ plain }) => DECLINING.test(plain));
+    const isNamed = isCalled || (isYesOrNo && (CONSENTING.test(blockName) || (asked === 0 && isSheet(read))));
+    const mayBeSheet = read.length >= SHEET_LENGTH && (!readsAsEnglish(survey) || topicsIn(read) > 1);
+    const isFirstAfterText = asked === 0 && entries.length === 2 && mayBeSheet;
 
     const admitted = entries.filter(({ key }) => letsIn(survey, question, key));
     if (entries.length === 1) return isNamed ? entries : null;
@@ -147,6 +163,5 @@ export function findConsent(survey: QsfSurvey, decisions: Decisions): ConsentQue
   return consent;
 }
 
-function isSheet(text: string) {
-  return text.length >= SHEET_LENGTH && SHEET_TOPICS.filter((topic) => topic.test(text)).length > 2;
-}
+const topicsIn = (text: string) => SHEET_TOPICS.filter((topic) => topic.test(text)).length;
+const isSheet = (text: string) => text.length >= SHEET_LENGTH && topicsIn(text) > 2;

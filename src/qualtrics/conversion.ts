@@ -25,8 +25,9 @@ import {
   type QsfQuestion,
   type QsfSurvey,
   questionsOf,
+  readsAsEnglish,
 } from "./survey-file.js";
-import { any, isPossible, type When, withItems } from "./when.js";
+import { all, any, isPossible, type When, withItems } from "./when.js";
 
 /** A position in the Qualtrics survey flow, with the block that it is in. */
 export type Where = FlowPosition & { block?: QsfBlock; isSampled?: boolean };
@@ -60,6 +61,7 @@ export class Conversion {
    * is in a random sample, which no rule can test.
    */
   readonly shown = new Map<string, When | null>();
+  private readonly meetings = new WeakMap<object, WeakMap<object, boolean>>();
   private readonly loops = new Map<string, QsfBlock>();
   /** The answers of the items that have exactly one of them. */
   private readonly singleAnswers = new Map<string, string[]>();
@@ -77,11 +79,10 @@ export class Conversion {
     for (const found of findConjoints(survey, values, (field) => isOutside(uses.get(field)), names))
       for (const id of found.questions) this.conjoints.set(id, found);
 
-    const isEnglish = /^en/i.test(survey.language ?? "en");
     this.converter = new QuestionConverter(
       names,
       notes,
-      new ScaleFinder(survey.questions.values(), this.decisions, isEnglish),
+      new ScaleFinder(survey.questions.values(), this.decisions, readsAsEnglish(survey)),
     );
     for (const block of survey.blocks.values())
       for (const { QuestionID } of isLoop(block) ? questionsOf(survey, block) : []) this.loops.set(QuestionID, block);
@@ -99,11 +100,17 @@ export class Conversion {
       consented: (id, choice) => this.consented(id, choice),
       field: (name, test) => (outside.assumed.has(name) ? test(outside.assumed.get(name) ?? "") : null),
     };
+    // A branch that everyone takes, such as that of consent, must not keep a randomiser inside from being a factor.
     const opened = (flow: FlowStep[]): FlowStep[] =>
       flow.map((step) => {
-        const isOpen = step.Type === "Branch" && ruleOf(step.BranchLogic, forEveryone) === true;
+        const isTaken = step.Type === "Branch" ? ruleOf(step.BranchLogic, forEveryone) : null;
         const EmbeddedData = step.EmbeddedData.filter(({ Field = "" }) => !isOutside(uses.get(Field)));
-        return { ...step, Type: isOpen ? "Group" : step.Type, EmbeddedData, Flow: opened(step.Flow) };
+        return {
+          ...step,
+          Type: isTaken === true ? "Group" : step.Type,
+          EmbeddedData,
+          Flow: isTaken === false ? [] : opened(step.Flow),
+        };
       });
     this.flow = [...outside.steps, ...withRandomisers(opened(survey.flow), survey, uses)];
     this.lotteries = new Lotteries(survey, this.flow, names, input.withoutFactors);
@@ -141,6 +148,15 @@ export class Conversion {
 
   isPossible(when: When): boolean {
     return isPossible(when, (subject) => this.lotteries.levelsOf(subject) ?? this.singleAnswers.get(subject) ?? null);
+  }
+
+  /** Whether one respondent can meet both rules. */
+  meet(first: When, second: When): boolean {
+    if (typeof first === "boolean" || typeof second === "boolean") return first !== false && second !== false;
+    const known = this.meetings.get(first) ?? new WeakMap<object, boolean>();
+    const meets = known.get(second) ?? this.isPossible(all([first, second]));
+    this.meetings.set(first, known.set(second, meets));
+    return meets;
   }
 
   /** A question's items, with the ids that apply at `where`. Null if it was left out, or is in another loop. */

@@ -7,10 +7,10 @@ import type { Conversion } from "./conversion.js";
 import { quotedQuestions } from "./field-uses.js";
 import { type BlockPart, blocksIn, type FlowPart, type ListPart } from "./flow.js";
 import { likeness, SAME } from "./likeness.js";
-import { nameOf } from "./notes.js";
-import type { QsfBlock } from "./survey-file.js";
+import { nameOf, quoted } from "./notes.js";
+import type { QsfQuestion } from "./survey-file.js";
 import type { Unit } from "./units.js";
-import { all, any, given, testsChance, testsOf, type When } from "./when.js";
+import { all, any, given, keyOf, testsChance, testsOf, type When } from "./when.js";
 
 /** The likeness of a block or a question to itself. */
 const IDENTICAL = 3;
@@ -62,21 +62,42 @@ export const unitsIn = (parts: FlowPart[]) => blocksIn(parts).flatMap(({ units }
 /** `least` is the likeness from which two arms' questions are merged. */
 function mergedFlow(root: ListPart, conversion: Conversion, least: number): ListPart {
   const { lotteries, notes, carried, shown } = conversion;
-  const quoted = quotedQuestions(conversion.survey);
+  const quotedIds = quotedQuestions(conversion.survey);
   const either = (places: { path: When[] }[]) => lotteries.simplify(any(places.map(({ path }) => all(path))));
-  const reachOfUnit = memoized(({ versions }: Unit) => either(versions));
-  const reachOf = memoized((part: FlowPart) => either(blocksIn([part]).flatMap(({ places }) => places)));
-  const meet = (first: When, second: When) => conversion.isPossible(all([first, second]));
+  /** Kept as parts are merged, since working it out afresh would take time with the square of the arms. */
+  const reaches = new WeakMap<Unit | FlowPart, When>();
+  const remembered =
+    <T extends Unit | FlowPart>(placesOf: (part: T) => { path: When[] }[]) =>
+    (part: T): When => {
+      const reach = reaches.get(part) ?? either(placesOf(part));
+      reaches.set(part, reach);
+      return reach;
+    };
+  const withReach = <T extends Unit | FlowPart>(both: T, ...own: When[]) => {
+    reaches.set(both, lotteries.simplify(any(own)));
+    return both;
+  };
+  const reachOfUnit = remembered(({ versions }: Unit) => versions);
+  const reachOf = remembered((part: FlowPart) => blocksIn([part]).flatMap(({ places }) => places));
+  const meet = (first: When, second: When) => conversion.meet(first, second);
   /** Who is shown any of a unit's questions, anywhere in the survey. Null unless that is a matter of their arm. */
   const armOf = memoized((unit: Unit) => {
     const rules = questionsOf(unit).map(({ QuestionID }) =>
-      quoted.has(QuestionID) ? true : (shown.get(QuestionID) ?? reachOfUnit(unit)),
+      quotedIds.has(QuestionID) ? true : (shown.get(QuestionID) ?? reachOfUnit(unit)),
     );
     const arm = lotteries.simplify(any(rules));
     return testsChance(arm) ? arm : null;
   });
   const askedIn = memoized((part: FlowPart) => unitsIn([part]).filter((unit) => armOf(unit) !== null));
-  const blocksOf = memoized((part: FlowPart) => new Set(blocksIn([part]).flatMap(({ blocks }) => blocks)));
+  const questionsIn = memoized((part: FlowPart) => new Set(unitsIn([part]).flatMap(questionsOf)));
+  const sharedBy = (earlier: FlowPart, later: FlowPart) =>
+    [...questionsIn(later)].filter((question) => questionsIn(earlier).has(question)).length;
+  /** Who is shown any of a part's questions, here or elsewhere. */
+  const everywhere = memoized((part: FlowPart) =>
+    lotteries.simplify(
+      any([reachOf(part), ...[...questionsIn(part)].map(({ QuestionID }) => shown.get(QuestionID) ?? false)]),
+    ),
+  );
 
   const ofUnits: Merging<Unit> = {
     likeness(earlier, later) {
@@ -87,15 +108,20 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
       const score = likeness(carried.get(earlier.versions[0].question.QuestionID), carried.get(question.QuestionID));
       return score >= least && !meet(first, second) ? score : 0;
     },
-    combined: (earlier, later) => ({
-      versions: [...earlier.versions, ...later.versions],
-      fixed: earlier.fixed && later.fixed,
-      breaks: earlier.breaks || later.breaks,
-      screenOut: any([earlier.screenOut, later.screenOut]),
-      minSeconds: earlier.minSeconds ?? later.minSeconds,
-      maxSeconds: earlier.maxSeconds ?? later.maxSeconds,
-      unsettled: [...new Set([...earlier.unsettled, ...later.unsettled])],
-    }),
+    combined: (earlier, later) =>
+      withReach<Unit>(
+        {
+          versions: [...earlier.versions, ...later.versions],
+          fixed: earlier.fixed && later.fixed,
+          breaks: earlier.breaks || later.breaks,
+          screenOut: any([earlier.screenOut, later.screenOut]),
+          minSeconds: earlier.minSeconds ?? later.minSeconds,
+          maxSeconds: earlier.maxSeconds ?? later.maxSeconds,
+          unsettled: [...new Set([...earlier.unsettled, ...later.unsettled])],
+        },
+        reachOfUnit(earlier),
+        reachOfUnit(later),
+      ),
     overlap: (first, second) => (first.fixed || second.fixed) && meet(reachOfUnit(first), reachOfUnit(second)),
     mayReorder: () => false,
   };
@@ -114,20 +140,23 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
   });
 
   function combinedBlocks(earlier: BlockPart, later: BlockPart): BlockPart {
-    const isRepeated =
-      later.blocks.some((block) => earlier.blocks.includes(block)) && meet(reachOf(earlier), reachOf(later));
+    const isRepeated = sharedBy(earlier, later) > 0 && meet(reachOf(earlier), reachOf(later));
     const again =
       isRepeated &&
       notes.unsettled(
         `Block ${later.blocks[0]?.Description}`,
         "Some people get it more than once. Here it is shown once: repeat it with an each.",
       );
+    const isCopy =
+      earlier.units.length === later.units.length &&
+      later.units.every((unit, index) => earlier.units[index]?.versions[0].question === unit.versions[0].question);
+    const units = isCopy
+      ? later.units.map((unit, index) => ofUnits.combined(earlier.units[index] ?? unit, unit))
+      : merged([...earlier.units, ...later.units], ofUnits).list;
     return {
       blocks: [...new Set([...earlier.blocks, ...later.blocks])],
       places: [...earlier.places, ...later.places],
-      units: merged([...earlier.units, ...later.units], ofUnits).list.map((unit) =>
-        again ? { ...unit, unsettled: [...unit.unsettled, again] } : unit,
-      ),
+      units: units.map((unit) => (again ? { ...unit, unsettled: [...new Set([...unit.unsettled, again])] } : unit)),
       layout: earlier.layout.shuffled ? earlier.layout : later.layout,
       screenOut: any([earlier.screenOut, later.screenOut]),
     };
@@ -137,9 +166,9 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
     likeness(earlier, later) {
       const form = formOf(earlier);
       if (form === undefined || form !== formOf(later)) return 0;
-      const shared = [...blocksOf(later)].filter((block) => blocksOf(earlier).has(block)).length;
+      const shared = sharedBy(earlier, later);
       const isSample = !("units" in later) && later.sample;
-      if (shared > 0 && (!isSample || shared === blocksOf(later).size)) return IDENTICAL;
+      if (shared > 0 && (!isSample || shared === questionsIn(later).size)) return IDENTICAL;
       const [own, others] = [askedIn(later), askedIn(earlier)];
       if (isSample || own.length === 0 || others.length === 0) return 0;
       const scores = own.map((unit) => Math.max(...others.map((other) => ofUnits.likeness(other, unit))));
@@ -147,20 +176,17 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
       return isAlike ? scores.reduce((sum, score) => sum + score) / (scores.length + 1) : 0;
     },
     combined: (earlier, later) =>
-      "units" in earlier && "units" in later
-        ? combinedBlocks(earlier, later)
-        : { ...(earlier as ListPart), parts: [earlier, later].flatMap((list) => (list as ListPart).parts) },
+      withReach(
+        "units" in earlier && "units" in later
+          ? combinedBlocks(earlier, later)
+          : { ...(earlier as ListPart), parts: [earlier, later].flatMap((list) => (list as ListPart).parts) },
+        reachOf(earlier),
+        reachOf(later),
+      ),
     overlap: (first, second) => meet(reachOf(first), reachOf(second)),
     // Each condition can have its own order of sections.
     mayReorder: (...both) => both.every((part) => testsOf(reachOf(part)).every(({ factor }) => factor)),
   };
-
-  const placesOf = new Map<QsfBlock, BlockPart[]>();
-  for (const part of blocksIn([root]))
-    for (const block of part.blocks) placesOf.set(block, [...(placesOf.get(block) ?? []), part]);
-  const everywhere = memoized((part: FlowPart) =>
-    either([...blocksOf(part)].flatMap((block) => placesOf.get(block) ?? []).flatMap(({ places }) => places)),
-  );
 
   function mergedList(list: ListPart): ListPart {
     const { list: parts, into } = merged(list.parts, list.shuffle ? { ...ofParts, overlap: () => false } : ofParts);
@@ -185,7 +211,7 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
           condition,
           own.flatMap((part) => done.get(part) ?? []),
         );
-      const branches = groupBy(ways, ({ when }) => JSON.stringify(when));
+      const branches = groupBy(ways, ({ when }) => keyOf(when));
       if ([...branches.values()].some((branch) => !agrees(met(branch), own)))
         notes.changed("The flow", "Its branches show the same blocks in different orders. Here they have one order.");
     }
@@ -194,17 +220,23 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
 
   /** A block that also stands in another list is shown at its first place only. */
   function withEachBlockOnce(whole: ListPart): ListPart {
-    const firsts = new Map<QsfBlock, BlockPart>();
+    const firsts = new Map<QsfQuestion, BlockPart>();
     const replaced = new Map<BlockPart, BlockPart | null>();
     for (const part of blocksIn([whole])) {
-      const first = part.blocks.map((block) => firsts.get(block)).find(Boolean);
-      for (const block of part.blocks) firsts.set(block, first ?? part);
-      if (!first) continue;
-      replaced.set(first, combinedBlocks(replaced.get(first) ?? first, part)).set(part, null);
-      notes.changed(
-        `Block ${part.blocks[0]?.Description}`,
-        "It stands at several places of the flow. Here it is shown at the first.",
-      );
+      const [first = part, ...others] = new Set([
+        ...[...questionsIn(part)].flatMap((question) => firsts.get(question) ?? []),
+        part,
+      ]);
+      for (const other of others) {
+        replaced
+          .set(first, combinedBlocks(replaced.get(first) ?? first, replaced.get(other) ?? other))
+          .set(other, null);
+        notes.changed(
+          `Block ${other.blocks[0]?.Description}`,
+          "It stands at several places of the flow. Here it is shown at one.",
+        );
+      }
+      for (const question of questionsIn(replaced.get(first) ?? first)) firsts.set(question, first);
     }
     const rebuilt = memoized((part: FlowPart): FlowPart[] => {
       if ("units" in part) return [replaced.has(part) ? replaced.get(part) : part].flatMap((one) => one ?? []);
@@ -230,7 +262,12 @@ export function withEachQuestionOnce(root: ListPart, conversion: Conversion): Li
       .filter(({ length }) => length > 1);
   const same = new Map(setsOf(strict).flatMap((set) => set.map((question) => [question, set])));
   const similar = setsOf(loose).filter((set) => set.length > (same.get(set[0] as (typeof set)[number])?.length ?? 1));
-  const named = similar.slice(0, MOST_NAMED).map((set) => set.slice(0, MOST_NAMED).map(nameOf).join(" with "));
+  const named = similar.slice(0, MOST_NAMED).map((set) =>
+    [...new Set(set.map((question) => same.get(question)?.[0] ?? question))]
+      .slice(0, 2)
+      .map((question) => `${nameOf(question)} ${quoted(question.QuestionText, 50)}`)
+      .join(" with "),
+  );
   const isLoose =
     similar.length > 0 &&
     conversion.decisions.ask({

@@ -6,7 +6,7 @@ import { nameOf } from "./notes.js";
 import type { WrittenItem } from "./questions.js";
 import type { QsfQuestion } from "./survey-file.js";
 import type { Unit, Version } from "./units.js";
-import { all, any, not, showIf, testsChance, type When } from "./when.js";
+import { all, any, keyOf, not, showIf, testsChance, type When } from "./when.js";
 
 export interface Placement extends Omit<Unit, "versions" | "unsettled"> {
   question: QsfQuestion;
@@ -52,7 +52,7 @@ export class Placer {
       this.unified(values, whens, first.items[0]?.id ?? question.DataExportTag ?? "text");
 
     const lost = [...new Set(filled.flatMap((version) => version.lost))];
-    const resting = this.losses.filter(({ when }) => conversion.isPossible(all([when, reach]))).map(({ note }) => note);
+    const resting = this.losses.filter(({ when }) => conversion.meet(when, reach)).map(({ note }) => note);
     const causes = [...new Set([...lost, ...inherited, ...resting.slice(0, 1)])];
     if (first.items.length > 0 && lost.length === 0 && causes.length > 0)
       for (const version of versions)
@@ -77,7 +77,7 @@ export class Placer {
       const rows = filled.flatMap((version) => version.items[index] ?? []);
       const rules = filled.map((version) => version.rules[index] ?? true);
       const rule =
-        new Set(rules.map((one) => JSON.stringify(one))).size === 1
+        new Set(rules.map(keyOf)).size === 1
           ? (rules[0] ?? true)
           : any(rules.map((one, at) => all([whens[at] ?? true, one])));
       const { id, validIf } = rows[0] as WrittenItem;
@@ -104,12 +104,14 @@ export class Placer {
     });
     const last = unified(filled.map(({ paragraphs }) => paragraphs.at(-1) ?? ""));
     const passage = unified(filled.map(({ paragraphs }) => paragraphs.slice(0, -1).join("\n\n")));
+    const paragraphs = versions.length === 1 ? first.paragraphs : [passage, last].filter(Boolean);
+    // A question with one row becomes an ordinary item, whose text ends with the row's.
+    const hasRows = first.hasRows && items.length > 1;
+    const row = hasRows ? "" : items[0]?.text;
     return {
-      ...{ ...layout, question, items, shuffle: first.shuffle },
-      paragraphs: versions.length === 1 ? first.paragraphs : [passage, last].filter(Boolean),
-      // A question with one unlabelled row becomes an ordinary item.
-      hasRows: first.hasRows && (items.length > 1 || Boolean(items[0]?.text)),
-      when: JSON.stringify(own) === JSON.stringify(inSection) || own,
+      ...{ ...layout, question, items, hasRows, shuffle: first.shuffle },
+      paragraphs: row ? [...paragraphs.slice(0, -1), [...paragraphs.slice(-1), row].join("\n\n")] : paragraphs,
+      when: keyOf(own) === keyOf(inSection) || own,
     };
   }
 

@@ -1,9 +1,11 @@
+import { groupBy } from "../base/group-by.js";
 import { sumOf } from "../base/sum-of.js";
 import { IdSet } from "../base/words/names.js";
 import { MAX_CONDITIONS } from "../instrument/schema/instrument.js";
+import type { RuleDefinition } from "../instrument/schema/rule.js";
 import { fromHtml } from "./markdown.js";
 import { everyStep, type FlowStep, isBlock, type QsfSurvey } from "./survey-file.js";
-import { given, testsOf, type When } from "./when.js";
+import { all, any, factored, not, testsOf, type When } from "./when.js";
 
 /**
  * Replaces a Qualtrics randomiser that shows one branch, nested randomisers included. A `factor` is assigned in
@@ -114,10 +116,24 @@ export class Lotteries {
     return second === undefined ? this.all.find((lottery) => lottery.id === id) : undefined;
   }
 
-  /** Reduces a rule that tests only one randomisation to a list of its outcomes, or to a boolean. */
+  /** Joins a rule's tests of each randomisation into one list of its outcomes, and says once what alternatives share. */
   simplify(when: When): When {
+    if (typeof when === "boolean") return when;
     const lottery = this.soleSubject([when]);
-    return lottery ? among(lottery, ({ id }) => given(when, new Map([[lottery.id, id]])) === true) : when;
+    if (lottery) {
+      const passing = levelsMeeting(when, this.levelsOf(lottery.id) ?? []);
+      return among(lottery, ({ id }) => passing.has(id));
+    }
+    if (when.not) return not(this.simplify(when.not));
+    const parts = (when.all ?? when.any)?.map((part) => this.simplify(part));
+    if (!parts) return when;
+    const join = when.all ? all : any;
+    const [shared, rests] = when.any ? factored(parts) : [true, parts];
+    const groups = [...groupBy(rests, (part) => this.soleSubject([part]))];
+    return all([
+      shared,
+      join(groups.flatMap(([sole, own]) => (sole && own.length > 1 ? this.simplify(join(own)) : own))),
+    ]);
   }
 
   conditions(): [id: string, levels: Map<string, string>][] {
@@ -139,9 +155,12 @@ export class Lotteries {
     const chosen = best
       ? [best]
       : varying.filter((name) => valuesOf(name).every(({ length }) => length < 40)).slice(0, 3);
+    const blocks = outcomes.map(({ picks }) => everyStep([...picks.values()].slice(-1)).filter(isBlock));
+    const uses = groupBy(blocks.flat(), ({ ID }) => ID);
     const levelNames = new IdSet(["default"]);
     const levels = outcomes.map((outcome, index): LotteryLevel => {
-      const block = everyStep([...outcome.picks.values()].slice(-1)).find(isBlock);
+      const own = blocks[index] ?? [];
+      const block = own.find(({ ID }) => uses.get(ID)?.length === 1) ?? own[0];
       const words = chosen
         .map((name) => fields[index]?.get(name) ?? "")
         .join(" ")
@@ -158,6 +177,14 @@ export class Lotteries {
 function among({ kind, id, levels }: Lottery, test: (level: LotteryLevel) => boolean): When {
   const oneOf = levels.filter(test).map((level) => level.id);
   return oneOf.length === 0 ? false : oneOf.length === levels.length || { [kind]: id, oneOf };
+}
+
+/** The levels for which a rule holds that tests nothing else. */
+function levelsMeeting(when: RuleDefinition, levels: string[]): Set<string> {
+  const parts = (when.all ?? when.any ?? (when.not && [when.not]))?.map((part) => levelsMeeting(part, levels));
+  if (!parts) return new Set(when.oneOf);
+  if (when.any) return new Set(parts.flatMap((part) => [...part]));
+  return new Set(levels.filter((level) => parts.every((part) => part.has(level)) !== Boolean(when.not)));
 }
 
 type Combination = Pick<LotteryLevel, "picks" | "chance">;

@@ -20,7 +20,7 @@ const MAX_NON_ANSWER = 60;
 const DEGREE = words(
   "strongly|extremely|very|not at all|completely|totally|entirely|definitely|certainly|absolutely|highly|never|always",
   "a great deal|a lot|none at all|(much|far) \\w+|excellent|poor|terrible|(dis)?agree|(un)?likely|(dis|un)?satisfied",
-  "somewhat|slightly|moderately|a little|rarely|sometimes|often",
+  "somewhat|slightly|moderately|significantly|a little|nothing|rarely|sometimes|often|frequently",
   "sehr|gar nicht|überhaupt|völlig|voll|äußerst|nie|immer|ziemlich|eher|très|pas du tout|tout à fait|jamais|toujours",
   "plutôt|muy|nada|totalmente|nunca|siempre|molto|per niente|mai|sempre|muito|helemaal|zeer|nooit|altijd",
 );
@@ -106,6 +106,11 @@ export function scaleOf(question: QsfQuestion, shown: ListedChoice[], entries: L
 }
 
 const MOST_POINTS = 11;
+/** A longer label is a statement, which may hold a word of degree by chance. */
+const LONGEST_POINT = 50;
+const MIDPOINT = words("neither|neutral|no change|weder|teils|ni|né|nem");
+/** Choices that no scale has: a letter for a name, or a place for all other answers. */
+const NOMINAL = /^([A-Z]|Other|Others|Sonstiges?|Andere[sr]?|Autres?|Otr[oa]s?)\W*$/;
 /** Answers that this many questions share are likely to be a scale, in any language. */
 const OFTEN = 3;
 
@@ -140,7 +145,8 @@ export class ScaleFinder {
     const { QuestionType, Selector = "" } = question;
     const numbered = shown.map(({ label }) => numberIn(label));
     const printed = numbered.map((each) => each?.number ?? Number.NaN);
-    const degrees = shown.map(({ plain }) => DEGREE.test(plain) && plain.length < 80);
+    const degrees = shown.map(({ plain }) => DEGREE.test(plain) && plain.length < LONGEST_POINT);
+    const degreeCount = degrees.filter(Boolean).length;
     const isGrid = QuestionType === "Matrix";
     const isAcross = isGrid || Selector === "SAHR";
     // "1 hour, 2 hours, 3 hours" counts up too, so some of the labels must be bare numbers or words of a scale.
@@ -150,13 +156,17 @@ export class ScaleFinder {
     const hasGaps = shown.slice(1, -1).every(({ plain }) => /^[\d.·-]*$/.test(plain)) && shown.length > 3;
     if (counts && shown.length <= 101 && Selector !== "DL") return "scale";
     if (Selector === "NPS" || Selector === "Bipolar") return "scale";
-    if (shown.length > MOST_POINTS) return "categories";
+    if (shown.length > MOST_POINTS || NOMINAL.test(shown.at(-1)?.plain ?? "")) return "categories";
+    const hasMidpoint =
+      MIDPOINT.test(shown[(shown.length - 1) / 2]?.plain ?? "") &&
+      shown.every(({ plain }) => plain.length < LONGEST_POINT);
+    if (hasMidpoint || (degreeCount > 2 && degreeCount >= shown.length - 2)) return "scale";
     if (hasGaps || (hasEnds && (isAcross || shown.length > 3)) || headingsAbove(question).length > 1) return "scale";
 
     const key = keyOf(question);
     const isCommon = (this.uses.get(key) ?? 0) >= OFTEN;
-    const degreeCount = degrees.filter(Boolean).length;
-    if (!isGrid && degreeCount < 2 && !((isAcross || isCommon) && shown.length > 3)) return "categories";
+    if (!isGrid && degreeCount < 2 && !((isAcross || (isCommon && !this.isEnglish)) && shown.length > 3))
+      return "categories";
     const isLikely = degreeCount >= 2 || (!this.isEnglish && (isGrid || isCommon) && shown.length > 3);
     const last = shown.at(-1)?.plain;
     const more = (this.uses.get(key) ?? 1) - 1;

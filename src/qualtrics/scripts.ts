@@ -21,14 +21,18 @@ export function changesThePage(script: string): boolean {
   return REACHING.test(codeOf(script.replace(BUTTONS, "BUTTON")));
 }
 
-const SETTING = /\bset(JS)?EmbeddedData\s*\(\s*["']([^"'\n]+)["']\s*(,)?/g;
+const SETTING = /\bset(JS)?EmbeddedData\s*\(\s*(?:["']([^"'\n]+)["']\s*(,)?)?/g;
+const NAME_IN_QUOTES = /["']([\w-]+)["']\s*(\+)?/g;
 
-/** The embedded data that a script sets. A name that it puts together, as in `"price" + i`, is given by its start. */
+/** The embedded data that a script may set. A name that it puts together, as in `"price" + i`, is given by its start. */
 export function fieldsSetIn(script: string): { name: string; isWhole: boolean }[] {
-  return [...script.matchAll(SETTING)].map(([, js, name = "", comma]) => ({
-    name: js ? `__js_${name}` : name,
-    isWhole: comma !== undefined,
-  }));
+  const settings = [...script.matchAll(SETTING)];
+  const named = settings.flatMap(([, js, name, comma]) =>
+    name ? { name: js ? `__js_${name}` : name, isWhole: comma !== undefined } : [],
+  );
+  // Where the name is in a variable, it may be any that the script quotes.
+  const quoted = settings.some(([, , name]) => !name) ? [...script.matchAll(NAME_IN_QUOTES)] : [];
+  return [...named, ...quoted.map(([, name = "", plus]) => ({ name, isWhole: plus === undefined }))];
 }
 
 export const usesChance = (script: string) => /\b(random|shuffle)/i.test(codeOf(script));

@@ -6,7 +6,7 @@ import type { BlockPart, FlowPart, ListPart } from "./flow.js";
 import { LOOP_NUMBER } from "./loops.js";
 import { pageOf, splitAfter } from "./pages.js";
 import { type Placement, Placer } from "./placements.js";
-import { all, any, showIf, type When } from "./when.js";
+import { all, any, keyOf, showIf, type When } from "./when.js";
 
 export interface WrittenSection {
   id: string;
@@ -38,7 +38,7 @@ export class SectionWriter {
       if (list.shuffle) this.placer.losses = [...new Set([...before, ...this.placer.losses])];
       const shared = "shared" in part ? (part.shared as When) : true;
       const section = "units" in part ? this.block(part, known) : this.list(part, [...known, shared]);
-      if (section) written.set(part, { ...section, ...showIf(shared) });
+      if (section) written.set(part, { id: section.id, ...showIf(shared), ...(section as object) });
     }
     if (written.size === 0) return null;
     const idsOf = (parts: FlowPart[]) => parts.flatMap((part) => written.get(part)?.id ?? []);
@@ -50,7 +50,6 @@ export class SectionWriter {
       shuffle: list.shuffle,
       sample,
       order,
-      showIf: undefined,
       sections: [...written.values()],
     };
   }
@@ -97,7 +96,7 @@ export class SectionWriter {
       return conjoint ? this.conjoint(conjoint, place) : this.laidOut(run, part, id, pageId);
     });
     const [only, second] = sections;
-    return second ? { ...head, sections } : { ...only, ...head };
+    return second ? { ...head, sections } : { ...head, ...only, id };
   }
 
   /** A conjoint may run over several blocks, and is written at the first. */
@@ -162,7 +161,7 @@ const MOST_NESTED = 20;
 /** Puts neighbouring parts that share a long rule into a list, which states it once. */
 function withSharedRules(parts: FlowPart[], known: When[]): FlowPart[] {
   const rules = parts.map((part) =>
-    sharedRules(part).filter((rule) => !known.includes(rule) && JSON.stringify(rule).length > LONG_RULE),
+    sharedRules(part).filter((rule) => !known.includes(rule) && keyOf(rule).length > LONG_RULE),
   );
   const grouped: FlowPart[] = [];
   for (let from = 0; from < parts.length; ) {

@@ -188,3 +188,11 @@ export function* textsIn(part: unknown): Generator<string> {
     for (const [key, inner] of part instanceof Map ? part : Object.entries(part))
       if (!NOT_SHOWN.has(key)) yield* textsIn(inner);
 }
+
+/** Goes by the texts, since the language of most surveys is left at English whatever they are written in. */
+export function readsAsEnglish({ questions }: QsfSurvey): boolean {
+  const texts = [...questions.values()]
+    .flatMap(({ QuestionText }) => QuestionText ?? [])
+    .filter((text) => text.length > 30);
+  return texts.filter((text) => /\b(the|your?|how|what|which|this|please)\b/i.test(text)).length >= texts.length / 3;
+}

@@ -1,7 +1,12 @@
+import { memoized } from "../base/memoized.js";
 import type { RuleDefinition } from "../instrument/schema/rule.js";
 
 /** A display rule, or a boolean where the result is the same for everyone. */
 export type When = RuleDefinition | boolean;
+
+const keyOfRule = memoized((rule: RuleDefinition) => JSON.stringify(rule));
+/** The same for equal rules. */
+export const keyOf = (when: When) => (typeof when === "boolean" ? String(when) : keyOfRule(when));
 
 export function all(parts: When[]): When {
   return joined("all", parts);
@@ -15,7 +20,7 @@ function joined(kind: "all" | "any", parts: When[]): When {
   const decisive = kind === "any";
   if (parts.includes(decisive)) return decisive;
   const rules = parts.flatMap((part) => (typeof part === "boolean" ? [] : (part[kind] ?? part)));
-  const distinct = [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+  const distinct = [...new Map(rules.map((rule) => [keyOf(rule), rule])).values()];
   return distinct.length > 1 ? { [kind]: distinct } : (distinct[0] ?? !decisive);
 }
 
@@ -57,8 +62,19 @@ export function showIf(when: When): { showIf?: RuleDefinition } {
   return typeof when === "boolean" ? {} : { showIf: when };
 }
 
+/** Splits alternatives into what all of them demand, and what is left of each. */
+export function factored(alternatives: When[]): [shared: When, rests: When[]] {
+  const demands = alternatives.map(
+    (one) => new Map((typeof one === "object" ? (one.all ?? [one]) : [one]).map((part) => [keyOf(part), part])),
+  );
+  const [first = new Map<string, When>()] = demands;
+  const shared = [...first].filter(([key]) => demands.every((own) => own.has(key)));
+  for (const own of demands) for (const [key] of shared) own.delete(key);
+  return [all(shared.map(([, part]) => part)), demands.map((own) => all([...own.values()]))];
+}
+
 /** Limits the search below, which is exponential at worst. */
-const MAX_TRIES = 2000;
+const MAX_TRIES = 300;
 
 /**
  * Whether any respondent can meet a rule. `valuesOf` gives the values of a factor, a draw or an item that has exactly
@@ -67,24 +83,38 @@ const MAX_TRIES = 2000;
 export function isPossible(when: When, valuesOf: (subject: string) => string[] | null): boolean {
   let tries = 0;
   const subjectOf = ({ factor, draw, item, oneOf }: RuleDefinition) => oneOf && (factor ?? draw ?? item);
-  const search = (rule: When): boolean => {
-    const tests = testsOf(rule);
-    const [first] = tests;
-    if (!first || ++tries > MAX_TRIES) return rule !== false;
+  const isRange = ({ min, max }: RuleDefinition) => (min ?? max) !== undefined;
+
+  /** For each case that the first of these tests can tell apart, the verdict on any test. */
+  function casesOf(first: RuleDefinition, tests: RuleDefinition[]): ((test: RuleDefinition) => When)[] {
     const subject = subjectOf(first);
     const values = subject ? valuesOf(subject) : null;
-    if (!values) {
-      const key = JSON.stringify(first);
-      return [true, false].some((holds) =>
-        search(assuming(rule, (test) => (JSON.stringify(test) === key ? holds : test))),
+    if (values) {
+      const lists = new Map(
+        tests.flatMap((test) => (subjectOf(test) === subject ? [[test, new Set(test.oneOf)]] : [])),
       );
+      // Values that pass the same tests have the same outcome, so one stands for them.
+      const distinct = new Map(
+        values.map((value) => [[...lists.values()].map((list) => Number(list.has(value))).join(""), value]),
+      );
+      return [...distinct.values()].map((value) => (test) => lists.get(test)?.has(value) ?? test);
     }
-    // Values that the rule does not name all have the same outcome, so one stands for them.
-    const named = new Set(tests.flatMap((test) => (subjectOf(test) === subject ? (test.oneOf ?? []) : [])));
-    return [...named, ...values.filter((value) => !named.has(value)).slice(0, 1)].some((value) =>
-      search(assuming(rule, (test) => (subjectOf(test) === subject ? (test.oneOf ?? []).includes(value) : test))),
+    if (!isRange(first)) return [true, false].map((holds) => (test) => (keyOf(test) === keyOf(first) ? holds : test));
+    const isOwn = (test: RuleDefinition) => test.item === first.item && isRange(test);
+    const bounds = [...new Set(tests.filter(isOwn).flatMap(({ min, max }) => [min ?? [], max ?? []].flat()))];
+    const numbers = [Number.NaN, ...bounds.flatMap((bound) => [bound - 1e-6, bound, bound + 1e-6])];
+    return numbers.map(
+      (value) => (test) => (isOwn(test) ? value >= (test.min ?? value) && value <= (test.max ?? value) : test),
     );
-  };
+  }
+
+  function search(rule: When): boolean {
+    const tests = testsOf(rule);
+    // Arms settle most questions, so they are tried first.
+    const first = tests.find(({ item }) => item === undefined) ?? tests[0];
+    if (!first || ++tries > MAX_TRIES) return rule !== false;
+    return casesOf(first, tests).some((verdict) => search(assuming(rule, verdict)));
+  }
   return search(when);
 }
 
