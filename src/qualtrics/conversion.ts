@@ -27,7 +27,7 @@ import {
   questionsOf,
   readsAsEnglish,
 } from "./survey-file.js";
-import { all, any, isPossible, type When, withItems } from "./when.js";
+import { all, any, isPossible, keyOf, unlessTooLong, type When, withItems } from "./when.js";
 
 /** A position in the Qualtrics survey flow, with the block that it is in. */
 export type Where = FlowPosition & { block?: QsfBlock; isSampled?: boolean };
@@ -61,7 +61,7 @@ export class Conversion {
    * is in a random sample, which no rule can test.
    */
   readonly shown = new Map<string, When | null>();
-  private readonly meetings = new WeakMap<object, WeakMap<object, boolean>>();
+  private readonly meetings = new Map<string, boolean>();
   private readonly loops = new Map<string, QsfBlock>();
   /** The answers of the items that have exactly one of them. */
   private readonly singleAnswers = new Map<string, string[]>();
@@ -150,12 +150,13 @@ export class Conversion {
     return isPossible(when, (subject) => this.lotteries.levelsOf(subject) ?? this.singleAnswers.get(subject) ?? null);
   }
 
-  /** Whether one respondent can meet both rules. */
+  /** Whether one respondent can meet both rules. In doubt they can, which only keeps more questions apart. */
   meet(first: When, second: When): boolean {
     if (typeof first === "boolean" || typeof second === "boolean") return first !== false && second !== false;
-    const known = this.meetings.get(first) ?? new WeakMap<object, boolean>();
-    const meets = known.get(second) ?? this.isPossible(all([first, second]));
-    this.meetings.set(first, known.set(second, meets));
+    const key = `${keyOf(first)}\n${keyOf(second)}`;
+    const meets =
+      this.meetings.get(key) ?? (this.meetings.size > MAX_MEETINGS || this.isPossible(all([first, second])));
+    if (this.meetings.size <= MAX_MEETINGS) this.meetings.set(key, meets);
     return meets;
   }
 
@@ -197,8 +198,10 @@ export class Conversion {
 
   rule(logic: Logic, where: Where, unknown: boolean | null = null): When | null {
     const rule = ruleOf(logic, this.subjects(where), unknown);
-    return rule === null ? null : this.lotteries.simplify(rule);
+    return rule === null ? null : unlessTooLong(this.lotteries.simplify(rule));
   }
 }
 
+/** Bounds the time for a flow with thousands of arms, whose pairs grow with the square. */
+const MAX_MEETINGS = 50_000;
 const NOT_YET_ASKED = { rows: [], shown: false };

@@ -195,7 +195,7 @@ function accountFor(
       carried.has(question.QuestionID) &&
       (!shown.has(question.QuestionID) || shown.get(question.QuestionID) === false)
     )
-      notes.leftOut(question, "By the survey's flow and logic, nobody is shown it.");
+      notes.leftOut(question, "By the survey's logic, nobody is shown it who consents and comes by the usual link.");
   for (const part of survey.lacking) notes.leftOut(part, "The survey names it, but the file does not hold it.");
   notes.changed(
     "The last page",

@@ -46,11 +46,11 @@ export class EmbeddedData {
     const cases = this.casesOf(field, place);
     if (this.isUnknown(field) || cases.some(({ setting }) => setting.isUnknown || setting.value.match(PIPE)))
       return null;
-    const rule = cases.reduceRight<When>(
-      (otherwise, { when, setting }) => (passes(setting.value) ? any([when, otherwise]) : all([not(when), otherwise])),
+    return cases.reduceRight<When>(
+      (otherwise, { when, setting }) =>
+        this.lotteries.simplify(passes(setting.value) ? any([when, otherwise]) : all([not(when), otherwise])),
       passes(""),
     );
-    return this.lotteries.simplify(rule);
   }
 
   /** The field's value, or a placeholder for it. Null if it is not known. */
@@ -88,13 +88,15 @@ export class EmbeddedData {
   /** The steps that may have set a field by this position, latest first, each with the rule for when it applies. */
   private casesOf(field: string, { path, settings }: FlowPosition) {
     const cases: { when: When; setting: FieldSetting }[] = [];
+    let uncovered: When = true;
+    const here = this.lotteries.simplify(all(path));
     for (let setting = settings; setting; setting = setting.earlier) {
       if (setting.field !== field) continue;
       const when = this.lotteries.simplify(all(setting.path.filter((step) => !path.includes(step))));
       if (when === false) continue;
       cases.push({ when, setting });
-      const uncovered = not(any(cases.map((each) => each.when)));
-      if ([uncovered, all([...path, uncovered])].some((rest) => this.lotteries.simplify(rest) === false)) break;
+      uncovered = this.lotteries.simplify(all([uncovered, not(when)]));
+      if (this.lotteries.simplify(all([here, uncovered])) === false) break;
     }
     return cases;
   }

@@ -10,10 +10,18 @@ interface Ending {
   when: When;
   /** Whether Qualtrics itself marks those who take it as screened out or over quota. */
   isFlagged: boolean;
-  /** How many questions they have been asked by then, and how many others have still to come. */
-  progress(): { behind: number; ahead: number };
+  progress(): Progress;
 }
 
+/** How many questions those who take an ending have had, how many of these were for them alone, and how many they miss. */
+export interface Progress {
+  behind: number;
+  own: number;
+  ahead: number;
+}
+
+/** A branch that asks this many questions before it ends is a way through the survey, and no way out. */
+const OWN_QUESTIONS = 3;
 /** Those who leave with at most this share of the questions behind them were turned away, or with it ahead, are done. */
 const EARLY = 0.25;
 
@@ -24,9 +32,15 @@ const EARLY = 0.25;
 export function isScreenOut({ id, question, when, isFlagged, progress }: Ending, conversion: Conversion): boolean {
   if (typeof when === "boolean" || (!isFlagged && !testsAnswers(when))) return false;
   if (isFlagged) return true;
-  const { behind, ahead } = progress();
+  const { behind, own, ahead } = progress();
   if (ahead === 0) return false;
   const share = behind / (behind + ahead);
+  const isOut = share <= EARLY && own === 0;
+  if (isOut || share >= 1 - EARLY || own >= OWN_QUESTIONS) {
+    const count = isOut ? "so early count as screened out, and are not analysed" : "count as finished";
+    conversion.notes.changed(question ?? `EndSurvey ${id} in the flow`, `Those whom it sends away ${count}.`);
+    return isOut;
+  }
   const items = new Set(testsOf(when).map(({ item }) => item));
   const tested = [...conversion.survey.questions.values()].filter(({ QuestionID }) =>
     conversion.carried
@@ -34,11 +48,6 @@ export function isScreenOut({ id, question, when, isFlagged, progress }: Ending,
       ?.rows.some(({ columns }) => Object.keys(columns).some((variable) => items.has(variable))),
   );
   const names = (question ? [question] : tested.slice(-3)).map(nameOf).join(", ");
-  if (share <= EARLY || share >= 1 - EARLY) {
-    const count = share <= EARLY ? "so early count as screened out, and are not analysed" : "so late count as finished";
-    conversion.notes.changed(question ?? `EndSurvey ${id} in the flow`, `Those whom it sends away ${count}.`);
-    return share <= EARLY;
-  }
   return (
     conversion.decisions.ask({
       id: `ending-${id}`,

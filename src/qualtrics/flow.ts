@@ -1,12 +1,14 @@
+import { sumOf } from "../base/sum-of.js";
 import { type BlockOrder, blockOrder, isLoop } from "./choices.js";
 import type { Conversion, Where } from "./conversion.js";
 import type { FieldSetting } from "./embedded-data.js";
-import { isScreenOut } from "./endings.js";
+import { isScreenOut, type Progress } from "./endings.js";
 import { unreadIn } from "./lenient.js";
+import { ruleOf } from "./logic.js";
 import { picksOne } from "./randomisers.js";
 import { type FlowStep, isBlock, type QsfBlock, type QsfQuestion, questionsIn, questionsOf } from "./survey-file.js";
 import { type Unit, unitsOf } from "./units.js";
-import { all, any, not, type When } from "./when.js";
+import { all, any, not, subjectsOf, testsAnswers, type When } from "./when.js";
 
 /** A block at its places in the flow. Like blocks of several arms become one part. */
 export interface BlockPart {
@@ -46,6 +48,8 @@ interface Around {
   isSampled?: boolean;
   /** The child of a shuffling randomiser that it is in. */
   shuffledIn?: FlowStep;
+  /** The steps that follow, in each list around it. */
+  later: (() => FlowStep[])[];
 }
 
 /** Turns the flow into nested lists of blocks. A branch becomes a rule on each block inside it. */
@@ -53,29 +57,55 @@ export function followFlow(conversion: Conversion): ListPart {
   const { survey, lotteries, notes } = conversion;
   let settings: FieldSetting | null = null;
   /** Rules that hold for a respondent who has not met an "end of survey" step so far. */
-  const notEnded: When[] = [];
+  const notEnded = new Set<When>();
   const passed: { part: BlockPart; around: Around }[] = [];
   const asking = (questions: QsfQuestion[]) => questions.filter((question) => conversion.asks(question));
   const everyQuestion = new Set(asking(questionsIn(survey, conversion.flow)));
-  const isOnTheWay = ({ path }: Where, way: When[]) =>
-    path.every((rule) => way.includes(rule) || notEnded.includes(rule));
+  const isOnTheWay = ({ path }: Where, way: When[]) => path.every((rule) => way.includes(rule) || notEnded.has(rule));
 
-  /** How many questions someone on this way has been asked by now, and how many others have still to come. */
-  const progress = (way: When[]) => ({
-    behind: [...everyQuestion].filter(
-      ({ QuestionID }) =>
-        conversion.shown.has(QuestionID) &&
-        conversion.isPossible(all([...way, conversion.shown.get(QuestionID) ?? true])),
-    ).length,
-    ahead: [...everyQuestion].filter(({ QuestionID }) => !conversion.shown.has(QuestionID)).length,
-  });
+  /** Whether someone on this way can still be in the survey. Endings that test other things cannot tell. */
+  function isReached(path: When[]) {
+    const subjects = new Set(path.flatMap(subjectsOf));
+    const bearing = [...notEnded].filter(
+      (rule) => !testsAnswers(rule) || subjectsOf(rule).every((subject) => subjects.has(subject)),
+    );
+    return conversion.isPossible(all([...path, ...bearing]));
+  }
+
+  /** The questions that people on this way have had, those of them that only they get, and those that others go on to. */
+  function progress({ path, later }: Around, inBlock = { behind: 0, ahead: 0 }): Progress {
+    const way = lotteries.simplify(all(path));
+    const met = passed.filter(({ around }) => conversion.meet(way, lotteries.simplify(all(around.path))));
+    const count = (parts: typeof passed) =>
+      sumOf(parts, ({ part }) => asking(part.units.map(({ versions }) => versions[0].question)).length);
+    const lookup = { ...conversion.subjects({ path, settings }), question: () => null };
+    const arm = path.filter((rule) => !testsAnswers(rule));
+    const ahead = (steps: FlowStep[]): number =>
+      sumOf(steps, (step) => {
+        if (isBlock(step)) return asking(questionsOf(survey, survey.blocks.get(step.ID ?? ""))).length;
+        const isOtherArm =
+          step.Type === "Branch" &&
+          !conversion.meet(lotteries.simplify(all(arm)), ruleOf(step.BranchLogic, lookup) ?? true);
+        return isOtherArm
+          ? 0
+          : picksOne(step)
+            ? Math.max(...step.Flow.map((child) => ahead([child])))
+            : ahead(step.Flow);
+      });
+    const byAnswer = path.findLast(testsAnswers);
+    return {
+      behind: count(met) + inBlock.behind,
+      own: byAnswer ? count(met.filter(({ around }) => around.path.includes(byAnswer))) : 0,
+      ahead: sumOf(later, (steps) => ahead(steps())) + inBlock.ahead,
+    };
+  }
 
   function end(step: FlowStep, around: Around): FlowPart[] {
     const { path } = around;
     const when = lotteries.simplify(all(path));
     const isFlagged = /Screened|QuotaMet/.test(step.Options.ResponseFlag ?? "");
-    if (!isScreenOut({ id: step.FlowID ?? "", when, isFlagged, progress: () => progress(path) }, conversion)) {
-      notEnded.push(not(when));
+    if (!isScreenOut({ id: step.FlowID ?? "", when, isFlagged, progress: () => progress(around) }, conversion)) {
+      notEnded.add(not(when));
       return [];
     }
     const last = passed.findLast(({ part }) => isOnTheWay(part.places[0], path));
@@ -85,7 +115,7 @@ export function followFlow(conversion: Conversion): ListPart {
       last &&
       passed
         .slice(passed.indexOf(last) + 1)
-        .every(({ part }) => !conversion.isPossible(all([when, ...part.places[0].path])));
+        .every(({ part }) => !conversion.meet(when, lotteries.simplify(all(part.places[0].path))));
     if (
       last &&
       block &&
@@ -112,17 +142,15 @@ export function followFlow(conversion: Conversion): ListPart {
   function blockPart(block: QsfBlock, here: When[], around: Around): FlowPart[] {
     const where = { path: here, settings, block, isSampled: around.isSampled };
     const units = unitsOf(block, where, around.unsettled, conversion, ({ question, unit, when }) => {
-      const way = [...around.path, when];
+      const own = asking(questionsOf(survey, block));
+      const behind = own.filter(({ QuestionID }) => conversion.shown.has(QuestionID)).length;
       const ending = {
-        id: question.QuestionID,
-        question,
-        when: all(way),
-        isFlagged: false,
-        progress: () => progress(way),
+        ...{ id: question.QuestionID, question, when: all([...around.path, when]), isFlagged: false },
+        progress: () => progress(around, { behind, ahead: own.length - behind }),
       };
       const isOut = unit !== undefined && typeof when === "object" && isScreenOut(ending, conversion);
       if (isOut) unit.screenOut = any([unit.screenOut, ending.when]);
-      else if (!isLoop(block)) notEnded.push(not(lotteries.simplify(ending.when)));
+      else if (!isLoop(block)) notEnded.add(not(lotteries.simplify(ending.when)));
       return isOut;
     });
     for (const { QuestionID } of questionsOf(survey, block)) conversion.addShown(QuestionID, false);
@@ -155,10 +183,11 @@ export function followFlow(conversion: Conversion): ListPart {
     );
   }
 
-  function follow(steps: FlowStep[], around: Around): FlowPart[] {
-    return steps.flatMap((step): FlowPart[] => {
+  function follow(steps: FlowStep[], outer: Around): FlowPart[] {
+    return steps.flatMap((step, index): FlowPart[] => {
+      const around = { ...outer, later: [...outer.later, () => steps.slice(index + 1)] };
+      if (!isReached(around.path)) return [];
       const here = [...around.path, ...notEnded].filter((rule) => rule !== true);
-      if (!conversion.isPossible(all(here))) return [];
       const about = `${step.Type} ${step.FlowID ?? ""} in the flow`;
       const isKnown = isBlock(step) || /^(Branch|BlockRandomizer|EndSurvey|EmbeddedData|Group)$/.test(step.Type);
       const unread = isKnown ? unreadIn(step, "Flow") : [];
@@ -224,5 +253,5 @@ export function followFlow(conversion: Conversion): ListPart {
       : parts;
   }
 
-  return { name: "main", parts: follow(conversion.flow, { path: [], unsettled: [] }) };
+  return { name: "main", parts: follow(conversion.flow, { path: [], unsettled: [], later: [] }) };
 }

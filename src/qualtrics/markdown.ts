@@ -98,7 +98,8 @@ export function fromHtml(html = "", { withPictures = false } = {}): MarkdownText
     const isHarmless = tag === "script" && !node.getAttribute("src") && !changesThePage(node.textContent ?? "");
     const loss = depth > MAX_DEPTH ? `markup more than ${MAX_DEPTH} deep` : tag === "img" ? "a picture" : LOST.get(tag);
     if (loss && !isHarmless) lost.add(loss);
-    if (loss) return "";
+    // A button's words may be part of a sentence.
+    if (loss && (tag !== "button" || depth > MAX_DEPTH)) return "";
     if (BLOCKS.has(tag) || tag === "li" || tag === "td") plain.push(" ");
     const way = tag === "sup" || /vertical-align:\s*super/.test(style) ? "sup" : tag === "sub" ? "sub" : null;
     if (way) return shifted(inside(node, marks, depth), way);

@@ -25,9 +25,9 @@ interface Merging<T> {
   mayReorder(earlier: T, later: T): boolean;
 }
 
-/** Merges each part with the likest earlier one. `into` says what each part has become. */
-function merged<T>(parts: T[], { likeness, combined, overlap, mayReorder }: Merging<T>) {
-  const list: T[] = [];
+/** Adds the parts to those `before`, each merged with the likest earlier one. `into` says what each part has become. */
+function merged<T>(parts: T[], { likeness, combined, overlap, mayReorder }: Merging<T>, before: T[] = []) {
+  const list = [...before];
   const next = new Map<T, T>();
   for (const part of parts) {
     const candidates = list.map((one) => ({ one, score: likeness(one, part) })).filter(({ score }) => score > 0);
@@ -42,8 +42,8 @@ function merged<T>(parts: T[], { likeness, combined, overlap, mayReorder }: Merg
         if (isBlocked && score < IDENTICAL && !mayReorder(one, part)) return false;
         const both = combined(one, part);
         next.set(one, both).set(part, both);
-        const before = isBlocked ? between : between.filter((other) => !after.includes(other));
-        list.splice(list.indexOf(one), Infinity, ...before, both, ...(isBlocked ? [] : after.slice(1)));
+        const ahead = isBlocked ? between : between.filter((other) => !after.includes(other));
+        list.splice(list.indexOf(one), Infinity, ...ahead, both, ...(isBlocked ? [] : after.slice(1)));
         return true;
       });
     if (!isMerged) list.push(part);
@@ -59,11 +59,12 @@ function merged<T>(parts: T[], { likeness, combined, overlap, mayReorder }: Merg
 const questionsOf = ({ versions }: Unit) => [...new Set(versions.map(({ question }) => question))];
 export const unitsIn = (parts: FlowPart[]) => blocksIn(parts).flatMap(({ units }) => units);
 
-/** `least` is the likeness from which two arms' questions are merged. */
-function mergedFlow(root: ListPart, conversion: Conversion, least: number): ListPart {
+/** `isEnough` says of a likeness whether two arms' questions are merged by it. */
+function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness: number) => boolean): ListPart {
   const { lotteries, notes, carried, shown } = conversion;
   const quotedIds = quotedQuestions(conversion.survey);
-  const either = (places: { path: When[] }[]) => lotteries.simplify(any(places.map(({ path }) => all(path))));
+  const ruleOf = memoized((path: When[]) => lotteries.simplify(all(path)));
+  const either = (places: { path: When[] }[]) => lotteries.simplify(any(places.map(({ path }) => ruleOf(path))));
   /** Kept as parts are merged, since working it out afresh would take time with the square of the arms. */
   const reaches = new WeakMap<Unit | FlowPart, When>();
   const remembered =
@@ -88,7 +89,9 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
     const arm = lotteries.simplify(any(rules));
     return testsChance(arm) ? arm : null;
   });
-  const askedIn = memoized((part: FlowPart) => unitsIn([part]).filter((unit) => armOf(unit) !== null));
+  const askedIn = memoized((part: FlowPart) =>
+    unitsIn([part]).filter((unit) => conversion.asks(unit.versions[0].question) && armOf(unit) !== null),
+  );
   const questionsIn = memoized((part: FlowPart) => new Set(unitsIn([part]).flatMap(questionsOf)));
   const sharedBy = (earlier: FlowPart, later: FlowPart) =>
     [...questionsIn(later)].filter((question) => questionsIn(earlier).has(question)).length;
@@ -103,10 +106,9 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
     likeness(earlier, later) {
       const [{ question }] = later.versions;
       if (earlier.versions.some((one) => one.question === question)) return IDENTICAL;
-      const [first, second] = [armOf(earlier), armOf(later)];
-      if (first === null || second === null) return 0;
       const score = likeness(carried.get(earlier.versions[0].question.QuestionID), carried.get(question.QuestionID));
-      return score >= least && !meet(first, second) ? score : 0;
+      const [first, second] = score > 0 ? [armOf(earlier), armOf(later)] : [];
+      return first && second && !meet(first, second) && isEnough(score) ? score : 0;
     },
     combined: (earlier, later) =>
       withReach<Unit>(
@@ -152,7 +154,7 @@ function mergedFlow(root: ListPart, conversion: Conversion, least: number): List
       later.units.every((unit, index) => earlier.units[index]?.versions[0].question === unit.versions[0].question);
     const units = isCopy
       ? later.units.map((unit, index) => ofUnits.combined(earlier.units[index] ?? unit, unit))
-      : merged([...earlier.units, ...later.units], ofUnits).list;
+      : merged(later.units, ofUnits, earlier.units).list;
     return {
       blocks: [...new Set([...earlier.blocks, ...later.blocks])],
       places: [...earlier.places, ...later.places],
@@ -255,7 +257,12 @@ const MOST_NAMED = 4;
 
 /** The flow with each block and each question once. Whether similar questions are one is the researcher's decision. */
 export function withEachQuestionOnce(root: ListPart, conversion: Conversion): ListPart {
-  const [strict, loose] = [mergedFlow(root, conversion, SAME), mergedFlow(root, conversion, Number.MIN_VALUE)];
+  let hasSimilar = false;
+  const strict = mergedFlow(root, conversion, (score) => {
+    hasSimilar ||= score < SAME;
+    return score >= SAME;
+  });
+  const loose = hasSimilar ? mergedFlow(root, conversion, () => true) : strict;
   const setsOf = (flow: ListPart) =>
     unitsIn([flow])
       .map(questionsOf)

@@ -56,6 +56,7 @@ export function picksOne(step: FlowStep): boolean {
 export class Lotteries {
   readonly all: Lottery[] = [];
   private readonly levelIds = new Map<string, string[]>();
+  private readonly simplified = new WeakMap<RuleDefinition, When>();
   private readonly byStep = new Map<FlowStep, Lottery>();
 
   constructor(
@@ -119,6 +120,13 @@ export class Lotteries {
   /** Joins a rule's tests of each randomisation into one list of its outcomes, and says once what alternatives share. */
   simplify(when: When): When {
     if (typeof when === "boolean") return when;
+    const simple = this.simplified.get(when) ?? this.reduced(when);
+    this.simplified.set(when, simple);
+    if (typeof simple === "object") this.simplified.set(simple, simple);
+    return simple;
+  }
+
+  private reduced(when: RuleDefinition): When {
     const lottery = this.soleSubject([when]);
     if (lottery) {
       const passing = levelsMeeting(when, this.levelsOf(lottery.id) ?? []);

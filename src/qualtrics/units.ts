@@ -4,7 +4,7 @@ import { unreadIn } from "./lenient.js";
 import { testOf } from "./logic.js";
 import type { QsfBlock, QsfQuestion } from "./survey-file.js";
 import { skipTest } from "./survey-schema.js";
-import { all, needsAnAnswer, not, type When } from "./when.js";
+import { all, needsAnAnswer, not, subjectsOf, unlessTooLong, type When } from "./when.js";
 
 const MAX_SECONDS = { least: 600, most: 3600 };
 
@@ -57,6 +57,8 @@ export function unitsOf(
       { ...element, next: block.BlockElements[index + 1] },
     ]),
   );
+  const order = new Map([...places.map(({ id }) => id), "ENDOFBLOCK", "ENDOFSURVEY"].map((id, place) => [id, place]));
+  const placeOf = (destination: string) => order.get(destination) ?? places.length;
   const units: Unit[] = [];
   let skips: { until: string; when: When; unsettled?: string }[] = [];
   let timer: Pick<Unit, "minSeconds" | "maxSeconds"> = {};
@@ -78,9 +80,18 @@ export function unitsOf(
         );
       return rule ?? true;
     });
-    const own = lotteries.simplify(all([...skips.map(({ when }) => not(when)), ...rules]));
+    const whole = unlessTooLong(lotteries.simplify(all([...skips.map(({ when }) => not(when)), ...rules])));
+    if (whole === null)
+      unsettled.push(
+        notes.unsettled(question, "Its logic is too long to carry over, so everyone sees it. Write a showIf for it."),
+      );
+    const own = whole ?? true;
     const path = own === true ? where.path : [...where.path, own];
-    const isShown = own === true || conversion.isPossible(all(path));
+    const tested = new Set(subjectsOf(own));
+    const isShown =
+      own === true ||
+      (own !== false &&
+        conversion.isPossible(all(path.filter((rule) => subjectsOf(rule).some((subject) => tested.has(subject))))));
     conversion.addShown(id, !isShown ? false : (sample && !fixed) || where.isSampled ? null : all(path));
     const unit: Unit = { versions: [{ ...where, question, path }], fixed, breaks: false, screenOut: false, unsettled };
     if (isShown && isCarried) units.push(unit);
@@ -101,12 +112,14 @@ export function unitsOf(
     for (const skip of isShown ? element.SkipLogic : []) {
       const test = testOf(skipTest(skip), conversion.subjects(where));
       const until = skip.SkipToDestination;
+      // A test that needs an answer implies that the question was shown. Nor need a skip exclude those who have skipped
+      // as far already. Both keep a chain of skips short.
+      const shorter = skips.filter((earlier) => placeOf(earlier.until) < placeOf(until)).map(({ when }) => not(when));
+      const when = test === null || needsAnAnswer(test) ? test : unlessTooLong(all([...shorter, ...rules, test]));
       const lost = () =>
         notes.unsettled(question, "Its skip logic cannot be carried over. Write a showIf on the items that it skips.");
-      if (test === null) skips.push({ until, when: false, unsettled: lost() });
-      if (test === null) continue;
-      // A test that needs an answer implies that the question was shown, which keeps a chain of skips short.
-      const when = needsAnAnswer(test) ? test : all([own, test]);
+      if (when === null) skips.push({ until, when: false, unsettled: lost() });
+      if (when === null) continue;
       const isScreenOut = until === "ENDOFSURVEY" && onEnd({ question, unit: previous, when });
       if (!isScreenOut) skips.push({ until, when });
     }

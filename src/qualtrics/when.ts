@@ -118,5 +118,17 @@ export function isPossible(when: When, valuesOf: (subject: string) => string[] |
   return search(when);
 }
 
-export const testsAnswers = (when: When) => testsOf(when).some(({ item }) => item !== undefined);
-export const testsChance = (when: When) => testsOf(when).some(({ item }) => item === undefined);
+const subjectsOfRule = memoized((rule: RuleDefinition) =>
+  testsOf(rule).map(({ item, factor, draw }) => (item === undefined ? `${factor ?? draw}` : `item ${item}`)),
+);
+/** What a rule tests: factors and draws by their ids, and items as `item ID`. */
+export const subjectsOf = (when: When) => (typeof when === "boolean" ? [] : subjectsOfRule(when));
+
+const kindsOf = memoized((rule: RuleDefinition) => new Set(testsOf(rule).map(({ item }) => item === undefined)));
+export const testsAnswers = (when: When) => typeof when === "object" && kindsOf(when).has(false);
+export const testsChance = (when: When) => typeof when === "object" && kindsOf(when).has(true);
+
+/** Logic that builds on earlier logic can double at each step. A rule longer than this is given up. */
+const MAX_RULE_CHARACTERS = 20_000;
+export const unlessTooLong = (when: When | null) =>
+  when === null || keyOf(when).length > MAX_RULE_CHARACTERS ? null : when;
