@@ -45,6 +45,8 @@ export class Conversion {
   readonly notes = new ConversionNotes();
   readonly names = new IdSet([...RESERVED_COLUMNS, LOOP_NUMBER]);
   readonly decisions: Decisions;
+  /** Whether the survey's export was given. */
+  readonly hasValues: boolean;
   /** The survey's flow, in which every kind of lot is a randomiser. */
   readonly flow: FlowStep[];
   readonly lotteries: Lotteries;
@@ -72,10 +74,11 @@ export class Conversion {
   ) {
     const { names, notes } = this;
     const { values = null } = input;
+    this.hasValues = values !== null;
     this.decisions = new Decisions(input);
     this.consent = findConsent(survey, this.decisions);
     writeOutCarriedChoices(survey);
-    const uses = fieldUses(survey);
+    const uses = fieldUses(survey, this.consent.questions);
     for (const found of findConjoints(survey, values, (field) => isOutside(uses.get(field)), names))
       for (const id of found.questions) this.conjoints.set(id, found);
 
@@ -184,8 +187,8 @@ export class Conversion {
         const whole = this.survey.questions.get(id)?.partOf ?? id;
         const rows = this.rowsOf(whole, where)?.filter(({ question }) => question === id);
         const shown = this.shown.get(whole);
-        // Logic may name a question that was deleted, or that comes later. Nobody has answered that.
-        if (shown === undefined || shown === false)
+        // Logic may name a question that was deleted, that comes later, or of another arm. Nobody has answered that.
+        if (shown === undefined || !this.meet(shown ?? true, this.lotteries.simplify(all(where.path))))
           return this.survey.questions.has(whole) && !rows ? null : NOT_YET_ASKED;
         if (!rows) return null;
         const isRequired = rows.length > 0 && rows.every(({ item }) => item.required !== false);

@@ -1,7 +1,9 @@
 import { UserError } from "../base/user-error.js";
 import { LABELLED_BLANK } from "../instrument/blanks.js";
+import { MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
 import { Conversion, type ConversionInput } from "./conversion.js";
 import { type Decision, describeDecision } from "./decisions.js";
+import { restateRules } from "./final-rules.js";
 import { followFlow } from "./flow.js";
 import { importMap } from "./import-map.js";
 import { fromHtml, PIPE } from "./markdown.js";
@@ -12,7 +14,7 @@ import type { Lottery } from "./randomisers.js";
 import { itemsIn, partsIn, repair, type Written } from "./repair.js";
 import { SectionWriter } from "./sections.js";
 import { isAsking, type QsfSurvey } from "./survey-file.js";
-import { all, any, assuming, not, testsOf, type When } from "./when.js";
+import { testsOf, type When } from "./when.js";
 import { yamlOf } from "./yaml-text.js";
 
 export interface ConvertedSurvey {
@@ -62,9 +64,17 @@ export function convertSurvey(
     ),
     sections: main?.order ? [main] : main?.sections,
   };
-  followSharedItems(study, writer, conversion);
+  restateRules(study, writer.placer, conversion);
   const arms = armsAmong(drawn, study);
-  if (arms.length > 0) study.analysis = { effects: { draws: arms } };
+  const written = new Set(itemsIn(study).map(({ id }) => id));
+  const outcomes = writer.outcomes.filter((id) => written.has(id));
+  const primary = factors.length + arms.length > 0 && writer.conjoints.size === 0 ? unlessEmpty(outcomes) : undefined;
+  if (primary || arms.length > 0) study.analysis = { primary, effects: unlessEmpty(arms) && { draws: arms } };
+  if (primary)
+    notes.changed(
+      "The report",
+      "It leads with the questions that follow where the arms differ. Name your own outcomes under analysis.primary.",
+    );
   // A task that a script runs may leave only texts, and a study needs an item.
   if (main && itemsIn(study).length + writer.conjoints.size === 0) {
     const unsettled = notes.unsettled(
@@ -76,6 +86,7 @@ export function convertSurvey(
     ];
     study.sections = [...(study.sections as object[]), { id: "questions_to_write", pages }];
   }
+  if (JSON.stringify(study).length > MAX_YAML_MEGABYTES * 1e6) throw tooLarge(fileName);
   if (main && !repair(study, writer.placer.questions, notes) && !input.withoutFactors)
     return convertSurvey(survey, fileName, id, { ...input, withoutFactors: true });
 
@@ -109,6 +120,12 @@ export function convertSurvey(
     ),
     ...{ notes: notes.all, decisions, questions, pictures: [...piping.wanted.values()] },
   };
+}
+
+function tooLarge(fileName: string) {
+  return new UserError(
+    `${fileName}: its texts and logic pass the limit of ${MAX_YAML_MEGABYTES} MB for a study file. Convert a copy with fewer blocks.`,
+  );
 }
 
 /** Turns an empty collection into undefined, which leaves its key out of the YAML. */
@@ -151,29 +168,6 @@ function armsAmong(drawn: Lottery[], study: Written): string[] {
         (tested.has(id) || unlessEmpty(levels[0]?.vars ?? {})),
     )
     .map(({ id }) => id);
-}
-
-/** A test of one arm's question becomes a test of the item that the arms share, in that arm. */
-function followSharedItems(study: Written, { placer }: SectionWriter, { shown, carried, lotteries }: Conversion) {
-  const renamed = new Map<string, { id: string; question: string }>();
-  for (const [id, members] of placer.shared)
-    for (const { id: own, question } of members)
-      for (const variable of Object.keys(
-        carried.get(question)?.rows.find(({ item }) => item.id === own)?.columns ?? {},
-      ))
-        renamed.set(variable, { id: id + variable.slice(own.length), question });
-  const followed = (when: When, depth = 0): When =>
-    assuming(when, (test): When => {
-      const found = renamed.get(test.item ?? "");
-      if (!found) return test;
-      const arm = depth < 2 ? followed(shown.get(found.question) ?? true, depth + 1) : true;
-      const own = { ...test, item: found.id };
-      return test.answered === false ? any([not(arm), own]) : all([arm, own]);
-    });
-  const cases = ((study.draws ?? []) as Written[]).flatMap(({ cases }) => (cases ?? []) as Written[]);
-  for (const part of renamed.size > 0 ? [...partsIn(study), ...cases] : [])
-    for (const key of ["showIf", "screenOutIf", "if"])
-      if (part[key]) part[key] = lotteries.simplify(followed(part[key] as When));
 }
 
 /** Lists whatever has not reached the study and has no note yet, and counts the questions. */

@@ -2,7 +2,7 @@ import type { IdSet } from "../base/words/names.js";
 import { PIPE } from "./markdown.js";
 import type { OutsideFields } from "./outside-fields.js";
 import type { Lotteries } from "./randomisers.js";
-import { all, any, given, not, type When } from "./when.js";
+import { all, any, given, not, testsChance, type When } from "./when.js";
 
 /** A step that sets a Qualtrics embedded data field (a variable). `earlier` is the previous such step. */
 export interface FieldSetting {
@@ -27,6 +27,8 @@ export interface FlowPosition {
 export class EmbeddedData {
   /** Placeholders whose text is chosen by rules. Each comes after any placeholder that it uses. */
   readonly cases: object[] = [];
+  /** The placeholders whose text depends on a randomiser. */
+  readonly byChance = new Set<string>();
   private readonly known = new Map<string, string>();
 
   constructor(
@@ -81,6 +83,7 @@ export class EmbeddedData {
     }
     const otherwise = cases.find((each) => each.if === true)?.text;
     if (!lottery) this.cases.push({ id: name, cases: cases.filter((each) => each.if !== true), otherwise });
+    if (cases.some((each) => testsChance(each.if))) this.byChance.add(name);
     this.known.set(key, `{${name}}`);
     return `{${name}}`;
   }

@@ -5,6 +5,7 @@ import {
   everyStep,
   isAsking,
   type Logic,
+  type QsfQuestion,
   type QsfSurvey,
   questionsIn,
   textsIn,
@@ -32,8 +33,8 @@ export function quotedQuestions({ questions, blocks, flow }: QsfSurvey): Set<str
   return new Set([...pipedIn([questions, blocks, flow], /q:\/\/([^/]+)/g), ...loops]);
 }
 
-/** What the survey does with each field that it tests or shows. */
-export function fieldUses(survey: QsfSurvey): Map<string, FieldUse> {
+/** What the survey does with each field that it tests or shows. Which `consent` text people read decides nothing. */
+export function fieldUses(survey: QsfSurvey, consent = new Set<QsfQuestion>()): Map<string, FieldUse> {
   const steps = everyStep(survey.flow);
   const questions = [...survey.questions.values()];
   const settings = steps.flatMap(({ EmbeddedData }) => EmbeddedData).filter(({ Value }) => Value !== undefined);
@@ -78,7 +79,9 @@ export function fieldUses(survey: QsfSurvey): Map<string, FieldUse> {
   // A branch may set a field that a later one tests, so the later ones are read first.
   for (const { BranchLogic, Flow } of steps.toReversed()) {
     if (BranchLogic.length === 0) continue;
-    const inside = questionsIn(survey, Flow);
+    const inside = questionsIn(survey, Flow).filter(
+      (question) => !consent.has(question) && question.QuestionType !== "Timing",
+    );
     const turnsAway = Flow.some(({ Type }) => Type === "EndSurvey") && !inside.some(isAsking);
     const sets = everyStep(Flow).flatMap(({ EmbeddedData }) =>
       EmbeddedData.flatMap(({ Field = "" }) => uses.get(Field) ?? []),

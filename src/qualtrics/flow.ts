@@ -92,11 +92,13 @@ export function followFlow(conversion: Conversion): ListPart {
             ? Math.max(...step.Flow.map((child) => ahead([child])))
             : ahead(step.Flow);
       });
+    const following = later.toReversed().flatMap((steps) => steps());
+    const end = following.findIndex(({ Type }) => Type === "EndSurvey");
     const byAnswer = path.findLast(testsAnswers);
     return {
       behind: count(met) + inBlock.behind,
       own: byAnswer ? count(met.filter(({ around }) => around.path.includes(byAnswer))) : 0,
-      ahead: sumOf(later, (steps) => ahead(steps())) + inBlock.ahead,
+      ahead: ahead(end < 0 ? following : following.slice(0, end)) + inBlock.ahead,
     };
   }
 
@@ -176,7 +178,9 @@ export function followFlow(conversion: Conversion): ListPart {
       });
     }
     const text = "Its logic cannot be carried over, so everyone takes this branch. Write a showIf for it.";
-    const unsettled = inside.length > 0 ? [...around.unsettled, notes.unsettled(about, text)] : around.unsettled;
+    const unsettled = inside.some(({ QuestionID }) => conversion.carried.has(QuestionID))
+      ? [...around.unsettled, notes.unsettled(about, text)]
+      : around.unsettled;
     return follow(
       step.Flow.filter((one) => !isEnd(one)),
       { ...around, unsettled, isUnknown: true },

@@ -1,6 +1,5 @@
 // A study has each item once, whereas Qualtrics repeats a block in each branch, and its users copy a question into each
 // arm. Here those become one again, while each respondent keeps their own order.
-import { groupBy } from "../base/group-by.js";
 import { memoized } from "../base/memoized.js";
 import { isLoop } from "./choices.js";
 import type { Conversion } from "./conversion.js";
@@ -10,7 +9,7 @@ import { likeness, SAME } from "./likeness.js";
 import { nameOf, quoted } from "./notes.js";
 import type { QsfQuestion } from "./survey-file.js";
 import type { Unit } from "./units.js";
-import { all, any, given, keyOf, testsChance, testsOf, type When } from "./when.js";
+import { all, any, given, testsChance, testsOf, type When } from "./when.js";
 
 /** The likeness of a block or a question to itself. */
 const IDENTICAL = 3;
@@ -164,15 +163,17 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
     };
   }
 
+  const areOfOneForm = (earlier: FlowPart, later: FlowPart) =>
+    formOf(earlier) !== undefined && formOf(earlier) === formOf(later);
+  const isSample = (part: FlowPart) => !("units" in part) && part.sample !== undefined;
+  const isOneWith = (earlier: FlowPart, later: FlowPart) =>
+    areOfOneForm(earlier, later) && sharedBy(earlier, later) >= (isSample(later) ? questionsIn(later).size : 1);
+
   const ofParts: Merging<FlowPart> = {
     likeness(earlier, later) {
-      const form = formOf(earlier);
-      if (form === undefined || form !== formOf(later)) return 0;
-      const shared = sharedBy(earlier, later);
-      const isSample = !("units" in later) && later.sample;
-      if (shared > 0 && (!isSample || shared === questionsIn(later).size)) return IDENTICAL;
+      if (!areOfOneForm(earlier, later) || isSample(later)) return 0;
       const [own, others] = [askedIn(later), askedIn(earlier)];
-      if (isSample || own.length === 0 || others.length === 0) return 0;
+      if (own.length === 0 || others.length === 0) return 0;
       const scores = own.map((unit) => Math.max(...others.map((other) => ofUnits.likeness(other, unit))));
       const isAlike = scores.some((score) => score > 0) && !meet(everywhere(earlier), everywhere(later));
       return isAlike ? scores.reduce((sum, score) => sum + score) / (scores.length + 1) : 0;
@@ -190,33 +191,48 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
     mayReorder: (...both) => both.every((part) => testsOf(reachOf(part)).every(({ factor }) => factor)),
   };
 
-  function mergedList(list: ListPart): ListPart {
-    const { list: parts, into } = merged(list.parts, list.shuffle ? { ...ofParts, overlap: () => false } : ofParts);
-    const done = new Map(parts.map((part) => [part, "units" in part ? part : mergedList(part)]));
+  /** Merges a list's parts, first each block with itself and then like ones, as far as `ofLike` lets it. */
+  function arranged(list: ListPart, ofLike: Merging<FlowPart>) {
+    const rules = list.shuffle ? { overlap: () => false } : {};
+    const onlyItself = (earlier: FlowPart, later: FlowPart) => (isOneWith(earlier, later) ? IDENTICAL : 0);
+    const once = merged(list.parts, { ...ofParts, ...rules, likeness: onlyItself });
+    const { list: parts, into: further } = merged(once.list, { ...ofLike, ...rules });
+    const into = (part: FlowPart) => further(once.into(part));
     const order = new Map<string, FlowPart[]>();
-    const agrees = (seen: FlowPart[], usual: FlowPart[]) =>
-      usual.filter((part) => seen.includes(part)).every((part, index) => part === seen[index]);
+    let isTrue = true;
     for (const [condition, levels] of list.shuffle || parts.length === list.parts.length
       ? []
       : lotteries.conditions()) {
       const ways = list.parts
-        .map((part) => ({ part, when: given(reachOf(part), levels) }))
+        .map((part) => ({ part: into(part), when: given(reachOf(part), levels) }))
         .filter(({ when }) => when !== false);
-      const met = (some: typeof ways) => [...new Set(some.map(({ part }) => into(part)))];
-      const isForAll = ways.every(({ when }) => !testsChance(when)) && met(ways).length === ways.length;
-      const own =
-        isForAll && !agrees(met(ways), parts)
-          ? [...met(ways), ...parts.filter((part) => !met(ways).includes(part))]
-          : parts;
-      if (own !== parts)
-        order.set(
-          condition,
-          own.flatMap((part) => done.get(part) ?? []),
+      /** Whether everyone in this condition meets their parts in the order that they did in Qualtrics. */
+      const suits = (sequence: FlowPart[]) => {
+        const places = new Map(sequence.map((part, place) => [part, place]));
+        const placed = ways.map(({ part, when }) => ({ when, place: places.get(part) ?? 0 }));
+        return placed.every((later, index) =>
+          placed.every((earlier, at) => at >= index || earlier.place <= later.place || !meet(earlier.when, later.when)),
         );
-      const branches = groupBy(ways, ({ when }) => keyOf(when));
-      if ([...branches.values()].some((branch) => !agrees(met(branch), own)))
-        notes.changed("The flow", "Its branches show the same blocks in different orders. Here they have one order.");
+      };
+      if (suits(parts)) continue;
+      const own = [...new Set([...ways.map(({ part }) => part), ...parts])];
+      if (suits(own)) order.set(condition, own);
+      else isTrue = false;
     }
+    return { parts, order, isTrue };
+  }
+
+  function mergedList(list: ListPart): ListPart {
+    // Where merging like blocks would change anyone's order, they stay apart.
+    let found = arranged(list, ofParts);
+    if (!found.isTrue) found = arranged(list, { ...ofParts, mayReorder: () => false });
+    if (!found.isTrue) found = arranged(list, { ...ofParts, likeness: () => 0 });
+    if (!found.isTrue)
+      notes.changed("The flow", "Its branches show the same blocks in different orders. Here they have one order.");
+    const done = new Map(found.parts.map((part) => [part, "units" in part ? part : mergedList(part)]));
+    const order = new Map(
+      [...found.order].map(([condition, parts]) => [condition, parts.flatMap((part) => done.get(part) ?? [])]),
+    );
     return { ...list, parts: [...done.values()], ...(order.size > 0 && { order }) };
   }
 

@@ -59,7 +59,7 @@ export class Piping {
     const isOutside = source === "e" && this.conversion.embedded.isUnknown(rest);
     onLoss(
       isOutside
-        ? "It shows embedded data from outside the survey. Convert again with the export, which may hold the values, or fill in its gaps."
+        ? `It shows embedded data from outside the survey${this.conversion.hasValues ? ", whose values cannot be taken from the export. Fill" : ". Convert again with the export, which may hold the values, or fill"} in its gaps.`
         : `Its piped text ${pipe.slice(0, 80)} has no counterpart. Fill in the gap.`,
     );
     return null;

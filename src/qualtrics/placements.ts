@@ -1,5 +1,7 @@
 // Fills in the texts of each unit, and decides which items rest on something that was lost.
 import { BLANK, LABELLED_BLANK } from "../instrument/blanks.js";
+import { namesIn } from "../instrument/draws.js";
+import { textsIn } from "../instrument/shown-page.js";
 import type { Conversion } from "./conversion.js";
 import { fromHtml } from "./markdown.js";
 import { nameOf } from "./notes.js";
@@ -16,6 +18,10 @@ export interface Placement extends Omit<Unit, "versions" | "unsettled"> {
   shuffle: boolean;
   /** Who of those in its section is shown it. */
   when: When;
+  /** Whether it is shown, or worded, differently by chance. */
+  differs: boolean;
+  /** Whether more than one arm gets it. */
+  isForAllArms: boolean;
 }
 
 /** Something that people saw and models will not, such as a picture. Later items may ask about it. */
@@ -111,6 +117,13 @@ export class Placer {
     return {
       ...{ ...layout, question, items, hasRows, shuffle: first.shuffle },
       paragraphs: row ? [...paragraphs.slice(0, -1), [...paragraphs.slice(-1), row].join("\n\n")] : paragraphs,
+      differs:
+        versions.length > 1 ||
+        testsChance(reach) ||
+        textsIn([paragraphs, items])
+          .flatMap(namesIn)
+          .some((name) => conversion.embedded.byChance.has(name)),
+      isForAllArms: versions.length > 1 || !testsChance(reach),
       when: keyOf(own) === keyOf(inSection) || own,
     };
   }
@@ -172,8 +185,9 @@ export class Placer {
     };
     const start = agreeing((index) => index, shortest);
     const end = agreeing((index) => -1 - index, shortest - start);
+    // The last arm's words also stand for those who are not shown it, since no text may be empty.
     const cases = texts.map((text, at) => ({
-      if: whens[at] ?? true,
+      if: at === texts.length - 1 || (whens[at] ?? true),
       text: text.slice(start, text.length - end).join(""),
     }));
     const middle = this.conversion.embedded.placeholder(`${name}_words`, cases);

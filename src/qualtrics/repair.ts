@@ -14,7 +14,7 @@ import type { QsfQuestion } from "./survey-file.js";
 export type Written = { [key: string]: unknown };
 
 const MAX_ROUNDS = 12;
-const LISTS = ["sections", "pages", "groups", "items"];
+export const LISTS = ["sections", "pages", "groups", "items"];
 /** Settings that the study can do without. */
 const DISPENSABLE = new Set([
   "showIf",
@@ -28,7 +28,7 @@ const DISPENSABLE = new Set([
   "analysis",
 ]);
 
-const childrenOf = (part: Written) => LISTS.flatMap((key) => (part[key] as Written[] | undefined) ?? []);
+export const childrenOf = (part: Written) => LISTS.flatMap((key) => (part[key] as Written[] | undefined) ?? []);
 
 /** A part and all the sections, pages, groups and items inside it. */
 export const partsIn = (part: Written): Written[] => [part, ...childrenOf(part).flatMap(partsIn)];
@@ -48,7 +48,7 @@ function valuesAlong(whole: unknown, [key, ...rest]: Path): unknown[] {
 }
 
 /** Removes what has nothing left in it. False if that is `part` itself. */
-function pruned(part: Written, dropped: Set<Written>): boolean {
+export function pruned(part: Written, dropped: Set<Written>): boolean {
   for (const key of LISTS) {
     const kept = (part[key] as Written[] | undefined)?.filter((one) => !dropped.has(one) && pruned(one, dropped));
     if (kept) part[key] = kept.length > 0 ? kept : undefined;

@@ -23,6 +23,9 @@ export class SectionWriter {
   /** The id of each block's section, by the block's id. */
   readonly sectionIds = new Map<string, string>();
   readonly conjoints = new Set<FoundConjoint>();
+  /** The ids of the items that an experiment is likely to be about. */
+  readonly outcomes: string[] = [];
+  private isManipulated = false;
   private readonly names = new IdSet(["introduction"]);
 
   constructor(private readonly conversion: Conversion) {
@@ -74,6 +77,7 @@ export class SectionWriter {
       all([...common, rest]),
       shown.some(({ items }) => items.length > 0),
     );
+    if (!isLoop(block)) this.noteOutcomes(shown);
     const last = shown.at(-1);
     if (!last) return null;
     last.screenOut = any([last.screenOut, part.screenOut]);
@@ -97,6 +101,20 @@ export class SectionWriter {
     });
     const [only, second] = sections;
     return second ? { ...head, sections } : { ...head, ...only, id };
+  }
+
+  /** Takes for outcomes the items that all arms get, from where they first differ to the end of a block that has any. */
+  private noteOutcomes(units: Placement[]) {
+    const before = this.outcomes.length;
+    for (const { items, isForAllArms, differs } of units) {
+      this.isManipulated ||= differs;
+      const measured = items.filter(
+        ({ type = "likert", options }) =>
+          /^(likert|slider|number)$/.test(type) || (type === "choice" && (options as object[]).length > 1),
+      );
+      if (this.isManipulated && isForAllArms) this.outcomes.push(...measured.map(({ id }) => id));
+    }
+    if (this.outcomes.length > before) this.isManipulated = false;
   }
 
   /** A conjoint may run over several blocks, and is written at the first. */

@@ -211,12 +211,12 @@ test.each(["Page Submit", "3"])("an arm's timer tells its level without import i
   expect(await conditions()).toEqual(["b", "a"]);
 });
 
-test("a consent question that only some get tells their level", async () => {
+test("a field that only decides who gets the consent question makes no conditions", async () => {
   const consent = block("Consent", [single("consent", ["I agree"])]);
   const flow = [branch(logic(field("panel", "yes")), consent), block("All", [rated("all")])];
   const { add, conditions } = await start(flow);
   await add(exported(["QIDconsent", "QIDall"], ["1", "1"]));
-  expect(await conditions()).toEqual(["yes"]);
+  expect(await conditions()).toEqual(["all"]);
 });
 
 test("the report names the factor for want of which finishers are set aside", async () => {

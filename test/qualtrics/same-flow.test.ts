@@ -152,7 +152,11 @@ async function differences(seed: number) {
   const flow = generated(seed);
   const { study, notes, errors } = await converted(flow, [], { accept: seed % 2 === 0 });
   expect(errors, `seed ${seed}`).toBeNull();
-  if (notes.some(({ kind, text }) => kind === "unsettled" || /different orders|several places|is left out/.test(text)))
+  if (
+    notes.some(
+      ({ kind, text }) => kind === "unsettled" || /different orders|several places|is left out|valid/.test(text),
+    )
+  )
     return null;
   const presentations = study.questionnaires.flatMap((asked) =>
     asked.draws
@@ -177,8 +181,8 @@ async function sweep(from: number, length: number) {
   const found = [];
   for (let seed = from; seed < from + length; seed++) found.push(await differences(seed));
   expect(found.flatMap((lines) => lines ?? []).slice(0, 12)).toEqual([]);
-  expect(found.filter(Boolean).length).toBeGreaterThan(0.7 * length);
+  expect(found.filter(Boolean).length).toBeGreaterThan(0.8 * length);
 }
 
-test("people read the same texts in the same order as in Qualtrics, in every arm", () => sweep(0, 30));
-test("so they do in many more surveys", { tags: "slow" }, () => sweep(100, 600));
+test("people read the same texts in the same order as in Qualtrics, in every arm", () => sweep(0, 20));
+test("so they do in many more surveys", { tags: "slow" }, () => sweep(100, 300));

@@ -75,7 +75,7 @@ export function qsf(Flow, further = []) {
     { Element: "FL", Payload: { Type: "Root", Flow: bare(Flow) } },
     ...blocks
       .flatMap(({ questions }) => questions.filter((each) => each !== BREAK))
-      .map((Payload) => ({ Element: "SQ", Payload })),
+      .map(({ skip, ...Payload }) => ({ Element: "SQ", Payload })),
     ...further,
   ];
   const SurveyEntry = { SurveyName: "Made-up survey", SurveyLanguage: "EN", SurveyOwnerID: "UR_secret" };

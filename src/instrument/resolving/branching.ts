@@ -61,6 +61,10 @@ export class Branching {
   private readonly pages: { page: Page; written: PageRules; scope: ResolveScope; path: Path }[] = [];
   /** The pages, groups and items that some respondents are not shown, or run out of time for. */
   private readonly conditional = new Set<Gated>();
+  /** The pages, groups and items that nobody in this condition is shown. */
+  private readonly hidden = new Set<Gated | undefined>();
+  /** The items that rules test, each with the rule's position. */
+  private readonly mustPrecede: { id: string; spots: Spot[]; path: Path }[] = [];
   private readonly writtenQuotes = new Map<Quote, { written: DrawDefinition; scope: ResolveScope; path: Path }>();
 
   constructor(
@@ -159,6 +163,9 @@ export class Branching {
         );
       parts.set(page, cut);
     }
+    // An item that nobody here is shown has no answer, wherever it stands.
+    for (const { id, spots, path } of this.mustPrecede)
+      if (!this.hidden.has(this.places.get(id)?.item)) this.earlier(id, spots, path);
     return (page) => parts.get(page) ?? [page];
   }
 
@@ -251,7 +258,7 @@ export class Branching {
       }),
     );
     const live = new Set(isHidden ? [] : itemsBehind(rule));
-    for (const { id, item, at } of tested) if (live.has(item.id)) this.earlier(id, spots, at);
+    for (const { id, item, at } of tested) if (live.has(item.id)) this.mustPrecede.push({ id, spots, path: at });
     return rule;
   }
 
@@ -259,16 +266,13 @@ export class Branching {
   private gate(part: Gated, texts: unknown, written: WrittenRule[], spots: Spot[], path: Path, around: Gated[]) {
     const isHidden = around.some(({ showIf }) => showIf === false);
     const rule = this.rule(written, spots, isHidden);
+    if (isHidden || rule === false) this.hidden.add(part);
     const found = this.quotes.length > 0 ? textsIn(texts) : [];
     const guarded = allOf([rule, ...around.map(({ showIf }) => showIf)]) !== true;
     const needs = this.quotesIn(found).flatMap((quote) => {
       const ids = new Set(quote.item ? [quote.item] : quote.texts.flatMap(({ when }) => itemsBehind(when)));
-      const items = [...ids].flatMap(
-        (id) =>
-          (this.places.has(id) &&
-            (isHidden || rule === false ? this.places.get(id)?.item : this.earlier(id, spots, path))) ||
-          [],
-      );
+      const items = [...ids].flatMap((id) => this.places.get(id)?.item ?? []);
+      if (!this.hidden.has(part)) this.mustPrecede.push(...items.map(({ id }) => ({ id, spots, path })));
       // If the quote has `texts`, `answerRules` has checked that they cover "Don't know" and the like.
       const mayLack = (item: Item) =>
         !item.required || this.conditional.has(item) || (item.nonAnswers !== undefined && quote.texts.length === 0);
