@@ -157,7 +157,9 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
     return {
       blocks: [...new Set([...earlier.blocks, ...later.blocks])],
       places: [...earlier.places, ...later.places],
-      units: units.map((unit) => (again ? { ...unit, unsettled: [...new Set([...unit.unsettled, again])] } : unit)),
+      units: units.map((unit) =>
+        again ? withReach({ ...unit, unsettled: [...new Set([...unit.unsettled, again])] }, reachOfUnit(unit)) : unit,
+      ),
       layout: earlier.layout.shuffled ? earlier.layout : later.layout,
       screenOut: any([earlier.screenOut, later.screenOut]),
     };
