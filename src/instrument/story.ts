@@ -47,6 +47,9 @@ function blocksLeftOut({ blocks, sample }: PageSection) {
   return blocks.length - (sample?.size ?? blocks.length);
 }
 
+/** False for a part that only other conditions are shown. */
+const isPossible = ({ showIf }: Page | ItemGroup) => showIf !== false;
+
 const storiesOf = memoized((asked: Questionnaire) => {
   const stories = new Map<ItemGroup, Trail | null>();
   const read = (sections: PageSection[], before: Trail | null): Trail | null => {
@@ -56,9 +59,9 @@ const storiesOf = memoized((asked: Questionnaire) => {
         let seen = earlierSections;
         for (const block of blocks) {
           if (block.sections) seen = read(block.sections, seen);
-          for (const page of block.sections ? [] : block.pages) {
+          for (const page of block.sections ? [] : block.pages.filter(isPossible)) {
             seen = extended(seen, passageOf(page));
-            for (const group of page.groups) {
+            for (const group of page.groups.filter(isPossible)) {
               stories.set(group, seen);
               seen = extended(seen, leadInOf(group));
             }
@@ -77,7 +80,8 @@ const storiesOf = memoized((asked: Questionnaire) => {
 function certainPassages(section: PageSection): Passage[] {
   const blocks = section.blocks.map(
     ({ sections, pages }) =>
-      sections?.flatMap(certainPassages) ?? pages.flatMap((page) => [passageOf(page), ...page.groups.map(leadInOf)]),
+      sections?.flatMap(certainPassages) ??
+      pages.filter(isPossible).flatMap((page) => [passageOf(page), ...page.groups.filter(isPossible).map(leadInOf)]),
   );
   const leftOut = blocksLeftOut(section);
   if (leftOut === 0) return blocks.flat();

@@ -23,6 +23,11 @@ export interface FlowPosition {
   settings: FieldSetting | null;
 }
 
+/** A value that is just another field's. */
+const COPY = /^\s*\$\{e:\/\/Field\/([^}]+)\}\s*$/;
+/** Each copy of a copy can multiply the cases. */
+const MAX_COPIES = 3;
+
 /** Converts Qualtrics's embedded data (variables set in the survey flow) into placeholders and display rules. */
 export class EmbeddedData {
   /** Placeholders whose text is chosen by rules. Each comes after any placeholder that it uses. */
@@ -42,17 +47,27 @@ export class EmbeddedData {
   }
 
   /** A rule that holds when a field's value `passes`. An unset field is "". Null if a value is not known. */
-  test(field: string, place: FlowPosition, passes: (value: string) => boolean): When | null {
+  test(field: string, place: FlowPosition, passes: (value: string) => boolean, depth = 0): When | null {
     const assumed = this.outside.assumed.get(field);
     if (assumed !== undefined) return passes(assumed);
     const cases = this.casesOf(field, place);
-    if (this.isUnknown(field) || cases.some(({ setting }) => setting.isUnknown || setting.value.match(PIPE)))
-      return null;
-    return cases.reduceRight<When>(
-      (otherwise, { when, setting }) =>
-        this.lotteries.simplify(passes(setting.value) ? any([when, otherwise]) : all([not(when), otherwise])),
-      passes(""),
-    );
+    if (this.isUnknown(field)) return null;
+    let rule: When = passes("");
+    for (const { when, setting } of cases.toReversed()) {
+      const { value, path, earlier, isUnknown } = setting;
+      const [, copied] = COPY.exec(value) ?? [];
+      const own =
+        copied && depth < MAX_COPIES
+          ? this.test(copied, { path, settings: earlier }, passes, depth + 1)
+          : value.match(PIPE)
+            ? null
+            : passes(value);
+      if (isUnknown || own === null) return null;
+      rule = this.lotteries.simplify(
+        own === true ? any([when, rule]) : any([all([when, own]), all([not(when), rule])]),
+      );
+    }
+    return rule;
   }
 
   /** The field's value, or a placeholder for it. Null if it is not known. */

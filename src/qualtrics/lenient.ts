@@ -21,7 +21,7 @@ const HARMLESS = new Set(
     "InputWidth InputHeight TextEntrySize TextEntryLength TextPosition LabelPosition CenterLabels ChoiceColumnWidth",
     "ChoiceColumnWidthPixels RepeatHeaders WhiteSpace MobileFirst Stack StackItemsInGroups NumColumns ColumnOrder Align",
     "Theme Transpose ShowValue VariableCount NextButton PreviousButton ShowTimer CountDirection Seconds Selection",
-    "AllowFreeResponse ValidDateType ValidPhoneType ValidZipType ConsistentScaleReversal",
+    "AllowFreeResponse ValidDateType ValidPhoneType ValidZipType ConsistentScaleReversal ChoiceTextPosition GraphicSize",
   ].flatMap((line) => line.split(" ")),
 );
 
