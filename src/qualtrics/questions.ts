@@ -1,5 +1,6 @@
 import { IdSet } from "../base/words/names.js";
 import { type ChoiceList, entriesOf, type ListedChoice } from "./choices.js";
+import { coloursIn } from "./colours.js";
 import type { ItemFormat } from "./formats.js";
 import * as formats from "./formats.js";
 import { unreadIn } from "./lenient.js";
@@ -261,6 +262,9 @@ export class QuestionConverter {
       yield unsettled("It came with an answer filled in; here it starts empty.");
     if (question.DynamicChoices.Locator || question.DynamicAnswers.Locator)
       yield unsettled("It takes further choices from elsewhere. Write them out.");
+    const colours = coloursIn([question.QuestionText ?? "", ...entries.map(({ Display = "" }) => Display)]);
+    if (colours === "meant") yield unsettled("Its colours are lost, and its words may refer to them. Reword it.");
+    if (colours === "decoration") changed("Its colours are left out.");
     const unread = unreadIn(question, "Language", "DefaultChoices");
     if (unread.length > 0)
       yield unsettled(`Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`);

@@ -3,6 +3,7 @@ import { seededRandom } from "../../src/base/random.js";
 import { exposureOf, nextPage, pagesShown } from "../../src/instrument/flow.js";
 import { decodeDetails, drawPresentation, encodeDetails } from "../../src/instrument/presentation.js";
 import { itemsOf } from "../../src/instrument/questionnaire.js";
+import { storyOf } from "../../src/instrument/story.js";
 import { choice, options, page, rating, studyOf } from "./instruments.js";
 
 const draw = (study, seed = 0, condition = 0) => drawPresentation(study.questionnaires[condition], seededRandom(seed));
@@ -319,4 +320,25 @@ test("a rule, a shuffle, a draw, a non-answer and Markdown each make another ins
     study({}, { markdown: true }),
   ]);
   expect(new Set(studies.map(({ version }) => version)).size).toBe(studies.length);
+});
+
+describe("a part that only another condition is shown", () => {
+  const forRobots = { factor: "agent", oneOf: ["robot"] };
+  const design = { factors: [factors[0]] };
+
+  test("may stand after a rule that tests it, unless someone gets both", async () => {
+    const pages = (agent) => [
+      page("first", [rating("early", { showIf: { all: [{ factor: "agent", oneOf: [agent] }, { not: ifOwns }] } })]),
+      page("second", [owns], { showIf: forRobots }),
+    ];
+    expect(journey(await studyOf(pages("nurse"), design)).items).toEqual(["early"]);
+    await expect(async () => studyOf(pages("robot"), design)).rejects.toThrow("owns has not been answered by then");
+  });
+
+  test("is no stimulus of later items", async () => {
+    const pages = [page("story", [], { text: "A robot came.", showIf: forRobots }), page("after", [rating("trust")])];
+    const { questionnaires } = await studyOf(pages, design);
+    const stories = questionnaires.map((asked) => storyOf(asked, asked.items.get("trust").group));
+    expect(stories.map((story) => story.map(({ text }) => text))).toEqual([[], ["A robot came."]]);
+  });
 });

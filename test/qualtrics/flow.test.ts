@@ -208,3 +208,55 @@ test("logic and piped text without a counterpart unsettle their items", async ()
     undefined,
   ]);
 });
+
+test("logic follows a field that copies another", async () => {
+  const { ids } = await converted([
+    randomiser(1, [set({ first: "bike" }), set({ first: "baby" })]),
+    set({ current: pipe("e://Field/first") }),
+    block("Story", [
+      single("all", ["Yes", "No"]),
+      single("cycling", ["Often", "Seldom"], { DisplayLogic: logic(field("current", "bike")) }),
+    ]),
+  ]);
+  expect([ids({}, "bike"), ids({}, "baby")]).toEqual([["all", "cycling"], ["all"]]);
+});
+
+test("a random number in a field is drawn, and chooses the arm", async () => {
+  const { study, ids } = await converted([
+    set({ lot: pipe("rand://int/1:100") }),
+    block("All", [single("all", ["Yes", "No"])]),
+    branch(logic(field("lot", "25", "LessThanOrEqual")), block("Few", [single("few", ["Up", "Down"])])),
+  ]);
+  const [{ values }] = study.questionnaires[0].draws;
+  expect(values.map(({ weight }) => weight)).toEqual([1, 3]);
+  expect(new Set(Array.from({ length: 30 }, (_, seed) => ids({}, undefined, seed).join()))).toEqual(
+    new Set(["all", "all,few"]),
+  );
+});
+
+test("an ending midway is the researcher's decision", async () => {
+  const some = (name) =>
+    block(
+      name,
+      [1, 2, 3].map((index) => single(name + index, ["Yes", "No"])),
+    );
+  const flow = [some("a"), branch(logic(chose("a3", 2)), { ...END, FlowID: "FL_5" }), some("b")];
+  const screensOut = ({ pages }) => pages({ a3: "2" }).some(({ screenOutIf }) => screenOutIf);
+  const open = await converted(flow);
+  expect(open.decisions.map(({ id, answer }) => [id, answer])).toEqual([["ending-FL_5", null]]);
+  const finished = await converted(flow, [], { decided: { "ending-FL_5": "finished" } });
+  expect([screensOut(open), screensOut(finished)]).toEqual([true, false]);
+  expect(finished.ids({ a3: "2" })).toEqual(["a1", "a2", "a3"]);
+});
+
+test("a rule that check would refuse is taken out, and unsettles only its own question", async () => {
+  const { item, errors } = await converted([
+    randomiser(2, [
+      block("One", [single("one", ["Yes", "No"])]),
+      block("Two", [single("two", ["Up", "Down"], { DisplayLogic: logic(chose("one", 1)) })]),
+    ]),
+  ]);
+  expect(errors).toBeNull();
+  expect(item("two").unsettled).toContain("shuffled");
+  expect(item("one").unsettled).toBeFalsy();
+});
