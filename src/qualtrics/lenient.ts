@@ -35,7 +35,12 @@ function isOff(value: unknown): boolean {
 /** Qualtrics writes the file with PHP, which turns an object that is empty, or has keys 0, 1, 2…, into an array. */
 export const asObject = (value: unknown) => (Array.isArray(value) ? { ...value } : OFF.has(value) ? {} : value);
 
-export const text = z.union([z.string().max(MAX_TEXT), z.number(), z.boolean()]).transform(String);
+/** Pasted text can hold control characters, which a browser does not show and a study file may not hold. */
+const CONTROL = /[^\P{Cc}\s]/gu;
+
+export const text = z
+  .union([z.string().max(MAX_TEXT), z.number(), z.boolean()])
+  .transform((value) => String(value).replace(CONTROL, "").toWellFormed());
 
 export const setting = z.preprocess(
   (value) => (value === 0 || (value && !(typeof value === "object" && isOff(value))) ? value : undefined),

@@ -90,3 +90,11 @@ test("rows that are carried forward are shown for the choices that were ticked",
   expect(ids({ pets_1: "0", pets_2: "1" })).toEqual(["pets", "like_x2"]);
   expect(ids({ pets_1: "1", pets_2: "1" })).toEqual(["pets", "like_x1", "like_x2"]);
 });
+
+test("control characters in a text are dropped, also where a decision quotes it", async () => {
+  const { study, item } = await alone(
+    single("consent", ["I agree", "I do not agree"], { QuestionText: "Go\0 on?" }),
+    single("odd", ["Up", "Down"], { QuestionText: "Wh\0y?" }),
+  );
+  expect([study.definition.consent, item("odd").text]).toEqual(["Go on?", "Why?"]);
+});
