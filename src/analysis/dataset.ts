@@ -2,6 +2,7 @@ import type { Origin } from "../base/origin.js";
 import type { Answers, Value } from "../instrument/variable.js";
 import type { Codebook } from "../study/codebook.js";
 import type { WordChange } from "../study/differences.js";
+import type { Unstored } from "../study/set-aside.js";
 import type { History } from "../study/standing.js";
 import type { Study } from "../study/study.js";
 import type { AuditMatch, ByText, CodedSubsample, CodedTexts } from "./coded-texts.js";
@@ -187,6 +188,8 @@ export interface Dataset {
   setups: Setup[];
   /** The first and last day (UTC) on which participants finished the survey here. */
   surveyed?: [string, string];
+  /** How many people's rows of the imported files were not stored, by the reason. */
+  setAside?: Partial<Record<Unstored, number>>;
   /** For each model that answered or coded, by `Setup.requested`. */
   spending?: Spending[];
   /** The items for which participants' explanations are stored, even if the study no longer asks for them. */

@@ -13,6 +13,7 @@ import { readDecisions } from "./decisions.js";
 import { readExplanations } from "./explanations.js";
 import { readImportedModels } from "./imported-models.js";
 import { readPeople } from "./participants.js";
+import { readSetAside } from "./set-aside.js";
 import { readSetups } from "./setups.js";
 import { readSimilarities } from "./similarities.js";
 import { storedSamples } from "./stored-samples.js";
@@ -70,7 +71,13 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
     const dates =
       origin !== "simulated" && (await surveyDates(db, { study: study.id, version: study.versions, origin }));
     const surveyed = dates && ([dates[0].slice(0, 10), dates[1].slice(0, 10)] satisfies Dataset["surveyed"]);
-    return { ...dataset, ...(corrections && { corrections }), ...(surveyed && { surveyed }) };
+    const setAside = await readSetAside(db, dataset);
+    return {
+      ...dataset,
+      ...(corrections && { corrections }),
+      ...(surveyed && { surveyed }),
+      ...(setAside && { setAside }),
+    };
   }
 
   const all = await answersOf(chosen, realOnly);

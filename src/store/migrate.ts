@@ -25,6 +25,7 @@ import { jobBudgets } from "./migrations/022-job-budgets.js";
 import { unfinishedImports } from "./migrations/023-unfinished-imports.js";
 import { ownTemperature } from "./migrations/024-own-temperature.js";
 import { subsampleStrata } from "./migrations/025-subsample-strata.js";
+import { setAsideRows } from "./migrations/026-set-aside-rows.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -54,6 +55,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "023-unfinished-imports": unfinishedImports,
   "024-own-temperature": ownTemperature,
   "025-subsample-strata": subsampleStrata,
+  "026-set-aside-rows": setAsideRows,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

@@ -1,7 +1,6 @@
 import { groupBy } from "../../base/group-by.js";
 import { isMarginStated, knownMargin, SHARE_MARGIN } from "../compare/margins.js";
 import { showsEffect } from "../compare/rows.js";
-import { count } from "../prose/numbers.js";
 import { outcomeName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import { setupKey, setupNamer } from "../prose/setup-names.js";
@@ -94,7 +93,7 @@ export function effectsMethods(results: Results): string | false {
         `Effects were adjusted for ${listOf(covariates.split(", ").map((id) => variablePhrase(study, id)))} by least squares, with heteroscedasticity-consistent (HC2) standard errors${isWithin ? ", or clustered ones for contrasts within respondents" : ""}.`,
       hasFTests && "The F tests of the experimental factors used Type III sums of squares (factorial_anova.csv).",
       contrasts > 1 &&
-        `The p values printed are not corrected for multiple tests; Holm's correction over each sample's ${count(contrasts)} contrasts is reported separately.`,
+        "The p values printed are not corrected for multiple tests; Holm's correction over the contrasts that could be tested in each sample is reported separately.",
       rows.some(({ gap }) => gap !== null) && marginSentence(results),
     )
   );

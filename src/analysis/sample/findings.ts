@@ -2,6 +2,7 @@ import { counted } from "../../base/words/counted.js";
 import { percent } from "../../base/words/percent.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { sum } from "../../stats/moments.js";
+import { UNSTORED, UNSTORED_KINDS } from "../../study/set-aside.js";
 import type { Finding } from "../analysis.js";
 import { ALPHA } from "../analysis.js";
 import { includedParticipants } from "../dataset.js";
@@ -85,10 +86,16 @@ function peopleParagraph(results: Results): string {
       : `: ${listOf(study.conditions.map(({ label }, place) => `${count(sizes[place] ?? 0)} in the ${inSentence(label)} condition`))}`;
   const noun = `${origin === "real" ? "" : `${origin} `}participant`;
   const where = sizes.length > 1 && analysed > 0 ? byCondition : "";
+  const setAside = UNSTORED_KINDS.flatMap((kind) => {
+    const people = results.dataset.setAside?.[kind];
+    return people ? `${count(people)} who ${UNSTORED[kind][people > 1 ? 1 : 0]}` : [];
+  });
+  const isRest = setAside.length > 0;
   return paragraph(
+    isRest && `Some imported responses were set aside: ${listOf(setAside)}.`,
     began === analysed
-      ? `The analysis included ${analysed > 2 ? "all " : ""}${counted(analysed, noun)}${where}.`
-      : `Of ${counted(began, noun)} who began, ${lossClauses(results)}. That left ${count(analysed)} for the analysis${where}.`,
+      ? `The analysis included ${isRest ? "the remaining " : analysed > 2 ? "all " : ""}${counted(analysed, noun)}${where}.`
+      : `Of ${isRest ? `the remaining ${counted(began, noun)}` : `${counted(began, noun)} who began`}, ${lossClauses(results)}. That left ${count(analysed)} for the analysis${where}.`,
     unequalLoss(results, "attrition_test")?.sentence,
     unequalLoss(results, "exclusion_test")?.sentence,
     ...demographicSentences(results),

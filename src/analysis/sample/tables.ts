@@ -114,7 +114,7 @@ export const STAGES = {
 } satisfies Record<string, (person: Participant) => boolean>;
 export type Stage = keyof typeof STAGES;
 
-function flowTable({ dataset: { participants: visits, origin } }: Samples) {
+function flowTable({ dataset: { participants: visits, origin, setAside } }: Samples) {
   const participants = countedVisits(visits);
   return tabulate(
     {
@@ -135,11 +135,15 @@ function flowTable({ dataset: { participants: visits, origin } }: Samples) {
           `Each person counts once. Left out: ${counted(visits.length - participants.length, "further visit")} made with a participant's panel ID.`,
         );
       if (participants.length === 0) return [];
-      return Object.entries(STAGES).map(([stage, reached]) => ({
-        stage,
-        n: participants.filter(reached).length,
-        origin,
-      }));
+      if (setAside) note("Set aside = rows of an imported file that were not stored, and count in no other stage.");
+      return [
+        ...Object.entries(STAGES).map(([stage, reached]) => ({
+          stage,
+          n: participants.filter(reached).length,
+          origin,
+        })),
+        ...Object.entries(setAside ?? {}).map(([kind, n]) => ({ stage: `set_aside_${kind}`, n, origin })),
+      ];
     },
   );
 }

@@ -176,7 +176,8 @@ export async function importFile(store: Store | undefined, request: ImportReques
       if (!store || dryRun) return { outcome: "previewed", draft, report };
       if (checked.rows.length === 0) return { outcome: "imported", draft, report };
       const name = basename(file.name).replace(/\p{Cc}/gu, " ");
-      const number = await writeImport(store, study, { ...checked, file: name, model: model ?? null });
+      const set_aside = model ? null : JSON.stringify(Object.fromEntries(read.unstored));
+      const number = await writeImport(store, study, { ...checked, file: name, model: model ?? null, set_aside });
       if (number !== null) return { outcome: "imported", draft, number, report };
     }
   } catch (error) {

@@ -16,6 +16,7 @@ import { decisionSchema } from "../../analysis/protocol/decision.js";
 import { ORIGINS } from "../../base/origin.js";
 import { recordOf } from "../../base/record.js";
 import { codebookSchema } from "../../study/schema/codebook.js";
+import { UNSTORED_KINDS } from "../../study/set-aside.js";
 import { ENDINGS, UNCOUNTED } from "../../study/standing.js";
 
 type AllFields<Type> = Record<keyof Type, z.ZodType>;
@@ -126,6 +127,7 @@ const about = z.object({
   origin,
   explained: texts.optional(),
   surveyed: z.tuple([z.iso.date(), z.iso.date()]).optional(),
+  setAside: z.partialRecord(z.enum(UNSTORED_KINDS), whole).optional(),
   spending: z.array(z.object({ model: text, replies: whole, usd: z.number(), unknownCosts: whole })).optional(),
   corrections: z
     .object({

@@ -23,6 +23,8 @@ export type ImportTables = {
     finishing: "show" | "undo" | null;
     /** While `finishing` is set: the temporary study id of the participants not yet made visible. */
     staged_as: string | null;
+    /** JSON: why each person's row that was not stored was set aside, by a digest of its id. Null in older imports. */
+    set_aside: string | null;
   };
   /** Each imported participant's import, and their survey weight from its file. */
   imported: { participant: number; import: number; weight: number | null };

@@ -1,4 +1,4 @@
-import type { CompiledQuery } from "kysely";
+import { type CompiledQuery, sql } from "kysely";
 import type { Origin } from "../../base/origin.js";
 import type { Value } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
@@ -165,4 +165,24 @@ export function modelRowWriter(study: Study, twins: ReadonlyMap<string, number>)
       .where("twin_of", "in", gone.where("status", "=", "withdrawn"))
       .execute();
   };
+}
+
+/** The `set_aside` of each import that brought someone into this sample, oldest first. */
+export async function setAsideIn(db: Db, sample: { study: string; version: readonly string[]; origin: Origin }) {
+  const members = withImports(db)
+    .selectFrom("imported")
+    .innerJoin("participants", "participants.number", "imported.participant")
+    .select("imported.import")
+    .where("participants.version", "in", sample.version)
+    .where("participants.origin", "=", sample.origin)
+    .whereRef("imported.import", "=", sql.ref<number>("imports.number"));
+  const rows = await withImports(db)
+    .selectFrom("imports")
+    .select("set_aside")
+    .where("study", "=", sample.study)
+    .where("undone_at", "is", null)
+    .where(({ exists }) => exists(members))
+    .orderBy("number")
+    .execute();
+  return rows.map(({ set_aside }) => set_aside ?? "{}");
 }

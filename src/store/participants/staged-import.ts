@@ -23,6 +23,7 @@ export async function importsMark(db: Db, study: string) {
 interface NewImport {
   file: string;
   model: string | null;
+  set_aside: string | null;
   rows: ImportedParticipant[];
   writeBatch(db: Db, hidden: HiddenImport, batch: ImportedParticipant[]): Promise<void>;
   /** A fingerprint of the study's imports (`importsMark`) at the time when the rows were validated. */

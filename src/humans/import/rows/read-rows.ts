@@ -3,6 +3,7 @@ import { decodeAnswer } from "../../../instrument/answer.js";
 import { encodeDetails } from "../../../instrument/presentation.js";
 import { questionnaire } from "../../../instrument/questionnaire.js";
 import type { ImportedParticipant } from "../../../store/participants/imports.js";
+import { UNSTORED } from "../../../study/set-aside.js";
 import type { Study } from "../../../study/study.js";
 import type { SheetRow } from "../../../tables/sheet.js";
 import { presentationOf } from "../../presentation.js";
@@ -15,7 +16,7 @@ import { readProfileTables } from "../profile-tables.js";
 import type { RowsAtStake } from "../undecided.js";
 import { isGiven, itemReader, type ReadColumn, takeCell } from "./answers.js";
 import { type FlowCheck, flowChecker } from "./row-flow.js";
-import { idReader } from "./row-id.js";
+import { givenId, idReader, rowKey } from "./row-id.js";
 import { designReader, type RowDesign } from "./row-levels.js";
 import { NO_ORDERS, orderReader } from "./row-orders.js";
 import { statusReader } from "./row-status.js";
@@ -52,6 +53,8 @@ export interface ReadParticipant
 export interface ReadRows {
   participants: ReadParticipant[];
   setAside: SetAside;
+  /** Why each person's row was set aside, by its `rowKey`. */
+  unstored: Map<string, string>;
   columns: ReadColumn[];
   /** How many ids were replaced by a hash because they could identify someone. */
   maskedIds: number;
@@ -66,6 +69,7 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     participants: [],
     setAside: { ...none, totals: plan.layout.totals },
     columns: plan.fields.flatMap((field) => field.sources.map((source) => ({ ...source, field, cells: new Map() }))),
+    unstored: new Map(),
     maskedIds: 0,
     unassigned: [],
     atStake: { rows: [], screensOut: false },
@@ -128,6 +132,11 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     const result = readRow(row);
     if (typeof result === "string") read.setAside[result]++;
     else read.participants.push(result);
+    if (typeof result === "string" && result in UNSTORED) {
+      // Rows without an id are told apart by their place and their cells.
+      const id = givenId(study, plan, row)?.id ?? JSON.stringify([row.number, row.cells]);
+      read.unstored.set(rowKey(id), result);
+    }
     const isAnalysed = typeof result !== "string" && result.status === "complete" && result.included !== false;
     if (isAnalysed || result === "declined") read.atStake.rows.push(row);
   }

@@ -26,6 +26,17 @@ export function rowNumberIn(id: string): number | undefined {
 /** Whether the importer made this id from a row number or a time. Such ids can change if the file is edited. */
 export const isGeneratedId = (id: string) => ROW_ID.test(id) || TIME_ID.test(id);
 
+/** Tells a row that is set aside again in a later file, without keeping its id. */
+export const rowKey = (id: string) => digest(id).slice(0, 12);
+
+/** The id that a row itself gives, if any. */
+export function givenId(study: Study, { id, layout, map }: ImportPlan, row: SheetRow) {
+  const given = id ? unguarded(row.cells[id.index] ?? "", layout).trim() : "";
+  if (!id || given === "" || given === "NA") return null;
+  const masked = id.personal || looksIdentifying(given) || isIP(given) > 0;
+  return { given, masked, id: (map.idPrefix ?? "") + (masked ? maskedId(study.id, given) : given) };
+}
+
 /** In the reader's result, `masked` means that an identifying id was replaced by its hash. */
 export function idReader(study: Study, plan: ImportPlan, fileDigest: string, errors: ImportErrors) {
   const { layout, map } = plan;
@@ -34,12 +45,11 @@ export function idReader(study: Study, plan: ImportPlan, fileDigest: string, err
   const perSecond = new Map<string, number>();
 
   return (row: SheetRow): { id: string; masked: boolean } => {
-    const given = plan.id ? unguarded(row.cells[plan.id.index] ?? "", layout).trim() : "";
-    if (plan.id && given !== "" && given !== "NA") {
-      if (given.length > MAX_ID_LENGTH) errors.inCell(row, plan.id, `is over ${MAX_ID_LENGTH} characters`);
-      if (SUMMARY.test(given)) errors.inCell(row, plan.id, "names a summary and no participant. Delete the row");
-      const masked = plan.id.personal || looksIdentifying(given) || isIP(given) > 0;
-      return { id: prefix + (masked ? maskedId(study.id, given) : given), masked };
+    const own = givenId(study, plan, row);
+    if (plan.id && own) {
+      if (own.given.length > MAX_ID_LENGTH) errors.inCell(row, plan.id, `is over ${MAX_ID_LENGTH} characters`);
+      if (SUMMARY.test(own.given)) errors.inCell(row, plan.id, "names a summary and no participant. Delete the row");
+      return own;
     }
     const time = row.cells[0]?.trim() ?? "";
     if (!timed || !TO_THE_SECOND.test(time)) return { id: rowId(fileDigest, row.number), masked: false };
