@@ -41,12 +41,12 @@ const MOST_CHOICES = 3;
 /** The length from which a text may be an information sheet. */
 const SHEET_LENGTH = 400;
 /** How much of a question's end is taken for the question itself. */
-const CLOSING_LENGTH = 150;
+export const CLOSING_LENGTH = 150;
 
 const CONSENTING = /consent|consens|einwillig|einverst|toestemming|samtyck|samtykke|zgod[aęy]|同意|동의|соглас/i;
 const TAKING_PART = /particip|partecip|take part|teil(zu)?n[ea]hm|nehme.{0,20}teil|deelnem|deltag/i;
 const AGREEING = /^(yes\W+)?I (do )?(not |don['’]t )?(agree|accept)\b.{0,80}$/i;
-const DECLINING = /^(no|non|nein|nee|nej|não)\b|\b(not|don['’]t|disagree|decline|nicht|pas|niet)\b|不|ない|않/i;
+export const DECLINING = /^(no|non|nein|nee|nej|não)\b|\b(not|don['’]t|disagree|decline|nicht|pas|niet)\b|不|ない|않/i;
 /** What information sheets speak of. A story about consent has one of these at most. */
 const SHEET_TOPICS = [
   CONSENTING,
@@ -55,6 +55,13 @@ const SHEET_TOPICS = [
   /\bIRB\b|review board|eth?i[ck]s?[ -]?(comm|komm|board)/i,
   /confiden[tc]ial|vertraulich|anon[yi]m/i,
 ];
+
+export const consentOptions = (entries: ListedChoice[]) => ({
+  ...Object.fromEntries(
+    entries.map(({ key, plain }) => [key, `Yes: analyse only those who chose “${plain.slice(0, 60)}”`]),
+  ),
+  no: "No: it is a question like any other",
+});
 
 /** Answers logic for someone who has chosen `key` in `question`, and nothing else. */
 export function havingChosen(question: string, keys: string[]): LogicLookup {
@@ -120,12 +127,7 @@ export function findConsent(survey: QsfSurvey, decisions: Decisions): ConsentQue
     const decided = decisions.ask<string>({
       id: `consent-${question.QuestionID}`,
       question: `Does ${nameOf(question)}, ${quoted(question.QuestionText)}, ask for consent? The survey goes on after any answer.`,
-      options: {
-        ...Object.fromEntries(
-          entries.map(({ key, plain }) => [key, `Yes: analyse only those who chose “${plain.slice(0, 60)}”`]),
-        ),
-        no: "No: it is a question like any other",
-      },
+      options: consentOptions(entries),
       proposal: isNamed && likely ? likely.key : "no",
       holdsImport: { column: question.QuestionID },
     });

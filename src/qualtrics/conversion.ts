@@ -8,6 +8,7 @@ import { type ConsentQuestions, findConsent, whyLeftOut } from "./consent.js";
 import { type Answers, Decisions } from "./decisions.js";
 import { EmbeddedData, type FlowPosition } from "./embedded-data.js";
 import { fieldUses } from "./field-uses.js";
+import { findLaterConsent } from "./later-consent.js";
 import { type LogicLookup, ruleOf } from "./logic.js";
 import { LOOP_NUMBER } from "./loops.js";
 import { ConversionNotes } from "./notes.js";
@@ -54,6 +55,7 @@ export class Conversion {
   readonly piping: Piping;
   readonly converter: QuestionConverter;
   readonly consent: ConsentQuestions;
+  readonly laterConsent: ReturnType<typeof findLaterConsent>;
   /** By the Qualtrics id of each question that they replace. */
   readonly conjoints = new Map<string, FoundConjoint>();
   /** The converted questions and texts, by Qualtrics id. */
@@ -77,6 +79,12 @@ export class Conversion {
     this.hasValues = values !== null;
     this.decisions = new Decisions(input);
     this.consent = findConsent(survey, this.decisions);
+    this.laterConsent = findLaterConsent(survey, this.consent, this.decisions);
+    for (const [question] of this.laterConsent)
+      notes.changed(
+        question,
+        "An import sets aside those who refuse. If you give this study to new people, erase those who refuse yourself.",
+      );
     writeOutCarriedChoices(survey);
     const uses = fieldUses(survey, this.consent.questions);
     for (const found of findConjoints(survey, values, (field) => isOutside(uses.get(field)), names))

@@ -67,6 +67,9 @@ export function convertSurvey(
   restateRules(study, writer.placer, conversion);
   const arms = armsAmong(drawn, study);
   const written = new Set(itemsIn(study).map(({ id }) => id));
+  // Everyone who is analysed has passed the screeners, so their answers hardly vary.
+  for (const { screenOutIf = false } of partsIn(study))
+    for (const { item } of testsOf(screenOutIf as When)) written.delete(item);
   const outcomes = writer.outcomes.filter((id) => written.has(id));
   const primary = factors.length + arms.length > 0 && writer.conjoints.size === 0 ? unlessEmpty(outcomes) : undefined;
   if (primary || arms.length > 0) study.analysis = { primary, effects: unlessEmpty(arms) && { draws: arms } };
@@ -205,6 +208,7 @@ function accountFor(
         `It holds ${[...(plain ? [quoted(survey.options[part], 200)] : []), ...lost].join(" and ")}.`,
       );
   }
+  notes.changed("The title", "It heads every page here. Change it if it gives your hypothesis away.");
   if (survey.options.BackButton) notes.changed("The back button", "People cannot go back here.");
 
   const live = questions.filter(isAsking);

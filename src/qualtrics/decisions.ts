@@ -50,6 +50,10 @@ export class Decisions {
     return applied as Option;
   }
 
+  has(id: string): boolean {
+    return this.byId.has(id);
+  }
+
   /** Those about who is analysed come first. */
   get all(): Decision[] {
     return [...this.byId.values()].sort((first, second) => Number(!first.holdsImport) - Number(!second.holdsImport));

@@ -18,6 +18,8 @@ export interface ItemFormat {
   further?: [suffix: string, column: string][];
   /** What a typed answer must look like. */
   test?: Omit<RuleDefinition, "item">;
+  /** Whether the answer would identify a person. */
+  isContact?: boolean;
 }
 
 const MAX_TEXT_LENGTH = 10_000;
@@ -79,7 +81,7 @@ export function bipolar(format: ItemFormat, { label }: ListedChoice, { step, poi
     "scale" in format.settings
       ? { ends }
       : { labels: [ends[0], ...rising.slice(1, -1).map(({ label }) => label), ends[1]] };
-  return { ...format, settings: { ...format.settings, text: `${left} or ${right}?`, ...words } };
+  return { ...format, settings: { ...format.settings, text: `${left} – ${right}`, ...words } };
 }
 
 export function options({ Validation }: QsfQuestion, { entries, shuffle }: ChoiceList, several: boolean): ItemFormat {
@@ -131,7 +133,11 @@ export function typed({ Validation: { Settings } }: QsfQuestion, row?: ListedCho
   );
   const minLength = (/^(MinChar|CharRange)$/.test(Type) && Math.min(numberOf(MinChars) ?? 0, maxLength)) || undefined;
   const matches = CONTENT_PATTERNS.get(content);
-  return { ...withoutChoices({ type: "text", minLength, maxLength }), ...(matches && { test: { matches } }) };
+  return {
+    ...withoutChoices({ type: "text", minLength, maxLength }),
+    ...(matches && { test: { matches } }),
+    isContact: /Email|Phone/.test(content),
+  };
 }
 
 export function slider(question: QsfQuestion, { key }: Pick<ListedChoice, "key">): ItemFormat {
@@ -143,8 +149,8 @@ export function slider(question: QsfQuestion, { key }: Pick<ListedChoice, "key">
   const decimals = isStars && set.StarType !== "discrete" ? 1 : Math.min(numberOf(set.NumDecimals) ?? 0, 6);
   const isWhole = (step: number) => Math.abs((max - min) / step - Math.round((max - min) / step)) < 1e-9;
   const fine = [decimals, 1, 2, 6].map((places) => Number(`1e-${places}`)).find(isWhole) ?? 1;
-  const snapped = lines && Number(((max - min) / lines).toFixed(decimals));
-  const step = snapped && isWhole(snapped) && Math.round((max - min) / snapped) === lines ? snapped : fine;
+  const snapped = isStars && set.StarType === "half" ? 0.5 : lines && Number(((max - min) / lines).toFixed(decimals));
+  const step = snapped && isWhole(snapped) && (isStars || Math.round((max - min) / snapped) === lines) ? snapped : fine;
 
   const share = set.CustomStart ? numberOf(set.SliderStartPositions.get(key)) : undefined;
   const given =

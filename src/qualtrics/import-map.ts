@@ -26,7 +26,7 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
       const question = carried.get(id);
       const rows = (question?.rows ?? [])
         .map((row) => ({ ...row, id: sharedAs.get(row.item.id) ?? row.item.id }))
-        .filter((row) => written.has(round + row.id));
+        .filter((row) => written.has(round + row.id) && !row.isContact);
       return question && rows.length > 0 ? { ...question, id, tag, rows, source } : [];
     });
     if (blockOrder(block).places.some(({ fixed }) => !fixed) && !round)
@@ -62,7 +62,7 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
           ]
         : [];
     });
-  const consent = [...conversion.consent.agreeing].map(
+  const consent = [...conversion.consent.agreeing, ...conversion.laterConsent].map(
     ([{ QuestionID }, entries]) => [QuestionID, entries.flatMap(({ code, exported }) => [code, exported])] as const,
   );
   const shuffled = orders.flatMap(([column, parts]) =>
@@ -94,6 +94,10 @@ export function importMap(conversion: Conversion, writer: SectionWriter, written
     ...[...consent, ...shuffled].map(([id]) => id),
     ...tables.arms.flatMap(([, byLevel]) => Object.values(byLevel).flat()),
     ...undecided.flatMap(({ column }) => column ?? []),
+    // Without an entry, such a column would be found under its item's id.
+    ...[...carried.values()].flatMap(({ rows }) =>
+      rows.flatMap((row) => (row.isContact ? Object.values(row.columns) : [])),
+    ),
   ];
   return {
     importIds: true,

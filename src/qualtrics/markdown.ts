@@ -133,7 +133,7 @@ export function fromHtml(html = "", { withPictures = false } = {}): MarkdownText
     const added = EMPHASES.filter((each) => each.tags.test(tag) || each.style.test(style))
       .map(({ mark }) => mark)
       .filter((mark) => !marks.includes(mark));
-    const text = stressed(inside(node, [...marks, ...added], depth), added.join("")) + addressOf(node);
+    const text = stressed(inside(node, [...marks, ...added], depth), added.join("")) + addressOf(node) + hintOf(node);
     return BLOCKS.has(tag) ? BREAK + text + BREAK : text;
   }
 
@@ -220,4 +220,10 @@ function addressOf(node: Node): string {
   const address = node.localName === "a" ? (node.getAttribute?.("href") ?? "").replace(/^mailto:/, "") : "";
   const worthKeeping = /^https?:\/\/|^[^\s:]+@/.test(address) && !/qualtrics\.com/i.test(address);
   return worthKeeping && !node.textContent?.includes(address) ? ` (${escaped(address.replace(/\s/g, ""))})` : "";
+}
+
+/** The words that appear when the mouse rests on a phrase, in brackets. */
+function hintOf(node: Node): string {
+  const hint = /^(span|abbr|acronym|dfn)$/.test(node.localName ?? "") && node.getAttribute?.("title")?.trim();
+  return hint && !node.textContent?.includes(hint) ? ` (${escaped(hint.replace(/\s+/g, " "))})` : "";
 }

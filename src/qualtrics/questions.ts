@@ -6,7 +6,7 @@ import * as formats from "./formats.js";
 import { unreadIn } from "./lenient.js";
 import { fromHtml, picturePipe } from "./markdown.js";
 import type { ConversionNotes } from "./notes.js";
-import { headingsAbove, recodingNote, type ScaleFinder } from "./scales.js";
+import { headingsAbove, recodingNote, type ScaleFinder, type ScalePoints } from "./scales.js";
 import { changesThePage, hasCode } from "./scripts.js";
 import type { Logic, QsfQuestion } from "./survey-file.js";
 import { addValidation } from "./validation.js";
@@ -15,7 +15,7 @@ import { addValidation } from "./validation.js";
 export type WrittenItem = { id: string; text: string; type?: string } & Record<string, unknown>;
 
 /** One item of a question: the whole question, or one row or cell of it. */
-export interface ItemRow extends Pick<ItemFormat, "answers" | "codes" | "labels"> {
+export interface ItemRow extends Pick<ItemFormat, "answers" | "codes" | "labels" | "isContact"> {
   item: WrittenItem;
   /** The question, or its part, and the row's number there, by which Qualtrics's logic refers to it. */
   question: string;
@@ -44,7 +44,15 @@ interface Converted {
   words?: string[];
 }
 
+interface Closed {
+  format: ItemFormat;
+  words: string[];
+  scale: ScalePoints | null;
+}
+
 export class QuestionConverter {
+  /** By its words and answers, the first question that had them, with the value of each answer. */
+  private readonly originals = new Map<string, Closed & { values: (string | undefined)[] }>();
   readonly scales = new Map<string, { id: string; scale: object }>();
   private readonly scaleNames = new IdSet();
 
@@ -177,6 +185,8 @@ export class QuestionConverter {
     const isOneOfSeveral = row && (Choices.size > 1 || row.key.includes("/"));
     const wanted = (row && ChoiceDataExportTags.get(row.key)) || (isOneOfSeveral ? `${tag.trim()}_${row.key}` : tag);
     const { settings, further = [], test, ...meanings } = format;
+    if (format.isContact)
+      this.notes.changed(question, "It asks for an e-mail address or a phone number. An import leaves those out.");
     const id = this.claim(wanted, source, [...further.map(([suffix]) => suffix), "_nonanswer"]);
     const isForced =
       Validation.Settings.ForceResponse || (question.QuestionType === "TE" && row?.TextEntryForceResponse);
@@ -206,7 +216,37 @@ export class QuestionConverter {
     return id;
   }
 
-  private closed(question: QsfQuestion, list: ChoiceList, several: boolean) {
+  /** A copy of an earlier question gets that one's values, whatever its own codes, so that the two can be one item. */
+  private closed(question: QsfQuestion, list: ChoiceList, several: boolean): Closed {
+    const own = this.byOwnCodes(question, list, several);
+    if (several || question.partOf || own.format.further?.length) return own;
+    const key = JSON.stringify([
+      fromHtml(question.QuestionText).paragraphs.at(-1),
+      list.shuffle,
+      Boolean(own.scale),
+      list.entries.map(({ label, fixed }) => [label, fixed]),
+      question.QuestionType === "Matrix" && entriesOf(question, "Choices").entries.map(({ label }) => label),
+      headingsAbove(question),
+    ]);
+    const valuesOf = ({ format }: Closed, { entries }: ChoiceList) => entries.map(({ key }) => format.answers.get(key));
+    const first = this.originals.get(key) ?? { ...own, values: valuesOf(own, list) };
+    this.originals.set(key, first);
+    const same = new Map(valuesOf(own, list).map((value, place) => [value, first.values[place] ?? ""]));
+    if ([...same].every(([value, other]) => value === other)) return own;
+    this.notes.changed(question, "It has the words of an earlier question but other codes. Here it has that one's.");
+    const recoded = (pairs: Iterable<[string, string]>) =>
+      [...pairs].map(([from, to]) => [from, same.get(to) ?? to] as const);
+    const { answers, codes, labels } = own.format;
+    const format = {
+      ...first.format,
+      answers: new Map(recoded(answers)),
+      codes: Object.fromEntries(recoded(Object.entries(codes))),
+      labels: Object.fromEntries(recoded(Object.entries(labels))),
+    };
+    return { ...first, format };
+  }
+
+  private byOwnCodes(question: QsfQuestion, list: ChoiceList, several: boolean): Closed {
     const scale = several || list.shuffle ? null : this.finder.find(question, list.entries);
     const note = (text: string) => this.notes.changed(question, text);
     if (new Set(list.entries.map(({ code }) => code)).size < list.entries.length)

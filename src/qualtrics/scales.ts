@@ -165,9 +165,9 @@ export class ScaleFinder {
 
     const key = keyOf(question);
     const isCommon = (this.uses.get(key) ?? 0) >= OFTEN;
-    if (!isGrid && degreeCount < 2 && !((isAcross || (isCommon && !this.isEnglish)) && shown.length > 3))
+    if (!isGrid && !counts && degreeCount < 2 && !((isAcross || (isCommon && !this.isEnglish)) && shown.length > 3))
       return "categories";
-    const isLikely = degreeCount >= 2 || (!this.isEnglish && (isGrid || isCommon) && shown.length > 3);
+    const isLikely = counts || degreeCount >= 2 || (!this.isEnglish && (isGrid || isCommon) && shown.length > 3);
     const last = shown.at(-1)?.plain;
     const more = (this.uses.get(key) ?? 1) - 1;
     const decided =

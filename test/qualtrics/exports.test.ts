@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { analyse } from "../../src/analysis/analyse.js";
+import { sampleFinding } from "../../src/analysis/sample/findings.js";
+import { readDataset } from "../../src/dataset/read-dataset.js";
 import { importingInto, startImporting } from "../humans/import/importing.js";
 import {
   AGREEMENT,
@@ -432,4 +435,54 @@ test("an open question without a column stops the import only if the study scree
   const file = (flag: string) => exported(["QID1", "Q_TerminateFlag"], ["yes", ""], ["no", flag]);
   expect(await refusal(file(""))).toContain("- Should the screen-out stay?");
   expect(await add(file("Screened"))).toMatchObject({ added: 1, setAside: { screened: 1 } });
+});
+
+test.each([
+  ["shifted", { 1: "11", 2: "12", 3: "13", 4: "14", 5: "15" }, "12"],
+  ["reversed", { 1: "5", 2: "4", 3: "3", 4: "2", 5: "1" }, "4"],
+])("an arm's copy of a question with %s codes is the same outcome", async (_, RecodeValues, disagree) => {
+  const arm = (name, more = {}) => block(name, [single(name, AGREEMENT, { QuestionText: "Would you buy?", ...more })]);
+  const { add, people } = await start([randomiser(1, [arm("a"), arm("b", { RecodeValues })])]);
+  await add(exported(["QIDa", "QIDb"], ["2", ""], ["", disagree]));
+  expect((await people()).map(({ condition, answers }) => [condition, answers.a])).toEqual([
+    ["a", 2],
+    ["b", 2],
+  ]);
+});
+
+test("those who refuse the use of their data after the debriefing are set aside", async () => {
+  const QuestionText = "Dürfen wir Ihre Daten verwenden?";
+  const asked = single("use", ["Nein, bitte löschen Sie meine Daten", "Ja"], { QuestionText });
+  const { add, people } = await start([block("All", [rated("all"), asked])]);
+  await add(exported(["QIDall", "QIDuse"], ["1", "1"], ["3", "2"]));
+  expect((await people()).map(({ answers }) => answers.all)).toEqual([3]);
+});
+
+test.each([
+  ["with import ids", exported(["QIDall", "QIDmail_TEXT"], ["1", "a@example.org"])],
+  ["without them", "ResponseId,all,mail\nR_1,1,a@example.org"],
+])("e-mail addresses are not imported, %s", async (_, file) => {
+  const Validation = { Settings: { Type: "ContentType", ContentType: "ValidEmail" } };
+  const { add, people } = await start([block("All", [rated("all"), question("mail", "TE", "SL", { Validation })])]);
+  await add(file);
+  expect((await people()).map(({ answers }) => [answers.all, answers.mail])).toEqual([[1, undefined]]);
+});
+
+test("the report counts those who were set aside, once however often they are in a file", async () => {
+  const consent = single("consent", ["I agree", "I do not agree"]);
+  const { add, store, study } = await start([block("All", [consent, rated("all")])]);
+  const columns = ["finished", "QIDconsent", "QIDall"];
+  const rows = [
+    ["1", "1", "3"],
+    ["1", "2", ""],
+    ["0", "1", "2"],
+    ["0", "1", ""],
+  ];
+  await add(exported(columns, ...rows));
+  await add(exported(columns, ...rows, ["1", "1", "4"], ["0", "1", "5"]));
+  const dataset = await store.snapshot((db) => readDataset(db, study));
+  expect(dataset.setAside).toEqual({ declined: 1, unfinished: 3 });
+  expect(sampleFinding.say({ dataset, tables: analyse(dataset) })[0]).toContain(
+    "set aside: 1 who did not consent and 3 who did not finish. The analysis included the remaining 2 participants.",
+  );
 });

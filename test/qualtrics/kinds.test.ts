@@ -98,3 +98,19 @@ test("control characters in a text are dropped, also where a decision quotes it"
   );
   expect([study.definition.consent, item("odd").text]).toEqual(["Go on?", "Why?"]);
 });
+
+test("numbered grades in a drop-down list are asked about, and half stars stay halves", async () => {
+  const grades = single("grade", ["1 (sehr gut)", "2 (gut)", "3 (mäßig)", "4 (schlecht)"], { Selector: "DL" });
+  const Configuration = { StarCount: 5, StarType: "half", NumDecimals: 1 };
+  const stars = question("stars", "Slider", "STAR", { Choices: numbered(["Service"]), Configuration });
+  const { decisions, item } = await alone(grades, stars);
+  expect(decisions.map(({ id, proposal }) => [id, proposal])).toEqual([["scale-QIDgrade", "scale"]]);
+  expect(item("stars").step).toBe(0.5);
+});
+
+test("the words under the mouse are written out", async () => {
+  const QuestionText = 'Is <abbr title="life cycle assessment">LCA</abbr> fair?';
+  expect((await alone(single("lca", ["Up", "Down"], { QuestionText }))).item("lca").text).toBe(
+    "Is LCA (life cycle assessment) fair?",
+  );
+});

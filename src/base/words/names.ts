@@ -33,7 +33,7 @@ export class IdSet {
 }
 
 function slug(text: string) {
-  const words = text.slice(0, 200).normalize("NFKD").replace(/\p{M}/gu, "").trim();
+  const words = text.slice(0, 200).normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("ß", "ss").trim();
   return /^[A-Za-z0-9][\w-]*$/.test(words)
     ? words
     : words
