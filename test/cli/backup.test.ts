@@ -9,7 +9,7 @@ import { scratchSqlite, scratchStore } from "../support/store.js";
 import { studyFolder } from "../support/study.js";
 import { Visitor } from "../support/visitor.js";
 
-test("a backup made while people answer restores to a survey that they can finish", async () => {
+test("a backup made while people answer restores to a survey that they can finish", { tags: "slow" }, async () => {
   const [study, cwd] = [studyFolder(), scratchFolder()];
   const live = await serve([study], { cwd });
   const start = async () => (await new Visitor().open(`${live.url}/s/small`)).post();

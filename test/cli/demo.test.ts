@@ -35,7 +35,9 @@ test("the demo fills both studies' reports, and every row says that it is simula
   }
 });
 
-test("a researcher's own study gives the same results afresh and when the demo is repeated", async () => {
+test("a researcher's own study gives the same results afresh and when the demo is repeated", {
+  tags: "slow",
+}, async () => {
   const study = studyFolder();
   const results = async (out: string) => {
     expect((await twinpanel(["demo", study, "--out", out, "--format", "csv"])).code).toBe(0);

@@ -71,7 +71,7 @@ test("within 30 s a run says which model hangs, and not which answers, and then 
   expect(waits().at(-1)).toEqual([]);
 });
 
-test("the terminal names a rate limit, and the flag that bounds it", async () => {
+test("the terminal names a rate limit, and the flag that bounds it", { tags: "slow" }, async () => {
   const limited = { status: 429, body: { error: { message: "Slow down" } }, headers: { "retry-after": "200" } };
   const mock = await startMock("compatible", limited);
   const { output } = startCommand(["run", studyFolder(), "--model", "compatible:busy", "--base-url", mock.url]);

@@ -7,7 +7,9 @@ import { studyFolder } from "../support/study.js";
 import { tally } from "../support/survey.js";
 import { Visitor } from "../support/visitor.js";
 
-test("two servers give each condition 10 of 40 simultaneous starts, and people change servers on every page", async () => {
+test("two servers give each condition 10 of 40 simultaneous starts, and people change servers on every page", {
+  tags: "slow",
+}, async () => {
   const [folder, database] = [studyFolder(), await scratchDatabase()];
   const servers = await Promise.all([0, 1].map(() => serve([folder], { env: { TWINPANEL_DB: database } })));
   const at = (turn: number, address: string) => {

@@ -52,7 +52,9 @@ async function gatedMock() {
   return Object.assign(await startMock("compatible", () => opened.then(() => "4")), gate);
 }
 
-test("workers with their own addresses and keys send each attempt once, and come to a direct run's outcome", async () => {
+test("workers with their own addresses and keys send each attempt once, and come to a direct run's outcome", {
+  tags: "slow",
+}, async () => {
   const bySeed = ({ body: { seed } }: MockRequest) =>
     seed % 11 === 0 ? { fault: "too_long" as const } : { text: seed % 2 ? "Hm." : "Rating: 2", delayMs: 30 };
   const [planner, ...servers] = await Promise.all([0, 1, 2].map(() => startMock("compatible", bySeed)));

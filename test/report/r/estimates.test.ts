@@ -177,7 +177,9 @@ describe.skipIf(!RSCRIPT)("R", () => {
     );
   });
 
-  test("recomputes weighted and adjusted effects, F tests and corrected estimates, and notices a change", async () => {
+  test("recomputes weighted and adjusted effects, F tests and corrected estimates, and notices a change", {
+    tags: "slow",
+  }, async () => {
     const cwd = studyFolder(factorial(["before", "age", "school"]), {
       "people.csv": factorialFile("people", 90, { weight: 1000 }),
       "twins.csv": factorialFile("twins", 120, { first: 15 }),
@@ -201,9 +203,11 @@ describe.skipIf(!RSCRIPT)("R", () => {
       status: 1,
       wrong: Object.fromEntries(Object.keys(changed).map((id) => [id, 1])),
     });
-  }, 90_000);
+  });
 
-  test("recomputes AMCEs of a conjoint and of an each, with tied attributes, and notices a change", async () => {
+  test("recomputes AMCEs of a conjoint and of an each, with tied attributes, and notices a change", {
+    tags: "slow",
+  }, async () => {
     const cwd = studyFolder(ATTRIBUTES, { "people.csv": attributesFile("people", 50, true) });
     const out = await exportAfter(cwd, [
       "import . people.csv --simulated",
@@ -214,7 +218,7 @@ describe.skipIf(!RSCRIPT)("R", () => {
 
     await alter(out, { amce: "estimate", amce_by_group: "marginal_mean" });
     expect(runR(out)).toMatchObject({ status: 1, wrong: { amce: 1, amce_by_group: 1 } });
-  }, 90_000);
+  });
 
   test.for([
     ["plain", [], 0],

@@ -42,7 +42,9 @@ async function withSixTexts() {
 }
 
 describe.skipIf(!CHROMIUM)("in a browser", { timeout: 180_000 }, () => {
-  test("two coders code by keyboard, and the researcher sees their agreement and settles the rest", async () => {
+  test("two coders code by keyboard, and the researcher sees their agreement and settles the rest", {
+    tags: "slow",
+  }, async () => {
     const coding = await withSixTexts();
     const researcher = await openPage();
     await researcher.goto(`${coding.server.url}/admin/coding/${coding.study.id}`);

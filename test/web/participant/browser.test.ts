@@ -61,11 +61,8 @@ describe.skipIf(!CHROMIUM || onPostgres)("in Chromium", () => {
       expect(requests.filter(({ url, referrer }) => referrer || !url.startsWith(survey.server.url))).toEqual([]);
     });
 
-  for (const [width, tags] of [
-    [320, []],
-    [DESKTOP.width, ["slow"]],
-  ] as const)
-    test(`at ${width} px every kind of page fits and passes axe`, { tags }, async () => {
+  for (const width of [320, DESKTOP.width])
+    test(`at ${width} px every kind of page fits and passes axe`, { tags: "slow" }, async () => {
       const study = await loadStudy("pma");
       const pma = await startSurvey({}, { study });
       const panels = [PROLIFIC, { id: "codes", type: "code" }];

@@ -30,7 +30,9 @@ function fieldLabelled({ document }: Researcher, label: string): string {
   return labels.find(({ textContent }) => textContent.trim().startsWith(label)).querySelector("input").name;
 }
 
-test("a rate limit is shown while it lasts, and the field that its advice names ends it", async () => {
+test("a rate limit is shown while it lasts, and the field that its advice names ends it", {
+  tags: "slow",
+}, async () => {
   const body = { error: { message: `Slow down, ${MOCK_KEY}` } };
   const { researcher, rows } = await startHosted({ status: 429, body, headers: { "retry-after": "200" } });
   await researcher.start(RUNS, HOSTED);

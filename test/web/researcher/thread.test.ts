@@ -27,7 +27,9 @@ async function retitle(researcher: Researcher, title: string) {
   await researcher.post("/edit/small/publish", { shown: researcher.valueOf("shown")! });
 }
 
-test("the dashboard's and the coders' requests are not worked on in the participants' thread", async () => {
+test("the dashboard's and the coders' requests are not worked on in the participants' thread", {
+  tags: "slow",
+}, async () => {
   const { researcher, store, server, link } = await startThreaded();
   const used = [vi.spyOn(store, "write"), vi.spyOn(store, "snapshot"), vi.spyOn(store.reader, "selectFrom")];
   onTestFinished(() => void vi.restoreAllMocks());
