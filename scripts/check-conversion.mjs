@@ -34,6 +34,9 @@ function visibleText(node) {
   if (UNSEEN.test(tag) || node.hasAttribute("hidden") || HIDING.test(node.getAttribute("style") ?? "")) return "";
   const text = [...node.childNodes].map(visibleText).join("");
   if (tag === "sup" || tag === "sub") return text.replace(/\d/g, (digit) => SMALL_DIGITS[tag][digit]);
+  // A phrase's title appears under the mouse, and is checked as a line of its own.
+  const hint = /^(span|abbr|acronym|dfn)$/.test(tag) && node.getAttribute("title")?.replace(/\s+/g, " ");
+  if (hint) return `${text}\n${hint}\n`;
   return OWN_LINE.test(tag) ? `\n${text}\n` : text;
 }
 
