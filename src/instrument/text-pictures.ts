@@ -30,7 +30,7 @@ const OUTSIDE_THE_FOLDER = /:|^[/\\]|(^|[/\\])\.\.[/\\]/;
 /** The most files that the placeholders in one file name may stand for. */
 export const MAX_CANDIDATES = 10_000;
 
-export const isPictureFile = (file: string) => ENDING.test(file) && !OUTSIDE_THE_FOLDER.test(file);
+const isPictureFile = (file: string) => ENDING.test(file) && !OUTSIDE_THE_FOLDER.test(file);
 
 function pictureFrom(written: string, description = "", target = ""): TextPicture | null {
   const [file, width] = [target.replace(WIDTH, "").trim(), WIDTH.exec(target)?.[1]];

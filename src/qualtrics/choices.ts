@@ -30,7 +30,7 @@ export interface Place {
 }
 
 /** The order that Qualtrics's "advanced randomization" gives, in which marks stand for the parts that move. */
-export function advancedPlaces({ FixedOrder, RandomizeAll, RandomSubSet, ScaleReversal }: AdvancedOrder): Place[] {
+function advancedPlaces({ FixedOrder, RandomizeAll, RandomSubSet, ScaleReversal }: AdvancedOrder): Place[] {
   const [subset, reversal] = ["{~SubSet~}", "{~ScaleReversal~}"];
   const hasSubset = FixedOrder.includes(subset);
   const waiting = new Map([

@@ -64,17 +64,17 @@ export const consentOptions = (entries: ListedChoice[]) => ({
 });
 
 /** Answers logic for someone who has chosen `key` in `question`, and nothing else. */
-export function havingChosen(question: string, keys: string[]): LogicLookup {
+function havingChosen(question: string, key: string): LogicLookup {
   return {
     question: () => null,
     field: () => null,
-    consented: (id, choice) => (id === question ? keys.includes(choice) : null),
+    consented: (id, choice) => (id === question ? choice === key : null),
   };
 }
 
 /** Whether the flow lets someone who made this choice answer the survey. */
 function letsIn(survey: QsfSurvey, question: QsfQuestion, key: string): boolean {
-  const lookup = havingChosen(question.QuestionID, [key]);
+  const lookup = havingChosen(question.QuestionID, key);
   const elements = [...survey.blocks.values()].flatMap(({ BlockElements }) => BlockElements);
   const skips = elements.flatMap(({ QuestionID, SkipLogic }) => (QuestionID === question.QuestionID ? SkipLogic : []));
   if (skips.some((skip) => skip.SkipToDestination === "ENDOFSURVEY" && testOf(skipTest(skip), lookup) === true))

@@ -12,14 +12,14 @@ const MAX_DEPTH = 2;
 
 export function restateRules(study: Written, placer: Placer, conversion: Conversion): void {
   const { shown, carried, lotteries } = conversion;
-  const itemFor = new Map([...placer.shared].flatMap(([id, members]) => members.map((own) => [own.id, id] as const)));
+  const sharedAs = placer.sharedAs();
   /** By each name that a rule can test: its question, and its item and name in the study. */
   const variables = new Map<string, { question: string; item: string; name: string; isShared: boolean }>();
   for (const [question, { rows }] of carried)
     for (const { item: own, columns } of rows)
       for (const name of [own.id, ...Object.keys(columns)]) {
-        const item = itemFor.get(own.id) ?? own.id;
-        variables.set(name, { question, item, name: item + name.slice(own.id.length), isShared: itemFor.has(own.id) });
+        const item = sharedAs.get(own.id) ?? own.id;
+        variables.set(name, { question, item, name: item + name.slice(own.id.length), isShared: sharedAs.has(own.id) });
       }
   const passed = new Set<string>();
 

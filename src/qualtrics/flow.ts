@@ -3,7 +3,7 @@ import { type BlockOrder, blockOrder, isLoop } from "./choices.js";
 import type { Conversion, Where } from "./conversion.js";
 import type { FieldSetting } from "./embedded-data.js";
 import { isScreenOut, type Progress } from "./endings.js";
-import { unreadIn } from "./lenient.js";
+import { unreadIn, unreadNote } from "./lenient.js";
 import { ruleOf } from "./logic.js";
 import { picksOne } from "./randomisers.js";
 import { type FlowStep, isBlock, type QsfBlock, type QsfQuestion, questionsIn, questionsOf } from "./survey-file.js";
@@ -195,12 +195,7 @@ export function followFlow(conversion: Conversion): ListPart {
       const about = `${step.Type} ${step.FlowID ?? ""} in the flow`;
       const isKnown = isBlock(step) || /^(Branch|BlockRandomizer|EndSurvey|EmbeddedData|Group)$/.test(step.Type);
       const unread = isKnown ? unreadIn(step, "Flow") : [];
-      const lost =
-        unread.length > 0 &&
-        notes.unsettled(
-          about,
-          `Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`,
-        );
+      const lost = unread.length > 0 && notes.unsettled(about, unreadNote(unread));
       const inner = lost ? { ...around, unsettled: [...around.unsettled, lost] } : around;
 
       const block = isBlock(step) && survey.blocks.get(step.ID ?? "");

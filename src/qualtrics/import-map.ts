@@ -14,9 +14,7 @@ type Pairs<T> = [string, T][];
 /** The content of map.yaml, with which the `import` command reads this survey's export. `written` are the study's items. */
 export function importMap(conversion: Conversion, writer: SectionWriter, written: Set<string>): object {
   const { survey, carried } = conversion;
-  const sharedAs = new Map(
-    [...writer.placer.shared].flatMap(([id, members]) => members.map((member) => [member.id, id])),
-  );
+  const sharedAs = writer.placer.sharedAs();
   const sources: { question: string; variable: string; column: string; row?: ItemRow }[] = [];
   const orders = blockOrders(conversion, writer);
   for (const block of survey.blocks.values()) {

@@ -86,3 +86,6 @@ export function unreadIn(part: unknown, ...skipped: string[]): string[] {
   );
   return [...new Set(found)];
 }
+
+export const unreadNote = (keys: string[]) =>
+  `Twinpanel could not read its setting ${keys.join(", ")}. Compare it with the original.`;

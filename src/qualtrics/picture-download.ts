@@ -6,7 +6,7 @@ const SECONDS_EACH = 30;
 const GRAPHIC_PATH = /^\/(CP|ControlPanel|WRQualtricsControlPanel(_rel)?)\/Graphic\.php$/i;
 
 /** Whether an address is one of Qualtrics's own for pictures. A survey file must not make us call anything else. */
-export function isQualtricsPicture(url: URL): boolean {
+function isQualtricsPicture(url: URL): boolean {
   const plain = url.protocol === "https:" && !url.port && !url.username && !url.password;
   return plain && /(^|\.)qualtrics\.com$/.test(url.hostname) && GRAPHIC_PATH.test(url.pathname);
 }

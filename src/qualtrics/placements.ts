@@ -128,6 +128,11 @@ export class Placer {
     };
   }
 
+  /** By the id of each arm's own item, the item that the arms share. */
+  sharedAs(): Map<string, string> {
+    return new Map([...this.shared].flatMap(([id, members]) => members.map((member) => [member.id, id] as const)));
+  }
+
   /** Ends the losses that a block, which those of whom `when` holds get, has dealt with. */
   leaveBlock(when: When, asked: boolean): void {
     this.losses = this.losses.flatMap((loss) => {

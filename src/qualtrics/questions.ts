@@ -3,7 +3,7 @@ import { type ChoiceList, entriesOf, type ListedChoice } from "./choices.js";
 import { coloursIn } from "./colours.js";
 import type { ItemFormat } from "./formats.js";
 import * as formats from "./formats.js";
-import { unreadIn } from "./lenient.js";
+import { unreadIn, unreadNote } from "./lenient.js";
 import { fromHtml, picturePipe } from "./markdown.js";
 import type { ConversionNotes } from "./notes.js";
 import { headingsAbove, recodingNote, type ScaleFinder, type ScalePoints } from "./scales.js";
@@ -306,8 +306,7 @@ export class QuestionConverter {
     if (colours === "meant") yield unsettled("Its colours are lost, and its words may refer to them. Reword it.");
     if (colours === "decoration") changed("Its colours are left out.");
     const unread = unreadIn(question, "Language", "DefaultChoices");
-    if (unread.length > 0)
-      yield unsettled(`Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`);
+    if (unread.length > 0) yield unsettled(unreadNote(unread));
 
     if (lists.some(({ isReversed }) => isReversed))
       changed("It showed some people its answers in reverse order; here all get one order.");

@@ -1,6 +1,6 @@
 import { blockOrder } from "./choices.js";
 import type { Conversion, Where } from "./conversion.js";
-import { unreadIn } from "./lenient.js";
+import { unreadIn, unreadNote } from "./lenient.js";
 import { testOf } from "./logic.js";
 import type { QsfBlock, QsfQuestion } from "./survey-file.js";
 import { skipTest } from "./survey-schema.js";
@@ -44,13 +44,7 @@ export function unitsOf(
   const { places, shuffled, sample } = blockOrder(block);
   const unread = unreadIn(block);
   const ofBlock = [...inherited];
-  if (unread.length > 0)
-    ofBlock.push(
-      notes.unsettled(
-        `Block ${block.Description}`,
-        `Twinpanel could not read its setting ${unread.join(", ")}. Compare it with the original.`,
-      ),
-    );
+  if (unread.length > 0) ofBlock.push(notes.unsettled(`Block ${block.Description}`, unreadNote(unread)));
   const elements = new Map(
     block.BlockElements.map((element, index) => [
       element.QuestionID,
@@ -124,8 +118,10 @@ export function unitsOf(
       if (!isScreenOut) skips.push({ until, when });
     }
     const breaks = element.SkipLogic.length > 0 || (!shuffled && element.next?.Type === "Page Break");
-    if (previous && !previous.breaks && (timer.minSeconds || timer.maxSeconds))
-      [timer] = [{}, Object.assign(previous, timer)];
+    if (previous && !previous.breaks && (timer.minSeconds || timer.maxSeconds)) {
+      Object.assign(previous, timer);
+      timer = {};
+    }
     if (previous && breaks) previous.breaks = true;
     if (breaks) timer = {};
   }
