@@ -18,15 +18,21 @@ if (form) {
     (next ?? form.querySelector("button:enabled")).focus();
   });
 
-  const draft = JSON.parse(sessionStorage.getItem(DRAFT));
-  if (draft?.page === page) {
+  /** Fills in the page's draft. False if there is none. */
+  const restore = () => {
+    const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+    if (draft?.page !== page) return false;
     const entered = new URLSearchParams(draft.answers);
     for (const field of fields) {
       if (field.matches("[type=radio], [type=checkbox]"))
         field.checked = entered.getAll(field.name).includes(field.value);
       else field.value = entered.get(field.name) ?? "";
     }
-  } else sessionStorage.removeItem(DRAFT);
+    return true;
+  };
+  // After Back, the browser may put its own record of the form over this one while the page loads.
+  if (restore()) addEventListener("pageshow", restore, { once: true });
+  else sessionStorage.removeItem(DRAFT);
 
   const keep = () => sessionStorage.setItem(DRAFT, JSON.stringify({ page, answers: [...new FormData(form)] }));
   form.addEventListener("input", keep);
