@@ -44,6 +44,10 @@ const group = z
     leadIn: wording.optional().describe("Part of the stimulus: people and models both read it."),
     instruction: wording.optional().describe("How to answer. Only people read it; a prompt has its own."),
     shuffle: z.boolean().optional().describe("Each respondent gets the items in a random order."),
+    grid: z
+      .boolean()
+      .optional()
+      .describe("On a wide screen, statements with the same answers are one table, with the labels at its top."),
     showIf: showIfField,
     items: z.array(itemSchema).default([]).describe("With none, the group is a passage between the page's questions."),
   })

@@ -68,6 +68,10 @@ export const fielding = z
   .strictObject({
     target: z.int().min(1).optional().describe("New people are turned away once this many finished or are active."),
     idleMinutes: z.number().positive().default(30).describe("After this long on one page, a person's place is free."),
+    back: z
+      .boolean()
+      .optional()
+      .describe("People can go back to earlier pages and change answers. Answers that no longer apply are dropped."),
     strata: z
       .array(
         z.strictObject({
