@@ -1,15 +1,13 @@
-import { fileURLToPath } from "node:url";
 import express, { type Express, type RequestHandler, type Router } from "express";
 import helmet from "helmet";
 import { messageOf } from "../base/user-error.js";
 import { listStudies } from "../store/studies.js";
+import { assets } from "./assets.js";
 import type { WebContext } from "./context.js";
 import { watchingSaves } from "./failed-saves.js";
 import { failurePage, notFoundPage } from "./failures.js";
 import { participantRoutes } from "./participant/routes.js";
 import { VIEWS } from "./views.js";
-
-const PUBLIC = fileURLToPath(new URL("../../public/", import.meta.url));
 
 export function createApp(context: WebContext, dashboard: Router): Express {
   const app = express();
@@ -22,7 +20,7 @@ export function createApp(context: WebContext, dashboard: Router): Express {
   const routes = express.Router();
   routes.use(watchingSaves(app, context, participantRoutes));
   routes.use(dashboard);
-  routes.use("/assets", express.static(PUBLIC, { maxAge: "10m", index: false, redirect: false }));
+  routes.use("/assets", assets());
   routes.get("/healthz", healthCheck(context));
 
   app.use(context.base || "/", routes);
