@@ -54,7 +54,7 @@ export async function openDashboard(
   });
   routes.use(tryWriting(context));
   routes.get("/", studiesPage(context));
-  routes.use(EDITOR_PATH, editorRoutes(context));
+  routes.use(EDITOR_PATH, editorRoutes(context, runners));
   routes.use(["/studies/:study", `${CODING_PATH}/:study`], (request, response, next) => {
     response.locals.study = context.studies.get(String(request.params.study));
     return response.locals.study ? next() : notFound(request, response, next);

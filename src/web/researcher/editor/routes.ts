@@ -1,35 +1,25 @@
-import express, { type Request, type Response, type Router } from "express";
-import { digest } from "../../../base/digest.js";
-import { UserError } from "../../../base/user-error.js";
-import { consequencesOf } from "../../../editor/consequences.js";
-import { correctionChoices, withChosenCorrections } from "../../../editor/corrections.js";
-import { StudyDocument } from "../../../editor/document.js";
-import { CHANGED_ELSEWHERE, type Checked, type Draft, Drafts } from "../../../editor/drafts.js";
-import { applyAction, applyFields, applyPastes, type Submitted } from "../../../editor/edits.js";
+import express, { type Request, type Router } from "express";
+import type { StudyDocument } from "../../../editor/document.js";
+import { type Draft, Drafts } from "../../../editor/drafts.js";
+import { applyAction, applyFields, applyPastes } from "../../../editor/edits.js";
 import { everyField, type FormField, formAt, pathName, pathOf } from "../../../editor/form.js";
-import { requireExitUrls } from "../../../humans/panels.js";
 import type { WebContext } from "../../context.js";
-import { field, fields as fieldValues, refusal } from "../forms.js";
-import { editorHome, studyHome } from "../navigation.js";
-import { adminOf, queryString, redirectSaying, show } from "../pages.js";
+import type { TaskRunners } from "../background/task-runner.js";
+import { field } from "../forms.js";
+import { queryString, show } from "../pages.js";
 import { uploadedFile } from "../uploads.js";
-import { editorPage, errorLinks } from "./editor-page.js";
+import { editorPage } from "./editor-page.js";
 import { liveView, participantView } from "./live-view.js";
 import { newStudyRoutes } from "./new-study.js";
+import { cachedCheck, draftOf, homeOf, readable, sentBy } from "./open-draft.js";
+import { publishRoutes } from "./publish.js";
+import { trialRoutes } from "./trial.js";
 
-const draftOf = (response: Response): Draft => response.locals.draft;
-const homeOf = (response: Response) => editorHome(adminOf(response), draftOf(response).id);
 const placeOf = ({ query }: Request) => field(query, "at") || "basics";
 
-export function editorRoutes(context: WebContext): Router {
+export function editorRoutes(context: WebContext, runners: TaskRunners): Router {
   const drafts = new Drafts(context.store, context.studies, context.workspace, context.now);
-  // Caches the last validation, since an editor page, its preview and its pictures all validate the same draft.
-  let last: { key: string; checked: Checked } | undefined;
-  async function check(draft: Draft, afresh = true): Promise<Checked> {
-    const key = digest(draft.file + draft.text);
-    if (afresh || last?.key !== key) last = { key, checked: await drafts.check(draft) };
-    return last.checked;
-  }
+  const check = cachedCheck(drafts);
 
   const routes = express.Router();
   routes.use(newStudyRoutes(drafts, context.now));
@@ -94,72 +84,8 @@ export function editorRoutes(context: WebContext): Router {
     return picture ? response.type(picture.mediaType).send(picture.bytes) : next();
   });
 
-  routes.get("/:draft/study.yaml", (_request, response) =>
-    response.attachment("study.yaml").send(draftOf(response).text),
-  );
-
-  routes.get("/:draft/publish", async (_request, response) => {
-    const draft = draftOf(response);
-    const checked = await check(draft);
-    const live = context.studies.get(draft.id);
-    show(response, "editor/publish", "Publish", {
-      draft,
-      editor: homeOf(response),
-      shown: digest(draft.text),
-      errors: errorLinks(readable(draft, checked), checked.errors),
-      corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
-      conflict: await drafts.conflicts(draft),
-      consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
-    });
-  });
-
-  routes.post("/:draft/publish", async (request, response) => {
-    let draft = draftOf(response);
-    sentBy(request, draft);
-    let { study } = await check(draft);
-    const ticked = { join: fieldValues(request.body, "join"), takeBack: fieldValues(request.body, "takeBack") };
-    if (study && ticked.join.length + ticked.takeBack.length > 0) {
-      await drafts.save(
-        draft,
-        await withChosenCorrections(context.store.reader, draft.text, study, ticked),
-        "change the corrections",
-      );
-      draft = (await drafts.open(draft.id)) ?? draft;
-      ({ study } = await check(draft));
-    }
-    if (!study) return response.redirect(303, `${homeOf(response)}/publish`);
-    requireExitUrls(study, context.environment);
-    await drafts.publish(draft, study);
-    await redirectSaying(
-      response,
-      studyHome(adminOf(response), draft.id),
-      `Published. The study file is ${draft.file}.`,
-    );
-  });
-
-  routes.post("/:draft/discard", async (request, response) => {
-    sentBy(request, draftOf(response));
-    await drafts.discard(draftOf(response));
-    await redirectSaying(
-      response,
-      homeOf(response),
-      "The draft is discarded. This is the study file as it is on disk.",
-    );
-  });
+  routes.use("/:draft", publishRoutes(context, drafts, check), trialRoutes(context, check, runners));
   return routes;
-}
-
-/** Returns a reader of the form's fields. Throws 409 if the draft has changed since the form was shown. */
-function sentBy({ body }: Request, draft: Draft): Submitted {
-  if (field(body, "shown") !== digest(draft.text))
-    throw refusal(409, `${CHANGED_ELSEWHERE} Copy what you typed, and reload.`);
-  return (name) => (Object.hasOwn(body, name) ? field(body, name).replace(/\r\n?/g, "\n") : undefined);
-}
-
-/** Parses the draft for editing. Throws if it is invalid YAML or too large. */
-function readable(draft: Draft, { errors: [first] }: Checked) {
-  if (first?.path.length === 0 && first.message.startsWith(draft.file)) throw new UserError(first.message);
-  return new StudyDocument(draft.text);
 }
 
 /** The nearest existing ancestor of `at`, which may have been removed by a delete or an undo. */

@@ -1,0 +1,68 @@
+import express, { type Router } from "express";
+import { digest } from "../../../base/digest.js";
+import { consequencesOf } from "../../../editor/consequences.js";
+import { correctionChoices, withChosenCorrections } from "../../../editor/corrections.js";
+import type { Drafts } from "../../../editor/drafts.js";
+import { requireExitUrls } from "../../../humans/panels.js";
+import type { WebContext } from "../../context.js";
+import { fields as fieldValues } from "../forms.js";
+import { studyHome } from "../navigation.js";
+import { adminOf, redirectSaying, show } from "../pages.js";
+import { errorLinks } from "./editor-page.js";
+import { type Check, draftOf, homeOf, readable, sentBy } from "./open-draft.js";
+
+export function publishRoutes(context: WebContext, drafts: Drafts, check: Check): Router {
+  const routes = express.Router();
+
+  routes.get("/study.yaml", (_request, response) => response.attachment("study.yaml").send(draftOf(response).text));
+
+  routes.get("/publish", async (_request, response) => {
+    const draft = draftOf(response);
+    const checked = await check(draft);
+    const live = context.studies.get(draft.id);
+    show(response, "editor/publish", "Publish", {
+      draft,
+      editor: homeOf(response),
+      shown: digest(draft.text),
+      errors: errorLinks(readable(draft, checked), checked.errors),
+      corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
+      conflict: await drafts.conflicts(draft),
+      consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
+    });
+  });
+
+  routes.post("/publish", async (request, response) => {
+    let draft = draftOf(response);
+    sentBy(request, draft);
+    let { study } = await check(draft);
+    const ticked = { join: fieldValues(request.body, "join"), takeBack: fieldValues(request.body, "takeBack") };
+    if (study && ticked.join.length + ticked.takeBack.length > 0) {
+      await drafts.save(
+        draft,
+        await withChosenCorrections(context.store.reader, draft.text, study, ticked),
+        "change the corrections",
+      );
+      draft = (await drafts.open(draft.id)) ?? draft;
+      ({ study } = await check(draft));
+    }
+    if (!study) return response.redirect(303, `${homeOf(response)}/publish`);
+    requireExitUrls(study, context.environment);
+    await drafts.publish(draft, study);
+    await redirectSaying(
+      response,
+      studyHome(adminOf(response), draft.id),
+      `Published. The study file is ${draft.file}.`,
+    );
+  });
+
+  routes.post("/discard", async (request, response) => {
+    sentBy(request, draftOf(response));
+    await drafts.discard(draftOf(response));
+    await redirectSaying(
+      response,
+      homeOf(response),
+      "The draft is discarded. This is the study file as it is on disk.",
+    );
+  });
+  return routes;
+}
