@@ -10,6 +10,7 @@ import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.
 import { collect } from "./checks/report.js";
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";
 import { definitionSchema } from "./schema/definition.js";
+import type { TodoEntry } from "./schema/todo.js";
 import { type Instrument, resolveInstrument, type Study, withPictures } from "./study.js";
 import { MAX_YAML_MEGABYTES, openYaml, parseYaml, type YamlFile } from "./yaml-file.js";
 
@@ -53,7 +54,7 @@ export async function loadStudyWith(options: LoadOptions, name: string): Promise
   return loadStudyText(await readBytes(path, MAX_YAML_MEGABYTES), path, options);
 }
 
-const files = new WeakMap<Study, { path: string; text?: string }>();
+const files = new WeakMap<Study, { path: string; text?: string; todo?: TodoEntry[] }>();
 
 /** The file from which a study was loaded. One that was read from the database has none. */
 export function fileOf(study: Study): string | undefined {
@@ -62,6 +63,11 @@ export function fileOf(study: Study): string | undefined {
 
 export function textOf(study: Study): string | undefined {
   return files.get(study)?.text;
+}
+
+/** The to-do list in the file from which a study was loaded. */
+export function todoOf(study: Study): TodoEntry[] {
+  return files.get(study)?.todo ?? [];
 }
 
 /** Records the file that a study came from, which a copy (as in another thread) would otherwise lack. */
@@ -82,8 +88,9 @@ export async function loadStudyText(
   { fielded }: LoadOptions = {},
 ): Promise<Study> {
   const file = parseYaml(Buffer.from(text), path, definitionSchema);
+  const { todo, ...definition } = file.value;
   const findings: ResolveFindings = {
-    problems: sizeProblems(file.value),
+    problems: sizeProblems(definition),
     pictures: new Map(),
     onText: sizeLimit(file),
   };
@@ -92,7 +99,7 @@ export async function loadStudyText(
   };
   stopIfWrong();
 
-  const instrument = resolveInstrument(file.value, findings);
+  const instrument = resolveInstrument(definition, findings);
   if (!fielded) stopIfWrong();
 
   instrument.definition.coding.codebooks = await readCodebooks(dirname(path), instrument, file);
@@ -107,7 +114,7 @@ export async function loadStudyText(
   }
   stopIfWrong();
   const study = withPictures(instrument, pictures);
-  files.set(study, { path: resolve(path), text: decodeText(Buffer.from(text), path) });
+  files.set(study, { path: resolve(path), text: decodeText(Buffer.from(text), path), todo });
   return study;
 }
 

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { counted } from "../../base/words/counted.js";
 import { databaseOption, loadStudy, namesOrDefault, STUDY_ARGUMENT, withExistingStore } from "../options.js";
 import { inFlags } from "../remedies.js";
 
@@ -11,6 +12,7 @@ export function addCheck(program: Command) {
     .action(async (names: string[], { db }: { db: string }) => {
       const { fieldingWarnings } = await import("../../humans/readiness.js");
       const { askingProblems } = await import("../../models/asking/usual-way.js");
+      const { todoOf } = await import("../../study/load.js");
       for (const name of await namesOrDefault(names)) {
         const study = await loadStudy(name);
         const { id, conditions, items, scores, pictures, version } = study;
@@ -22,6 +24,9 @@ export function addCheck(program: Command) {
           const split = await (await import("../../humans/splits.js")).splitNotice(reader, study);
           if (split) console.error(split);
         });
+        const left = todoOf(study).length;
+        if (left > 0)
+          console.error(`${id} has ${counted(left, "thing")} left to do: see the editor, or "todo" in its study file.`);
         const warnings = fieldingWarnings(study);
         if (warnings.length > 0) console.error([`Before you recruit for ${id}:`, ...warnings].join("\n  "));
         const problems = askingProblems(study);

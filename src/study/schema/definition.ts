@@ -9,6 +9,7 @@ import { fielding } from "./fielding.js";
 import { models } from "./models.js";
 import { protocolSchema } from "./protocol.js";
 import { simulation } from "./simulation.js";
+import { todo } from "./todo.js";
 
 /** The schema of a study file. It must accept its own output unchanged, since that is stored and parsed again. */
 export const definitionSchema = z.strictObject({
@@ -38,6 +39,11 @@ export const definitionSchema = z.strictObject({
   coding: codingSchema,
   simulation,
   corrections,
+  todo,
 });
 
-export type Definition = z.infer<typeof definitionSchema>;
+/**
+ * A study's settings. The to-do list is not among them: it stays in the file (see `todoOf`), so that working through it
+ * makes no new revision, and private notes reach neither the stored revisions nor a replication package.
+ */
+export type Definition = Omit<z.infer<typeof definitionSchema>, "todo">;
