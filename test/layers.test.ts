@@ -23,9 +23,9 @@ const RESTS_ON = {
   report: ["protocol"],
   jobs: ["report"],
   sharing: ["jobs"],
-  web: ["sharing", "qualtrics", "editor"],
   demo: ["jobs"],
-  cli: ["web", "demo"],
+  web: ["sharing", "demo", "qualtrics", "editor"],
+  cli: ["web"],
 };
 
 const reach = (layer) => [layer, ...RESTS_ON[layer].flatMap(reach)];

@@ -5,7 +5,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isAlive, signOfLife } from "./live-process.js";
 
-const SCRATCH_FOLDER = /^(?:twinpanel-download|twinpanel-package|\.unfinished-export)-(?<pid>\d+)-\w+$/;
+const SCRATCH_FOLDER = /^(?:twinpanel-download|twinpanel-package|twinpanel-trial|\.unfinished-export)-(?<pid>\d+)-\w+$/;
 
 /**
  * Removes the entries of `folder` that ended processes left. `pattern` matches their names, and captures the process
@@ -34,14 +34,21 @@ function ignoringErrors<T>(cleanUp: () => T): T | undefined {
   }
 }
 
-/** Runs `work` with a new folder in `parent` that only this user can read, and removes the folder afterwards. */
+type ScratchPrefix = "twinpanel-download" | "twinpanel-package" | "twinpanel-trial" | ".unfinished-export";
+
+/** Makes a folder in `parent` that only this user can read. The caller removes it. */
+export function makeScratchFolder(parent: string, prefix: ScratchPrefix): Promise<string> {
+  removeAbandoned(parent);
+  return mkdtemp(join(parent, `${prefix}-${process.pid}-`));
+}
+
+/** Runs `work` with a new scratch folder, and removes the folder afterwards. */
 export async function withScratchFolder<T>(
   parent: string,
-  prefix: "twinpanel-download" | "twinpanel-package" | ".unfinished-export",
+  prefix: ScratchPrefix,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  removeAbandoned(parent);
-  const folder = await mkdtemp(join(parent, `${prefix}-${process.pid}-`));
+  const folder = await makeScratchFolder(parent, prefix);
   try {
     return await work(folder);
   } finally {

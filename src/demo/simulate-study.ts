@@ -11,6 +11,7 @@ import type { RunOptions } from "../models/calls/run-options.js";
 import { planSetups } from "../models/plan.js";
 import { type ModelSpec, modelSpec } from "../models/providers/model-spec.js";
 import { runStudy } from "../models/run-study.js";
+import { askedItems } from "../models/setups/setup-id.js";
 import { runProtocol } from "../protocol/run-protocol.js";
 import { countPeople } from "../store/participants/reads.js";
 import type { Store } from "../store/store.js";
@@ -22,7 +23,9 @@ import { simulatedPersonas, simulatedTwins } from "./simulated-roles.js";
 
 const CONJOINT_REPEATS = 30;
 const FINISHERS = 120;
-const FURTHER_PERSONAS = 3 * FINISHERS;
+const PERSONAS_PER_PERSON = 3;
+/** The size of a brief simulation: enough for every cell to have a variance, and few enough to wait for. */
+const BRIEF = { finishers: 60, perCondition: 5, repeats: 3 };
 
 const MODELS = {
   small: { family: "simulated", size: 3, capability: 41 },
@@ -55,17 +58,23 @@ function meansOf(study: Study): Means {
   return Object.fromEntries(study.conditions.map(({ id }) => [id, Object.fromEntries(inCondition(id))]));
 }
 
-/** For a study without scores: runs the first two prompt variants that it compares, or else its default prompt. */
-async function compareVariants(store: Store, study: Study, models: ModelSpec[]): Promise<void> {
+/** Runs the first two prompt variants that the study compares, or else its default prompt. */
+async function compareVariants(store: Store, study: Study, models: ModelSpec[], usualRepeats = 1): Promise<void> {
   const [compared] = study.definition.analysis.choices.compare;
   const variants = compared && [compared.a, compared.b];
   // Each repeat gets other profiles, and the effects of attributes need many.
-  const repeats = longConjoints(study).length > 0 ? CONJOINT_REPEATS : 1;
+  const repeats = longConjoints(study).length > 0 ? CONJOINT_REPEATS : usualRepeats;
   await runStudy(store, study, planSetups(study, { models, variants, repeats, images: needsPictures(study) }), RUN);
 }
 
 /** Runs twins and personas where the study's analyses need them. They are asked alike, as corrected estimates require. */
-async function playPeople(store: Store, study: Study, models: ModelSpec[], onStep: (step: string) => void) {
+async function playPeople(
+  store: Store,
+  study: Study,
+  models: ModelSpec[],
+  onStep: (step: string) => void,
+  people = FINISHERS,
+) {
   const { corrected, effects } = study.definition.analysis;
   const alike = {
     models,
@@ -80,7 +89,7 @@ async function playPeople(store: Store, study: Study, models: ModelSpec[], onSte
     await runStudy(store, study, planSetups(study, { ...alike, twins }), RUN);
   }
   if (corrected || effects?.covariates?.length) {
-    const personas = simulatedPersonas(study, corrected ? FURTHER_PERSONAS : FINISHERS);
+    const personas = simulatedPersonas(study, corrected ? PERSONAS_PER_PERSON * people : people);
     onStep(`${personas.length} simulated personas`);
     await runStudy(store, study, planSetups(study, { ...alike, personas, assign: true }), RUN);
   }
@@ -122,4 +131,14 @@ export async function simulateStudy(store: Store, study: Study, onStep: (step: s
   await playPeople(store, study, models.slice(2, 3), onStep);
   if (codebooksOf(study).length > 0) onStep("simulated judges and coders");
   await codeExplanations(store, study);
+}
+
+/** Fills an empty store with a few simulated people and one simulated model, without the protocol or any coding. */
+export async function simulateBriefly(store: Store, study: Study): Promise<void> {
+  const finishers = Math.max(BRIEF.finishers, BRIEF.perCondition * study.conditions.length);
+  await simulateParticipants(store, study, { finishers, means: meansOf(study) });
+  if (askedItems(study).length === 0) return;
+  const models = [simulated(study, "model")];
+  await compareVariants(store, study, models, BRIEF.repeats);
+  await playPeople(store, study, models, () => {}, finishers);
 }

@@ -8,8 +8,8 @@ import { messageOf } from "../../src/base/user-error.js";
 import { runJob } from "../../src/jobs/run-job.js";
 import { openStore, type Store } from "../../src/store/store.js";
 import { readStudy } from "../../src/store/studies.js";
-import { withCorrections } from "../../src/study/study.js";
 import type { WebContext } from "../../src/web/context.js";
+import { referredStudy } from "../../src/web/researcher/background/study-reference.js";
 import type { TaskRunner } from "../../src/web/researcher/background/task-runner.js";
 import { TASKS } from "../../src/web/researcher/background/tasks.js";
 
@@ -20,13 +20,12 @@ export function localRunner({ store: { location } }: WebContext): TaskRunner {
   const queue = new PQueue({ concurrency: 1 });
   let store: Store | undefined;
   return {
-    run: (name, { revision, corrections }, input, bytes = new Uint8Array()) =>
+    run: (name, reference, input, bytes = new Uint8Array()) =>
       queue.add(async () => {
         store ??= await openStore(location);
-        const study = await readStudy(store.reader, revision);
+        const study = await referredStudy(store.reader, { ...reference, whole: copyOf(reference.whole) });
         const task: any = await TASKS[name]();
-        const corrected = corrections ? withCorrections(study, corrections) : study;
-        return copyOf(await task(store, corrected, copyOf(input), Buffer.from(bytes)));
+        return copyOf(await task(store, study, copyOf(input), Buffer.from(bytes)));
       }),
     close: () => queue.onIdle().then(() => store?.close()),
   };

@@ -1,4 +1,5 @@
 import express, { type RequestHandler, type Router } from "express";
+import { lastStep } from "../../store/dashboard/drafts.js";
 import { coderRoutes } from "../coder/coder-routes.js";
 import { codingRoutes } from "../coder/researcher-routes.js";
 import type { WebContext } from "../context.js";
@@ -7,11 +8,12 @@ import { cookieSecret, endOutdatedSessions } from "./access/sessions.js";
 import { signInGate } from "./access/sign-in.js";
 import { startProgram } from "./background/programs.js";
 import { ProcessRunner, type TaskRunner } from "./background/task-runner.js";
+import { DraftPreviews } from "./editor/draft-previews.js";
 import { editorRoutes } from "./editor/routes.js";
 import { Jobs } from "./models/jobs.js";
 import { modelRoutes } from "./models/routes.js";
 import { CODING_PATH, EDITOR_PATH } from "./navigation.js";
-import { errorPage, notFound } from "./pages.js";
+import { errorPage, notFound, studyOf } from "./pages.js";
 import { importRoutes } from "./people/import.js";
 import { overviewRoutes, studiesPage } from "./people/overview.js";
 import { rosterRoutes } from "./people/participants.js";
@@ -38,6 +40,7 @@ export async function openDashboard(
 ): Promise<Dashboard> {
   const runners = { quick: newRunner(), slow: newRunner() };
   const jobs = new Jobs(context, startJob);
+  const previews = new DraftPreviews(context);
   const routes = express.Router();
   routes.use((_request, response, next) => {
     response.set("Cache-Control", "no-store");
@@ -45,7 +48,7 @@ export async function openDashboard(
   });
   const secret = await cookieSecret(context.store);
   await endOutdatedSessions(context, secret);
-  routes.use(signInGate(context, secret));
+  routes.use(signInGate(context, secret, previews.routes));
 
   // Complete any interrupted import or undo first, so that no page shows half of its rows.
   routes.use(async ({ method }, _response, next) => {
@@ -54,15 +57,19 @@ export async function openDashboard(
   });
   routes.use(tryWriting(context));
   routes.get("/", studiesPage(context));
-  routes.use(EDITOR_PATH, editorRoutes(context, runners));
+  routes.use(EDITOR_PATH, editorRoutes(context, { ...runners, previews }));
   routes.use(["/studies/:study", `${CODING_PATH}/:study`], (request, response, next) => {
     response.locals.study = context.studies.get(String(request.params.study));
     return response.locals.study ? next() : notFound(request, response, next);
   });
+  routes.use(["/studies/:study/preview", "/studies/:study/plan"], async (_request, response, next) => {
+    response.locals.hasDraft = (await lastStep(context.store.reader, studyOf(response).id)) !== undefined;
+    next();
+  });
   routes.use(
     "/studies/:study",
     overviewRoutes(context, runners),
-    previewRoutes(context),
+    previewRoutes(async () => context, { "/preview": { title: "Preview", parts: ["take", "prompts"] } }),
     planRoutes(context, runners),
     recruitingRoutes(context),
     rosterRoutes(context, runners),
@@ -82,7 +89,7 @@ export async function openDashboard(
     routes: express.Router().use(coderRoutes(context)).use("/admin", upToDate, routes),
     async close() {
       poller.stop();
-      await Promise.all([jobs.close(), runners.quick.close(), runners.slow.close()]);
+      await Promise.all([jobs.close(), runners.quick.close(), runners.slow.close(), previews.close()]);
     },
   };
 }

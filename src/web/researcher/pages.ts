@@ -26,7 +26,18 @@ export const studyOf = (response: Response): Study => response.locals.study;
 
 export const adminOf = (response: Response) => `${response.app.locals.base}/admin`;
 
-export const homeOf = (response: Response) => studyHome(adminOf(response), studyOf(response).id);
+/** Set while a study's pages show its draft, under the editor's address. */
+export interface Trial {
+  editor: string;
+  /** The tab that is open. */
+  current: string;
+  title: string;
+}
+
+const trialOf = (response: Response): Trial | undefined => response.locals.trial;
+
+export const homeOf = (response: Response) =>
+  trialOf(response)?.editor ?? studyHome(adminOf(response), studyOf(response).id);
 
 export function queryString(values: Record<string, unknown>): string {
   const given = Object.entries(values).flatMap(([name, value]): [string, string][] =>
@@ -44,6 +55,8 @@ function sharedValues(response: Response) {
     admin: adminOf(response),
     csrfToken: response.locals.csrfToken,
     study,
+    trial: trialOf(response),
+    hasDraft: response.locals.hasDraft === true,
     home: study && homeOf(response),
     query: (values = {}) => queryString({ sample, ...values }),
     /** The current query string with some values replaced. */
@@ -59,7 +72,7 @@ export function framed(response: Response, frame: Frame): string {
   const path = (request.baseUrl + request.path).replace(/\/$/, "");
   const outcome = request.session?.outcome;
   if (outcome) delete request.session.outcome;
-  const navigation = shared.study && navigationOf(shared.admin, shared.study.id, path, shared.query());
+  const navigation = shared.study && !shared.trial && navigationOf(shared.admin, shared.study.id, path, shared.query());
   const storage = storageNotice(failedSavesOf(request), response.locals.storageFault ?? null);
   return renderView("researcher/layout", { banner: null, ...shared, ...frame, outcome, navigation, storage });
 }

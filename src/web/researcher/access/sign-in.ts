@@ -20,8 +20,11 @@ const { csrfSynchronisedProtection, generateToken } = csrfSync({
   errorConfig: { message: STALE_FORM },
 });
 
-/** Routes mounted after this router require a sign-in and, for POST, the session's CSRF token. */
-export function signInGate(context: WebContext, secret: string): Router {
+/**
+ * Routes mounted after this router require a sign-in and, for POST, the session's CSRF token. `ownForms` require the
+ * sign-in alone, and get the request's body unread.
+ */
+export function signInGate(context: WebContext, secret: string, ownForms: Router): Router {
   const home = `${context.base}/admin`;
   /** The page to open after signing in. Only dashboard paths are accepted, which prevents an open redirect. */
   const destination = ({ query }: Request) => {
@@ -71,7 +74,7 @@ export function signInGate(context: WebContext, secret: string): Router {
     request.session.signedIn ? response.redirect(303, home + destination(request)) : ask(request, response, 200),
   );
   gate.post("/sign-in", express.urlencoded({ limit: "4kb", inflate: false }), signIn);
-  gate.use(requireSignIn, formBody, uploadBody, csrfSynchronisedProtection);
+  gate.use(requireSignIn, ownForms, formBody, uploadBody, csrfSynchronisedProtection);
   gate.post("/sign-out", async (request, response) => {
     await promisify(request.session.destroy).call(request.session);
     response.redirect(303, `${home}/sign-in`);

@@ -1,9 +1,7 @@
 import { messageOf, UserError } from "../../../base/user-error.js";
 import { openStore, type Store } from "../../../store/store.js";
-import { readStudy } from "../../../store/studies.js";
-import { type Study, withCorrections } from "../../../study/study.js";
-
-import type { StudyReference } from "./task-runner.js";
+import type { Study } from "../../../study/study.js";
+import { referredStudy, type StudyReference } from "./study-reference.js";
 import { TASKS, type TaskAnswer, type TaskName } from "./tasks.js";
 
 let store: Store | undefined;
@@ -23,10 +21,9 @@ async function readUpload(size: number) {
 
 async function answer({
   name,
-  revision,
-  corrections,
   input,
   size,
+  ...reference
 }: StudyReference & {
   name: TaskName;
   input: never;
@@ -36,10 +33,9 @@ async function answer({
   const bytes = await readUpload(size);
   try {
     store ??= await openStore(process.env.TWINPANEL_DB ?? "", { mustExist: true });
-    const study = studies.get(revision) ?? (await readStudy(store.reader, revision));
-    studies.set(revision, study);
+    const study = await referredStudy(store.reader, reference, studies);
     const task = await TASKS[name]();
-    return { output: await task(store, corrections ? withCorrections(study, corrections) : study, input, bytes) };
+    return { output: await task(store, study, input, bytes) };
   } catch (error) {
     return { error: messageOf(error), mendable: error instanceof UserError };
   }

@@ -2,19 +2,10 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import PQueue from "p-queue";
 import { UserError } from "../../../base/user-error.js";
-import type { Correction } from "../../../study/corrections.js";
 import type { WebContext } from "../../context.js";
 import { startProgram } from "./programs.js";
+import type { StudyReference } from "./study-reference.js";
 import type { TaskAnswer, TaskInput, TaskName, TaskOutput } from "./tasks.js";
-
-/**
- * Identifies a saved state of a study. An old state needs today's `corrections`, which say which questionnaire versions
- * are analysed together.
- */
-export interface StudyReference {
-  revision: string;
-  corrections?: Correction[];
-}
 
 export type TaskRunner = Pick<ProcessRunner, "run" | "close">;
 
@@ -33,14 +24,14 @@ export class ProcessRunner {
   /** `bytes` are an uploaded file's. They go to the child's standard input, since a message would copy them whole. */
   run<Name extends TaskName>(
     name: Name,
-    { revision, corrections }: StudyReference,
+    { revision, corrections, whole }: StudyReference,
     input: TaskInput<Name>,
     bytes: Uint8Array = new Uint8Array(),
   ) {
     return this.queue.add(async () => {
       clearTimeout(this.idle);
       try {
-        const answer = await this.ask({ name, revision, corrections, input, size: bytes.length }, bytes);
+        const answer = await this.ask({ name, revision, corrections, whole, input, size: bytes.length }, bytes);
         if ("error" in answer) throw new (answer.mendable ? UserError : Error)(answer.error);
         return answer.output as TaskOutput<Name>;
       } finally {

@@ -12,6 +12,7 @@ export const TASKS = {
   callsToSend: async () => (await import("../../../jobs/calls-left.js")).hasCallsToSend,
   explanations: async () => (await import("../results/explanation-list.js")).explanationPage,
   report: async () => (await import("../results/files.js")).makeReport,
+  simulatedReport: async () => (await import("../results/simulated-report.js")).makeSimulatedReport,
   export: async () => (await import("../results/files.js")).writeExport,
   plan: async () => (await import("../results/files.js")).writePlan,
   package: async () => (await import("../results/files.js")).writeReplication,

@@ -4,7 +4,6 @@ import { type Draft, Drafts } from "../../../editor/drafts.js";
 import { applyAction, applyFields, applyPastes } from "../../../editor/edits.js";
 import { everyField, type FormField, formAt, pathName, pathOf } from "../../../editor/form.js";
 import type { WebContext } from "../../context.js";
-import type { TaskRunners } from "../background/task-runner.js";
 import { field } from "../forms.js";
 import { queryString, show } from "../pages.js";
 import { uploadedFile } from "../uploads.js";
@@ -13,11 +12,11 @@ import { liveView, participantView } from "./live-view.js";
 import { newStudyRoutes } from "./new-study.js";
 import { cachedCheck, draftOf, homeOf, readable, sentBy } from "./open-draft.js";
 import { publishRoutes } from "./publish.js";
-import { trialRoutes } from "./trial.js";
+import { type TrialMeans, trialRoutes } from "./trial.js";
 
 const placeOf = ({ query }: Request) => field(query, "at") || "basics";
 
-export function editorRoutes(context: WebContext, runners: TaskRunners): Router {
+export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
   const drafts = new Drafts(context.store, context.studies, context.workspace, context.now);
   const check = cachedCheck(drafts);
 

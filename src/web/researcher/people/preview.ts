@@ -18,67 +18,82 @@ import { show, studyOf } from "../pages.js";
 
 const drawField = (id: string) => `draw_${id}`;
 
-export function previewRoutes({ store, base }: WebContext): Router {
+/** Where a study's previews are stored, and the path prefix of their pages and pictures. */
+export type PreviewSite = (study: Study) => Promise<Pick<WebContext, "store" | "base">>;
+
+const select = (label: string, name: string, chosen: string, among: { id: string; label?: string }[]) => ({
+  ...{ label, name, chosen },
+  options: among.map(({ id, label }) => [id, label ?? id]),
+});
+
+/** The pages that offer to take a study as a participant, or show its prompts, or both, by their paths. */
+type PreviewPages = Record<string, { title: string; parts: ("take" | "prompts")[] }>;
+
+export function previewRoutes(siteOf: PreviewSite, offered: PreviewPages): Router {
   const routes = express.Router();
 
-  routes.get("/preview", ({ query }, response, next) => {
-    const study = studyOf(response);
-    const { models } = study.definition;
-    const choose = <T extends { id: string }>(name: string, among: T[], usual?: string) =>
-      among.find(({ id }) => id === (field(query, name) || usual));
-    const [roles, variants, usual] = [promptRoles(models), promptVariants(models), defaultPrompt(models)];
-    const role = choose("role", roles, usual.role);
-    const variant = choose("variant", variants, usual.variant);
-    const condition = choose("condition", study.conditions, study.conditions[0]?.id);
-    if (!role || !variant || !condition) return next();
-    const asked = questionnaire(study, condition.id);
-    const pages = [...asked.pages.values()];
-    const page = choose("page", pages, pages.find(({ groups }) => groups.length > 0)?.id);
-    if (!page) return next();
-
-    const prose = servedProse(study, base);
-    const picture = study.pictures.get(page.image?.file ?? "");
-    const select = (label: string, name: string, chosen: string, among: { id: string; label?: string }[]) => ({
-      ...{ label, name, chosen },
-      options: among.map(({ id, label }) => [id, label ?? id]),
+  for (const [path, { title, parts }] of Object.entries(offered))
+    routes.get(path, async ({ query }, response, next) => {
+      const study = studyOf(response);
+      const view = previewView(study, (await siteOf(study)).base, query);
+      return view ? show(response, "preview", title, { ...view, parts }) : next();
     });
-    const numbered = pages.map(({ id }, index) => ({ id, label: `${index + 1}. ${id}` }));
-    show(response, "preview", "Preview", {
-      ...{ pages, page, prose, place: pages.indexOf(page) },
-      draws: asked.draws.map(({ id, label, values }) =>
-        select(label, drawField(id), "", [{ id: "", label: "By lot" }, ...values]),
-      ),
-      selects: [
-        select("Condition", "condition", condition.id, study.conditions),
-        select("Page", "page", page.id, numbered),
-        select("Model's role", "role", role.id, roles),
-        select("Prompt variant", "variant", variant.id, variants),
-      ],
-      profiles: withPicturesDescribed(study, textWithTable({ text: null, table: page.table })),
-      hasOpenWords: asked.draws.length + asked.quotes.length > 0,
-      picturePath: picture && `${picturesPath(base, study)}/${picture.digest}`,
-      pageNotes: [
-        page.groups.length === 0 && "This page asks nothing. Models get its words with the items that follow.",
-        page.groups.length === 0 && whenShown(page.showIf ?? true),
-        page.minSeconds && `People stay here for at least ${page.minSeconds} seconds.`,
-        page.maxSeconds && `The page moves on after ${page.maxSeconds} seconds. Models are not timed.`,
-        page.screenOutIf && `The study ends here if ${ruleInWords(page.screenOutIf) || "this page is reached"}.`,
-      ].filter(Boolean),
-      groups: page.groups.map((group) => ({
-        preface: prose.blocks(group.leadIn) + prose.blocks(group.instruction),
-        items: group.items.map((item) => besideItsPrompt(study, prose, asked, item, { role, variant })),
-      })),
-    });
-  });
 
   routes.post("/preview", async ({ body }, response) => {
     const study = studyOf(response);
+    const { store, base } = await siteOf(study);
     const condition = field(body, "condition");
     const chosen = questionnaire(study, condition).draws.map(({ id }) => [id, field(body, drawField(id))] as const);
     const token = await startPreview(store, study, condition, new Map(chosen.filter(([, value]) => value !== "")));
     response.redirect(303, participantPath(base, study.id, token));
   });
   return routes;
+}
+
+/** Null if the query names something that the study lacks. */
+function previewView(study: Study, base: string, query: object) {
+  const { models } = study.definition;
+  const choose = <T extends { id: string }>(name: string, among: T[], usual?: string) =>
+    among.find(({ id }) => id === (field(query, name) || usual));
+  const [roles, variants, usual] = [promptRoles(models), promptVariants(models), defaultPrompt(models)];
+  const role = choose("role", roles, usual.role);
+  const variant = choose("variant", variants, usual.variant);
+  const condition = choose("condition", study.conditions, study.conditions[0]?.id);
+  if (!role || !variant || !condition) return null;
+  const asked = questionnaire(study, condition.id);
+  const pages = [...asked.pages.values()];
+  const page = choose("page", pages, (pages.find(({ groups }) => groups.length > 0) ?? pages[0])?.id);
+  if (!page) return null;
+
+  const prose = servedProse(study, base);
+  const picture = study.pictures.get(page.image?.file ?? "");
+  const numbered = pages.map(({ id }, index) => ({ id, label: `${index + 1}. ${id}` }));
+  return {
+    ...{ pages, page, prose, place: pages.indexOf(page) },
+    draws: asked.draws.map(({ id, label, values }) =>
+      select(label, drawField(id), "", [{ id: "", label: "By lot" }, ...values]),
+    ),
+    selects: [
+      select("Condition", "condition", condition.id, study.conditions),
+      select("Page", "page", page.id, numbered),
+      select("Model's role", "role", role.id, roles),
+      select("Prompt variant", "variant", variant.id, variants),
+    ],
+    profiles: withPicturesDescribed(study, textWithTable({ text: null, table: page.table })),
+    hasOpenWords: asked.draws.length + asked.quotes.length > 0,
+    picturePath: picture && `${picturesPath(base, study)}/${picture.digest}`,
+    pageNotes: [
+      page.groups.length === 0 && "This page asks nothing. Models get its words with the items that follow.",
+      page.groups.length === 0 && whenShown(page.showIf ?? true),
+      page.minSeconds && `People stay here for at least ${page.minSeconds} seconds.`,
+      page.maxSeconds && `The page moves on after ${page.maxSeconds} seconds. Models are not timed.`,
+      page.screenOutIf && `The study ends here if ${ruleInWords(page.screenOutIf) || "this page is reached"}.`,
+    ].filter(Boolean),
+    groups: page.groups.map((group) => ({
+      preface: prose.blocks(group.leadIn) + prose.blocks(group.instruction),
+      items: group.items.map((item) => besideItsPrompt(study, prose, asked, item, { role, variant })),
+    })),
+  };
 }
 
 /** Shows the pictures. One that is drawn for each respondent has no file yet, and so stays as it is written. */

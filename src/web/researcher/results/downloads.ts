@@ -38,8 +38,7 @@ export function resultRoutes({ store }: WebContext, { slow }: TaskRunners): Rout
   routes.get("/report", (_request, response) => showResults(response, "report", "Report"));
   routes.get("/report/page", async (_request, response) => {
     const { sample } = await chooseSample(store.reader, response);
-    const page = await slow.run("report", sample, { origin: sample.origin });
-    response.set("Content-Security-Policy", REPORT_POLICY).type("html").send(page);
+    sendReport(response, await slow.run("report", sample, { origin: sample.origin }));
   });
 
   routes.get("/downloads", (_request, response) => showResults(response, "downloads", "Downloads"));
@@ -64,6 +63,10 @@ export function resultRoutes({ store }: WebContext, { slow }: TaskRunners): Rout
     await send(response, (folder) => slow.run("export", sample, { folder, format, ...whose }));
   });
   return routes;
+}
+
+export function sendReport(response: Response, page: string): void {
+  response.set("Content-Security-Policy", REPORT_POLICY).type("html").send(page);
 }
 
 /** Sends a temporary file and deletes it, so that no copy remains if a participant later withdraws. */

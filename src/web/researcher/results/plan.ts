@@ -4,6 +4,7 @@ import type { Assumptions } from "../../../sharing/plan/assumptions.js";
 import { PLAN_FORMATS } from "../../../sharing/plan/formats.js";
 import type { Study } from "../../../study/study.js";
 import type { WebContext } from "../../context.js";
+import { sentWhole } from "../background/study-reference.js";
 import type { TaskRunners } from "../background/task-runner.js";
 import { choiceIn, field, fields, typedNumber } from "../forms.js";
 import { type FormChoices, formView } from "../models/form-view.js";
@@ -77,7 +78,7 @@ export function planRoutes({ environment }: WebContext, { slow }: TaskRunners): 
     try {
       const format = choiceIn(body, "format", PLAN_FORMATS) ?? "docx";
       const options = { assumptions: assumptionsOf(body), run: plannedRun(study, body, choices) };
-      await send(response, (folder) => slow.run("plan", study, { folder, format, ...options }));
+      await send(response, (folder) => slow.run("plan", sentWhole(study), { folder, format, ...options }));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       showForm(response.status(422), body, choices, withRemedies(error.message));
