@@ -78,6 +78,16 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+const DOUBLE_CLICK_MS = 1000;
+let lastSent = -Infinity;
+
+// A server recognises a form that it gets twice, but the two may reach different servers.
+document.addEventListener("submit", (event) => {
+  if (!event.target.matches("[data-once]")) return;
+  if (event.timeStamp - lastSent < DOUBLE_CLICK_MS) event.preventDefault();
+  else lastSent = event.timeStamp;
+});
+
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("[data-keep-file]")) return;
   event.preventDefault();

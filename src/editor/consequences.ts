@@ -17,7 +17,10 @@ interface Consequence {
 export async function consequencesOf(db: Db, live: Study | undefined, draft: Study): Promise<Consequence[]> {
   const said: Consequence[] = [];
   const say = (text: string, tone: Consequence["tone"] = "plain") => said.push({ tone, text });
-  if (!live) say("The study gets its link, and anyone who has that can take part.");
+  if (!live)
+    say(
+      "The study gets its pages in the dashboard, where you can ask models and import data. Its survey link takes nobody until you press “Open to participants” on the next page.",
+    );
   else if (live.revision === draft.revision) say("Nothing changes for participants, models or results.");
   else {
     const people = await participantsIn(db, { study: live.id, version: live.versions, origin: "real" });

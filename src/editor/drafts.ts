@@ -1,27 +1,39 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { digest } from "../base/digest.js";
 import type { Problem } from "../base/problem.js";
+import { removeIfPermitted } from "../base/temporary-files.js";
 import { UserError } from "../base/user-error.js";
 import { IdSet } from "../base/words/names.js";
 import { writeWhole } from "../base/write-whole.js";
 import { pictureOf } from "../instrument/picture.js";
+import { listDeletedStudies } from "../store/dashboard/deletion.js";
 import {
   addStep,
   dropSteps,
   hasStep,
+  isInAnyDraft,
   lastStep,
   listStudyFiles,
   rebaseDraft,
   saveStudyFile,
 } from "../store/dashboard/drafts.js";
-import { addPublication } from "../store/publications.js";
+import { saveRecruitmentState } from "../store/participants/places.js";
+import { addPublication, lastPublication } from "../store/publications.js";
 import type { Store } from "../store/store.js";
 import { listStudies, requireJoinable } from "../store/studies.js";
-import { bundledStudies, loadStudyText, MAX_PICTURE_MEGABYTES, STUDY_FILE } from "../study/load.js";
+import { BUNDLED, bundledStudies, loadStudyText, MAX_PICTURE_MEGABYTES, STUDY_FILE } from "../study/load.js";
 import type { Study } from "../study/study.js";
 import { FileErrors, MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
-import { currentText, editableFile, locateFile, markPublished, readText, restorePictures } from "./study-files.js";
+import {
+  claimFolder,
+  currentText,
+  editableFile,
+  locateFile,
+  markPublished,
+  readText,
+  restorePictures,
+} from "./study-files.js";
+import { unnamedUploads } from "./uploaded-pictures.js";
 
 /** A study being edited: the file on disk until the first change, and from then on the draft in the database. */
 export interface Draft {
@@ -72,15 +84,50 @@ export class Drafts {
 
   /** Creates an unpublished study under an unused id. `write` fills its folder. */
   async begin<T>(wanted: string, write: (folder: string) => Promise<T>): Promise<{ id: string; made: T }> {
-    const known = (await listStudyFiles(this.store.reader)).map(({ study }) => study);
-    const stored = await listStudies(this.store.reader);
+    const { reader } = this.store;
+    const known = (await listStudyFiles(reader)).map(({ study }) => study);
+    // A deleted study's id stays taken, so that its old links never lead to another study.
+    const stored = [...(await listStudies(reader)), ...(await listDeletedStudies(reader))];
     const names = new IdSet([...this.served.keys(), ...known, ...stored, ...bundledStudies(), "new"]);
     let id = names.claim(wanted.toLowerCase(), "study", 40);
-    while (existsSync(join(this.workspace, id))) id = names.claim(id, "study");
+    while (!claimFolder(join(this.workspace, id))) id = names.claim(id, "study");
     const folder = resolve(this.workspace, id);
-    const made = await write(folder);
-    await this.store.write((db) => saveStudyFile(db, { study: id, file: join(folder, STUDY_FILE), published: 0 }));
+    const made = await write(folder).catch((error) => {
+      removeIfPermitted(folder);
+      throw error;
+    });
+    const file = join(folder, STUDY_FILE);
+    const text = (await readText(file)) ?? "";
+    await this.store.write(async (db) => {
+      await saveStudyFile(db, { study: id, file, published: 0 });
+      // Step 0 is nothing to undo. It lets a server that lacks the folder open the study.
+      await addStep(db, {
+        study: id,
+        step: 0,
+        base: digest(text),
+        text,
+        change: "",
+        saved_at: this.now().toISOString(),
+      });
+    });
     return { id, made };
+  }
+
+  /** Call it before `publish`, so that a study's first publication takes no participant until it is opened. */
+  keepShutAtFirst({ id }: Draft): Promise<void> {
+    return this.store.write(async (db) => {
+      if (!(await lastPublication(db, id))) await saveRecruitmentState(db, id, "notOpen");
+    });
+  }
+
+  /** Removes the pictures that `addPicture` stored, and that nothing names any more. */
+  async removeUnusedPictures(draft: Draft): Promise<void> {
+    const { reader } = this.store;
+    const file = await locateFile(reader, this.workspace, draft.id, this.served.get(draft.id));
+    if (!file || file.startsWith(BUNDLED)) return;
+    const served = [...this.served.values()].flatMap(({ pictures }) => [...pictures.keys()]);
+    for (const { path, mark } of await unnamedUploads(dirname(file)))
+      if (!served.some((name) => name.includes(mark)) && !(await isInAnyDraft(reader, mark))) removeIfPermitted(path);
   }
 
   /** Saves the draft's new text for undo. Throws if the draft was changed meanwhile, as in another tab. */

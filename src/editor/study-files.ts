@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { decodeText, readBytes } from "../base/input-file.js";
+import { messageOf, UserError } from "../base/user-error.js";
 import { clearPartials, makeWhole, writeWhole } from "../base/write-whole.js";
 import { listStudyFiles, saveStudyFile } from "../store/dashboard/drafts.js";
 import { fileDigest, lastPublication, listPublications } from "../store/publications.js";
@@ -18,6 +19,15 @@ interface StudyFile {
 
 export async function readText(file: string): Promise<string | null> {
   return existsSync(file) ? decodeText(await readBytes(file, MAX_YAML_MEGABYTES), file) : null;
+}
+
+/** Makes a new study's folder. False if the name is taken, so that two studies made at one moment never share one. */
+export function claimFolder(folder: string): boolean {
+  try {
+    return !existsSync(folder) && mkdirSync(folder, { recursive: true }) !== undefined;
+  } catch (error) {
+    throw new UserError(`${folder} cannot be written: ${messageOf(error)}`, { cause: error });
+  }
 }
 
 /** The path of a study's file. One made in the dashboard on another machine gets a path in this workspace. */

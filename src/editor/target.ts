@@ -15,7 +15,7 @@ import { currentText, editableFile, locateFile, markPublished, restorePictures }
 
 const MAX_TARGET = 1e9;
 
-interface Server {
+export interface Server {
   store: Store;
   studies: Map<string, Study>;
   workspace: string;

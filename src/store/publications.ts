@@ -1,5 +1,6 @@
 import { digest } from "../base/digest.js";
 import type { Study } from "../study/study.js";
+import { forgetDeletion } from "./dashboard/deletion.js";
 import { saveStudy } from "./studies.js";
 import type { Db, Tables } from "./tables.js";
 
@@ -17,6 +18,7 @@ interface Publication {
 
 export async function addPublication(db: Db, study: Study, { source, text, replaces, now }: Publication) {
   await saveStudy(db, study, now);
+  if (source === "file") await forgetDeletion(db, study.id);
   await db
     .insertInto("publications")
     .values({

@@ -1,4 +1,5 @@
 import { messageOf } from "../base/user-error.js";
+import { deletionFollower } from "../editor/deletion.js";
 import { followPublications, inForce, publishAtStart } from "../editor/published.js";
 import { clearLeftovers } from "../editor/study-files.js";
 import { publishTarget } from "../editor/target.js";
@@ -31,11 +32,14 @@ export async function goLive(context: WebContext): Promise<void> {
   }
 }
 
-export function pollPublications({ store, studies, environment, log }: WebContext) {
+export async function pollPublications(context: WebContext) {
+  const { store, studies, environment, log } = context;
+  const followDeletions = await deletionFollower(context);
   let [stopped, lastFailure] = [false, ""];
   /** Never throws. On failure the server keeps its current studies. */
   async function catchUp() {
     try {
+      await followDeletions();
       for (const study of await followPublications(store.reader, studies)) requireExitUrls(study, environment);
       lastFailure = "";
     } catch (error) {

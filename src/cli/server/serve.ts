@@ -52,6 +52,7 @@ async function serveUntilStopped(store: Store, studies: Study[], options: ServeO
   const { fieldingWarnings, isHeldBack } = await import("../../humans/readiness.js");
   const { recruitingQuery } = await import("../../humans/panels.js");
   const { splitNotice } = await import("../../humans/splits.js");
+  const { readRecruitmentState } = await import("../../store/participants/places.js");
   const server = await startServer({ ...options, proxies: options.trustProxy, store, studies });
   const stopped = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
 
@@ -70,6 +71,8 @@ async function serveUntilStopped(store: Store, studies: Study[], options: ServeO
     if (split) console.error(split);
     const warnings = fieldingWarnings(study);
     if (warnings.length > 0) console.error([`Before you recruit for ${study.id}:`, ...warnings].join("\n  "));
+    if ((await readRecruitmentState(store.reader, study.id)) === "notOpen")
+      console.error(`${study.id} takes nobody until you press "Open to participants" in the dashboard.`);
     if (isHeldBack(study, server.context.isPublic))
       console.error(
         `${study.id} is not open yet: others can reach this server, and people would see a placeholder. ` +

@@ -45,6 +45,12 @@ export async function hasStep(db: Db, study: string, text: string): Promise<bool
   return (await steps.executeTakeFirst()) !== undefined;
 }
 
+/** Whether any step of any draft contains `word`, which must hold no wildcard of LIKE. */
+export async function isInAnyDraft(db: Db, word: string): Promise<boolean> {
+  const steps = db.selectFrom("draft_steps").select("step").where("text", "like", `%${word}%`);
+  return (await steps.limit(1).executeTakeFirst()) !== undefined;
+}
+
 export async function rebaseDraft(db: Db, study: string, base: string) {
   await db.updateTable("draft_steps").set({ base }).where("study", "=", study).execute();
 }

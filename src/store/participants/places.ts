@@ -1,5 +1,7 @@
 import { sql } from "kysely";
 import type { Origin } from "../../base/origin.js";
+import { UserError } from "../../base/user-error.js";
+import { listDeletedStudies } from "../dashboard/deletion.js";
 import { upsert } from "../rows.js";
 import type { Db } from "../tables.js";
 import type { ParticipantTables, RecruitmentState } from "./tables.js";
@@ -56,10 +58,12 @@ export async function logAssignment(db: Db, assignment: ParticipantTables["assig
 
 export async function readRecruitmentState(db: Db, study: string): Promise<RecruitmentState> {
   const row = await db.selectFrom("recruitment").select("state").where("study", "=", study).executeTakeFirst();
-  return row?.state ?? "open";
+  // A server goes on serving a deleted study for up to a second, and must enrol nobody in it.
+  return row?.state === "deleted" ? "closed" : (row?.state ?? "open");
 }
 
 export async function saveRecruitmentState(db: Db, study: string, state: RecruitmentState) {
+  if ((await listDeletedStudies(db)).includes(study)) throw new UserError(`The study ${study} has been deleted.`);
   await upsert(db, "recruitment", ["study"], { study, state });
 }
 

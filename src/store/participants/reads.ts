@@ -37,7 +37,7 @@ export function findParticipant(db: Db, study: string, id: string) {
   return db.selectFrom("participants").selectAll().where("study", "=", study).where("id", "=", id).executeTakeFirst();
 }
 
-export function countPeople(db: Db, study: string, origin: Origin) {
-  const visits = db.selectFrom("participants").where((row) => row.and({ study, origin }));
+export function countPeople(db: Db, study: string, origin: Origin, source?: Tables["participants"]["source"]) {
+  const visits = db.selectFrom("participants").where((row) => row.and({ study, origin, ...(source && { source }) }));
   return countRows(db, visits.select("number").where("uncounted", "is", null));
 }

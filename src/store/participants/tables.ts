@@ -4,7 +4,8 @@ import type { Ended, Uncounted } from "../../study/standing.js";
 
 export type ParticipantStatus = "started" | "complete" | "screened_out" | "full" | "withdrawn";
 
-export type RecruitmentState = "open" | "paused" | "closed";
+/** A study made in the dashboard is `notOpen` from its first publication until the researcher opens it. */
+export type RecruitmentState = "notOpen" | "open" | "paused" | "closed";
 
 /** A decision to include or exclude a participant. `rules` cancels an earlier one, so the quality rules apply again. */
 export type Inclusion = "include" | "exclude" | "rules";
@@ -90,8 +91,11 @@ export interface ParticipantTables {
   assignments: { participant: number; assigned_at: string; counts: string };
   /** Running totals of people who finished, so that assigning a condition need not count them each time. */
   finishers: { study: string; origin: Origin; version: string; stratum: string; condition: string; total: number };
-  /** Whether recruiting is open. `target` is set only in databases of earlier releases: see `readStoredTarget`. */
-  recruitment: { study: string; state: RecruitmentState; target: number | null };
+  /**
+   * Whether recruiting is open. A `deleted` row is all that remains of a deleted study, and tells other servers so.
+   * `target` is set only in databases of earlier releases: see `readStoredTarget`.
+   */
+  recruitment: { study: string; state: RecruitmentState | "deleted"; target: number | null };
   /** Records that an imported participant agreed to a model being given their answers to `items` (JSON). */
   twin_consents: { participant: number; items: string; disclosure: string; confirmed_at: string };
   /** The researcher's decisions to include or exclude someone despite the quality rules. The latest applies. */

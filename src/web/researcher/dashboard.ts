@@ -8,6 +8,7 @@ import { cookieSecret, endOutdatedSessions } from "./access/sessions.js";
 import { signInGate } from "./access/sign-in.js";
 import { startProgram } from "./background/programs.js";
 import { ProcessRunner, type TaskRunner } from "./background/task-runner.js";
+import { deletionRoutes } from "./editor/delete.js";
 import { DraftPreviews } from "./editor/draft-previews.js";
 import { editorRoutes } from "./editor/routes.js";
 import { Jobs } from "./models/jobs.js";
@@ -57,7 +58,7 @@ export async function openDashboard(
   });
   routes.use(tryWriting(context));
   routes.get("/", studiesPage(context));
-  routes.use(EDITOR_PATH, editorRoutes(context, { ...runners, previews }));
+  routes.use(EDITOR_PATH, deletionRoutes(context), editorRoutes(context, { ...runners, previews }));
   routes.use(["/studies/:study", `${CODING_PATH}/:study`], (request, response, next) => {
     response.locals.study = context.studies.get(String(request.params.study));
     return response.locals.study ? next() : notFound(request, response, next);
@@ -82,7 +83,7 @@ export async function openDashboard(
   routes.use(notFound, errorPage(context));
 
   // Polled in the dashboard's thread, since loading a published study would delay participants.
-  const poller = pollPublications(context);
+  const poller = await pollPublications(context);
   // Poll before each request too: the researcher may have just published a study through another server.
   const upToDate: RequestHandler = (_request, _response, next) => poller.catchUp().then(() => next());
   return {

@@ -2,14 +2,23 @@ import express, { type Router } from "express";
 import { digest } from "../../../base/digest.js";
 import { consequencesOf } from "../../../editor/consequences.js";
 import { correctionChoices, withChosenCorrections } from "../../../editor/corrections.js";
+import { studiesMadeHere } from "../../../editor/deletion.js";
 import type { Drafts } from "../../../editor/drafts.js";
 import { requireExitUrls } from "../../../humans/panels.js";
+import { readRecruitmentState } from "../../../store/participants/places.js";
 import type { WebContext } from "../../context.js";
 import { fields as fieldValues } from "../forms.js";
 import { studyHome } from "../navigation.js";
 import { adminOf, redirectSaying, show } from "../pages.js";
 import { errorLinks } from "./editor-page.js";
 import { type Check, draftOf, homeOf, readable, sentBy } from "./open-draft.js";
+
+const AUDIENCE = {
+  notOpen: "It does not open the study to participants: that is a step of its own.",
+  open: "The study is open, so new participants get it at once.",
+  paused: "Recruiting stays paused.",
+  closed: "Recruiting stays closed.",
+};
 
 export function publishRoutes(context: WebContext, drafts: Drafts, check: Check): Router {
   const routes = express.Router();
@@ -24,6 +33,8 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
       draft,
       editor: homeOf(response),
       shown: digest(draft.text),
+      audience: AUDIENCE[live ? await readRecruitmentState(context.store.reader, draft.id) : "notOpen"],
+      isMadeHere: (await studiesMadeHere(context)).has(draft.id),
       errors: errorLinks(readable(draft, checked), checked.errors),
       corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
       conflict: await drafts.conflicts(draft),
@@ -47,7 +58,9 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
     }
     if (!study) return response.redirect(303, `${homeOf(response)}/publish`);
     requireExitUrls(study, context.environment);
+    await drafts.keepShutAtFirst(draft);
     await drafts.publish(draft, study);
+    await drafts.removeUnusedPictures(draft);
     await redirectSaying(
       response,
       studyHome(adminOf(response), draft.id),
@@ -58,6 +71,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
   routes.post("/discard", async (request, response) => {
     sentBy(request, draftOf(response));
     await drafts.discard(draftOf(response));
+    await drafts.removeUnusedPictures(draftOf(response));
     await redirectSaying(
       response,
       homeOf(response),

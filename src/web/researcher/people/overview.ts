@@ -1,5 +1,7 @@
 import express, { type RequestHandler, type Router } from "express";
 import { count } from "../../../analysis/prose/numbers.js";
+import { studiesMadeHere } from "../../../editor/deletion.js";
+import { draftTitle } from "../../../editor/titles.js";
 import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
 import { listSetups } from "../../../store/calls/setups.js";
@@ -25,7 +27,8 @@ const FIRST_STEPS = [
   ["report", "report", "Read the report", "Findings, figures and tables, ready for a paper."],
 ] as const;
 
-export function studiesPage({ store, studies, now, isPublic }: WebContext): RequestHandler {
+export function studiesPage(context: WebContext): RequestHandler {
+  const { store, studies, now, isPublic } = context;
   return async (_request, response) => {
     const cards = [];
     for (const study of studies.values()) {
@@ -38,13 +41,22 @@ export function studiesPage({ store, studies, now, isPublic }: WebContext): Requ
         warnings: fieldingWarnings(study).length,
         models: models("real"),
         simulatedModels: models("simulated"),
+        imported: await countPeople(store.reader, study.id, "real", "import"),
         simulatedPeople: await countPeople(store.reader, study.id, "simulated"),
       });
     }
-    const unpublished = (await listStudyFiles(store.reader)).map(({ study }) => study).filter((id) => !studies.has(id));
+    const unpublished = new Map<string, string>();
+    for (const { study: id, file } of await listStudyFiles(store.reader))
+      if (!studies.has(id)) unpublished.set(id, await draftTitle(store.reader, id, file));
     const drafts = await studiesWithDrafts(store.reader);
-    const unserved = (await listStudies(store.reader)).filter((id) => !studies.has(id) && !unpublished.includes(id));
-    show(response, "studies", "Studies", { cards, unserved, unpublished, drafts });
+    const unserved = (await listStudies(store.reader)).filter((id) => !studies.has(id) && !unpublished.has(id));
+    show(response, "studies", "Studies", {
+      cards,
+      unserved,
+      unpublished,
+      drafts,
+      madeHere: await studiesMadeHere(context),
+    });
   };
 }
 

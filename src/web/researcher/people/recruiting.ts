@@ -15,6 +15,7 @@ const STATE_SET = {
 };
 
 const ARRIVALS = {
+  notOpen: "New arrivals are told that the study is not open yet.",
   open: "People with the link can start.",
   full: "Enough people have finished or are under way, so new arrivals are turned away until a place is free.",
   paused: "New arrivals are asked to come back later.",
@@ -57,7 +58,8 @@ export function recruitingRoutes(context: WebContext): Router {
       const state = choiceIn(request.body, "state", ["open", "paused", "closed"]);
       if (!state) throw refusal(422, "Recruiting can be open, paused or closed.");
       await setRecruitmentState(store, studyOf(response).id, state);
-      return STATE_SET[state];
+      const isHeld = state === "open" && isHeldBack(studyOf(response), context.isPublic);
+      return isHeld ? `Recruiting opens once the placeholders are mended. ${ARRIVALS.heldBack}` : STATE_SET[state];
     }),
   );
 

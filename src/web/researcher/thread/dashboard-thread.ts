@@ -76,6 +76,7 @@ async function startThread(context: WebContext, onExit: () => void) {
     worker.once("error", fail).on("message", (message: FromThread) => {
       if (message.kind === "ready") ready();
       else if (message.kind === "log") log(message.line);
+      else if (message.kind === "drop") studies.delete(message.id);
       else studies.set(message.study.id, withFile(message.study, message.file));
     });
   });

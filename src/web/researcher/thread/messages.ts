@@ -19,4 +19,5 @@ export type ToThread =
   | { kind: "request"; port: MessagePort; address: string | undefined; failedSaves: FailedSaves | undefined }
   | { kind: "close" };
 
-export type FromThread = { kind: "ready" } | { kind: "log"; line: string } | ({ kind: "serve" } & ServedStudy);
+export type FromThread =
+  { kind: "ready" } | { kind: "log"; line: string } | ({ kind: "serve" } & ServedStudy) | { kind: "drop"; id: string };

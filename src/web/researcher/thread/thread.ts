@@ -12,7 +12,7 @@ import { socketOn } from "./port-socket.js";
 
 const send = (message: FromThread) => parentPort?.postMessage(message);
 
-/** A map of studies that also sends each added study to the participants' thread. */
+/** A map of studies that also tells each change to the participants' thread. */
 class ServedStudies extends Map<string, Study> {
   constructor(served: ThreadData["studies"]) {
     super();
@@ -22,6 +22,11 @@ class ServedStudies extends Map<string, Study> {
   override set(id: string, study: Study): this {
     send({ kind: "serve", study, file: fileOf(study) });
     return super.set(id, study);
+  }
+
+  override delete(id: string): boolean {
+    send({ kind: "drop", id });
+    return super.delete(id);
   }
 }
 
