@@ -80,6 +80,7 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await press("Publish");
 
     const home = page.url();
+    await press("Open to participants");
     await page.goto(`${server.url}/s/blame`);
     await press("I agree and want to take part");
     expect(

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { parse } from "yaml";
+import { earlierConversion } from "../../../src/qualtrics/conversion-record.js";
 import { loadStudy } from "../../../src/study/load.js";
 import { EXPORT, mockQualtrics, OPEN_SURVEY, PICTURE, PNG } from "../../qualtrics/open-survey.js";
 import { accessibilityViolations, CHROMIUM, DESKTOP, openPage, PHONE } from "../../support/browser.js";
@@ -74,8 +76,54 @@ test("an unusable extra is named, and no study is created", async () => {
   const { researcher, upload, workspace } = await start();
   await upload({ pictures: new File(["x"], "p.zip") });
   expect([researcher.status, researcher.text("[role=alert]")]).toEqual([422, expect.stringContaining("p.zip")]);
-  await researcher.post("/edit/new", { title: "Pets", from: "blank", responses: new File([EXPORT], "e.csv") });
+  await researcher.post("/edit/new", { title: "Pets", from: "qualtrics", responses: new File([EXPORT], "e.csv") });
   expect([researcher.text("[role=alert]"), readdirSync(workspace)]).toEqual(["Choose the survey's .qsf file.", []]);
+});
+
+test("a double click makes one study, and two forms with one title make two", async () => {
+  const { researcher, workspace, upload, answer } = await start();
+  const form = async () => ({
+    title: "Cats",
+    from: "blank",
+    once: (await researcher.open("/edit/new")).valueOf("once")!,
+  });
+  const [first, second] = [await form(), await form()];
+  const send = (fields) =>
+    researcher
+      .request("/edit/new", "post")
+      .type("form")
+      .send({ _csrf: researcher.valueOf("_csrf"), ...fields });
+  const [one, repeat, other] = (await Promise.all([first, first, second].map(send))).map(
+    ({ headers }) => headers.location,
+  );
+  expect([repeat, other === one, readdirSync(workspace).length]).toEqual([one, false, 2]);
+
+  const token = await upload();
+  await answer(token);
+  expect([(await answer(token)).text("h1"), readdirSync(workspace).length]).toEqual(["The survey is converted", 3]);
+});
+
+test("the title is in the new file, where Undo leaves it, and a conversion still counts as unedited", async () => {
+  const { researcher, workspace, upload, answer, edit } = await start();
+  await answer(await upload());
+  await researcher.post("/edit/new", { title: "Cats: a study", from: "blank" });
+  expect(researcher.url).toContain("/admin/edit/cats_a_study");
+  const titleOf = (id) => parse(readFileSync(join(workspace, id, "study.yaml"), "utf8")).title;
+  expect(["pets", "cats_a_study"].map(titleOf)).toEqual(["Pets", "Cats: a study"]);
+  expect(await earlierConversion(join(workspace, "pets"))).toMatchObject({ fields: null });
+
+  await edit("basics", { do: "undo" }, "/edit/cats_a_study");
+  expect(parse((await researcher.open("/edit/cats_a_study/study.yaml")).html).title).toBe("Cats: a study");
+  expect((await researcher.open("")).texts(".study h2")).toEqual(expect.arrayContaining(["Pets", "Cats: a study"]));
+});
+
+test("bundled studies are offered by their titles, and a chosen file does not overrule the choice of one", async () => {
+  const { researcher, workspace, upload } = await start();
+  const original = await loadStudy("precios");
+  expect((await researcher.open("/edit/new")).text("fieldset")).toContain(`A copy of “${original.definition.title}”`);
+  await upload({ from: "precios" });
+  const copy = await loadStudy(join(workspace, "pets"));
+  expect([copy.definition.title, copy.version]).toEqual(["Pets", original.version]);
 });
 
 test("the Import page says how to settle an open decision", async () => {
@@ -108,6 +156,9 @@ test.skipIf(!CHROMIUM)("in a browser, the proposals are chosen and can be change
   await press("Sign in");
   await page.goto(`${admin}/edit/new`);
   await page.getByLabel("Title").fill("Pets");
+  expect(await page.getByLabel("The Qualtrics survey").isVisible()).toBe(false);
+  await page.getByLabel("A Qualtrics survey").check();
+  expect(await page.getByLabel("The Qualtrics survey").isVisible()).toBe(true);
   await choose("The Qualtrics survey", "s.qsf", OPEN_SURVEY);
   await choose("Its pictures", "p.zip", ZIP);
   expect(await page.getByLabel("Download missing pictures").isChecked()).toBe(false);

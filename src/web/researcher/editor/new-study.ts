@@ -7,10 +7,10 @@ import { UserError } from "../../../base/user-error.js";
 import { writeWhole } from "../../../base/write-whole.js";
 import type { Drafts } from "../../../editor/drafts.js";
 import { titleIn, withTitle } from "../../../editor/titles.js";
-import { openSurvey, type SurveyExtras, writeConversion } from "../../../qualtrics/create.js";
+import { createFromQualtrics, type OpenedSurvey, openSurvey, type SurveyExtras } from "../../../qualtrics/create.js";
 import { picturesInZip } from "../../../qualtrics/pictures.js";
 import { describeUnknownFields, firstFew, groupedNotes, summaryOf } from "../../../qualtrics/summary.js";
-import { createBlankStudy, createStudy, idForFolder } from "../../../study/create.js";
+import { createBlankStudy, createStudy } from "../../../study/create.js";
 import { BUNDLED, bundledStudies, STUDY_FILE } from "../../../study/load.js";
 import { field } from "../forms.js";
 import { editorHome } from "../navigation.js";
@@ -43,11 +43,9 @@ export function newStudyRoutes(drafts: Drafts, now: () => Date): Router {
       };
       return (response) => show(response, "editor/decisions", "Questions about the survey", view);
     }
-    const { id, made } = await drafts.begin(title, (folder) => {
-      const converted = opened.convert(idForFolder(folder), { decided });
-      // The title goes in before the file is sealed, so that it does not count as an edit.
-      return writeConversion(folder, opened, { ...converted, study: withTitle(converted.study, title) });
-    });
+    const { id, made } = await drafts.begin(title, (folder) =>
+      createFromQualtrics(folder, titled(opened, title), { decided }),
+    );
     return (response) =>
       show(response, "editor/converted", "The survey is converted", {
         ...made,
@@ -100,6 +98,17 @@ export function newStudyRoutes(drafts: Drafts, now: () => Date): Router {
     );
   });
   return routes;
+}
+
+/** Puts the title in before the file is sealed, so that it does not count as an edit. */
+function titled(opened: OpenedSurvey, title: string): OpenedSurvey {
+  return {
+    ...opened,
+    convert(id, answers) {
+      const converted = opened.convert(id, answers);
+      return { ...converted, study: withTitle(converted.study, title) };
+    },
+  };
 }
 
 interface Typed {
