@@ -146,7 +146,7 @@ function liveQuestions({ SurveyElements }) {
       const own = textsOf(question);
       const seen = new Set();
       const texts = [...own, ...own.flatMap(([, html]) => pipedInto(html, seen))].filter(([, html]) => html != null);
-      return [{ id: QuestionID, tag: question.DataExportTag, block, texts }];
+      return [{ id: QuestionID, tag: question.DataExportTag, texts }];
     });
   });
 }
@@ -210,8 +210,9 @@ function wordingBy(fillings) {
 }
 
 /**
- * Gives a look-up of the wording in which a question's words must be. Where the map ties it to items, that is those
- * items and their page, so that a lost "Other" is not made up for by another question's. No id gives the whole study.
+ * Gives a look-up of a question's items, and of the wording in which its words must be. Where the map ties it to items,
+ * that is those items and their page, so that a lost "Other" is not made up for by another question's. No id gives the
+ * whole study.
  */
 function wordingByQuestion(study, map) {
   const wordingOf = wordingBy(fillingsIn(study));
@@ -224,7 +225,7 @@ function wordingByQuestion(study, map) {
     for (const item of valuesOf(node.items)) {
       const texts = [...around, ...textsIn([item, study.scales?.[item.scale] ?? item.scale])];
       const pattern = String(item.id).replace(PLACEHOLDER, ".+");
-      items.push({ id: new RegExp(`^${pattern}(_|$)`), exact: new RegExp(`^${pattern}$`), texts });
+      items.push({ item, id: new RegExp(`^${pattern}(_|$)`), exact: new RegExp(`^${pattern}$`), texts });
     }
     for (const child of Object.values(node)) visit(child, around);
   };
@@ -239,45 +240,58 @@ function wordingByQuestion(study, map) {
   }
   return (id) => {
     const found = [...(tied.get(id) ?? [])];
-    return found.length ? wordingOf(found.flatMap(({ texts }) => texts)) : whole;
+    return {
+      items: found.map(({ item }) => item),
+      wording: found.length ? wordingOf(found.flatMap(({ texts }) => texts)) : whole,
+    };
   };
 }
 
-/** The entries of the list at the top of a study file, each with the heading above it. */
-function listOf(studyText) {
-  let heading = "";
-  return studyText
-    .match(/^(#.*\n|\n)*/)[0]
-    .split("\n")
-    .flatMap((line) => {
-      if (/^# [^- ]/.test(line)) heading = line.slice(2);
-      return line.startsWith("# - ") ? [{ heading, line: line.slice(4) }] : [];
-    });
+/** Whether an entry's `about` names a question: by its id, or by its tag if that is the question's alone. */
+function names(about = "", { id, tag }, questions) {
+  const plain = (one) =>
+    String(one ?? "")
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, 60);
+  const isOwn = plain(tag) && questions.every((other) => other.id === id || plain(other.tag) !== plain(tag));
+  return about
+    .replace(/ “.*?”(?=;|$| and \d)/g, "")
+    .split("; ")
+    .some((name) => name === id || name.endsWith(`(${id})`) || (isOwn && name === plain(tag)));
 }
 
 /**
- * Takes the texts of the three files. `failures` are words lost from a question that the list does not name, and
+ * Takes the texts of the three files. `failures` are words lost from a question that no to-do entry or note names, and
  * `warnings` those lost from one that it names without saying that they are gone.
  */
 export function lostWords({ survey, study, map }) {
   const read = (text) => parse(text, { maxAliasCount: -1 });
-  const wordingFor = wordingByQuestion(read(study), read(map));
-  const list = listOf(study);
+  // The to-do list quotes the survey, and participants do not see it.
+  const { todo = [], ...shown } = read(study);
+  const partsOf = wordingByQuestion(shown, read(map));
+  const questions = liveQuestions(JSON.parse(survey.replace(/^\uFEFF/, "")));
   const result = { phrases: 0, failures: [], warnings: [] };
-  for (const { id, tag, block, texts } of liveQuestions(JSON.parse(survey.replace(/^\uFEFF/, "")))) {
-    const entries = list.filter(({ line }) => line.includes(`(${id})`) || line.includes(`Block ${block.Description}:`));
-    if (entries.some(({ heading }) => heading.startsWith("Left out"))) continue;
+  for (const { id, tag, texts } of questions) {
+    const { items, wording: own } = partsOf(id);
+    const entries = todo.filter(
+      (entry) =>
+        names(entry.about, { id, tag }, questions) ||
+        // The report's entry points at outcomes, and says nothing of their words.
+        (entry.about !== "The report" && items.some((item) => entry.items?.includes(item.id))),
+    );
+    if (entries.some(({ kind }) => kind === "left out")) continue;
+    const listed = [...entries.map(({ text }) => text), ...new Set(items.flatMap(({ unsettled }) => unsettled ?? []))];
     // The consent page has buttons of its own in place of the question's choices.
-    const isConsent = entries.some(({ line }) => line.includes("the consent page now"));
-    const own = wordingFor(id);
+    const isConsent = listed.some((text) => text.includes("the consent page now"));
     for (const [part, html] of texts.filter(([part]) => !(isConsent && part === "choice"))) {
       // Logic may keep a field's value from this question, though not from every question.
-      const wording = part.startsWith("field") ? wordingFor() : own;
+      const wording = part.startsWith("field") ? partsOf().wording : own;
       const phrases = phrasesOf(String(html));
       const lost = phrases.filter(({ words }) => !wording.includes(words)).map(({ text }) => text);
-      const loss = { question: `${tag} (${id})`, part, lost, html, listed: entries.map(({ line }) => line) };
+      const loss = { question: `${tag} (${id})`, part, lost, html, listed };
       result.phrases += phrases.length;
-      if (lost.length) result[entries.length ? "warnings" : "failures"].push(loss);
+      if (lost.length) result[listed.length ? "warnings" : "failures"].push(loss);
     }
   }
   return result;

@@ -73,20 +73,20 @@ export function inferChances({ attributes, tasks }: SeenProfiles): Chances {
     const own = rules.filter((rule) => tied.includes(rule.attributes[0]));
     if (tied.reduce((product, attribute) => product * sizeOf(attribute), 1) > MAX_COMBINATIONS) {
       chances.notes.push(
-        `No profile has ${shortList(own.map(describe))}. That ties too many combinations for never rules, so the effects of ${tied.map(nameOf).join(", ")} will be wrong.`,
+        `No profile has ${shortList(own.map(describe))}. Those are too many combinations to rule out here, so the effects of ${tied.map(nameOf).join(", ")} will be wrong.`,
       );
       continue;
     }
     chances.never.push(...own);
     for (const rule of own)
       chances.notes.push(
-        `No profile has ${describe(rule)}, though chance would have given it often, so a never rule forbids it. Check it against your design.`,
+        `No profile has ${describe(rule)}, though chance would have given it often, so that combination is ruled out here. Check it against your design.`,
       );
     const allowed = allowedCombinations(tied, sizeOf, own);
     for (const [attribute, weights] of fittedWeights(tied, allowed, counts)) {
       chances.weights.set(attribute, weights);
       chances.notes.push(
-        `The values of ${nameOf(attribute)} are not equally frequent, so they have weights, estimated from the export. Put in those of your design.`,
+        `The values of ${nameOf(attribute)} are not equally frequent, so they have weights, estimated from your responses. Put in those of your design.`,
       );
     }
   }
@@ -94,13 +94,13 @@ export function inferChances({ attributes, tasks }: SeenProfiles): Chances {
   const doubtful = rulesWhere((expected) => expected < often);
   if (doubtful.length > 0)
     chances.notes.push(
-      `${counted(total, "profile")} are too few to tell whether these are missing by design: ${shortList(doubtful.map(describe))}. Add a never rule for each that is, or its effects will be wrong.`,
+      `${counted(total, "profile")} are too few to tell whether these are missing by design: ${shortList(doubtful.map(describe))}. Rule out each combination that is, or its effects will be wrong.`,
     );
   for (const { first, second, width, observed, expected } of pairs) {
     const areTied = sets.some((set) => set.includes(first) && set.includes(second));
     if (!areTied && departs(observed, expected, (sizeOf(first) - 1) * (width - 1)))
       chances.notes.push(
-        `${nameOf(first)} and ${nameOf(second)} were not drawn independently, but here they are. If your design rules out combinations of three attributes, add them as never rules.`,
+        `${nameOf(first)} and ${nameOf(second)} were not drawn independently, but here they are. If your design rules out combinations of three attributes, rule them out here too.`,
       );
   }
   for (const attribute of (tasks[0]?.length ?? 0) > 1 ? attributes.keys() : []) {
@@ -108,7 +108,7 @@ export function inferChances({ attributes, tasks }: SeenProfiles): Chances {
     const share = sumOf(counts[attribute] ?? [], (count) => (count / total) ** 2);
     if (departs(same, [tasks.length * (1 - share), tasks.length * share], 1))
       chances.notes.push(
-        `The profiles of a task shared their ${nameOf(attribute)} ${(same[1] ?? 0) < tasks.length * share ? "less" : "more"} often than by chance. Here each profile is drawn on its own.`,
+        `The profiles of a task shared their ${nameOf(attribute)} ${(same[1] ?? 0) < tasks.length * share ? "less" : "more"} often than by chance. Here each profile is drawn on its own. Check that against your design.`,
       );
   }
   return chances;

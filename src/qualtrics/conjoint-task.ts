@@ -1,8 +1,10 @@
 // Reads one task of a conjoint: a table of profiles, with a choice among them, a rating of each, or both.
+
 import { entriesOf, type ListedChoice } from "./choices.js";
 import { type ProfileTable, profileTableIn, withoutEmphasis } from "./conjoint-table.js";
 import * as formats from "./formats.js";
 import { fromHtml } from "./markdown.js";
+import { lossNote, PREFILLED, REVERSED } from "./remarks.js";
 import { headingsAbove, possiblePoints, recodingNote, scaleOf } from "./scales.js";
 import type { QsfQuestion } from "./survey-file.js";
 
@@ -62,10 +64,9 @@ export function readTask(questions: QsfQuestion[], isOutside: (field: string) =>
     const note = (text: string) => notes.push({ question: question.QuestionID, text });
     const { paragraphs, lost } = fromHtml(question.QuestionText);
     const shown = [...entriesOf(question, "Choices").entries, ...entriesOf(question, "Answers").entries];
-    for (const loss of new Set([...lost, ...shown.flatMap((entry) => entry.lost)]))
-      note(`It holds ${loss}, which cannot be carried over. Describe or replace it.`);
-    if (question.Graphics) note("Its picture is left out.");
-    if (question.DefaultChoices.size > 0) note("It came with an answer filled in; here it starts empty.");
+    for (const loss of new Set([...lost, ...shown.flatMap((entry) => entry.lost)])) note(lossNote(loss));
+    if (question.Graphics) note(lossNote("a picture"));
+    if (question.DefaultChoices.size > 0) note(PREFILLED);
 
     let own: string[] = [];
     for (const paragraph of paragraphs) {
@@ -74,7 +75,10 @@ export function readTask(questions: QsfQuestion[], isOutside: (field: string) =>
         table = found;
         // A conjoint asks below its table, so a question that ends in its table takes the paragraph before.
         const asks = !isText(question) && paragraph === paragraphs.at(-1) ? own.splice(-1) : [];
-        if (asks.length > 0) note("Its question stood above the table, and here stands below.");
+        if (asks.length > 0)
+          note(
+            "Its question stood above the table of profiles, and here stands below. Check that its words still fit.",
+          );
         above.push(...own);
         own = asks;
       } else own.push(paragraph);
@@ -86,7 +90,8 @@ export function readTask(questions: QsfQuestion[], isOutside: (field: string) =>
     if (!table) return null;
     const chosen = choice ? null : choiceIn(question, table.profiles, note);
     if (chosen) {
-      if (rated.length > 0) note("It came after the ratings, and here comes before them.");
+      if (rated.length > 0)
+        note("The choice came after the ratings, and here comes before them. Check that its words still fit.");
       choice = { ...chosen, text: [...below, ...own].join("\n\n") };
       below = [];
       continue;
@@ -100,7 +105,7 @@ export function readTask(questions: QsfQuestion[], isOutside: (field: string) =>
   const rating = rated.length > 0 ? ratingOf(rated, table.profiles) : undefined;
   if (rating === null || (!choice && !rating)) return null;
   if (below.length > 0) {
-    const text = `“${below.join(" ")}” stood below the table, and here stands above.`;
+    const text = `“${below.join(" ")}” stood below the table of profiles, and here stands above. Check that its words still fit.`;
     notes.push({ question: questions[0]?.QuestionID ?? "", text });
   }
   return { questions, table, text: [...above, ...below].join("\n\n"), choice, rating, notes };
@@ -143,11 +148,11 @@ function choiceIn(question: QsfQuestion, profiles: string[], note: (text: string
   const meanings = entries.map((entry, index): [ListedChoice, string] => {
     const place = places[index] ?? null;
     if (place !== null && withoutEmphasis(entry.label) !== profiles[place])
-      note(`Its choice “${entry.plain}” here reads “${profiles[place]}”, as the table's heading does.`);
+      note(`Its answer “${entry.plain}” here reads “${profiles[place]}”, as the table's heading does.`);
     return [entry, place === null ? "none" : String(place + 1)];
   });
   if (shuffle || profiles.some((_, place) => places[place] !== place))
-    note("Its choices here come in the order of the table's columns.");
+    note("Its answers had an order of their own. Here they come in the order of the table's columns.");
   const required = question.Validation.Settings.ForceResponse;
   return { none: none?.label, required, column: { importId: question.QuestionID, meanings } };
 }
@@ -167,8 +172,11 @@ function ratingsIn(question: QsfQuestion, text: string, note: (text: string) => 
   const { format, meanings } = asked;
   if (type === "MC") return [{ text, format, required, column: { importId: QuestionID, meanings } }];
   const { entries, shuffle } = entriesOf(question, "Choices");
-  if (entries.length > 1) note("Each of its rows is here a question of its own, with the same text.");
-  if (shuffle) note("Its rows here come in the order of the table's columns.");
+  if (entries.length > 1)
+    note(
+      "It rated the profiles in one matrix. Here each profile gets a question of its own, with the same text. Check that its words still fit.",
+    );
+  if (shuffle) note("Its rows were shuffled. Here they come in the order of the table's columns.");
   return entries.map(({ key, label }) => ({
     ...{ text: `${text} ${label}`.trim(), format, required },
     column: { importId: `${QuestionID}_${key}`, meanings },
@@ -183,7 +191,7 @@ function ratingFormat(question: QsfQuestion, side: "Choices" | "Answers", note: 
   const found = scaleOf(question, points, entries);
   const recoding = recodingNote(found);
   if (recoding) note(recoding);
-  if (isReversed) note("It showed some people its answers in reverse order; here all get one order.");
+  if (isReversed) note(REVERSED);
   let scale: object | undefined;
   const { settings, answers } = formats.rating(found, (written) => {
     scale = written;

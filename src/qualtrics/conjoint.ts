@@ -222,18 +222,19 @@ function notesOn({ tasks, repeats }: Run, seen: SeenProfiles, inferred: string[]
   const question = (questions.find((each) => !isTimer(each)) ?? questions[0])?.QuestionID ?? "";
   const isMixed = (kind: "choice" | "rating") => new Set(tasks.map((task) => task[kind]?.required)).size > 1;
   const texts = [
-    `It starts a conjoint of ${counted(tasks.length, "task")}, whose attributes and values are those of the export's ${counted(seen.tasks.flat().length, "profile")}. Each attribute's values are sorted by their text, and effects are measured against the first: reorder them before you import.`,
+    `It is a conjoint of ${counted(tasks.length, "task")} now, whose attributes and values are taken from the ${counted(seen.tasks.flat().length, "profile")} in your responses. Each attribute's values are sorted by their text, and effects are measured against the first. Put your baseline first before you import.`,
     table.corner && `The table's corner heading “${table.corner}” is left out.`,
     tasks.some(({ shuffled }) => shuffled) &&
       "The tasks came in a random order. Imported tasks are numbered as the survey lists them, not as they were shown.",
     seen.reshuffled &&
       "The attributes changed their order from task to task. Here each respondent gets one order, and an import does not keep those that changed.",
     seen.incomplete > 0 &&
-      `The export has ${counted(seen.incomplete, "task")} with some blank cells, whose profiles stay unknown and are not analysed.`,
-    (isMixed("choice") || isMixed("rating")) && "Only some of its tasks required an answer; here none does.",
+      `Your responses have ${counted(seen.incomplete, "task")} with some blank cells, whose profiles stay unknown and are not analysed.`,
+    (isMixed("choice") || isMixed("rating")) &&
+      "Only some of its tasks required an answer. Here none does. If all should, make the answer required.",
     all.some(isTimer) && "Its timers are left out, except for a wait that all tasks had.",
     all.some(({ QuestionJS = "" }) => /setEmbeddedData|jQuery|\$\(|document\.|this\./.test(QuestionJS)) &&
-      "Its script is left out, since the profiles are drawn here. Check whether it changed anything else that people saw.",
+      "Its script (JavaScript) does not run here, where Twinpanel draws the profiles. Check whether it changed anything else that people saw.",
     ...inferred,
   ];
   const ofTasks = [

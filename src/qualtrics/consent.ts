@@ -21,11 +21,14 @@ const PANEL_ID =
 /** Why a question is no part of the study, although it could be converted. */
 export function whyLeftOut(question: QsfQuestion): string | null {
   const { QuestionType: type, QuestionText, DataExportTag = "" } = question;
-  if (type === "Timing") return "A page timer. Twinpanel times every page itself.";
-  if (type === "Meta") return "Browser details, which Twinpanel does not collect.";
-  if (type === "Captcha") return "A captcha, which Twinpanel does not have.";
+  if (type === "Timing")
+    return "No timer is needed, since every page is timed here. If it made people wait or set a time limit, check that the page has those times.";
+  if (type === "Meta")
+    return "It recorded people's browser and device, which Twinpanel does not collect. If you need the device, ask for it.";
+  if (type === "Captcha")
+    return "It was a captcha, which Twinpanel does not have. If you worry about bots, add an attention check.";
   if (type === "TE" && PANEL_ID.test(`${DataExportTag}. ${fromHtml(QuestionText).plain.slice(0, 300)}`))
-    return "It asks for a panel ID. Name the panel under fielding.panels, and the ID comes with the link.";
+    return "It asked people to type their panel ID. Add your panel, such as Prolific, under Recruiting, and the ID comes with the link.";
   return null;
 }
 
@@ -126,6 +129,7 @@ export function findConsent(survey: QsfSurvey, decisions: Decisions): ConsentQue
     const likely = entries.find(({ plain }) => !DECLINING.test(plain)) ?? entries[0];
     const decided = decisions.ask<string>({
       id: `consent-${question.QuestionID}`,
+      about: [question.QuestionID],
       question: `Does ${nameOf(question)}, ${quoted(question.QuestionText)}, ask for consent? The survey goes on after any answer.`,
       options: consentOptions(entries),
       proposal: isNamed && likely ? likely.key : "no",

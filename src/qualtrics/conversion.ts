@@ -17,6 +17,7 @@ import type { GatheredPictures } from "./pictures.js";
 import { Piping } from "./piping.js";
 import { type CarriedQuestion, type ItemRow, QuestionConverter } from "./questions.js";
 import { Lotteries } from "./randomisers.js";
+import { unfitNote } from "./remarks.js";
 import type { FieldValues } from "./responses.js";
 import { ScaleFinder } from "./scales.js";
 import {
@@ -83,7 +84,7 @@ export class Conversion {
     for (const [question] of this.laterConsent)
       notes.changed(
         question,
-        "An import sets aside those who refuse. If you give this study to new people, erase those who refuse yourself.",
+        "It asks whether you may use people's data. When you import your Qualtrics responses, those who refused are set aside. New participants who refuse are not: erase their data yourself.",
       );
     writeOutCarriedChoices(survey);
     const uses = fieldUses(survey, this.consent.questions);
@@ -134,11 +135,8 @@ export class Conversion {
     const carried = why ? null : this.converter.convert(question);
     const kind = [question.QuestionType, question.Selector].filter(Boolean).join(" ") || "no type";
     if (carried) this.carried.set(question.QuestionID, carried);
-    else
-      this.notes.leftOut(
-        question,
-        why ?? `No item fits it (${kind}, with ${question.Choices.size} choices). Ask it with other items.`,
-      );
+    else if (why) this.notes.leftOut(question, why);
+    else this.notes.leftOut(question, unfitNote(question), `${kind}, with ${question.Choices.size} choices`);
     for (const { item, answers } of carried?.rows ?? [])
       if (answers.size > 0 && item.type !== "multiple") this.singleAnswers.set(item.id, [...answers.values(), ""]);
   }

@@ -2,18 +2,21 @@ import { UserError } from "../base/user-error.js";
 import { LABELLED_BLANK } from "../instrument/blanks.js";
 import { MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
 import { Conversion, type ConversionInput } from "./conversion.js";
-import { type Decision, describeDecision } from "./decisions.js";
+import type { Decision } from "./decisions.js";
 import { restateRules } from "./final-rules.js";
 import { followFlow } from "./flow.js";
 import { importMap } from "./import-map.js";
+import { StudyLinks } from "./links.js";
 import { fromHtml, PIPE } from "./markdown.js";
 import { withEachQuestionOnce } from "./merging.js";
 import { type ConversionNote, describeNotes, quoted } from "./notes.js";
 import type { WantedPicture } from "./pictures.js";
 import type { Lottery } from "./randomisers.js";
+import { SHOWN_TO_NOBODY } from "./remarks.js";
 import { itemsIn, partsIn, repair, type Written } from "./repair.js";
 import { SectionWriter } from "./sections.js";
 import { isAsking, type QsfSurvey } from "./survey-file.js";
+import { todoList } from "./todo.js";
 import { testsOf, type When } from "./when.js";
 import { yamlOf } from "./yaml-text.js";
 
@@ -21,6 +24,7 @@ export interface ConvertedSurvey {
   study: string;
   map: string;
   notes: ConversionNote[];
+
   decisions: Decision[];
   /** The pictures that its texts show, whether or not they were at hand. */
   pictures: WantedPicture[];
@@ -63,6 +67,7 @@ export function convertSurvey(
       Object.fromEntries([...scales, ...[...writer.conjoints].flatMap((found) => Object.entries(found.scales))]),
     ),
     sections: main?.order ? [main] : main?.sections,
+    fielding: survey.options.BackButton ? { back: true } : undefined,
   };
   restateRules(study, writer.placer, conversion);
   const arms = armsAmong(drawn, study);
@@ -73,20 +78,15 @@ export function convertSurvey(
   const outcomes = writer.outcomes.filter((id) => written.has(id));
   const primary = factors.length + arms.length > 0 && writer.conjoints.size === 0 ? unlessEmpty(outcomes) : undefined;
   if (primary || arms.length > 0) study.analysis = { primary, effects: unlessEmpty(arms) && { draws: arms } };
-  if (primary)
-    notes.changed(
-      "The report",
-      "It leads with the questions that follow where the arms differ. Name your own outcomes under analysis.primary.",
-    );
+
   // A task that a script runs may leave only texts, and a study needs an item.
   if (main && itemsIn(study).length + writer.conjoints.size === 0) {
-    const unsettled = notes.unsettled(
-      "The survey",
-      "None of its questions could be carried over, only its texts. Write them.",
+    const item: Written = { id: "question", type: "text", text: LABELLED_BLANK };
+    item.unsettled = notes.unsettled(
+      { about: "The survey", parts: [item] },
+      "None of the survey's questions could be carried over, only its texts. Write them here.",
     );
-    const pages = [
-      { id: "questions", groups: [{ items: [{ id: "question", type: "text", text: LABELLED_BLANK, unsettled }] }] },
-    ];
+    const pages = [{ id: "questions", groups: [{ items: [item] }] }];
     study.sections = [...(study.sections as object[]), { id: "questions_to_write", pages }];
   }
   if (JSON.stringify(study).length > MAX_YAML_MEGABYTES * 1e6) throw tooLarge(fileName);
@@ -98,25 +98,23 @@ export function convertSurvey(
     throw new UserError(
       `${fileName}: the survey has no question that can be carried over.\n\n${describeNotes(notes.all)}`.trim(),
     );
+  if (primary && study.analysis)
+    notes.changed(
+      { about: "The report", parts: primary.map((id) => items.get(id)).filter((item) => item !== undefined) },
+      "It takes the questions that follow your manipulation for the main outcomes, which is a guess. Check them, or choose your own, under Analysis.",
+      "analysis.primary",
+    );
   for (const { id, step } of drawn.filter(({ step }) => !step.standsFor?.isDrawn))
     notes.changed(
-      `Randomiser ${id} ${step.FlowID ?? ""}`,
-      "It is a draw, since it cannot be crossed with the others: its values come by chance, and are not balanced.",
+      { about: `The randomiser “${id}”`, randomiser: step },
+      "Here it picks purely by chance for each person, so its groups may differ in size: it cannot be combined with the others into balanced conditions. Check it under Conditions, where it is called a draw.",
     );
-  const questions = accountFor(conversion, writer, items);
+  const links = new StudyLinks(study, writer, conversion);
+  const questions = accountFor(conversion, links);
   const decisions = conversion.decisions.all;
-  const open = decisions.filter(({ answer }) => answer === null).map(describeDecision);
+  const todo = todoList(conversion, links);
   return {
-    study: yamlOf(
-      study,
-      [
-        "Converted from a Qualtrics survey.",
-        open.length > 0 && ["To decide:", ...open].join("\n"),
-        describeNotes(notes.all),
-      ]
-        .filter(Boolean)
-        .join("\n\n"),
-    ),
+    study: yamlOf({ ...study, todo }, "Converted from a Qualtrics survey."),
     map: yamlOf(
       importMap(conversion, writer, new Set(items.keys())),
       "Reads this survey's export from Qualtrics, with codes or with choice text. docs/qualtrics.md explains each part.",
@@ -150,11 +148,12 @@ function consentText({ consent, notes }: Conversion): string {
     const { paragraphs, lost } = fromHtml(question.QuestionText);
     notes.changed(
       question,
-      `It is the consent page now${lost.length > 0 ? `, without ${lost.join(" and ")}` : ""}. Read that text again.`,
+      `It is the consent page now${lost.length > 0 ? `, without ${lost.join(" and ")}` : ""}. That page has its own buttons to agree and to decline. Read the consent text, and check that it still fits.`,
     );
     return paragraphs.map((paragraph) => paragraph.replace(PIPE, LABELLED_BLANK));
   });
-  if (paragraphs.length === 0) notes.changed("Consent", "No consent question was found. Write the consent text.");
+  if (paragraphs.length === 0)
+    notes.changed("The consent page", "No consent question was found. Write the consent text.");
   return paragraphs.join("\n\n") || "[Write the consent text here.]";
 }
 
@@ -174,47 +173,45 @@ function armsAmong(drawn: Lottery[], study: Written): string[] {
 }
 
 /** Lists whatever has not reached the study and has no note yet, and counts the questions. */
-function accountFor(
-  { survey, notes, consent, conjoints, carried, shown }: Conversion,
-  { placer }: SectionWriter,
-  items: Map<string, Written>,
-) {
-  const itemsOf = new Map<string, Written[]>();
-  for (const [id, item] of items) {
-    const questions = placer.shared.get(id)?.map(({ question }) => question) ?? [
-      placer.questions.get(id)?.QuestionID ?? "",
-    ];
-    for (const question of questions) itemsOf.set(question, [...(itemsOf.get(question) ?? []), item]);
-  }
+function accountFor({ survey, notes, consent, conjoints, carried, shown }: Conversion, links: StudyLinks) {
   const questions = [...survey.questions.values()].filter(({ partOf }) => !partOf);
   for (const question of questions)
     if (
       carried.has(question.QuestionID) &&
       (!shown.has(question.QuestionID) || shown.get(question.QuestionID) === false)
     )
-      notes.leftOut(question, "By the survey's logic, nobody is shown it who consents and comes by the usual link.");
-  for (const part of survey.lacking) notes.leftOut(part, "The survey names it, but the file does not hold it.");
+      notes.leftOut(question, SHOWN_TO_NOBODY);
+  for (const part of survey.lacking)
+    notes.leftOut(
+      part,
+      "The survey names it, but its file does not hold it. It may have been deleted, or be in a Qualtrics library. If people saw it, add it.",
+    );
   notes.changed(
     "The last page",
-    "Its message and any redirect stay in Qualtrics. Write the debriefing, and add your panel (see docs/recruiting.md).",
+    "Qualtrics's closing message and any redirect are not carried over. Write the debriefing. If you recruit on a panel such as Prolific, add its completion link under Recruiting.",
   );
   if (questions.some(({ Language }) => Language.size > 0))
-    notes.leftOut("Translations", "A study has one language. Make a copy for each.");
+    notes.leftOut(
+      "Translations",
+      "Only the survey's main language came over, since a study has one language. If you need the others, make a study for each.",
+    );
   for (const part of ["Header", "Footer"] as const) {
     const { plain, lost } = fromHtml(survey.options[part]);
     if (plain || lost.length > 0)
       notes.leftOut(
         `The ${part.toLowerCase()} of every page`,
-        `It holds ${[...(plain ? [quoted(survey.options[part], 200)] : []), ...lost].join(" and ")}.`,
+        `It held ${[...(plain ? [quoted(survey.options[part]?.replace(PIPE, "…"), 200)] : []), ...lost].join(" and ")}. Pages have no ${part.toLowerCase()} here. Check whether people need it.`,
       );
   }
-  notes.changed("The title", "It heads every page here. Change it if it gives your hypothesis away.");
-  if (survey.options.BackButton) notes.changed("The back button", "People cannot go back here.");
+  notes.changed(
+    "The title",
+    "Participants see the study's title at the top of every page. Change it if it gives your hypothesis away.",
+  );
 
   const live = questions.filter(isAsking);
   const kept = live.filter(
-    (one) => consent.questions.has(one) || conjoints.has(one.QuestionID) || itemsOf.has(one.QuestionID),
+    (one) => consent.questions.has(one) || conjoints.has(one.QuestionID) || links.itemsOf(one.QuestionID).length > 0,
   );
-  const unsettled = kept.filter(({ QuestionID }) => itemsOf.get(QuestionID)?.some((item) => item.unsettled));
+  const unsettled = kept.filter(({ QuestionID }) => links.itemsOf(QuestionID).some((item) => item.unsettled));
   return { live: live.length, carried: kept.length, unsettled: unsettled.length };
 }

@@ -102,6 +102,7 @@ export async function writeConversion(
     studyFile,
     mapFile: join(folder, MAP_FILE),
     notes,
+
     questions,
     decisions,
     pictures,

@@ -6,6 +6,8 @@ export interface Decision {
   /** The same for each conversion of one survey. */
   id: string;
   question: string;
+  /** Qualtrics's ids of the survey's questions that it is about. */
+  about?: string[];
   options: { id: string; label: string }[];
   /** The id of the option that seems likeliest. */
   proposal: string;
@@ -27,7 +29,7 @@ export interface Answers {
   accept?: boolean;
 }
 
-type Asked<Option extends string> = Pick<Decision, "id" | "question" | "holdsImport"> & {
+type Asked<Option extends string> = Pick<Decision, "id" | "question" | "about" | "holdsImport"> & {
   options: Record<Option, string>;
   proposal: NoInfer<Option>;
   /** The option to go by until it is answered, if the proposal would be rash. */

@@ -36,21 +36,28 @@ export function isScreenOut({ id, question, when, isFlagged, progress }: Ending,
   if (ahead === 0) return false;
   const share = behind / (behind + ahead);
   const isOut = share <= EARLY && own === 0;
-  if (isOut || share >= 1 - EARLY || own >= OWN_QUESTIONS) {
-    const count = isOut ? "so early count as screened out, and are not analysed" : "count as finished";
-    conversion.notes.changed(question ?? `EndSurvey ${id} in the flow`, `Those whom it sends away ${count}.`);
-    return isOut;
-  }
   const items = new Set(testsOf(when).map(({ item }) => item));
   const tested = [...conversion.survey.questions.values()].filter(({ QuestionID }) =>
     conversion.carried
       .get(QuestionID)
       ?.rows.some(({ columns }) => Object.keys(columns).some((variable) => items.has(variable))),
   );
-  const names = (question ? [question] : tested.slice(-3)).map(nameOf).join(", ");
+  const deciding = question ? [question] : tested;
+  const about = deciding.map(({ QuestionID }) => QuestionID);
+  if (isOut || share >= 1 - EARLY || own >= OWN_QUESTIONS) {
+    conversion.notes.changed(
+      question ?? { about: "An early end in the survey flow", questions: about },
+      isOut
+        ? "Some answers end the survey near its start. Here those people count as screened out, and are not analysed. Check that this is what you meant."
+        : "Some answers end the survey before its last question. Here those people count as finished, and are analysed. Check that this is what you meant.",
+    );
+    return isOut;
+  }
+  const names = deciding.slice(-3).map(nameOf).join(", ");
   return (
     conversion.decisions.ask({
       id: `ending-${id}`,
+      about,
       question: `The survey ends early for some answers to ${names}, after ${behind} of ${behind + ahead} questions. Are those people analysed?`,
       options: { finished: "Yes, they have finished", "screened-out": "No, they were screened out" },
       proposal: share <= 0.5 ? "screened-out" : "finished",

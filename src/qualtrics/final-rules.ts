@@ -4,6 +4,7 @@ import { namesIn } from "../instrument/draws.js";
 import { textsIn } from "../instrument/shown-page.js";
 import type { Conversion } from "./conversion.js";
 import type { Placer } from "./placements.js";
+import { SHOWN_TO_NOBODY } from "./remarks.js";
 import { childrenOf, itemsIn, LISTS, pruned, type Written } from "./repair.js";
 import { all, any, assuming, not, showIf, testsOf, type When } from "./when.js";
 
@@ -79,8 +80,7 @@ export function restateRules(study: Written, placer: Placer, conversion: Convers
   walk(study, true);
   restateCases([...unused.keys()].map((name) => `{${name}}`));
   for (const { id } of [...unreached].flatMap((part) => [part, ...itemsIn(part)])) {
-    const question = placer.questions.get(String(id));
-    if (question) conversion.notes.leftOut(question, "By the survey's logic, nobody is shown it.");
+    for (const question of placer.questions.get(String(id)) ?? []) conversion.notes.leftOut(question, SHOWN_TO_NOBODY);
   }
   if (unreached.size > 0) pruned(study, unreached);
 }

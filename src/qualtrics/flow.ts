@@ -5,8 +5,18 @@ import type { FieldSetting } from "./embedded-data.js";
 import { isScreenOut, type Progress } from "./endings.js";
 import { unreadIn, unreadNote } from "./lenient.js";
 import { ruleOf } from "./logic.js";
+import { blockName, blockTopic, questionIdsOf, type Topic } from "./notes.js";
 import { picksOne } from "./randomisers.js";
-import { type FlowStep, isBlock, type QsfBlock, type QsfQuestion, questionsIn, questionsOf } from "./survey-file.js";
+import { ADD_RULE } from "./remarks.js";
+import {
+  everyStep,
+  type FlowStep,
+  isBlock,
+  type QsfBlock,
+  type QsfQuestion,
+  questionsIn,
+  questionsOf,
+} from "./survey-file.js";
 import { type Unit, unitsOf } from "./units.js";
 import { all, any, not, subjectsOf, testsAnswers, type When } from "./when.js";
 
@@ -39,6 +49,23 @@ export function blocksIn(parts: FlowPart[]): BlockPart[] {
 
 const PASSED_THROUGH = new Set(["Group", "TableOfContents", "Authenticator"]);
 
+/** The steps as Qualtrics's editor calls them. */
+const STEP_NAMES = new Map([
+  ["Block", "block"],
+  ["Standard", "block"],
+  ["Branch", "branch"],
+  ["BlockRandomizer", "randomiser"],
+  ["EndSurvey", "end of the survey"],
+  ["EmbeddedData", "embedded data"],
+  ["Group", "group"],
+  ["WebService", "web service"],
+  ["Authenticator", "authenticator"],
+  ["TableOfContents", "table of contents"],
+  ["ReferenceSurvey", "reference survey"],
+]);
+
+const stepName = ({ Type }: FlowStep) => STEP_NAMES.get(Type) ?? "step";
+
 /** What the steps around a step mean for it. */
 interface Around {
   path: When[];
@@ -62,6 +89,22 @@ export function followFlow(conversion: Conversion): ListPart {
   const asking = (questions: QsfQuestion[]) => questions.filter((question) => conversion.asks(question));
   const everyQuestion = new Set(asking(questionsIn(survey, conversion.flow)));
   const isOnTheWay = ({ path }: Where, way: When[]) => path.every((rule) => way.includes(rule) || notEnded.has(rule));
+
+  /** A step is named after the first block in it, or else after the one before it. */
+  function topicOf(step: FlowStep): Topic {
+    const inside = everyStep([step]).flatMap((one) => (isBlock(one) && survey.blocks.get(one.ID ?? "")) || []);
+    if (isBlock(step)) return blockTopic(inside[0]);
+    const before = passed.at(-1)?.part.blocks[0];
+    const place = inside[0]
+      ? `with the ${blockName(inside[0])}`
+      : before
+        ? `after the ${blockName(before)}`
+        : "at the start of the survey flow";
+    return {
+      about: `The ${stepName(step)} ${place}`,
+      pagesOf: inside[0] ? inside.flatMap(questionIdsOf) : questionIdsOf(before).slice(-1),
+    };
+  }
 
   /** Whether someone on this way can still be in the survey. Endings that test other things cannot tell. */
   function isReached(path: When[]) {
@@ -161,7 +204,7 @@ export function followFlow(conversion: Conversion): ListPart {
     return units.length > 0 ? [part] : [];
   }
 
-  function branch(step: FlowStep, here: When[], around: Around, about: string): FlowPart[] {
+  function branch(step: FlowStep, here: When[], around: Around): FlowPart[] {
     const where = { path: here, settings };
     const rule = conversion.rule(step.BranchLogic, where);
     if (rule !== null) return follow(step.Flow, { ...around, path: [...around.path, rule] });
@@ -169,17 +212,17 @@ export function followFlow(conversion: Conversion): ListPart {
     const isEnd = ({ Type }: FlowStep) => Type === "EndSurvey";
     if (step.Flow.some(isEnd) && asking(inside).length < everyQuestion.size / 2) {
       notes.changed(
-        about,
-        "It ends the survey by logic that cannot be carried over, or not all of it. Write a screenOutIf for it.",
+        topicOf(step),
+        "It ended the survey for some people, by logic that could not be carried over in full. Here some or all of them go on. If they should not, give a page a rule for who is screened out.",
       );
       return follow(step.Flow, {
         ...around,
         path: [...around.path, conversion.rule(step.BranchLogic, where, false) ?? false],
       });
     }
-    const text = "Its logic cannot be carried over, so everyone takes this branch. Write a showIf for it.";
+    const text = `In Qualtrics, a branch of the survey flow showed it to some people only. Its logic could not be carried over, so here everyone sees it. ${ADD_RULE}`;
     const unsettled = inside.some(({ QuestionID }) => conversion.carried.has(QuestionID))
-      ? [...around.unsettled, notes.unsettled(about, text)]
+      ? [...around.unsettled, notes.unsettled(topicOf(step), text)]
       : around.unsettled;
     return follow(
       step.Flow.filter((one) => !isEnd(one)),
@@ -192,15 +235,16 @@ export function followFlow(conversion: Conversion): ListPart {
       const around = { ...outer, later: [...outer.later, () => steps.slice(index + 1)] };
       if (!isReached(around.path)) return [];
       const here = [...around.path, ...notEnded].filter((rule) => rule !== true);
-      const about = `${step.Type} ${step.FlowID ?? ""} in the flow`;
+
       const isKnown = isBlock(step) || /^(Branch|BlockRandomizer|EndSurvey|EmbeddedData|Group)$/.test(step.Type);
       const unread = isKnown ? unreadIn(step, "Flow") : [];
-      const lost = unread.length > 0 && notes.unsettled(about, unreadNote(unread));
+      const lost =
+        unread.length > 0 && notes.unsettled(topicOf(step), unreadNote(unread, `the survey flow's ${stepName(step)}`));
       const inner = lost ? { ...around, unsettled: [...around.unsettled, lost] } : around;
 
       const block = isBlock(step) && survey.blocks.get(step.ID ?? "");
       if (block) return blockPart(block, here, inner);
-      if (step.Type === "Branch") return branch(step, here, inner, about);
+      if (step.Type === "Branch") return branch(step, here, inner);
       if (picksOne(step))
         return step.Flow.flatMap((child) =>
           follow([child], { ...inner, path: [...around.path, lotteries.shows(step, child)] }),
@@ -212,7 +256,11 @@ export function followFlow(conversion: Conversion): ListPart {
         if (field && value !== undefined)
           settings = { field, value, path, isUnknown, isUnworded: step.isRest && value !== "", earlier: settings };
       }
-      if (!isKnown) notes.leftOut(about, "Twinpanel has no such step.");
+      if (!isKnown)
+        notes.leftOut(
+          topicOf(step),
+          "Twinpanel has no such step in its flow, so what it did does not happen here. Check whether the study needs it.",
+        );
       return PASSED_THROUGH.has(step.Type) ? follow(step.Flow, inner) : [];
     });
   }
@@ -244,8 +292,8 @@ export function followFlow(conversion: Conversion): ListPart {
     const parts = children.flatMap((parts): FlowPart[] => (parts.length > 1 ? [{ name: "group", parts }] : parts));
     if (isSampled && parts.length > 0 && parts.length < step.Flow.length)
       notes.changed(
-        `${step.Type} ${step.FlowID ?? ""} in the flow`,
-        "Some of its children show nothing here, so the others are drawn more often.",
+        topicOf(step),
+        "It gave each person a few of its parts, some of which show nothing here. So people get the others more often than in Qualtrics. Check how many each person should get.",
       );
     return parts.length > 1
       ? [{ name: "shuffled", parts, shuffle: true, sample: isSampled && size < parts.length ? size : undefined }]

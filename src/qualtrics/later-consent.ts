@@ -30,6 +30,7 @@ export function findLaterConsent(survey: QsfSurvey, { questions }: ConsentQuesti
       parts.slice(1).some((words) => OWN_DATA.test(words));
     const decided = decisions.ask<string>({
       id,
+      about: [question.QuestionID],
       question: `Does ${nameOf(question)}, ${quoted(question.QuestionText)}, ask whether you may use people's data?`,
       options: consentOptions(entries),
       proposal: likely && !other && isOfThisStudy ? likely.key : "no",

@@ -87,5 +87,14 @@ export function unreadIn(part: unknown, ...skipped: string[]): string[] {
   return [...new Set(found)];
 }
 
-export const unreadNote = (keys: string[]) =>
-  `Twinpanel could not read its setting ${keys.join(", ")}. Compare it with the original.`;
+/** `holder` names what has the options, such as a block. Qualtrics's key `ShowHints` is given as “show hints”. */
+export function unreadNote(keys: string[], holder = "it"): string {
+  const names = keys.map(
+    (key) =>
+      `“${key
+        .replace(/(?<=[a-z])(?=[A-Z])|[_{}]/g, " ")
+        .toLowerCase()
+        .trim()}”`,
+  );
+  return `In Qualtrics, ${holder} had ${keys.length > 1 ? "options" : "an option"} that Twinpanel does not know, called ${names.join(", ")} in the survey's file. Compare the preview here with the one in Qualtrics.`;
+}

@@ -6,7 +6,7 @@ import type { Conversion } from "./conversion.js";
 import { quotedQuestions } from "./field-uses.js";
 import { type BlockPart, blocksIn, type FlowPart, type ListPart } from "./flow.js";
 import { likeness, SAME } from "./likeness.js";
-import { nameOf, quoted } from "./notes.js";
+import { blockName, blockTopic, nameOf, questionIdsOf, quoted, tagOf } from "./notes.js";
 import type { QsfQuestion } from "./survey-file.js";
 import type { Unit } from "./units.js";
 import { all, any, given, testsChance, testsOf, type When } from "./when.js";
@@ -145,8 +145,8 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
     const again =
       isRepeated &&
       notes.unsettled(
-        `Block ${later.blocks[0]?.Description}`,
-        "Some people get it more than once. Here it is shown once: repeat it with an each.",
+        blockTopic(later.blocks[0]),
+        `In Qualtrics, some people got the ${blockName(later.blocks[0])} more than once. Here it is shown once. If you need the repeats, copy its pages.`,
       );
     const isCopy =
       earlier.units.length === later.units.length &&
@@ -230,7 +230,13 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
     if (!found.isTrue) found = arranged(list, { ...ofParts, mayReorder: () => false });
     if (!found.isTrue) found = arranged(list, { ...ofParts, likeness: () => 0 });
     if (!found.isTrue)
-      notes.changed("The flow", "Its branches show the same blocks in different orders. Here they have one order.");
+      notes.changed(
+        {
+          about: "The survey flow",
+          pagesOf: blocksIn(found.parts).flatMap(({ blocks }) => questionIdsOf(blocks[0]).slice(0, 1)),
+        },
+        "Its branches showed the same blocks in different orders. Here everyone gets one order. Check whether your design needs the others.",
+      );
     const done = new Map(found.parts.map((part) => [part, "units" in part ? part : mergedList(part)]));
     const order = new Map(
       [...found.order].map(([condition, parts]) => [condition, parts.flatMap((part) => done.get(part) ?? [])]),
@@ -252,8 +258,8 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
           .set(first, combinedBlocks(replaced.get(first) ?? first, replaced.get(other) ?? other))
           .set(other, null);
         notes.changed(
-          `Block ${other.blocks[0]?.Description}`,
-          "It stands at several places of the flow. Here it is shown at one.",
+          blockTopic(other.blocks[0]),
+          "It stood at several places of the survey flow. Here it is shown at the first only. Check that people still meet it at the right time.",
         );
       }
       for (const question of questionsIn(replaced.get(first) ?? first)) firsts.set(question, first);
@@ -297,17 +303,20 @@ export function withEachQuestionOnce(root: ListPart, conversion: Conversion): Li
     similar.length > 0 &&
     conversion.decisions.ask({
       id: "similar-questions",
+      about: similar.flat().map(({ QuestionID }) => QuestionID),
       question: `Some questions have the same answers in each arm, and differ in a few words: ${named.join("; ")}${similar.length > MOST_NAMED ? `; and ${similar.length - MOST_NAMED} more sets` : ""}. Is each set one outcome?`,
       options: { together: "Yes, report how the arms differ on it", apart: "No, they are different questions" },
       proposal: "together",
       meanwhile: "apart",
     }) === "together";
   const flow = isLoose ? loose : strict;
-  for (const [first, ...others] of setsOf(flow))
-    for (const other of others)
-      conversion.notes.changed(
-        other,
-        `It is the same item as ${first && nameOf(first)} of another arm, so that the arms can be compared.`,
-      );
+  for (const set of setsOf(flow))
+    conversion.notes.changed(
+      {
+        about: set.map((question) => tagOf(question) || question.QuestionID).join(" = "),
+        questions: set.map(({ QuestionID }) => QuestionID),
+      },
+      "In Qualtrics, each condition had its own copy of the question. Here the copies are one question, so that the conditions can be compared. Check that they measure the same thing.",
+    );
   return flow;
 }

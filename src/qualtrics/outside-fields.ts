@@ -83,11 +83,12 @@ export function outsideFields(
     if (!isArms) return outside.assumed.set(field, "");
     const rest = hasRest ? [settingStep([[field, isSeen ? "" : REST]], { isRest: true })] : [];
     const Flow = [...levels.map((level) => settingStep([[field, level]], { cells: [level] })), ...rest];
+    const randomiser = newStep("BlockRandomizer", { SubSet: "1", Flow, standsFor: { column: field } });
     notes.changed(
-      `Field ${field}`,
-      `It came from outside the survey. Here people are assigned to its values: ${listed}.`,
+      { about: `The embedded data “${field}”`, randomiser },
+      `It came from outside the survey, such as from the link. Here people are assigned at random to its values: ${listed}. Check them under Conditions.`,
     );
-    return outside.steps.push(newStep("BlockRandomizer", { SubSet: "1", Flow, standsFor: { column: field } }));
+    return outside.steps.push(randomiser);
   }
 
   /** Takes a field's values from the export, unless they are so many that they may be people's own. */
@@ -114,10 +115,11 @@ export function outsideFields(
       .filter(([cell]) => cell)
       .sort(([first], [second]) => byValue(first, second));
     const Flow = rows.map(([, row]) => settingStep(group.map(([field, own]) => [field, own[row]])));
-    outside.steps.push(newStep("BlockRandomizer", { SubSet: "1", Flow, standsFor: { column, isDrawn: true } }));
+    const randomiser = newStep("BlockRandomizer", { SubSet: "1", Flow, standsFor: { column, isDrawn: true } });
+    outside.steps.push(randomiser);
     notes.changed(
-      `Field ${group.map(([field]) => field).join(", ")}`,
-      `It came from outside the survey. Here it is drawn, with equal chances, from the ${rows.length} values in the export.`,
+      { about: `The embedded data ${group.map(([field]) => `“${field}”`).join(", ")}`, randomiser },
+      `It came from outside the survey, such as from the link or a script. Here each person gets one of the ${rows.length} values found in your responses, all equally likely. Check them under Conditions.`,
     );
   }
   return outside;

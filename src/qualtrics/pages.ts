@@ -15,14 +15,21 @@ export function splitAfter<T>(parts: T[], ends: (part: T) => boolean) {
 export function pageOf(id: string, units: Placement[]): object {
   const opening = units.findIndex(({ items, when }) => items.length > 0 || when !== true);
   const text = units.slice(0, opening < 0 ? undefined : opening).flatMap(({ paragraphs }) => paragraphs);
-  const groups: { leadIn?: string; shuffle?: boolean; items?: WrittenItem[]; kind?: "fixed" | "shuffled" }[] = [];
+  const groups: {
+    leadIn?: string;
+    shuffle?: boolean;
+    grid?: boolean;
+    items?: WrittenItem[];
+    kind?: "fixed" | "shuffled";
+  }[] = [];
   const lastMoving = units.findLastIndex(({ fixed }) => !fixed);
   for (const [index, unit] of [...units.entries()].slice(opening < 0 ? units.length : opening)) {
     const { paragraphs, items, when } = unit;
     const [item] = items;
     if (!item || unit.hasRows) {
       const leadIn = paragraphs.join("\n\n") || undefined;
-      groups.push({ leadIn, ...showIf(when), shuffle: unit.shuffle || undefined, items: item && items });
+      const grid = (unit.hasRows && unit.isGrid) || undefined;
+      groups.push({ leadIn, ...showIf(when), shuffle: unit.shuffle || undefined, grid, items: item && items });
       continue;
     }
     const moves = !unit.fixed || (index < lastMoving && groups.at(-1)?.kind === "shuffled");

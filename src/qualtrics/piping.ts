@@ -6,6 +6,7 @@ import type { Conversion, Where } from "./conversion.js";
 import { LoopFields } from "./loops.js";
 import { fromHtml, PIPE } from "./markdown.js";
 import type { GatheredPictures, WantedPicture } from "./pictures.js";
+import { lossNote } from "./remarks.js";
 
 /** Is told, in a sentence or two, what could not be filled in and what to do about it. */
 type OnLoss = (note: string) => void;
@@ -13,6 +14,25 @@ type OnLoss = (note: string) => void;
 const QUOTABLE =
   /^(ChoiceGroup\/SelectedChoices(TextEntry)?|Choice(Text|Numeric)EntryValue(\/\w+)*|SelectedAnswer\/\w+|TotalSum)$/;
 const PICTURE_ID = /^IM_\w+$/;
+
+const ADD_PICTURE = "Add the picture and delete the gap in square brackets";
+
+/** What piped text shows, by the letters that start it. */
+const PIPED_THINGS = new Map([
+  ["q", "a part of another question or of its answer"],
+  ["date", "a date or time"],
+  ["lm", "a detail of the Loop & Merge round"],
+  ["gr", "a score"],
+  ["m", "a detail from the contact list"],
+  ["loc", "the person's location"],
+  ["qo", "a quota's count"],
+  ["rand", "a random number"],
+]);
+
+function pipedThing(source: string | undefined, field: string): string {
+  if (source === "e") return `the embedded data “${field.slice(0, 60)}”`;
+  return source === undefined ? "the result of a calculation" : (PIPED_THINGS.get(source) ?? "something of its own");
+}
 
 const decoded = (text: string) => new URLSearchParams(`text=${text}`).get("text") ?? "";
 
@@ -41,8 +61,7 @@ export class Piping {
   /** The value of a field or of a loop's row, which is HTML, as Markdown. */
   markdown(html: string, where: Where, onLoss: OnLoss): string {
     const { paragraphs, lost } = fromHtml(html, { withPictures: true });
-    for (const loss of lost)
-      onLoss(`Its piped text holds ${loss}, which cannot be carried over. Describe or replace it.`);
+    for (const loss of lost) onLoss(lossNote(loss, "its piped text"));
     return this.filled(paragraphs.join("\n\n"), where, onLoss);
   }
 
@@ -59,8 +78,8 @@ export class Piping {
     const isOutside = source === "e" && this.conversion.embedded.isUnknown(rest);
     onLoss(
       isOutside
-        ? `It shows embedded data from outside the survey${this.conversion.hasValues ? ", whose values cannot be taken from the export. Fill" : ". Convert again with the export, which may hold the values, or fill"} in its gaps.`
-        : `Its piped text ${pipe.slice(0, 80)} has no counterpart. Fill in the gap.`,
+        ? `In Qualtrics, it showed embedded data that came from outside the survey. ${this.conversion.hasValues ? "Its values cannot be taken from your responses, so write" : "Convert the survey again together with its responses, which may hold the values, or write"} the words into the gaps in square brackets.`
+        : `In Qualtrics, it showed ${pipedThing(source, rest)} as piped text, which cannot be filled in here. Write the words into the gap in square brackets.`,
     );
     return null;
   }
@@ -87,7 +106,7 @@ export class Piping {
     if (pipe) {
       const filling = this.varying(pipe, where, ofValue);
       if (filling === null)
-        onLoss("It shows a picture that is chosen outside the survey. Put it in as ![description](file).");
+        onLoss(`In Qualtrics, it showed a picture that was chosen outside the survey. ${ADD_PICTURE}.`);
       return filling;
     }
     const { brand = "co1" } = this.conversion.survey;
@@ -102,8 +121,8 @@ export class Piping {
     const why = this.pictures?.missing.get(whole);
     onLoss(
       why
-        ? `A picture is missing: ${why}.`
-        : "It shows a picture. Convert again with the pictures, or put it in as ![description](file).",
+        ? `A picture is missing: ${why}. ${ADD_PICTURE}.`
+        : `In Qualtrics, it showed a picture, which the survey's file does not hold. ${ADD_PICTURE}, or convert the survey again together with its pictures.`,
     );
     return null;
   }

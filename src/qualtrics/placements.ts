@@ -4,7 +4,7 @@ import { namesIn } from "../instrument/draws.js";
 import { textsIn } from "../instrument/shown-page.js";
 import type { Conversion } from "./conversion.js";
 import { fromHtml } from "./markdown.js";
-import { nameOf } from "./notes.js";
+import { titleOf } from "./notes.js";
 import type { WrittenItem } from "./questions.js";
 import type { QsfQuestion } from "./survey-file.js";
 import type { Unit, Version } from "./units.js";
@@ -12,10 +12,13 @@ import { all, any, keyOf, not, showIf, testsChance, type When } from "./when.js"
 
 export interface Placement extends Omit<Unit, "versions" | "unsettled"> {
   question: QsfQuestion;
+  /** Qualtrics's ids of the question and of its copies in other arms. */
+  sources: string[];
   paragraphs: string[];
   items: WrittenItem[];
   hasRows: boolean;
   shuffle: boolean;
+  isGrid: boolean;
   /** Who of those in its section is shown it. */
   when: When;
   /** Whether it is shown, or worded, differently by chance. */
@@ -26,7 +29,9 @@ export interface Placement extends Omit<Unit, "versions" | "unsettled"> {
 
 /** Something that people saw and models will not, such as a picture. Later items may ask about it. */
 interface Loss {
-  note: string;
+  /** The question or text that lacks it. */
+  title: string;
+  cause: string;
   when: When;
   /** How far it bears: on its own block, up to the next that asks something, or to the end. */
   reach: "block" | "next" | "survey";
@@ -35,8 +40,10 @@ interface Loss {
 export class Placer {
   /** For each item that several arms share, the items of Qualtrics's questions that it stands for. */
   readonly shared = new Map<string, { id: string; question: string }[]>();
-  /** The question behind each item, by the item's id as written. */
-  readonly questions = new Map<string, QsfQuestion>();
+  /** The questions behind each item, by the item's id as written. */
+  readonly questions = new Map<string, QsfQuestion[]>();
+  /** The ids of each question's items, by Qualtrics's id. */
+  readonly itemIds = new Map<string, Set<string>>();
   losses: Loss[] = [];
 
   constructor(private readonly conversion: Conversion) {}
@@ -47,6 +54,8 @@ export class Placer {
     const { lotteries, notes } = conversion;
     const { versions, unsettled: inherited, ...layout } = unit;
     const [{ question }] = versions;
+    const questions = [...new Set(versions.map((version) => version.question))];
+    const sources = questions.map(({ QuestionID }) => QuestionID);
     const own = lotteries.simplify(any(versions.map(({ path }) => all(path.filter((rule) => !known.includes(rule))))));
     const reach = lotteries.simplify(any(versions.map(({ path }) => all(path))));
     const filled = versions.map((version) => this.filled(version));
@@ -58,14 +67,16 @@ export class Placer {
       this.unified(values, whens, first.items[0]?.id ?? question.DataExportTag ?? "text");
 
     const lost = [...new Set(filled.flatMap((version) => version.lost))];
-    const resting = this.losses.filter(({ when }) => conversion.meet(when, reach)).map(({ note }) => note);
-    const causes = [...new Set([...lost, ...inherited, ...resting.slice(0, 1)])];
-    if (first.items.length > 0 && lost.length === 0 && causes.length > 0)
-      for (const version of versions)
-        notes.unsettled(
-          version.question,
-          "It rests on another entry of this list, and is unsettled until that is mended.",
-        );
+    const causes = [...new Set([...lost, ...inherited])];
+    const earlier = this.losses.find(({ when }) => conversion.meet(when, reach));
+    if (earlier) {
+      const ending = causes.includes(earlier.cause)
+        ? "Settle that one too."
+        : `Settle that one first: ${earlier.cause}`;
+      causes.push(`It may ask about ${earlier.title}, which comes before it. ${ending}`);
+    }
+    if (first.items.length > 0 && lost.length === 0)
+      for (const one of questions) for (const cause of causes) notes.unsettled(one, cause);
     if (
       lost.length + inherited.length > 0 &&
       (first.items.length === 0 || filled.some(({ isStimulus }) => isStimulus))
@@ -73,7 +84,8 @@ export class Placer {
       // Without what sets an arm apart, a model would seem to miss the effect on any later question.
       const scope = first.items.length > 0 ? "block" : testsChance(reach) ? "survey" : "next";
       this.losses.push({
-        note: `Before it, people saw ${nameOf(question)}. ${lost[0] ?? inherited[0]}`,
+        title: titleOf(question),
+        cause: lost[0] ?? inherited[0] ?? "",
         when: reach,
         reach: scope,
       });
@@ -91,9 +103,14 @@ export class Placer {
         rows.map((row, at) => [row.id, { id: row.id, question: versions[at]?.question.QuestionID ?? "" }]),
       );
       if (members.size > 1) this.shared.set(id, [...members.values()]);
-      if (rule === false) notes.leftOut(question, "By their logic, some of its rows are shown to nobody.");
+      if (rule === false)
+        notes.leftOut(
+          question,
+          "By their display logic, some of its rows are shown to nobody, so they are left out. If someone should see them, add them again.",
+        );
       if (rule === false) return [];
-      this.questions.set(id, question);
+      this.questions.set(id, questions);
+      for (const source of sources) this.itemIds.set(source, (this.itemIds.get(source) ?? new Set<string>()).add(id));
       const item: WrittenItem = unified(rows.map((row) => ({ ...row, id, validIf })));
       const required = rows.some((row) => row.required === false) ? false : undefined;
       const text = item.text || (first.items.length > 1 ? `(${index + 1})` : "");
@@ -115,7 +132,15 @@ export class Placer {
     const hasRows = first.hasRows && items.length > 1;
     const row = hasRows ? "" : items[0]?.text;
     return {
-      ...{ ...layout, question, items, hasRows, shuffle: first.shuffle },
+      ...{
+        ...layout,
+        question,
+        sources,
+        items,
+        hasRows,
+        shuffle: first.shuffle,
+        isGrid: filled.every(({ isGrid }) => isGrid),
+      },
       paragraphs: row ? [...paragraphs.slice(0, -1), [...paragraphs.slice(-1), row].join("\n\n")] : paragraphs,
       differs:
         versions.length > 1 ||
@@ -145,7 +170,7 @@ export class Placer {
   private filled(version: Version) {
     const { conversion } = this;
     const { question } = version;
-    const { paragraphs, hasRows, shuffle, unsettled } = conversion.carried.get(question.QuestionID) ?? EMPTY;
+    const { paragraphs, hasRows, shuffle, isGrid, unsettled } = conversion.carried.get(question.QuestionID) ?? EMPTY;
     const rows = conversion.rowsOf(question.QuestionID, version) ?? [];
     const lost = [...unsettled];
     const lose = (note: string) => lost.push(conversion.notes.unsettled(question, note));
@@ -156,11 +181,13 @@ export class Placer {
     const rules = rows.map(({ logic }) => {
       const rule = conversion.rule(logic, version);
       if (rule === null)
-        lose("The display logic of its rows cannot be carried over, so everyone sees them. Write a showIf for each.");
+        lose(
+          "In Qualtrics, display logic showed some of its rows to some people only. That logic could not be carried over, so here everyone sees them. Give each a rule for who is shown it.",
+        );
       return rule ?? true;
     });
     const items = rows.map(({ item: { validIf, ...item } }): WrittenItem => ({ ...fill(item), validIf }));
-    return { paragraphs: texts, items, rules, hasRows, shuffle, lost, isStimulus };
+    return { paragraphs: texts, items, rules, hasRows, shuffle, isGrid, lost, isStimulus };
   }
 
   /** One value for all arms, with a placeholder for the words in which their texts differ. */
@@ -200,4 +227,4 @@ export class Placer {
   }
 }
 
-const EMPTY = { paragraphs: [] as string[], hasRows: false, shuffle: false, unsettled: [] };
+const EMPTY = { paragraphs: [] as string[], hasRows: false, shuffle: false, isGrid: false, unsettled: [] };

@@ -5,7 +5,8 @@ import type { ItemFormat } from "./formats.js";
 import * as formats from "./formats.js";
 import { unreadIn, unreadNote } from "./lenient.js";
 import { fromHtml, picturePipe } from "./markdown.js";
-import type { ConversionNotes } from "./notes.js";
+import { type ConversionNotes, withFirstWords } from "./notes.js";
+import { lossNote, PREFILLED, REVERSED } from "./remarks.js";
 import { headingsAbove, recodingNote, type ScaleFinder, type ScalePoints } from "./scales.js";
 import { changesThePage, hasCode } from "./scripts.js";
 import type { Logic, QsfQuestion } from "./survey-file.js";
@@ -31,16 +32,20 @@ export interface CarriedQuestion {
   rows: ItemRow[];
   hasRows: boolean;
   shuffle: boolean;
+  /** Whether its rows are statements that share their answers, which Qualtrics shows as one table. */
+  isGrid: boolean;
   unsettled: string[];
 }
 
 const SEVERAL = /^(MAVR|MAHR|MACOL|MSB|MultipleAnswer)$/;
 const MAX_OPTIONS = 300;
+const MOST_COLUMNS = 11;
 
 /** What one way of answering makes of a question. `words` are shown with it, but belong to no answer. */
 interface Converted {
   rows: ItemRow[];
   hasRows: boolean;
+  isGrid?: boolean;
   words?: string[];
 }
 
@@ -66,7 +71,7 @@ export class QuestionConverter {
   convert(question: QsfQuestion): CarriedQuestion | null {
     const { QuestionType: type, Selector, SubSelector, GraphicsDescription, parts } = question;
     const choices = entriesOf(question, "Choices");
-    const converted = type === "DB" ? { rows: [], hasRows: false } : this.itemsOf(question, choices);
+    const converted: Converted | null = type === "DB" ? { rows: [], hasRows: false } : this.itemsOf(question, choices);
     if (!converted || (type !== "DB" && converted.rows.length === 0)) return null;
 
     const { paragraphs, lost } = fromHtml(question.QuestionText, { withPictures: true });
@@ -78,13 +83,17 @@ export class QuestionConverter {
     const carried: CarriedQuestion = {
       paragraphs: [...own, ...(hasGraphic ? [picturePipe(address, GraphicsDescription)] : [])],
       ...{ rows: converted.rows, hasRows: converted.hasRows, shuffle: converted.hasRows && choices.shuffle },
+      isGrid: converted.isGrid ?? false,
       unsettled: [],
     };
     if (words) carried.paragraphs.push(`${carried.paragraphs.pop() ?? ""} (${words})`.trim());
     const lists = type === "DB" ? [] : [choices, ...[question, ...parts].map((one) => entriesOf(one, "Answers"))];
     carried.unsettled = [...this.differences(question, lists, carried.hasRows, lost)];
     if (!addValidation(question, carried.rows))
-      this.notes.changed(question, "Its validation is not applied here. Write a validIf for it, if you need one.");
+      this.notes.changed(
+        question,
+        "Qualtrics checked its answer before people could go on (validation). That check is not made here. If you need it, add a rule for which answers are accepted.",
+      );
     return carried;
   }
 
@@ -116,6 +125,8 @@ export class QuestionConverter {
       const { format, words, scale } = this.closed(question, list, SEVERAL.test(subSelector));
       return {
         ...each((row) => (selector === "Bipolar" && scale ? formats.bipolar(format, row, scale) : format)),
+        // A drop-down list in each row may have far more answers than a table has room for.
+        isGrid: format.settings.type !== "slider" && (subSelector !== "DL" || count <= MOST_COLUMNS),
         words,
       };
     }
@@ -141,7 +152,11 @@ export class QuestionConverter {
     const parts = question.parts.map((part) => {
       const found = this.itemsOf(part, entriesOf(part, "Choices"));
       const heading = [...fromHtml(part.QuestionText, { withPictures: true }).paragraphs, ...(found?.words ?? [])];
-      if (!found) this.notes.leftOut(question, `Its part ${part.QuestionID} has no answers that fit an item.`);
+      if (!found)
+        this.notes.leftOut(
+          question,
+          `${withFirstWords("Its part", fromHtml(part.QuestionText).plain)} has no answers that Twinpanel can offer, and is left out. If you need it, add it as a question of its own.`,
+        );
       return (found?.rows ?? []).map((row) => ({
         ...row,
         item: { ...row.item, text: [row.item.text, ...heading].filter(Boolean).join(" – ") },
@@ -186,7 +201,10 @@ export class QuestionConverter {
     const wanted = (row && ChoiceDataExportTags.get(row.key)) || (isOneOfSeveral ? `${tag.trim()}_${row.key}` : tag);
     const { settings, further = [], test, ...meanings } = format;
     if (format.isContact)
-      this.notes.changed(question, "It asks for an e-mail address or a phone number. An import leaves those out.");
+      this.notes.changed(
+        question,
+        "It asks for an e-mail address or a phone number. Those in your Qualtrics responses are not imported. Delete the question unless you need it from new participants.",
+      );
     const id = this.claim(wanted, source, [...further.map(([suffix]) => suffix), "_nonanswer"]);
     const isForced =
       Validation.Settings.ForceResponse || (question.QuestionType === "TE" && row?.TextEntryForceResponse);
@@ -233,7 +251,10 @@ export class QuestionConverter {
     this.originals.set(key, first);
     const same = new Map(valuesOf(own, list).map((value, place) => [value, first.values[place] ?? ""]));
     if ([...same].every(([value, other]) => value === other)) return own;
-    this.notes.changed(question, "It has the words of an earlier question but other codes. Here it has that one's.");
+    this.notes.changed(
+      question,
+      "It has the same words and answers as an earlier question, but Qualtrics coded the answers differently. Here both have the earlier question's codes, also in imported data. Check that this is what you meant.",
+    );
     const recoded = (pairs: Iterable<[string, string]>) =>
       [...pairs].map(([from, to]) => [from, same.get(to) ?? to] as const);
     const { answers, codes, labels } = own.format;
@@ -251,7 +272,7 @@ export class QuestionConverter {
     const note = (text: string) => this.notes.changed(question, text);
     if (new Set(list.entries.map(({ code }) => code)).size < list.entries.length)
       note(
-        "Several of its choices share a code, so an export with codes cannot tell them apart. Export with choice text.",
+        "Qualtrics gave several of its answers the same code, so numeric data cannot tell them apart. When you export your responses from Qualtrics, choose choice text instead of numeric values.",
       );
     if (!scale) return { format: formats.options(question, list, several), words: headingsAbove(question), scale };
 
@@ -259,7 +280,9 @@ export class QuestionConverter {
     const recoding = recodingNote(scale);
     if (recoding) note(recoding);
     if (Math.abs(step) > 1)
-      note(`Its answers become a slider in steps of ${Math.abs(step)}, so that they have a mean.`);
+      note(
+        `Its answers are numbers in steps of ${Math.abs(step)}, so here it is a slider with those steps, and has a mean. Look at it in the preview.`,
+      );
     return { format: formats.rating(scale, (written) => this.scaleId(written)), words: unplaced, scale };
   }
 
@@ -286,35 +309,49 @@ export class QuestionConverter {
     const entries = lists.flatMap((list) => list.entries);
     const options = lists.slice(hasRows ? 1 : 0).flatMap((list) => list.entries);
 
-    for (const loss of new Set([...lost, ...entries.flatMap((entry) => entry.lost)]))
-      yield unsettled(`It holds ${loss}, which cannot be carried over. Describe or replace it.`);
+    for (const loss of new Set([...lost, ...entries.flatMap((entry) => entry.lost)])) yield unsettled(lossNote(loss));
     if (hasCode(QuestionJS) && changesThePage(QuestionJS))
-      yield unsettled("It has a script, which cannot be carried over. Check whether that changed what people saw.");
+      yield unsettled(
+        "In Qualtrics, it ran a script (JavaScript), which does not run here. Check in Qualtrics's preview whether the script changed what people saw or could do.",
+      );
     else if (hasCode(QuestionJS))
-      changed("Its script is left out. It only set embedded data, or hid the page's buttons.");
+      changed(
+        "Its script (JavaScript) does not run here. It only set embedded data or hid the page's buttons. If it made people wait, give the page a least reading time.",
+      );
     if (options.some(({ DisplayLogic }) => DisplayLogic.length > 0))
       yield unsettled(
-        "It hides choices from some people; here all are shown. Make an item for each version, with a showIf.",
+        "In Qualtrics, some of its answers were hidden from some people. Here everyone sees all of them. Make a copy of the question for each version, with a rule for who is shown it.",
       );
     if (lists.some(({ isSampled }) => isSampled))
-      yield unsettled("It showed each person a random few of its choices; here all are shown.");
-    if (type !== "Slider" && hasDefault(DefaultChoices))
-      yield unsettled("It came with an answer filled in; here it starts empty.");
+      yield unsettled(
+        "In Qualtrics, each person got a random few of its answers or rows. Here everyone gets all of them. Decide whether that will do, or delete some.",
+      );
+    if (type !== "Slider" && hasDefault(DefaultChoices)) yield unsettled(PREFILLED);
     if (question.DynamicChoices.Locator || question.DynamicAnswers.Locator)
-      yield unsettled("It takes further choices from elsewhere. Write them out.");
+      yield unsettled(
+        "In Qualtrics, it took some of its answers or rows from elsewhere, such as a reusable list. Those are missing here. Add them.",
+      );
     const colours = coloursIn([question.QuestionText ?? "", ...entries.map(({ Display = "" }) => Display)]);
-    if (colours === "meant") yield unsettled("Its colours are lost, and its words may refer to them. Reword it.");
-    if (colours === "decoration") changed("Its colours are left out.");
+    if (colours === "meant")
+      yield unsettled(
+        "Its text had colours, which are lost here, and its words may refer to them. Reword it if they do.",
+      );
+    if (colours === "decoration")
+      changed("Its text had colours, which are lost here. If they marked something important, use bold or italics.");
     const unread = unreadIn(question, "Language", "DefaultChoices");
     if (unread.length > 0) yield unsettled(unreadNote(unread));
 
-    if (lists.some(({ isReversed }) => isReversed))
-      changed("It showed some people its answers in reverse order; here all get one order.");
-    if (GradingData) changed("Its scoring is left out. Write a score, or mark it as a check.");
+    if (lists.some(({ isReversed }) => isReversed)) changed(REVERSED);
+    if (GradingData)
+      changed(
+        "Its scoring in Qualtrics is left out. If you need it, add the question to a score, or make it an attention or manipulation check.",
+      );
     if (/^(RO|CS)$/.test(type) && !hasRows && entries.some(({ TextEntry }) => TextEntry))
-      changed("The box to type in beside one of its choices is left out.");
+      changed("The box to type in beside one of its answers is left out. If you need it, add a text question below.");
     if (type === "MC" && entries.some(({ TextEntry, TextEntryValidation }) => TextEntry && TextEntryValidation))
-      changed("What is typed beside its choices is not validated here.");
+      changed(
+        "Qualtrics checked what people typed beside an answer, such as that it was a number. Here any text is accepted. If that matters, ask for it in a question of its own.",
+      );
   }
 }
 

@@ -7,7 +7,9 @@ import { textsIn, withTexts } from "../instrument/shown-page.js";
 import { crossReferenceProblems, sizeProblems } from "../study/checks/cross-references.js";
 import { definitionSchema } from "../study/schema/definition.js";
 import { resolveInstrument } from "../study/study.js";
-import type { ConversionNotes } from "./notes.js";
+import { type ConversionNotes, isQuestion, type Subject, withFirstWords } from "./notes.js";
+import { ADD_RULE } from "./remarks.js";
+
 import type { QsfQuestion } from "./survey-file.js";
 
 /** Any part of a study file. */
@@ -15,24 +17,37 @@ export type Written = { [key: string]: unknown };
 
 const MAX_ROUNDS = 12;
 export const LISTS = ["sections", "pages", "groups", "items"];
-/** Settings that the study can do without. */
-const DISPENSABLE = new Set([
-  "showIf",
-  "screenOutIf",
-  "validIf",
-  "order",
-  "sample",
-  "start",
-  "minSeconds",
-  "maxSeconds",
-  "analysis",
-]);
+/** Settings that the study can do without, each with the note on its loss. */
+const DISPENSABLE = new Map(
+  Object.entries({
+    showIf: `In Qualtrics, it was shown to some people only. That logic does not work here, as when it tests a question that may come later. So everyone sees it. ${ADD_RULE}`,
+    screenOutIf:
+      "In Qualtrics, the survey ended here for some people. That logic does not work here, so everyone goes on. Add a rule for who is screened out.",
+    validIf:
+      "Qualtrics checked its answer before people could go on (validation). That check does not work here. If you need it, add a rule for which answers are accepted.",
+    order:
+      "In Qualtrics, the conditions got these pages in different orders. Here all get one order. Check whether your design needs the others.",
+    sample:
+      "In Qualtrics, each person got a random few of these pages. Here everyone gets all of them. Set how many each person should get.",
+    start: "Its slider started at a set position, which is not kept. If you need it, set the start again.",
+    minSeconds:
+      "The page made people wait before going on, which is not kept. If you need that, give it a least reading time.",
+    maxSeconds: "The page had a time limit, which is not kept. If you need it, set it again.",
+    analysis: "No main outcomes or effects could be proposed for the report. Choose them under Analysis.",
+  }),
+);
 
 export const childrenOf = (part: Written) => LISTS.flatMap((key) => (part[key] as Written[] | undefined) ?? []);
 
 /** A part and all the sections, pages, groups and items inside it. */
 export const partsIn = (part: Written): Written[] => [part, ...childrenOf(part).flatMap(partsIn)];
 export const itemsIn = (part: Written) => partsIn(part).flatMap(({ items }) => (items as Written[] | undefined) ?? []);
+
+/** Adds a note to those that an item has. */
+export function addUnsettled(item: Written, text: string): void {
+  const before = String(item.unsettled ?? "");
+  if (!before.includes(text)) item.unsettled = `${before} ${text}`.trim();
+}
 
 function problemsOf(study: Written): Problem[] | "too large" {
   const parsed = definitionSchema.safeParse(JSON.parse(JSON.stringify(study)));
@@ -59,14 +74,20 @@ export function pruned(part: Written, dropped: Set<Written>): boolean {
   return ids.size > 0 || Boolean(part.text || part.leadIn || part.conjoint || part.options || part.type || part.scale);
 }
 
-/** Mends `study` in place. False if it is too large to be a study. `questions` names the question behind each item. */
-export function repair(study: Written, questions: Map<string, QsfQuestion>, notes: ConversionNotes): boolean {
-  const subjectOf = (item: Written) => questions.get(String(item.id)) ?? `Item ${item.id}`;
-  const unsettle = (part: Written, text: string) => {
-    const items = questions.has(String(part.id)) && !part.groups ? [part] : itemsIn(part);
-    if (items.length === 0)
-      notes.unsettled(`The text “${textsIn([part.text, part.leadIn, part.id]).join(" ").slice(0, 50)}”`, text);
-    for (const item of items) item.unsettled ??= notes.unsettled(subjectOf(item), text);
+/** Mends `study` in place. False if it is too large to be a study. `questions` names the questions behind each item. */
+export function repair(study: Written, questions: Map<string, QsfQuestion[]>, notes: ConversionNotes): boolean {
+  const allItems = new Set(itemsIn(study));
+  const subjectsOf = (part: Written): Subject[] => {
+    if (part === study) return [{ about: "The survey" }];
+    const words = partsIn(part).flatMap(({ text, leadIn }) => textsIn([text, leadIn]));
+    const about = words[0] ? withFirstWords("The text", words[0]) : "A part of the survey";
+    return (allItems.has(part) && questions.get(String(part.id))) || [{ about, parts: [part] }];
+  };
+  const unsettle = (part: Written, text: string, detail: string) => {
+    const items = allItems.has(part) ? [part] : part === study ? [] : itemsIn(part);
+    for (const subject of (items.length > 0 ? items : [part]).flatMap(subjectsOf))
+      notes.unsettled(subject, text, detail);
+    for (const item of items) addUnsettled(item, text);
   };
 
   /** Replaces placeholders by gaps, in a part's own texts. */
@@ -77,7 +98,12 @@ export function repair(study: Written, questions: Map<string, QsfQuestion>, note
     );
     for (const [key, value] of own)
       part[key] = withTexts(value, (text) => fillOpen(text, (name) => (names.has(name) ? LABELLED_BLANK : undefined)));
-    if (own.length > 0) unsettle(page, `Its piped text cannot be carried over (${why}). Fill in the gap.`);
+    if (own.length > 0)
+      unsettle(
+        page,
+        "In Qualtrics, it showed piped text, which cannot be filled in here. Write the words into the gap in square brackets.",
+        why,
+      );
     return own.length > 0;
   }
 
@@ -89,18 +115,14 @@ export function repair(study: Written, questions: Map<string, QsfQuestion>, note
     if (path[0] === "draws" && chain[2]) {
       const names = new Set([String(holder(2).id)]);
       study.draws = draws.filter((draw) => draw !== chain[2]);
-      for (const part of partsIn(study)) blank(part, names, part === study ? {} : part, message);
+      for (const part of partsIn(study)) blank(part, names, part, message);
     } else if (setting >= 0) {
       const [key, part] = [String(path[setting]), holder(setting)];
       if (part[key] === undefined) return;
       part[key] = undefined;
-      if (key === "showIf")
-        unsettle(part, `Its logic cannot be carried over, so everyone sees it (${message}). Write a showIf for it.`);
-      else
-        notes.changed(
-          questions.get(String(part.id)) ?? `Page or section ${part.id}`,
-          `Its ${key} is left out (${message}).`,
-        );
+      const [text, detail] = [DISPENSABLE.get(key) ?? "", `${key} is left out: ${message}`];
+      if (key === "showIf") unsettle(part, text, detail);
+      else for (const subject of subjectsOf(part)) notes.changed(subject, text, detail);
     } else {
       const depth =
         path.findLastIndex((key, at) => typeof key === "number" && LISTS.includes(String(path[at - 1]))) + 1;
@@ -116,9 +138,9 @@ export function repair(study: Written, questions: Map<string, QsfQuestion>, note
       if (!mended.has(part) && blank(part, open, isItem ? part : page, message)) mended.add(part);
       if (mended.has(part)) return;
       dropped.add(part);
-      for (const item of isItem ? [part] : itemsIn(part))
-        notes.leftOut(subjectOf(item), `It does not make a valid item (${message}).`);
-      if (!isItem) notes.leftOut(`Page or section ${page.id}`, `A part of it is not valid here (${message}).`);
+      const text = "As Qualtrics has it, it would not be valid here, so it is left out. If you need it, add it again.";
+      for (const subject of [part, ...itemsIn(part)].flatMap(subjectsOf))
+        notes.leftOut(isQuestion(subject) ? subject : { ...subject, parts: [page] }, text, message);
     }
   }
 

@@ -117,7 +117,7 @@ const OFTEN = 3;
 /** A sentence on how a scale's values differ from the export's codes, if they do. */
 export function recodingNote({ points }: ScalePoints): string | null {
   if (points.every(({ entry, value }) => Number(entry.code) === value)) return null;
-  return `Its codes ${points.map(({ entry }) => entry.code).join(", ")} become the points ${points.map(({ value }) => value).join(", ")}.`;
+  return `Qualtrics coded its answers ${points.map(({ entry }) => entry.code).join(", ")}. Here they count as ${points.map(({ value }) => value).join(", ")}, also in imported data, so means may differ from those in Qualtrics. Check that the scale runs the way you intend.`;
 }
 
 export class ScaleFinder {
@@ -174,6 +174,7 @@ export class ScaleFinder {
       this.decided.get(key) ??
       this.decisions.ask<string>({
         id: `scale-${question.QuestionID}`,
+        about: [question.QuestionID],
         question: `Are the answers ${shown.map(({ plain }) => `“${plain.slice(0, 40)}”`).join(", ")} of ${nameOf(question)}${more > 0 ? ` and ${more} more` : ""} a scale?`,
         options: {
           scale: "Yes, they are in order, and their mean is reported",

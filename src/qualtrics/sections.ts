@@ -4,8 +4,10 @@ import type { FoundConjoint } from "./conjoint.js";
 import type { Conversion, Where } from "./conversion.js";
 import type { BlockPart, FlowPart, ListPart } from "./flow.js";
 import { LOOP_NUMBER } from "./loops.js";
+import { blockName, blockTopic } from "./notes.js";
 import { pageOf, splitAfter } from "./pages.js";
 import { type Placement, Placer } from "./placements.js";
+import { addUnsettled } from "./repair.js";
 import { all, any, keyOf, showIf, type When } from "./when.js";
 
 export interface WrittenSection {
@@ -25,6 +27,8 @@ export class SectionWriter {
   readonly conjoints = new Set<FoundConjoint>();
   /** The ids of the items that an experiment is likely to be about. */
   readonly outcomes: string[] = [];
+  /** The page of each question or text, by Qualtrics's id. */
+  readonly placed: { question: string; page: object }[] = [];
   private isManipulated = false;
   private readonly names = new IdSet(["introduction"]);
 
@@ -86,10 +90,10 @@ export class SectionWriter {
     const loop = isLoop(block) && !shown.every(conjointOf) ? conversion.piping.loops.section(block, place) : undefined;
     if (loop?.when === null) {
       const note = notes.unsettled(
-        `Block ${block.Description}`,
-        "An earlier answer chose its rounds. Here everyone gets all of them: write a showIf.",
+        blockTopic(block),
+        `In Qualtrics, an earlier answer decided which rounds of the ${blockName(block)} people got (Loop & Merge). Here everyone gets all of them. Add a rule for who is shown each round.`,
       );
-      for (const item of shown.flatMap(({ items }) => items)) item.unsettled ??= note;
+      for (const item of shown.flatMap(({ items }) => items)) addUnsettled(item, note);
     }
     const head = { id, ...loop?.settings, ...showIf(all([when, loop?.when ?? true])) };
     let count = 0;
@@ -125,7 +129,10 @@ export class SectionWriter {
     const about = (id = "") => survey.questions.get(id) ?? id;
     for (const { question, text } of found.notes) notes.changed(about(question), text);
     for (const id of found.questions)
-      notes.changed(about(id), "It is part of a conjoint now, whose attributes and values come from the export.");
+      notes.changed(
+        about(id),
+        "The tasks' questions and tables are one conjoint here, with a page for each task. Look at it in the preview.",
+      );
     const conjoint = piping.filled(found.conjoint, where, (note) => notes.unsettled(about(found.questions[0]), note));
     return [{ id: this.names.claim("conjoint", "conjoint"), conjoint }];
   }
@@ -138,9 +145,13 @@ export class SectionWriter {
     pageId: () => string,
   ): WrittenSection[] {
     const { perPage, sample } = layout;
-    const note = (text: string) => this.conversion.notes.changed(`Block ${blocks[0]?.Description}`, text);
+    const note = (text: string) => this.conversion.notes.changed(blockTopic(blocks[0]), text);
     const section = (name: string, some: Placement[], alone = false) => {
-      const pages = splitAfter(some, (unit) => alone || unit.breaks).map((onPage) => pageOf(pageId(), onPage));
+      const pages = splitAfter(some, (unit) => alone || unit.breaks).map((onPage) => {
+        const page = pageOf(pageId(), onPage);
+        for (const question of onPage.flatMap(({ sources }) => sources)) this.placed.push({ question, page });
+        return page;
+      });
       return pages.length > 0 ? [{ id: this.names.claim(`${id}_${name}`, name), pages }] : [];
     };
     const moving = units.filter(({ fixed }) => !fixed);
@@ -150,12 +161,20 @@ export class SectionWriter {
     if (moving.length < 2 || isOnOnePage) {
       if (moving.length < 2) for (const unit of units) unit.fixed = true;
       else for (const unit of span.slice(0, -1)) unit.breaks = false;
-      if (moving.length > 1 && perPage) note("Its shuffled questions stand on one page here.");
+      if (moving.length > 1 && perPage)
+        note(
+          "Qualtrics spread its shuffled questions over several pages. Here they stand on one. Check that people may see them together.",
+        );
       return section("pages", units, perPage === 1);
     }
     if (perPage !== 1 || span.length > moving.length)
-      note("From its first shuffled question to its last, each has a page of its own here, and all are shuffled.");
-    if (sample) note(`Each person gets ${sample} of its shuffled questions, drawn from all of them.`);
+      note(
+        "Its questions were shuffled. Here each one, from the first shuffled question to the last, has a page of its own, and those pages are shuffled. Check that no question needs a text that is now on another page.",
+      );
+    if (sample)
+      note(
+        `Each person gets ${sample} of its shuffled questions, drawn from all of them, also from any that Qualtrics showed to everyone. Check that against your design.`,
+      );
     for (const unit of span) unit.fixed = true;
     const size = sample && sample < span.length ? { size: sample } : undefined;
     return [

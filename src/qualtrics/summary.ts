@@ -2,13 +2,13 @@
 import { groupBy } from "../base/group-by.js";
 import { counted } from "../base/words/counted.js";
 import type { CreatedStudy } from "./create.js";
-import type { ConversionNote } from "./notes.js";
+import { type ConversionNote, inFull } from "./notes.js";
 
 const MOST_NAMED = 5;
 
-export function firstFew(names: string[]): string {
+export function firstFew(names: string[], separator = ", "): string {
   const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more.toLocaleString("en-US")} more` : "");
+  return names.slice(0, MOST_NAMED).join(separator) + (more > 0 ? ` and ${more.toLocaleString("en-US")} more` : "");
 }
 
 export function summaryOf({ questions, conditions, pictures }: CreatedStudy): [label: string, words: string][] {
@@ -28,7 +28,7 @@ export const describeUnknownFields = (fields: string[]) =>
 export function groupedNotes(notes: ConversionNote[]) {
   return [...groupBy(notes, ({ kind }) => kind)].map(([kind, own]) => ({
     kind,
-    entries: [...groupBy(own, ({ text }) => text)]
+    entries: [...groupBy(own, inFull)]
       .map(([text, alike]) => ({ text, about: alike.map(({ about }) => about) }))
       .sort((first, second) => second.about.length - first.about.length),
   }));

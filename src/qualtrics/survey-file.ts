@@ -154,7 +154,7 @@ export function readSurvey(bytes: Uint8Array, name: string): QsfSurvey {
 
   function addQuestion(id: string) {
     const raw = allQuestions.get(id);
-    if (!raw) return void survey.lacking.push(`Question ${id}`);
+    if (!raw) return void survey.lacking.push(`The question with the Qualtrics id ${id}`);
     const { whole, parts } = withParts(raw);
     const read = (one: Raw, size: number) => ({
       ...measured(schemas.question.parse(one), `question ${id}`, size),
@@ -166,7 +166,7 @@ export function readSurvey(bytes: Uint8Array, name: string): QsfSurvey {
 
   for (const { ID = "" } of everyStep(survey.flow).filter(isBlock)) {
     const raw = allBlocks.get(ID);
-    if (!raw) survey.lacking.push(`Block ${ID}`);
+    if (!raw) survey.lacking.push(`The block with the Qualtrics id ${ID}`);
     if (!raw || survey.blocks.has(ID)) continue;
     const size = Object.keys(rawOf(raw.BlockElements)).length;
     measured(null, `block ${ID}`, size);

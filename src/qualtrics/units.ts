@@ -2,6 +2,8 @@ import { blockOrder } from "./choices.js";
 import type { Conversion, Where } from "./conversion.js";
 import { unreadIn, unreadNote } from "./lenient.js";
 import { testOf } from "./logic.js";
+import { blockName, blockTopic, titleOf } from "./notes.js";
+import { ADD_RULE } from "./remarks.js";
 import type { QsfBlock, QsfQuestion } from "./survey-file.js";
 import { skipTest } from "./survey-schema.js";
 import { all, needsAnAnswer, not, subjectsOf, unlessTooLong, type When } from "./when.js";
@@ -44,7 +46,8 @@ export function unitsOf(
   const { places, shuffled, sample } = blockOrder(block);
   const unread = unreadIn(block);
   const ofBlock = [...inherited];
-  if (unread.length > 0) ofBlock.push(notes.unsettled(`Block ${block.Description}`, unreadNote(unread)));
+  if (unread.length > 0)
+    ofBlock.push(notes.unsettled(blockTopic(block), unreadNote(unread, `the ${blockName(block)}`)));
   const elements = new Map(
     block.BlockElements.map((element, index) => [
       element.QuestionID,
@@ -69,7 +72,7 @@ export function unitsOf(
         unsettled.push(
           notes.unsettled(
             question,
-            "Its display logic cannot be carried over, so everyone sees it. Write a showIf for it.",
+            `In Qualtrics, display logic showed it to some people only. That logic could not be carried over, so here everyone sees it. ${ADD_RULE}`,
           ),
         );
       return rule ?? true;
@@ -77,7 +80,10 @@ export function unitsOf(
     const whole = unlessTooLong(lotteries.simplify(all([...skips.map(({ when }) => not(when)), ...rules])));
     if (whole === null)
       unsettled.push(
-        notes.unsettled(question, "Its logic is too long to carry over, so everyone sees it. Write a showIf for it."),
+        notes.unsettled(
+          question,
+          `In Qualtrics, it was shown to some people only, by logic that is too long to carry over. Here everyone sees it. ${ADD_RULE}`,
+        ),
       );
     const own = whole ?? true;
     const path = own === true ? where.path : [...where.path, own];
@@ -100,7 +106,10 @@ export function unitsOf(
         maxSeconds,
       };
       if (own !== true && least + most > 0)
-        notes.changed(question, "It timed the page for some people only. Here its limits hold for all.");
+        notes.changed(
+          question,
+          "In Qualtrics, the page's wait or time limit held for some people only. Here it holds for everyone. Check that this will do.",
+        );
     }
     const previous = units.at(-1);
     for (const skip of isShown ? element.SkipLogic : []) {
@@ -111,7 +120,10 @@ export function unitsOf(
       const shorter = skips.filter((earlier) => placeOf(earlier.until) < placeOf(until)).map(({ when }) => not(when));
       const when = test === null || needsAnAnswer(test) ? test : unlessTooLong(all([...shorter, ...rules, test]));
       const lost = () =>
-        notes.unsettled(question, "Its skip logic cannot be carried over. Write a showIf on the items that it skips.");
+        notes.unsettled(
+          question,
+          `In Qualtrics, skip logic after ${titleOf(question)} let some people skip questions. It could not be carried over, so here nobody skips them. Give each of them a rule for who is shown it.`,
+        );
       if (when === null) skips.push({ until, when: false, unsettled: lost() });
       if (when === null) continue;
       const isScreenOut = until === "ENDOFSURVEY" && onEnd({ question, unit: previous, when });

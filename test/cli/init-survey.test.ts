@@ -161,11 +161,11 @@ test("Ctrl-C at a question writes nothing", async () => {
 
 test("a long list is cut short in the terminal, and is whole in the study file", async () => {
   const questions = Array.from({ length: 200 }, (_, n) =>
-    single(`q${n}`, ["Yes", "No"], { QuestionText: `Is it $\{date://Day${n}}?`, QuestionJS: "alert(1)" }),
+    single(`q${n}`, ["Yes", "No"], { [`Option${n}`]: true, QuestionJS: "alert(1)" }),
   );
   const { init, read } = desk(qsf([block("Main", questions)]));
   const { stdout } = await init();
-  expect(stdout.length).toBeLessThan(4000);
+  expect(stdout.length).toBeLessThan(4500);
   expect(stdout).toMatch(/and 195 more: .*… and 189 more/s);
-  expect(read("study.yaml")).toMatch(/^# - q199 .*Day199/m);
+  expect(read("study.yaml")).toMatch(/id: q199\n(.*\n){1,12}.*“option199”/);
 });

@@ -11,6 +11,7 @@ import {
   BREAK,
   block,
   branch,
+  converted,
   field,
   logic,
   numbered,
@@ -61,6 +62,16 @@ function exported(responses) {
   const lines = [["ResponseId", ...names], ["Response ID", ...names], ids, ...rows];
   return lines.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join()).join("\n");
 }
+
+test("what is to do about a conjoint leads to its choice", async () => {
+  const responses = { name: "r.csv", bytes: Buffer.from(exported(RESPONSES)) };
+  const { todo, study } = await converted([block("Cars", [pick(1), BREAK, pick(2)])], [], { extras: { responses } });
+  const items = [study.definition.sections[0].conjoint?.choice?.id];
+  expect(todo.filter(({ text }) => text.includes("conjoint"))).toEqual([
+    { kind: "changed", text: expect.stringContaining("baseline"), items },
+    { kind: "changed", text: expect.stringContaining("preview"), items },
+  ]);
+});
 
 async function find(flow, responses = RESPONSES, names = new IdSet()) {
   const survey = readSurvey(Buffer.from(qsf(flow)), "survey.qsf");
@@ -257,7 +268,7 @@ describe("how profiles were drawn", () => {
   test("a uniform design gets neither rules nor weights", async () => {
     const { said, ...design } = await inferred(ALL);
     expect(design).toEqual({ never: undefined, weights: ["1,1,1", "1,1"] });
-    expect(said).not.toMatch(/never|weights|independently|chance/);
+    expect(said).not.toMatch(/rule|weights|independently|chance/);
   });
 
   test("a missing pair becomes a rule, which alone explains why its values are rarer", async () => {

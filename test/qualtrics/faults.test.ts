@@ -17,7 +17,7 @@ async function convert(name: string, { withExport = false, ...answers }: any = {
   const input = (file: string) => ({ name: file, bytes: readFileSync(path(file)) });
   const extras = withExport ? { responses: input("responses.csv") } : {};
   const result = await convertedFile(input("survey.qsf"), { extras, ...answers });
-  const { study, folder, pages, errors, studyFile, mapFile } = result;
+  const { study, folder, pages, errors, todo, mapFile } = result;
   expect(errors).toBeNull();
   expect(checkConversion(path("survey.qsf"), folder)).toMatchObject({ failures: [], warnings: [] });
 
@@ -37,7 +37,8 @@ async function convert(name: string, { withExport = false, ...answers }: any = {
     /** What each arm reads, with the arms in alphabetical order of that. */
     arms: (answers = {}) => conditions.map((condition) => read(answers, condition)).sort(),
     armWith: (text: string) => conditions.find((condition) => read({}, condition).includes(text))!,
-    list: readFileSync(studyFile, "utf8").match(/^# .*/gm)!.join("\n"),
+    /** The to-do list, an entry a line. */
+    list: todo.map(({ kind, about = "", items = [], text }) => `${kind}: ${about} [${items}] ${text}`).join("\n"),
     prompt(item: string, condition = conditions[0]) {
       const [setup] = planSetups(study, { models: [modelSpec("simulated:trial")] });
       return promptFor(study, setup, condition, item).user;
@@ -97,7 +98,7 @@ test("condition-from-link: people are imported into the arm that their link name
     { condition: armWith(ROBOT), answers: { blame: 5 } },
     { condition: armWith(NURSE), answers: { blame: 2 } },
   ]);
-  expect(list).toMatch(/Field cond: It came from outside/);
+  expect(list).toMatch(/The embedded data “cond” .* It came from outside/);
 });
 
 test("is-displayed: each arm is asked about its own story only", async () => {
@@ -141,7 +142,7 @@ test("same-question-per-block: an outcome that each arm's block repeats has an e
     ["The fare rises.", "This is fair."],
     ["The fare stays.", "This is fair."],
   ]);
-  expect(list).toMatch(/Q4 \(QID4\): It is the same item as Q2/);
+  expect(list).toMatch(/Q2 = Q4 \[Q2\] .*the copies are one question/);
   const { add, table } = await importing();
   await add();
   // The means are 1.5 and 4.5. Each arm has ten people, and a variance of 2.5 / 9.
@@ -151,8 +152,9 @@ test("same-question-per-block: an outcome that each arm's block repeats has an e
 });
 
 test("picture-in-earlier-block: no model rates a poster that it never saw", async () => {
-  const { dryRun, list } = await convert("picture-in-earlier-block");
-  expect(list).toMatch(/To settle.*\n.*Q1 \(QID1\): It shows a picture.*\n.*Q2 \(QID2\)/);
+  const { dryRun, list, item } = await convert("picture-in-earlier-block");
+  expect(list).toMatch(/to settle: Q1 .*it showed a picture/);
+  expect(item("Q2").unsettled).toMatch(/may ask about Q1 .*it showed a picture/);
   expect(await dryRun()).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("unsettled") });
 });
 
@@ -164,7 +166,7 @@ test("skip-to-end-if-displayed: nobody gets past a text that ends the survey", a
     "This survey is for riders only. Goodbye.",
     "That was all.",
   ]);
-  expect(list).toMatch(/Q4 \(QID4\): .*nobody is shown it/);
+  expect(list).toMatch(/left out: Q4 .*nobody is shown it/);
 });
 
 test("raffle-ending: those who leave for the prize draw have finished", async () => {
@@ -258,18 +260,18 @@ test("form-row-validation: each row of a form keeps its own demands", async () =
 
 test("scoring: the list says that the scoring is gone", async () => {
   const { list, item } = await convert("scoring");
-  expect(list).toMatch(/Q1 \(QID1\): Its scoring is left out/);
+  expect(list).toMatch(/\[Q1\] Its scoring in Qualtrics is left out/);
   expect(labelsOf(item("Q1"))).toEqual(["6", "7"]);
 });
 
 test.each([
-  ["timer-validation-none", "Q2 (QID2): A page timer"],
-  ["missing-block", "Block BL_gone: "],
-  ["side-by-side-naming", "Q2 (QID2): "],
+  ["timer-validation-none", "Page timer"],
+  ["missing-block", "The block with the Qualtrics id BL_gone"],
+  ["side-by-side-naming", "Q2 “"],
 ])("%s: the oddity is listed as left out, and the rest comes over", async (name, line) => {
   const { read, list } = await convert(name);
   expect(read()).toEqual([TIMETABLE]);
-  expect(list).toContain(`# Left out:\n# - ${line}`);
+  expect(list).toContain(`left out: ${line}`);
 });
 
 test("empty-panel-id: a branch that turns away those without a panel ID does not end the study for everyone", async () => {
@@ -279,8 +281,8 @@ test("empty-panel-id: a branch that turns away those without a panel ID does not
 });
 
 test("unsettled-blocks-run: models are asked the questions that are settled", async () => {
-  const { dryRun, list } = await convert("unsettled-blocks-run");
-  expect(list).toMatch(/To settle.*\n.*Q2 \(QID2\), Q3 \(QID3\): It shows embedded data/);
+  const { dryRun, item } = await convert("unsettled-blocks-run");
+  expect(item("Q2").unsettled).toContain("it showed embedded data");
   const { code, stdout } = await dryRun();
   expect(code).toBe(0);
   expect(stdout).toContain(TIMETABLE);
@@ -294,12 +296,12 @@ test("blank-status: rows whose status was blanked are imported", async () => {
   expect(await values("Q1")).toEqual([1, 4]);
 });
 
-test("loop-on-number: two of the three rounds are shown, and the list says that an answer chose them", async () => {
-  const { read, list, conditions } = await convert("loop-on-number");
+test("loop-on-number: two of the three rounds are shown, and its items say that an answer chose them", async () => {
+  const { read, study, conditions } = await convert("loop-on-number");
   const rounds = Array.from({ length: 20 }, (_, seed) => read({ Q1: "3" }, conditions[0], seed).slice(1));
   for (const shown of rounds) expect(new Set(shown).size).toBe(2);
   expect(new Set(rounds.flat())).toEqual(new Set([4, 9, 12].map((line) => `Line ${line} is a good line.`)));
-  expect(list).toMatch(/To settle.*\n.*Block Main: An earlier answer chose its rounds/);
+  expect(study.items.at(-1)?.unsettled).toContain("an earlier answer decided which rounds of the block “Main”");
 });
 
 test("duplicate-export-tag: two questions with one tag keep their own answers", async () => {

@@ -204,7 +204,7 @@ test("logic and piped text without a counterpart unsettle their items", async ()
   ]);
   expect(study.items.map(({ unsettled }) => unsettled)).toEqual([
     expect.stringContaining("logic"),
-    expect.stringContaining("loc://City"),
+    expect.stringContaining("the person's location"),
     undefined,
   ]);
 });
@@ -257,6 +257,6 @@ test("a rule that check would refuse is taken out, and unsettles only its own qu
     ]),
   ]);
   expect(errors).toBeNull();
-  expect(item("two").unsettled).toContain("shuffled");
+  expect(item("two").unsettled).toContain("everyone sees it");
   expect(item("one").unsettled).toBeFalsy();
 });

@@ -9,7 +9,7 @@ test("a setting that is not known unsettles its question, and one that is off or
     single("odd", ["Yes", "No"], { Configuration: { ShowHints: true } }),
     single("off", ["Yes", "No"], { Configuration: { ShowHints: "false", InputWidth: 300 } }),
   );
-  expect(item("odd").unsettled).toContain("ShowHints");
+  expect(item("odd").unsettled).toContain("“show hints”");
   expect(item("off").unsettled).toBeFalsy();
   expect(notes.filter(({ kind }) => kind === "unsettled").map(({ about }) => about)).toEqual(["odd (QIDodd)"]);
 });

@@ -43,7 +43,7 @@ test("a single choice is a rating where its choices are a scale, and keeps the e
   });
   expect(item("odd").scale).toMatchObject({ min: 1, labels: AGREEMENT });
   expect(notes.find(({ about }) => about.startsWith("odd")).text).toContain(
-    "11, 12, 13, 14, 15 become the points 1, 2, 3, 4, 5",
+    "11, 12, 13, 14, 15. Here they count as 1, 2, 3, 4, 5",
   );
   expect(item("down").scale).toMatchObject({ labels: AGREEMENT, descending: true });
   expect(item("hours").type).toBe("choice");
@@ -173,7 +173,11 @@ test.each([
   ["cut short", valid.slice(0, 200), "this is damaged"],
   ["something else", "[1, 2]", "the file is not as Qualtrics writes it"],
   ["without its question", valid.replace('"SQ"', '"XX"'), "the survey has no question that can be carried over"],
-  ["with a broken question", valid.replaceAll('"QuestionType":"MC"', '"QuestionType":[]'), "a (QIDa): No item fits it"],
+  [
+    "with a broken question",
+    valid.replaceAll('"QuestionType":"MC"', '"QuestionType":[]'),
+    "a (QIDa): Twinpanel has no question of its kind",
+  ],
   ["nested deeply", qsf([nested(40)]), "more than 60 deep"],
   ["only brackets", "[".repeat(1e5) + "]".repeat(1e5), "more than 60 deep"],
   ["millions of empty objects", `[${"{},".repeat(2e6)}{}]`, "millions of values"],

@@ -154,7 +154,8 @@ async function differences(seed: number) {
   expect(errors, `seed ${seed}`).toBeNull();
   if (
     notes.some(
-      ({ kind, text }) => kind === "unsettled" || /different orders|several places|is left out|valid/.test(text),
+      ({ kind, text, detail }) =>
+        kind === "unsettled" || detail?.includes("is left out") || /different orders|several places|valid/.test(text),
     )
   )
     return null;

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { expect } from "vitest";
+
 import { seededRandom } from "../../src/base/random.js";
 import { pagesShown } from "../../src/instrument/flow.js";
 import { drawPresentation } from "../../src/instrument/presentation.js";
 import { questionnaire } from "../../src/instrument/questionnaire.js";
 import { createFromQualtrics, openSurvey } from "../../src/qualtrics/create.js";
-import { loadStudy } from "../../src/study/load.js";
+import { loadStudy, todoOf } from "../../src/study/load.js";
 import { scratchFolder } from "../support/scratch.js";
 
 export const numbered = (labels, from = 1) =>
@@ -85,10 +87,32 @@ export function qsf(Flow, further = []) {
 export const converted = (flow, further = [], options = {}) =>
   convertedFile({ name: "survey.qsf", bytes: Buffer.from(qsf(flow, further)) }, options);
 
+/** Keys of the study file, snippets, flags and Qualtrics's own names, none of which a user of the editor has seen. */
+const JARGON =
+  /[a-z]If\b|unsettled|[{}`]|!\[|--[a-z]|\b[a-z]+\.[a-z]{4,}|\bFL_|\blines?\b|\b[A-Z][a-z]+(?!Script)[A-Z][a-z]/;
+
+/** Every converted survey is held to this: each link leads somewhere, and each text is in a researcher's words. */
+function expectUsable(todo, definition) {
+  const partsIn = (part) => [
+    part,
+    ...["sections", "pages", "groups", "items"].flatMap((key) => (part[key] ?? []).flatMap(partsIn)),
+  ];
+  const parts = partsIn(definition);
+  const items = parts.flatMap(({ items, conjoint }) => items ?? [conjoint?.choice, conjoint?.rating].filter(Boolean));
+  const known = { items, pages: parts.flatMap(({ pages }) => pages ?? []) };
+  for (const entry of todo)
+    for (const [list, own] of Object.entries(known))
+      expect(own.map(({ id }) => id)).toEqual(expect.arrayContaining(entry[list] ?? []));
+  for (const text of [...todo.map(({ text }) => text), ...items.flatMap(({ unsettled }) => unsettled ?? [])])
+    expect(text.replace(/“.*?”/g, "")).not.toMatch(JARGON);
+}
+
 export async function convertedFile(file, { extras, ...answers }: any = {}) {
   const folder = join(scratchFolder(), "converted");
   const created = await createFromQualtrics(folder, await openSurvey(file, extras), answers);
   const study = await loadStudy(folder);
+  const todo = todoOf(study);
+  expectUsable(todo, study.definition);
   /** The pages that someone with these answers sees. */
   const pages = (answers = {}, condition = study.conditions[0].id, seed = 0) => {
     const presentation = drawPresentation(questionnaire(study, condition), seededRandom(seed));
@@ -96,5 +120,5 @@ export async function convertedFile(file, { extras, ...answers }: any = {}) {
   };
   const asked = (...who) => pages(...who).flatMap(({ groups }) => groups.flatMap(({ items }) => items));
   const item = (id) => study.items.find((each) => each.id === id);
-  return { ...created, folder, study, pages, item, asked, ids: (...who) => asked(...who).map(({ id }) => id) };
+  return { ...created, folder, study, todo, pages, item, asked, ids: (...who) => asked(...who).map(({ id }) => id) };
 }

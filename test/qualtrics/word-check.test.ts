@@ -79,7 +79,9 @@ test("a question that is listed for its codes gives a warning, and one that is l
   const { failures, warnings } = after("Text of fair", "Text");
   expect(failures).toEqual([]);
   expect(warnings).toMatchObject([{ question: "fair (QIDfair)", lost: ["Text of fair"] }]);
-  const listed = `# Left out:\n# - fair (QIDfair): No item fits it.\n${study.replace("Text of fair", "Text")}`;
+  const listed = study
+    .replace("Text of fair", "Text")
+    .replace("\ntodo:\n", "$&  - { kind: left out, about: fair “Text of fair”, text: Add it. }\n");
   expect(lostWords({ survey: qsf(FLOW), study: listed, map })).toMatchObject({ failures: [], warnings: [] });
 });
 

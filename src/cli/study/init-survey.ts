@@ -116,7 +116,7 @@ function describeSummary(created: CreatedStudy, replaced: boolean): string {
 }
 
 function describeMending({ pictures, unknownFields }: CreatedStudy, options: SurveyOptions): string {
-  const forPictures = `To supply the missing pictures, run this again with --pictures FOLDER_OR_ZIP${options.downloadPictures ? "" : " or --download-pictures"}.`;
+  const forPictures = `To supply the missing pictures, run this again with --pictures FOLDER_OR_ZIP${options.downloadPictures ? "" : " or --download-pictures"}. Or put one into a text as ![description](file).`;
   const forFields = options.responses
     ? `${options.responses} has none either: give another export with --responses, or fill in the gaps.`
     : "Its export may hold them: run this again with --responses EXPORT.csv.";
@@ -136,7 +136,9 @@ function describeList({ notes, studyFile }: CreatedStudy): string {
       const list = describeNotes(shown.map(({ about, text }) => ({ kind, about: firstFew(about), text })));
       return more > 0 ? `${list}\n… and ${more.toLocaleString("en-US")} more.` : list;
     })
-    .concat(`The whole list stands at the head of ${studyFile}.`)
+    .concat(
+      `The whole list is in the editor, and in ${studyFile}: under "todo" at its end, and in the items' "unsettled" lines.`,
+    )
     .join("\n\n");
 }
 

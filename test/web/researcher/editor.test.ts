@@ -172,8 +172,8 @@ test("a Qualtrics survey is converted into a new folder of the workspace, whatev
   };
   expect([(await create("{")).status, readdirSync(workspace)]).toEqual([422, []]);
 
-  expect((await create(qsf([block("Main", [single("owns", ["Yes", "No"])])]))).text("#notes")).toContain(
-    "No consent question was found",
+  expect((await create(qsf([block("Main", [single("owns", ["Yes", "No"])])]))).text("#summary")).toContain(
+    "1 of 1 carried over",
   );
   expect(readdirSync(workspace, { recursive: true }).sort()).toEqual([
     "pets",

@@ -9,7 +9,7 @@ import type { Drafts } from "../../../editor/drafts.js";
 import { titleIn, withTitle } from "../../../editor/titles.js";
 import { createFromQualtrics, type OpenedSurvey, openSurvey, type SurveyExtras } from "../../../qualtrics/create.js";
 import { picturesInZip } from "../../../qualtrics/pictures.js";
-import { describeUnknownFields, firstFew, groupedNotes, summaryOf } from "../../../qualtrics/summary.js";
+import { describeUnknownFields, summaryOf } from "../../../qualtrics/summary.js";
 import { createBlankStudy, createStudy } from "../../../study/create.js";
 import { BUNDLED, bundledStudies, STUDY_FILE } from "../../../study/load.js";
 import { field } from "../forms.js";
@@ -51,8 +51,6 @@ export function newStudyRoutes(drafts: Drafts, now: () => Date): Router {
         ...made,
         summary: summaryOf(made),
         aboutFields: made.unknownFields.length > 0 && describeUnknownFields(made.unknownFields),
-        groups: groupedNotes(made.notes),
-        firstFew,
         editor: editorHome(adminOf(response), id),
       });
   }
