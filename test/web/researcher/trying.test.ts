@@ -69,11 +69,14 @@ test("a draft that was never published is taken as a participant would, and leav
   expect((await researcher.open(`/trial/s/pets/p/${"x".repeat(32)}`)).text()).toContain("This preview has ended");
 });
 
-test("the prompts, the plan and the simulated report are the draft's, and store nothing", async () => {
+test("the prompts, the plan and the simulated report are the draft's, and store nothing", {
+  tags: "slow",
+}, async () => {
   const { researcher, pets, stored, server } = await start();
   const before = await stored();
   await researcher.open(`${pets}/prompts?condition=c`);
   expect(researcher.text(".prompt")).toMatch(/Guide C asks.*Dogs/);
+  expect(researcher.text()).toContain("as one conversation");
   const picture = new URL(researcher.document.querySelector(".stimulus img").getAttribute("src"), server.url);
   expect((await researcher.download(picture.href)).body).toEqual(COLOURS["red.png"]);
 

@@ -6,6 +6,7 @@ import { textWithTable } from "../../../instrument/profile-table.js";
 import { type Questionnaire, questionnaire } from "../../../instrument/questionnaire.js";
 import type { Rule } from "../../../instrument/rule.js";
 import { categoriesOf, isReversed, valueRange } from "../../../instrument/variable.js";
+import { usualAsking } from "../../../models/asking/usual-way.js";
 import { type PromptSetup, promptFor } from "../../../models/prompts/prompt.js";
 import { ruleInWords } from "../../../report/data/codebook-design.js";
 import { picturesServedAt } from "../../../study/markdown-pictures.js";
@@ -80,6 +81,7 @@ function previewView(study: Study, base: string, query: object) {
       select("Prompt variant", "variant", variant.id, variants),
     ],
     profiles: withPicturesDescribed(study, textWithTable({ text: null, table: page.table })),
+    isConversation: usualAsking(study, [variant], false) === "conversation",
     hasOpenWords: asked.draws.length + asked.quotes.length > 0,
     picturePath: picture && `${picturesPath(base, study)}/${picture.digest}`,
     pageNotes: [
