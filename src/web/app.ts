@@ -20,7 +20,7 @@ export function createApp(context: WebContext, dashboard: Router): Express {
   const routes = express.Router();
   routes.use(watchingSaves(app, context, participantRoutes));
   routes.use(dashboard);
-  routes.use("/assets", assets());
+  routes.use(assets());
   routes.get("/healthz", healthCheck(context));
 
   app.use(context.base || "/", routes);

@@ -22,9 +22,9 @@ export function assets(): Router {
   for (const [name, source] of Object.entries(VENDORED)) {
     const file = resolve(source);
     // Without `root`, Express refuses a path with a hidden folder in it, such as an installation under ~/.npm.
-    router.get(`/vendor/${name}`, (_request, response) =>
+    router.get(`/assets/vendor/${name}`, (_request, response) =>
       response.sendFile(basename(file), { root: dirname(file), maxAge: MAX_AGE }),
     );
   }
-  return router.use(express.static(PUBLIC, { maxAge: MAX_AGE, index: false, redirect: false }));
+  return router.use("/assets", express.static(PUBLIC, { maxAge: MAX_AGE, index: false, redirect: false }));
 }
