@@ -1,4 +1,4 @@
-// Optional enhancements for sliders, sums, exclusive options and timed pages. Every question can be answered without this script.
+// Optional enhancements for sliders, sums and exclusive options. Every question can be answered without this script.
 
 /** In pixels: a touch that has moved less is not yet classed as a drag or a scroll. */
 const LEAST_DRAG = 12;
@@ -142,16 +142,5 @@ for (const answer of document.querySelectorAll(".answer")) {
     }
     redrawSlider?.();
     redrawSum?.();
-  });
-}
-
-const timeLimit = document.querySelector("[data-seconds-allowed]");
-if (timeLimit) {
-  const form = document.querySelector("form[data-questions]");
-  timeLimit.hidden = false;
-  // The time starts once the pictures are there, so that a slow connection does not shorten the look at them.
-  addEventListener("load", () => {
-    const timer = setTimeout(() => form.requestSubmit(), 1000 * timeLimit.dataset.secondsAllowed);
-    form.addEventListener("submit", () => clearTimeout(timer));
   });
 }

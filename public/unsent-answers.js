@@ -15,7 +15,9 @@ if (form) {
       return;
     event.preventDefault();
     const next = fields.slice(fields.indexOf(target)).find(({ name }) => name !== target.name);
-    (next ?? form.querySelector("button:enabled")).focus();
+    // A ranking's fields are hidden behind its list.
+    const list = next?.closest(".places[hidden]")?.nextElementSibling;
+    (list?.querySelector("button") ?? next ?? form.querySelector("button[type=submit]")).focus();
   });
 
   /** Fills in the page's draft. False if there is none. */

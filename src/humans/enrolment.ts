@@ -20,6 +20,7 @@ import type { Db } from "../store/tables.js";
 import type { Study } from "../study/study.js";
 import { admit } from "./assignment.js";
 import { countProgress } from "./counting.js";
+import { NO_REVISITS } from "./pages/revisits.js";
 import { type Arrival, DIRECT_ARRIVAL, lookupOf } from "./panels.js";
 import { isHeldBack } from "./readiness.js";
 import { type Reception, receive } from "./reception.js";
@@ -96,7 +97,8 @@ export function enrol(survey: LiveSurvey, applicant: Applicant): Promise<boolean
 /** The fields of a new visit that continues an earlier one. That one is left as it is, so its link still works. */
 function continuing({ now }: LiveSurvey, { number, id, ...earlier }: ParticipantRow): ParticipantChanges {
   const time = now().toISOString();
-  return { ...earlier, active_at: time, resumed_at: time };
+  // The ID alone must not show what was entered on pages that the earlier visit went back over.
+  return { ...earlier, revisits: earlier.revisits && NO_REVISITS, active_at: time, resumed_at: time };
 }
 
 /** Someone who starts over keeps their condition and randomised texts, which they may already have seen. */

@@ -20,6 +20,8 @@ export interface ItemGroup {
   instruction: string | null;
   items: Item[];
   shuffle?: boolean;
+  /** A layout for people. Prompts ignore it. */
+  grid?: boolean;
   showIf?: Rule;
 }
 

@@ -15,11 +15,13 @@ export function instrumentVersion(
   markdown: boolean | undefined,
 ): string {
   const digestOf = (file: string) => pictures.get(file)?.digest;
-  const asked = ({ leadIn, instruction, items, shuffle, showIf }: ItemGroup) => [
+  const asked = ({ leadIn, instruction, items, shuffle, grid, showIf }: ItemGroup) => [
     leadIn,
     instruction,
     items.map((item) => [...fingerprintOf(item), ...ifUsed({ showIf: item.showIf, fixed: shuffle && item.fixed })]),
     ...ifUsed({ shuffle, showIf }),
+    // People answer a grid more uniformly than separate questions, so the two are not pooled unasked.
+    ...ifUsed({ grid }),
   ];
   const shown = ({ id, title, text, image, table, groups, showIf, screenOutIf, maxSeconds }: Page) => [
     id,

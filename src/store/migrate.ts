@@ -26,6 +26,7 @@ import { unfinishedImports } from "./migrations/023-unfinished-imports.js";
 import { ownTemperature } from "./migrations/024-own-temperature.js";
 import { subsampleStrata } from "./migrations/025-subsample-strata.js";
 import { setAsideRows } from "./migrations/026-set-aside-rows.js";
+import { revisits } from "./migrations/027-revisits.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -56,6 +57,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "024-own-temperature": ownTemperature,
   "025-subsample-strata": subsampleStrata,
   "026-set-aside-rows": setAsideRows,
+  "027-revisits": revisits,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

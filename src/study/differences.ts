@@ -90,6 +90,7 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures, de
       const fixed = ids(group.items.filter((item) => item.fixed));
       structure.set(`the order of the items of ${at}`, group.shuffle ? `shuffled (fixed: ${fixed})` : "as written");
       structure.set(`the showIf of the items of ${at}`, written(group.showIf));
+      words.set(`the layout of ${at}`, group.grid ? "grid" : "list");
       words.set(`the lead-in of ${at}`, group.leadIn ?? "").set(`the instruction of ${at}`, group.instruction ?? "");
     }
   }

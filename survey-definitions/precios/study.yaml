@@ -129,24 +129,39 @@ interface:
   pageOfAtMost: Página {page} de {pages} como máximo
   continue: Continuar
   finish: Terminar
+  back: Atrás
   optional: Opcional
   noAnswer: Prefiero no responder
   explain: Explique su respuesta.
   specify: Especifique
   tickAll: Marque todas las que correspondan.
   rankAll: Asigne a cada opción un puesto distinto, del 1 (primero) al {max} (último).
+  rankDrag: >-
+    Arrastre las opciones para ordenarlas, con la primera arriba, o use las flechas. En una pantalla táctil, mantenga
+    pulsado y arrastre.
+  rankUp: "Subir: {option}"
+  rankDown: "Bajar: {option}"
+  rankPlace: "{option}: puesto {place} de {max}"
+  rankKeep: Mantener este orden
+  rankKept: Este orden es su respuesta.
+  rankClear: Borrar el orden
   numberRange: Indique un número de {min} a {max}.
   allocate: Las cantidades deben sumar {total}. Una casilla vacía cuenta como 0.
   runningTotal: Suma
   timeLimit: Esta página avanzará sola tras {seconds} segundos. Se guardará lo que haya respondido hasta entonces.
   timeLimitByHand: Tiene {seconds} segundos para esta página. Cuando pasen, continúe aunque no haya terminado.
   readingTime: Podrá continuar tras {seconds} segundos en esta página.
+  waitLeft: Tiempo de espera
+  waitOver: Ya puede continuar.
+  timeLeft: Tiempo restante
+  secondsLeft: Quedan {seconds} segundos.
   tooSoon: Dedique un poco más de tiempo a esta página. Podrá continuar en {seconds} s. Sus respuestas se conservan.
   keepLink: Para hacer una pausa, guarde esta página en sus marcadores. Es su enlace personal; no lo comparta.
   pagesFinal: Al continuar, las respuestas de esta página se guardan y no se pueden cambiar.
   alreadySaved: >-
     Ya había enviado esa página, quizá en otra pestaña. Las páginas guardadas son definitivas, así que conservamos sus
     primeras respuestas.
+  alreadySavedBack: Ya había enviado esa página, quizá en otra pestaña. Conservamos las respuestas que envió entonces.
   problemsTitle: Revise sus respuestas
   answerMissing: Responda a esta pregunta.
   explanationMissing: Indique sus motivos.

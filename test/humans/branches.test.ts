@@ -111,21 +111,21 @@ test("a preview takes the chosen draw and can go back into another branch, which
   const survey = await startSurvey(BRANCHED);
   const token = await startPreview(survey.store, survey.study, "b", new Map([["price", "50"]]));
   const preview = await new Visitor().open(`${survey.link}/p/${token}`);
-  const back = () => preview.post({}, preview.attribute("form.back", "action"));
+  const back = () => preview.back();
   await preview.finish({ make: "a van" });
 
   expect((await back()).text).toContain("50 euros is fair for a van.");
   expect((await back()).filledIn).toEqual({ make: "a van" });
   await back();
   expect((await preview.answer({ drives: "no" })).text).toContain("50 euros is fair for the bus.");
-  while (preview.attribute("form.back", "action")) await back();
+  while (preview.backAction) await back();
   expect(await survey.rows("answers")).toEqual([]);
   for (const fields of [{ age: 70 }, {}, { drives: "no" }]) await preview.answer(fields);
   expect(preview.pageId).toBe("senior");
   expect(await survey.rows("finishers")).toMatchObject([{ total: 0 }]);
 
   const person = await (await survey.join()).answer();
-  expect((await person.post({}, `${person.url}?back`)).pageId).toBe("travel");
+  expect((await person.post({}, `${person.action}&back`)).pageId).toBe("travel");
   await expect(startPreview(survey.store, survey.study, "b", new Map([["price", "6"]]))).rejects.toThrow('"6"');
 });
 

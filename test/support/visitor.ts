@@ -44,6 +44,11 @@ export class Visitor {
     return this.attribute("main form", "action");
   }
 
+  /** Where the Back button posts, on a page of questions or at the end of a preview. */
+  get backAction(): string | undefined {
+    return this.attribute("[formaction]", "formaction") ?? this.attribute("form.back", "action");
+  }
+
   get pageId(): string | null {
     return new URL(this.action ?? "", this.url).searchParams.get("page");
   }
@@ -62,8 +67,9 @@ export class Visitor {
 
   /** What the form holds now. */
   get filledIn(): Record<string, string> {
-    const fields = [...this.document.querySelectorAll("input[checked], input[type=text], textarea")];
-    return Object.fromEntries(fields.map((field) => [field.getAttribute("name"), field.value]).filter(([, v]) => v));
+    const fields = [...this.document.querySelectorAll("input[checked], input[type=text], textarea, [selected]")];
+    const entries = fields.map((field) => [field.closest("[name]").getAttribute("name"), field.value]);
+    return Object.fromEntries(entries.filter(([, value]) => value));
   }
 
   /** A valid answer to everything on the page, with `fields` in place of those it names. */
@@ -84,6 +90,10 @@ export class Visitor {
 
   answer(fields: Fields = {}): Promise<this> {
     return this.post(this.answers(fields));
+  }
+
+  back(fields: Fields = this.filledIn): Promise<this> {
+    return this.post(fields, this.backAction!);
   }
 
   async finish(fields: Fields = {}): Promise<this> {

@@ -1,21 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
 import { encodeAnswer } from "../../instrument/answer.js";
+import { type Next, nextPage } from "../../instrument/flow.js";
+import type { Presentation } from "../../instrument/presentation.js";
 import { itemsOf, questionnaire } from "../../instrument/questionnaire.js";
 import {
   addSavedPage,
   changeParticipant,
-  deleteSavedPage,
   leavePage,
   listSavedPages,
   readParticipant,
   type Visit,
 } from "../../store/participants/visits.js";
 import type { Db } from "../../store/tables.js";
+import type { Study } from "../../study/study.js";
 import { admit } from "../assignment.js";
-import { changeStanding, countProgress } from "../counting.js";
+import { countProgress } from "../counting.js";
 import { afterConsent } from "../enrolment.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type LiveSurvey } from "../survey.js";
 import { type FormReading, focusLosses, type ItemResponse, readForm } from "./form.js";
+import { dropOutdated, type FormSource, isFrom } from "./going-back.js";
+import { secondsOnPage, timeOn } from "./page-time.js";
+import { withoutRevisit } from "./revisits.js";
 import { changesOnReaching, nextAfter, type PageStep, savedEntries, stepAt, stepOf, valuesByField } from "./step.js";
 
 /**
@@ -26,31 +31,18 @@ type Submission =
   | { outcome: "saved" | "replayed" | "unchanged" }
   | ({ outcome: "refused"; step: PageStep; secondsLeft: number } & Omit<FormReading, "entries">);
 
-/** A page's time runs from the saving of the page before. Within this many seconds it counts as only just opened. */
-const OPENING_SECONDS = 2;
-
-function secondsOnPage({ active_at }: Visit, now: Date) {
-  return Math.max(0, now.getTime() - Date.parse(active_at ?? now.toISOString())) / 1000;
-}
-
-/** How long a timed page may still be shown. Reloading it wins no time, except in a preview. Null for other pages. */
-export function timeAllowed(visit: Visit, { page: { maxSeconds } }: PageStep, now: Date): number | null {
-  if (maxSeconds === undefined) return null;
-  const spent = visit.origin === "preview" ? 0 : Math.max(0, secondsOnPage(visit, now) - OPENING_SECONDS);
-  return Math.max(0, maxSeconds - spent);
-}
-
-/** Checks and stores the answers to `pageId`. They are on disk when this resolves, and never stored twice. */
+/** Checks and stores the answers to a page. They are on disk when this resolves, and never stored twice. */
 export async function savePage(
   survey: LiveSurvey,
   visit: Visit,
-  pageId: string,
+  source: FormSource,
   form: URLSearchParams,
 ): Promise<Submission> {
   const { study, store } = survey;
+  const pageId = source.page;
   const step = await stepOf(store.reader, study, visit);
   if (!step) return sentAgain(survey, visit, pageId, form);
-  if (pageId !== step.page.id) {
+  if (!isFrom(source, step)) {
     const journey = [CONSENT_PAGE, DEMOGRAPHICS_PAGE, ...(step.presentation?.pages ?? [])];
     const passed = journey.slice(0, journey.indexOf(step.page.id)).includes(pageId);
     return passed
@@ -58,8 +50,8 @@ export async function savePage(
       : { outcome: "refused", step, secondsLeft: 0, problems: [], stray: true };
   }
   const now = survey.now();
-  const seconds = secondsOnPage(visit, now);
-  const secondsLeft = visit.origin === "preview" ? 0 : Math.max(0, Math.ceil((step.page.minSeconds ?? 0) - seconds));
+  const seconds = secondsOnPage(visit, step.page, now);
+  const secondsLeft = visit.origin === "preview" ? 0 : Math.ceil(timeOn(visit, step.page, now).secondsToWait);
   // A simulation searches for answers that meet `validIf`, but cannot find one for every pattern.
   const items = itemsOf(step.page).map((item) =>
     visit.origin === "simulated" && item.validIf !== undefined ? { ...item, validIf: undefined } : item,
@@ -117,8 +109,11 @@ async function leave(db: Db, survey: LiveSurvey, visit: Visit, step: PageStep, e
   const { page, presentation } = step;
   const active_at = survey.now().toISOString();
   if (presentation) {
-    const changes = changesOnReaching(nextAfter(survey.study, { ...step, presentation }, entries), active_at);
-    const left = await leavePage(db, visit.number, page.id, { ...changes, active_at });
+    const next = await nextFrom(db, survey.study, visit, { ...step, presentation }, entries);
+    if (!next) return false;
+    const changes = changesOnReaching(next, active_at);
+    const revisits = next.page && visit.revisits !== null ? withoutRevisit(visit, page.id) : null;
+    const left = await leavePage(db, { ...visit, page: page.id }, { ...changes, active_at, revisits });
     if (left) await countProgress(db, visit, changes);
     return left;
   }
@@ -134,16 +129,16 @@ async function leave(db: Db, survey: LiveSurvey, visit: Visit, step: PageStep, e
   return true;
 }
 
-/** Deletes a preview's last saved page and returns its answers. Real participants cannot go back. */
-export function goBack({ store, study }: LiveSurvey, visit: Visit): Promise<ItemResponse[]> {
-  return store.write(async (db) => {
-    const participant = await readParticipant(db, visit.number);
-    const last = (await listSavedPages(db, visit.number)).at(-1);
-    if (!last || participant.origin !== "preview" || participant.status === "withdrawn") return [];
-    const entries = await savedEntries(db, participant, await stepAt(db, study, participant, last.page));
-    const items = entries.map(({ item }) => item.id);
-    await deleteSavedPage(db, visit.number, last.page, items);
-    await changeStanding(db, participant, { status: "started", finished_at: null, next_page: last.page });
-    return entries;
-  });
+/** Where `entries` lead. For someone who has gone back, this first drops what they outdate. Null if they have moved. */
+async function nextFrom(
+  db: Db,
+  study: Study,
+  visit: Visit,
+  step: PageStep & { presentation: Presentation },
+  entries: ItemResponse[],
+): Promise<Next | null> {
+  if (visit.revisits === null) return nextAfter(study, step, entries);
+  const { next_page, revisits } = await readParticipant(db, visit.number);
+  if (next_page !== step.page.id || revisits !== visit.revisits) return null;
+  return nextPage(study, step.presentation, await dropOutdated(db, study, visit, step, entries), step.page.id);
 }

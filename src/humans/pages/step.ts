@@ -23,7 +23,7 @@ export interface PageStep {
   position: number;
   /** What was randomised for this person. Null on the consent and demographics pages. */
   presentation: Presentation | null;
-  /** The answers so far. Loaded only if the questionnaire branches on answers or quotes them. */
+  /** The stored answers. Loaded only if the questionnaire branches on answers or quotes them. */
   answers: Answers;
 }
 
@@ -55,7 +55,7 @@ const hasBranches = memoized(
   ({ quotes, pages }: Questionnaire) => quotes.length > 0 || [...pages.values()].flatMap(rulesOn).length > 0,
 );
 
-async function answersOf(db: Db, asked: Questionnaire, participant: ParticipantRow) {
+export async function answersOf(db: Db, asked: Questionnaire, participant: ParticipantRow) {
   const answers = new Map(Object.entries(demographicsOf(participant)));
   for (const stored of await listAnswers(db, participant.number)) {
     const item = asked.items.get(stored.item)?.item;

@@ -92,7 +92,7 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
       time += Math.round(1000 * Math.max(Math.min(seconds, maxSeconds), Math.ceil(minSeconds)));
       yield;
       const form = filledForm(entriesFor(step, person), study.definition.language);
-      const { outcome } = await savePage(survey, visit, step.page.id, form);
+      const { outcome } = await savePage(survey, visit, { page: step.page.id }, form);
       if (outcome !== "saved") throw new Error(`Page ${step.page.id} did not take a simulated participant's answers.`);
     }
   }

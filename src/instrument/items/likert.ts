@@ -22,7 +22,7 @@ export const likertItem = itemType({
       Object.assign(scale, { id: `${id}_${item}`, labels: [low, ...scale.labels.slice(1, -1), high] });
     }
     resolver.counted(scale.labels.join(), [...path, "scale"]);
-    return { scale, reverse: written.reverse };
+    return { scale, reverse: written.reverse, ...(written.ends && { ownEnds: true }) };
   },
   fingerprint: ({ scale }) => [scale.min, scale.labels, ...(scale.descending ? ["descending"] : [])],
   variables: ({ scale, reverse }) => [{ measure: "rating", scale, reverse }],

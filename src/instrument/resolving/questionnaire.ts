@@ -110,6 +110,7 @@ export function resolveQuestionnaire(
         instruction: resolver.prose(writtenGroup.instruction, [...at, "instruction"]),
         items,
         ...(writtenGroup.shuffle && { shuffle: true }),
+        ...(writtenGroup.grid && { grid: true }),
       };
     });
     const { minSeconds, maxSeconds } = written;

@@ -38,6 +38,15 @@ function conditionSentence({ conditions, factors }: Study): string | false {
   return `The study's ${conditions.length} conditions crossed ${crossed} in a ${factors.map(({ levels }) => levels.length).join(" × ")} design.`;
 }
 
+/** Also a sentence of the plan, which is in the present tense. */
+export function goingBackSentence({ definition, questionnaires }: Study, tense: "past" | "present"): string | false {
+  if (!definition.fielding.back) return false;
+  const [can, apply, are] = tense === "past" ? ["could", "applied", "were"] : ["can", "apply", "are"];
+  const timed = questionnaires.some(({ pages }) => [...pages.values()].some(({ maxSeconds }) => maxSeconds));
+  const except = timed ? ", though not to or past a page with a time limit" : "";
+  return `People ${can} go back to earlier pages of the questionnaire and change their answers${except}. Answers that then no longer ${apply} ${are} dropped.`;
+}
+
 function randomisation(study: Study): string {
   const { definition, questionnaires, items } = study;
   const draws = (questionnaires[0]?.draws ?? [])
@@ -69,6 +78,7 @@ function randomisation(study: Study): string {
     pages.some(({ screenOutIf }) => screenOutIf !== undefined) && "Certain answers ended the questionnaire early.",
     limits.length > 0 &&
       `People had a time limit of ${rangeOf(limits, String)} seconds on some pages, after which unanswered items counted as skipped. Models were not timed.`,
+    goingBackSentence(study, "past"),
     [...items, ...study.demographics].some(({ validIf }) => validIf !== undefined) &&
       "Some items let people go on only with an answer that met a rule. Models got no second try, and their answers were kept whether or not they met it.",
   );

@@ -27,7 +27,7 @@ function twinBlocks(study: Study): PlanBlock[] {
 
 export function dataProtectionBlocks(study: Study, spec: SpecOf<"run">): PlanBlock[] {
   const { definition, demographics, items } = study;
-  const { panels, quality } = definition.fielding;
+  const { panels, quality, back } = definition.fielding;
   const all = [...demographics, ...items];
   const typed = all.filter((item) => variablesOf(item).some(({ measure }) => measure === "text")).map(({ id }) => id);
   const explained = all.filter(({ explain }) => explain !== "no").map(({ id }) => id);
@@ -41,6 +41,7 @@ export function dataProtectionBlocks(study: Study, spec: SpecOf<"run">): PlanBlo
         demographics.length > 0 &&
           `They are asked for these demographics: ${listOf(demographics.map(({ id }) => id))}.`,
         quality.focusLoss && "It also holds how often they left the survey's window.",
+        back && "For someone who goes back, it holds what they had entered on later pages, until their visit ends.",
         "What someone gave before breaking off or being screened out is kept.",
       ),
       paragraph(

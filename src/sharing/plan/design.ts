@@ -9,7 +9,7 @@ import { variablesOf } from "../../instrument/item.js";
 import { isReversed } from "../../instrument/variable.js";
 import { designTable } from "../../report/data/codebook-design.js";
 import { heading, notes, type PlanBlock, paragraphs, table } from "../../report/document/blocks.js";
-import { conjointSentences } from "../../report/text/design-methods.js";
+import { conjointSentences, goingBackSentence } from "../../report/text/design-methods.js";
 import { longConjoints } from "../../study/long-format.js";
 import { withPicturesDescribed } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
@@ -58,6 +58,7 @@ export function designBlocks(study: Study): PlanBlock[] {
         conditions.length > 1
           ? `${design} Each person gets one, by a random assignment that keeps the groups balanced${balance}.`
           : "There is one condition.",
+        goingBackSentence(study, "present"),
       ),
       ...conjointSentences(study),
       later.size > 0 &&

@@ -18,14 +18,21 @@ export async function copyPages(db: Db, from: number, to: number) {
   }
 }
 
-/** The ids of a visit's saved pages, each with the visit in which it was answered. */
-export function pagesWithSource(db: Db, participant: number): Promise<{ page: string; source: number }[]> {
+/** A visit's saved pages, each with the visit in which it was answered. */
+function savedWithSource(db: Db, participant: number) {
   return db
     .selectFrom("saved_pages")
     .innerJoin("tokens", "tokens.number", "saved_pages.token")
-    .select(["page", "tokens.participant as source"])
-    .where("saved_pages.participant", "=", participant)
-    .execute();
+    .select(["page", "position", "seconds", "focus_losses", "tokens.participant as source"])
+    .where("saved_pages.participant", "=", participant);
+}
+
+export const pagesWithSource = (db: Db, participant: number) => savedWithSource(db, participant).execute();
+
+/** The last page saved before `position`, or the last of all. */
+export function pageSavedBefore(db: Db, participant: number, position?: number) {
+  const pages = savedWithSource(db, participant).orderBy("position", "desc").limit(1);
+  return (position === undefined ? pages : pages.where("position", "<", position)).executeTakeFirst();
 }
 
 /** The counted visits that were active after the same person had finished or been screened out in another visit. */

@@ -37,6 +37,11 @@ export interface ParticipantTables {
     finished_at: string | null;
     /** The page to answer next. Null once the participant has left or finished. */
     next_page: string | null;
+    /**
+     * JSON: what was entered on the pages that the person went back to or from, to fill them in again. It is never
+     * analysed or exported. Null until they go back, and once the visit has ended.
+     */
+    revisits: string | null;
     panel: string | null;
     /** When the participant last resumed the survey with only their recruitment-site ID. */
     resumed_at: string | null;
@@ -71,7 +76,7 @@ export interface ParticipantTables {
     page: string;
     token: number;
     saved_at: string;
-    /** The time since the previous page was saved. */
+    /** The time on the page. If the person came back to it, the sum of all their times there. */
     seconds: number;
     /** How often the page lost focus. Null unless the study records it and the browser ran the script. */
     focus_losses: number | null;

@@ -1,4 +1,4 @@
-import type { Insertable, Selectable, Updateable } from "kysely";
+import { type Insertable, type Selectable, sql, type Updateable } from "kysely";
 import { z } from "zod";
 import type { Db } from "../tables.js";
 import { compiledOnce } from "./statements.js";
@@ -34,14 +34,21 @@ export async function changeParticipant(db: Db, number: number, changes: Partici
   await db.updateTable("participants").set(changes).where("number", "=", number).execute();
 }
 
+type Place = Pick<ParticipantRow, "number" | "revisits"> & { page: string };
+
 const updateOnPage = compiledOnce(
-  (db, { number, page, ...changes }: ParticipantChanges & { number: number; page: string }) =>
-    db.updateTable("participants").set(changes).where("number", "=", number).where("next_page", "=", page),
+  (db, { number, page, was, ...changes }: ParticipantChanges & { number: number; page: string; was: string }) =>
+    db
+      .updateTable("participants")
+      .set(changes)
+      .where("number", "=", number)
+      .where("next_page", "=", page)
+      .where(({ fn }) => fn.coalesce("revisits", sql.lit("")), "=", was),
 );
 
-/** Applies `changes` only if the participant is still on `page`. False if a concurrent request moved them on. */
-export async function leavePage(db: Db, number: number, page: string, changes: ParticipantChanges): Promise<boolean> {
-  const { numAffectedRows } = await updateOnPage(db, { ...changes, number, page });
+/** Applies `changes` only if the participant is still at `place`. False if a concurrent request moved them on or back. */
+export async function leavePage(db: Db, { number, page, revisits }: Place, changes: ParticipantChanges) {
+  const { numAffectedRows } = await updateOnPage(db, { ...changes, number, page, was: revisits ?? "" });
   return Boolean(numAffectedRows);
 }
 
@@ -86,6 +93,16 @@ export async function deleteSavedPage(db: Db, participant: number, page: string,
   await db.deleteFrom("saved_pages").where("participant", "=", participant).where("page", "=", page).execute();
   if (items.length > 0)
     await db.deleteFrom("answers").where("participant", "=", participant).where("item", "in", items).execute();
+}
+
+/** Deletes a participant's saved pages and answers, except those with these ids. */
+export async function keepOnlySaved(db: Db, participant: number, kept: Record<"pages" | "items", string[]>) {
+  const [pages, items] = [new Set(kept.pages), new Set(kept.items)];
+  for (const { page } of await listSavedPages(db, participant))
+    if (!pages.has(page)) await deleteSavedPage(db, participant, page, []);
+  const dropped = (await listAnswers(db, participant)).flatMap(({ item }) => (items.has(item) ? [] : item));
+  if (dropped.length > 0)
+    await db.deleteFrom("answers").where("participant", "=", participant).where("item", "in", dropped).execute();
 }
 
 /** Keeps the `participants` row, and the tokens, so that the personal link still shows the withdrawal. */

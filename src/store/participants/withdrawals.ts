@@ -35,6 +35,7 @@ export const ERASED = {
   stratum: null,
   page_order: null,
   presentation: null,
+  revisits: null,
   active_at: null,
   resumed_at: null,
   restarted: 0 as const,

@@ -15,6 +15,14 @@ export interface Entered {
   problems: FieldProblem[];
 }
 
+/** What a question needs in order to line up with the other rows of its grid. */
+export interface GridRow {
+  /** The labels of the columns after the answers, such as "Don't know". A row need not have them all. */
+  waysOut: string[];
+  /** The row names its own two ends. */
+  bipolar: boolean;
+}
+
 type Button = Partial<ItemOption> & { field: string; value: string; label: string; point?: string };
 
 interface Typed {
@@ -42,6 +50,7 @@ export function controlsFor(
   study: Study,
   item: Pick<Item, "id" | "text" | "required" | "nonAnswers">,
   entered?: Entered,
+  row?: GridRow,
 ) {
   const { id, text, required, nonAnswers = [] } = item;
   const { say, tag } = languageOf(study);
@@ -58,6 +67,7 @@ export function controlsFor(
   });
   const buttonView = (type: string, { field, value, label, point, exclusive, specify, id: option = "" }: Button) => ({
     input: { type, name: field, value, checked: sent(field).includes(value), "data-alone": exclusive },
+    written: label,
     label: prose.inline(label),
     point,
     box: specify && {
@@ -78,14 +88,17 @@ export function controlsFor(
       optional: !required && say("optional"),
       problem: problem && problemInWords(study, problem),
     });
-    const renderButtons = (buttons: unknown[]) =>
-      renderView("participant/controls/non-answers", { buttons, attributes });
+    const renderButtons = (own: { written: string }[]) => {
+      const buttons = row?.waysOut.map((label) => own.find(({ written }) => written === label)) ?? own;
+      return renderView("participant/controls/non-answers", { buttons, attributes });
+    };
     return renderView(`participant/controls/${view}`, {
       asking,
       target,
       attributes,
       renderButtons,
       nonAnswerButtons,
+      bipolar: row?.bipolar,
       ...data,
     });
   };
@@ -120,11 +133,21 @@ export function controlsFor(
         layout: "list",
       }),
 
-    /** A ranking, as a drop-down per row. All start empty, so an untouched list is not mistaken for a ranking. */
+    /**
+     * A ranking, as a drop-down per row. All start empty, so an untouched list is not mistaken for a ranking. A script
+     * puts a list to drag in their place.
+     */
     places: (rows: { field: string; label: string }[], hint: string): string =>
       render("places", hint, {
+        say,
+        required,
         group: described(hint),
-        rows: rows.map(({ field, label }) => ({ field, label: prose.inline(label), place: Number(sent(field)[0]) })),
+        rows: rows.map(({ field, label }) => ({
+          field,
+          label: prose.inline(label),
+          option: prose.words(label),
+          place: Number(sent(field)[0]),
+        })),
       }),
 
     /** A box for each row's amount. A script adds the running sum. */

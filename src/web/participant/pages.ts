@@ -10,10 +10,14 @@ export interface Frame {
   study: Study | null;
   preview?: boolean;
   progress?: { page: number; pages: number; inWords: string };
+  /** Where a preview that has ended goes back to its last page. */
   backPath?: string;
   withdrawPath?: string;
   notice?: InterfaceKey;
-  countsFocus?: boolean;
+  /** Files in `public/`. Modules can import libraries; scripts also run in browsers that are too old for that. */
+  scripts?: string[];
+  modules?: string[];
+  styles?: string[];
 }
 
 /** The keys of the texts that have a matching `…Title` key, and so can be shown as a page. */

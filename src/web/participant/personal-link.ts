@@ -1,15 +1,17 @@
 import type { Request, RequestHandler, Response } from "express";
 import { messageOf } from "../../base/user-error.js";
-import { filledForm } from "../../humans/pages/form.js";
-import { goBack, savePage, timeAllowed } from "../../humans/pages/progress.js";
-import { type PageStep, progressOf, stepOf } from "../../humans/pages/step.js";
+import { canEverGoBack, goBack, isFrom, wayBack } from "../../humans/pages/going-back.js";
+import { timeOn } from "../../humans/pages/page-time.js";
+import { savePage } from "../../humans/pages/progress.js";
+import { enteredBefore, wordingOf } from "../../humans/pages/revisits.js";
+import { type PageStep, stepOf } from "../../humans/pages/step.js";
 import { type Arrival, arrivalOf, arrivalQuery, DIRECT_ARRIVAL } from "../../humans/panels.js";
 import { CONSENT_PAGE, type LiveSurvey } from "../../humans/survey.js";
 import { visitOf } from "../../humans/tokens.js";
 import { isErased, otherStoredVisits, withdraw } from "../../humans/withdrawal.js";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
 import { findPanelLink } from "../../store/participants/panels.js";
-import { readParticipant, type Visit } from "../../store/participants/visits.js";
+import type { Visit } from "../../store/participants/visits.js";
 import type { Study } from "../../study/study.js";
 import { participantPath, studyPath, type WebContext } from "../context.js";
 import { partingOf } from "./entrance.js";
@@ -57,7 +59,7 @@ export function personalLink(context: WebContext, findRevision: FindRevision) {
         study,
         preview: visit.origin === "preview",
         withdrawPath,
-        notice: noticeOf(visit, request),
+        notice: noticeOf(study, visit, request),
       };
       const holder = { context, survey: { store, study, now, random }, visit, path, frame, request, response };
       await (visit.resumed ? toStudyLink : respond)(holder);
@@ -70,8 +72,8 @@ export function personalLink(context: WebContext, findRevision: FindRevision) {
   };
 }
 
-function noticeOf(visit: Visit, request: Request): InterfaceKey | undefined {
-  if (searchOf(request).has("unchanged")) return "alreadySaved";
+function noticeOf(study: Study, visit: Visit, request: Request): InterfaceKey | undefined {
+  if (searchOf(request).has("unchanged")) return study.definition.fielding.back ? "alreadySavedBack" : "alreadySaved";
   return visit.withdrawal_asked_at === null ? undefined : "withdrawalAsked";
 }
 
@@ -103,8 +105,11 @@ async function show(holder: Holder) {
     // Anyone who saw a stimulus gets the debriefing, even if they then withdrew or were screened out.
     debriefing: kind === "withdrawn" ? visit.condition !== null : visit.page_order !== null,
   };
-  const framed =
-    erasure === "withdrawRest" ? { ...frame, withdrawPath: `${holder.path}/withdraw` } : withWayBack(holder);
+  const framed = {
+    ...frame,
+    ...(erasure === "withdrawRest" && { withdrawPath: `${holder.path}/withdraw` }),
+    ...((await wayBack(context.store.reader, survey.study, visit, null)) && { backPath: `${holder.path}?back` }),
+  };
   sendPage(response, 200, messagePage(framed, erasure ? "withdrawnKept" : kind, parting));
 }
 
@@ -114,24 +119,19 @@ async function erasureLeft({ context: { store }, visit }: Holder): Promise<Parti
   return (await otherStoredVisits(store.reader, visit)).length > 0 ? "withdrawEarlier" : undefined;
 }
 
-function withWayBack({ frame, path }: Holder): Holder["frame"] {
-  return frame.preview ? { ...frame, backPath: `${path}?back` } : frame;
-}
-
-function showStep(holder: Holder, status: number, step: PageStep, sent?: FailedSubmission) {
-  const { frame, path, response, survey } = holder;
-  const isFirst =
-    frame.preview && progressOf(survey.study, step).page === (survey.study.demographics.length > 0 ? 0 : 1);
+async function showStep(holder: Holder, status: number, step: PageStep, sent?: FailedSubmission) {
+  const { frame, path, response, survey, visit } = holder;
+  const { study, store } = survey;
   const html =
     step.page.id === CONSENT_PAGE
       ? consentPage(frame, { action: `${path}?page=${CONSENT_PAGE}`, declinePath: null, notice: sent?.notice })
-      : questionPage(
-          isFirst ? frame : withWayBack(holder),
-          step,
-          path,
+      : questionPage(frame, step, path, {
           sent,
-          timeAllowed(holder.visit, step, survey.now()),
-        );
+          entered: sent?.form ?? enteredBefore(visit, step.page),
+          time: timeOn(visit, step.page, survey.now()),
+          back: await wayBack(store.reader, study, visit, step),
+          wording: canEverGoBack(study, visit) ? wordingOf(step.page) : undefined,
+        });
   // A page with errors is the response to a POST, so unless it is cached, Back shows a browser error.
   sendPage(response, status, html, sent && PRIVATE_CACHE);
 }
@@ -152,29 +152,27 @@ async function panelOf({ context, survey, visit, request }: Holder) {
 async function save(holder: Holder) {
   const { context, survey, visit, path, request, response } = holder;
   const form = await formOf(survey.study, request, response);
-  if (visit.origin === "preview" && searchOf(request).has("back")) return showPrevious(holder);
+  const search = searchOf(request);
+  const source = { page: search.get("page") ?? "", wording: search.get("wording") };
+  // A form from another page, or from this one as it read before, must not fill this one in.
+  const formFor = (step: PageStep) => (isFrom(source, step) ? form : undefined);
   try {
-    const submission = await savePage(survey, visit, searchOf(request).get("page") ?? "", form);
+    if (search.has("back")) {
+      await goBack(survey, visit, search.has("page") ? source : null, form);
+      return seeOther(response, path);
+    }
+    const submission = await savePage(survey, visit, source, form);
     if (submission.outcome === "unchanged") return seeOther(response, `${path}?unchanged`);
     if (submission.outcome !== "refused") return seeOther(response, path);
     const { step, problems, secondsLeft, stray } = submission;
     const notice = stray ? "wrongPage" : secondsLeft > 0 ? "tooSoon" : undefined;
-    showStep(holder, 422, step, { form, problems, notice, secondsLeft });
+    await showStep(holder, 422, step, { form: formFor(step), problems, notice, secondsLeft });
   } catch (error) {
     context.log(`A page could not be saved: ${messageOf(error)}`);
     const step = await stepOf(context.store.reader, survey.study, visit);
-    if (step) showStep(holder, 503, step, { form, problems: [], notice: "notSaved" });
+    if (step) await showStep(holder, 503, step, { form: formFor(step), problems: [], notice: "notSaved" });
     else seeOther(response, path);
   }
-}
-
-async function showPrevious(holder: Holder) {
-  const { survey, visit, path, response } = holder;
-  const { study, store } = survey;
-  const form = filledForm(await goBack(survey, visit), study.definition.language);
-  const step = await stepOf(store.reader, study, await readParticipant(store.reader, visit.number));
-  if (step) showStep(holder, 200, step, { form, problems: [] });
-  else seeOther(response, path);
 }
 
 async function askWithdrawal(holder: Holder, status: number, notice?: InterfaceKey) {

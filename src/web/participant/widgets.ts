@@ -1,3 +1,4 @@
+import { remembering } from "../../base/remembering.js";
 import { explanationField, MAX_EXPLANATION_LENGTH } from "../../humans/pages/form.js";
 import { type ByItemType, forItem, type Item } from "../../instrument/item.js";
 import { TICKED } from "../../instrument/items/multiple.js";
@@ -7,26 +8,31 @@ import { withoutPictures } from "../../instrument/text-pictures.js";
 import type { Scale } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
-import { type Controls, controlsFor, type Entered } from "./controls.js";
+import { type Controls, controlsFor, type Entered, type GridRow } from "./controls.js";
+
+/** The buttons of a rating, in the order shown. They are numbered unless every one has a label. */
+export function pointsOf({ id, scale }: Item<"likert">) {
+  const numbered = scale.labels.includes("");
+  const points = scale.labels.map((label, index) => {
+    const value = String(scale.min + index);
+    return { field: id, value, label, ...(numbered && { point: value }) };
+  });
+  return scale.descending ? points.toReversed() : points;
+}
+
+export function tickingHint({ min, max, options }: Item<"multiple">, say: Controls["say"]): string | undefined {
+  const limits = [min > 1 && say("tickAtLeast", { min }), max !== null && say("tickAtMost", { max })];
+  return limits.filter(Boolean).join(" ") || (options.length > 1 ? say("tickAll") : undefined);
+}
 
 const WIDGETS: ByItemType<string, [Controls]> = {
-  likert({ id, scale }, { radios }) {
-    const numbered = scale.labels.includes("");
-    const points = scale.labels.map((label, index) => {
-      const value = String(scale.min + index);
-      return { field: id, value, label, ...(numbered && { point: value }) };
-    });
-    return radios(scale.descending ? points.toReversed() : points, layoutOf(scale));
-  },
+  likert: (item, { radios }) => radios(pointsOf(item), layoutOf(item.scale)),
   choice: (item, { radios }) => radios(item.options.map((option) => ({ ...option, field: item.id, value: option.id }))),
-  multiple(item, { checkboxes, say }) {
-    const { min, max } = item;
-    const limits = [min > 1 && say("tickAtLeast", { min }), max !== null && say("tickAtMost", { max })];
-    return checkboxes(
+  multiple: (item, { checkboxes, say }) =>
+    checkboxes(
       item.options.map((option) => ({ ...option, field: optionVariableId(item, option), value: TICKED })),
-      limits.filter(Boolean).join(" ") || (item.options.length > 1 ? say("tickAll") : undefined),
-    );
-  },
+      tickingHint(item, say),
+    ),
   ranking: (item, { places, say }) =>
     places(
       item.options.map((option) => ({ label: option.label, field: optionVariableId(item, option) })),
@@ -56,7 +62,7 @@ const WIDGETS: ByItemType<string, [Controls]> = {
 const ROW_WIDTH = 78;
 const PHONE_ROW_WIDTH = 36;
 
-function longestWordIn(labels: string[]) {
+export function longestWordIn(labels: string[]): number {
   return Math.max(
     ...labels.flatMap((label) =>
       withoutPictures(label)
@@ -85,8 +91,19 @@ function layoutOf({ labels }: Scale) {
   return fits(5) && labels.slice(1, -1).every((label) => label === "") ? "scale ends" : "list";
 }
 
-export function questionCard(study: Study, item: Item, entered?: Entered): string {
-  const controls = controlsFor(study, item, entered);
+/** The HTML of an unanswered item is cached, for each kind of row in which it has stood. */
+const blankCards = remembering((_item: Item, _study: Study) => new Map<string | undefined, string>());
+
+export function questionCard(study: Study, item: Item, entered?: Entered, row?: GridRow): string {
+  if (entered) return renderCard(study, item, entered, row);
+  const [cards, key] = [blankCards(item, study), JSON.stringify(row)];
+  const card = cards.get(key) ?? renderCard(study, item, undefined, row);
+  cards.set(key, card);
+  return card;
+}
+
+function renderCard(study: Study, item: Item, entered?: Entered, row?: GridRow) {
+  const controls = controlsFor(study, item, entered, row);
   const asked = { id: explanationField(item), text: controls.say("explain"), required: item.explain === "required" };
   return renderView("participant/question", {
     faulty: entered?.problems.some((problem) => problem.item.id === item.id),

@@ -63,14 +63,39 @@ test.skipIf(!CHROMIUM)("a timed page says so, and moves on by itself with what w
   const survey = await startSurvey(onlyPages(page("timed", [READ, ZIP], { maxSeconds: 60 })));
   const person = await survey.join();
   const tab = await openPage();
-  await tab.clock.install();
+  await tab.clock.install({ time: 0 });
+  await tab.clock.pauseAt(60_000);
   await tab.goto(person.url);
   expect(await tab.getByText("moves on by itself after 60 seconds").isVisible()).toBe(true);
   await tab.check("[name=read_yes]");
+  expect(await tab.getByRole("status").textContent()).toBe("");
+  await tab.clock.fastForward(50_000);
+  expect(await tab.getByRole("timer").innerText()).toBe("Time left 0:10");
+  await tab.clock.runFor(1000);
+  expect(await tab.getByRole("timer").innerText()).toBe("Time left 0:09");
+  expect(await tab.getByRole("status").textContent()).toBe("10 seconds left.");
   survey.clock.advance({ seconds: 60 });
-  await tab.clock.fastForward(60_000);
+  await tab.clock.fastForward(9000);
   await tab.getByText("You have finished").waitFor();
   expect(await stored(survey)).toEqual({ read_yes: "1" });
+});
+
+test.skipIf(!CHROMIUM)("a page with a least time counts down what is left of it, and then says so", async () => {
+  const survey = await startSurvey(onlyPages(page("slow", [READ], { minSeconds: 100 })));
+  const person = await survey.join();
+  expect(person.text).toContain("You can go on after 100 seconds");
+  survey.clock.advance({ seconds: 30 });
+  const tab = await openPage();
+  await tab.clock.install({ time: 0 });
+  await tab.clock.pauseAt(60_000);
+  await tab.goto(person.url);
+  expect(await tab.getByRole("timer").innerText()).toBe("Time to wait 1:10");
+  await tab.check("[name=read_yes]");
+  await tab.press("button[type=submit]", "Enter");
+  survey.clock.advance({ seconds: 70 });
+  await tab.clock.fastForward(70_000);
+  expect(await tab.getByRole("status").textContent()).toBe("You can go on now.");
+  await Promise.all([tab.waitForSelector("[data-ended]"), tab.click("button[type=submit]")]);
 });
 
 test.skipIf(!CHROMIUM)("the sum runs along, a starting point is no answer, and eleven labels fit a phone", async () => {

@@ -68,13 +68,14 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       if (state === "answered") {
         for (const button of ["[name=mood][value='3']", "[name=seat][value=back]", "[name=sights_new]"])
           await page.tap(button);
-        await page.selectOption("[name=tours_short]", "2");
+        await page.getByLabel("Move down: The short one").tap();
         for (const name of ["sure", "story", "age"]) await page.fill(`[name=${name}]`, "17");
       }
       const before = await entered(page);
       const controls = [
         ...["[type=range]", "label:has([name=mood])", "[name=seat]", ".specify", "label:has([name=sights_new])"],
-        ...["select", "[name=sure]", "label:has([name=sure_nonanswer])", "[name=story]", "[name=age]"],
+        ...[".ranking .name", "[data-step]"],
+        ...["[name=sure]", "label:has([name=sure_nonanswer])", "[name=story]", "[name=age]"],
       ];
       for (const control of controls) {
         for (const [name, swipe] of Object.entries(SWIPES)) {
@@ -117,6 +118,32 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     expect(await survey.rows("answers")).toMatchObject([{ item: "sure", value: right }]);
   });
 
+  test("a finger that holds a ranking's row drags it, and one that only holds it gives no answer", {
+    tags: ["slow"],
+  }, async () => {
+    const survey = await startSurvey(studyOf([pageOf([WIDGET_ITEMS[3]])]));
+    const page = await openPage(TOUCH);
+    await page.goto((await survey.join()).url);
+    const send = (type: any, ...touchPoints: Point[]) =>
+      page.devTools.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await expect.poll(() => page.evaluate("document.getAnimations().length")).toBe(0);
+    const [to, from] = [await pointOn(page, "[data-field=tours_short]"), await pointOn(page, "[data-field=tours_wet]")];
+    const hold = async () => {
+      await send("touchStart", from);
+      await page.waitForSelector(".sortable-chosen");
+    };
+    await hold();
+    await send("touchEnd");
+    await page.waitForSelector(".sortable-chosen", { state: "detached" });
+    expect(await page.inputValue("[name=tours_wet]")).toBe("");
+
+    await hold();
+    for (const y of [from.y - 20, from.y - 40, to.y, to.y - 10]) await send("touchMove", { x: from.x, y });
+    await page.waitForSelector("[data-field=tours_wet]:first-child");
+    await send("touchEnd");
+    await expect.poll(() => page.inputValue("[name=tours_wet]")).toBe("1");
+  });
+
   test("a finger that lands on a slider to stop the page from gliding gives no answer", async () => {
     const survey = await startSurvey(studyOf([pageOf([SLIDER, ...WIDGET_ITEMS.slice(0, 4)])]));
     const page = await openPage(TOUCH);
@@ -140,10 +167,10 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     await page.click("[type=range]");
     await page.keyboard.press("ArrowRight");
     expect(await page.inputValue("[name=sure]")).toBe("51");
-    await page.selectOption("[name=tours_short]", "2");
+    await page.getByLabel("Move down: The short one").click();
     await page.fill("[name=age]", "17");
     const before = await entered(page);
-    for (const control of ["[type=range]", "select", "[name=sure]", "[name=age]"]) {
+    for (const control of ["[type=range]", "[data-step]", "[name=sure]", "[name=age]"]) {
       await page.focus(control);
       const { x, y } = await pointOn(page, control);
       const scrolled = await page.evaluate<number>("scrollY");

@@ -42,10 +42,7 @@ test("a set of fields that makes no answer is refused with the reason, and shown
     expect(person.document.querySelector(".problems").textContent).toContain(reason);
     expect(person.document.querySelector(person.attribute(".problems a", "href"))).not.toBeNull();
   }
-  const { tours_short, tours_long, tours_wet, ...typedOrTicked } = WIDGET_FORM;
-  expect(person.filledIn).toEqual({ ...typedOrTicked, story: "Short." });
-  const places = [...person.document.querySelectorAll("option[selected]")].map((option) => option.textContent);
-  expect(places).toEqual([tours_short, tours_long, tours_wet]);
+  expect(person.filledIn).toEqual({ ...WIDGET_FORM, story: "Short." });
   expect(await survey.rows("answers")).toEqual([]);
 });
 
@@ -69,7 +66,14 @@ test("Markdown gives stress, lists and tables, but no HTML and no link of its ow
   await person.post();
   const texts = (selector: string) => [...person.document.querySelectorAll(selector)].map((at) => at.textContent);
   expect(texts("main strong")).toEqual(["new", "today", "seat"]);
-  expect(texts("ol li, .prompt td.right, main em")).toEqual(["tour", "the bus", "the guide", "None", "5", "9"]);
+  expect(texts(".stimulus ol li, .prompt td.right, main em")).toEqual([
+    "tour",
+    "the bus",
+    "the guide",
+    "None",
+    "5",
+    "9",
+  ]);
   expect(texts("title")[0]).toMatch(/^A tour · /);
 
   const plain = await (await startSurvey({ ...EVERY_WIDGET, markdown: false })).join();
@@ -88,7 +92,10 @@ test.skipIf(!CHROMIUM).each([
     ...["Tab", "ArrowUp"],
     ...["Tab", "ArrowDown", "ArrowDown", "Tab", ..."The roof"],
     ...["Tab", "Tab", "Space", "Tab", "Tab", "Tab"],
-    ...["Tab", "2", "Tab", "3", "Tab", "1", "Tab"],
+    // With a script, the third tour's first arrow takes it to the top, from where five more arrows follow.
+    ...(scripted
+      ? [...Array(5).fill("Tab"), "Enter", "ArrowUp", ...Array(6).fill("Tab")]
+      : ["Tab", "2", "Tab", "3", "Tab", "1", "Tab"]),
     ...["Tab", "Tab", ...(scripted ? ["PageUp", "PageUp", "Tab"] : "70"), "Tab"],
     ...["Tab", ..."It was a long day.", "Tab"],
   ];
@@ -120,9 +127,10 @@ test.skipIf(!CHROMIUM)("the widgets are accessible at both widths, and untouched
   expect(await page.inputValue("[name=sure]")).toBe("");
   await page.check("[name=sights_none]");
   await page.fill("[name=sights_other_text]", "The zoo");
-  await page.selectOption("[name=tours_wet]", "1");
+  await page.getByLabel("Move up: The wet one").click();
   await page.reload();
   expect(await page.evaluate("[...new FormData(document.forms[0])].filter(([, value]) => value).join(' ')")).toBe(
-    "sights_other,1 sights_other_text,The zoo tours_wet,1 sure_nonanswer,unsure",
+    "sights_other,1 sights_other_text,The zoo tours_short,1 tours_long,3 tours_wet,2 sure_nonanswer,unsure",
   );
+  expect((await page.locator(".ranking li").allInnerTexts()).join()).toMatch(/^1\s+The short one,2\s+The wet one,3/);
 });
