@@ -19,7 +19,7 @@ import { afterConsent } from "../enrolment.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE, type LiveSurvey } from "../survey.js";
 import { type FormReading, focusLosses, type ItemResponse, readForm } from "./form.js";
 import { dropOutdated, type FormSource, isFrom } from "./going-back.js";
-import { secondsOnPage, timeOn } from "./page-time.js";
+import { secondsOnPage } from "./page-time.js";
 import { withoutRevisit } from "./revisits.js";
 import { changesOnReaching, nextAfter, type PageStep, savedEntries, stepAt, stepOf, valuesByField } from "./step.js";
 
@@ -51,7 +51,7 @@ export async function savePage(
   }
   const now = survey.now();
   const seconds = secondsOnPage(visit, step.page, now);
-  const secondsLeft = visit.origin === "preview" ? 0 : Math.ceil(timeOn(visit, step.page, now).secondsToWait);
+  const secondsLeft = visit.origin === "preview" ? 0 : Math.max(0, Math.ceil((step.page.minSeconds ?? 0) - seconds));
   // A simulation searches for answers that meet `validIf`, but cannot find one for every pattern.
   const items = itemsOf(step.page).map((item) =>
     visit.origin === "simulated" && item.validIf !== undefined ? { ...item, validIf: undefined } : item,
@@ -113,7 +113,8 @@ async function leave(db: Db, survey: LiveSurvey, visit: Visit, step: PageStep, e
     if (!next) return false;
     const changes = changesOnReaching(next, active_at);
     const revisits = next.page && visit.revisits !== null ? withoutRevisit(visit, page.id) : null;
-    const left = await leavePage(db, { ...visit, page: page.id }, { ...changes, active_at, revisits });
+    const place = { number: visit.number, page: page.id, revisits: visit.revisits };
+    const left = await leavePage(db, place, { ...changes, active_at, revisits });
     if (left) await countProgress(db, visit, changes);
     return left;
   }

@@ -1,4 +1,4 @@
-import { remembering } from "../../base/remembering.js";
+import { remembered, remembering } from "../../base/remembering.js";
 import { explanationField, MAX_EXPLANATION_LENGTH } from "../../humans/pages/form.js";
 import { type ByItemType, forItem, type Item } from "../../instrument/item.js";
 import { TICKED } from "../../instrument/items/multiple.js";
@@ -91,15 +91,15 @@ function layoutOf({ labels }: Scale) {
   return fits(5) && labels.slice(1, -1).every((label) => label === "") ? "scale ends" : "list";
 }
 
-/** The HTML of an unanswered item is cached, for each kind of row in which it has stood. */
-const blankCards = remembering((_item: Item, _study: Study) => new Map<string | undefined, string>());
+// The HTML of an unanswered item is cached: as a question, and for each kind of row in which it has stood.
+const blankCard = remembering((item: Item, study: Study) => renderCard(study, item));
+const blankRows = remembering((item: Item, study: Study) =>
+  remembered((row: string) => renderCard(study, item, undefined, JSON.parse(row))),
+);
 
 export function questionCard(study: Study, item: Item, entered?: Entered, row?: GridRow): string {
   if (entered) return renderCard(study, item, entered, row);
-  const [cards, key] = [blankCards(item, study), JSON.stringify(row)];
-  const card = cards.get(key) ?? renderCard(study, item, undefined, row);
-  cards.set(key, card);
-  return card;
+  return row ? blankRows(item, study)(JSON.stringify(row)) : blankCard(item, study);
 }
 
 function renderCard(study: Study, item: Item, entered?: Entered, row?: GridRow) {
