@@ -17,7 +17,7 @@ const UPLOADS = {
   "a survey": () => ["/edit/new", { title: "A", from: "qualtrics", survey: fileOf("a.qsf", "[") }, "20 MB", 422],
   "a picture": () => [
     "/edit/pma?at=sections.0.pages.0",
-    { "sections.0.pages.0.image|upload": fileOf("a.png", "x") },
+    { "sections.0.pages.0.image.file": fileOf("a.png", "x") },
     "5 MB",
     422,
   ],

@@ -53,7 +53,7 @@ async function checkServer() {
   try {
     const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
     const [url] = /http:\S+/.exec(line) ?? assert.fail("serve printed no address");
-    const assets = ["base.css", "vendor/sortable.js", "vendor/idiomorph.js"].map((name) => `/assets/${name}`);
+    const assets = ["base.css", "vendor/sortable.js"].map((name) => `/assets/${name}`);
     for (const path of ["/healthz", "/s/pma", "/s/morallens", "/admin", ...assets])
       assert.equal((await fetch(url + path)).status, 200, path);
   } finally {

@@ -165,6 +165,9 @@ async function branching(password) {
     for (const person of [1, 2, 5]) await takePart(`${server}/s/${BRANCHING}`, person, answers);
     const researcher = await signIn(server, password);
     await researcher.post(`${server}/admin/edit/new`, { title: "Made-up draft", from: "blank" });
+    const question = { do: "add-questions", "add-questions|lines": "A made-up question?" };
+    const shown = researcher.attribute("[name=shown]", "value");
+    await researcher.post("?at=sections.0.pages.0", { shown, ...question });
   });
   write("personas.csv", "id,age\nyoung,20\nold,70\n");
   const run = (...choices) => twinpanel("run", BRANCHING, "--model", "simulated:made-up", ...choices);

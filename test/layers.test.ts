@@ -14,7 +14,7 @@ const RESTS_ON = {
   qualtrics: ["study"],
   store: ["study"],
   humans: ["store", "stats"],
-  editor: ["humans"],
+  editor: ["humans", "qualtrics"],
   models: ["store"],
   coding: ["models"],
   analysis: ["stats", "study"],

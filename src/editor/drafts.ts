@@ -8,6 +8,7 @@ import { writeWhole } from "../base/write-whole.js";
 import { pictureOf } from "../instrument/picture.js";
 import { listDeletedStudies } from "../store/dashboard/deletion.js";
 import {
+  addSpentIds,
   addStep,
   dropSteps,
   hasStep,
@@ -24,6 +25,7 @@ import { listStudies, requireJoinable } from "../store/studies.js";
 import { BUNDLED, bundledStudies, loadStudyText, MAX_PICTURE_MEGABYTES, STUDY_FILE } from "../study/load.js";
 import type { Study } from "../study/study.js";
 import { FileErrors, MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
+import { type Extras, mapConflicts, mapFileOf, readExtras } from "./extras.js";
 import {
   claimFolder,
   currentText,
@@ -47,9 +49,18 @@ export interface Draft {
   /** A description of the last change, for the Undo button. */
   change: string | null;
   savedAt: string | null;
+  extras: Extras;
 }
 
 export type Checked = { study: Study; errors: [] } | { study: null; errors: Problem[] };
+
+interface Saving {
+  /** Set if it only changed a field's words, so that it can be undone together with the last such change. */
+  typing?: boolean;
+  extras?: Extras;
+  /** Ids that are never to be given out again. */
+  spent?: string[];
+}
 
 /** Successive edits of one field are undone together, unless they are this far apart. */
 const SAME_STEP_MS = 20_000;
@@ -77,9 +88,9 @@ export class Drafts {
       last.base = digest(text);
       await this.store.write((db) => rebaseDraft(db, id, last.base));
     }
-    if (last) return { id, file, ...last, savedAt: last.saved_at };
+    if (last) return { id, file, ...last, savedAt: last.saved_at, extras: readExtras(last.extras) };
     if (text === null) throw new UserError(`The study's file, ${file}, is not on this computer.`);
-    return { id, file, text, base: digest(text), step: 0, change: null, savedAt: null };
+    return { id, file, text, base: digest(text), step: 0, change: null, savedAt: null, extras: {} };
   }
 
   /** Creates an unpublished study under an unused id. `write` fills its folder. */
@@ -108,6 +119,7 @@ export class Drafts {
         text,
         change: "",
         saved_at: this.now().toISOString(),
+        extras: null,
       });
     });
     return { id, made };
@@ -131,7 +143,12 @@ export class Drafts {
   }
 
   /** Saves the draft's new text for undo. Throws if the draft was changed meanwhile, as in another tab. */
-  async save(draft: Draft, text: string, change: string, typing = false): Promise<void> {
+  async save(
+    draft: Draft,
+    text: string,
+    change: string,
+    { typing, extras = draft.extras, spent = [] }: Saving = {},
+  ): Promise<void> {
     if (Buffer.byteLength(text) > MAX_YAML_MEGABYTES * 1e6)
       throw new UserError(`A study file may have ${MAX_YAML_MEGABYTES} MB.`);
     await editableFile(this.store, this.workspace, draft);
@@ -145,10 +162,12 @@ export class Drafts {
       text,
       change,
       saved_at: now.toISOString(),
+      extras: JSON.stringify(extras),
     };
     await this.store.write(async (db) => {
       if (((await lastStep(db, draft.id))?.text ?? draft.text) !== draft.text) throw new UserError(CHANGED_ELSEWHERE);
       await addStep(db, step);
+      await addSpentIds(db, draft.id, spent);
     });
   }
 
@@ -188,7 +207,7 @@ export class Drafts {
   /** Whether the study file was changed elsewhere since the draft began. A file equal to the draft is no conflict. */
   async conflicts(draft: Draft): Promise<boolean> {
     const current = (await currentText(this.store.reader, draft)) ?? "";
-    return digest(current) !== draft.base && current !== draft.text;
+    return (digest(current) !== draft.base && current !== draft.text) || (await mapConflicts(draft));
   }
 
   /** Writes the file before the database, so that after a crash the draft survives and can be published again. */
@@ -198,10 +217,13 @@ export class Drafts {
       if (((await lastStep(db, id))?.text ?? text) !== text) throw new UserError(CHANGED_ELSEWHERE);
     });
     if (await this.conflicts(draft))
-      throw new UserError(`${file} was changed elsewhere after this draft began, so it is not overwritten.`);
+      throw new UserError(
+        `${file}, or its import map, was changed elsewhere after this draft began, so it is not overwritten.`,
+      );
     await requireJoinable(this.store.reader, study);
     const replaces = await readText(file);
     const written = replaces === text ? file : await editableFile(this.store, this.workspace, draft);
+    if (draft.extras.map) await writeWhole(mapFileOf(written), draft.extras.map.text);
     if (replaces !== text) await writeWhole(written, text);
     await this.store.write(async (db) => {
       await addPublication(db, study, { source: "dashboard", text, replaces, now: this.now() });

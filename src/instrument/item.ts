@@ -156,14 +156,13 @@ export const variablesOf = memoized((item: Item): Variable[] => {
       role: "nonAnswer",
       required: false,
     });
-  return declared.map(
-    (variable, index): Variable => ({
-      ...{ id, text, source, required, facets, item: id, itemType: item.type, role: "answer" },
-      // An item has one explanation and one check result, so only its first variable carries them.
-      ...(index === 0 ? { explain, check } : { explain: "no", check: check && { ...check, pass: [] } }),
-      ...variable,
-    }),
-  );
+  return declared.map((variable, index): Variable => {
+    const shared = { id, text, source, required, facets, item: id, itemType: item.type, role: "answer" as const };
+    // An item has one explanation and one check result, so only its first variable carries them.
+    const own = index === 0 ? { explain, check } : { explain: "no" as const, check: check && { ...check, pass: [] } };
+    // Spreading three objects takes several times as long, and this runs for every item in every condition.
+    return Object.assign(shared, own, variable);
+  });
 });
 
 /** The items' data columns that are analysed: not text typed beside "Other", nor "Don't know". */

@@ -153,7 +153,10 @@ function consentText({ consent, notes }: Conversion): string {
     return paragraphs.map((paragraph) => paragraph.replace(PIPE, LABELLED_BLANK));
   });
   if (paragraphs.length === 0)
-    notes.changed("The consent page", "No consent question was found. Write the consent text.");
+    notes.changed(
+      { about: "The consent page", setting: "consent" },
+      "No consent question was found. Write the consent text.",
+    );
   return paragraphs.join("\n\n") || "[Write the consent text here.]";
 }
 
@@ -187,7 +190,7 @@ function accountFor({ survey, notes, consent, conjoints, carried, shown }: Conve
       "The survey names it, but its file does not hold it. It may have been deleted, or be in a Qualtrics library. If people saw it, add it.",
     );
   notes.changed(
-    "The last page",
+    { about: "The last page", setting: "debriefing" },
     "Qualtrics's closing message and any redirect are not carried over. Write the debriefing. If you recruit on a panel such as Prolific, add its completion link under Recruiting.",
   );
   if (questions.some(({ Language }) => Language.size > 0))
@@ -204,7 +207,7 @@ function accountFor({ survey, notes, consent, conjoints, carried, shown }: Conve
       );
   }
   notes.changed(
-    "The title",
+    { about: "The title", setting: "title" },
     "Participants see the study's title at the top of every page. Change it if it gives your hypothesis away.",
   );
 

@@ -5,6 +5,8 @@ import type { FlowStep, QsfBlock, QsfQuestion } from "./survey-file.js";
 /** What a note is about, if not one question. The rest of its keys say where the to-do list links it. */
 export interface Topic {
   about: string;
+  /** The top-level setting of the study that it is about, such as `consent`. */
+  setting?: string;
   /** Qualtrics's ids of questions, which lead to their items. */
   questions?: string[];
   /** Qualtrics's ids of questions, which lead to their pages. */

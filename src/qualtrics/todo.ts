@@ -57,7 +57,17 @@ export function todoList(conversion: Conversion, links: StudyLinks): TodoEntry[]
     const names = [...new Set(unplaced.map((one) => (isQuestion(one) ? named(one) : one.about)))];
     // Where the links lead to the things themselves, a few names are enough.
     const about = kind === "left out" || linked.length === 0 ? names.join("; ") : firstFew(names, "; ");
-    return { kind, about: about || undefined, text, items: idsIn(linked, "items"), pages: idsIn(linked, "pages") };
+    const [setting] = subjects.flatMap((one) =>
+      isQuestion(one) ? (conversion.consent.questions.has(one) ? "consent" : []) : (one.setting ?? []),
+    );
+    return {
+      kind,
+      about: about || undefined,
+      text,
+      items: idsIn(linked, "items"),
+      pages: idsIn(linked, "pages"),
+      setting,
+    };
   });
 }
 

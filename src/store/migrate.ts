@@ -27,6 +27,7 @@ import { ownTemperature } from "./migrations/024-own-temperature.js";
 import { subsampleStrata } from "./migrations/025-subsample-strata.js";
 import { setAsideRows } from "./migrations/026-set-aside-rows.js";
 import { revisits } from "./migrations/027-revisits.js";
+import { draftExtras } from "./migrations/028-draft-extras.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -58,6 +59,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "025-subsample-strata": subsampleStrata,
   "026-set-aside-rows": setAsideRows,
   "027-revisits": revisits,
+  "028-draft-extras": draftExtras,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { z } from "zod";
 import { decodeText, readBytes } from "../base/input-file.js";
 import { messageOf, UserError } from "../base/user-error.js";
 import { type Picture, pictureOf } from "../instrument/picture.js";
@@ -42,6 +43,8 @@ export function unknownStudy(name: string): UserError {
 interface LoadOptions {
   /** Set once data are collected: errors in items and rules are then ignored, so newer checks cannot block analysis. */
   fielded?: boolean;
+  /** Goes on after errors where it can, so that the editor can show the rest. */
+  despiteErrors?: boolean;
 }
 
 export function loadStudy(name: string): Promise<Study> {
@@ -85,37 +88,50 @@ export function withFileOf(earlier: Study, later: Study): Study {
 export async function loadStudyText(
   text: string | Uint8Array,
   path: string,
-  { fielded }: LoadOptions = {},
+  options: LoadOptions = {},
 ): Promise<Study> {
   const file = parseYaml(Buffer.from(text), path, definitionSchema);
-  const { todo, ...definition } = file.value;
+  const { study, problems } = await assembleStudy(file, path, options);
+  if (problems.length > 0) throw file.refuse(problems);
+  files.set(study, { path: resolve(path), text: decodeText(Buffer.from(text), path), todo: file.value.todo });
+  return study;
+}
+
+/** The study of a parsed file, as far as its problems allow. One that has any is fit only to be looked at. */
+export async function assembleStudy(
+  file: YamlFile<z.output<typeof definitionSchema>>,
+  path: string,
+  { fielded, despiteErrors }: LoadOptions,
+) {
+  const { todo: _, ...definition } = file.value;
   const findings: ResolveFindings = {
     problems: sizeProblems(definition),
     pictures: new Map(),
     onText: sizeLimit(file),
   };
-  const stopIfWrong = () => {
-    if (findings.problems.length > 0) throw file.refuse(findings.problems);
-  };
-  stopIfWrong();
+  if (findings.problems.length > 0) throw file.refuse(findings.problems);
 
   const instrument = resolveInstrument(definition, findings);
-  if (!fielded) stopIfWrong();
-
-  instrument.definition.coding.codebooks = await readCodebooks(dirname(path), instrument, file);
-  findings.problems = crossReferenceProblems(instrument);
+  const problems = fielded ? [] : findings.problems;
+  if (problems.length > 0 && !despiteErrors) throw file.refuse(problems);
+  if (problems.length === 0) {
+    const { coding } = instrument.definition;
+    coding.codebooks = await readCodebooks(dirname(path), instrument, file).catch((error: unknown) => {
+      if (!despiteErrors || !(error instanceof UserError)) throw error;
+      problems.push({ path: ["coding", "codebooks"], message: error.message });
+      return [];
+    });
+  }
+  if (problems.length === 0) problems.push(...crossReferenceProblems(instrument));
   const pictures = new Map<string, Picture>();
   for (const [name, usedAt] of findings.pictures) {
     try {
       pictures.set(name, pictureOf(await readBytes(within(dirname(path), name), MAX_PICTURE_MEGABYTES), name));
     } catch (error) {
-      findings.problems.push({ path: usedAt, message: messageOf(error) });
+      problems.push({ path: usedAt, message: name === "" ? "needs a picture" : messageOf(error) });
     }
   }
-  stopIfWrong();
-  const study = withPictures(instrument, pictures);
-  files.set(study, { path: resolve(path), text: decodeText(Buffer.from(text), path), todo });
-  return study;
+  return { study: withPictures(instrument, pictures), problems };
 }
 
 /** Throws as soon as a study's filled-in texts pass the size limit. Placeholders can make a small file huge. */

@@ -12,7 +12,7 @@ export interface RowSeries {
 }
 
 /** Joins the parts of an id into a name, without the separators that stood beside a placeholder. */
-const joined = (parts: string[]) =>
+export const joinedName = (parts: string[]) =>
   parts
     .map((part) => part.replace(/^[_-]+|[_-]+$/g, ""))
     .filter(Boolean)
@@ -26,10 +26,10 @@ export function rowSeries({ idParts }: Questionnaire, rows: Page[][]): RowSeries
     const parts = members.map(({ item }) => idParts.get(item) ?? []);
     const isShared = (_: string, index: number) => parts.every((other) => other[index] === parts[0]?.[index]);
     return {
-      name: joined([...(parts[0] ?? []).filter(isShared), first.option ?? ""]),
+      name: joinedName([...(parts[0] ?? []).filter(isShared), first.option ?? ""]),
       rows: members.map((variable, row) => ({
         variable,
-        level: joined(parts[row]?.filter((part, index) => !isShared(part, index)) ?? []) || variable.id,
+        level: joinedName(parts[row]?.filter((part, index) => !isShared(part, index)) ?? []) || variable.id,
       })),
     };
   });

@@ -99,21 +99,34 @@ export function parseYaml<T>(bytes: Uint8Array, path: string, schema: z.ZodType<
   } catch (error) {
     throw new UserError(`${path}: ${messageOf(error)}`);
   }
-  const extent = values > MAX_VALUES_CHECKED_WHOLE ? FIRST_MISTAKE_ONLY : {};
+  const checked = checkSettings(data, schema, values > MAX_VALUES_CHECKED_WHOLE ? FIRST_MISTAKE_ONLY : {});
+  if ("problems" in checked) throw refuse(checked.problems);
+  return { value: checked.value, refuse };
+}
+
+/** Checks plain data against a file's schema, with messages in plain words. */
+export function checkSettings<T>(
+  data: unknown,
+  schema: z.ZodType<T>,
+  extent = {},
+): { value: T } | { problems: Problem[] } {
   const parsed = schema.safeParse(data, { error: plainMessage, reportInput: true, ...extent });
-  if (!parsed.success) throw refuse(parsed.error.issues.flatMap(problemsOf));
-  return { value: parsed.data, refuse };
+  return parsed.success ? { value: parsed.data } : { problems: parsed.error.issues.flatMap(problemsOf) };
 }
 
 function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return "is missing";
   if (issue.code === "too_small" && issue.origin === "array")
     return `needs at least ${counted(Number(issue.minimum), "entry", "entries")}`;
+  if (issue.code === "too_small" && issue.input === "") return "is empty";
+  if (issue.code === "too_small" && typeof issue.input === "number")
+    return `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}`;
+  if (issue.code === "too_big" && typeof issue.input === "number") return `must be at most ${issue.maximum}`;
   if (issue.code !== "invalid_type") return undefined;
   if (issue.input === null) return "has no value";
-  return issue.expected === "number" && typeof issue.input === "string"
-    ? "must be a number, without quotes"
-    : undefined;
+  if (issue.expected === "int") return "must be a whole number";
+  if (issue.expected !== "number" || typeof issue.input !== "string") return undefined;
+  return Number.isNaN(Number(issue.input)) ? "must be a number, such as 12 or 0.5" : "must be a number, without quotes";
 }
 
 function problemsOf(issue: z.core.$ZodIssue): Problem[] {

@@ -12,7 +12,6 @@ const MAX_AGE = "10m";
  */
 const VENDORED = {
   "sortable.js": "sortablejs/modular/sortable.esm.js",
-  "idiomorph.js": "idiomorph/dist/idiomorph.esm.js",
 };
 
 /** The styles, scripts and libraries of all pages. */

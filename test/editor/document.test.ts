@@ -3,8 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { StudyDocument } from "../../src/editor/document.js";
-import { applyFields } from "../../src/editor/edits.js";
-import { everyField, formAt, PARTS } from "../../src/editor/form.js";
+import { eachHolder, put, valueAt } from "../../src/editor/tree.js";
 import { bundledStudies, findStudyFile } from "../../src/study/load.js";
 
 const FILE = `# About the study
@@ -35,7 +34,7 @@ const textsOf = (text) => parse(text).sections[0].pages.map(({ groups }) => grou
 
 test("an edit keeps comments, order, and all other settings to the letter", () => {
   expect(edited((document) => document.set(["title"], "Big"))).toBe(FILE.replace("title:   Small   #", "title: Big #"));
-  const moved = edited((document) => document.move([...PAGES, 0], PAGES, 1));
+  const moved = edited((document) => document.get(PAGES).reverse());
   expect(parse(moved).sections[0].pages.map(({ id }) => id)).toEqual(["two", "one"]);
   expect(moved).toContain("# Comes first");
   expect(moved.startsWith(FILE.slice(0, FILE.indexOf("sections:"))) && moved.endsWith("unknown: stays\n")).toBe(true);
@@ -64,25 +63,25 @@ test("any text comes back as it was typed, in a block or between braces", () => 
   );
 });
 
-test.each(bundledStudies())("every form of %s reads back what it shows, and sent unchanged changes nothing", (name) => {
-  const text = readFileSync(findStudyFile(name), "utf8");
-  const document = new StudyDocument(text);
-  const places = new Set(Object.keys(PARTS));
-  for (const at of places) {
-    const fields = formAt(document, at);
-    const controls = everyField(fields).filter(({ kind }) => kind === "control");
-    for (const { entries = [] } of everyField(fields))
-      for (const entry of entries) if (!entry.fields) places.add(entry.name);
-    for (const { control, path, name } of controls.filter(
-      ({ control, path }) => control.kind !== "flag" && document.get(path) !== undefined,
-    )) {
-      const plain = (value) =>
-        JSON.stringify(value, (_, part) => (typeof part === "object" ? part : String(part).trim()));
-      expect(plain(control.read(control.shown) ?? ""), name).toBe(plain(document.get(path)));
-    }
-    const shown = new Map(controls.map(({ name, control }) => [name, control.shown]));
-    expect(applyFields(document, fields, (name) => shown.get(name))).toEqual([]);
-  }
-  expect(places.size).toBeGreaterThan(Object.keys(PARTS).length + 2);
-  expect(document.toString()).toBe(text);
-});
+test.each(bundledStudies())(
+  "%s is written back to the letter, and after any one change holds just that change",
+  (name) => {
+    const text = readFileSync(findStudyFile(name), "utf8");
+    const document = new StudyDocument(text);
+    expect(document.toString()).toBe(text);
+    const expected = JSON.parse(JSON.stringify(parse(text, { merge: true })));
+    const paths = [];
+    eachHolder(expected, (_, path) => path.length > 1 && paths.push(path));
+    fc.assert(
+      fc.property(fc.constantFrom(...paths), fc.boolean(), (path, removes) => {
+        for (const root of [document.data, expected]) {
+          const holder = [valueAt(root, path)].find((value) => typeof value === "object") ?? {};
+          const [first] = Object.keys(holder);
+          if (first !== undefined) put(holder, first, removes ? undefined : "changed");
+        }
+        expect(parse(document.toString(), { merge: true })).toEqual(expected);
+      }),
+      { seed: 1, numRuns: 8 },
+    );
+  },
+);

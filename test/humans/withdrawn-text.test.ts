@@ -146,6 +146,7 @@ test("what people wrote before withdrawing is in no export, page, twin or judge'
     digest: ["none"],
     job: ["1"],
     draft: ["none"],
+    id: [study.id],
   };
   const fill = (path: string): string[] => {
     const name = /:(\w+)/.exec(path)?.[1];
@@ -158,7 +159,7 @@ test("what people wrote before withdrawing is in no export, page, twin or judge'
   };
   const backup = `/admin${HOME}/downloads/backup`;
   const unanswered = new Set<string>();
-  for (const route of await routeTable(server.context, ["/admin", HOME, "/coding", "/edit"])) {
+  for (const route of await routeTable(server.context, ["/:draft", "/admin", HOME, "/coding", "/edit"])) {
     // A backup is the store itself. It is searched below, once the rest is erased.
     if (route === backup) continue;
     const queries = queriesOf[route.replace(`/admin${HOME}`, "")] ?? [""];

@@ -2,10 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { StudyDocument } from "../../src/editor/document.js";
-import { applyFields } from "../../src/editor/edits.js";
-import { formAt } from "../../src/editor/form.js";
-import { rowsOf, ruleFrom } from "../../src/editor/rule-rows.js";
 import { holds } from "../../src/instrument/rule.js";
 import { outcomesOf } from "../../src/study/outcomes.js";
 import { startImporting } from "../humans/import/importing.js";
@@ -39,19 +35,6 @@ test("a pattern that stalls a backtracking engine is tested at once, and braces 
   const { items } = await studyOf([page("one", [matching("^(\\p{L}+)+$")])]);
   const passes = (text: string) => holds(items[0]!.validIf, { draws: new Map(), answers: new Map([["zip", text]]) });
   expect([passes(" Köln "), passes(`${"a".repeat(2000)}!`)]).toEqual([true, false]);
-});
-
-test("the editor's form keeps a pattern", () => {
-  const rule = { item: "zip", matches: "^\\d{2,5}$" };
-  expect(ruleFrom(rowsOf(rule)!, [])).toEqual(rule);
-});
-
-test("a question that the editor turns into an allocation gets two options and a total", () => {
-  const document = new StudyDocument("demographics:\n  - { id: split, type: number, text: How much? }\n");
-  applyFields(document, formAt(document, "demographics.0")!, (name) =>
-    name.endsWith(".type") ? "allocation" : undefined,
-  );
-  expect(document.get(["demographics", 0])).toMatchObject({ type: "allocation", total: 100, options: [{}, {}] });
 });
 
 test("each setting that people meet makes a new version", async () => {

@@ -68,7 +68,7 @@ export class Visitor {
   /** What the form holds now. */
   get filledIn(): Record<string, string> {
     const fields = [...this.document.querySelectorAll("input[checked], input[type=text], textarea, [selected]")];
-    const entries = fields.map((field) => [field.closest("[name]").getAttribute("name"), field.value]);
+    const entries = fields.map((field) => [(field.closest("[name]") ?? field).getAttribute("name"), field.value]);
     return Object.fromEntries(entries.filter(([, value]) => value));
   }
 

@@ -1,4 +1,4 @@
-import type { Path } from "../../base/problem.js";
+import type { Path, Problem } from "../../base/problem.js";
 import { entryOf } from "../../base/record.js";
 import { fillOpen, namesIn } from "../draws.js";
 import { type Condition, factorsOf, labelLayer, levelLayers } from "../factors.js";
@@ -14,9 +14,10 @@ import type { Scale } from "../variable.js";
 import { Branching, type ResolveScope, type Spot } from "./branching.js";
 import { resolveConjoint } from "./conjoint.js";
 import { isPairedChoice, pairedRows } from "./paired-design.js";
+import { nameRows } from "./row-errors.js";
 import { withValidation } from "./rule.js";
 import { templateParts } from "./template.js";
-import { type Layer, type ResolveLog, Resolver } from "./wording.js";
+import { type Layer, levelKeys, type ResolveLog, Resolver } from "./wording.js";
 
 /** Collected while a study file is resolved: errors, and where each picture is first named. */
 export interface ResolveFindings extends ResolveLog {
@@ -34,7 +35,7 @@ export function resolverFor(
     { variables: definition.vars, path: ["vars"] },
     labelLayer(definition, condition),
   ];
-  const known = new Set(conditions.flatMap(({ id, levels }) => [id, ...Object.values(levels)]));
+  const known = new Set(conditions.flatMap(({ id, levels }) => [id, ...levelKeys(levels)]));
   return new Resolver(condition, known, layers, notes);
 }
 
@@ -152,15 +153,19 @@ export function resolveQuestionnaire(
     const rows = pairs
       ? pairedRows(pairs).map((row) => ({ ...row, at: [...path, "pairs"] }))
       : each?.map((variables, index) => ({ variables, facets: {}, at: [...path, "each", index] }));
+    const byRow: Problem[][] = [];
     const blocks = rows?.map(({ variables, facets, at }, index): SectionBlock => {
+      const known = findings.problems.length;
       const drawnBefore = branching.draws.length;
       const scope = rowScope(index, { variables, path: at });
       const row = scope.resolver.all(variables, at);
       const parts = partsOf(scope, false, facets);
       const sections = written.sections && parts.flatMap((part) => part.sections ?? []);
       const draws = branching.draws.slice(drawnBefore);
+      byRow.push(findings.problems.slice(known));
       return { row, pages: parts.flatMap(({ pages }) => pages), draws, ...(sections && { sections }) };
     });
+    nameRows(byRow, blocks ?? []);
     return { id, shuffle, sample, blocks: blocks ?? partsOf(scopeOf(outer.resolver, outer.suffix), shuffle) };
   }
 

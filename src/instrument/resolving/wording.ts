@@ -19,6 +19,10 @@ export interface Layer {
   path: Path;
 }
 
+/** The keys under which a text can stand for a condition's levels: `low`, or `harm.low` where two factors have a `low`. */
+export const levelKeys = (levels: Record<string, string>) =>
+  Object.entries(levels).flatMap(([factor, level]) => [level, `${factor}.${level}`]);
+
 /** Fills the placeholders in a study's texts for one condition, and logs each error with its place in the file. */
 export class Resolver {
   private readonly resolved = new Map<string, string | null>();
@@ -27,7 +31,7 @@ export class Resolver {
   constructor(
     private readonly condition: { id: string; levels: Record<string, string> },
     /** The ids of all conditions and levels. */
-    private readonly conditions: ReadonlySet<string>,
+    private readonly conditions: Pick<ReadonlySet<string>, "has">,
     /** The first layer that defines a name wins. */
     private readonly layers: readonly Layer[],
     private readonly notes: ResolveLog,
@@ -84,7 +88,7 @@ export class Resolver {
     }
     const { id, levels } = this.condition;
     const fitting = (keys: string[]) => [...new Set(keys)].filter((key) => Object.hasOwn(wording, key));
-    const [key = "default", second] = Object.hasOwn(wording, id) ? [id] : fitting(Object.values(levels));
+    const [key = "default", second] = Object.hasOwn(wording, id) ? [id] : fitting(levelKeys(levels));
     if (second) return void this.error(path, `has texts for both ${key} and ${second}, so it needs one for ${id}`);
     return wording[key] ?? void this.error(path, `has no text for condition ${id}, and no default`);
   }

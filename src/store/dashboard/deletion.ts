@@ -19,6 +19,7 @@ export const STUDY_TABLES = [
   "decisions",
   "jobs",
   "draft_steps",
+  "spent_ids",
   "study_files",
   "publications",
   "revisions",

@@ -5,6 +5,8 @@ import type { DashboardTables } from "./tables.js";
 type DraftStep = DashboardTables["draft_steps"];
 
 const STEPS_KEPT = 100;
+/** Keeps a statement below the databases' limits on its values. */
+const IDS_AT_ONCE = 2000;
 
 export function listStudyFiles(db: Db) {
   return db.selectFrom("study_files").selectAll().execute();
@@ -57,4 +59,19 @@ export async function rebaseDraft(db: Db, study: string, base: string) {
 
 export async function dropSteps(db: Db, study: string, from = 0) {
   await db.deleteFrom("draft_steps").where("study", "=", study).where("step", ">=", from).execute();
+}
+
+export async function listSpentIds(db: Db, study: string): Promise<string[]> {
+  return (await db.selectFrom("spent_ids").select("id").where("study", "=", study).execute()).map(({ id }) => id);
+}
+
+export async function addSpentIds(db: Db, study: string, ids: string[]) {
+  for (let start = 0; start < ids.length; start += IDS_AT_ONCE) {
+    const rows = ids.slice(start, start + IDS_AT_ONCE).map((id) => ({ study, id }));
+    await db
+      .insertInto("spent_ids")
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
 }

@@ -51,5 +51,9 @@ export interface DashboardTables {
     text: string;
     change: string;
     saved_at: string;
+    /** JSON: what else the draft holds, such as its import map. */
+    extras: string | null;
   };
+  /** Ids that a study's drafts have given out, deleted or renamed, so that none is given out again. */
+  spent_ids: { study: string; id: string };
 }

@@ -110,7 +110,7 @@ function checkColumns({ items, demographics, definition, questionnaires }: Instr
 
 function checkSameItems({ questionnaires }: Instrument, error: ReportError) {
   const outlines = questionnaires.map(({ items }) =>
-    JSON.stringify([...items].map(([id, { item }]) => [id, item.facets]).sort()),
+    JSON.stringify([...items.keys()].sort().map((id) => [id, items.get(id)?.item.facets])),
   );
   const differing = questionnaires[outlines.findIndex((outline) => outline !== outlines[0])];
   const message = `item ids and facets must be the same in every condition, but differ in ${differing?.condition}`;

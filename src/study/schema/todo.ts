@@ -9,6 +9,7 @@ const entry = z.strictObject({
   text: z.string().min(1).describe("What differs, and what to do or check."),
   about: z.string().min(1).optional().describe("Names in words what has no place in the study."),
   items: z.array(words).optional().describe("The ids of the questions that it is about, as written in this file."),
+  setting: z.string().optional().describe("The top-level setting that it is about, such as consent."),
   pages: z.array(words).optional().describe("The ids of the pages that it is about."),
 });
 

@@ -11,7 +11,6 @@ test("the libraries are served as modules under a base path, and nothing else of
   const { server } = await startSurvey({}, { publicUrl: "https://lab.example/surveys" });
   const get = (name: string) => request(`${server.url}/assets/vendor/${name}`).buffer();
   expect((await get("sortable.js")).text).toContain("export default Sortable");
-  expect((await get("idiomorph.js")).headers["content-type"]).toContain("javascript");
   expect((await get("sortable.core.esm.js")).status).toBe(404);
 });
 

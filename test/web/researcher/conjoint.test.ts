@@ -6,7 +6,7 @@ test("the dashboard edits a conjoint without losing any of it, plans it and impo
   const study = await conjointStudy();
   const { researcher, edit, draft, participants } = await startEditor({ study });
   await edit("sections.0", { "sections.0.conjoint.tasks": "5" });
-  await edit("scales", { do: "add scales", "scales|key": "other" });
+  await edit("scales", { "add-scale": "Frequency, 5 points" });
   const rating = { ...CONJOINT.rating, scale: "agreement" };
   expect((await draft()).sections[0].conjoint).toMatchObject({ ...CONJOINT, tasks: 5, rating });
 

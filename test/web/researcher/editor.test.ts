@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { withPublished } from "../../../src/editor/published.js";
 import { bundledStudies, fileOf, findStudyFile, loadStudy } from "../../../src/study/load.js";
 import { block, qsf, single } from "../../qualtrics/surveys.js";
+import { SMALL_STUDY } from "../../support/study.js";
 import { Visitor } from "../../support/visitor.js";
 import { startEditor } from "./editing.js";
 
@@ -14,68 +15,80 @@ const PNG = Buffer.from(
 const FIRST = "sections.0.pages.0";
 const ITEMS = `${FIRST}.groups.0.items`;
 
-test("twenty pasted statements become twenty items, and undo takes them back", async () => {
+test("twenty pasted statements become twenty questions, and undo takes them back", async () => {
   const { edit, draft } = await startEditor();
   const texts = Array.from({ length: 20 }, (_, index) => `Statement: no. #${index}`);
   const items = async () => (await draft()).sections[0].pages[0].groups[0].items;
+  const add = (lines) => edit(FIRST, { do: "add-questions", "add-questions|lines": lines });
 
-  const page = await edit(FIRST, {
-    [`${ITEMS}|paste`]: texts.map((text, index) => `${index + 1}. ${text}`).join("\r\n\r\n"),
-    [`${ITEMS}|type`]: "likert:agreement",
-  });
+  const page = await add(texts.map((text, index) => `${index + 1}. ${text}`).join("\r\n\r\n"));
 
-  expect(page.text("#status")).not.toContain("error");
+  expect(page.texts("#to-mend")).toEqual([]);
   expect((await items()).slice(2).map(({ text }) => text)).toEqual(texts);
   await edit(FIRST, { do: "undo" });
   expect(await items()).toHaveLength(2);
-});
-
-test("a duplicated page has ids of its own, and its rules follow its own items", async () => {
-  const { edit, draft, researcher } = await startEditor();
-  const rule = `${ITEMS}.1.showIf|0`;
-  await edit(`${ITEMS}.1`, {
-    [`${rule}|subject`]: "item:trust_1",
-    [`${rule}|test`]: "is at least",
-    [`${rule}|value`]: "4",
-  });
-  await edit("sections.0", { do: `duplicate ${FIRST}` });
-  await edit("sections.0", { do: "down sections.0.pages.1" });
-
-  expect(researcher.text("#status")).not.toContain("error");
-  const { pages } = (await draft()).sections[0];
-  expect(pages.map(({ id }) => id)).toEqual(["first", "second", "first_copy"]);
-  expect(pages[2].groups[0].items).toMatchObject([
-    { id: "trust_4" },
-    { id: "trust_5", showIf: { item: "trust_4", min: 4 } },
-  ]);
+  // The ids that were given out are in the database, and stay spent.
+  await add("Another");
+  expect((await items())[2].id).toBe("q21");
 });
 
 test("an error stands at its field, is kept as typed, and holds back publishing", async () => {
   const { edit, publish, researcher, live, study } = await startEditor();
   await edit(FIRST, { [`${FIRST}.minSeconds`]: "a few" });
-  const field = researcher.document.getElementById(`field-${FIRST}.minSeconds`);
+  const field = researcher.document.querySelector(`details[open] [name="${FIRST}.minSeconds"]`);
   expect([field.getAttribute("value"), field.getAttribute("aria-invalid")]).toEqual(["a few", "true"]);
   expect(researcher.document.getElementById(field.getAttribute("aria-describedby")).textContent).toContain(
     "must be a number",
   );
 
-  expect((await publish()).text(".notice")).toContain("Page first. Least reading time, in seconds: must be a number");
+  expect((await publish()).text(".notice")).toContain("(Least reading time, in seconds). This must be a number");
   expect(live()).toBe(study);
 });
 
-test("another item type brings its own fields, and drops those that it lacks", async () => {
-  const { edit, draft, researcher } = await startEditor();
-  await edit("demographics.1", { "demographics.1.type": "ranking" });
-  expect(researcher.texts("legend")).toContain("Options");
-  expect((await draft()).demographics[1].options).toHaveLength(2);
-  await edit("demographics.1", { "demographics.1.options|paste": "Green tea\nMilk" });
-  expect((await draft()).demographics[1]).toEqual({
-    ...{ id: "age", type: "ranking", text: "Your age?" },
-    options: [
-      { id: "green_tea", label: "Green tea" },
-      { id: "milk", label: "Milk" },
-    ],
-  });
+test("a change that would lose something is saved only once it is confirmed, and one that is refused never", async () => {
+  const { edit, draft } = await startEditor();
+  const remove = { do: `${ITEMS}.0|delete` };
+  expect((await edit(FIRST, remove)).texts("#losses li")).toEqual(["Score “trust” loses “trust_1”."]);
+  const refused = await edit(`${ITEMS}.0`, { [`${ITEMS}.0.id`]: "trust_2" });
+  expect([refused.status, refused.text("#refusal")]).toEqual([422, "The name “trust_2” is taken."]);
+  expect((await edit(FIRST, { "no.such.field": "words" })).status).toBe(422);
+  expect((await draft()).scores[0].items).toEqual(["trust_1", "trust_2", "trust_3"]);
+  await edit(FIRST, { ...remove, confirmed: "yes" });
+  expect((await draft()).scores[0].items).toEqual(["trust_2", "trust_3"]);
+});
+
+test("a blank study opens without an error, and its first page can be added to at once", async () => {
+  const { researcher, edit } = await startEditor();
+  await researcher.open("/edit/new");
+  await researcher.post("/edit/new", { title: "Fresh", from: "blank" });
+  expect(researcher.texts("#to-mend, .error, .notice.danger:not([hidden], noscript *)")).toEqual([]);
+  expect(researcher.text(".outline")).not.toMatch(/section|group|item|block/i);
+  expect((await edit("basics", { do: "add-page" }, "/edit/fresh")).text("#screen h2")).toBe("Page 2");
+});
+
+test("the live view shows what is edited, in a condition that gets it, while something else has an error", async () => {
+  const { researcher, home, rewrite } = await startEditor();
+  const [first, second] = SMALL_STUDY.sections[0].pages;
+  const pages = [
+    { ...first, minSeconds: "soon" },
+    { ...second, showIf: { factor: "condition", oneOf: ["b"] } },
+  ];
+  await rewrite("small", { introduction: { text: "Meet {name}." }, sections: [{ id: "main", pages }] });
+  const viewAt = async (query) => {
+    await researcher.open(`${home}?${query}`);
+    expect(researcher.text("#to-mend")).toBe("1 to mend");
+    const { src } = researcher.document.querySelector("iframe");
+    return (await researcher.open(new URL(src, researcher.url).href)).text("body");
+  };
+  expect(await viewAt("at=sections.0.pages.1")).toContain("Guide B");
+  expect(await viewAt("at=introduction")).toContain("Meet Guide A.");
+  expect(await viewAt("at=introduction&slot=b")).toContain("Meet Guide B.");
+  expect(await viewAt(`at=${FIRST}`)).toContain("Guide A is right.");
+  await researcher.open(`${home}?at=sections.0.pages.1&slot=a`);
+  expect([researcher.texts("iframe"), researcher.text("#view .muted")]).toEqual([
+    [],
+    expect.stringContaining("Nobody in this condition"),
+  ]);
 });
 
 test("a draft outlasts a restart without going live, and publishing says what it means and needs none", async () => {
@@ -99,7 +112,7 @@ test("a draft outlasts a restart without going live, and publishing says what it
   expect(live().items[0].text).toBe("Guide A is kind.");
   const returning = await new Visitor().open(server.url + new URL(underWay.url).pathname);
   expect(returning.text).not.toContain("is kind");
-  expect((await researcher.open(home)).text("#status")).toBe("No changes yet.");
+  expect((await researcher.open(home)).text("#status")).toBe("No changes yet");
 });
 
 test("a file that was changed elsewhere is not overwritten, nor a draft that another tab changed", async () => {
@@ -146,8 +159,7 @@ test("an edited bundled study becomes a copy, which is served in its place after
 
 test("an uploaded picture is checked, limited in size, and written only inside the study's folder", async () => {
   const { edit, study, draft } = await startEditor();
-  const upload = (bytes, name) =>
-    edit(FIRST, { [`${FIRST}.image|upload`]: new File([bytes], name), [`${FIRST}.image.alt`]: "A dot" });
+  const upload = (bytes, name) => edit(FIRST, { [`${FIRST}.image.file`]: new File([bytes], name) });
   const files = () => readdirSync(dirname(fileOf(study))).sort();
 
   expect((await upload("<svg onload=alert(1)>", "a.png")).text()).toContain("neither a PNG nor a JPEG");
@@ -186,4 +198,41 @@ test("a Qualtrics survey is converted into a new folder of the workspace, whatev
   await publish("/edit/pets");
   expect(await status()).toBe(200);
   expect((await researcher.open("/studies/pets/import")).textArea()).toContain("QIDowns");
+});
+
+test("a conversion's list leads to its questions, and a renamed question is still imported", async () => {
+  const { researcher, edit, publish, workspace, rows } = await startEditor();
+  const survey = qsf([block("Main", [single("owns", ["Yes", "No"], { QuestionJS: "alert(1)" })])]);
+  await researcher.open("/edit/new");
+  await researcher.post("/edit/new", { title: "Pets", from: "qualtrics", survey: new File([survey], "a.qsf") });
+  await researcher.open("/edit/pets");
+  expect([researcher.text("#screen h2"), researcher.text("#screen")]).toEqual([
+    "To do",
+    expect.not.stringMatching(/yaml|\blines?\b|`/i),
+  ]);
+  const lines = [...researcher.document.querySelectorAll("#screen .w-card")];
+  expect(lines.map((line) => line.querySelector("a").textContent).sort()).toEqual([
+    "Consent text",
+    "Last page (debriefing)",
+    "Title",
+    expect.stringMatching(/^owns: /),
+  ]);
+  await researcher.follow("#screen .w-card a");
+  const at = researcher.document.querySelector("[data-open]").getAttribute("data-name");
+  await edit(at, { [`${at}.id`]: "has_pet" }, "/edit/pets");
+  await edit(at, { [`${at}.options.0.id`]: "yes_i_do" }, "/edit/pets");
+  expect((await edit(at, { do: `${at}|settle` }, "/edit/pets")).text(".outline")).toContain("To do (3)");
+  const mapFile = join(workspace, "pets/map.yaml");
+  expect(readFileSync(mapFile, "utf8")).not.toContain("has_pet");
+  await publish("/edit/pets");
+
+  const file = new File(
+    ['ResponseId,owns\nResponse ID,Own?\n"{""ImportId"":""_recordId""}","{""ImportId"":""QIDowns""}"\nR_1,1\n'],
+    "a.csv",
+  );
+  const send = (more = {}) => researcher.post("/studies/pets/import", { file, map: researcher.textArea(), ...more });
+  await researcher.open("/studies/pets/import");
+  await send();
+  await send({ confirmed: researcher.valueOf("confirmed"), shown: researcher.valueOf("shown") });
+  expect((await rows("answers")).map(({ item, value }) => [item, value])).toEqual([["has_pet", "yes_i_do"]]);
 });

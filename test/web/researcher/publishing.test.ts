@@ -28,7 +28,7 @@ test("another server gives the published study unasked, and one who began there 
   const { first, second } = await twoServers();
   const underWay = await second.join();
   await first.edit("basics", { consent: NEW_CONSENT });
-  await first.edit("pages", { "introduction.text": "{name} leads a tour." });
+  await first.edit("introduction", { "introduction.text": "{name} leads a tour." });
   await first.publish();
 
   await expect.poll(async () => (await second.arrive()).text, { timeout: 10_000 }).toContain(NEW_CONSENT);
@@ -41,7 +41,7 @@ test("a study made on one server is served and edited on another, which has no f
   await first.researcher.open("/edit/new");
   await first.researcher.post("/edit/new", { title: "Pets", from: "blank" });
   const page = "sections.0.pages.0";
-  await first.edit(page, { do: `add ${page}.groups` }, "/edit/pets");
+  await first.edit(page, { do: "add-questions", "add-questions|lines": "Do you like cats?" }, "/edit/pets");
   await first.publish("/edit/pets");
   rmSync(join(first.workspace, "pets"), { recursive: true });
 

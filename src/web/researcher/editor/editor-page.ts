@@ -1,76 +1,69 @@
 import { digest } from "../../../base/digest.js";
-import type { Problem } from "../../../base/problem.js";
-import { isRecord, type StudyDocument } from "../../../editor/document.js";
-import type { Checked, Draft } from "../../../editor/drafts.js";
-import { formAt, PARTS, pathOf, placeErrors } from "../../../editor/form.js";
-import { settingLabel } from "../../../editor/labels.js";
-import { outlineLinks, trailTo } from "../../../editor/outline.js";
-import { type Subject, subjectsOf, TESTS } from "../../../editor/rule-rows.js";
-import { ITEM_TYPES } from "../../../instrument/items/index.js";
+import type { Draft } from "../../../editor/drafts.js";
+import { distinctErrors, errorLinks, placeErrors } from "../../../editor/errors.js";
+import { addressOf, outlineOf } from "../../../editor/screens/index.js";
+import { todoCount } from "../../../editor/screens/todo.js";
+import { insertions, shownScreen } from "../../../editor/submit.js";
+import { textOf } from "../../../editor/tree.js";
+import type { WorkingCopy } from "../../../editor/working-copy.js";
+import { queryString } from "../pages.js";
+import { type Look, liveView } from "./live-view.js";
 
-const ERRORS_LISTED = 20;
-
-/** The view data of one editor page, without its preview. Null if the draft has nothing at `at`. */
-export function editorPage(draft: Draft, document: StudyDocument, at: string, { errors }: Checked) {
-  const fields = formAt(document, at);
-  const path = pathOf(document, at);
-  if (!fields || !path) return null;
-  const distinct = distinctErrors(errors);
-  const trail = path.length > 0 ? trailTo(document, path) : [{ at, label: PARTS[at as keyof typeof PARTS].title }];
-  const outline = outlineLinks(document);
-  const subjects = subjectsOf(document.get([])).filter(({ id }) => id !== `item:${document.get([...path, "id"])}`);
-  return {
-    ...{ draft, at, fields, trail, outline, subjects, tests: TESTS },
-    studyTitle: String(document.get(["title"]) ?? draft.id),
-    title: trail.at(-1)?.label ?? "",
-    shown: digest(draft.text),
-    current: trail.findLast((link) => outline.some((entry) => entry.at === link.at))?.at,
-    errorCount: distinct.length,
-    elsewhere: errorLinks(document, placeErrors(fields, distinct)),
-    undo: draft.change?.replace(/ \([^()]*\)$/, ""),
-    kinds: kindsOfQuestion(document),
-    variations: variationsOf(subjects),
-    otherPages: path.at(-2) === "items" ? outline.filter((link) => link.isPage && !at.startsWith(`${link.at}.`)) : [],
-  };
+/** What a change has to say on the page that follows it. */
+export interface AfterChange {
+  at?: string;
+  focus?: string;
+  /** What it would lose. The page asks whether to go on. */
+  losses?: string[];
+  remarks?: string[];
+  refusal?: string;
 }
 
-/** Removes duplicates: an error in a text is reported once for each condition. */
-function distinctErrors(errors: Problem[]): Problem[] {
-  const keyOf = ({ path, message }: Problem) => `${path.map(String)} ${message.replace(/ in condition \S+$/, "")}`;
-  return [...new Map(errors.map((error) => [keyOf(error), error])).values()];
-}
+/** The view data of the editor, at the screen `at` or else the nearest that the draft has. */
+export async function editorPage(
+  draft: Draft,
+  copy: WorkingCopy,
+  editor: string,
+  wanted: AfterChange & { look: Look },
+) {
+  const { study, errors: found } = await copy.review;
+  const { names } = copy;
+  const { layout } = names;
+  const addresses = [
+    wanted.at ?? "",
+    ...(wanted.at ? [addressOf(layout, wanted.at.split("."))] : []),
+    todoCount(layout) > 0 ? "todo" : "basics",
+  ];
+  let [at, screen] = ["", undefined as ReturnType<typeof shownScreen>];
+  for (const address of addresses) if (!screen) [at, screen] = [address, shownScreen(names, address)];
+  if (!screen) throw new Error("Every draft has a screen for its title.");
 
-export function errorLinks(document: StudyDocument, errors: Problem[]) {
-  return distinctErrors(errors)
-    .slice(0, ERRORS_LISTED)
-    .map(({ path, message }) => {
-      const setting = path.findLast((key) => typeof key === "string");
-      return { ...trailTo(document, path).at(-1), message: setting ? `${settingLabel(setting)}: ${message}` : message };
-    });
-}
-
-/** The kinds of question that pasted lines can become: a rating on one of the study's scales, or another item type. */
-function kindsOfQuestion(document: StudyDocument): [value: string, label: string][] {
-  const scales = document.get(["scales"]);
-  return Object.keys(ITEM_TYPES).flatMap((type): [string, string][] =>
-    type === "likert"
-      ? Object.keys(isRecord(scales) ? scales : {}).map((id) => [`likert:${id}`, `rating (${id})`])
-      : [[type, type]],
+  // That a new study has no question yet is no mistake. Publishing says it.
+  const errors = layout.questions.some(({ sections }) => sections.length > 0)
+    ? found
+    : found.filter(({ path }) => path.join() !== "sections");
+  const current = screen.within ?? at;
+  const elsewhere = placeErrors(
+    layout,
+    screen.widgets,
+    distinctErrors(errors),
+    (address) => address === at || address === current,
   );
-}
-
-/** The ways in which a text can vary: by one factor's levels, or by every combination of levels. */
-function variationsOf(subjects: Subject[]): [keys: string, label: string][] {
-  const factors = subjects.filter(({ id }) => id.startsWith("factor:"));
-  const levelsOf = ({ answers }: Subject) => answers.map(({ id }) => id);
-  const byFactor = factors.map((factor): [string, string] => [
-    levelsOf(factor).join(" "),
-    factor.id.replace("factor:", ""),
-  ]);
-  const count = factors.reduce((cells, factor) => cells * factor.answers.length, 1);
-  if (factors.length < 2 || count > 36) return byFactor;
-  const cells = factors
-    .map(levelsOf)
-    .reduce((ids, levels) => ids.flatMap((id) => levels.map((level) => `${id}_${level}`)));
-  return [...byFactor, [cells.join(" "), "every condition"]];
+  return {
+    ...{ losses: [], remarks: [], refusal: "", focus: "", ...wanted },
+    ...{ draft, editor, at, current, screen },
+    studyTitle: textOf(layout.study.title) || draft.id,
+    shown: digest(draft.text),
+    undo: draft.step > 0 && draft.change?.replace(/ \([^()]*\)$/, ""),
+    errorCount: new Set(errors.map(({ path }) => path.map(String).join())).size,
+    elsewhere: errorLinks(layout, elsewhere),
+    outline: outlineOf(layout),
+    insertions: insertions(names, screen),
+    view: screen.shown && study && liveView(study, names, screen.shown, wanted.look, errors.length > 0),
+    link: (address: string) => editor + queryString({ at: address }),
+    pictureAt(file: string) {
+      const picture = study?.pictures.get(file);
+      return picture && `${editor}/pictures/${picture.digest}`;
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import { seededRandom } from "../../../base/random.js";
 import { UserError } from "../../../base/user-error.js";
-import type { StudyDocument } from "../../../editor/document.js";
-import { pathOf } from "../../../editor/form.js";
+import type { Names } from "../../../editor/references/names.js";
+import type { Shown } from "../../../editor/screens/screen.js";
 import { openingStep } from "../../../humans/pages/step.js";
 import { CONSENT_PAGE, DEMOGRAPHICS_PAGE } from "../../../humans/survey.js";
 import { drawPresentation } from "../../../instrument/presentation.js";
@@ -16,53 +16,70 @@ import { consentPage } from "../../participant/pages.js";
 import { questionPage } from "../../participant/question-page.js";
 import { queryString } from "../pages.js";
 
-/** The preview beside the editor's form at `at`: the participant's pages, and one item's prompt. */
-export function liveView(study: Study, document: StudyDocument, at: string, wanted: string) {
-  const condition = (study.conditions.find(({ id }) => id === wanted) ?? study.conditions[0])?.id ?? "";
-  const path = pathOf(document, at) ?? [];
-  const all = [...questionnaire(study, condition).pages.values()];
-  const idAt = (list: string) =>
-    path.includes(list) ? document.get([...path.slice(0, path.lastIndexOf(list) + 2), "id"]) : undefined;
-  const first = named(all, idAt("pages")) ?? all.find((page) => page.groups.length > 0);
-  const parts = all.filter((page) => page === first || page.continues === first?.id);
-  const items = parts.flatMap(itemsOf);
-  const edited = named(items, idAt("items"));
-  const item = edited ?? items.find(({ check }) => !check);
-  const shown = parts.filter((page) => !edited || itemsOf(page).includes(edited));
+/** The level or condition, and the row, whose words are being edited. */
+export interface Look {
+  slot: string;
+  row: number;
+}
 
-  const opening =
-    at === "basics"
-      ? CONSENT_PAGE
-      : at.startsWith("demographics") && study.demographics.length > 0 && DEMOGRAPHICS_PAGE;
-  const ids = opening ? [opening] : shown.map(({ id }) => id);
+/** The ids under which the study has what is shown, in the row that is looked at. */
+function idsOf({ layout }: Names, shown: Shown, row: number): { page: string; item?: string } {
+  if (shown.kind === "conjoint") return { page: `${shown.section.id}_1` };
+  if (shown.kind !== "page")
+    return {
+      page: { consent: CONSENT_PAGE, demographics: DEMOGRAPHICS_PAGE, introduction: "introduction" }[shown.kind],
+    };
+  const repetitions = layout.repetitions(shown.page.sections);
+  const rows = repetitions[row] ?? repetitions[0] ?? [];
+  const [page, item] = [shown.page, shown.question].map((part) => (part && layout.filled(part.id, rows)) ?? undefined);
+  return { page: page ?? "", item };
+}
+
+/** The view beside a screen: the participant's page in a condition that gets it, and one question's prompt. */
+export function liveView(study: Study, names: Names, shown: Shown, look: Look, hasErrors: boolean) {
+  const ids = idsOf(names, shown, look.row);
+  const partsIn = (condition: string) =>
+    [...questionnaire(study, condition).pages.values()].filter(
+      ({ id, continues }) => id === ids.page || continues === ids.page,
+    );
+  const isGiven = (condition: string) => {
+    const place = questionnaire(study, condition).items.get(ids.item ?? "");
+    return [...(place ? [place.group, place.item] : []), ...partsIn(condition)].every(({ showIf }) => showIf !== false);
+  };
+  const wanted = names.find(["slot"], look.slot)?.levels ?? [];
+  const fitting = study.conditions.filter(({ levels }) => wanted.every(({ factor, id }) => levels[factor.id] === id));
+  const condition = (fitting.find(({ id }) => isGiven(id)) ?? fitting[0] ?? study.conditions[0])?.id ?? "";
+
+  const isOpening = shown.kind === "consent" || shown.kind === "demographics";
+  const parts = isOpening || !isGiven(condition) ? [] : partsIn(condition);
+  const items = parts.flatMap(itemsOf);
+  const edited = items.find(({ id }) => id === ids.item);
+  const pages = isOpening
+    ? [ids.page]
+    : parts.filter((page) => !edited || itemsOf(page).includes(edited)).map(({ id }) => id);
+  const item = edited ?? items.find(({ check, showIf }) => !check && showIf !== false);
   const branches = parts
     .flatMap((page) => [page, ...page.groups, ...itemsOf(page)])
     .some(({ showIf }) => itemsBehind(showIf).length > 0);
+  const remarks = [
+    !isOpening && !isGiven(condition) && "Nobody in this condition gets this.",
+    branches && "Shown with every follow-up. Preview follows the answers that you give.",
+    hasErrors && "Whatever has an error may be missing here.",
+  ];
   return {
     condition,
-    conditions: study.conditions.map(({ id, label }) => [id, label]),
-    pages: ids.map((id) => ({
+    conditions: isOpening
+      ? []
+      : study.conditions.map(({ id, label }) => [id, isGiven(id) ? label : `${label} (does not get it)`]),
+    pages: pages.map((id) => ({
       id,
       query: queryString({ condition, page: id, item: edited?.id, revision: study.revision }),
     })),
-    remark:
-      !opening &&
-      branches &&
-      "Shown with every follow-up. A preview of the published study follows the answers that you give.",
-    prompt: !opening && item && !item.check ? promptOf(study, condition, item.id) : null,
+    remarks: remarks.filter(Boolean),
+    // A grid needs a wide screen, so such a page is shown scaled down.
+    isWide: parts.some(({ groups }) => groups.some(({ grid }) => grid)),
+    prompt: item && !item.check && !hasErrors ? promptOf(study, condition, item.id) : null,
   };
-}
-
-/** Finds a page or item by id. An id such as `story_{topic}` matches the first `story_…`. */
-function named<T extends { id: string }>(parts: T[], written: unknown): T | undefined {
-  if (written === undefined) return undefined;
-  const pattern = new RegExp(
-    `^${String(written)
-      .split(/\{\w+\}/)
-      .map((part) => part.replace(/\W/g, "\\$&"))
-      .join(".*")}$`,
-  );
-  return parts.find(({ id }) => pattern.test(id));
 }
 
 function promptOf(study: Study, condition: string, item: string): string | null {

@@ -10,8 +10,7 @@ import type { WebContext } from "../../context.js";
 import { fields as fieldValues } from "../forms.js";
 import { studyHome } from "../navigation.js";
 import { adminOf, redirectSaying, show } from "../pages.js";
-import { errorLinks } from "./editor-page.js";
-import { type Check, draftOf, homeOf, readable, sentBy } from "./open-draft.js";
+import { draftOf, errorsOf, homeOf, requireFresh } from "./open-draft.js";
 
 const AUDIENCE = {
   notOpen: "It does not open the study to participants: that is a step of its own.",
@@ -20,14 +19,14 @@ const AUDIENCE = {
   closed: "Recruiting stays closed.",
 };
 
-export function publishRoutes(context: WebContext, drafts: Drafts, check: Check): Router {
+export function publishRoutes(context: WebContext, drafts: Drafts): Router {
   const routes = express.Router();
 
   routes.get("/study.yaml", (_request, response) => response.attachment("study.yaml").send(draftOf(response).text));
 
   routes.get("/publish", async (_request, response) => {
     const draft = draftOf(response);
-    const checked = await check(draft);
+    const checked = await drafts.check(draft);
     const live = context.studies.get(draft.id);
     show(response, "editor/publish", "Publish", {
       draft,
@@ -35,7 +34,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
       shown: digest(draft.text),
       audience: AUDIENCE[live ? await readRecruitmentState(context.store.reader, draft.id) : "notOpen"],
       isMadeHere: (await studiesMadeHere(context)).has(draft.id),
-      errors: errorLinks(readable(draft, checked), checked.errors),
+      errors: checked.study ? [] : errorsOf(draft, checked).errors,
       corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
       conflict: await drafts.conflicts(draft),
       consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
@@ -44,8 +43,8 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
 
   routes.post("/publish", async (request, response) => {
     let draft = draftOf(response);
-    sentBy(request, draft);
-    let { study } = await check(draft);
+    requireFresh(request, draft);
+    let { study } = await drafts.check(draft);
     const ticked = { join: fieldValues(request.body, "join"), takeBack: fieldValues(request.body, "takeBack") };
     if (study && ticked.join.length + ticked.takeBack.length > 0) {
       await drafts.save(
@@ -54,7 +53,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
         "change the corrections",
       );
       draft = (await drafts.open(draft.id)) ?? draft;
-      ({ study } = await check(draft));
+      ({ study } = await drafts.check(draft));
     }
     if (!study) return response.redirect(303, `${homeOf(response)}/publish`);
     requireExitUrls(study, context.environment);
@@ -69,7 +68,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts, check: Check)
   });
 
   routes.post("/discard", async (request, response) => {
-    sentBy(request, draftOf(response));
+    requireFresh(request, draftOf(response));
     await drafts.discard(draftOf(response));
     await drafts.removeUnusedPictures(draftOf(response));
     await redirectSaying(

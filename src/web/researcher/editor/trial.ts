@@ -1,5 +1,6 @@
 // A draft is tried on the served study's own pages, which take whatever study `studyOf` gives them.
 import express, { type RequestHandler, type Router } from "express";
+import type { Drafts } from "../../../editor/drafts.js";
 import type { WebContext } from "../../context.js";
 import { sentWhole } from "../background/study-reference.js";
 import type { TaskRunners } from "../background/task-runner.js";
@@ -8,8 +9,7 @@ import { previewRoutes } from "../people/preview.js";
 import { sendReport } from "../results/downloads.js";
 import { planRoutes } from "../results/plan.js";
 import type { DraftPreviews } from "./draft-previews.js";
-import { errorLinks } from "./editor-page.js";
-import { type Check, draftOf, homeOf, readable } from "./open-draft.js";
+import { draftOf, errorsOf, homeOf } from "./open-draft.js";
 
 const TABS = ["preview", "prompts", "plan", "report"];
 const SIMULATED = "Simulated data: a program made up these participants, this model and all their answers.";
@@ -19,18 +19,16 @@ export interface TrialMeans extends TaskRunners {
   previews: DraftPreviews;
 }
 
-export function trialRoutes(context: WebContext, check: Check, { previews, ...runners }: TrialMeans): Router {
+export function trialRoutes(context: WebContext, drafts: Drafts, { previews, ...runners }: TrialMeans): Router {
   const asStudy =
     (current: string): RequestHandler =>
     async ({ method }, response, next) => {
       const draft = draftOf(response);
-      const checked = await check(draft);
+      const checked = await drafts.check(draft);
       const { study } = checked;
-      const document = study ? null : readable(draft, checked);
-      const title = String(study?.definition.title ?? document?.get(["title"]) ?? draft.id);
+      const { title, errors } = study ? { title: study.definition.title, errors: [] } : errorsOf(draft, checked);
       Object.assign(response.locals, { study, trial: { editor: homeOf(response), current, title } satisfies Trial });
-      if (!document) return next();
-      const errors = errorLinks(document, checked.errors);
+      if (study) return next();
       show(response.status(method === "GET" ? 200 : 422), "editor/untriable", "The draft has errors", { errors });
     };
 

@@ -1,0 +1,111 @@
+// A draft, parsed and checked. The last one is kept, since parsing takes longer than all the rest of saving an edit.
+import { z } from "zod";
+import { digest } from "../base/digest.js";
+import { listSpentIds } from "../store/dashboard/drafts.js";
+import { listRevisions, readInstrument } from "../store/studies.js";
+import type { Db } from "../store/tables.js";
+import { parseYaml } from "../study/yaml-file.js";
+import { StudyDocument } from "./document.js";
+import type { Draft, Drafts } from "./drafts.js";
+import { type IdHistory, idsOf } from "./edit.js";
+import { mapFileOf } from "./extras.js";
+import { Layout } from "./layout.js";
+import { Names } from "./references/names.js";
+import { type Review, reviewDraft } from "./review.js";
+import { readText } from "./study-files.js";
+import { type Outcome, type Submission, submit } from "./submit.js";
+
+interface Parsed {
+  text: string;
+  document: StudyDocument;
+}
+
+export interface WorkingCopy extends Parsed {
+  file: string;
+  names: Names;
+  review: Promise<Review>;
+}
+
+/** Throws, with the line, if the text is no YAML that a study could be read from. */
+export function parsed(text: string, file: string): Parsed {
+  parseYaml(Buffer.from(text), file, z.looseObject({}));
+  return { text, document: new StudyDocument(text) };
+}
+
+export class WorkingCopies {
+  private last?: WorkingCopy;
+  private lastMap?: Parsed;
+  private readonly publishedIds = new Map<string, string[]>();
+
+  constructor(
+    private readonly drafts: Drafts,
+    private readonly db: Db,
+  ) {}
+
+  open({ text, file }: Draft): WorkingCopy {
+    if (this.last?.text !== text || this.last.file !== file) this.last = copyOf(parsed(text, file), file);
+    return this.last;
+  }
+
+  /** Checks the last draft again, since its pictures and codebooks may have changed on disk. */
+  refresh(): void {
+    if (this.last) this.last = copyOf(this.last, this.last.file, this.last.names);
+  }
+
+  /** Applies what was sent. It is saved unless something would be lost and that is not `confirmed`. */
+  async change(
+    draft: Draft,
+    at: string,
+    submission: Submission,
+    { confirmed = false, request = "" } = {},
+  ): Promise<Outcome> {
+    const history = await this.historyOf(draft.id);
+    const mapFile = mapFileOf(draft.file);
+    const mapText = draft.extras.map?.text ?? (await readText(mapFile));
+    const { document, names } = this.open(draft);
+    const map = mapText === null ? undefined : this.lastMap?.text === mapText ? this.lastMap : parsed(mapText, mapFile);
+    // Both are changed in place, so nobody else may take them for the stored draft from here on.
+    [this.last, this.lastMap] = [undefined, undefined];
+
+    const data = {
+      study: document.data,
+      map: map?.document.data,
+      setAside: structuredClone(draft.extras.setAside ?? {}),
+    };
+    const outcome = submit(data, names, history, at, submission);
+    if (outcome.losses.length > 0 && !confirmed) return outcome;
+    const [text, newMap] = [document.toString(), map?.document.toString()];
+    const base = draft.extras.map?.base ?? digest(mapText ?? "");
+    const extras = {
+      map: newMap && newMap !== mapText ? { text: newMap, base } : draft.extras.map,
+      setAside: data.setAside,
+      request,
+    };
+    const change = `${outcome.change} (${submission.changed.map(([name]) => name)})`;
+    if (text !== draft.text)
+      await this.drafts.save(draft, text, change, { typing: outcome.isTyping, extras, spent: outcome.spent });
+    this.last = copyOf({ text, document }, draft.file, outcome.names);
+    this.lastMap = map && newMap ? { text: newMap, document: map.document } : undefined;
+    return { ...outcome, losses: [] };
+  }
+
+  private async historyOf(study: string): Promise<IdHistory> {
+    const published = new Set<string>();
+    for (const { revision } of await listRevisions(this.db, study)) {
+      const read = async () => [
+        ...idsOf(new Names(new Layout((await readInstrument(this.db, revision)).definition))).values(),
+      ];
+      const ids = this.publishedIds.get(revision) ?? (await read());
+      this.publishedIds.set(revision, ids);
+      for (const id of ids) published.add(id);
+    }
+    return { published, spent: new Set(await listSpentIds(this.db, study)) };
+  }
+}
+
+function copyOf({ text, document }: Parsed, file: string, names = new Names(new Layout(document.data))): WorkingCopy {
+  const review = reviewDraft(document.data, file);
+  // Whoever shows the draft awaits this and meets the failure. Until then it must not count as unhandled.
+  review.catch(() => {});
+  return { text, document, file, names, review };
+}
