@@ -77,7 +77,7 @@ export const LINKED = {
           "story_{who}",
           "P3",
           [
-            { id: "blame_{who}", text: "Q10 {name}" },
+            { id: "blame_{who}", text: "Q10 {name}", scale: "agreement" },
             { id: "more_{who}", text: "Q11 {name}", showIf: { item: "blame_{who}", min: 4 } },
           ],
           { image: { file: "{who}.png", alt: "A face" } },

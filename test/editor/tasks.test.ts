@@ -75,7 +75,7 @@ test("renaming carries into rules, texts, checks, analyses and the import map", 
     .set(/^Name in the data of O5/, "cat");
   editing.go("design").set("The factor F1: name in the data", "actor").set("L5: name in the data", "grave");
   editing.set("Name of {price}", "Cost").set(/^Name in the data$/, "cost");
-  editing.go("scales").set("Name of the scale agreement", "five");
+  expect(editing.go("scales").set("Name of the scale agreement", "five").losses).toEqual([]);
   editing.go("more_{who}").set("Name in the data", "extra").go("stories").set("who in row 1", "Anna Lee");
   await studyOf(editing);
 

@@ -1,6 +1,6 @@
 // After an edit, makes every mention name the same thing as before, or takes it out and says so.
 import { groupBy } from "../../base/group-by.js";
-import { Layout } from "../layout.js";
+import { Layout, tagOf } from "../layout.js";
 import { isRequiredAt } from "../shape.js";
 import {
   eachHolder,
@@ -8,6 +8,7 @@ import {
   isHolder,
   type Key,
   Place,
+  partOf,
   put,
   refill,
   startsWith,
@@ -42,6 +43,12 @@ export function followReferences(data: DraftData, before: Names) {
   const { mentions, reliances } = mentionsIn(data, before);
 
   return (successors: ReadonlyMap<string, string> = new Map()): { names: Names; losses: string[] } => {
+    // What a rating's numbers mean is found through its scale, so a renamed scale is followed first.
+    const scaleIds = new Map(
+      Object.entries(partOf(data.study.scales)).map(([id, scale]) => [`scale ${tagOf(scale)}`, id]),
+    );
+    for (const { holder, key, named, written } of mentions)
+      if (key === "scale" && valueAt(holder, [key]) === written) put(holder, key, scaleIds.get(named.key) ?? written);
     const after = new Names(new Layout(data.study));
     const paths = pathsIn(data);
     const heirsOf = heirsAmong(before, after, successors);
