@@ -2,12 +2,15 @@
 import { groupBy } from "../base/group-by.js";
 import type { Problem } from "../base/problem.js";
 import type { Layout } from "./layout.js";
+import type { Names } from "./references/names.js";
 import { addressOf } from "./screens/index.js";
+import { shownScreen } from "./submit.js";
 import type { Key } from "./tree.js";
 import { eachWidget, type Widget } from "./widgets/widget.js";
 import { placeInWords, settingLabel } from "./words.js";
 
 const MOST_LISTED = 20;
+const MOST_SCREENS = 8;
 /** A text's error is reported once for each condition, and a few of those say it all. */
 const MOST_AT_ONE_PLACE = 2;
 
@@ -23,27 +26,25 @@ export function distinctErrors(errors: Problem[]): Problem[] {
   );
 }
 
-/** The first errors, each with its place in words and the address of its screen. */
-export function errorLinks(layout: Layout, errors: Problem[]) {
-  return distinctErrors(errors)
-    .slice(0, MOST_LISTED)
-    .map((error) => ({
-      at: addressOf(layout, error.path),
-      label: placeInWords(layout.study, keysOf(error)),
-      message: sentence(error.message),
+/** Errors as links to their screens, each in the words that it has there. Only the first screens are listed. */
+export function errorLinks(names: Names, errors: Problem[]) {
+  const { layout } = names;
+  const byScreen = [...groupBy(distinctErrors(errors), ({ path }) => addressOf(layout, path))].slice(0, MOST_SCREENS);
+  const links = byScreen.flatMap(([at, own]) => {
+    const said = placeErrors(layout, shownScreen(names, at)?.widgets ?? [], own, () => true);
+    return own.map((error) => ({
+      ...{ at, label: placeInWords(layout.study, keysOf(error)) },
+      message: said.get(error) ?? sentence(error.message),
     }));
+  });
+  return [...new Map(links.map((link) => [link.label + link.message, link])).values()].slice(0, MOST_LISTED);
 }
 
 /**
- * Shows each error at the widget whose setting is nearest to it, and opens the folds around that. Returns the errors
- * that belong to another screen.
+ * Shows each error at the widget whose setting is nearest to it, and opens the folds around that. Returns what is said
+ * for each, without those that belong to another screen.
  */
-export function placeErrors(
-  layout: Layout,
-  widgets: Widget[],
-  errors: Problem[],
-  isHere: (at: string) => boolean,
-): Problem[] {
+export function placeErrors(layout: Layout, widgets: Widget[], errors: Problem[], isHere: (at: string) => boolean) {
   const byPath = new Map<string, [Widget, Widget[]]>();
   const show = (widget: Widget, around: Widget[], message: string | undefined) => {
     if ("path" in widget && message) widget.errors = [...new Set([...(widget.errors ?? []), message])];
@@ -52,24 +53,22 @@ export function placeErrors(
   for (const [widget, around] of eachWidget(widgets)) {
     if (!("path" in widget) || !widget.path) continue;
     if (widget.missing) show(widget, around, widget.missing);
-    if (errors.length === 0) continue;
-    if (!byPath.has(widget.path.join(" ")) || widget.kind !== "box")
-      byPath.set(widget.path.join(" "), [widget, around]);
+    if (errors.length > 0) byPath.set(widget.path.join(" "), [widget, around]);
   }
-  return errors.filter((error) => {
+  const said = new Map<Problem, string>();
+  for (const error of errors) {
     const keys = keysOf(error);
     const depth = keys.findLastIndex((_, last) => byPath.has(keys.slice(0, last + 1).join(" "))) + 1;
     const [widget, around = []] = byPath.get(keys.slice(0, depth).join(" ")) ?? [];
     // A block's screen has a widget for the whole block, but not the fields of the pages in it.
-    const isCard = widget?.kind === "box" && widget.style === "entry";
-    if (!widget || (widget.kind === "box" && !isCard && depth < keys.length && !isHere(addressOf(layout, keys))))
-      return true;
-    const isBlank = [widget, around.findLast((outer) => "path" in outer && outer.path)].some(
-      (one) => one && "missing" in one && one.missing,
-    );
+    const isWhole = widget?.kind === "box" && widget.style !== "entry" && depth < keys.length;
+    if (!widget || (isWhole && !isHere(addressOf(layout, keys)))) continue;
+    const outer = around.findLast((one) => "path" in one && one.path);
+    const [missing] = [widget, outer].flatMap((one) => (one && "missing" in one && one.missing) || []);
     const inner = keys.slice(depth).findIndex((key) => typeof key === "string");
     const setting = inner < 0 ? "" : `${settingLabel(keys.slice(0, depth + inner + 1))}: `;
-    show(widget, around, isBlank ? undefined : setting + sentence(error.message));
-    return false;
-  });
+    show(widget, around, missing ? undefined : setting + sentence(error.message));
+    said.set(error, missing ?? sentence(error.message));
+  }
+  return said;
 }

@@ -10,6 +10,8 @@ const extras = z.object({
   /** The import map, once an edit has changed it. `base` is a hash of its file before that. */
   map: z.object({ text: z.string(), base: z.string() }).optional(),
   setAside: recordOf(z.unknown()).optional(),
+  /** The screen on which this step was made. */
+  at: z.string().optional(),
   /** Names the request that saved this step, which a browser sends again if the answer got lost. */
   request: z.string().optional(),
 });

@@ -32,9 +32,14 @@ export function parsed(text: string, file: string): Parsed {
   return { text, document: new StudyDocument(text) };
 }
 
+/** A step's description ends with its field's name in brackets, by which typing on in one field is one step. */
+export const changeInWords = ({ change }: Draft) => (change ?? "").replace(/ \([^()]*\)$/, "");
+
 export class WorkingCopies {
   private last?: WorkingCopy;
   private lastMap?: Parsed;
+  /** By study: the steps that were undone on this server, each with the text that undoing it left. */
+  private readonly undone = new Map<string, { step: Draft; left: string }[]>();
   private readonly publishedIds = new Map<string, string[]>();
 
   constructor(
@@ -80,6 +85,7 @@ export class WorkingCopies {
       map: newMap && newMap !== mapText ? { text: newMap, base } : draft.extras.map,
       setAside: data.setAside,
       request,
+      at,
     };
     const change = `${outcome.change} (${submission.changed.map(([name]) => name)})`;
     if (text !== draft.text)
@@ -87,6 +93,27 @@ export class WorkingCopies {
     this.last = copyOf({ text, document }, draft.file, outcome.names);
     this.lastMap = map && newMap ? { text: newMap, document: map.document } : undefined;
     return { ...outcome, losses: [] };
+  }
+
+  /** Takes back the last step, and says which that was and where. */
+  async undo(draft: Draft) {
+    if (draft.step === 0) return {};
+    const earlier = this.canRedo(draft) ? (this.undone.get(draft.id) ?? []) : [];
+    await this.drafts.undo(draft);
+    const left = (await this.drafts.open(draft.id))?.text ?? "";
+    this.undone.set(draft.id, [...earlier, { step: draft, left }]);
+    return { remarks: [`Undone: ${changeInWords(draft)}.`], ...(draft.extras.at && { at: draft.extras.at }) };
+  }
+
+  canRedo({ id, text }: Draft): boolean {
+    return this.undone.get(id)?.at(-1)?.left === text;
+  }
+
+  async redo(draft: Draft) {
+    const { step } = (this.canRedo(draft) && this.undone.get(draft.id)?.pop()) || {};
+    if (!step) return {};
+    await this.drafts.save(draft, step.text, step.change ?? "", { extras: step.extras });
+    return { remarks: [`Done again: ${changeInWords(step)}.`] };
   }
 
   private async historyOf(study: string): Promise<IdHistory> {

@@ -34,9 +34,10 @@ function meaningOf(study, map) {
   for (const { item, oneOf = [] } of study.definition.fielding.eligibility)
     for (const id of oneOf) facts.add(`eligible by ${variable(item)} ${answer(item, id)}`);
   for (const [index, { pages, items }] of study.questionnaires.entries()) {
-    const levels = marksIn(study.conditions[index].label)
-      .split(" ")
-      .filter((mark) => /^L[1-5]$/.test(mark))
+    // A factor that is added only divides the conditions, so its levels are left out.
+    const levels = study.factors
+      .filter(({ label }) => /^F[12]\b/.test(label))
+      .map(({ id, levels }) => marksIn(levels.find((level) => level.id === study.conditions[index].levels[id]).label))
       .sort()
       .join(" ");
     for (const { title, image } of pages.values())
@@ -80,7 +81,8 @@ const EDITS = {
   relabel: /^(Level|Option|Value|Factor) \d|^Name of the score|^Name of \{price/,
   move: /^Move (up|down) /,
   remove: /^Delete (?!column|.*Show|.*requirement|.*only if|.*contrast|.*Accept)/,
-  add: /^(Add (questions|factor|levels|options|values|rows)|Copy )/,
+  add: /^Add (questions|factor|levels|options|values|rows)/,
+  copy: /^Copy /,
 };
 
 async function editAtRandom(editing: Editing, seed: string, steps: number) {
@@ -105,7 +107,7 @@ async function editAtRandom(editing: Editing, seed: string, steps: number) {
       "design",
     ];
     editing.go(any([...screens, ...layout.questions.map(({ place }) => addressOf(layout, place.path))]));
-    const kind = any([...Object.keys(EDITS), "rename", "undo"]);
+    const kind = any([...Object.keys(EDITS), "rename", "add", "undo"]);
     const widget = any(
       editing
         .widgets()
@@ -140,7 +142,7 @@ async function editAtRandom(editing: Editing, seed: string, steps: number) {
     if (kind === "rename" || kind === "relabel")
       expect([await editing.errors(), editing.losses], story).toEqual([[], []]);
     // A copy has its original's marks, and a draft with errors cannot be published.
-    if (!after || fullLabel(widget).startsWith("Copy")) {
+    if (!after || kind === "copy") {
       editing.undo();
       continue;
     }
@@ -178,7 +180,9 @@ async function editAtRandom(editing: Editing, seed: string, steps: number) {
         expect(everGiven.get(id), `${story}: ${id}`).toBeUndefined();
       if (!id.includes("_")) everGiven.set(id, mark);
     }
-    before = after;
+    // Taking back an addition frees an id, which the next one must not get.
+    if (kind === "add" && random() < 0.5) editing.undo();
+    else before = after;
   }
   return counts;
 }

@@ -292,7 +292,7 @@ test("a page is repeated for pasted rows, with a score for each, which the analy
 test("a score and a rule follow their question into a repeated block, and the score takes a new row", async () => {
   const editing = new Editing(SMALL_STUDY)
     .go("trust_2")
-    .set("Add a test… Show only if", /^trust_1/)
+    .set("Add a rule… Show only if", /^trust_1/)
     .set("At least Show only if", "4");
   editing.press("Repeat it for several stories or stimuli").press("Add rows");
   const study = await studyOf(editing);
@@ -322,7 +322,7 @@ test("two pairs of pages are counterbalanced by level, and stay so as a page is 
     "Select Block: pages 3 to 4": true,
   });
   editing.set(/^For whom Order of/, "Differs by Order").press("Move down Block: pages 1 to 2 for second");
-  editing.go("page_1").press("Add page").set("Heading", "A2");
+  editing.go("page_1").press("Add a page after this one").set("Heading", "A2");
   const titles = inEach(await studyOf(editing), ({ pages }) => [...pages.values()].map(({ title }) => title).join(" "));
   expect(titles).toEqual({ first: "A A2 B C D", second: "C D A A2 B" });
 });
@@ -365,7 +365,7 @@ test("a conjoint is built as a table, and its forbidden combinations follow a re
 });
 
 test("a rule's pattern, and every button's words, are as they should be", () => {
-  const editing = linkedStudy().go("why").set("Add a test… Accept an answer only if", /^why/);
+  const editing = linkedStudy().go("why").set("Add a rule… Accept an answer only if", /^why/);
   editing.set("Test Accept an answer only if", "matches the pattern").set(/^Regular expression/, "^\\d{2,5}$");
   expect(editing.study.sections[0].pages[1].groups[0].items[0].validIf).toEqual({ item: "why", matches: "^\\d{2,5}$" });
   const morallens = new Editing(readFileSync(findStudyFile("morallens"), "utf8")).go("sections.0");

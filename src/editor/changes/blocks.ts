@@ -181,3 +181,16 @@ export function dissolve(edit: Edit, block: Part): void {
   if (block.each)
     edit.losses.push(`Its table of ${listOf(block.each).length} rows is lost, and each page is asked once.`);
 }
+
+export function addPage(edit: Edit, after?: Part): void {
+  const page = { id: edit.numberedId("page_") };
+  insertStep(edit, page, after);
+  edit.show = page;
+  edit.focus = [page, ".title"];
+}
+
+/** Repeats pages for the rows of a new table, whose first column names the rows. */
+export function repeat(edit: Edit, parts: Part[]): void {
+  const column = edit.freshId("row", "row");
+  edit.show = enclose(edit, parts, { each: [{ [column]: "1" }, { [column]: "2" }] });
+}

@@ -1,5 +1,5 @@
 // A block: how its pages are repeated, shuffled, sampled or ordered.
-import { dissolve, findStep, orderId, restructure, stepsIn, stepTitle } from "../changes/blocks.js";
+import { dissolve, findStep, orderId, repeat, restructure, stepsIn, stepTitle } from "../changes/blocks.js";
 import { columnsOf } from "../changes/rows.js";
 import { slotsOf, type Variation, valueIn, variationOf } from "../changes/variants.js";
 import type { Edit } from "../edit.js";
@@ -13,7 +13,6 @@ import { moreSettings, setting } from "../widgets/settings.js";
 import { box, button, flag, note, row, type Widget } from "../widgets/widget.js";
 import { variationPick } from "../widgets/wording.js";
 import { drawFields } from "./draws.js";
-import { repeat } from "./page.js";
 import { stepList } from "./pages.js";
 import type { Screen } from "./screen.js";
 import { rowsTable } from "./table.js";

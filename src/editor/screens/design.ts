@@ -80,7 +80,7 @@ export function designScreen(names: Names): Screen {
   const count =
     conditions.length > 1 &&
     note(
-      `${conditions.length} conditions. Each participant gets one, and they are kept balanced. On a page, choose “Differs by” under a text, picture or right answer.`,
+      `${conditions.length} conditions. Each participant gets one, and they are kept balanced. By default, each level is compared with the first. On a page, choose “Differs by” under a text, picture or right answer.`,
     );
   const isStray = root.part.conditions !== undefined && !factors.some(({ place }) => !place);
   return {
@@ -93,7 +93,7 @@ export function designScreen(names: Names): Screen {
         "fold",
         [
           note(
-            "A random value fills a placeholder by lot, and is not kept balanced. To quote an earlier answer, choose it under Insert while you write a text.",
+            "A random value fills a placeholder for each participant, and is not kept balanced. To quote an earlier answer, choose it under Insert while you write a text.",
           ),
           drawFields(names, root.at("draws")),
         ],
@@ -106,10 +106,10 @@ export function designScreen(names: Names): Screen {
         "fold",
         [
           setting(names, root.at("vars"), {
-            hint: "Words that several texts share, so that you change them in one place.",
+            hint: "Each is a placeholder, so that you change it in one place.",
           }),
         ],
-        { name: "vars", title: "Shared words", isOpen: root.part.vars !== undefined },
+        { name: "vars", title: "Words that several texts share", isOpen: root.part.vars !== undefined },
       ),
     ],
   };

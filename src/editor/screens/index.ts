@@ -1,6 +1,6 @@
 // The editor's screens by their address, which is a name such as `scales` or a path such as `sections.0.pages.1`.
 import { entryOf } from "../../base/record.js";
-import { eachStep, type Step, stepsIn, stepTitle } from "../changes/blocks.js";
+import { addPage, eachStep, type Step, stepsIn, stepTitle } from "../changes/blocks.js";
 import { lastList, moveQuestions } from "../changes/questions.js";
 import type { Layout } from "../layout.js";
 import type { Names } from "../references/names.js";
@@ -11,7 +11,7 @@ import { blockScreen } from "./block.js";
 import { conjointScreen } from "./conjoint.js";
 import { designScreen } from "./design.js";
 import { demographicsScreen, introductionScreen, pageScreen } from "./page.js";
-import { addPage, pagesScreen } from "./pages.js";
+import { pagesScreen } from "./pages.js";
 import { recruitingScreen } from "./recruiting.js";
 import { scalesScreen } from "./scales.js";
 import { scoresScreen } from "./scores.js";
@@ -22,13 +22,17 @@ const BASICS = ["title", "consent", "debriefing", "description", "language", "ma
 
 function basicsScreen(names: Names): Screen {
   const { root } = names.layout;
-  const consent = setting(names, root.at("consent"), { hint: "Replace what stands in [square brackets]." });
-  const others = settings(names, root, ["description", "language", "markdown", "references"]);
-  return {
-    title: "Title and consent",
-    shown: { kind: "consent" },
-    widgets: [setting(names, root.at("title")), consent, setting(names, root.at("debriefing")), ...others],
-  };
+  const hinted = (key: string, hint: string | undefined) => setting(names, root.at(key), { hint });
+  const widgets = [
+    hinted("title", "Participants see it on every page, so it must not give your hypothesis away."),
+    hinted("consent", root.at("consent").text.includes("[") ? "Replace what stands in [square brackets]." : undefined),
+    hinted("debriefing", undefined),
+    hinted("description", "This opens the report's results. Participants do not see it."),
+    hinted("language", "Its code, such as en or es."),
+    hinted("markdown", undefined),
+    setting(names, root.at("references")),
+  ];
+  return { title: "Title and consent", shown: { kind: "consent" }, widgets };
 }
 
 function analysisScreen(names: Names): Screen {
@@ -123,9 +127,8 @@ function ownScreen(names: Names, at: string): Screen | undefined {
 export function screenAt(names: Names, at: string): Screen | undefined {
   const screen = ownScreen(names, at);
   const { layout } = names;
-  const here = screen?.shown?.kind === "page" && screen.within ? screen.shown.page : undefined;
   const commands: Widget[] = [
-    button("add-page", "Add page", (edit) => addPage(edit, here?.part), { style: "command" }),
+    button("add-page", "Add page", (edit) => addPage(edit), { style: "command" }),
     button(
       "drop-on-page",
       "Move",

@@ -1,16 +1,17 @@
 // A page with its text, picture and questions. The introduction and the demographic questions are pages too.
-import { enclose, findStep, insertStep, restructure, stepsIn, stepTitle, takeStep } from "../changes/blocks.js";
+import { addPage, findStep, insertStep, repeat, restructure, stepsIn, stepTitle, takeStep } from "../changes/blocks.js";
 import { copyOf, markAdapted } from "../changes/questions.js";
 import type { Edit } from "../edit.js";
 import type { Located, Question } from "../layout.js";
 import type { Names } from "../references/names.js";
-import type { Part, Place } from "../tree.js";
+import type { Place } from "../tree.js";
 import { idField } from "../widgets/lists.js";
 import { ruleFields } from "../widgets/rule.js";
 import { moreSettings, settings } from "../widgets/settings.js";
 import { box, button, link, note, row, type Widget } from "../widgets/widget.js";
 import { pictureFields, wordingField } from "../widgets/wording.js";
 import { questionList } from "./question-list.js";
+import { eligibilityFields } from "./recruiting.js";
 import type { Screen } from "./screen.js";
 
 const STIMULUS = ["title", "text", "image"];
@@ -22,12 +23,6 @@ function stimulusFields(names: Names, page: Place): Widget[] {
     wordingField(names, page.at("text"), { label: "Text", onChange }),
     pictureFields(names, page.at("image")),
   ];
-}
-
-/** Repeats pages for the rows of a new table, whose first column names the rows. */
-export function repeat(edit: Edit, parts: Part[]): void {
-  const column = edit.freshId("row", "row");
-  edit.show = enclose(edit, parts, { each: [{ [column]: "1" }, { [column]: "2" }] });
 }
 
 export function pageScreen(names: Names, page: Located, open: Question | undefined): Screen {
@@ -79,7 +74,12 @@ export function pageScreen(names: Names, page: Located, open: Question | undefin
           questionList(names, page, open),
           flow,
           moreSettings(names, place, shown, [idField(place)]),
-          row(again, copy, remove),
+          row(
+            button("add-next-page", "Add a page after this one", (edit) => addPage(edit, part)),
+            again,
+            copy,
+            remove,
+          ),
         ],
         { path: place.path },
       ),
@@ -104,10 +104,37 @@ export function introductionScreen(names: Names): Screen {
   };
 }
 
+const USUAL_QUESTIONS = {
+  age: { type: "number", text: "How old are you, in years?", integer: true, min: 1, max: 120 },
+  gender: {
+    ...{ type: "choice", text: "What is your gender?" },
+    options: [
+      { id: "woman", label: "Woman" },
+      { id: "man", label: "Man" },
+      { id: "other", label: "Another gender" },
+    ],
+    nonAnswers: [{ id: "undisclosed", label: "Prefer not to say" }],
+  },
+};
+
+function usualQuestions(names: Names): Widget[] {
+  return Object.entries(USUAL_QUESTIONS).flatMap(([id, question]) => {
+    const add = (edit: Edit) =>
+      names.layout.root
+        .at("demographics")
+        .list()
+        .push({ id: edit.freshId(id, id), ...structuredClone(question) });
+    return names.find(["item"], id) ? [] : button(`add-${id}`, `Ask for their ${id}`, add);
+  });
+}
+
 export function demographicsScreen(names: Names, open: Question | undefined): Screen {
   return {
     ...{ title: "About the participant", within: "demographics", shown: { kind: "demographics" } },
-    lead: "Demographic questions come right after the consent, before a condition is given. They can decide who takes part (see Recruiting), and models are not asked them.",
-    widgets: [box("stack", [questionList(names, null, open)], { path: ["demographics"] })],
+    lead: "Demographic questions come right after the consent, before a condition is given. Models are not asked them.",
+    widgets: [
+      box("stack", [questionList(names, null, open), row(usualQuestions(names))], { path: ["demographics"] }),
+      eligibilityFields(names),
+    ],
   };
 }

@@ -1,10 +1,12 @@
 // All pages in their order, where they are moved, shuffled and put into blocks.
 import { UserError } from "../../base/user-error.js";
 import {
+  addPage,
   eachStep,
   enclose,
   findStep,
   insertStep,
+  repeat,
   restructure,
   type Step,
   stepsIn,
@@ -17,7 +19,7 @@ import { listOf, type Part, type Place, partsOf } from "../tree.js";
 import { arrows, dropList } from "../widgets/lists.js";
 import { box, button, input, link, note, row, type Widget } from "../widgets/widget.js";
 import { actionBar, type BulkAction } from "./bulk.js";
-import { repeat } from "./page.js";
+
 import type { Screen } from "./screen.js";
 
 /** Moves pages or blocks into `block`, or with null to the top level. */
@@ -111,13 +113,6 @@ export function stepList(names: Names, block: Part | null): Widget[] {
     ),
   ]);
   return [listOfSteps(top, block), bar];
-}
-
-export function addPage(edit: Edit, after?: Part): void {
-  const page = { id: edit.numberedId("page_") };
-  insertStep(edit, page, after);
-  edit.show = page;
-  edit.focus = [page, ".title"];
 }
 
 export function pagesScreen(names: Names): Screen {

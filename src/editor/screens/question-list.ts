@@ -110,7 +110,10 @@ function groupBox(names: Names, group: Place, cards: Widget, count: number): Wid
     );
   const flags = [
     flagField(group.at("shuffle"), false, { label: "Shuffle these questions", about }),
-    flagField(group.at("grid"), false, { about }),
+    flagField(group.at("grid"), false, {
+      about,
+      hint: group.part.grid ? "A phone still shows them one by one." : undefined,
+    }),
   ];
   const rule =
     count > 1 || group.part.showIf !== undefined

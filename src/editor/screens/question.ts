@@ -16,7 +16,7 @@ import type { Edit } from "../edit.js";
 import type { Question } from "../layout.js";
 import type { Names } from "../references/names.js";
 import { schemaAt } from "../shape.js";
-import { type Place, partOf, partsOf, textOf } from "../tree.js";
+import { eachHolder, isPart, type Place, partOf, partsOf, textOf } from "../tree.js";
 import { checkFields } from "../widgets/answers.js";
 import { flagField } from "../widgets/fields.js";
 import { idField, labelAdder, sortable, titleOf } from "../widgets/lists.js";
@@ -127,9 +127,9 @@ export function questionSettings(names: Names, question: Question): Widget[] {
   const canShuffle = hasOptions && (page !== null || part.shuffle !== undefined);
   const ownEnds =
     type === "likert" ? { label: "Its own words at the two ends (optional)", hint: undefined } : { hint: undefined };
-  const nonAnswers = box("fold", [optionFields(names, place.at("nonAnswers"), "Ways out", about)], {
-    name: `${place.name}|ways out`,
-    title: "Ways out, such as “Don't know”",
+  const nonAnswers = box("fold", [optionFields(names, place.at("nonAnswers"), "Non-answers", about)], {
+    name: `${place.name}|non-answers`,
+    title: "“Don't know” and other non-answers",
     isOpen: part.nonAnswers !== undefined,
   });
   const validIf = ruleFields(names, place.at("validIf"), undefined, ownColumns(names, question));
@@ -178,6 +178,15 @@ const ownColumns = ({ all }: Names, question: Question) => {
   return own.some(({ isTemplate }) => isTemplate) ? own.filter(({ isTemplate }) => isTemplate) : own;
 };
 
+/** Whether its rule tests an answer on its own page. Pages need no script, so people get it on a further page. */
+function followsUp(names: Names, { part, page }: Question): boolean {
+  let found = false;
+  eachHolder(part.showIf, (rule) => {
+    found ||= isPart(rule) && names.find(["item", "column"], textOf(rule.item))?.question?.page === page;
+  });
+  return found;
+}
+
 export interface CardContext {
   formats: Option[];
   /** The address of the question's page, to which closing it leads. */
@@ -198,6 +207,7 @@ export function questionCard(
   const tags = [
     part.check !== undefined && `${keyInWords(textOf(partOf(part.check).kind))} check`,
     part.showIf !== undefined && "Not for everyone",
+    followsUp(names, question) && "Starts a new page, as it uses an answer above",
     part.required === false && "Optional",
     ...scores.map((score) => `In ${score}`),
   ].flatMap((text) => (text ? note(text, "tag") : []));

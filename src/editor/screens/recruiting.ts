@@ -65,7 +65,8 @@ function panelCard(names: Names, panel: Place): Widget {
   );
 }
 
-function eligibility(names: Names, list: Place): Widget {
+export function eligibilityFields(names: Names): Widget {
+  const list = names.layout.root.at("fielding").at("eligibility");
   const subjects = names.list(["item"]).filter(({ question }) => question?.sections.length === 0);
   const options = { subjects, allows: (test: string) => test === "oneOf" || test === "range" };
   const tests = list.entries.map((test, index) =>
@@ -101,8 +102,15 @@ export function recruitingScreen(names: Names): Screen {
             title: "Where people come from",
             path: panels.path,
           }),
-          eligibility(names, fielding.at("eligibility")),
-          box("set", otherSettings(names, quality, []), { title: "Quality rules", path: quality.path }),
+          eligibilityFields(names),
+          box(
+            "set",
+            [
+              note("Failed checks are flagged even without a rule. A rule can also leave those people out."),
+              otherSettings(names, quality, []),
+            ],
+            { title: "Quality rules", path: quality.path },
+          ),
           moreSettings(
             names,
             fielding,

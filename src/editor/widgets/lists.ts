@@ -85,7 +85,7 @@ export function linesOrRefuse(text: string, what: string, least = 1): string[] {
 /** A box for new options, levels or values. Their ids are made from their words. */
 export function labelAdder(list: Place, about: string, textKey = "label"): Widget {
   const [name, word] = [`${list.name}|add`, list.key === "conditions" ? "level" : entryWord(list.key)];
-  const words = word === "way out" ? "ways out" : `${word}s`;
+  const words = `${word}s`;
   const add = button(name, "Add", (edit, sent) => {
     const labels = linesOrRefuse(sent(`${name}|lines`), words);
     list.list().push(...labelledEntries(edit, labels, ownerOf(list) ?? "", word.replace(" ", "_"), textKey));

@@ -211,7 +211,7 @@ function ruleBody(
   const joined = joinOf(place);
   const start = (subject: string) => startTest(names, subject, options);
   if (!joined) {
-    const another = testAdder(place.name, "Add another test…", about, options, (subject) =>
+    const another = testAdder(place.name, "Add another rule…", about, options, (subject) =>
       place.set({ all: [place.value, start(subject)] }),
     );
     return [testFields(names, place, options, about, remove), ...(isInner ? [] : [another])];
@@ -226,7 +226,7 @@ function ruleBody(
       names,
       entry,
       options,
-      `${about}, test ${index + 1}`,
+      `${about}, rule ${index + 1}`,
       () => (list.entries.length > 1 ? entry.set(undefined) : remove()),
       true,
     ),
@@ -234,11 +234,11 @@ function ruleBody(
   const joins = Object.entries(JOINS).map(([value, label]) => ({ value, label }));
   const other = join.endsWith("all") ? "any" : "all";
   const widgets = [
-    row(pick(`${place.name}|join`, "How the tests are joined", join, joins, rejoin, { about, isLabelHidden: true })),
+    row(pick(`${place.name}|join`, "How the rules are joined", join, joins, rejoin, { about, isLabelHidden: true })),
     ...parts,
     row(
-      testAdder(place.name, "Add another test…", about, options, (subject) => list.list().push(start(subject))),
-      testAdder(`${place.name}|inner`, "Add tests in brackets…", about, options, (subject) =>
+      testAdder(place.name, "Add another rule…", about, options, (subject) => list.list().push(start(subject))),
+      testAdder(`${place.name}|inner`, "Add rules in brackets…", about, options, (subject) =>
         list.list().push({ [other]: [start(subject)] }),
       ),
     ),
@@ -256,7 +256,7 @@ export function ruleFields(
   const body =
     place.value === undefined
       ? [
-          testAdder(place.name, "Add a test…", label, options, (subject) =>
+          testAdder(place.name, "Add a rule…", label, options, (subject) =>
             place.set(startTest(names, subject, options)),
           ),
         ]

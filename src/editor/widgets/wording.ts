@@ -18,7 +18,7 @@ import type { Names } from "../references/names.js";
 import { isPart, type Place, textOf } from "../tree.js";
 import { firstWords, settingLabel } from "../words.js";
 import { deleteButton } from "./lists.js";
-import { box, button, type Field, flag, note, pick, row, type Widget } from "./widget.js";
+import { box, button, type Field, flag, isField, note, pick, row, type Widget } from "./widget.js";
 
 /** With more fields than this, they are folded away. */
 const MOST_IN_VIEW = 6;
@@ -132,12 +132,13 @@ export function wordingField(names: Names, place: Place, options: WordingOptions
       : undefined;
   const style = more.kind === "picture" ? "ticks" : "stack";
   const [first] = fields;
+  const count = fields.filter(isField).length;
   const sample = more.kind !== "picture" && first && "value" in first ? `: ${firstWords(first.value)}` : "";
   const inView =
-    fields.length > MOST_IN_VIEW
+    count > MOST_IN_VIEW
       ? box("fold", [box(style, fields)], {
           name: `${place.name}|all`,
-          title: `${fields.length} variants${sample}`,
+          title: `${count} variants${sample}`,
           isOpen: missing !== undefined,
         })
       : box(style, fields);

@@ -22,7 +22,7 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     const { page, errors, field, leave, open, press, type, choose, tick, saved, inspect } =
       await editorInBrowser(admin);
     await open("New study");
-    await field("Title").fill("Blame");
+    await page.getByLabel("Title").fill("Blame");
     await inspect("new");
     await leave("Create");
     await inspect("basics");
@@ -65,7 +65,7 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await field("New questions, one a line").fill("Who should replace them?");
     await field("Answered by: the new questions").selectOption({ label: "Text entry" });
     await press("Add questions");
-    await choose("Add a test… Show only if", "q2: They should be replaced.");
+    await choose("Add a rule… Show only if", "q2: They should be replaced.");
     await type("At least Show only if", "4");
     await page.locator("#view").getByText("Shown with every follow-up").waitFor();
     await inspect("question");
@@ -149,6 +149,7 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await saved();
 
     await named("button", "Delete trust_2").click();
+    await page.locator("dialog li").first().waitFor();
     expect(await page.locator("dialog li").allInnerTexts()).toEqual([
       expect.stringMatching(/^Score “trust” loses “trust_2”/),
     ]);

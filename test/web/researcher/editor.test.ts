@@ -25,8 +25,11 @@ test("twenty pasted statements become twenty questions, and undo takes them back
 
   expect(page.texts("#to-mend")).toEqual([]);
   expect((await items()).slice(2).map(({ text }) => text)).toEqual(texts);
-  await edit(FIRST, { do: "undo" });
+  expect((await edit(FIRST, { do: "undo" })).text("#remarks")).toBe("Undone: Add questions.");
   expect(await items()).toHaveLength(2);
+  await edit("basics", { do: "redo" });
+  expect(await items()).toHaveLength(22);
+  expect((await edit("basics", { do: "undo" })).text("#screen h2")).toBe("Page 1");
   // The ids that were given out are in the database, and stay spent.
   await add("Another");
   expect((await items())[2].id).toBe("q21");

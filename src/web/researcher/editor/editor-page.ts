@@ -4,8 +4,9 @@ import { distinctErrors, errorLinks, placeErrors } from "../../../editor/errors.
 import { addressOf, outlineOf } from "../../../editor/screens/index.js";
 import { todoCount } from "../../../editor/screens/todo.js";
 import { insertions, shownScreen } from "../../../editor/submit.js";
-import { textOf } from "../../../editor/tree.js";
-import type { WorkingCopy } from "../../../editor/working-copy.js";
+import { type Key, textOf } from "../../../editor/tree.js";
+import { placeInWords } from "../../../editor/words.js";
+import { changeInWords, type WorkingCopy } from "../../../editor/working-copy.js";
 import { queryString } from "../pages.js";
 import { type Look, liveView } from "./live-view.js";
 
@@ -43,20 +44,21 @@ export async function editorPage(
     ? found
     : found.filter(({ path }) => path.join() !== "sections");
   const current = screen.within ?? at;
-  const elsewhere = placeErrors(
-    layout,
-    screen.widgets,
-    distinctErrors(errors),
-    (address) => address === at || address === current,
+  const distinct = distinctErrors(errors);
+  const said = placeErrors(layout, screen.widgets, distinct, (address) => address === at || address === current);
+  const elsewhere = errorLinks(
+    names,
+    distinct.filter((error) => !said.has(error)),
   );
+  const here = new Set([...said].map(([{ path }, words]) => placeInWords(layout.study, path as Key[]) + words));
   return {
     ...{ losses: [], remarks: [], refusal: "", focus: "", ...wanted },
     ...{ draft, editor, at, current, screen },
     studyTitle: textOf(layout.study.title) || draft.id,
     shown: digest(draft.text),
-    undo: draft.step > 0 && draft.change?.replace(/ \([^()]*\)$/, ""),
-    errorCount: new Set(errors.map(({ path }) => path.map(String).join())).size,
-    elsewhere: errorLinks(layout, elsewhere),
+    undo: draft.step > 0 && changeInWords(draft),
+    elsewhere,
+    errorCount: here.size + elsewhere.length,
     outline: outlineOf(layout),
     insertions: insertions(names, screen),
     view: screen.shown && study && liveView(study, names, screen.shown, wanted.look, errors.length > 0),

@@ -3,6 +3,7 @@ import { digest } from "../../../base/digest.js";
 import { CHANGED_ELSEWHERE, type Checked, type Draft } from "../../../editor/drafts.js";
 import { errorLinks } from "../../../editor/errors.js";
 import { Layout } from "../../../editor/layout.js";
+import { Names } from "../../../editor/references/names.js";
 import { textOf } from "../../../editor/tree.js";
 import { parsed } from "../../../editor/working-copy.js";
 import { field, refusal } from "../forms.js";
@@ -23,5 +24,5 @@ export function requireFresh({ body }: Request, draft: Draft): void {
 /** A draft's title, and its errors as links into the editor. Throws if it is invalid YAML or too large. */
 export function errorsOf({ id, text, file }: Draft, { errors }: Checked) {
   const { data } = parsed(text, file).document;
-  return { title: textOf(data.title) || id, errors: errorLinks(new Layout(data), errors) };
+  return { title: textOf(data.title) || id, errors: errorLinks(new Names(new Layout(data)), errors) };
 }

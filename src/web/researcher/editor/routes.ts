@@ -35,7 +35,11 @@ export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
       look,
       ...after,
     });
-    show(response, "editor/editor", `Edit: ${page.screen.title}`, { ...page, isServed: context.studies.has(draft.id) });
+    show(response, "editor/editor", `Edit: ${page.screen.title}`, {
+      ...page,
+      isServed: context.studies.has(draft.id),
+      canRedo: copies.canRedo(draft),
+    });
   }
 
   routes.get("/:draft", async (request, response) => {
@@ -51,7 +55,8 @@ export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
     let after: AfterChange = {};
     try {
       const options = { confirmed: field(body, "confirmed") === "yes", request: token };
-      if (field(body, "do") === "undo") await (draft.step > 0 && drafts.undo(draft));
+      const action = field(body, "do");
+      if (action === "undo" || action === "redo") after = await copies[action](draft);
       else
         after = await copies.change(
           draft,
