@@ -119,7 +119,7 @@ function expectSaneSizes(folder: string) {
   expect(intervals).toBeGreaterThan(0);
 }
 
-test("simulated people's and personas' covariates predict the outcome", async () => {
+test("simulated people's and personas' covariates predict the outcome", { tags: ["slow"] }, async () => {
   const rowsOf = await demoOf(covariateStudy(FACTORS));
 
   const slopes = rowsOf("factorial_anova").filter(({ term, p }) => ["before", "age"].includes(term) && p !== "");
@@ -151,7 +151,9 @@ test("a study can say which covariates predict what, and in which direction", { 
   await expect(smallStudy(declared("age", "before"))).rejects.toThrow("before is itself a covariate");
 });
 
-test("a study with corrected estimates gets twins that predict their people, and further personas", async () => {
+test("a study with corrected estimates gets twins that predict their people, and further personas", {
+  tags: ["slow"],
+}, async () => {
   const rowsOf = await demoOf({
     ...covariateStudy(),
     analysis: { primary: ["blame"], corrected: { population: "Made-up people." } },

@@ -165,6 +165,7 @@ const RSCRIPT = findProgram("R", ["Rscript"]);
 
 test.skipIf(!RSCRIPT)(
   "the exported R script agrees with the tables, and notices a number that was changed",
+  { tags: ["slow"] },
   async () => {
     const [study, store] = [await loadStudy("pma"), await scratchStore()];
     await importFile(store, { study, file: { name: "sample", bytes: readFileSync(SAMPLE_FILE) }, simulated: true });

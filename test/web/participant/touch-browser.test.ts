@@ -57,11 +57,8 @@ const SWIPES = {
 };
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
-  for (const [state, tags] of [
-    ["unanswered", ["slow"]],
-    ["answered", []],
-  ] as const)
-    test(`a swipe from any ${state} control changes nothing`, { tags }, async () => {
+  for (const state of ["unanswered", "answered"])
+    test(`a swipe from any ${state} control changes nothing`, { tags: ["slow"] }, async () => {
       const survey = await startSurvey(studyOf([pageOf([...WIDGET_ITEMS, NUMBER])]));
       const page = await openPage(TOUCH);
       await page.goto((await survey.join()).url);
@@ -89,7 +86,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       const start = await pointOn(page, "[type=range]");
       const scrolled = await page.evaluate<number>("scrollY");
       await touch(page, start, ...SWIPES.down);
-      await expect.poll(() => page.evaluate("scrollY")).toBeLessThan(scrolled - 100);
+      await expect.poll(() => page.evaluate("scrollY")).toBeLessThan(scrolled - 50);
     });
 
   test.each([

@@ -203,7 +203,9 @@ test("behind an HTTPS proxy with a path prefix, the cookie is secure and every l
   expect((await researcher.open(`${HOME}/recruiting`)).html).toContain('value="https://example.org/lab/s/small"');
 });
 
-test("serve shows a password once, a session outlasts a restart, and the password command replaces both", async () => {
+test("serve shows a password once, a session outlasts a restart, and the password command replaces both", {
+  tags: ["slow"],
+}, async () => {
   const args = [studyFolder(), "--db", await scratchDatabase()];
   const first = await serve(args);
   const password = /Password: (\S+)/.exec(first.output.stdout)![1]!;

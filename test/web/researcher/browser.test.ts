@@ -38,7 +38,9 @@ async function expectAccessible(page: Page, url?: string) {
 }
 
 describe.skipIf(!CHROMIUM)("in Chromium", { timeout: SLOW_MS }, () => {
-  test("a researcher goes from a preview, through recruiting and a run, to the report and a download", async () => {
+  test("a researcher goes from a preview, through recruiting and a run, to the report and a download", {
+    tags: ["slow"],
+  }, async () => {
     const { admin, join } = await startDashboard();
     const page = await signIn(admin);
     const faults: string[] = [];

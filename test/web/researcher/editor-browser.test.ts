@@ -22,7 +22,7 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     const { page, errors, field, leave, open, press, type, choose, tick, saved, inspect } =
       await editorInBrowser(admin);
     await open("New study");
-    await page.getByLabel("Title").fill("Blame");
+    await field("Title").fill("Blame");
     await inspect("new");
     await leave("Create");
     await inspect("basics");
