@@ -138,7 +138,7 @@ export async function simulateBriefly(store: Store, study: Study): Promise<void>
   const finishers = Math.max(BRIEF.finishers, BRIEF.perCondition * study.conditions.length);
   await simulateParticipants(store, study, { finishers, means: meansOf(study) });
   if (askedItems(study).length === 0) return;
-  const models = [simulated(study, "model", { label: "Stand-in" })];
+  const models = [simulated(study, "model", { label: "Simulated model" })];
   await compareVariants(store, study, models, BRIEF.repeats);
   await playPeople(store, study, models, () => {}, finishers);
 }

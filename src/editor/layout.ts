@@ -1,11 +1,12 @@
 // Where a draft has its factors, blocks, pages, questions and draws. It reads plain data, so invalid drafts work too.
 import { IMPLICIT_FACTOR } from "../instrument/factors.js";
 import { pairedRowCount, pairedRows } from "../instrument/resolving/paired-design.js";
+import { placeholdersOf } from "../instrument/resolving/template.js";
 import { type Layer, levelKeys, Resolver } from "../instrument/resolving/wording.js";
 import { variables, type Wording, wording } from "../instrument/schema/fields.js";
 import { MAX_CONDITIONS } from "../instrument/schema/instrument.js";
 import { pairedDesign } from "../instrument/schema/paired-design.js";
-import { isPart, type Key, type Part, Place, startsWith, textOf } from "./tree.js";
+import { isPart, type Key, type Part, Place, partsOf, startsWith, textOf } from "./tree.js";
 
 /** More rows than this are refused by the study's own limit, so they need not be spelt out. */
 const MAX_ROWS = 100_000;
@@ -90,6 +91,16 @@ export class Layout {
   /** The sections around `path` that are repeated, outermost first. */
   repeatedAround(path: Key[]): Located[] {
     return this.sections.filter(({ part, place }) => (part.each ?? part.pairs) && startsWith(path, place.path));
+  }
+
+  /** The columns of a section's table from which its pages and questions get their ids. */
+  idColumns(table: Located): string[] {
+    const [first] = partsOf(table.part.each);
+    const inside = first
+      ? [...this.pages, ...this.questions].filter(({ place }) => startsWith(place.path, table.place.path))
+      : [];
+    const used = new Set(inside.flatMap(({ id }) => placeholdersOf(id)));
+    return Object.keys(first ?? {}).filter((column) => used.has(column));
   }
 
   rowsOf(section: Located): Row[] {

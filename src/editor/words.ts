@@ -160,6 +160,7 @@ export function placeInWords(study: Part, path: readonly Key[]): string {
   const inWords = ([whole = "The study", part]: string[]) => (part ? `${whole} (${part})` : whole);
   if (depth < 0) return inWords(settings);
   const [part, word] = [partOf(valueAt(study, path.slice(0, depth + 1))), entryWord(path[depth - 1])];
-  const title = word === "page" ? pageTitle(part) : firstWords(part.label) || textOf(part.id);
+  const [page] = word === "page" ? [part] : partsOf(part.pages);
+  const title = page ? pageTitle(page) : firstWords(part.label) || textOf(part.id);
   return inWords([`${keyInWords(word)} “${title}”`, ...(path[depth + 1] === "items" ? [] : settings)]);
 }

@@ -2,6 +2,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
+import { textGaps } from "../../src/editor/changes/variants.js";
 import { questionnaire } from "../../src/instrument/questionnaire.js";
 import { findStudyFile } from "../../src/study/load.js";
 import { repeatedOutcomesOf } from "../../src/study/outcomes.js";
@@ -287,6 +288,59 @@ test("a page is repeated for pasted rows, with a score for each, which the analy
   expect(repeatedOutcomesOf(study).map(({ id, levels }) => [id, levels.map((level) => level.id)])).toEqual([
     ["wrongness", ["theft", "lie", "fraud"]],
   ]);
+});
+
+test("a row that is added late is asked for its words, and gets the score that every row has", async () => {
+  const editing = addQuestions(addFactor(blank(), "Source", "Expert\nPeer").go("page_1"), "True.\nLikely.");
+  editing.press("Repeat it for several stories or stimuli").go("page_1_{row}").set("Differs by row Text", true);
+  editing
+    .set("1: Text", "One.")
+    .set("2: Text", "Two.")
+    .set("For whom in 2: Text", "Differs by Source")
+    .set("2, Peer: Text", "");
+  const ticks = { "q1: select": true, "q2: select": true, "Its name": "Belief" };
+  editing.press("Apply", { ...ticks, "With the ticked questions": "Make a score of them for each row" });
+  editing.go("block_1").press("Add rows", { "New rows, one a line": "Wren" }).set("row in row 1", "Wild cat");
+
+  const shown = editing.go("page_1_{row}").widgets((await editing.review()).errors);
+  expect(shown.flatMap(({ errors = [] }) => errors)).toEqual(["Still needed for: wren."]);
+  const study = await studyOf(editing.set("wren: Text", "Three."));
+  expect(study.scores.map(({ id, label, items }) => [id, label, items.map((item) => item.id)])).toEqual([
+    ["belief_wild_cat", "Belief, wild_cat", ["q1_wild_cat", "q2_wild_cat"]],
+    ["belief_2", "Belief, 2", ["q1_2", "q2_2"]],
+    ["belief_wren", "Belief, wren", ["q1_wren", "q2_wren"]],
+  ]);
+  expect(textGaps(editing.names)).toEqual([expect.stringContaining("has no text for: 2, Peer.")]);
+});
+
+test("right answers that differ by row outlast a change of type and back", async () => {
+  const options = { "Answered by: the new questions": /one answer/, "Their options, one a line": "Bird\nFish" };
+  const editing = addQuestions(blank().go("page_1"), "What was it?", options).press(
+    "Repeat it for several stories or stimuli",
+  );
+  editing
+    .go("q1_{row}")
+    .set("Is it a check?", /^Attention/)
+    .set("Differs by row Right answer", true)
+    .set("1: Right answer", "Bird");
+  editing.go("block_1").set("right_answer in row 2", "Fish").go("q1_{row}").set("Answered by q1", "Text entry");
+  expect(editing.losses).toEqual(["“q1_{row}” will be no check, unless you change its type back."]);
+  editing.set("Answered by q1", /one answer/).set("Option 2 of q1", "Whale");
+  expect((await studyOf(editing)).items.map(({ check }) => check.pass)).toEqual([["bird"], ["whale"]]);
+});
+
+test("counterbalancing three pages gives each of them every place once", async () => {
+  const editing = addQuestions(blank().go("page_1").set("Heading", "A"), "Why?");
+  for (const title of ["B", "C"]) editing.press("Add page").set("Heading", title);
+  editing.go("pages").bulk(["1. A", "2. B", "3. C"], "Counterbalance their order");
+  const titles = inEach(await studyOf(editing), ({ pages }) => [...pages.values()].map(({ title }) => title).join(""));
+  expect(titles).toEqual({ a_first: "ABC", b_first: "BCA", c_first: "CAB" });
+});
+
+test("a random number is drawn from a typed range", () => {
+  const fields = { "Name of a new random value": "Anchor", "Its values, one a line: the new random value": "-1 to 2" };
+  const [{ values }] = blank().go("design").press("Add random value", fields).study.draws;
+  expect(values.map(({ text }) => text)).toEqual(["-1", "0", "1", "2"]);
 });
 
 test("a score and a rule follow their question into a repeated block, and the score takes a new row", async () => {

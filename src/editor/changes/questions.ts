@@ -35,12 +35,16 @@ export function retype(edit: Edit, question: Part, { type, scale }: ReturnType<t
   if (was !== type) {
     const aside = new Place(edit.data.setAside, [textOf(question.id)]);
     const [had, has] = [Object.keys(fieldsOfType(was)), Object.keys(fieldsOfType(type))];
-    const own = had.filter((key) => question[key] !== undefined);
-    if (own.length > 0) aside.at(was).set(structuredClone(Object.fromEntries(own.map((key) => [key, question[key]]))));
+    // A right answer means nothing under another type, so a check is set aside too.
+    const own = [...had, "check"].filter((key) => question[key] !== undefined);
+    if (question.check) edit.losses.push(`“${textOf(question.id)}” will be no check, unless you change its type back.`);
+    if (own.length > 0 || aside.value)
+      aside.at(was).set(structuredClone(Object.fromEntries(own.map((key) => [key, question[key]]))));
     for (const key of had) if (!(CARRIED.has(key) && has.includes(key))) delete question[key];
     const earlier: Part[] = [aside.at(type).part, ...aside.entries.map(({ part }) => ({ options: part.options }))];
     for (const key of has.filter((name) => !CARRIED.has(name) || !had.includes(name)))
       put(question, key, structuredClone(earlier.find((settings) => settings[key] !== undefined)?.[key]));
+    put(question, "check", structuredClone(aside.at(type).part.check));
     put(question, "type", type === "likert" ? undefined : type);
     if (has.includes("options")) fitOptions(question, type, partsOf(aside.at(type).part.options));
     if (has.includes("total")) question.total ??= 100;

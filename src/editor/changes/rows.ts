@@ -1,11 +1,10 @@
 // The table of a repeated section: its rows, its columns, and the ids that its pages and questions need.
 import { UserError } from "../../base/user-error.js";
-import { placeholdersOf } from "../../instrument/resolving/template.js";
 import { ID_PATTERN } from "../../instrument/schema/fields.js";
 import type { Edit } from "../edit.js";
 import { type Layout, type Located, tagOf } from "../layout.js";
 import { usesOf } from "../references/placeholders.js";
-import { listOf, type Part, partOf, partsOf, put, startsWith, textOf } from "../tree.js";
+import { isPart, listOf, type Part, partOf, partsOf, put, startsWith, textOf } from "../tree.js";
 import { firstWords } from "../words.js";
 
 export const columnsOf = ({ part }: Located) => [...new Set(partsOf(part.each).flatMap((row) => Object.keys(row)))];
@@ -32,13 +31,6 @@ export function dropColumnIfUnused({ study }: Edit, table: Located, column: stri
   return !isUsed;
 }
 
-/** The columns from which a section's pages and questions get their ids. */
-export function idColumns(layout: Layout, table: Located): string[] {
-  const inside = [...layout.pages, ...layout.questions].filter(({ place }) => startsWith(place.path, table.place.path));
-  const used = new Set(inside.flatMap(({ id }) => placeholdersOf(id)));
-  return columnsOf(table).filter((column) => used.has(column));
-}
-
 /** A row's name, made from typed words. It ends the ids of the row's questions, so none that the study has had will do. */
 export function rowName(edit: Edit, table: Located, column: string, words: string): string {
   const others = partsOf(table.part.each).map((row) => textOf(row[column]));
@@ -54,47 +46,29 @@ export function rowName(edit: Edit, table: Located, column: string, words: strin
   }
 }
 
-/** Adds rows, each given as its cells in the columns' order. A score of a question in every row takes it in these too. */
+/** Adds rows, each given as its cells in the columns' order. */
 export function addRows(edit: Edit, table: Located, lines: string[][]): void {
   const { layout } = edit.names;
-  const [columns, named] = [columnsOf(table), idColumns(layout, table)];
+  const [columns, named] = [columnsOf(table), layout.idColumns(table)];
   const long = lines.find((cells) => cells.length > columns.length);
   if (long)
     throw new UserError(
       `The line that starts with “${firstWords(long[0])}” has ${long.length} cells, but there are ${columns.length} columns.`,
     );
   const rows = table.place.at("each").list();
-  const last = partOf(rows.at(-1));
   for (const cells of lines) {
-    const cellFor = (column: string, index: number) => {
-      if (named.includes(column)) return rowName(edit, table, column, cells[index] ?? "");
-      // A cell that differs by level in the other rows starts with a slot for each.
-      const keys = Object.keys(partOf(last[column]));
-      return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, cells[index] ?? ""])) : (cells[index] ?? "");
-    };
-    rows.push(Object.fromEntries(columns.map((column, index) => [column, cellFor(column, index)])));
+    const row: Part = {};
+    for (const [index, column] of columns.entries()) {
+      const typed = cells[index] || undefined;
+      const others = partsOf(rows).map((other) => other[column]);
+      // A cell that is not given is left out, so that it is asked for. It has slots if those of all other rows have.
+      const keys = others.every(isPart) ? Object.keys(others[0] ?? {}) : null;
+      const slots = keys && Object.fromEntries(typed ? keys.map((key) => [key, typed]) : []);
+      put(row, column, named.includes(column) ? rowName(edit, table, column, typed ?? "") : (slots ?? typed));
+    }
+    rows.push(row);
   }
   fitIds(edit);
-  extendScores(edit);
-}
-
-function extendScores(edit: Edit) {
-  const idsBy = (layout: Layout) =>
-    new Map(
-      layout.questions.map(({ part, id, sections }) => [
-        part,
-        layout.repetitions(sections).map((rows) => layout.filled(id, rows)),
-      ]),
-    );
-  const after = idsBy(edit.layout());
-  for (const [question, ids] of idsBy(edit.names.layout))
-    for (const score of ids.length > 1 ? partsOf(edit.study.scores) : []) {
-      const items = listOf(score.items);
-      const added = after.get(question)?.filter((id) => !ids.includes(id)) ?? [];
-      if (added.length === 0 || !ids.every((id) => items.includes(id))) continue;
-      items.push(...added);
-      edit.remarks.push(`The score “${textOf(score.label ?? score.id)}” had every row, so it takes the new one too.`);
-    }
 }
 
 /** Gives each page and question an id that differs from row to row, and takes out what only another table could fill. */
@@ -127,7 +101,7 @@ function keyColumn(edit: Edit, layout: Layout, table: Located): string {
     new Set(rows.map((row) => textOf(row[column])).filter((name) => ID_PATTERN.test(name))).size === rows.length;
   const [first] = columnsOf(table);
   const known = [
-    ...idColumns(layout, table),
+    ...layout.idColumns(table),
     ...(first ? [first] : []),
     ...columnsOf(table).filter((name) => name.startsWith("row")),
   ];

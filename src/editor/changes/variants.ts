@@ -5,7 +5,7 @@ import { type Condition, type Factor, keyFor, type Layout, type Located, tagOf }
 import type { Names } from "../references/names.js";
 import { rulesAndWordings } from "../shape.js";
 import { isPart, type Part, Place, partsOf, put, textOf, valueAt } from "../tree.js";
-import { firstWords } from "../words.js";
+import { firstWords, placeInWords } from "../words.js";
 import { addColumn, dropColumnIfUnused, rowTitle } from "./rows.js";
 
 /** What something differs by: one factor, every condition, or nothing. */
@@ -170,11 +170,27 @@ function columnWith(edit: Edit, table: Located, values: unknown[], wantedName: s
   return same ?? addColumn(edit, table, wantedName, (index) => values[index]);
 }
 
-/** Sets what one slot says. A text that was the same for everyone gets a slot for each. */
-export function setSlot(names: Names, cell: Place, variation: Variation, slot: Slot, value: unknown): void {
-  const old = cell.value;
-  if (!isPart(old)) cell.set(Object.fromEntries(slotsOf(names, variation).map(({ key }) => [key, old ?? ""])));
+/** Sets what one slot of a wording says, and no other. */
+export function setSlot(cell: Place, variation: Variation, slot: Slot, value: unknown): void {
   const key = keyIn(cell.part, slot);
   const isOwn = key !== undefined && key !== "default" && variation !== "conditions";
   put(cell.part, isOwn ? key : slot.key, value);
+}
+
+/** A sentence for each page whose text is empty for some levels or rows, though others have one. */
+export function textGaps(names: Names): string[] {
+  const { layout } = names;
+  return [layout.root.at("introduction"), ...layout.pages.map(({ place }) => place)].flatMap((page) => {
+    const variants = cellsOf(layout, page.at("text")).flatMap(({ place: { value }, label }) => {
+      const slots = slotsOf(names, variationOf(names, [value]));
+      return slots.length > 0
+        ? slots.map((slot) => ({ text: valueIn(value, slot), whom: [label, slot.label] }))
+        : { text: value, whom: [label] };
+    });
+    const empty = variants
+      .filter(({ text }) => textOf(text).trim() === "")
+      .map(({ whom }) => whom.filter(Boolean).join(", "));
+    if (empty.length === 0 || empty.length === variants.length) return [];
+    return `${placeInWords(layout.study, page.path)} has no text for: ${empty.slice(0, 8).join("; ")}. Check that this is meant.`;
+  });
 }

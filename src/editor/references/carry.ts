@@ -132,7 +132,7 @@ function rewrite(holder: Holder, mentions: Mention[], namesFor: (mention: Mentio
       ? () => holder.some((entry) => textOf(entry) === written)
       : () => (isKey ? Object.hasOwn(holder, key) : textOf(valueAt(holder, [key])) === written);
     if (!names || !isAsItWas()) continue;
-    if (names.length === 0) orphans.push(mention);
+    if (names.length === 0) orphans.push(...(mention.naming.isKept ? [] : [mention]));
     else if (isListed) renamed.set(written, names);
     else put(holder, key, names[0]);
   }

@@ -133,10 +133,12 @@ export function mentionsIn(data: DraftData, names: Names): { mentions: Mention[]
       mentions.push({ holder: part, key: "scale", isKey: false, written: "", ending: "", named: scale, naming });
     if (!part.check) continue;
     relies(part.check, { holds: tagOf(part) } as Named);
-    // A right answer may stand in a column of the rows.
+    // A right answer may stand in a column of the rows. It stays there even if its option goes, to be chosen anew.
+    const known = mentions.length;
     for (const column of placeholdersOf(JSON.stringify(part.check)))
       for (const [, row] of sections.flatMap((section) => entriesOf(section.part.each)))
-        collect(row, [{ steps: [column, "*"], kinds: ["answer"], of: tagOf(part) }]);
+        collect(row, [{ steps: [column, "*"], kinds: ["answer"], of: tagOf(part), isKept: true }]);
+    for (const { named } of mentions.slice(known)) reliances.push({ holder: partOf(part.check), on: named });
   }
   for (const { part } of names.layout.root.at("scores").entries)
     if (isPart(part.where)) for (const on of taggedItems(names, part.where)) reliances.push({ holder: part, on });

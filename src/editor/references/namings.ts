@@ -14,6 +14,8 @@ export interface Naming {
   staysEmpty?: boolean;
   /** Set if nobody needs to be asked before it is dropped. */
   isQuiet?: boolean;
+  /** Set if it stays as it is when what it names is gone. */
+  isKept?: boolean;
   /** Narrows the pick list. */
   offers?(named: Named): boolean;
 }

@@ -46,8 +46,14 @@ export function placeholdersIn(layout: Layout): Placeholder[] {
       const own = section.part.conjoint
         ? OF_CONJOINTS
         : layout.rowsOf(section).flatMap(({ layer }) => Object.keys(layer.variables));
-      const about = section.part.conjoint ? "of the conjoint" : "a column of the rows";
-      return [...new Set(own)].map((name) => ({ name, about, scope: section.place.path }));
+      const ids = layout.idColumns(section);
+      const about = (name: string) =>
+        section.part.conjoint
+          ? "of the conjoint"
+          : ids.includes(name)
+            ? "the row's name in the data"
+            : "a column of the rows";
+      return [...new Set(own)].map((name) => ({ name, about: about(name), scope: section.place.path }));
     }),
   ];
 }

@@ -1,10 +1,8 @@
 // The factors and their levels, and the placeholders of the whole study.
 import { UserError } from "../../base/user-error.js";
-import { labelledEntries } from "../changes/questions.js";
-import type { Edit } from "../edit.js";
+import { addFactor } from "../changes/design.js";
 import type { Factor } from "../layout.js";
 import type { Names } from "../references/names.js";
-import type { Place } from "../tree.js";
 import { idField, labelAdder, labelField, linesOrRefuse, orderButtons, sortable, titleOf } from "../widgets/lists.js";
 import { otherSettings, setting } from "../widgets/settings.js";
 import { box, button, input, note, row, type Widget } from "../widgets/widget.js";
@@ -51,24 +49,13 @@ function factorCard(names: Names, { place, list, label, id }: Factor): Widget {
   );
 }
 
-function addFactor(edit: Edit, root: Place, label: string, levels: string[]) {
-  const [conditions, factors] = [root.at("conditions"), root.at("factors").list()];
-  // A plain list of conditions becomes the first factor. It stays the same list, so all that names them follows.
-  if (conditions.entries.length > 1 && factors.length === 0)
-    factors.push({ id: edit.freshId("group", "group"), label: "Group", levels: conditions.value });
-  else for (const { key, value } of conditions.at(0).at("vars").entries) root.at("vars").at(key).set(value);
-  conditions.set(undefined);
-  const id = edit.freshId(label, "factor");
-  factors.push({ id, label, levels: labelledEntries(edit, levels, id, "level") });
-}
-
 export function designScreen(names: Names): Screen {
   const { root, factors, conditions } = names.layout;
   const name = "add-factor";
   const add = button(name, "Add factor", (edit, sent) => {
     const label = sent(`${name}|name`).trim();
     if (!label) throw new UserError("Type a name for the factor first.");
-    addFactor(edit, root, label, linesOrRefuse(sent(`${name}|levels`), "levels", 2));
+    addFactor(edit, label, linesOrRefuse(sent(`${name}|levels`), "levels", 2));
   });
   const adder = box("card", [
     row(

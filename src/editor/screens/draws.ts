@@ -92,6 +92,22 @@ function beforeButtons(outer: Box, first: (edit: Edit) => void): Box {
   return { ...outer, children };
 }
 
+const MOST_VALUES = 1000;
+
+/** Typed values, one a line, or every whole number of a range such as `10 to 90`. */
+function valuesIn(typed: string): string[] {
+  const [from = 0, to = 0] =
+    typed
+      .trim()
+      .match(/^(-?\d+) *(?:to|-|–) *(-?\d+)$/)
+      ?.slice(1)
+      .map(Number) ?? [];
+  if (to - from >= MOST_VALUES) throw new UserError(`A range may have up to ${MOST_VALUES} numbers.`);
+  return to > from
+    ? Array.from({ length: to - from + 1 }, (_, index) => String(from + index))
+    : linesOrRefuse(typed, "values", 2);
+}
+
 /** A form for a new draw or attribute: its name, and its values. */
 export function drawAdder(list: Place, word: string): Widget {
   const name = `${list.name}|add`;
@@ -102,13 +118,16 @@ export function drawAdder(list: Place, word: string): Widget {
     list.list().push({
       id,
       label,
-      values: labelledEntries(edit, linesOrRefuse(sent(`${name}|values`), "values", 2), id, "value", "text"),
+      values: labelledEntries(edit, valuesIn(sent(`${name}|values`)), id, "value", "text"),
     });
   });
   return box("card", [
     row(
       input("line", `${name}|name`, `Name of a new ${word}`),
-      input("area", `${name}|values`, "Its values, one a line", { about: `: the new ${word}` }),
+      input("area", `${name}|values`, "Its values, one a line", {
+        about: `: the new ${word}`,
+        example: "Or a range: 10 to 90",
+      }),
       add,
     ),
   ]);

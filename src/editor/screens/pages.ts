@@ -13,12 +13,14 @@ import {
   stepTitle,
   takeStep,
 } from "../changes/blocks.js";
+import { counterbalance } from "../changes/design.js";
 import type { Edit } from "../edit.js";
 import type { Names } from "../references/names.js";
 import { listOf, type Part, type Place, partsOf } from "../tree.js";
 import { arrows, dropList } from "../widgets/lists.js";
 import { box, button, input, link, note, row, type Widget } from "../widgets/widget.js";
 import { actionBar, type BulkAction } from "./bulk.js";
+import { backField } from "./recruiting.js";
 
 import type { Screen } from "./screen.js";
 
@@ -94,6 +96,7 @@ export function stepList(names: Names, block: Part | null): Widget[] {
   };
   const bar = actionBar("pages", shown, [
     action("Make a block", "Shuffle their order", (parts, edit) => enclose(edit, parts, { shuffle: true })),
+    action("Make a block", "Counterbalance their order", (parts, edit) => counterbalance(edit, parts)),
     action("Make a block", "Show each person only some of them", blocked({ shuffle: true, sample: { size: 1 } })),
     action("Make a block", "Repeat them for several stories or stimuli", (parts, edit) => repeat(edit, parts)),
     action("Make a block", "Keep them together, or give them one rule or an order by level", blocked({})),
@@ -132,12 +135,14 @@ export function pagesScreen(names: Names): Screen {
   });
   return {
     title: "Order of the pages",
-    lead: "Drag the pages into order. Tick some to shuffle or repeat them, or to show them in one condition only.",
+    needsSpellingOut: true,
+    lead: "Drag the pages into order. Tick some to shuffle, counterbalance or repeat them, or to show them in one condition only.",
     widgets: [
       box(
         "stack",
         [
           stepList(names, null),
+          backField(names),
           row(
             button("add-last-page", "Add a page at the end", (edit) => addPage(edit)),
             conjoint,

@@ -81,6 +81,11 @@ export function eligibilityFields(names: Names): Widget {
   return box("set", [hint, tests, subjects.length > 0 && add], { title: "Who may take part", path: list.path });
 }
 
+export const backField = (names: Names) =>
+  setting(names, names.layout.root.at("fielding").at("back"), {
+    hint: "Answers that then no longer apply are dropped. Nobody can go back to or from a page with a time limit.",
+  });
+
 export function recruitingScreen(names: Names): Screen {
   const fielding = names.layout.root.at("fielding");
   const panels = fielding.at("panels");
@@ -97,7 +102,7 @@ export function recruitingScreen(names: Names): Screen {
         "stack",
         [
           setting(names, fielding.at("target")),
-          setting(names, fielding.at("back"), { hint: "Answers that then no longer apply are dropped." }),
+          backField(names),
           box("set", [panels.entries.map((panel) => panelCard(names, panel)), none, row(add)], {
             title: "Where people come from",
             path: panels.path,

@@ -1,13 +1,15 @@
 // A table of placeholders: the rows of a repeated block, a factor's levels or a draw's values, with a column for each.
 import { UserError } from "../../base/user-error.js";
 import { checkedPlaceholder } from "../changes/naming.js";
-import { addRows, columnsOf, dropColumn, idColumns, rowName, rowTitle } from "../changes/rows.js";
+import { addRows, columnsOf, dropColumn, rowName, rowTitle } from "../changes/rows.js";
+import { renameRowScores, scoreNewRows } from "../changes/scores.js";
 import { columnOf } from "../changes/variants.js";
 import type { Edit } from "../edit.js";
 import type { Located } from "../layout.js";
 import type { Names } from "../references/names.js";
 import { renamePlaceholder } from "../references/placeholders.js";
 import { type Place, startsWith } from "../tree.js";
+import { rightAnswerField } from "../widgets/answers.js";
 import { textField } from "../widgets/fields.js";
 import { deleteButton, orderButtons } from "../widgets/lists.js";
 import { type Box, box, button, input, linesIn, note, row, type Widget } from "../widgets/widget.js";
@@ -21,9 +23,10 @@ interface Columns {
   cellsOf(entry: Place): Place;
   remove?(column: string): void;
   isKept?(column: string): boolean;
+  hintOf?(column: string): string | undefined;
 }
 
-function columnHeads(names: Names, { list, names: columns, cellsOf, remove, isKept }: Columns): Widget[] {
+function columnHeads(names: Names, { list, names: columns, cellsOf, remove, isKept, hintOf }: Columns): Widget[] {
   return columns.map((column, index) => {
     const name = `${list.name}|column${index}`;
     const set = (typed: string, edit: Edit) =>
@@ -42,6 +45,7 @@ function columnHeads(names: Names, { list, names: columns, cellsOf, remove, isKe
         savesWhenDone: true,
         set,
       },
+      note(hintOf?.(column) ?? `{${column}}`),
       !isKept?.(column) && button(`${name}|delete`, "Delete column", drop, { style: "link", about: column }),
     ]);
   });
@@ -78,7 +82,7 @@ export function wordsTable(
       wordingField(names, cellsOf(entry).at(column, index), {
         label: `${column} for ${titleOf(entry)}`,
         isLabelHidden: true,
-        isRequired: true,
+        isCell: true,
         isCompact: true,
       }),
     ),
@@ -103,36 +107,45 @@ export function wordsTable(
 export function rowsTable(names: Names, section: Located): Widget {
   const { layout } = names;
   const list = section.place.at("each");
-  const named = idColumns(layout, section);
+  const named = layout.idColumns(section);
   const pages = layout.pages.filter(({ place }) => startsWith(place.path, section.place.path));
   const pictures = pages.map(({ place }) => columnOf(layout, place.at("image").at("file")));
-  const answers = layout.questions.flatMap(({ place }) =>
-    place
-      .at("check")
-      .at("pass")
-      .entries.map((entry) => columnOf(layout, entry)),
+  const answers = new Map(
+    layout.questions.flatMap((question) =>
+      question.place
+        .at("check")
+        .at("pass")
+        .entries.map((entry) => [columnOf(layout, entry), question] as const),
+    ),
   );
   const columns: Columns = {
     ...{ list, names: columnsOf(section), cellsOf: (entry) => entry },
+    hintOf: (column) => (named.includes(column) ? "Its name in the data" : undefined),
     remove: (column) => dropColumn(section, column),
-    isKept: (column) => [named, pictures, answers].some((some) => some.includes(column)),
+    isKept: (column) => named.includes(column) || pictures.includes(column) || answers.has(column),
   };
   const rows = list.entries.map((entry, at) => {
     const cells = columns.names.map((column, index) => {
       const cell = entry.at(column, index);
       const shown = { label: `${column} in row ${at + 1}`, isLabelHidden: true, look: { row: at } };
-      if (answers.includes(column)) return note(cell.text, "plain");
+      const checked = answers.get(column);
+      const kind = checked
+        ? rightAnswerField(names, checked)
+        : pictures.includes(column) && { kind: "picture" as const, isRequired: true };
       if (!named.includes(column))
         return wordingField(names, cell, {
           ...shown,
-          isRequired: true,
+          isCell: true,
           isCompact: true,
-          ...(pictures.includes(column) && { kind: "picture" }),
+          ...kind,
         });
       return textField(cell, {
         ...shown,
         savesWhenDone: true,
-        set: (typed, edit) => cell.set(rowName(edit, section, column, typed)),
+        set(typed, edit) {
+          cell.set(rowName(edit, section, column, typed));
+          renameRowScores(edit, section.part);
+        },
       });
     });
     const title = rowTitle(entry.part, at);
@@ -148,15 +161,16 @@ export function rowsTable(names: Names, section: Located): Widget {
   const add = button(name, "Add rows", (edit, sent) => {
     const lines = linesIn(sent(`${name}|lines`)).map((line) => line.split("\t").map((cell) => cell.trim()));
     addRows(edit, section, lines.length > 0 ? lines : [[]]);
+    scoreNewRows(edit, section.part);
   });
   const hint = "A row's name, or all its cells as copied from a spreadsheet. Leave this empty for one empty row.";
   return box(
     "set",
     [
       note(
-        "The block's pages are asked once for each row. On a page, tick “Differs by row” under a text or picture, and it becomes a column here. Or add a column, and insert its name in braces into any text.",
+        "Each row is one story or stimulus, and the block's pages are asked once for each. On a page, tick “Differs by row” under a text or picture, and it becomes a column here. Or add a column, and insert its name in braces into any text.",
       ),
-      { kind: "table", label: "Rows", head: [note("Row", "plain"), ...columnHeads(names, columns)], rows },
+      { kind: "table", label: "Rows", head: [note("Order", "plain"), ...columnHeads(names, columns)], rows },
       row(input("area", `${name}|lines`, "New rows, one a line", { hint }), add),
       columnAdder(columns, "of the rows"),
     ],

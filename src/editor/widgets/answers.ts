@@ -6,8 +6,8 @@ import { type Question, tagOf } from "../layout.js";
 import type { Named, Names } from "../references/names.js";
 import { listOf, type Place, partOf, textOf } from "../tree.js";
 import { tickBoxes } from "./fields.js";
-import { box, type Field, flag, linesIn, note, type Option, pick, row, type Widget } from "./widget.js";
-import { variationPick, wordingField } from "./wording.js";
+import { box, flag, linesIn, note, type Option, pick, row, type Widget } from "./widget.js";
+import { variationPick, type WordingOptions, wordingField } from "./wording.js";
 
 const TICKED = [
   { value: "1", label: "Ticked" },
@@ -34,7 +34,7 @@ export function categoriesOfQuestion(names: Names, { kind, question, holds }: Na
 
 const CHECKS = [
   { value: "", label: "No check" },
-  { value: "attention", label: "Attention check" },
+  { value: "attention", label: "Attention or comprehension check" },
   { value: "manipulation", label: "Manipulation check" },
 ];
 
@@ -62,21 +62,27 @@ export function checkFields(names: Names, question: Question): Widget {
   return box("stack", [row(which), rightAnswers(names, question, check.at("pass")), exclude], { path: check.path });
 }
 
+function possibleAnswers(names: Names, question: Question): Option[] {
+  const nonAnswers = listOf(question.part.nonAnswers).map((one) => partOf(one).id);
+  return answersOf(names, question).filter(({ value }) => !nonAnswers.includes(value));
+}
+
+/** How the right answer of one row is asked for. */
+export function rightAnswerField(names: Names, question: Question): WordingOptions {
+  const answers = possibleAnswers(names, question);
+  const options = [{ value: "", label: "Choose…" }, ...answers];
+  return { isRequired: true, ...(answers.length > 0 && { kind: "pick", options }) };
+}
+
 /** `pass` lists the right answers, and each may differ by level. Here they are ticked level by level. */
 function rightAnswers(names: Names, question: Question, pass: Place): Widget {
   const entries = listOf(pass.value);
-  const nonAnswers = listOf(question.part.nonAnswers).map((one) => partOf(one).id);
-  const answers = answersOf(names, question).filter(({ value }) => !nonAnswers.includes(value));
-  const byRow = pass.entries.filter((entry) => columnOf(names.layout, entry));
-  if (byRow.length > 0) {
-    const shown = {
-      label: "Right answer",
-      isRequired: true,
-      ...(answers.length > 0 && { kind: "pick", options: [{ value: "", label: "Choose…" }, ...answers] }),
-    } as const;
+  const answers = possibleAnswers(names, question);
+  if (pass.entries.some((entry) => columnOf(names.layout, entry))) {
+    const shown = { label: "Right answer", ...rightAnswerField(names, question) };
     return box(
       "stack",
-      pass.entries.map((entry) => wordingField(names, entry, shown as Partial<Field>)),
+      pass.entries.map((entry) => wordingField(names, entry, shown)),
       { path: pass.path },
     );
   }

@@ -77,6 +77,7 @@ export function questionPage(
   const html = framedPage(framed, title, "question-page", {
     heading: prose.inline(heading ?? place),
     headed: heading !== null,
+    hasQuestions: items.length > 0,
     text: prose.blocks(page.text),
     table: page.table && renderView("participant/profile-table", { ...page.table, inline: prose.inline }),
     image: imageOf(frame.base, study, page),

@@ -90,7 +90,7 @@ test("the prompts, the plan and the simulated report are the draft's, and store 
   expect((await researcher.open(`${pets}/report`)).text("#banner")).toContain("Simulated data");
   const report = (await researcher.open(`${pets}/report/page`)).text("body");
   expect(report).toMatch(/Simulated data/i);
-  expect(report).toContain("simulated:model");
+  expect(report).toContain("Simulated model");
   expect(await stored()).toEqual(before);
 });
 
@@ -138,7 +138,7 @@ test.skipIf(!CHROMIUM)(
     for (const name of ["report", "plan", "prompts", "preview"]) {
       await page.goto(`${admin}${pets}/${name}`);
       if (name === "report")
-        expect(await page.frameLocator("iframe").locator("body").innerText()).toContain("simulated:model");
+        expect(await page.frameLocator("iframe").locator("body").innerText()).toContain("Simulated model");
       await inspect(name);
     }
     const [tab] = await Promise.all([

@@ -17,7 +17,9 @@ export interface AfterChange {
   /** What it would lose. The page asks whether to go on. */
   losses?: string[];
   remarks?: string[];
+  /** Why it was refused, and the name of its field or button. */
   refusal?: string;
+  refused?: string;
 }
 
 /** The view data of the editor, at the screen `at` or else the nearest that the draft has. */
@@ -52,7 +54,7 @@ export async function editorPage(
   );
   const here = new Set([...said].map(([{ path }, words]) => placeInWords(layout.study, path as Key[]) + words));
   return {
-    ...{ losses: [], remarks: [], refusal: "", focus: "", ...wanted },
+    ...{ losses: [], remarks: [], refusal: "", refused: "", focus: "", ...wanted },
     ...{ draft, editor, at, current, screen },
     studyTitle: textOf(layout.study.title) || draft.id,
     shown: digest(draft.text),

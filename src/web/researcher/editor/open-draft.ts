@@ -21,8 +21,11 @@ export function requireFresh({ body }: Request, draft: Draft): void {
     throw refusal(409, `${CHANGED_ELSEWHERE} Copy what you typed, and reload.`);
 }
 
-/** A draft's title, and its errors as links into the editor. Throws if it is invalid YAML or too large. */
-export function errorsOf({ id, text, file }: Draft, { errors }: Checked) {
-  const { data } = parsed(text, file).document;
-  return { title: textOf(data.title) || id, errors: errorLinks(new Names(new Layout(data)), errors) };
+/** Throws if the draft is invalid YAML or too large. */
+export const namesOf = ({ text, file }: Draft) => new Names(new Layout(parsed(text, file).document.data));
+
+/** A draft's title, and its errors as links into the editor. */
+export function errorsOf(draft: Draft, { errors }: Checked) {
+  const names = namesOf(draft);
+  return { title: textOf(names.layout.study.title) || draft.id, errors: errorLinks(names, errors) };
 }

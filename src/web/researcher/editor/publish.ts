@@ -1,5 +1,6 @@
 import express, { type Router } from "express";
 import { digest } from "../../../base/digest.js";
+import { textGaps } from "../../../editor/changes/variants.js";
 import { consequencesOf } from "../../../editor/consequences.js";
 import { correctionChoices, withChosenCorrections } from "../../../editor/corrections.js";
 import { studiesMadeHere } from "../../../editor/deletion.js";
@@ -10,7 +11,7 @@ import type { WebContext } from "../../context.js";
 import { fields as fieldValues } from "../forms.js";
 import { studyHome } from "../navigation.js";
 import { adminOf, redirectSaying, show } from "../pages.js";
-import { draftOf, errorsOf, homeOf, requireFresh } from "./open-draft.js";
+import { draftOf, errorsOf, homeOf, namesOf, requireFresh } from "./open-draft.js";
 
 const AUDIENCE = {
   notOpen: "It does not open the study to participants: that is a step of its own.",
@@ -36,6 +37,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts): Router {
       isMadeHere: (await studiesMadeHere(context)).has(draft.id),
       errors: checked.study ? [] : errorsOf(draft, checked).errors,
       corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
+      gaps: textGaps(namesOf(draft)),
       conflict: await drafts.conflicts(draft),
       consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
     });

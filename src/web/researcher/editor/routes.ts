@@ -66,7 +66,10 @@ export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
         );
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      after = { refusal: error.message };
+      after = {
+        refusal: error.message,
+        refused: field(body, "do") || Object.keys(body).find((name) => !ENVELOPE.has(name)),
+      };
       response.status(422);
     }
     // Until the researcher agrees, nothing is saved and the screen stays where it was.
