@@ -115,6 +115,21 @@ async function useAtRandom(editing: Editing, seed: string, steps: number) {
   }
 }
 
+test.each(["deposit", "pma", "precios"])("no screen of %s finds fault with it", (name) => {
+  const editing = bundled(name);
+  const screens = outlineOf(editing.names.layout)
+    .flat()
+    .map(({ at }) => at);
+  expect(
+    screens.flatMap((at) =>
+      editing
+        .go(at)
+        .widgets()
+        .flatMap(({ errors = [] }) => errors),
+    ),
+  ).toEqual([]);
+});
+
 const SEEDS = Number(process.env.TWINPANEL_EDIT_SEEDS ?? 1);
 
 test("whatever is done, the file holds what the editor shows, and each error has a field that mends it", async () => {

@@ -253,6 +253,16 @@ test("a question that is added to a copy of pma, or copied there, is original an
   expect(study.scores[0].items).toHaveLength(6);
 });
 
+test("a score that takes its questions by their tags does not lose one unasked", () => {
+  const editing = copyOfPma()
+    .go("morality_1")
+    .set("Is it a check?", /^Attention/);
+  expect(editing.losses).toEqual(["Score “Morality” loses “morality_1”."]);
+  expect(editing.go("sections.1").set("situation in row 8", "witness").losses).toContain(
+    "Score “Judgment, need” loses “captcha_judgment_1”.",
+  );
+});
+
 test("pma's stories are a table, and an error in one names its row", async () => {
   const editing = copyOfPma().go("sections.1");
   const [table] = editing.widgets().filter(({ kind }) => kind === "table");

@@ -52,9 +52,9 @@ export function followReferences(data: DraftData, before: Names) {
     const after = new Names(new Layout(data.study));
     const paths = pathsIn(data);
     const heirsOf = heirsAmong(before, after, successors);
-    const losses = reliances.flatMap(({ holder, on }) => {
+    const losses = reliances.flatMap(({ holder, on, stillHolds }) => {
       const path = paths.get(holder);
-      if (!path || heirsOf(on).length > 0) return [];
+      if (!path || heirsOf(on).some((heir) => stillHolds?.(heir) ?? true)) return [];
       if (on.kind !== "range") return `${inWords(data, path)} loses ${titleOf(on)}.`;
       const isThere = after.all.some(({ holds }) => holds === on.owner);
       return isThere

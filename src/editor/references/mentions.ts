@@ -12,6 +12,7 @@ import {
   type Key,
   type Part,
   partOf,
+  partsOf,
   startsWith,
   textOf,
   valueAt,
@@ -56,6 +57,8 @@ export interface Mention {
 export interface Reliance {
   holder: Holder;
   on: Named;
+  /** Whether it goes on relying on what that has become. Unless given, it does. */
+  stillHolds?(heir: Named): boolean;
 }
 
 /** Which namings hold under each path of the study. */
@@ -140,18 +143,21 @@ export function mentionsIn(data: DraftData, names: Names): { mentions: Mention[]
         collect(row, [{ steps: [column, "*"], kinds: ["answer"], of: tagOf(part), isKept: true }]);
     for (const { named } of mentions.slice(known)) reliances.push({ holder: partOf(part.check), on: named });
   }
-  for (const { part } of names.layout.root.at("scores").entries)
-    if (isPart(part.where)) for (const on of taggedItems(names, part.where)) reliances.push({ holder: part, on });
+  for (const score of partsOf(study.scores)) {
+    const stillHolds = (item: Named) => !isPart(score.where) || isTagged(item, score.where);
+    for (const on of isPart(score.where) ? taggedItems(names, score.where) : [])
+      reliances.push({ holder: score, on, stillHolds });
+  }
   return { mentions, reliances };
 }
 
-/** The questions that a score takes by their tags. */
-export function taggedItems(names: Names, where: Part): Named[] {
+function isTagged({ facets, question }: Named, where: Part): boolean {
   const wanted = Object.fromEntries(Object.entries(where).map(([name, value]) => [name, textOf(value)]));
-  return names
-    .list(["item"])
-    .filter(({ facets, question }) => facets && !question?.part.check && hasFacets({ facets }, wanted));
+  return facets !== undefined && !question?.part.check && hasFacets({ facets }, wanted);
 }
+
+/** The questions that a score takes by their tags. */
+export const taggedItems = (names: Names, where: Part) => names.list(["item"]).filter((item) => isTagged(item, where));
 
 /** What the setting at `path` can name, or with `"<>"` as its last step, what its keys can. Null if it names nothing. */
 export function choicesAt(names: Names, path: Key[]): Named[] | null {

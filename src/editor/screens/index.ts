@@ -90,6 +90,8 @@ const FIXED: Record<string, { settings: string[]; screen(names: Names): Screen }
 
 function otherScreen(names: Names): Screen {
   const shown = ["id", "format", ...Object.values(FIXED).flatMap((fixed) => fixed.settings)];
+  // Corrections are declared on the Publish page, which knows the versions.
+  if (names.layout.study.corrections === undefined) shown.push("corrections");
   return { title: "Other settings", widgets: otherSettings(names, names.layout.root, shown) };
 }
 

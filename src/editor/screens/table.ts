@@ -1,5 +1,6 @@
 // A table of placeholders: the rows of a repeated block, a factor's levels or a draw's values, with a column for each.
 import { UserError } from "../../base/user-error.js";
+import { placeholdersOf } from "../../instrument/resolving/template.js";
 import { checkedPlaceholder } from "../changes/naming.js";
 import { addRows, columnsOf, dropColumn, rowName, rowTitle } from "../changes/rows.js";
 import { renameRowScores, scoreNewRows } from "../changes/scores.js";
@@ -7,7 +8,7 @@ import { columnOf } from "../changes/variants.js";
 import type { Edit } from "../edit.js";
 import type { Located } from "../layout.js";
 import type { Names } from "../references/names.js";
-import { renamePlaceholder } from "../references/placeholders.js";
+import { placeholdersIn, renamePlaceholder, usesOf } from "../references/placeholders.js";
 import { type Place, startsWith } from "../tree.js";
 import { rightAnswerField } from "../widgets/answers.js";
 import { textField } from "../widgets/fields.js";
@@ -118,6 +119,12 @@ export function rowsTable(names: Names, section: Located): Widget {
         .entries.map((entry) => [columnOf(layout, entry), question] as const),
     ),
   );
+  // A column that only some rows' own words use, or that the whole study has a value for, may have gaps.
+  const uses = usesOf(layout.study);
+  const shared = placeholdersIn(layout).flatMap(({ name, scope }) => (scope.length === 0 ? name : []));
+  const isNeeded = (column: string) =>
+    !shared.includes(column) && uses.get(column)?.some((path) => !startsWith(path, list.path));
+  const tags = placeholdersOf(JSON.stringify(layout.questions.map(({ part }) => part.facets)));
   const columns: Columns = {
     ...{ list, names: columnsOf(section), cellsOf: (entry) => entry },
     hintOf: (column) => (named.includes(column) ? "Its name in the data" : undefined),
@@ -135,8 +142,10 @@ export function rowsTable(names: Names, section: Located): Widget {
       if (!named.includes(column))
         return wordingField(names, cell, {
           ...shown,
-          isCell: true,
+          isCell: cell.value !== undefined || isNeeded(column),
           isCompact: true,
+          // Scores may take questions by these words.
+          savesWhenDone: tags.includes(column),
           ...kind,
         });
       return textField(cell, {

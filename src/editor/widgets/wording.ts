@@ -21,6 +21,7 @@ import { box, button, type Children, type Field, flag, note, pick, row, type Wid
 
 /** With more fields than this, they are folded away. */
 const MOST_IN_VIEW = 6;
+const MOST_IN_A_CELL = 1;
 
 export interface WordingOptions extends Partial<Field> {
   /** If not, emptying the field removes the setting. */
@@ -157,8 +158,12 @@ export function wordingField(names: Names, place: Place, options: WordingOptions
     .join("; ");
   const missing = lacking.length === 0 ? undefined : whom ? `Still needed for: ${whom}.` : "Still needed.";
   const sample = more.kind === "picture" ? "" : `: ${firstWords(all[0]?.value)}`;
-  const isFolded = all.length > MOST_IN_VIEW;
-  const fold = { name: `${place.name}|all`, title: `${all.length} variants${sample}`, isOpen: !all.every(isWritten) };
+  const isFolded = all.length > (isCell ? MOST_IN_A_CELL : MOST_IN_VIEW);
+  const fold = {
+    name: `${place.name}|all`,
+    title: `${all.length} variants${sample}`,
+    isOpen: !isCell && !all.every(isWritten),
+  };
   // In a table or a list of options, the slots' own labels say enough.
   const isBare = isCompact && more.isLabelHidden;
   const children = [hint && note(hint), isFolded ? box("fold", fields, fold) : fields, tools];
