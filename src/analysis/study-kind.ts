@@ -1,5 +1,6 @@
 import { attributeDesigns } from "../study/attribute-designs.js";
 import type { AnalysisName } from "../study/schema/analysis.js";
+import type { Study } from "../study/study.js";
 import { effectsPlan } from "./effects/plan.js";
 import type { Results } from "./results.js";
 import { asksForCloseness } from "./sae/ranked-setups.js";
@@ -14,6 +15,17 @@ import { asksForCloseness } from "./sae/ranked-setups.js";
  */
 export type StudyKind = "choices" | "closeness" | "conjoint" | "experiment" | "inventory" | "survey";
 
+const hasPrimaryEffects = (study: Study) =>
+  effectsPlan(study).outcomes.some(({ primary }) => primary) &&
+  (study.definition.analysis.include?.includes("effects") ?? true);
+
+/** Whether the results section tells the conditions' effects. A conjoint opens the report, but does not hide them. */
+export function tellsEffects(results: Pick<Results, "dataset">): boolean {
+  const { study } = results.dataset;
+  const kind = studyKind(results);
+  return kind === "experiment" || (kind === "conjoint" && study.conditions.length > 1 && hasPrimaryEffects(study));
+}
+
 export function studyKind({ dataset }: Pick<Results, "dataset">): StudyKind {
   const { study } = dataset;
   const { sections, analysis } = study.definition;
@@ -22,6 +34,6 @@ export function studyKind({ dataset }: Pick<Results, "dataset">): StudyKind {
   if (asksForCloseness(dataset) && !analysis.primary && study.scores.length > 0 && runs("sae")) return "closeness";
   if (attributeDesigns(study).some(({ outcomes }) => outcomes.some(({ primary }) => primary)) && runs("amce"))
     return "conjoint";
-  if (effectsPlan(study).outcomes.some(({ primary }) => primary) && runs("effects")) return "experiment";
+  if (hasPrimaryEffects(study)) return "experiment";
   return study.scores.some(({ items }) => items.length > 1) ? "inventory" : "survey";
 }

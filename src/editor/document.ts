@@ -149,6 +149,13 @@ export class StudyDocument {
   }
 
   private writePairs(part: Part, old: Pair[]): Pair[] {
+    // A new key in the place of one that has gone is that one renamed, and keeps its comments.
+    const [keys, had] = [Object.keys(part), new Set(old.map(keyOf))];
+    for (const [index, pair] of keys.length === old.length ? old.entries() : []) {
+      const key = keys[index] ?? "";
+      if (isScalar(pair.key) && !isMerge(pair) && !had.has(key) && !Object.hasOwn(part, keyOf(pair)))
+        pair.key.value = key;
+    }
     const pairs = old.filter((pair) => {
       if (!isMerge(pair)) {
         const value = valueAt(part, [keyOf(pair)]);

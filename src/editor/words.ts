@@ -8,6 +8,7 @@ const LONGEST_TITLE = 60;
 export function firstWords(text: unknown, most = LONGEST_TITLE): string {
   const words = textOf(isPart(text) ? Object.values(text).find(Boolean) : text)
     .slice(0, most * 3)
+    .replace(/\*+|~~/g, "")
     .replace(/\s+/g, " ")
     .trim();
   return words.length > most ? `${words.slice(0, most).replace(/ \S*$/, "")}…` : words;
@@ -38,12 +39,12 @@ const LABELS: Record<string, string> = {
   eligibility: "Who may take part",
   ends: "Words at the two ends",
   exclude: "Leave these people out of the analyses",
-  exclusive: "Stands alone",
+  exclusive: "Exclusive",
   explain: "Ask for reasons",
   facets: "Tags",
   fastPages: "Flag people who rush through pages",
   fielding: "Recruiting",
-  fixed: "Keep in place when shuffled",
+  fixed: "Not shuffled",
   focusLoss: "Flag people who leave the window",
   full: "Came when the study was full",
   grid: "Show as a grid (matrix)",
@@ -67,7 +68,7 @@ const LABELS: Record<string, string> = {
   min: "Minimum",
   minAnswered: "Least share answered",
   minLength: "Fewest characters",
-  minSeconds: "Least reading time, in seconds",
+  minSeconds: "Seconds before they can go on",
   nonAnswers: "Non-answers",
   oneOf: "Answers",
   otherwise: "If there is no answer, say",
@@ -82,13 +83,13 @@ const LABELS: Record<string, string> = {
   showIf: "Show only if",
   shuffle: "Shuffle the order",
   simulation: "Effects for the simulated report",
-  specify: "With a box to type in",
+  specify: "Text box",
   speeding: "Flag people who finish too fast",
   "speeding.minSeconds": "Least time for the whole study, in seconds",
   straightLining: "Flag long runs of the same rating",
   strata: "Balance the conditions within",
   target: "Target number of participants",
-  textRequired: "The box must be filled in",
+  textRequired: "Text required",
   texts: "Say something else for an answer",
   unlike: "Never the same as",
   validIf: "Accept an answer only if",

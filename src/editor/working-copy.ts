@@ -1,6 +1,7 @@
 // A draft, parsed and checked. The last one is kept, since parsing takes longer than all the rest of saving an edit.
 import { z } from "zod";
 import { digest } from "../base/digest.js";
+import { UserError } from "../base/user-error.js";
 import { listSpentIds } from "../store/dashboard/drafts.js";
 import { listRevisions, readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
@@ -29,7 +30,7 @@ export interface WorkingCopy extends Parsed {
 /** Throws, with the line, if the text is no YAML that a study could be read from. */
 export function parsed(text: string, file: string): Parsed {
   parseYaml(Buffer.from(text), file, z.looseObject({}));
-  return { text, document: new StudyDocument(text) };
+  return { text, document: new StudyDocument(text.replace(/\r(?!\n)/g, "\n")) };
 }
 
 /** A step's description ends with its field's name in brackets, by which typing on in one field is one step. */
@@ -65,10 +66,8 @@ export class WorkingCopies {
     { confirmed = false, request = "" } = {},
   ): Promise<Outcome> {
     const history = await this.historyOf(draft.id);
-    const mapFile = mapFileOf(draft.file);
-    const mapText = draft.extras.map?.text ?? (await readText(mapFile));
+    const { map, problem } = await this.mapOf(draft);
     const { document, names } = this.open(draft);
-    const map = mapText === null ? undefined : this.lastMap?.text === mapText ? this.lastMap : parsed(mapText, mapFile);
     // Both are changed in place, so nobody else may take them for the stored draft from here on.
     [this.last, this.lastMap] = [undefined, undefined];
 
@@ -80,9 +79,9 @@ export class WorkingCopies {
     const outcome = submit(data, names, history, at, submission);
     if (outcome.losses.length > 0 && !confirmed) return outcome;
     const [text, newMap] = [document.toString(), map?.document.toString()];
-    const base = draft.extras.map?.base ?? digest(mapText ?? "");
+    const base = draft.extras.map?.base ?? digest(map?.text ?? "");
     const extras = {
-      map: newMap && newMap !== mapText ? { text: newMap, base } : draft.extras.map,
+      map: newMap && newMap !== map?.text ? { text: newMap, base } : draft.extras.map,
       setAside: data.setAside,
       request,
       at,
@@ -92,7 +91,7 @@ export class WorkingCopies {
       await this.drafts.save(draft, text, change, { typing: outcome.isTyping, extras, spent: outcome.spent });
     this.last = copyOf({ text, document }, draft.file, outcome.names);
     this.lastMap = map && newMap ? { text: newMap, document: map.document } : undefined;
-    return { ...outcome, losses: [] };
+    return { ...outcome, losses: [], remarks: [...outcome.remarks, ...(problem ? [problem] : [])] };
   }
 
   /** Takes back the last step, and says which that was and where. */
@@ -114,6 +113,18 @@ export class WorkingCopies {
     if (!step) return {};
     await this.drafts.save(draft, step.text, step.change ?? "", { extras: step.extras });
     return { remarks: [`Done again: ${changeInWords(step)}.`] };
+  }
+
+  /** A map that cannot be read imports nothing as it is, and must not stop the study from being edited. */
+  private async mapOf({ file, extras }: Draft): Promise<{ map?: Parsed; problem?: string }> {
+    try {
+      const text = extras.map?.text ?? (await readText(mapFileOf(file)));
+      if (text === null) return {};
+      return { map: this.lastMap?.text === text ? this.lastMap : parsed(text, mapFileOf(file)) };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return { problem: `New names do not reach the import map, which cannot be read. ${error.message}` };
+    }
   }
 
   private async historyOf(study: string): Promise<IdHistory> {

@@ -51,9 +51,9 @@ function addItem(item: Item, { structure, words }: Pieces) {
   }
   structure.set(`the non-answers of ${place}`, ids(item.nonAnswers ?? []));
   for (const { id, label } of item.nonAnswers ?? []) words.set(`non-answer ${id} of ${place}`, label);
-  structure.set(`the showIf of ${place}`, written(item.showIf));
-  structure.set(`the validIf of ${place}`, written(item.validIf));
-  words.set(`the invalidText of ${place}`, item.invalidText ?? "");
+  structure.set(`the rule for showing ${place}`, written(item.showIf));
+  structure.set(`the rule for accepting an answer to ${place}`, written(item.validIf));
+  words.set(`the message for an answer that is not accepted to ${place}`, item.invalidText ?? "");
   // Any other setting counts as structure, so that changing it never passes as a mere fix of wording.
   structure.set(
     `the limits and settings of ${place}`,
@@ -77,9 +77,9 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures, de
     const place = `page ${id}`;
     const files = image ? (image.files ?? [image.file]) : [];
     structure.set(`the items of ${place}`, groups.map((group) => ids(group.items)).join(" | ") || "none");
-    structure.set(`the showIf of ${place}`, written(showIf));
-    structure.set(`the screenOutIf of ${place}`, written(screenOutIf));
-    structure.set(`the maxSeconds of ${place}`, written(maxSeconds));
+    structure.set(`the rule for showing ${place}`, written(showIf));
+    structure.set(`the rule for screening out after ${place}`, written(screenOutIf));
+    structure.set(`the time limit of ${place}`, written(maxSeconds));
     structure.set(`the number of pictures of ${place}`, String(files.length));
     words.set(`the title of ${place}`, title ?? "").set(place, text ?? "");
     words.set(`the picture's description on ${place}`, image?.alt ?? "");
@@ -89,7 +89,7 @@ function piecesOf({ pages, items, draws, quotes }: Questionnaire, { pictures, de
       const at = groups.length > 1 ? `group ${index + 1} of ${place}` : place;
       const fixed = ids(group.items.filter((item) => item.fixed));
       structure.set(`the order of the items of ${at}`, group.shuffle ? `shuffled (fixed: ${fixed})` : "as written");
-      structure.set(`the showIf of the items of ${at}`, written(group.showIf));
+      structure.set(`the rule for showing the items of ${at}`, written(group.showIf));
       words.set(`the layout of ${at}`, group.grid ? "grid" : "list");
       words.set(`the lead-in of ${at}`, group.leadIn ?? "").set(`the instruction of ${at}`, group.instruction ?? "");
     }
@@ -142,8 +142,13 @@ export function differenceBetween(earlier: Study, later: Study): Difference {
     const { condition } = asked;
     const old = earlier.questionnaires.find((one) => one.condition === condition) ?? asked;
     const [before, after] = [piecesOf(old, earlier), piecesOf(asked, later)];
+    // A rule or a list of settings is held as JSON, which would tell a reader nothing.
     for (const first of changed(before.structure, after.structure))
-      return structural(`${first.place} changed from ${first.before} to ${first.after}`);
+      return structural(
+        /^[[{]/.test(`${first.before}`) || /^[[{]/.test(`${first.after}`)
+          ? `${first.place} changed`
+          : `${first.place} changed from ${first.before} to ${first.after}`,
+      );
     for (const change of changed(before.words, after.words)) changes.push({ ...change, condition });
   }
 

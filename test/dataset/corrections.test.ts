@@ -147,7 +147,7 @@ test.each([
   ["the type of item q", {}, withPage(TYPO, choice("x", "y"))],
   ["the options of item q", withPage(TYPO, choice("x", "y")), withPage(TYPO, choice("x", "y", "z"))],
   ["settings of item q", withPage(TYPO, { type: "slider" }), withPage(TYPO, { type: "slider", max: 10 })],
-  ["the screenOutIf of page p", {}, withPage(TYPO, {}, { screenOutIf: { item: "q", max: 1 } })],
+  ["the rule for screening out after page p", {}, withPage(TYPO, {}, { screenOutIf: { item: "q", max: 1 } })],
   ["the conditions changed", {}, { conditions: ["a", "b"].map((id) => ({ id, vars: { name: id } })) }],
   [
     "in condition a to page introduction in condition b",

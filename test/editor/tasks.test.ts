@@ -2,8 +2,9 @@
 import { cpSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { textGaps } from "../../src/editor/changes/variants.js";
+import { textGaps } from "../../src/editor/text-gaps.js";
 import { questionnaire } from "../../src/instrument/questionnaire.js";
+import { holds } from "../../src/instrument/rule.js";
 import { findStudyFile } from "../../src/study/load.js";
 import { repeatedOutcomesOf } from "../../src/study/outcomes.js";
 import { SMALL_STUDY } from "../support/study.js";
@@ -29,12 +30,14 @@ const inEach = (study, read) => Object.fromEntries(study.questionnaires.map((ask
 test("a picture that is uploaded for one of pma's agents is that agent's alone, and stays so under a new name", async () => {
   const editing = copyOfPma();
   const before = await studyOf(editing);
-  editing.go("design").set("X100 (drone): name in the data", "drone");
+  // Giving each agent its own file name changes nothing that people see, and so splits no data.
+  expect((await studyOf(editing.go("design").set("Level 2 of Condition", "Nao"))).version).toBe(before.version);
+  editing.set("X100 (drone): name in the data", "drone");
   const pictures = (study) =>
     study.questionnaires.map(({ pages }) => [...pages.values()].map(({ image }) => image?.file));
   expect(pictures(await studyOf(editing))).toEqual(pictures(before));
 
-  editing.go("introduction").set("Nao (robot): Picture", editing.picture("mine.png"));
+  editing.go("introduction").set("Nao: Picture", editing.picture("mine.png"));
   expect(inEach(await studyOf(editing), ({ introduction }) => introduction.image.file)).toEqual({
     ...{ drone: "pictures/x100.png", nao: "mine.png" },
     ...{ a100: "pictures/a100.png", andy: "pictures/andy.png" },
@@ -230,7 +233,7 @@ test("checks, scores, outcomes, scales and reversal are set by ticking and choos
 test("a type that is changed and changed back has its options and their settings again", async () => {
   const editing = linkedStudy()
     .go("uses")
-    .set(/^With a box to type in of O8/, true)
+    .set(/^Text box of O8/, true)
     .set("Maximum", "2");
   const before = structuredClone(editing.study.sections[0].pages[0].groups[0].items[3]);
   for (const type of ["Ranking", "Text entry", "Constant sum"]) editing.set("Answered by uses", type);
@@ -320,7 +323,9 @@ test("a row that is added late is asked for its words, and gets the score that e
     ["belief_2", "Belief, 2", ["q1_2", "q2_2"]],
     ["belief_wren", "Belief, wren", ["q1_wren", "q2_wren"]],
   ]);
-  expect(textGaps(editing.names)).toEqual([expect.stringContaining("has no text for: 2, Peer.")]);
+  expect(textGaps(editing.names, study)).toEqual([expect.stringContaining("has no text for: 2, Peer.")]);
+  editing.set("Add a rule… Show this page only if", "Source").set("Expert Show this page only if", true);
+  expect(textGaps(editing.names, await studyOf(editing))).toEqual([]);
 });
 
 test("right answers that differ by row outlast a change of type and back", async () => {
@@ -428,10 +433,19 @@ test("a conjoint is built as a table, and its forbidden combinations follow a re
   expect(draws[0].tie.never).toEqual([{ age: ["65"], job: ["pupil"] }]);
 });
 
-test("a rule's pattern, and every button's words, are as they should be", () => {
+test("a pattern that is typed must fit the whole answer, and common ones are offered", async () => {
   const editing = linkedStudy().go("why").set("Add a rule… Accept an answer only if", /^why/);
-  editing.set("Test Accept an answer only if", "matches the pattern").set(/^Regular expression/, "^\\d{2,5}$");
-  expect(editing.study.sections[0].pages[1].groups[0].items[0].validIf).toEqual({ item: "why", matches: "^\\d{2,5}$" });
+  const accepted = async (...answers) => {
+    const { validIf } = (await studyOf(editing)).items.find(({ id }) => id === "why");
+    return answers.filter((answer) => holds(validIf, { draws: new Map(), answers: new Map([["why", answer]]) }));
+  };
+  editing.set("Test Accept an answer only if", "has the form of").set(/^Regular expression/, "[0-9]{5}|none");
+  expect(await accepted("12345", "123456", "none", "nonesuch")).toEqual(["12345", "none"]);
+  editing.set(/^Form/, "A UK postcode");
+  expect(await accepted("SW1A 1AA", "m1 1ae", "12345")).toEqual(["SW1A 1AA", "m1 1ae"]);
+});
+
+test("a button names one entry of its list rightly", () => {
   const morallens = new Editing(readFileSync(findStudyFile("morallens"), "utf8")).go("sections.0");
   expect(
     morallens

@@ -3,13 +3,17 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Dataset } from "../../src/analysis/dataset.js";
 import { tabulate } from "../../src/analysis/tabulate.js";
+import { readDataset } from "../../src/dataset/read-dataset.js";
+import { simulateParticipants } from "../../src/humans/simulation/participants.js";
 import { figuresOf } from "../../src/report/figures/figures.js";
 import { writeHtml } from "../../src/report/formats/html.js";
 import { documentsOf } from "../../src/report/outline.js";
 import { readmeOf } from "../../src/report/readme.js";
 import { methodsText } from "../../src/report/text/methods.js";
 import { mean } from "../../src/stats/index.js";
-import { smallStudy } from "../support/study.js";
+import { CONJOINT } from "../support/conjoint-study.js";
+import { scratchStore } from "../support/store.js";
+import { SMALL_STUDY, smallStudy } from "../support/study.js";
 import { analysed, twoModels, written } from "./exports.js";
 
 async function outlined(data: Dataset, ...more: any[]) {
@@ -115,4 +119,16 @@ test("imported twins are called twins in the report", async () => {
   const imported = { kind: "twins" as const, role: "twins", imported: true, asking: "unknown", respondents };
   const { report } = await outlined({ ...data, setups: [{ ...data.setups[0]!, ...imported }] });
   expect(paragraphs(report).join(" ")).toMatch(/the twins played by near/i);
+});
+
+test("a conjoint does not hide the effect of a treatment that comes with it", async () => {
+  const [main] = SMALL_STUDY.sections;
+  const simulation = { effects: [{ outcome: "trust", when: { condition: "b" }, shift: 3 }] };
+  const study = await smallStudy({ sections: [main, { id: "jobs", conjoint: CONJOINT }], simulation });
+  const store = await scratchStore();
+  await simulateParticipants(store, study, { finishers: 24, means: {} });
+  const { report } = await outlined(await store.snapshot((db) => readDataset(db, study, "simulated")));
+  const headings = ofKind(report, "heading").map(({ text }) => text);
+  expect(headings).toEqual(expect.arrayContaining(["Effects", "Effects of the attributes"]));
+  expect(paragraphs(report).join(" ")).toContain("It was higher for b than for a");
 });

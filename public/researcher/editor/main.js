@@ -84,7 +84,8 @@ function press(name) {
 let isLeaving = false;
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("#editor-page button[name]");
-  if (button) return press(button.name);
+  // The second click of a double click would meet the Delete of whatever has moved up.
+  if (button) return (event.detail < 2 || button.matches(".icon, [name$=do]")) && press(button.name);
   const link = event.target.closest("a[href]");
   if (link?.id === "to-mend") {
     event.preventDefault();

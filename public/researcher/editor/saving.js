@@ -96,6 +96,8 @@ function inTurn(work) {
 }
 
 export function markChanged(name) {
+  // Any change of the page is slow to draw if it has hundreds of questions, so further keys make none.
+  if (unsent.has(name)) return;
   unsent.add(name);
   showStatus();
 }
@@ -117,10 +119,10 @@ export async function saveFields(isReady = () => true) {
 
 /** Sends a button or an upload. The screen takes no input meanwhile, since its fields may change places. */
 export function sendAction(entries, isUsedUp) {
+  const [{ name }, { at }] = [document.activeElement, screen().dataset];
+  screen().inert = !isOutdated;
   return inTurn(async () => {
     await sendFields(() => true);
-    const { name } = document.activeElement;
-    const at = screen().dataset.at;
     screen().inert = !isOutdated;
     await send(entries(), isUsedUp);
     if (name && document.activeElement === document.body && at === screen().dataset.at) named(name)?.focus();

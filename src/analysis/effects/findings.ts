@@ -10,7 +10,7 @@ import { doubtsAbout } from "../prose/doubts.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import { setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
-import { studyKind } from "../study-kind.js";
+import { tellsEffects } from "../study-kind.js";
 import type { Comparison } from "./comparisons.js";
 import {
   byOutcome,
@@ -26,14 +26,12 @@ import { peopleParagraphs } from "./people-sentences.js";
 
 const MOST = { models: 3, effects: 6, outcomes: 4 };
 
-const isExperiment = (results: Results) => studyKind(results) === "experiment";
-
 const hasModels = (results: Results) => primaryComparisons(results).some(({ models }) => models.length > 0);
 
 export const peopleFinding: Finding = {
   topic: "Effects",
   table: "effects",
-  part: (results) => (isExperiment(results) ? "people" : null),
+  part: (results) => (tellsEffects(results) ? "people" : null),
   say: peopleParagraphs,
   show: (results) => (hasModels(results) ? [] : effectsDisplay(results)),
 };
@@ -81,7 +79,7 @@ function alone(name: string, judged: { effect: Comparison; row: ComparedRow }[])
 export const modelsFinding: Finding = {
   topic: "Effects in the models",
   table: "effects",
-  part: (results) => (isExperiment(results) ? "models" : null),
+  part: (results) => (tellsEffects(results) ? "models" : null),
   say(results) {
     const nameOf = setupNamer(results.dataset.setups);
     const outcomes = byOutcome(results);

@@ -5,7 +5,7 @@ import { outcomeName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
 import { setupKey, setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
-import { studyKind } from "../study-kind.js";
+import { tellsEffects } from "../study-kind.js";
 import { isRating } from "../units.js";
 import type { PlannedOutcome } from "./plan.js";
 import { effectsPlan } from "./plan.js";
@@ -73,7 +73,7 @@ export function effectsMethods(results: Results): string | false {
     (row) => row.se && setups.some((setup) => setup.kind === "repeats" && setupKey(setup) === setupKey(row)),
   );
   const hasFTests =
-    studyKind(results) === "experiment" &&
+    tellsEffects(results) &&
     outcomes.some(({ design }) => design.cells.length > 2) &&
     effectRows(results, "factorial_anova").some(({ f }) => f !== null);
   return (

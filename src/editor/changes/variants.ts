@@ -5,7 +5,7 @@ import { type Condition, type Factor, keyFor, type Layout, type Located, tagOf }
 import type { Names } from "../references/names.js";
 import { rulesAndWordings } from "../shape.js";
 import { isPart, type Part, Place, partsOf, put, textOf, valueAt } from "../tree.js";
-import { firstWords, placeInWords } from "../words.js";
+import { firstWords } from "../words.js";
 import { addColumn, dropColumnIfUnused, rowTitle } from "./rows.js";
 
 /** What something differs by: one factor, every condition, or nothing. */
@@ -175,22 +175,4 @@ export function setSlot(cell: Place, variation: Variation, slot: Slot, value: un
   const key = keyIn(cell.part, slot);
   const isOwn = key !== undefined && key !== "default" && variation !== "conditions";
   put(cell.part, isOwn ? key : slot.key, value);
-}
-
-/** A sentence for each page whose text is empty for some levels or rows, though others have one. */
-export function textGaps(names: Names): string[] {
-  const { layout } = names;
-  return [layout.root.at("introduction"), ...layout.pages.map(({ place }) => place)].flatMap((page) => {
-    const variants = cellsOf(layout, page.at("text")).flatMap(({ place: { value }, label }) => {
-      const slots = slotsOf(names, variationOf(names, [value]));
-      return slots.length > 0
-        ? slots.map((slot) => ({ text: valueIn(value, slot), whom: [label, slot.label] }))
-        : { text: value, whom: [label] };
-    });
-    const empty = variants
-      .filter(({ text }) => textOf(text).trim() === "")
-      .map(({ whom }) => whom.filter(Boolean).join(", "));
-    if (empty.length === 0 || empty.length === variants.length) return [];
-    return `${placeInWords(layout.study, page.path)} has no text for: ${empty.slice(0, 8).join("; ")}. Check that this is meant.`;
-  });
 }

@@ -34,8 +34,10 @@ const VARIED: Kind[] = ["factor", "drawn", "draw"];
 const isNeeded = true;
 
 const isDemographic = ({ question }: Named) => question?.sections.length === 0;
+/** A conjoint is analysed over all its tasks. */
+const isOfOneTask = ({ kind, question }: Named) => kind !== "series" && question?.page === null;
 const isAsked = (named: Named) =>
-  !isDemographic(named) && !named.question?.part.check && named.question?.type !== "text";
+  !isDemographic(named) && !isOfOneTask(named) && !named.question?.part.check && named.question?.type !== "text";
 const numbers = { offers: (named: Named) => isAsked(named) && (named.kind === "score" || named.isNumeric === true) };
 const groups = { offers: (named: Named) => isDemographic(named) && named.question?.type !== "text" };
 const conditions = { of: "conditions" };

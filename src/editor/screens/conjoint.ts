@@ -28,7 +28,7 @@ function attributeTable(names: Names, list: Place): Widget {
     return [
       box("stack", [
         labelField(attribute, `Attribute ${Number(attribute.key) + 1}`, { isLabelHidden: true }),
-        box("tools", [orderButtons(attribute, about), deleteButton(attribute, about)]),
+        row(orderButtons(attribute, about), { ...deleteButton(attribute, about), label: "Delete attribute" }),
       ]),
       box(
         "stack",
@@ -205,7 +205,6 @@ export function conjointScreen(names: Names, section: Located): Screen {
           wordingField(names, conjoint.at("title"), {
             kind: "line",
             label: "Heading",
-            example: "Task {task} of {tasks}",
           }),
           wordingField(names, conjoint.at("text"), { label: "Text above the profiles" }),
           attributeTable(names, conjoint.at("attributes")),

@@ -1,4 +1,5 @@
 // Placeholders that are drawn at random or quote an earlier answer, and the values of a conjoint's attributes.
+import { sumOf } from "../../base/sum-of.js";
 import { UserError } from "../../base/user-error.js";
 import { ID_PATTERN } from "../../instrument/schema/fields.js";
 import { followLabel } from "../changes/naming.js";
@@ -64,6 +65,8 @@ export function valueFields(names: Names, draw: Place): Widget {
 export function valueSettings(names: Names, draw: Place): Widget[] {
   const list = draw.at("values");
   const about = `of ${textOf(draw.part.label ?? draw.part.id)}`;
+  const weightOf = ({ part }: Place) => Number(part.weight ?? 1) || 0;
+  const total = sumOf(list.entries, weightOf);
   const rows = list.entries.map((value) => {
     const own = { about: `of ${valueTitle(value)} ${about}`, isLabelHidden: true };
     const weigh = (typed: string, edit: Edit) => {
@@ -72,11 +75,18 @@ export function valueSettings(names: Names, draw: Place): Widget[] {
     };
     return [
       note(valueTitle(value), "plain"),
-      numberField(value.at("weight"), { ...own, example: "1", set: weigh }),
+      numberField(value.at("weight"), {
+        ...own,
+        example: "1",
+        hint: `${Number(((100 * weightOf(value)) / total).toFixed(1))}%`,
+        set: weigh,
+      }),
       isPart(value.value) ? idField(value, own) : note(value.text, "plain"),
     ];
   });
-  const head = ["Value", "How often it is drawn", "Name in the data"].map((text) => note(text, "plain"));
+  const head = ["Value", "Weight, and its share before any combination is ruled out", "Name in the data"].map((text) =>
+    note(text, "plain"),
+  );
   const words = wordsTable(names, list, "value", about, valueTitle);
   const expandAll = (edit: Edit) => list.entries.map((value) => expand(edit, value));
   return [{ kind: "table", label: `Weights ${about}`, head, rows }, beforeButtons(words, expandAll)];

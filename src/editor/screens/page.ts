@@ -36,6 +36,8 @@ export function pageScreen(names: Names, page: Located, open: Question | undefin
     [
       ruleFields(names, place.at("showIf"), "Show this page only if"),
       ruleFields(names, place.at("screenOutIf")),
+      part.screenOutIf !== undefined &&
+        note("They are told that the study is not for them, and get the last page. Other settings has those words."),
       row(settings(names, place, ["minSeconds", "maxSeconds"])),
     ],
     { name: `${place.name}|flow`, title: "Who gets this page, screening out, and timing", isOpen: isSet },
@@ -105,7 +107,7 @@ export function introductionScreen(names: Names): Screen {
 }
 
 const USUAL_QUESTIONS = {
-  age: { type: "number", text: "How old are you, in years?", integer: true, min: 1, max: 120 },
+  age: { type: "number", text: "How old are you, in years?", integer: true, min: 10, max: 110 },
   gender: {
     ...{ type: "choice", text: "What is your gender?" },
     options: [

@@ -99,10 +99,11 @@ export function stepList(names: Names, block: Part | null): Widget[] {
     action("Make a block", "Counterbalance their order", (parts, edit) => counterbalance(edit, parts)),
     action("Make a block", "Show each person only some of them", blocked({ shuffle: true, sample: { size: 1 } })),
     action("Make a block", "Repeat them for several stories or stimuli", (parts, edit) => repeat(edit, parts)),
-    action("Make a block", "Keep them together, or give them one rule or an order by level", blocked({})),
+    action("Make a block", "Keep them together", blocked({})),
+    action("Branch", "Show them only if… (you then choose the rule)", blocked({})),
     ...layout.factors.flatMap(({ id, label, levels }) =>
       levels.map((level) =>
-        action("Show only to", `${label}: ${level.label}`, (parts, edit) =>
+        action("Branch", `Show them only where ${label} is ${level.label}`, (parts, edit) =>
           enclose(edit, parts, { showIf: { factor: id, oneOf: [level.id] } }),
         ),
       ),
@@ -124,7 +125,7 @@ export function pagesScreen(names: Names): Screen {
     const choice = { id: edit.freshId("choice", "choice"), text: "Which would you choose?" };
     const section = {
       id: edit.freshId("conjoint", "conjoint"),
-      conjoint: { tasks: 5, profiles: 2, attributes: [], choice },
+      conjoint: { tasks: 5, profiles: 2, title: "Task {task} of {tasks}", attributes: [], choice },
     };
     insertStep(edit, section);
     edit.show = section;
@@ -136,7 +137,7 @@ export function pagesScreen(names: Names): Screen {
   return {
     title: "Order of the pages",
     needsSpellingOut: true,
-    lead: "Drag the pages into order. Tick some to shuffle, counterbalance or repeat them, or to show them in one condition only.",
+    lead: "Drag the pages into order. Tick some to shuffle, counterbalance or repeat them, or to make them a branch.",
     widgets: [
       box(
         "stack",

@@ -1,6 +1,7 @@
 // One question in its page's list: a short card, or all its settings while it is open.
 import { entryOf } from "../../base/record.js";
 import { ITEM_TYPES, type ItemTypeName } from "../../instrument/items/index.js";
+import { MAX_ONE_LINE } from "../../instrument/items/text.js";
 import { followLabel } from "../changes/naming.js";
 import {
   copyOf,
@@ -34,6 +35,12 @@ const TYPE_NAMES: Partial<Record<ItemTypeName, string>> = {
   slider: "Slider",
   number: "Number",
   text: "Text entry",
+};
+/** In place of the schema's hints, which speak of the study file. */
+const HINTS: Record<string, string | undefined> = {
+  minLength: undefined,
+  maxLength: `Up to ${MAX_ONE_LINE} gives a box of one line.`,
+  labels: "Instead of words at the ends: words that are spread evenly along it. An empty line leaves a gap.",
 };
 const OPTION_FLAGS = ["specify", "textRequired", "exclusive", "fixed"];
 
@@ -104,7 +111,7 @@ function optionFields(names: Names, list: Place, title: string, about: string): 
       varies,
     ];
   });
-  const head = ["Option", ...flags.map((key) => settingLabel([key])), "Name in the data", "Its words"].map((text) =>
+  const head = ["Option", ...flags.map((key) => settingLabel([key])), "Name in the data", "Differs by"].map((text) =>
     note(text, "plain"),
   );
   const table: Widget = { kind: "table", label: `Settings of the options ${about}`, head, rows };
@@ -132,7 +139,14 @@ export function questionSettings(names: Names, question: Question): Widget[] {
     title: "“Don't know” and other non-answers",
     isOpen: part.nonAnswers !== undefined,
   });
-  const validIf = ruleFields(names, place.at("validIf"), undefined, ownColumns(names, question));
+  const validation = box(
+    "fold",
+    [
+      ruleFields(names, place.at("validIf"), undefined, ownColumns(names, question)),
+      setting(names, place.at("invalidText"), { hint: undefined }),
+    ],
+    { name: `${place.name}|validation`, title: "Validation", isOpen: part.validIf !== undefined },
+  );
   const unused = page
     ? []
     : ["showIf", "fixed", ...(isRating ? ["check"] : [])].filter((key) => part[key] === undefined);
@@ -148,13 +162,14 @@ export function questionSettings(names: Names, question: Question): Widget[] {
     "explain",
     "nonAnswers",
     "validIf",
+    "invalidText",
     "unsettled",
   ];
   return [
     hasOptions && optionFields(names, place.at("options"), "Options", about),
     row(
       ...ofType.map((key) =>
-        setting(names, place.at(key), key === "ends" ? ownEnds : key === "minLength" ? { hint: undefined } : {}),
+        setting(names, place.at(key), key === "ends" ? ownEnds : Object.hasOwn(HINTS, key) ? { hint: HINTS[key] } : {}),
       ),
       canShuffle && flagField(place.at("shuffle"), false, { label: "Shuffle the options" }),
     ),
@@ -162,12 +177,14 @@ export function questionSettings(names: Names, question: Question): Widget[] {
     !isRating && checkFields(names, question),
     page && ruleFields(names, place.at("showIf")),
     nonAnswers,
-    moreSettings(
-      names,
-      place,
-      [...shown, ...ofType, ...unused, ...(isRating ? [] : ["check"]), ...(page ? ["showIf"] : [])],
-      [validIf],
-    ),
+    validation,
+    moreSettings(names, place, [
+      ...shown,
+      ...ofType,
+      ...unused,
+      ...(isRating ? [] : ["check"]),
+      ...(page ? ["showIf"] : []),
+    ]),
   ].flatMap((widget) => widget || []);
 }
 

@@ -5,9 +5,20 @@ import { labelledEntries } from "../changes/questions.js";
 import type { Edit } from "../edit.js";
 import { isPart, type Place } from "../tree.js";
 import { entryWord, firstWords } from "../words.js";
-import { type Box, box, button, type Children, type Field, input, linesIn, row, type Widget } from "./widget.js";
+import {
+  type Box,
+  type Button,
+  box,
+  button,
+  type Children,
+  type Field,
+  input,
+  linesIn,
+  row,
+  type Widget,
+} from "./widget.js";
 
-export function deleteButton(entry: Place, about: string, isDisabled = false): Widget {
+export function deleteButton(entry: Place, about: string, isDisabled = false): Button {
   return button(`${entry.name}|delete`, "Delete", () => entry.set(undefined), { about, style: "link", isDisabled });
 }
 

@@ -3,10 +3,11 @@
 import { memoized } from "../../base/memoized.js";
 import type { Question } from "../layout.js";
 import type { Named, Names } from "../references/names.js";
-import { isPart, type Key, listOf, type Part, type Place, refill, startsWith, textOf } from "../tree.js";
+import { isPart, type Key, type Part, type Place, refill, startsWith, textOf } from "../tree.js";
 import { settingLabel } from "../words.js";
 import { categoriesOfQuestion } from "./answers.js";
 import { numberField, textField, tickList } from "./fields.js";
+import { patternFields } from "./pattern.js";
 import { box, button, type Option, pick, row, type Widget } from "./widget.js";
 
 const JOINS = {
@@ -24,9 +25,10 @@ const TESTS = {
   "not answered": "is not answered",
   contains: "contains",
   "not contains": "does not contain",
-  matches: "matches the pattern",
-  "not matches": "does not match the pattern",
+  matches: "has the form of",
+  "not matches": "does not have the form of",
 };
+const BLANKS: Record<string, string> = { range: "Type at least one of the two numbers.", oneOf: "Tick at least one." };
 const SUBJECTS = ["item", "factor", "draw"] as const;
 const GROUPS = { item: "An answer", column: "An answer", factor: "A factor", draw: "A random value" };
 
@@ -142,7 +144,7 @@ export function testFields(
     ([key]) => key === test || (ways.includes(key.replace("not ", "")) && allows(key)),
   );
   const choose = (chosen: string) => {
-    const blank = { contains: "", matches: "", min: way === "range" || named?.isNumeric ? undefined : 0 };
+    const blank = { matches: "", min: way === "range" || named?.isNumeric ? undefined : 0 };
     place.set(newTest(subject, chosen, { ...blank, ...rule }));
   };
   const answers = named ? categoriesOfQuestion(names, named) : [];
@@ -152,13 +154,10 @@ export function testFields(
       numberField(inner.at("min"), { label: "At least", about }),
       numberField(inner.at("max"), { label: "At most", about }),
     ],
-    contains: () => [textField(inner.at("contains"), { label: "Words", about, isRequired: true })],
-    matches: () => [textField(inner.at("matches"), { label: "Regular expression", about, isRequired: true })],
+    contains: () => [textField(inner.at("contains"), { label: "Words", about })],
+    matches: () => patternFields(inner.at("matches"), about),
   };
-  const isBlank =
-    way === "oneOf"
-      ? listOf(rule.oneOf).length === 0
-      : way === "range" && rule.min === undefined && rule.max === undefined;
+  const isBlank = way === "range" ? rule.min === undefined && rule.max === undefined : `${rule[way] ?? ""}` === "";
   const hidden = { about, isLabelHidden: true };
   return box(
     "card",
@@ -186,7 +185,7 @@ export function testFields(
     ],
     {
       path: place.path,
-      missing: isBlank ? (way === "range" ? "Type at least one of the two numbers." : "Tick at least one.") : undefined,
+      missing: isBlank ? (BLANKS[way] ?? "Fill this in.") : undefined,
     },
   );
 }

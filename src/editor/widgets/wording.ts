@@ -65,8 +65,8 @@ function cellPick(names: Names, cell: Place, about: string) {
 export function varyControls(names: Names, place: Place, about: string): Widget[] {
   const { layout } = names;
   const isByRow = columnOf(layout, place) !== undefined;
-  const column =
-    { file: "picture", text: place.path.at(-3) === "pages" ? "text" : "words" }[place.key] ?? `${place.key}`;
+  const isOfPage = place.path.at(-3) === "pages";
+  const column = place.key === "file" ? "picture" : place.key === "text" && !isOfPage ? "words" : `${place.key}`;
   const byRow = (isOn: boolean, edit: Edit) => varyByRow(edit, place, isOn, column);
   const cells = cellsOf(layout, place).map((cell) => cell.place);
   const forAll = isByRow && variationPick(names, place.name, about, undefined, (to, edit) => vary(edit, cells, to));

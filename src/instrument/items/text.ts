@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { itemType } from "./item-type.js";
 
+/** An answer that may be longer than this gets a box of several lines. */
+export const MAX_ONE_LINE = 200;
+
 export const textItem = itemType({
   fields: {
     minLength: z.int().min(1).optional().describe("The fewest characters that make an answer."),

@@ -5,6 +5,7 @@ import { type Item, nonAnswerId } from "../../instrument/item.js";
 import { withUnit } from "../../instrument/items/allocation.js";
 import type { ItemOption } from "../../instrument/items/item-type.js";
 import { MAX_SPECIFIED_LENGTH, specifiedId } from "../../instrument/items/options.js";
+import { MAX_ONE_LINE } from "../../instrument/items/text.js";
 import { proseOf } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { renderView } from "../views.js";
@@ -41,7 +42,6 @@ interface Typed {
 }
 
 const MAX_NUMBER_LENGTH = 30;
-const MAX_ONE_LINE = 200;
 
 export type Controls = ReturnType<typeof controlsFor>;
 

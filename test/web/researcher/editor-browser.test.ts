@@ -158,6 +158,11 @@ describe.skipIf(!CHROMIUM)("the editor in a browser", () => {
     await named("button", "Delete trust_2").click();
     await named("button", "Go ahead").click().then(saved);
     expect((await draft()).scores[0].items).toEqual(["trust_1", "trust_3"]);
+
+    await field("New questions, one a line").fill("One\nTwo\nThree");
+    await named("button", "Add questions").click().then(saved);
+    await named("button", "Delete q1").dblclick({ delay: 150 }).then(saved);
+    expect(idsOn((await draft()).sections[0].pages[0])).toEqual(["trust_1", "q2", "q3"]);
   });
 
   test("every screen fits both widths, and axe finds nothing", { tags: ["slow"], timeout: 400_000 }, async () => {

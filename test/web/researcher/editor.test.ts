@@ -44,7 +44,7 @@ test("an error stands at its field, is kept as typed, and holds back publishing"
     "must be a number",
   );
 
-  expect((await publish()).text(".notice")).toContain("(Least reading time, in seconds). This must be a number");
+  expect((await publish()).text(".notice")).toContain("(Seconds before they can go on). This must be a number");
   expect(live()).toBe(study);
 });
 
@@ -238,4 +238,20 @@ test("a conversion's list leads to its questions, and a renamed question is stil
   await send();
   await send({ confirmed: researcher.valueOf("confirmed"), shown: researcher.valueOf("shown") });
   expect((await rows("answers")).map(({ item, value }) => [item, value])).toEqual([["has_pet", "yes_i_do"]]);
+});
+
+test("a map that cannot be read stops no edit, and one that was changed meanwhile is not overwritten", async () => {
+  const { edit, publish, study, draft } = await startEditor();
+  const mapFile = join(dirname(fileOf(study)), "map.yaml");
+  writeFileSync(mapFile, "columns: [");
+  expect((await edit("basics", { title: "Mine" })).text("#remarks")).toMatch(/import map.*map.yaml:1/);
+  writeFileSync(mapFile, "columns:\r\n  trust_1: Q1 # Checked\r\n");
+  await edit(`${ITEMS}.0`, { [`${ITEMS}.0.id`]: "first" });
+
+  writeFileSync(mapFile, "columns: { trust_1: Q7 }\n");
+  expect((await publish()).text()).toContain("changed elsewhere");
+  expect([readFileSync(mapFile, "utf8"), (await draft()).title]).toEqual(["columns: { trust_1: Q7 }\n", "Mine"]);
+  writeFileSync(mapFile, "columns:\r\n  trust_1: Q1 # Checked\r\n");
+  await publish();
+  expect(readFileSync(mapFile, "utf8")).toBe("columns:\n  first: Q1 # Checked\n");
 });

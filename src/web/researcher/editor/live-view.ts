@@ -64,7 +64,7 @@ export function liveView(study: Study, names: Names, shown: Shown, look: Look, h
   const remarks = [
     !isOpening && !isGiven(condition) && "Nobody in this condition gets this.",
     branches && "Shown with every follow-up. Preview follows the answers that you give.",
-    hasErrors && "Whatever has an error may be missing here.",
+    hasErrors && "The draft has errors, so parts of this page may be missing.",
   ];
   return {
     condition,

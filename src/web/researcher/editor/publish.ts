@@ -1,10 +1,10 @@
 import express, { type Router } from "express";
 import { digest } from "../../../base/digest.js";
-import { textGaps } from "../../../editor/changes/variants.js";
 import { consequencesOf } from "../../../editor/consequences.js";
 import { correctionChoices, withChosenCorrections } from "../../../editor/corrections.js";
 import { studiesMadeHere } from "../../../editor/deletion.js";
 import type { Drafts } from "../../../editor/drafts.js";
+import { textGaps } from "../../../editor/text-gaps.js";
 import { requireExitUrls } from "../../../humans/panels.js";
 import { readRecruitmentState } from "../../../store/participants/places.js";
 import type { WebContext } from "../../context.js";
@@ -37,7 +37,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts): Router {
       isMadeHere: (await studiesMadeHere(context)).has(draft.id),
       errors: checked.study ? [] : errorsOf(draft, checked).errors,
       corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
-      gaps: textGaps(namesOf(draft)),
+      gaps: checked.study && textGaps(namesOf(draft), checked.study),
       conflict: await drafts.conflicts(draft),
       consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
     });
