@@ -11,7 +11,7 @@ export type Shape = { hint?: string; optional: boolean; usual?: unknown } & (
   | { kind: "text" | "wording" | "number" | "flag" | "rule" | "other" }
   | { kind: "select"; options: string[] }
   | { kind: "list"; entry: z.ZodType; least: number; isFixed?: true }
-  | { kind: "record"; entry: z.ZodType }
+  | { kind: "record"; entry: z.ZodType; key: z.ZodType }
   | { kind: "object"; settings: Record<string, z.ZodType>; types?: string[] }
 );
 
@@ -67,7 +67,7 @@ function plainShape(schema: z.ZodType) {
   if (schema instanceof z.ZodObject) return { kind: "object", settings: schema.shape };
   if (schema instanceof z.ZodRecord) {
     const entry = schema.valueType as z.ZodType;
-    if (!(schema.keyType instanceof z.ZodEnum)) return { kind: "record", entry };
+    if (!(schema.keyType instanceof z.ZodEnum)) return { kind: "record", entry, key: schema.keyType };
     return {
       kind: "object",
       settings: Object.fromEntries(schema.keyType.options.map((key) => [key, entry.optional()])),

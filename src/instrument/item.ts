@@ -10,7 +10,7 @@ import { ID_PATTERN, ID_RULE, source, variables, type Wording, wording, words } 
 import { rule, showIfField } from "./schema/rule.js";
 import { allowedValue, type ItemCommon, type Provenance, type Variable } from "./variable.js";
 
-const SOURCES: Provenance[] = ["published", "adapted", "original"];
+export const SOURCES: Provenance[] = ["published", "adapted", "original"];
 
 const questionFields = {
   id: words,

@@ -139,6 +139,11 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
       message: `is not a known setting here${advice(key)}`,
     }));
   }
+  // An entry with an id fits its form but for something inside it, and that is the place to name.
+  const fitting =
+    issue.code === "invalid_union" ? issue.errors.filter((own) => own.every(({ path }) => path.length > 0)) : [];
+  if (fitting.length === 1 && Object.hasOwn(Object(issue.input), "id"))
+    return fitting.flat().flatMap((inner) => problemsOf({ ...inner, path: [...issue.path, ...inner.path] }));
   const message = issue.code === "invalid_key" ? (issue.issues[0]?.message ?? issue.message) : issue.message;
   return [{ path: issue.path, message }];
 }

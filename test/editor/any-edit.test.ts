@@ -50,7 +50,7 @@ function attempt(use) {
   }
 }
 
-/** Whether the error is shown on the screen to which its link leads, and goes away by using what is there. */
+/** Whether the error is shown on the screen to which its link leads, and goes away by using a field or button where it stands. */
 async function canBeMended(editing: Editing, error) {
   const at = addressOf(editing.names.layout, error.path);
   const holder = editing
@@ -65,7 +65,7 @@ async function canBeMended(editing: Editing, error) {
     .filter(isUsable);
   const choose = (field, values) =>
     field.kind === "area" ? "one\ntwo" : field.kind === "line" ? "name" : values.at(-1);
-  for (const widget of [...near, ...all.filter(isUsable)])
+  for (const widget of near)
     for (const use of usesOf(editing, widget, all, choose)) {
       if (!attempt(use)) continue;
       const { errors } = await editing.review();

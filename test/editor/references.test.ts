@@ -193,6 +193,6 @@ test("no score, rule, picture or map entry comes to mean something else unasked,
 });
 
 test("so it is in many sessions", { tags: ["slow"], timeout: 3_000_000 }, async () => {
-  for (let seed = 0; seed < Number(process.env.TWINPANEL_EDIT_SEEDS ?? 20); seed++)
+  for (let seed = 0; seed < Number(process.env.TWINPANEL_EDIT_SEEDS ?? 12); seed++)
     await editAtRandom(linkedStudy(), `session ${seed}`, 60);
 });

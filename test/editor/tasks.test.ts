@@ -375,6 +375,8 @@ test("a score and a rule follow their question into a repeated block, and the sc
     "trust_3",
   ]);
   expect(study.items.find(({ id }) => id === "trust_2_3").showIf).toMatchObject({ item: "trust_1_3" });
+  const plain = await studyOf(editing.press("Remove the block, and keep its pages"));
+  expect(plain.scores[0].items.map(({ id }) => id)).toEqual(["trust_1", "trust_2", "trust_3"]);
 });
 
 test("two pairs of pages are counterbalanced by level, and stay so as a page is added", async () => {

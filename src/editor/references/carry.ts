@@ -138,7 +138,7 @@ function rewrite(holder: Holder, mentions: Mention[], namesFor: (mention: Mentio
   }
   if (renamed.size === 0) return orphans;
   if (Array.isArray(holder)) {
-    holder.splice(0, holder.length, ...holder.flatMap((entry) => renamed.get(textOf(entry)) ?? [entry]));
+    holder.splice(0, holder.length, ...new Set(holder.flatMap((entry) => renamed.get(textOf(entry)) ?? [entry])));
     return orphans;
   }
   // Where two keys become one, as when a factor is deleted, the first wins and the other is an orphan.

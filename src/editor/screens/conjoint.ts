@@ -135,14 +135,10 @@ export function conjointScreen(names: Names, section: Located): Screen {
   const rated = names.layout.questions.find(({ part }) => part === rating.value);
   const choiceCard =
     choice.value !== undefined &&
-    box(
-      "card",
-      [
-        wordingField(names, choice.at("text"), { label: "Question", about: "of the choice", isRequired: true }),
-        moreSettings(names, choice, ["text"]),
-      ],
-      { path: choice.path },
-    );
+    box("card", [
+      wordingField(names, choice.at("text"), { label: "Question", about: "of the choice", isRequired: true }),
+      moreSettings(names, choice, ["text"]),
+    ]);
   const ratingCard =
     rated &&
     box(
@@ -211,7 +207,10 @@ export function conjointScreen(names: Names, section: Located): Screen {
           settings(names, conjoint, ["shuffleAttributes"]),
           listOf(conjoint.part.attributes).length > 1 && neverFields(conjoint),
           vignette,
-          box("set", [askChoice, choiceCard, askRating, ratingCard], { title: "Questions", path: conjoint.path }),
+          box("set", [box("stack", [askChoice, choiceCard], { path: choice.path }), askRating, ratingCard], {
+            title: "Questions",
+            path: conjoint.path,
+          }),
           ruleFields(names, section.place.at("showIf"), "Show the conjoint only if"),
           moreSettings(names, conjoint, shown, [
             idField(section.place),

@@ -2,7 +2,9 @@
 import type { z } from "zod";
 import { entryOf } from "../../base/record.js";
 import { UserError } from "../../base/user-error.js";
+import { SOURCES } from "../../instrument/item.js";
 import { checkedPlaceholder } from "../changes/naming.js";
+import { columnOf } from "../changes/variants.js";
 import type { Edit } from "../edit.js";
 import { choicesAt } from "../references/mentions.js";
 import type { Named, Names } from "../references/names.js";
@@ -94,6 +96,7 @@ export function setting(names: Names, place: Place, more: Partial<Field> = {}): 
       return pick(place.name, label, place.text || usual, options, set, { path: place.path, ...own });
     }
     case "wording":
+      if (place.key === "source") return sourceField(names, place);
       return wordingField(names, place, { isRequired: !shape.optional, ...own });
     case "rule":
       return ruleFields(names, place, label);
@@ -110,6 +113,16 @@ export function setting(names: Names, place: Place, more: Partial<Field> = {}): 
         ...own,
       });
   }
+}
+
+/** In a file written by hand, the source may come from a placeholder, which then stays among the options. */
+function sourceField(names: Names, place: Place): Widget {
+  const written = columnOf(names.layout, place) ? [] : [place.text, ...place.entries.map(({ text }) => text)];
+  const options = [...new Set(["", ...SOURCES, ...written])].map((value) =>
+    value ? wordOption(value) : { value, label: "Not given (original)" },
+  );
+  const hint = "Whether its words come from a published work. The codebook shows it.";
+  return wordingField(names, place, { kind: "pick", options, hint, isCompact: true, takesPlaceholders: false });
 }
 
 function unusable(place: Place, text: string): Widget {
@@ -261,10 +274,13 @@ function recordFields(
   const choices = choicesAt(names, [...record.path, "<>"]);
   const word = entryWord(record.key);
   const isPlaceholder = record.key === "vars" && record.path[0] !== "models";
-  const checked = (edit: Edit, typed: string, old: string) =>
-    isPlaceholder
-      ? checkedPlaceholder(edit, typed, old)
-      : edit.chosenId(typed, old, (key) => Object.hasOwn(record.part, key));
+  const checked = (edit: Edit, typed: string, old: string) => {
+    if (isPlaceholder) return checkedPlaceholder(edit, typed, old);
+    const key = edit.chosenId(typed, old, (other) => Object.hasOwn(record.part, other));
+    if (!shape.key.safeParse(key).success)
+      throw new UserError(`“${key}” must start with a letter, and have only letters, digits and _.`);
+    return key;
+  };
   const entries = record.entries.map((entry) => {
     const key = `${entry.key}`;
     const title = choices ? (optionsOf(choices).find(({ value }) => value === key)?.label ?? key) : key;
