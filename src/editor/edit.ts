@@ -113,12 +113,18 @@ export class Edit {
     );
   }
 
-  /** Lets a part's id follow its label, if it was made from the old label and has never been published. */
+  /** Lets a part's id follow its label, if it was made from the old label. A published one outlasts a change of words. */
   followingId(id: string, [old, label]: [string, string], fallback: string, owner?: string): string {
     const full = owner ? `${owner}/${id}` : id;
     const made = [old, fallback].map((words) => stemOf(words, fallback, owner));
     const isMade = made.some((stem) => id.startsWith(stem) && /^(_\d+)?$/.test(id.slice(stem.length)));
-    if (!isMade || label === "" || this.history.published.has(full)) return id;
+    if (!isMade || label === "") return id;
+    // Other numbers are no mended typo, and a price that is stored as 10 must not have been shown as 20.
+    const [before, after] = [old, label].map((words) => words.replace(/\D/g, ""));
+    if (this.history.published.has(full) && before === after) {
+      this.remarks.push(`Its name in the data stays “${id}”, since that is published.`);
+      return id;
+    }
     this.passing.add(full);
     this.takenIds().delete(full);
     return this.freshId(label, fallback, owner);

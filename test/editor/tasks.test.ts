@@ -198,6 +198,14 @@ test("a published level keeps its id when its words are mended", () => {
   expect(editing.study.factors[0].levels.map(({ id }) => id)).toEqual(["nurse", "robto"]);
 });
 
+test("a published value does not keep an id that states another number", () => {
+  const fields = { "Name of a new random value": "Price", "Its values, one a line: the new random value": "$10\n$15" };
+  const editing = blank().go("design").press("Add random value", fields);
+  editing.published = new Set(["price/10", "price/15"]);
+  editing.set("Value 1 of Price", "$20").set("Value 2 of Price", "15 dollars");
+  expect(editing.study.draws[0].values.map(({ id }) => id)).toEqual(["20", "15"]);
+});
+
 test("checks, scores, outcomes, scales and reversal are set by ticking and choosing", async () => {
   const editing = addFactor(blank(), "Agent", "Nurse\nRobot").go("page_1");
   addQuestions(editing, "Good.\nBad.\nAwful.")

@@ -48,6 +48,7 @@ export function valueFields(names: Names, draw: Place): Widget {
       path: value.path,
       value: text.value === undefined ? valueId(value.value) : text.text,
       takesPlaceholders: true,
+      savesWhenDone: true,
       set,
     } as const;
     return {

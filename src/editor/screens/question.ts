@@ -93,6 +93,7 @@ function optionFields(names: Names, list: Place, title: string, about: string): 
           isRequired: true,
           isCompact: true,
         },
+        savesWhenDone: true,
         onChange: (edit, old) => followLabel(edit, option, old, option.part.label),
       }),
     ],
