@@ -15,7 +15,9 @@ const onSmallDisk = (folder: string) => [
   ...['mount -t tmpfs -o size=4m tmpfs "$0" && exec "$@"', folder],
 ];
 
-test("on a disk that is really full, answers stay filled in, and are stored once when there is room", async (run) => {
+test("on a disk that is really full, answers stay filled in, and are stored once when there is room", {
+  tags: ["slow"],
+}, async (run) => {
   const disk = scratchFolder();
   const through = onSmallDisk(disk);
   run.skip(spawnSync(through[0]!, [...through.slice(1), "true"]).status !== 0, "needs Linux with user namespaces");

@@ -20,7 +20,7 @@ test("with no argument it serves the bundled studies, reports placeholders, logs
   expect(stdout + stderr).not.toContain(person.token);
 });
 
-test("it prints the link to give to a panel", async () => {
+test("it prints the link to give to a panel", { tags: ["slow"] }, async () => {
   const folder = studyFolder({ fielding: { panels: [PROLIFIC] } });
   const { output } = await serve([folder, "--public-url", "https://example.org/lab"]);
   expect(output.stdout).toContain("https://example.org/lab/s/small?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID=");
@@ -101,7 +101,7 @@ test("killing the server 20 times under 100 participants loses no acknowledged p
   expect(interrupted).toBeGreaterThan(20);
 });
 
-test("a public server says why a study with a draft consent is not open", async () => {
+test("a public server says why a study with a draft consent is not open", { tags: ["slow"] }, async () => {
   const { output, url } = await serve(["pma", "--public-url", "https://example.org"]);
   await expect.poll(() => output.stderr).toContain("pma is not open yet");
   expect((await request(`${url}/s/pma`)).text).toContain("This study is not open yet");

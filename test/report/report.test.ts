@@ -74,7 +74,9 @@ test("a PNG holds the figure's pixels, at print resolution", async () => {
 });
 
 describe.skipIf(!CHROMIUM)("in a browser", () => {
-  test("the report needs no network or script, fits a phone, is accessible, and shows text as text", async () => {
+  test("the report needs no network or script, fits a phone, is accessible, and shows text as text", {
+    tags: ["slow"],
+  }, async () => {
     const page = await openPage();
     const requests: string[] = [];
     page.on("request", (request) => requests.push(request.url()));

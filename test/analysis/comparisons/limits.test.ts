@@ -65,7 +65,7 @@ function modelOf(name: string, answering: Participant[], persons: Participant[] 
   return model;
 }
 
-test("no table depends on the scale of the people's weights, or of a model's", async () => {
+test("no table depends on the scale of the people's weights, or of a model's", { tags: ["slow"] }, async () => {
   const study = await studyOf(["x"]);
   const patterns = {
     unequal: (_: number, random: () => number) => Math.exp(normal(random) / 2),

@@ -118,7 +118,9 @@ describe.skipIf(!CHROMIUM || onPostgres)("in Chromium", () => {
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
   });
 
-  test("on a phone, a story's second page looks different from its first, and the way to be paid is in sight", async () => {
+  test("on a phone, a story's second page looks different from its first, and the way to be paid is in sight", {
+    tags: ["slow"],
+  }, async () => {
     const page = await openPage({ viewport: PHONE });
     const bottomOf = async (selector: string) => {
       const { y, height } = (await page.locator(selector).boundingBox())!;

@@ -68,7 +68,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     expect(await stopRequests()).toBe(1);
   });
 
-  test("a link in a list that changes during the press is followed", async () => {
+  test("a link in a list that changes during the press is followed", { tags: ["slow"] }, async () => {
     const { page, change } = await watchJob("/runs");
 
     await pressDuring(page.getByRole("link", { name: "The job" }), change);

@@ -23,7 +23,9 @@ test("each file of a form arrives whole, and is gone from memory once the answer
   await vi.waitFor(() => expect(received.map(({ length }) => length)).toEqual([0, 0, 0, 0, 0]));
 });
 
-test("large and small files reach the real task process whole, also after one that it refused", async () => {
+test("large and small files reach the real task process whole, also after one that it refused", {
+  tags: ["slow"],
+}, async () => {
   const study = await loadStudy(studyFolder());
   const { researcher, participants } = await startDashboard({}, { study, openDashboard: undefined });
   const upload = (text: string, fields = {}) =>
