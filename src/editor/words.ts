@@ -104,6 +104,8 @@ export const keyInWords = (key: string) =>
 
 export function settingLabel(path: readonly Key[]): string {
   const [parent, key = ""] = ["", ...path.filter((step) => typeof step === "string")].slice(-2);
+  // These hold built-in phrases. The word on the Back button is not the setting `back`.
+  if (parent === "interface" || parent === "wording") return keyInWords(key);
   return entryOf(LABELS, `${parent}.${key}`) ?? entryOf(LABELS, key) ?? keyInWords(key);
 }
 

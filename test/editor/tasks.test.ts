@@ -464,3 +464,10 @@ test("a button names one entry of its list rightly", () => {
       .map(fullLabel),
   ).toEqual(["Add party"]);
 });
+
+test("a built-in phrase is not labelled as the setting that shares its key", async () => {
+  const editing = copyOfPma().go("other").set("Back", "Zurück");
+  expect((await studyOf(editing)).definition.interface.back).toBe("Zurück");
+  editing.go("models").set("Answer", "Antwort");
+  expect(editing.widgets().filter(({ label }) => label === "Question")).toHaveLength(1);
+});
