@@ -120,13 +120,14 @@ export class Edit {
     const isMade = made.some((stem) => id.startsWith(stem) && /^(_\d+)?$/.test(id.slice(stem.length)));
     if (!isMade || label === "") return id;
     // Other numbers are no mended typo, and a price that is stored as 10 must not have been shown as 20.
-    const [before, after] = [old, label].map((words) => words.replace(/\D/g, ""));
-    if (this.history.published.has(full) && before === after) {
+    const [before, after] = [old, label].map((words) => words.match(/([-−]\p{Sc}?)?\d+/gu)?.join());
+    if (!this.history.published.has(full)) {
+      this.passing.add(full);
+      this.takenIds().delete(full);
+    } else if (before === after) {
       this.remarks.push(`Its name in the data stays “${id}”, since that is published.`);
       return id;
     }
-    this.passing.add(full);
-    this.takenIds().delete(full);
     return this.freshId(label, fallback, owner);
   }
 

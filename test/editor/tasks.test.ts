@@ -471,3 +471,11 @@ test("a built-in phrase is not labelled as the setting that shares its key", asy
   editing.go("models").set("Answer", "Antwort");
   expect(editing.widgets().filter(({ label }) => label === "Question")).toHaveLength(1);
 });
+
+test.each(["$1.5", "-$15"])("a published price of 15 gives up its id when it becomes %s", (label) => {
+  const fields = { "Name of a new random value": "Price", "Its values, one a line: the new random value": "$10\n$15" };
+  const editing = blank().go("design").press("Add random value", fields);
+  editing.published = new Set(["price/10", "price/15"]);
+  editing.set("Value 2 of Price", label);
+  expect(editing.study.draws[0].values[1].id).not.toBe("15");
+});
