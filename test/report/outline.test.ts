@@ -131,4 +131,5 @@ test("a conjoint does not hide the effect of a treatment that comes with it", as
   const headings = ofKind(report, "heading").map(({ text }) => text);
   expect(headings).toEqual(expect.arrayContaining(["Effects", "Effects of the attributes"]));
   expect(paragraphs(report).join(" ")).toContain("It was higher for b than for a");
+  expect(paragraphs(report).find((text) => text.startsWith("Among people"))).toContain("higher for b than for a");
 });

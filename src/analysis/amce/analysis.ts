@@ -18,6 +18,6 @@ export default defineAnalysis({
       "Average marginal component effects (AMCEs; Hainmueller, Hopkins & Yamamoto, 2014) were estimated by one linear regression over profiles on all attributes, with standard errors clustered by respondent and t intervals whose degrees of freedom were the number of respondents minus one. A marginal mean is the mean outcome of the profiles that had a given value.",
       "Holm's correction was applied over each sample's AMCEs on the primary outcomes.",
       results.dataset.setups.length > 0 &&
-        "A model matched an AMCE if the 95% interval of its estimate minus the people's lay within a margin around zero, which the table gives. The margin was at most half of an AMCE that was significant among people.",
+        "A model matched an AMCE if the 95% interval of its estimate minus the people's lay within a margin around zero, which the table gives. For a choice, the margin was 10 percentage points. It was narrowed to at most half of an AMCE that was significant among people.",
     ),
 });

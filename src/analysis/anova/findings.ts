@@ -45,7 +45,7 @@ function factorParagraph(results: Results, factor: string): string {
       "The remaining tests of this grouping, as a main effect or in interaction with condition, were not significant.",
     clear.length > 0 &&
       tests.length > 1 &&
-      `After Holm's correction across these tests, ${kept.length === 0 ? "none" : kept.length === clear.length ? "each" : `only ${listOf(kept.map(claim), MOST_NAMED)}`} remained significant.`,
+      `After Holm's correction across all tests of this grouping, ${kept.length === 0 ? "no effect" : kept.length === clear.length ? "every significant effect" : `only ${listOf(kept.map(claim), MOST_NAMED)}`} remained significant.`,
   );
 }
 

@@ -1,6 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
-import { counted } from "../../base/words/counted.js";
 import { ALPHA, type Finding } from "../analysis.js";
 import { amount, brackets, unsigned } from "../prose/apa.js";
 import { coefficient, count, decimal, percent } from "../prose/numbers.js";
@@ -45,27 +44,33 @@ export function leftOut(
     setupKey,
   );
   const uncoded = [...writers.values()].filter((own) => own.every(({ texts }) => !texts));
-  const partly = [...writers.values()].flatMap((own) => {
-    const name = writerName(results, own[0]);
-    if (uncoded.includes(own)) return [];
-    const counts = overall(results, own).map((row) => Number(row.texts_without_chance));
-    // A balance's levels divide the texts, whereas codes share them, unless they are open to different items.
-    const missed = own[0].code ? Math.max(...counts) : sumOf(counts, (texts) => texts);
-    const isExact = !own[0].code || counts.every((texts) => texts === missed);
-    const whole = [...groupBy(own, ({ condition }) => condition)].flatMap(([condition, cells]) =>
-      cells.every(({ texts }) => !texts) ? labelOf(results.dataset.study.conditions, condition) : [],
-    );
-    const where = whole.length > 0 ? `, including all in ${listOf(whole, MOST_NAMED)}` : "";
-    return missed > 0 ? `${isExact ? "" : "at least "}${counted(missed, "text")} by ${name}${where}` : [];
-  });
-  const wholly = listOf(
-    uncoded.map(([row]) => writerName(results, row)),
-    MOST_NAMED,
+  const partly = [...writers.values()].filter(
+    (own) => !uncoded.includes(own) && own.some((row) => Number(row.texts_without_chance) > 0),
   );
-  const named = [...(wholly ? [`all texts by ${wholly}`] : []), ...partly];
+  const namesOf = (some: typeof partly) =>
+    listOf(
+      some.map(([row]) => writerName(results, row)),
+      MOST_NAMED,
+    );
+  const conditionsLeftOut = (own: (typeof partly)[number]) =>
+    listOf(
+      [...groupBy(own, ({ condition }) => condition)].flatMap(([condition, cells]) =>
+        cells.every(({ texts }) => !texts) ? labelOf(results.dataset.study.conditions, condition) : [],
+      ),
+      MOST_NAMED,
+    );
+  const parts = [
+    ...(uncoded.length > 0 ? [`all texts by ${namesOf(uncoded)}`] : []),
+    ...[...groupBy(partly, conditionsLeftOut)].map(
+      ([where, some]) => `some texts by ${namesOf(some)}${where && `, among them all those in ${where}`}`,
+    ),
+  ];
   return (
-    named.length > 0 &&
-    `The corrected values hold only for the part of the texts from which the coders' subsample was drawn. That part excludes ${listOf(named, MOST_NAMED)}.`
+    parts.length > 0 &&
+    paragraph(
+      "The corrected values describe only the texts from which the coders' subsample was drawn.",
+      ...parts.map((part, place) => `They ${place > 0 ? "also " : ""}leave out ${part}.`),
+    )
   );
 }
 
@@ -114,16 +119,18 @@ function differences(
   const comparisonOf = (row: typeof clearest) => JSON.stringify([row.kind, setupKey(row), row.condition, row.against]);
   const alike = shown.filter((row) => row !== clearest && comparisonOf(row) === comparisonOf(clearest));
   const others = [...groupBy(alike, ({ estimate }) => (estimate > 0 ? "higher" : "lower"))].map(
-    ([way, rows]) =>
-      `${way} for ${listOf(
+    ([way, rows], place) => {
+      const names = listOf(
         rows.map((row) => (row.code_label ? `“${row.code_label}”` : spoken(row.level ?? "all items"))),
         2 * MOST_NAMED,
-      )}`,
+      );
+      const subject = `the ${measure}${rows.length > 1 ? "s" : ""} ${measure === "share" ? "of" : "for"} ${names}`;
+      return `${subject} ${rows.length > 1 ? "were" : "was"} ${way}${place === 0 ? ` ${sides}` : ""}`;
+    },
   );
   return paragraph(
     `The clearest difference was that ${what(clearest)} was ${clearest.estimate > 0 ? "higher" : "lower"} ${sides}, by ${amount(SHARE, size.estimate)} percentage points, 95% CI ${brackets(SHARE, size)}.`,
-    others.length > 0 &&
-      `In the same comparison, after Holm's correction, the ${measure} was ${others.join(", and ")}.`,
+    others.length > 0 && `Also after Holm's correction, ${others.join(", and ")}.`,
     shown.length > alike.length + 1 && "Further clear differences are in corrected_code_differences.csv.",
   );
 }
@@ -157,8 +164,11 @@ export const frequencyFinding: Finding = {
     const writers = [...groupBy(rows, (row) => `${row.kind} ${setupKey(row)}`).values()].sort(
       ([one], [other]) => order(one) - order(other),
     );
-    const commonest = writers
-      .slice(0, MOST_WRITERS)
+    // Naming only some of many models would suggest that the others differ.
+    const wholes = writers.filter(([{ kind }]) => kind !== "model");
+    const hasTotal = wholes.some(([{ kind }]) => kind === ALL_MODELS);
+    const told = writers.length > MOST_WRITERS && hasTotal ? wholes : writers.slice(0, MOST_WRITERS);
+    const commonest = told
       .map((own) => own.reduce((most, one) => (one.value > most.value ? one : most)))
       .filter(({ value }) => value > 0);
     const [lead] = commonest;
@@ -180,7 +190,8 @@ export const frequencyFinding: Finding = {
         "judge_estimate" in lead &&
         lead.judge_estimate !== null &&
         `Uncorrected, the share of “${lead.code_label}” for ${writerName(results, lead)} would be ${percent(lead.judge_estimate, 1)}.`,
-      writers.length > MOST_WRITERS && `All shares are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
+      told.length < writers.length &&
+        `The shares of every setup are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
       corrected?.known[0] && differences(results, "share", corrected.known[0]),
     );
   },

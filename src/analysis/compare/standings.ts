@@ -63,7 +63,7 @@ const STANDINGS = {
   },
   onlyModel: {
     did: (effects: string) =>
-      `showed ${effects}, but did not clearly differ from people, whose own estimate was not significant`,
+      `showed ${effects}, but its estimate did not clearly differ from the people's, which was not significant`,
     was: (models: string) =>
       `was significant in ${models}, but did not clearly differ from the people's estimate, which was not significant`,
   },
@@ -154,12 +154,23 @@ function claimsOn(effect: NamedEffect, results: Results): string[] {
   });
 }
 
+/** The numbers of the one or two models that differ from people, since the table may have no column for them. */
+function sizesOfFew({ printed, people, models }: NamedEffect, { dataset }: Results): string | false {
+  const differing = models.filter(differsFromPeople);
+  const sizes = differing.map((row) => `${withInterval(printed, row)} in ${setupNamer(dataset.setups)(row)}`);
+  return (
+    (sizes.length === 1 || sizes.length === 2) &&
+    `Its size${printed.isShare ? ", in percentage points," : ""} was ${listOf(sizes)}, against ${withInterval(printed, people)} among people.`
+  );
+}
+
 /** A sentence on each of some effects, out of `all`, across many models. */
 export function effectsAcrossModels(effects: NamedEffect[], all: number, results: Results): string {
   const told = effects.flatMap((effect) => {
     const claim = claimsOn(effect, results).join(". It ");
     const untested = effect.models.filter(({ verdict }) => verdict === null);
-    return claim ? { sentence: `The ${effect.name} ${claim}.`, untested: namedModels(untested, results) } : [];
+    const sentence = paragraph(`The ${effect.name} ${claim}.`, sizesOfFew(effect, results));
+    return claim ? { sentence, untested: namedModels(untested, results) } : [];
   });
   const [first, second] = told;
   if (!first) return "";

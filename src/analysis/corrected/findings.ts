@@ -50,7 +50,7 @@ export function correctedHeadline(results: Results): string[] {
   const clarity =
     planned && range ? ((lead.ci_low ?? 0) * (lead.ci_high ?? 0) > 0 ? "clear, at " : "not clear, at ") : "";
   return [
-    `When the answers of ${setupNamer(setups)(lead)} were corrected for its bias and added to the people's, ${what} was ${clarity}${amount(printed, lead.estimate)}${unit}${range}.`,
+    `When the answers of ${setupNamer(setups)(lead)} were added to the people's, after correcting for how far it was off on the cases that both answered, ${what} was ${clarity}${amount(printed, lead.estimate)}${unit}${range}.`,
   ];
 }
 
@@ -124,7 +124,7 @@ export const correctedFinding: Finding = {
     const { rows, rest } = grouped(groups, "corrected");
     const title = groups.length === 1 ? `Corrected estimates: ${groups[0]?.heading}` : "Corrected estimates";
     const note = paragraph(
-      "Estimates with their 95% CIs. Worth is the number of participants needed for the same precision without the model. Each row's is computed on its own, so they do not add up.",
+      "Estimates with their 95% CIs. Worth is the number of participants needed for the same precision without the model. It is computed for each row on its own, so the rows do not add up.",
       rest,
     );
     return rows.length > 0

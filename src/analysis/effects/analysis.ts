@@ -1,6 +1,6 @@
 import { defineAnalysis } from "../analysis.js";
 import { setupsFinding } from "../compare/across-setups-finding.js";
-import { studyKind } from "../study-kind.js";
+import { studyKind, tellsEffects } from "../study-kind.js";
 import { modelsFinding, peopleFinding } from "./findings.js";
 import { groupsFinding } from "./groups-finding.js";
 import { effectsHeadline } from "./headline.js";
@@ -19,6 +19,10 @@ export default defineAnalysis({
       studyKind(results) === "choices" ? null : "setups",
     ),
   ],
-  headline: (results) => (studyKind(results) === "experiment" ? effectsHeadline(results) : []),
+  headline: (results) => {
+    if (!tellsEffects(results)) return [];
+    // A conjoint's attributes open the report, which leaves the conditions one sentence.
+    return effectsHeadline(results).slice(0, studyKind(results) === "conjoint" ? 1 : undefined);
+  },
   methods: effectsMethods,
 });

@@ -88,7 +88,7 @@ export function effectsMethods(results: Results): string | false {
       weighted.size > 0 &&
         `Survey weights were applied to ${listOf(weighted, 3)}, with design-based (linearised) standard errors.`,
       hasRepeats &&
-        "A model's few repeats can agree by chance, so their variance was given a lower limit: the people's variance, multiplied by the model's average ratio to it over all conditions, with that ratio shrunk towards 1.",
+        "Where a model sampled its answers or was shown something random, its few repeats could agree by chance, so their variance was given a lower limit: the people's variance, multiplied by the model's average ratio to it over all conditions, with that ratio shrunk towards 1.",
       covariates &&
         `Effects were adjusted for ${listOf(covariates.split(", ").map((id) => variablePhrase(study, id)))} by least squares, with heteroscedasticity-consistent (HC2) standard errors${isWithin ? ", or clustered ones for contrasts within respondents" : ""}.`,
       hasFTests && "The F tests of the experimental factors used Type III sums of squares (factorial_anova.csv).",

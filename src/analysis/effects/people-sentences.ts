@@ -189,7 +189,7 @@ function ofOutcome(own: [Comparison, ...Comparison[]], sample: SampleResults, st
     ...tests.slice(0, 3 * MOST.contrasts).map((test) => ofInteraction(test, own, sample)),
     ...groups
       .filter((group) => !isInDesign(group))
-      .map((group) => ofFactor(group, sample).replace(/^It /, "In a separate test, it ")),
+      .map((group) => ofFactor(group, sample).replace(/^It /, () => `In a separate test, ${first.printed.phrase} `)),
     ...turned
       .slice(0, MOST.contrasts)
       .map(

@@ -111,7 +111,7 @@ export function byCondition(name: string, means: ModelMean[], all: MeanCompariso
           ? "every condition"
           : `the ${labels.length > 1 ? "conditions" : "condition"} ${listOf(labels, MOST.named)}`;
       return labels.length > 0
-        ? `${side > 0 ? "higher" : "lower"} than among people${cells[0]?.label && ` in ${where}`}`
+        ? `clearly ${side > 0 ? "higher" : "lower"} than among people${cells[0]?.label && ` in ${where}`}`
         : [];
     });
     return sides.length > 0 ? `${cells[0]?.printed.phrase} was ${sides.join(", and ")}` : [];

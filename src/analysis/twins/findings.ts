@@ -3,7 +3,7 @@ import { percent } from "../../base/words/percent.js";
 import type { Study } from "../../study/study.js";
 import type { Finding } from "../analysis.js";
 import { grouped } from "../display.js";
-import { capitalised } from "../prose/apa.js";
+import { amount, capitalised, confidence } from "../prose/apa.js";
 import { coefficient, count, decimal } from "../prose/numbers.js";
 import { outcomeName } from "../prose/outcome-names.js";
 import { listOf, paragraph, rangeOf } from "../prose/prose.js";
@@ -66,6 +66,11 @@ function againstBaseline(study: Study, who: string, rows: TwinRow[], most: numbe
   return `${subject} were compared with ${baselineOf(study)}: they predicted that participant's answer ${parts.join(", and ")}.`;
 }
 
+const SHARE = { isShare: true };
+
+const ofLead = ({ lead, lead_ci_low: ci_low, lead_ci_high: ci_high }: TwinRow) =>
+  `a difference of ${amount(SHARE, lead)} percentage points${confidence(SHARE, { ci_low, ci_high })}`;
+
 function twinSetups(results: Results) {
   const name = setupNamer(results.dataset.setups);
   return [...groupBy(primaryTwinRows(results), setupKey).values()].map((rows) => ({
@@ -112,12 +117,12 @@ function ofWorth(study: Study, rows: TwinRow[]): string | false {
       `They all answered alike${study.conditions.length > 1 ? " within a condition" : ""}, so they add no precision.`
     );
   const within = study.conditions.length > 1 ? "Within conditions, twins'" : "Twins'";
-  const where = known.length > 1 ? " at best" : "";
+  const where = known.length > 1 ? ` for ${outcomeName(study, best.outcome).phrase}` : "";
   const gain =
     best.gain_ceiling < 1.01
       ? "would hardly make the estimates more precise"
-      : `would multiply the effective sample size by roughly ${decimal(best.gain_ceiling)}${where}, though single estimates can gain more or less`;
-  return `${within} and participants' answers correlated at r = ${coefficient(best.r_within)}${known.length > 1 ? ` for ${outcomeName(study, best.outcome).phrase}` : ""}. Adding very many model answers to the participants' ${gain}.`;
+      : `would multiply the effective sample size${known.length > 1 ? " for that outcome" : ""} by roughly ${decimal(best.gain_ceiling)}; the gain for a particular mean or effect can differ from this`;
+  return `${within} and participants' answers correlated ${known.length > 1 ? "most closely" : `at r = ${coefficient(best.r_within)}`}${where}${known.length > 1 ? ` (r = ${coefficient(best.r_within)})` : ""}. Adding very many model answers to the participants' ${gain}.`;
 }
 
 export const twinsFinding: Finding = {
@@ -137,7 +142,7 @@ export const twinsFinding: Finding = {
           `The accuracy of ${who} cannot be scored, since the answers have no bounds.`,
         only &&
           !second &&
-          `Their ${only.weighted ? "weighted " : ""}accuracy (${outcomeName(study, only.outcome).isShare ? "the share of answers that match the person's" : "one minus the mean distance from the person's answer, as a share of the scale"}) was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for the typical answer.`,
+          `Their ${only.weighted ? "weighted " : ""}accuracy (${outcomeName(study, only.outcome).isShare ? "the share of answers that match the person's" : "one minus the mean distance from the person's answer, as a share of the scale"}) was ${percent(only.accuracy, 1)}, against ${percent(only.baseline_accuracy, 1)} for the typical answer, ${ofLead(only)}.`,
         ofSpread(study, rows),
         ofWorth(study, rows),
       );

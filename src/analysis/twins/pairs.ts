@@ -122,6 +122,7 @@ export function pairMeans(pairs: Pairs[], outcome: OutcomeMeasure, isWeighted: b
   return {
     accuracy: twin ? pointEstimate(twin) : null,
     baseline_accuracy: baseline ? pointEstimate(baseline) : null,
+    lead: twin && baseline ? pointEstimate(difference(twin, baseline)) : null,
     lead_ci_low: lead?.ciLow ?? null,
     lead_ci_high: lead?.ciHigh ?? null,
     mean_gap: people && twins ? pointEstimate(difference(twins, people)) : null,

@@ -41,6 +41,7 @@ export function twinTables(samples: Samples) {
           ...interval(95, coefficient),
           share("accuracy", "Accuracy"),
           share("baseline_accuracy", "Baseline"),
+          share("lead", "Lead"),
           share("lead_ci_low", "Lead lower"),
           share("lead_ci_high", "Lead upper"),
           number("sd_ratio", "SD ratio"),

@@ -108,7 +108,7 @@ test("models are compared with people and pooled, and one that had no chance is 
   expect(gaps[0].se).toBeCloseTo(Math.hypot(ofX.se, human.se), 12);
   expect(gaps[2]).toMatchObject({ model: "late", estimate: null, judge_estimate: expect.any(Number) });
   expect(frequencyFinding.say(resultsOf(data, tables))).toMatch(
-    /excludes all texts by late.*“Competence” was higher for x than for people/,
+    /leave out all texts by late.*“Competence” was higher for x than for people/,
   );
 });
 
@@ -126,5 +126,7 @@ test("a model whose texts had a chance in one condition is not compared with peo
     { condition: "b", estimate: null },
     { condition: null, estimate: null, reason: expect.stringContaining("one side only") },
   ]);
-  expect(frequencyFinding.say(resultsOf(data, tables))).toContain("excludes 80 texts by x, including all in b");
+  expect(frequencyFinding.say(resultsOf(data, tables))).toContain(
+    "leave out some texts by x, among them all those in b",
+  );
 });

@@ -101,7 +101,7 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
     (model, people) => isUnsure(model) && !shows(model) && !!shows(people),
   ],
   [
-    "showed EFFECTS, but did not clearly differ from people, whose own estimate was not significant",
+    "showed EFFECTS, but its estimate did not clearly differ from the people's, which was not significant",
     "was significant in MODELS, but did not clearly differ from the people's estimate, which was not significant",
     (model, people) => isUnsure(model) && !!shows(model) && !shows(people),
   ],
@@ -434,13 +434,13 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       (count) => comparedMeans().length === Number(count) && !comparedMeans().some(gapSide),
     ],
     [
-      "(higher|lower) than among people in every condition",
+      "clearly (higher|lower) than among people in every condition",
       (way) =>
         own().every((row) => gapSide(row) === UP[way]) &&
         conditions.every(({ id }) => conditions.length === 1 || own().some(({ condition }) => condition === id)),
     ],
     [
-      "(higher|lower) than among people in the conditions? CELLS",
+      "clearly (higher|lower) than among people in the conditions? CELLS",
       (way, listed) => {
         const cells = listed.match(/[A-Z][\w+]+/g).map((cell) => idOf(cell).split("+"));
         const rows = own().filter((row) => gapSide(row) === UP[way]);
@@ -449,7 +449,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
         return cells.every(isFound) && cells.length + othersIn(listed) === rows.length;
       },
     ],
-    ["(higher|lower) than among people(?! in)", (way) => own().every((row) => gapSide(row) === UP[way])],
+    ["clearly (higher|lower) than among people(?! in)", (way) => own().every((row) => gapSide(row) === UP[way])],
     ["did not clearly differ from the people's in any condition", () => !own(about.who, null).some(gapSide)],
   ];
 
