@@ -5,7 +5,7 @@ import { basisOf } from "../../src/analysis/protocol/decisions.js";
 import { resultsOf } from "../../src/analysis/results.js";
 import { rankBySae } from "../../src/analysis/sae/sae.js";
 import { tabulate } from "../../src/analysis/tabulate.js";
-import { findingsOf } from "../../src/report/text/findings.js";
+import { findingsOf, openingOf } from "../../src/report/text/findings.js";
 import { mean } from "../../src/stats/index.js";
 import { withoutFilledMargin } from "../../src/study/analysis-plan.js";
 import { smallStudy } from "../support/study.js";
@@ -162,6 +162,21 @@ describe("variants of the prompt", () => {
     expect(findings(await data())).toMatch(
       /of best was 0.0. It did not clearly change under the prompt “json”.*no test of its change under the prompt “reversed” \(5.0\).*“reversed” \(from 1 to 2\).*it reversed conditions.*not tested by the prompt “words”/,
     );
+  });
+
+  test("qualify an opening that names the closest model, if one of them takes it clearly further from people", async () => {
+    const published = { source: "Earlier (2020)", means: { trust: { a: { mean: 2.5 } } } };
+    const study = await smallStudy({ models: { variants }, analysis: { published } });
+    // Medians that no resample moves would give no interval.
+    const halves = (lower: number) => [...Array(10).fill(lower), ...Array(10).fill(lower + 1)];
+    const divided = trusting({ a: halves(2), b: halves(2), c: halves(3), d: halves(3) });
+    const cautionsWith = (reversed: typeof right) => {
+      const data = dataset(study, divided, [runs[0], trustingSetup("best", reversed, { variant: "reversed" })]);
+      return openingOf(resultsOf(data, analyse(data))).cautions.join(" ");
+    };
+
+    expect(cautionsWith({ a: 5, b: 5, c: 1, d: 1 })).toContain("best was clearly further from people");
+    expect(cautionsWith(right)).not.toContain("prompt");
   });
 
   test("are no evidence of robustness where they changed no prompt", async () => {

@@ -65,7 +65,9 @@ test("a judge that was stopped is reported with what it has not coded", async ()
   const { said, methods } = await coding.report();
 
   expect(said).toContain("Our judge coded 1 of 3 texts (reasons; 2 not judged)");
-  expect(methods).toMatch(/Our judge coded 1 of 3 texts\..*Our judge.* was accessed through .* on \d+ \w+ \d{4}\./);
+  expect(methods).toMatch(
+    /Our judge was given 1 of the 3 texts\..*Our judge.* was accessed through .* on \d+ \w+ \d{4}\./,
+  );
   expect(await coding.table("coders")).toMatchObject([{ coded: 1, uncoded: 0, not_reached: 2 }]);
   expect(await describeProgress(coding.store.reader, coding.study, await coding.writers())).toContain(
     "  Our judge (model-labelled): 1 coded, 0 uncoded, 2 not yet judged",

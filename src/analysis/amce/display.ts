@@ -29,7 +29,7 @@ export function amceDisplays(results: Results): Display[] {
       ...{ id: `amce-${id}`, title: `Effects of the attributes on ${printed.phrase}`, head, rows },
       words: columns.hasOwnColumn ? [0, head.length - 1] : [0],
       note: paragraph(
-        `Average marginal component effects (AMCEs) of each value against the reference value${printed.unit && `, in${printed.unit}`}, with 95% CIs.`,
+        `Average marginal component effects (AMCEs) of each value against the reference value${printed.unit && `, in${printed.unit}`}, adjusted for the other attributes, with 95% CIs.`,
         hasPeople &&
           `The people's mean is ${printed.isShare ? "the percentage of the profiles with that value that they chose" : "their mean rating of the profiles with that value"}.`,
         columns.note,

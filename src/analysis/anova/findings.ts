@@ -1,3 +1,5 @@
+import { categoriesOf } from "../../instrument/variable.js";
+import type { Study } from "../../study/study.js";
 import { ALPHA, type Finding } from "../analysis.js";
 import { holmAdjusted } from "../compare/holm.js";
 import { capitalised } from "../prose/apa.js";
@@ -12,7 +14,16 @@ import { anovaRows } from "./tables.js";
 
 const MOST_NAMED = 4;
 
-function factorParagraph(results: Results, factor: string): string {
+/** Names the answers that were compared, where the study file leaves others out. */
+function groupsCompared(study: Study, factor: string, levels: string[] | undefined): string | false {
+  const variable = study.variables.find(({ id }) => id === factor);
+  const named = (variable ? categoriesOf(variable) : []).filter(({ value }) => levels?.includes(String(value)));
+  return (
+    named.length > 0 && `Only people who answered ${named.map(({ label }) => `“${label}”`).join(" or ")} were included.`
+  );
+}
+
+function factorParagraph(results: Results, factor: string, levels: string[] | undefined): string {
   const { study } = results.dataset;
   const [robust = [], classical = []] = (["anova_hc3", "anova_type_1"] as const).map((table) =>
     withNumbers(anovaRows(results, table), "f", "p", "df", "df_residual").filter(
@@ -32,6 +43,7 @@ function factorParagraph(results: Results, factor: string): string {
   const told = clear.toSorted((first, second) => first.p - second.p).slice(0, MOST_NAMED);
   return paragraph(
     `The conditions were crossed with the answer to ${variablePhrase(study, factor)} in two-way ${unweighted(results.dataset)}ANOVAs${isRobust ? " that allow for unequal variances (Type II tests)" : " (Type I tests)"}.`,
+    groupsCompared(study, factor, levels),
     clear.length === 0 &&
       "That answer had no clear main effect on any score tested, and no clear interaction with condition.",
     ...told.map(
@@ -54,5 +66,7 @@ export const anovaFinding: Finding = {
   table: "anova_hc3",
   part: "people",
   say: (results) =>
-    results.dataset.study.definition.analysis.anova.map(({ factor }) => factorParagraph(results, factor)),
+    results.dataset.study.definition.analysis.anova.map(({ factor, levels }) =>
+      factorParagraph(results, factor, levels),
+    ),
 };

@@ -51,7 +51,7 @@ export default defineAnalysis({
       has("family_size_test") &&
         "The supplement has a one-sided exact binomial test of whether CDgap fell with a model's size within its family.",
       has("choice_correlations") &&
-        "Pearson's and Spearman's correlations over models, two-sided and without adjustment, are in the supplement alone.",
+        "The supplement also correlates the models' measures with each other, and with any stated capability and size, by Pearson's r and Spearman's ρ (two-sided, without adjustment).",
     );
   },
   headline: (results) => [...choicesHeadline(results), ...reasonsHeadline(results)],

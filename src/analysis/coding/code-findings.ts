@@ -191,7 +191,7 @@ export const frequencyFinding: Finding = {
         lead.judge_estimate !== null &&
         `Uncorrected, the share of “${lead.code_label}” for ${writerName(results, lead)} would be ${percent(lead.judge_estimate, 1)}.`,
       told.length < writers.length &&
-        `The shares of every setup are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
+        `The shares of single setups are in ${corrected ? "corrected_" : ""}code_frequencies.csv.`,
       corrected?.known[0] && differences(results, "share", corrected.known[0]),
     );
   },

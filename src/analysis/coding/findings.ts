@@ -110,8 +110,8 @@ export function codingMethods(results: Results): string[] {
     const { coder, coded, uncoded, not_reached } = row;
     const unusable = uncoded > 0 ? `, and gave no usable verdict on ${count(uncoded)}` : "";
     const under = schemes.size > 1 ? ` under ${scheme(row)}` : "";
-    const share = uncoded + not_reached > 0 ? `${count(coded)} of` : "all";
-    return `${coder} coded ${share} ${counted(coded + uncoded + not_reached, "text")}${under}${unusable}`;
+    const given = not_reached > 0 ? `${count(coded + uncoded)} of the` : "all";
+    return `${coder} was given ${given} ${counted(coded + uncoded + not_reached, "text")}${under}${unusable}`;
   });
   return [
     paragraph(
@@ -119,6 +119,8 @@ export function codingMethods(results: Results): string[] {
       judges.size > 0 &&
         `Codes were assigned by ${judges.size > 1 ? "language models acting as judges" : "a language model acting as a judge"} (${listOf(judges)}). A judge got each text in a request of its own, without its writer's name or the answer that it explains, and had to quote a passage for each code. A verdict with an unknown code, or with a passage not found in the text, left that text uncoded.`,
       isPartial && `In all, ${listOf(amounts)}.`,
+      judgeRows(results).some(({ not_reached }) => not_reached > 0) &&
+        "[Fill in: how the texts for a judge were chosen.]",
     ),
     paragraph(
       people.size > 0

@@ -63,9 +63,9 @@ const STANDINGS = {
   },
   onlyModel: {
     did: (effects: string) =>
-      `showed ${effects}, but its estimate did not clearly differ from the people's, which was not significant`,
+      `showed ${effects} significantly and people did not, but the two estimates did not clearly differ`,
     was: (models: string) =>
-      `was significant in ${models}, but did not clearly differ from the people's estimate, which was not significant`,
+      `was significant in ${models} and not among people, but the estimates did not clearly differ`,
   },
   neither: {
     did: (effects: string) => `gave no clear evidence of ${effects}, and nor did people`,

@@ -8,6 +8,7 @@ import { inSentence } from "../prose/apa.js";
 import type { OutcomeName } from "../prose/outcome-names.js";
 import { outcomeName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf } from "../prose/prose.js";
+import { setupKey } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import { mostReal, withNumbers } from "../results.js";
 import type { PlannedContrast } from "./contrasts.js";
@@ -122,4 +123,10 @@ export function whyWithheld(results: Results, kind: "people" | "model"): string 
   const named = (word: string) =>
     study.definition.analysis.effects?.covariates?.includes(word) ? variablePhrase(study, word) : word;
   return listOf(new Set(rows.map(({ reason }) => String(reason).replace(/^\S+/, named)))) || null;
+}
+
+/** Whether any of these intervals comes from a model's repeats, and so has the variance floor. */
+export function restsOnRepeats(rows: ComparedRow[], { dataset: { setups } }: Results): boolean {
+  const repeated = new Set(setups.filter(({ kind }) => kind === "repeats").map(setupKey));
+  return rows.some((row) => row.se && repeated.has(setupKey(row)));
 }

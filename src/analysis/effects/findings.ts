@@ -18,6 +18,7 @@ import {
   isInteraction,
   leadingFirst,
   primaryComparisons,
+  restsOnRepeats,
   survives,
   withOutcomes,
 } from "./comparisons.js";
@@ -86,9 +87,15 @@ export const modelsFinding: Finding = {
     const all = outcomes.flat();
     const models = byModel(all);
     const hasPeople = all.some(({ people }) => people);
-    const doubts = doubtsAbout(
-      models.map(([{ row }]) => row),
-      results,
+    const rows = models.map(([{ row }]) => row);
+    const doubts = paragraph(
+      hasPeople &&
+        restsOnRepeats(
+          all.flatMap((one) => one.models.filter(({ verdict }) => verdict)),
+          results,
+        ) &&
+        "A setup that was asked only a few times has wide intervals even where its answers agreed, because a minimum variance is assumed for them.",
+      doubtsAbout(rows, results),
     );
     if (models.length > MOST.models && hasPeople) {
       const compared = leadingFirst(withOutcomes(all), results).filter((one) =>

@@ -3,10 +3,11 @@ import { isMarginStated, knownMargin, SHARE_MARGIN } from "../compare/margins.js
 import { showsEffect } from "../compare/rows.js";
 import { outcomeName, variablePhrase } from "../prose/outcome-names.js";
 import { listOf, paragraph } from "../prose/prose.js";
-import { setupKey, setupNamer } from "../prose/setup-names.js";
+import { setupNamer } from "../prose/setup-names.js";
 import type { Results } from "../results.js";
 import { tellsEffects } from "../study-kind.js";
 import { isRating } from "../units.js";
+import { restsOnRepeats } from "./comparisons.js";
 import type { PlannedOutcome } from "./plan.js";
 import { effectsPlan } from "./plan.js";
 import { effectRows } from "./tables.js";
@@ -69,9 +70,6 @@ export function effectsMethods(results: Results): string | false {
         : [],
     ),
   );
-  const hasRepeats = rows.some(
-    (row) => row.se && setups.some((setup) => setup.kind === "repeats" && setupKey(setup) === setupKey(row)),
-  );
   const hasFTests =
     tellsEffects(results) &&
     outcomes.some(({ design }) => design.cells.length > 2) &&
@@ -87,8 +85,8 @@ export function effectsMethods(results: Results): string | false {
         "Where a respondent contributed to several of these means, the contrast was taken within respondents.",
       weighted.size > 0 &&
         `Survey weights were applied to ${listOf(weighted, 3)}, with design-based (linearised) standard errors.`,
-      hasRepeats &&
-        "Where a model sampled its answers or was shown something random, its few repeats could agree by chance, so their variance was given a lower limit: the people's variance, multiplied by the model's average ratio to it over all conditions, with that ratio shrunk towards 1.",
+      restsOnRepeats(rows, results) &&
+        "Where a model sampled its answers or was shown something random, its few repeats could agree by chance, so their variance in a condition was taken to be at least a fixed multiple of the people's. That multiple was the model's variance divided by the people's, averaged over all conditions together with four assumed answers that vary as much as people's.",
       covariates &&
         `Effects were adjusted for ${listOf(covariates.split(", ").map((id) => variablePhrase(study, id)))} by least squares, with heteroscedasticity-consistent (HC2) standard errors${isWithin ? ", or clustered ones for contrasts within respondents" : ""}.`,
       hasFTests && "The F tests of the experimental factors used Type III sums of squares (factorial_anova.csv).",

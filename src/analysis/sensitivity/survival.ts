@@ -7,20 +7,36 @@ import { sideOf } from "../prose/sides.js";
 import type { Results } from "../results.js";
 import { asksForCloseness, rankedSetups } from "../sae/ranked-setups.js";
 import { saeRows } from "../sae/tables.js";
+import { studyKind } from "../study-kind.js";
 import { sensitivityRows } from "./tables.js";
 
 const MOST_NAMED = 8;
 
 export const withoutVariant = (row: SetupCells) => setupKey({ ...row, variant: null });
 
-/** Sentences on whether the closest model's distance from people holds up under each variant of the prompt. */
-export function survivalSentences(results: Results): (string | false)[] {
+/** The rows, one for each variant of the prompt, of the closest model that has any. */
+function variantsOfClosest(results: Results) {
   const all = saeRows(results, "sae_by_variant");
   const varied = new Set(all.map(withoutVariant));
   const { ranked, overall } = rankedSetups(results);
-  const { baseline } = variantCategories(results.dataset.study.definition.models);
   const closest = [...ranked, ...overall].find((row) => varied.has(withoutVariant(row)));
-  const rows = all.filter((row) => closest && withoutVariant(row) === withoutVariant(closest));
+  return all.filter((row) => closest && withoutVariant(row) === withoutVariant(closest));
+}
+
+/** An opening that names the closest model must not hide that its closeness depends on the prompt. */
+export function survivalCaution(results: Results): string | false {
+  const worse = variantsOfClosest(results).find((row) => sideOf(row) === "above");
+  return (
+    !!worse &&
+    studyKind(results) === "closeness" &&
+    `Closeness depends on the prompt: under at least one other, ${baselineNamer(results)(worse)} was clearly further from people.`
+  );
+}
+
+/** Sentences on whether the closest model's distance from people holds up under each variant of the prompt. */
+export function survivalSentences(results: Results): (string | false)[] {
+  const rows = variantsOfClosest(results);
+  const { baseline } = variantCategories(results.dataset.study.definition.models);
   if (!rows[0]) return [];
 
   type Variant = (typeof rows)[number];

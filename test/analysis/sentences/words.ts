@@ -101,8 +101,8 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
     (model, people) => isUnsure(model) && !shows(model) && !!shows(people),
   ],
   [
-    "showed EFFECTS, but its estimate did not clearly differ from the people's, which was not significant",
-    "was significant in MODELS, but did not clearly differ from the people's estimate, which was not significant",
+    "showed EFFECTS significantly and people did not, but the two estimates did not clearly differ",
+    "was significant in MODELS and not among people, but the estimates did not clearly differ",
     (model, people) => isUnsure(model) && !!shows(model) && !shows(people),
   ],
   [
@@ -387,6 +387,13 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
       (listed) =>
         effectsIn(listed).every((one) =>
           rowsOf(one).every((row) => !differs(row) && !shows(row) && !shows(peopleRow(row))),
+        ),
+    ],
+    [
+      "EFFECTS also had (?:a clear effect|clear effects)",
+      (listed) =>
+        effectsIn(listed).every((one) =>
+          own().some((row) => row.attribute.includes(idOf(one.slice(1, -1))) && shows(row)),
         ),
     ],
     ["each attribute's largest clear effect", () => true],
