@@ -175,7 +175,7 @@ describe("variants of the prompt", () => {
       return openingOf(resultsOf(data, analyse(data))).cautions.join(" ");
     };
 
-    expect(cautionsWith({ a: 5, b: 5, c: 1, d: 1 })).toContain("best was clearly further from people");
+    expect(cautionsWith({ a: 5, b: 5, c: 1, d: 1 })).toContain("the medians of best were clearly further");
     expect(cautionsWith(right)).not.toContain("prompt");
   });
 

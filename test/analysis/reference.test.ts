@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
+import { anovaFinding } from "../../src/analysis/anova/findings.js";
+import { resultsOf } from "../../src/analysis/results.js";
 import { rows, SAMPLE, syntheticSample } from "./datasets.js";
 
 const expected: Record<string, any> = JSON.parse(readFileSync(new URL("expected.json", SAMPLE), "utf8"));
@@ -29,6 +31,11 @@ describe.each(Object.entries(expected))("on the synthetic sample, %s", (score, r
     for (const [effect, f] of Object.entries<number>(r.hc3_f))
       expectSame(rows(tables, "anova_hc3", { score, effect })[0].f, f);
   });
+});
+
+test("the sentences on gender say which answers its tests leave out", async () => {
+  const said = [anovaFinding.say(resultsOf(await syntheticSample(), tables))].flat().join(" ");
+  expect(said).toMatch(/Only people who answered “(Woman|Female)” or “(Man|Male)” were included/);
 });
 
 test("the yardsticks land near those of an independent simulation on the same sample", () => {

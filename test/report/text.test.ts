@@ -25,7 +25,7 @@ test("the findings name the closest model and set it against the yardsticks", as
 
   // One point off over four cells. The pooled median of 3 is off by 2 + 1 + 1 + 2, and so is the other model.
   expect(text).toMatch(/closest was near, with an SAE of 1\.0.*, or 0\.25 scale points for each median/);
-  expect(text).toContain("overall median, would give 6.0; every ranked setup was closer than that, except far");
+  expect(text).toContain("overall median, would give 6.0; every ranked setup had a lower SAE, except far");
   // Three of the second model's twelve units change between repeats.
   expect(text).toContain("the same answer every time was 100% for near and 75% for far");
 });

@@ -50,7 +50,7 @@ function inBrief(who: string, told: Judged<ValueEffect>[]): string[] {
     .filter((_, place) => !others.slice(0, place + 1).some(isDoubtful))
     .map(({ effect }) => attributePhrase(effect.attribute));
   return [
-    `${who}, ${attributePhrase(top.effect.attribute)} had the largest clear effect (${change(top, top.effect.printed.phrase)}${isDoubtful(top) ? ", which may be due to chance" : ""})${next.length > 0 ? `; ${listOf(next)} also had ${next.length > 1 ? "clear effects" : "a clear effect"}` : ""}.`,
+    `${who}, ${attributePhrase(top.effect.attribute)} had the largest clear effect (${change(top, top.effect.printed.phrase)}${isDoubtful(top) ? ", which may be due to chance" : ""})${next.length > 0 ? `; ${listOf(next)}${next.length < others.length ? ", among others," : ""} also had ${next.length > 1 ? "clear effects" : "a clear effect"}` : ""}.`,
   ];
 }
 

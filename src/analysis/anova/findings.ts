@@ -16,7 +16,7 @@ const MOST_NAMED = 4;
 
 /** Names the answers that were compared, where the study file leaves others out. */
 function groupsCompared(study: Study, factor: string, levels: string[] | undefined): string | false {
-  const variable = study.variables.find(({ id }) => id === factor);
+  const variable = study.demographicVariables.find(({ id }) => id === factor);
   const named = (variable ? categoriesOf(variable) : []).filter(({ value }) => levels?.includes(String(value)));
   return (
     named.length > 0 && `Only people who answered ${named.map(({ label }) => `“${label}”`).join(" or ")} were included.`

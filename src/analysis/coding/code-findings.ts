@@ -182,7 +182,8 @@ export const frequencyFinding: Finding = {
     });
     const whose = new Set(writers.map(([{ kind }]) => (kind === "human" ? "the participants" : "the models")));
     return paragraph(
-      `Explanations ${whose.size > 0 ? `that ${listOf(whose)} wrote ` : ""}were ${source}.`,
+      `Each code marks a theme in a written explanation, and its share is the percentage of the coded explanations that have it.`,
+      `The coded explanations ${whose.size > 0 ? `that ${listOf(whose)} wrote ` : ""}were ${source}.`,
       corrected && leftOut(results, corrected.all),
       accuracySentence(results, "judge" in first ? first.judge : first.coder, first.codebook_version),
       ...sentences,

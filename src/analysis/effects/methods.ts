@@ -86,7 +86,7 @@ export function effectsMethods(results: Results): string | false {
       weighted.size > 0 &&
         `Survey weights were applied to ${listOf(weighted, 3)}, with design-based (linearised) standard errors.`,
       restsOnRepeats(rows, results) &&
-        "Where a model sampled its answers or was shown something random, its few repeats could agree by chance, so their variance in a condition was taken to be at least a fixed multiple of the people's. That multiple was the model's variance divided by the people's, averaged over all conditions together with four assumed answers that vary as much as people's.",
+        "Where a model sampled its answers or was shown something random, its few repeats could agree by chance, so a minimum variance was assumed. That minimum was the people's variance times (R × df + 4) / (df + 4), where R is the ratio of the model's variance to the people's, averaged over all conditions, and df is the number of degrees of freedom behind R.",
       covariates &&
         `Effects were adjusted for ${listOf(covariates.split(", ").map((id) => variablePhrase(study, id)))} by least squares, with heteroscedasticity-consistent (HC2) standard errors${isWithin ? ", or clustered ones for contrasts within respondents" : ""}.`,
       hasFTests && "The F tests of the experimental factors used Type III sums of squares (factorial_anova.csv).",

@@ -97,17 +97,24 @@ function yardstickSentences({ ranked, yardsticks, name, isFinal }: ToldRanking) 
     ...(person ? [`a single participant would have ${second ? "" : "an SAE of "}${decimal(person.sae, 1)}`] : []),
   ];
   const worse = ranked.filter(({ shared_sae }) => blind && shared_sae >= blind.sae).map(name);
+  const narrowly = ranked
+    .filter(
+      ({ sae, shared_sae, sae_high }) =>
+        blind && sae === shared_sae && shared_sae < blind.sae && (sae_high ?? 0) >= blind.sae,
+    )
+    .map(name);
   const setup = isFinal ? "setup in the final comparison" : "ranked setup";
   const outcome =
     worse.length === 0
-      ? `${ranked.length > 1 ? `every ${setup}` : "the model"} was closer than that`
+      ? `${ranked.length > 1 ? `every ${setup}` : "the model"} had a lower SAE`
       : worse.length === ranked.length
-        ? `${ranked.length > 1 ? `no ${setup} was` : "the model was no"} closer than that`
-        : `every ${setup} was closer than that, except ${listOf(worse, MOST_NAMED)}`;
+        ? `${ranked.length > 1 ? `no ${setup} had a` : "the model had no"} lower SAE`
+        : `every ${setup} had a lower SAE, except ${listOf(worse, MOST_NAMED)}`;
   return [
     sizes.length > 0 && `As a yardstick, ${sizes.join(", and ")}.`,
     blind &&
       `Ignoring the conditions, by giving all of them the people's overall median, would give ${decimal(blind.sae, 1)}; ${outcome}.`,
+    narrowly.length > 0 && `However, the bounds of ${listOf(narrowly, MOST_NAMED)} include that value.`,
   ];
 }
 

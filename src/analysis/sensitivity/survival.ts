@@ -25,11 +25,14 @@ function variantsOfClosest(results: Results) {
 
 /** An opening that names the closest model must not hide that its closeness depends on the prompt. */
 export function survivalCaution(results: Results): string | false {
-  const worse = variantsOfClosest(results).find((row) => sideOf(row) === "above");
+  const rows = variantsOfClosest(results);
+  const [worse, ...more] = rows.filter((row) => sideOf(row) === "above");
+  const which =
+    more.length + 1 === rows.length ? "every other prompt" : `${more.length + 1} of the ${rows.length} other prompts`;
   return (
     !!worse &&
     studyKind(results) === "closeness" &&
-    `Closeness depends on the prompt: under at least one other, ${baselineNamer(results)(worse)} was clearly further from people.`
+    `Closeness depends on the prompt: under ${which} tried, the medians of ${baselineNamer(results)(worse)} were clearly further from the people's.`
   );
 }
 

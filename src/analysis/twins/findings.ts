@@ -63,7 +63,7 @@ function againstBaseline(study: Study, who: string, rows: TwinRow[], most: numbe
         most,
       )}`,
   );
-  return `${subject} were compared with ${baselineOf(study)}: they predicted that participant's answer ${parts.join(", and ")}.`;
+  return `Set against simply guessing ${baselineOf(study)}, ${who} (one for each participant) did ${parts.join(", and did ")}.`;
 }
 
 const SHARE = { isShare: true };

@@ -1,4 +1,5 @@
 import { count } from "../../analysis/prose/numbers.js";
+import { questionLabel } from "../../analysis/prose/outcome-names.js";
 import { listOf, paragraph, rangeOf, spoken } from "../../analysis/prose/prose.js";
 import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
@@ -74,7 +75,10 @@ function randomisation(study: Study): string {
     ...sampled,
     shuffled.length > 0 && `Some ${listOf(shuffled)} came in a random order.`,
     conditional.length > 0 &&
-      `${conditional.length === 1 ? "One item" : `Of the items, ${count(conditional.length)}`} appeared only in some conditions or after certain answers.`,
+      `Not everyone was asked ${listOf(
+        conditional.map(({ id }) => `“${questionLabel(study, id)}”`),
+        MOST_NAMED,
+      )}, since a rule in the questionnaire decided who was.`,
     pages.some(({ screenOutIf }) => screenOutIf !== undefined) && "Certain answers ended the questionnaire early.",
     limits.length > 0 &&
       `People had a time limit of ${rangeOf(limits, String)} seconds on some pages, after which unanswered items counted as skipped. Models were not timed.`,

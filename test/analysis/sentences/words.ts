@@ -390,7 +390,7 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
         ),
     ],
     [
-      "EFFECTS also had (?:a clear effect|clear effects)",
+      "EFFECTS(?:, among others,)? also had (?:a clear effect|clear effects)",
       (listed) =>
         effectsIn(listed).every((one) =>
           own().some((row) => row.attribute.includes(idOf(one.slice(1, -1))) && shows(row)),
