@@ -23,7 +23,7 @@ const REHEARSALS =
   "Simulated models and judges are left out of the report's text and tables. Figures and the supplement show them too.";
 
 /** Ends the text of a passage with the numbers of its tables and figures, as in "See Table 2 (Effects) and Figure 1 (Mean answers)." */
-function withCallout(passage: Block[], label: ReturnType<typeof labeller>): Block[] {
+function withCallout(passage: Block[], label: ReturnType<typeof labeller>, see: string): Block[] {
   const exhibits = passage.filter(isExhibit);
   if (exhibits.length === 0) return passage;
   const names = listOf(
@@ -33,8 +33,8 @@ function withCallout(passage: Block[], label: ReturnType<typeof labeller>): Bloc
   );
   const first = passage.findIndex(isExhibit);
   const ending = passage[first - 1];
-  if (ending?.kind !== "paragraph") return passage.toSpliced(first, 0, ...paragraphs(`See ${names}.`));
-  return passage.toSpliced(first - 1, 1, ...paragraphs(`${ending.text} See ${names}.`));
+  if (ending?.kind !== "paragraph") return passage.toSpliced(first, 0, ...paragraphs(`${see} ${names}.`));
+  return passage.toSpliced(first - 1, 1, ...paragraphs(`${ending.text} ${see} ${names}.`));
 }
 
 function reportBlocks(results: Results, { opening, cautions, figure, parts }: ResultsSection): Block[] {
@@ -73,7 +73,10 @@ function reportBlocks(results: Results, { opening, cautions, figure, parts }: Re
     [...heading(references.length > 0 && "Sources of the materials", "sources"), ...texts("source")(...references)],
   ];
   const label = labeller({ id: "report", blocks: passages.flat() });
-  return passages.flatMap((passage) => withCallout(passage, label));
+  // The opening's figure is no evidence for its last sentence in particular.
+  return passages.flatMap((passage, place) =>
+    withCallout(passage, label, place === 0 ? "For a first view of the data, see" : "See"),
+  );
 }
 
 /** The report and its supplement, which HTML, Word and LaTeX all write. */

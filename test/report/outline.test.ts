@@ -52,10 +52,10 @@ test("the report has a journal's order, and each table and figure follows the te
     for (const [place, block] of ofKind(report, kind!).entries()) {
       const before = report.slice(0, report.indexOf(block));
       const passage = before.slice(before.findLastIndex((one) => one.kind === "heading"));
-      expect(paragraphs(passage).join(" ")).toMatch(new RegExp(`(\\(|See ).*${name} ${place + 1}\\b`));
+      expect(paragraphs(passage).join(" ")).toMatch(new RegExp(`(\\(|[Ss]ee ).*${name} ${place + 1}\\b`));
     }
   }
-  expect(paragraphs(report)[0]).toMatch(/ See Figure 1 \(.+\)\.$/);
+  expect(paragraphs(report)[0]).toMatch(/, see Figure 1 \(.+\)\.$/);
 });
 
 test("the supplement says once why tables could not be made, and is silent on those that do not apply", async () => {

@@ -236,6 +236,19 @@ export const balanceFinding: Finding = {
   },
 };
 
+/** How the intervals treat one writer's several texts, said only for the kinds of writer that this study has. */
+function clustering({ dataset }: Results, known: RowWith<"kind">[]): string {
+  const has = (kind: string) => known.some((row) => row.kind === kind);
+  const isAskedApart = dataset.setups.every(({ kind, asking }) => kind === "repeats" && asking === "item");
+  return paragraph(
+    has("human") && "Intervals for people were clustered by participant.",
+    has("model") &&
+      (isAskedApart
+        ? "A model wrote each text in a request of its own, so its texts were taken to be independent."
+        : "Intervals for a model were clustered by persona or conversation, where it had several."),
+  );
+}
+
 /** Sentences for the methods on which codebooks' judges were corrected, and how. */
 export function correctionMethods(results: Results): string {
   const known = withNumbers(codingRows(results, "corrected_code_frequencies"), "estimate");
@@ -252,7 +265,7 @@ export function correctionMethods(results: Results): string {
   const waiting = sumOf(results.dataset.subsamples ?? [], (one) => (versions.has(one.codebook) ? one.waiting : 0));
   return paragraph(
     versions.size > 0 &&
-      `Shares of the codes of ${named(true)} were corrected for the judge's errors with the coders' codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn. Intervals were clustered by respondent where one participant, persona or conversation gave several texts, unless the sample had only one respondent. Where the coders had resolved a disagreement, their agreed code was used, and otherwise the proportion of coders who gave the code.`,
+      `Shares of the codes of ${named(true)} were corrected for the judge's errors with the coders' codes of a stratified random subsample, by prediction-powered inference (Angelopoulos, Duchi & Zrnic, 2023). Each text was weighted by the inverse of its chance of being drawn. ${clustering(results, known)} Where the coders had resolved a disagreement, their agreed code was used, and otherwise the proportion of coders who gave the code.`,
     waiting > 0 && `Of the drawn texts, ${count(waiting)} had not been coded, and were taken to be missing at random.`,
     named(false) && `The judges' codes under ${named(false)} were not corrected for their errors.`,
   );

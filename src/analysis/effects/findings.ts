@@ -77,6 +77,19 @@ function alone(name: string, judged: { effect: Comparison; row: ComparedRow }[])
   return paragraph(...sentences, sentences.length < judged.length && "Its other effects are in the table.");
 }
 
+/** Why the effects of a model that was only asked repeatedly can be imprecise, or can seem to come from nowhere. */
+function aboutRepeats(all: Comparison[], results: Results): string | false {
+  const compared = all.flatMap(({ models }) => models.filter(({ verdict }) => verdict));
+  return (
+    restsOnRepeats(compared, results) &&
+    paragraph(
+      "A setup that was asked only a few times has wide intervals even where its answers agreed, because a minimum variance is assumed for them.",
+      results.dataset.study.questionnaires.some(({ draws }) => draws.length > 0) &&
+        "In so few repeats, the values drawn at random also fall unevenly over the conditions, which can move its estimates.",
+    )
+  );
+}
+
 export const modelsFinding: Finding = {
   topic: "Effects in the models",
   table: "effects",
@@ -88,15 +101,7 @@ export const modelsFinding: Finding = {
     const models = byModel(all);
     const hasPeople = all.some(({ people }) => people);
     const rows = models.map(([{ row }]) => row);
-    const doubts = paragraph(
-      hasPeople &&
-        restsOnRepeats(
-          all.flatMap((one) => one.models.filter(({ verdict }) => verdict)),
-          results,
-        ) &&
-        "A setup that was asked only a few times has wide intervals even where its answers agreed, because a minimum variance is assumed for them.",
-      doubtsAbout(rows, results),
-    );
+    const doubts = paragraph(aboutRepeats(all, results), doubtsAbout(rows, results));
     if (models.length > MOST.models && hasPeople) {
       const compared = leadingFirst(withOutcomes(all), results).filter((one) =>
         one.models.some(({ verdict }) => verdict),

@@ -83,7 +83,7 @@ export const setupsFigure = defineFigure({
         ...(lines.length > 0 ? [[{ ...rows.panel(0), width: left }, grid]] : []),
       ],
       caption: paragraph(
-        "Each column is a setup, in the order of their effects. Lines are 95% intervals. None is drawn for a setup that was asked only once, or that gave identical answers to identical prompts at a temperature near 0. The dots below a column give the setup's model and settings.",
+        "Each column is a setup, in the order of their effects. Lines are 95% intervals. A dot without a line is a fixed value, or rests on too few answers for an interval. The dots below a column give the setup's model and settings.",
         people && "The black line and grey band are the people's effect and its interval.",
       ),
     };

@@ -128,7 +128,7 @@ export function departureHeadline(results: Results): string[] {
   const [largest] = closest.beyond;
   if (!largest)
     return [
-      `Nowhere did ${closest.name} differ from people by clearly more than ${margin}, though in places such a difference cannot be ruled out.`,
+      `None of the mean scores of ${closest.name} differed from the people's by clearly more than ${margin}, but the data do not rule out such differences.`,
     ];
   return [
     `The answers of ${closest.name} departed ${closest.beyond.length > 1 ? "furthest " : ""}from people's ${places([largest], study)}, where they were ${largest.difference > 0 ? "higher" : "lower"}.`,
@@ -160,7 +160,7 @@ function departuresDisplay(results: Results): Display[] {
       head: ["Score", ...(hasConditions ? ["Condition"] : []), "Model − people [90% CI]", "Beyond the margin"],
       rows: grouped(groups, "equivalence_by_cell").rows,
       words: hasConditions ? [0, 1, 3] : [0, 2],
-      note: `Differences between means, with a margin of ${describeMargins(study)}. The intervals are not corrected for multiple comparisons, so the largest differences tend to be overstated. All differences are in equivalence_by_cell.csv.`,
+      note: `Differences between means, with a margin of ${describeMargins(study)}. The intervals are not corrected for multiple comparisons. These differences were picked as the largest, so they tend to be overstated. All differences are in equivalence_by_cell.csv.`,
     },
   ];
 }

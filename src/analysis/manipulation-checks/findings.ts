@@ -35,7 +35,10 @@ function effectOnCheck(
   const planned = outcome && planner(study)([[outcome]]).contrasts.find((one) => one.id === row.contrast);
   if (!planned?.sides) return "";
   const printed = questionName(study, id, variables, outcome?.option ?? null);
-  const subject = printed.choice ? `the share who chose “${printed.choice.option}”` : "their mean";
+  const hasMore = variables.some((one) => categoriesOf(one).length > 2);
+  const subject = printed.choice
+    ? `the share who chose “${printed.choice.option}”${hasMore ? ", one of several options," : ""}`
+    : "their mean";
 
   return `${subject} ${direction(planned, row)}, by ${amount(printed, Math.abs(row.estimate ?? 0))}${printed.unit}${confidence(printed, unsigned(row))}`;
 }

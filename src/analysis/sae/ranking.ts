@@ -111,7 +111,7 @@ export function rankingDisplay(results: Results): Display[] {
       note: paragraph(
         `SAE is the sum of absolute errors over ${counted(best.shared_cells, "median")}, in ${distanceUnit(results)}; smaller is closer.`,
         yardsticks.some(({ yardstick }) => yardstick === "perfect_model") &&
-          "Even a perfect model would miss the sample's medians by their sampling error, which the bounds allow for.",
+          "Even a perfect model would miss this sample's medians, by their sampling error. The bounds are on the distance from the population's medians, so they can lie below that yardstick.",
         rows.length < ranked.length && "The other setups are in sae.csv.",
       ),
     },
