@@ -4,8 +4,8 @@ id: deposit
 title: The deposit
 description: >-
   Does a decision seem less fair when software made it, and do reasons make up for that? In a 2 × 2 vignette
-  experiment, a letting agency kept part of a deposit. Respondents rated the decision's Fairness, and then named a fair
-  amount to keep, after seeing a suggested amount of 50 or 450 euros.
+  experiment, a letting agency kept part of a deposit. Respondents rated the decision's Fairness. Only then did they see a
+  suggested amount of 50 or 450 euros, and name a fair amount to keep.
 
 consent: |
   This study is about decisions between landlords and tenants. You will read one short story and give your opinion.

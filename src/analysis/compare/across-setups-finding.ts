@@ -9,6 +9,7 @@ import type { Results } from "../results.js";
 import { mostReal, withNumbers } from "../results.js";
 import { TIE } from "../samples.js";
 import type { SetupRow } from "./across-setups.js";
+import { unevenDraws } from "./uneven-draws.js";
 
 const YARDSTICKS: Record<string, string> = {
   no_effect: "Predicting no effect",
@@ -62,6 +63,8 @@ function agreementParagraph(results: Results, table: string): string {
     `Predicting no effect at all would give an error of ${decimal(none.rms_gap)}, and ${beaten}.`,
     half?.effects === none.effects &&
       `Predicting one half of the people from the other gave an error of ${decimal(half.rms_gap)}.`,
+    unevenDraws(results) &&
+      "A setup with few repeats can have a greater error just because its random values were unevenly spread over the conditions, so this order reflects the number of repeats as well as the settings.",
   );
 }
 
@@ -100,7 +103,8 @@ export function setupsFinding(table: string, figures: string[], part: Finding["p
         words: [0],
         note: paragraph(
           "Same sign is the share of effects that go the people's way, and the typical error is the root mean square of the setup's effects minus the people's, in the people's SDs.",
-          hasSlopes && "The slope is that of the people's effects on the setup's, so below 1 the setup exaggerates.",
+          hasSlopes &&
+            "The slope is that of the people's effects on the setup's, and falls below 1 if the setup exaggerates them or if its estimates are noisy.",
           "Halves are noisier than the whole sample, so a good model can beat that yardstick.",
         ),
       };

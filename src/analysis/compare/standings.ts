@@ -234,7 +234,7 @@ export function modelsInBrief<Effect extends NamedEffect>(
   const isCommonest = differing.length > 1 && effects.every((one) => one === most || size(one) < size(most));
   const isOnly = effects.every((one) => one === most || size(one) === 0);
   return [
-    `${capitalised(topic + who)} clearly differed from people${isOnly ? "" : " in at least one effect"}${matched || (alike.length > 0 ? "; the rest need not be any closer, and the data cannot show that any matches them throughout" : "")}.`,
+    `${capitalised(topic + who)} clearly differed from people${isOnly ? "" : " in at least one effect"}${matched || (alike.length > 0 ? "; the data on the others are too imprecise to tell whether any matches people throughout" : "")}.`,
     isOnly
       ? `The ${most.name} ${claim}.`
       : isCommonest

@@ -4,6 +4,7 @@ import type { Judged } from "../compare/named-effects.js";
 import { byModel, wasCompared } from "../compare/named-effects.js";
 import type { ComparedRow } from "../compare/rows.js";
 import { effectsAcrossModels, modelInFull, NOT_COMPARED } from "../compare/standings.js";
+import { unevenDraws } from "../compare/uneven-draws.js";
 import { differsFromPeople } from "../compare/verdict-words.js";
 import { capitalised, withInterval } from "../prose/apa.js";
 import { doubtsAbout } from "../prose/doubts.js";
@@ -80,12 +81,14 @@ function alone(name: string, judged: { effect: Comparison; row: ComparedRow }[])
 /** Why the effects of a model that was only asked repeatedly can be imprecise, or can seem to come from nowhere. */
 function aboutRepeats(all: Comparison[], results: Results): string | false {
   const compared = all.flatMap(({ models }) => models.filter(({ verdict }) => verdict));
+  const uneven = unevenDraws(results);
   return (
     restsOnRepeats(compared, results) &&
     paragraph(
       "A setup that was asked only a few times has wide intervals even where its answers agreed, because a minimum variance is assumed for them.",
-      results.dataset.study.questionnaires.some(({ draws }) => draws.length > 0) &&
-        "In so few repeats, the values drawn at random also fall unevenly over the conditions, which can move its estimates.",
+      uneven,
+      uneven &&
+        "In such a setup, an effect of the conditions can look like an effect of those values, and the other way round.",
     )
   );
 }

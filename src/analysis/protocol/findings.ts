@@ -40,7 +40,7 @@ const STEPS: Record<Question, (decision: CheckedDecision) => string> = {
     return paragraph(
       `In a consistency phase, the chosen models answered ${repeats} times at each temperature (${listOf(options.map(({ label }) => label))}), ${inRoles(roles)}.`,
       choice.length > 0 &&
-        `The temperature at which most items got the same answer every time, on average and with ties going to the lower, was ${named({ choice })}.`,
+        `The temperature chosen, ${named({ choice })}, was the lowest of those at which the models gave identical answers over repeats most often.`,
     );
   },
   role: (decision) =>

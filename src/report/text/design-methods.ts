@@ -7,6 +7,7 @@ import { counted } from "../../base/words/counted.js";
 import { percent } from "../../base/words/percent.js";
 import { valuesOf } from "../../instrument/draws.js";
 import { itemRule, withoutQuotes } from "../../instrument/flow.js";
+import { itemsBehind } from "../../instrument/rule.js";
 import { profileNames } from "../../instrument/schema/conjoint.js";
 import { isReversed } from "../../instrument/variable.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
@@ -58,6 +59,10 @@ function randomisation(study: Study): string {
   const conditional = items.filter(({ id }) =>
     questionnaires.some((questionnaire) => withoutQuotes(itemRule(questionnaire, id)) !== true),
   );
+  const deciding = conditional.flatMap(({ id }) =>
+    questionnaires.flatMap((questionnaire) => itemsBehind(withoutQuotes(itemRule(questionnaire, id)))),
+  );
+  const quoted = (ids: string[]) => listOf(new Set(ids.map((id) => `“${questionLabel(study, id)}”`)), MOST_NAMED);
   const shuffled = [
     definition.sections.some(({ shuffle }) => shuffle) && "pages",
     pages.some(({ groups }) => groups.some(({ shuffle }) => shuffle)) && "items",
@@ -75,10 +80,7 @@ function randomisation(study: Study): string {
     ...sampled,
     shuffled.length > 0 && `Some ${listOf(shuffled)} came in a random order.`,
     conditional.length > 0 &&
-      `Not everyone was asked ${listOf(
-        conditional.map(({ id }) => `“${questionLabel(study, id)}”`),
-        MOST_NAMED,
-      )}, since a rule in the questionnaire decided who was.`,
+      `A respondent's ${deciding.length > 0 ? `answer to ${quoted(deciding)}` : "condition, or a value drawn for them,"} decided whether they were asked ${quoted(conditional.map(({ id }) => id))} as well.`,
     pages.some(({ screenOutIf }) => screenOutIf !== undefined) && "Certain answers ended the questionnaire early.",
     limits.length > 0 &&
       `People had a time limit of ${rangeOf(limits, String)} seconds on some pages, after which unanswered items counted as skipped. Models were not timed.`,

@@ -52,7 +52,7 @@ function temperaturesOf(setups: Setup[]): string[] {
   return [...set.sort((left, right) => left - right).map(String), ...own];
 }
 
-function askedHere({ participants }: Dataset, setups: Setup[]): Written[] {
+function askedHere({ study, participants }: Dataset, setups: Setup[]): Written[] {
   const models = [...groupBy(setups, modelOf)];
   const kinds = [
     ...groupBy(models, ([, [{ requested, origin }]]) => requested?.startsWith("simulated:") ?? origin === "simulated"),
@@ -92,7 +92,7 @@ function askedHere({ participants }: Dataset, setups: Setup[]): Written[] {
       "Nothing was remembered from one respondent or repeat to the next.",
       repeats.every((times) => times === 1)
         ? `Each question was asked once${setups.some(({ kind }) => kind !== "repeats") ? " for each respondent" : isOne ? "" : " in each setup"}.`
-        : `Each question was asked ${rangeOf(repeats, count)} times${new Set(repeats).size > 1 ? ", depending on the setup" : ""}, and each of these passes is called a repeat.`,
+        : `Each question was asked ${rangeOf(repeats, count)} times${study.conditions.length > 1 ? " in each condition" : ""}${setups.some(({ kind }) => kind !== "repeats") ? " (or for each persona or twin)" : ""}${new Set(repeats).size > 1 ? ", depending on the setup" : ""}. Each of these passes is called a repeat.`,
       withImages > 0 && `The study's pictures were sent with the text${where(withImages)}.`,
       withChecks > 0 &&
         `The manipulation checks were asked too${where(withChecks)}, and failing one excluded no model respondent.`,

@@ -316,7 +316,10 @@ export function falseClaims({ text, analysis }: ReturnType<typeof toldIn>[number
     ["all except MODELS clearly differed", (listed) => isExactly(listed, (model) => !anyDiffers(model), compared)],
     ["MODELS clearly differed from people(?= in at least|[.,;])", (listed) => isExactly(listed, anyDiffers)],
     ["MODELS matched them throughout", (listed) => isExactly(listed, matchesAll)],
-    ["cannot show that any matches them throughout", () => !compared.some(matchesAll)],
+    [
+      "(?:cannot show that any matches them|to tell whether any matches people) throughout",
+      () => !compared.some(matchesAll),
+    ],
     [
       "They differed most often in EFFECTS",
       (effect) => {
