@@ -54,7 +54,7 @@ const STANDINGS = {
     did: (effects: string) =>
       `showed ${effects} in the same direction as people, but the data are too imprecise to say whether the sizes are equal`,
     was: (models: string) =>
-      `had the people's direction in ${models}, but the data are too imprecise to say whether the sizes are equal`,
+      `was significant and in the people's direction in ${models}, but the data are too imprecise to say whether the sizes are equal`,
   },
   onlyPeople: {
     did: (effects: string) =>

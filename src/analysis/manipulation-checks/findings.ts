@@ -46,6 +46,9 @@ function effectOnCheck(
 /** A sentence on each check among people, and whether it casts doubt on the manipulation. */
 export function checkSentences(results: Results): { sentence: string; isDoubt: boolean }[] {
   const { study } = results.dataset;
+  const hasExclusions = results.dataset.participants.some(
+    ({ status, exclusions }) => status === "complete" && exclusions.length > 0,
+  );
   const ofPeople = checkRows(results, "manipulation_checks").filter(({ kind }) => kind === "people");
   return [...groupBy(ofPeople, ({ item }) => String(item))].flatMap(([id, rows]) => {
     const rates = withNumbers(rows, "pass_rate");
@@ -67,7 +70,7 @@ export function checkSentences(results: Results): { sentence: string; isDoubt: b
       (rate) => percent(rate),
     );
     const sentence = paragraph(
-      `Before exclusions, ${passed}${rates[0]?.weighted ? " (weighted)" : ""} of people ${rates.length > 1 ? "in each condition " : ""}passed the manipulation check ${variablePhrase(study, id)}.`,
+      `${hasExclusions ? "Before exclusions" : "In all"}, ${passed}${rates[0]?.weighted ? " (weighted)" : ""} of people ${rates.length > 1 ? "in each condition " : ""}passed the manipulation check ${variablePhrase(study, id)}.`,
       differs && `Its answers differed between conditions${clearest ? `: ${clearest}` : ""}.`,
       isFlat &&
         `Its answers did not clearly differ between conditions, ${isExpected ? "but the same answers pass in each" : "so the manipulation may not have worked"}.`,

@@ -92,7 +92,7 @@ const STANDINGS: [string, string, (model: any, people: any) => boolean][] = [
   ],
   [
     "showed EFFECTS in the same direction as people, but the data are too imprecise to say whether the sizes are equal",
-    "had the people's direction in MODELS, but the data are too imprecise to say whether the sizes are equal",
+    "was significant and in the people's direction in MODELS, but the data are too imprecise to say whether the sizes are equal",
     (model, people) => isUnsure(model) && shows(model) * shows(people) === 1,
   ],
   [
