@@ -15,7 +15,7 @@ import type { Lottery } from "./randomisers.js";
 import { SHOWN_TO_NOBODY } from "./remarks.js";
 import { itemsIn, partsIn, repair, type Written } from "./repair.js";
 import { SectionWriter } from "./sections.js";
-import { isAsking, type QsfSurvey } from "./survey-file.js";
+import { isAsking, type QsfSurvey, questionsIn } from "./survey-file.js";
 import { todoList } from "./todo.js";
 import { testsOf, type When } from "./when.js";
 import { yamlOf } from "./yaml-text.js";
@@ -79,18 +79,19 @@ export function convertSurvey(
   const primary = factors.length + arms.length > 0 && writer.conjoints.size === 0 ? unlessEmpty(outcomes) : undefined;
   if (primary || arms.length > 0) study.analysis = { primary, effects: unlessEmpty(arms) && { draws: arms } };
 
-  // A task that a script runs may leave only texts, and a study needs an item.
-  if (main && itemsIn(study).length + writer.conjoints.size === 0) {
+  // A task that a script runs may leave only texts, or nothing, and a study needs an item.
+  const isEmpty = questionsIn(survey, survey.flow).length === 0;
+  if (!isEmpty && itemsIn(study).length + writer.conjoints.size === 0) {
     const item: Written = { id: "question", type: "text", text: LABELLED_BLANK };
     item.unsettled = notes.unsettled(
       { about: "The survey", parts: [item] },
-      "None of the survey's questions could be carried over, only its texts. Write them here.",
+      "None of the survey's questions could be carried over. Write them here.",
     );
     const pages = [{ id: "questions", groups: [{ items: [item] }] }];
-    study.sections = [...(study.sections as object[]), { id: "questions_to_write", pages }];
+    study.sections = [...((study.sections ?? []) as object[]), { id: "questions_to_write", pages }];
   }
   if (JSON.stringify(study).length > MAX_YAML_MEGABYTES * 1e6) throw tooLarge(fileName);
-  if (main && !repair(study, writer.placer.questions, notes) && !input.withoutFactors)
+  if (!isEmpty && !repair(study, writer.placer.questions, notes) && !input.withoutFactors)
     return convertSurvey(survey, fileName, id, { ...input, withoutFactors: true });
 
   const items = new Map(itemsIn(study).map((item) => [String(item.id), item]));

@@ -66,8 +66,10 @@ export function unitsOf(
     skips = skips.filter(({ until }) => until !== id);
     const unsettled = [...ofBlock, ...skips.flatMap((skip) => skip.unsettled ?? [])];
     const isCarried = conversion.carried.has(id) || conversion.conjoints.has(id);
+    let isLogicLost = false;
     const rules = [question.arm ?? [], question.DisplayLogic, question.InPageDisplayLogic].map((logic) => {
       const rule = conversion.rule(logic, where);
+      isLogicLost ||= rule === null;
       if (rule === null && isCarried)
         unsettled.push(
           notes.unsettled(
@@ -92,7 +94,12 @@ export function unitsOf(
       own === true ||
       (own !== false &&
         conversion.isPossible(all(path.filter((rule) => subjectsOf(rule).some((subject) => tested.has(subject))))));
-    conversion.addShown(id, !isShown ? false : (sample && !fixed) || where.isSampled ? null : all(path));
+    // Showing it to everyone is a stand-in. Skips and branches must not take that to mean that everyone saw it.
+    const isAudienceKnown = !isLogicLost && whole !== null;
+    conversion.addShown(
+      id,
+      !isShown ? false : !isAudienceKnown || (sample && !fixed) || where.isSampled ? null : all(path),
+    );
     const unit: Unit = { versions: [{ ...where, question, path }], fixed, breaks: false, screenOut: false, unsettled };
     if (isShown && isCarried) units.push(unit);
 
@@ -118,7 +125,12 @@ export function unitsOf(
       // A test that needs an answer implies that the question was shown. Nor need a skip exclude those who have skipped
       // as far already. Both keep a chain of skips short.
       const shorter = skips.filter((earlier) => placeOf(earlier.until) < placeOf(until)).map(({ when }) => not(when));
-      const when = test === null || needsAnAnswer(test) ? test : unlessTooLong(all([...shorter, ...rules, test]));
+      const when =
+        test === null || needsAnAnswer(test)
+          ? test
+          : isAudienceKnown
+            ? unlessTooLong(all([...shorter, ...rules, test]))
+            : null;
       const lost = () =>
         notes.unsettled(
           question,

@@ -260,3 +260,14 @@ test("a rule that check would refuse is taken out, and unsettles only its own qu
   expect(item("two").unsettled).toContain("everyone sees it");
   expect(item("one").unsettled).toBeFalsy();
 });
+
+test("a farewell whose display logic is lost does not end the survey for everyone", async () => {
+  const skip = [{ Condition: "Displayed", Locator: "q://QIDbye/ChoiceDisplayed", SkipToDestination: "ENDOFSURVEY" }];
+  const DisplayLogic = logic({ LogicType: "Unheard", Operator: "EqualTo", Type: "Expression" });
+  const { study, todo } = await converted([
+    block("Gate", [text("bye", "Sorry, goodbye.", { DisplayLogic, skip })]),
+    asking("later"),
+  ]);
+  expect(study.items.map(({ id }) => id)).toEqual(["later"]);
+  expect(JSON.stringify(todo)).toMatch(/skip logic after bye.*?could not be carried over/);
+});

@@ -173,11 +173,6 @@ test.each([
   ["cut short", valid.slice(0, 200), "this is damaged"],
   ["something else", "[1, 2]", "the file is not as Qualtrics writes it"],
   ["without its question", valid.replace('"SQ"', '"XX"'), "the survey has no question that can be carried over"],
-  [
-    "with a broken question",
-    valid.replaceAll('"QuestionType":"MC"', '"QuestionType":[]'),
-    "a (QIDa): Twinpanel has no question of its kind",
-  ],
   ["nested deeply", qsf([nested(40)]), "more than 60 deep"],
   ["only brackets", "[".repeat(1e5) + "]".repeat(1e5), "more than 60 deep"],
   ["millions of empty objects", `[${"{},".repeat(2e6)}{}]`, "millions of values"],
@@ -194,6 +189,12 @@ test.each([
   const opening = openSurvey({ name: "survey.qsf", bytes: Buffer.from(content) });
   await expect(opening.then((opened) => createFromQualtrics(folder, opened))).rejects.toThrow(message);
   expect(existsSync(folder)).toBe(false);
+});
+
+test("a survey whose only question cannot come over still converts, and lists that question", async () => {
+  const { study, todo } = await converted([block("Main", [question("a", "Unheard", "Of")])]);
+  expect(JSON.stringify(todo)).toContain("Twinpanel has no question of its kind");
+  expect(study.items.map(({ unsettled }) => unsettled)).toEqual([expect.stringContaining("Write them here")]);
 });
 
 test("init converts a survey as Windows saves it, and overwrites nothing", async () => {
