@@ -93,7 +93,9 @@ export function scaleOf(question: QsfQuestion, shown: ListedChoice[], entries: L
   const above = spread(headings, shown.length);
   const points = shown.map((entry, index) => {
     const value = values[index] ?? 0;
-    const own = values === printed && Math.abs(step) === 1 ? (numbered[index]?.words ?? "") : entry.label;
+    // A page prints each point's number by itself, but not a unit that goes with it.
+    const isNumberShown = values === printed && Math.abs(step) === 1 && !/[$€£%]/.test(entry.label);
+    const own = isNumberShown ? (numbered[index]?.words ?? "") : entry.label;
     const parts = new Set([above?.get(index), own].filter((part) => part && part !== String(value)));
     return { entry, value, label: [...parts].join(": ") };
   });

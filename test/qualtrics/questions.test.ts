@@ -197,6 +197,14 @@ test("a survey whose only question cannot come over still converts, and lists th
   expect(study.items.map(({ unsettled }) => unsettled)).toEqual([expect.stringContaining("Write them here")]);
 });
 
+test.each([
+  ["$0", "$1", "$2", "$3"],
+  ["1%", "2%", "3%", "4%"],
+])("a scale whose points count up from %s keeps their unit", async (...labels) => {
+  const { item } = await converted([block("Main", [single("gift", labels)])]);
+  expect(item("gift").scale.labels).toEqual(labels);
+});
+
 test("init converts a survey as Windows saves it, and overwrites nothing", async () => {
   const cwd = scratchFolder({ "My Survey.QSF": `\uFEFF${valid}\r\n` });
   const init = () => twinpanel(["init", "pets", "--from", "My Survey.QSF"], { cwd });
