@@ -27,6 +27,8 @@ export type MissingReason = (typeof MISSING_REASONS)[number];
 export interface Respondent {
   id: string;
   condition: string;
+  /** The language in which they were asked. Set only if the study has several. */
+  language?: string;
   /** The questionnaire version answered, if it is not the current one but is analysed with it. */
   version?: string;
   /** On the study's scale and never reverse-scored. An item without a readable answer is absent. */

@@ -74,7 +74,7 @@ export function resolveDraw(
     const words = names.map((name) => {
       const wording = wordings.get(name);
       const text =
-        wording === undefined ? resolver.error(at, `has no ${name}, as other values do`) : resolver.text(wording, at);
+        wording === undefined ? resolver.error(at, `has no ${name}, as other values do`) : resolver.words(wording, at);
       return [name + suffix, text];
     });
     return { id: value.id, weight: value.weight ?? 1, words: Object.fromEntries(words) };

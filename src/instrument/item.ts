@@ -120,7 +120,7 @@ export function resolveItem(
   if (!checked) resolver.error([...path, "check"], `a ${item.type} item has several answers, so it cannot be a check`);
   const pass = written.check.pass.map((wording, index) => {
     const at = [...path, "check", "pass", index];
-    const answer = resolver.text(wording, at);
+    const answer = checked?.measure === "text" ? resolver.words(wording, at) : resolver.text(wording, at);
     return checked
       ? String(allowedValue(checked, answer) ?? resolver.error(at, `"${answer}" is not an answer to this item`))
       : "";

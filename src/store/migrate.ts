@@ -28,6 +28,7 @@ import { subsampleStrata } from "./migrations/025-subsample-strata.js";
 import { setAsideRows } from "./migrations/026-set-aside-rows.js";
 import { revisits } from "./migrations/027-revisits.js";
 import { draftExtras } from "./migrations/028-draft-extras.js";
+import { editions } from "./migrations/029-editions.js";
 import { type ColumnTypes, key, type Migration } from "./migrations/migration.js";
 import type { Db } from "./tables.js";
 
@@ -60,6 +61,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "026-set-aside-rows": setAsideRows,
   "027-revisits": revisits,
   "028-draft-extras": draftExtras,
+  "029-editions": editions,
 };
 
 export const COLUMN_TYPES: Record<Dialect, ColumnTypes> = {

@@ -4,19 +4,32 @@ import { type Picture, pictureOf } from "../instrument/picture.js";
 import { withoutFilledMargin } from "../study/analysis-plan.js";
 import { joinedVersions } from "../study/corrections.js";
 import { differenceBetween } from "../study/differences.js";
+import { offeredEditions } from "../study/languages/editions.js";
 import { definitionSchema } from "../study/schema/definition.js";
-import { type Instrument, resolveInstrument, type Study, withCorrections, withPictures } from "../study/study.js";
+import {
+  type Instrument,
+  isTranslated,
+  resolveInstrument,
+  type Study,
+  withCorrections,
+  withPictures,
+} from "../study/study.js";
 import { insertMissing } from "./rows.js";
 import type { Db } from "./tables.js";
 
 const storedPictures = z.array(z.tuple([z.string(), z.string()]));
 
-/** Stores the study's current definition, and marks it as the one used last. */
+/**
+ * Stores the study's current definition with its editions in other languages, and marks it as the one used last. An
+ * edition is stored only with its study, so save that first.
+ */
 export async function saveStudy(db: Db, study: Study, now = new Date()) {
+  if (isTranslated(study.definition)) return;
   const latest = await db
     .selectFrom("revisions")
     .select(["revision", "recency"])
     .where("study", "=", study.id)
+    .where("translation_of", "is", null)
     .orderBy("recency", "desc")
     .limit(1)
     .executeTakeFirst();
@@ -25,28 +38,40 @@ export async function saveStudy(db: Db, study: Study, now = new Date()) {
 
   for (const { digest, bytes } of study.pictures.values()) await insertMissing(db, "contents", [{ digest, bytes }]);
   const recency = (latest?.recency ?? 0) + 1;
-  await db
-    .insertInto("revisions")
-    .values({
-      revision: study.revision,
-      study: study.id,
-      version: study.version,
-      definition: JSON.stringify(study.definition),
-      pictures: JSON.stringify([...study.pictures].map(([file, { digest }]) => [file, digest])),
-      created_at: now.toISOString(),
-      recency,
-    })
-    .onConflict((conflict) => conflict.column("revision").doUpdateSet({ recency }))
-    .execute();
+  for (const edition of offeredEditions(study)) {
+    await db
+      .insertInto("revisions")
+      .values({
+        revision: edition.revision,
+        study: study.id,
+        version: edition.version,
+        definition: JSON.stringify(edition.definition),
+        pictures: JSON.stringify([...study.pictures].map(([file, { digest }]) => [file, digest])),
+        created_at: now.toISOString(),
+        recency,
+        ...(edition !== study && { translation_of: study.revision, language: edition.definition.language }),
+      })
+      .onConflict((conflict) => conflict.column("revision").doUpdateSet({ recency }))
+      .execute();
+  }
 }
 
-export function listRevisions(db: Db, study: string) {
-  return db
+const revisionsOf = (db: Db, study: string) =>
+  db
     .selectFrom("revisions")
-    .select(["revision", "version", "created_at"])
+    .select(["revision", "version", "created_at", "translation_of", "language"])
     .where("study", "=", study)
     .orderBy("recency", "desc")
-    .execute();
+    .orderBy("revision");
+
+/** The revisions of the study file, the one used last first. */
+export function listRevisions(db: Db, study: string) {
+  return revisionsOf(db, study).where("translation_of", "is", null).execute();
+}
+
+/** The same with their editions in other languages. `language` is null for the file's own. */
+export function listEditions(db: Db, study: string) {
+  return revisionsOf(db, study).execute();
 }
 
 export async function listStudies(db: Db) {
@@ -81,7 +106,7 @@ export async function readStudy(db: Db, revision: string): Promise<Study> {
 
 /** The study as worded in each of these versions, in order of first use. Unknown versions are skipped. */
 export async function storedWordings(db: Db, study: Study, versions: ReadonlySet<string>): Promise<Study[]> {
-  const revisions = (await listRevisions(db, study.id))
+  const revisions = (await listEditions(db, study.id))
     .reverse()
     .sort((left, right) => Date.parse(left.created_at) - Date.parse(right.created_at));
   const wordings = new Map<string, Study>();

@@ -24,6 +24,9 @@ export interface Tables extends ParticipantTables, CallTables, SpendingTables, C
     created_at: string;
     /** Highest for the most recently used revision, which may be an old one that the researcher reverted to. */
     recency: number;
+    /** Set for the study in a further language: the revision of which it is an edition, and its language. */
+    translation_of: Generated<string | null>;
+    language: Generated<string | null>;
   };
   /** One row each time a study goes live. All servers give new participants the one published last. */
   publications: {

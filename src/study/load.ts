@@ -9,6 +9,7 @@ import type { ResolveFindings } from "../instrument/resolving/questionnaire.js";
 import { checkCodebook } from "./checks/coding.js";
 import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.js";
 import { collect } from "./checks/report.js";
+import { resolveTranslation } from "./languages/editions.js";
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";
 import { definitionSchema } from "./schema/definition.js";
 import type { TodoEntry } from "./schema/todo.js";
@@ -104,6 +105,7 @@ export async function assembleStudy(
   { fielded, despiteErrors }: LoadOptions,
 ) {
   const { todo: _, ...definition } = file.value;
+  definition.language = definition.languages?.[0] ?? definition.language;
   const findings: ResolveFindings = {
     problems: sizeProblems(definition),
     pictures: new Map(),
@@ -124,12 +126,23 @@ export async function assembleStudy(
   }
   if (problems.length === 0) problems.push(...crossReferenceProblems(instrument));
   const pictures = new Map<string, Picture>();
+  const readPicture = async (name: string) =>
+    pictures.set(name, pictureOf(await readBytes(within(dirname(path), name), MAX_PICTURE_MEGABYTES), name));
   for (const [name, usedAt] of findings.pictures) {
     try {
-      pictures.set(name, pictureOf(await readBytes(within(dirname(path), name), MAX_PICTURE_MEGABYTES), name));
+      await readPicture(name);
     } catch (error) {
       problems.push({ path: usedAt, message: name === "" ? "needs a picture" : messageOf(error) });
     }
+  }
+  // A translation may show pictures of its own. One that is missing holds back that language alone.
+  if (problems.length === 0 && (pictures.size > 0 || definition.markdown)) {
+    for (const language of definition.languages?.slice(1) ?? [])
+      for (const name of resolveTranslation(definition, language).findings.pictures.keys())
+        if (!pictures.has(name))
+          await readPicture(name).catch((error: unknown) => {
+            if (!(error instanceof UserError)) throw error;
+          });
   }
   return { study: withPictures(instrument, pictures), problems };
 }

@@ -16,6 +16,7 @@ import { resolveScores, type Score } from "../instrument/score.js";
 import { isReversed, type Variable } from "../instrument/variable.js";
 import { instrumentVersion } from "../instrument/version.js";
 import { type Correction, joinedVersions } from "./corrections.js";
+import { Translator } from "./languages/translator.js";
 import { withoutMarks, withPicturesDescribed } from "./prose.js";
 import type { Definition } from "./schema/definition.js";
 
@@ -47,19 +48,27 @@ export interface Study extends Instrument {
   analysisVersion: string;
 }
 
-export function resolveInstrument(definition: Definition, findings: ResolveFindings): Instrument {
+/** Whether these are the settings of the study in a language other than its file's. */
+export const isTranslated = ({ language, languages }: Definition) => language !== (languages?.[0] ?? language);
+
+export function resolveInstrument(
+  definition: Definition,
+  findings: ResolveFindings,
+  translator = isTranslated(definition) ? new Translator(definition.translations?.[definition.language]) : undefined,
+): Instrument {
+  const translate = translator?.translate;
   const conditions = allConditions(definition);
   const resolvers = conditions.map((condition) => {
     const pictured = new Map<string, Path>();
     const onFilled = (text: string, path: Path) => {
       if (definition.markdown && text.includes("![") && !pictured.has(text)) pictured.set(text, path);
     };
-    for (const [id, { labels, ends }] of Object.entries(definition.scales))
-      for (const label of labels ?? ends ?? []) onFilled(label, ["scales", id]);
-    return { condition, pictured, resolver: resolverFor(definition, conditions, condition, { ...findings, onFilled }) };
+    const resolver = resolverFor(definition, conditions, condition, { ...findings, onFilled, translate });
+    const scales = scalesOf(definition, resolver);
+    for (const [id, { labels }] of Object.entries(scales)) for (const label of labels) onFilled(label, ["scales", id]);
+    return { condition, pictured, resolver, scales };
   });
-  const scales = scalesOf(definition);
-  const demographics = resolvers.slice(0, 1).flatMap(({ resolver }) =>
+  const demographics = resolvers.slice(0, 1).flatMap(({ resolver, scales }) =>
     definition.demographics.map((item, index) => {
       const path = ["demographics", index];
       return withValidation(resolveItem(item, scales, resolver, path), item, resolver, path);
@@ -108,7 +117,9 @@ export function withPictures(instrument: Instrument, pictures: ReadonlyMap<strin
     variable.facets,
     variable.check,
   ]);
-  const version = instrumentVersion(instrument.questionnaires, pictures, definition.markdown);
+  const wording = instrumentVersion(instrument.questionnaires, pictures, definition.markdown);
+  // Two languages can have the same wording, as en-GB and en-US may, and their answers must still be told apart.
+  const version = isTranslated(definition) ? versionOf([definition.language, wording]) : wording;
   return {
     ...instrument,
     pictures,

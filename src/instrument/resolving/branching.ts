@@ -181,14 +181,14 @@ export class Branching {
   private startQuote(written: DrawDefinition, scope: ResolveScope, path: Path) {
     const { resolver, suffix } = scope;
     const texts = [
-      ...Object.entries(written.texts ?? {}).map(([answer, text]) => resolver.text(text, [...path, "texts", answer])),
-      ...(written.cases ?? []).map(({ text }, index) => resolver.text(text, [...path, "cases", index, "text"])),
+      ...Object.entries(written.texts ?? {}).map(([answer, text]) => resolver.words(text, [...path, "texts", answer])),
+      ...(written.cases ?? []).map(({ text }, index) => resolver.words(text, [...path, "cases", index, "text"])),
     ];
     const quote = {
       id: written.id + suffix,
       item: written.answer === undefined ? null : resolver.text(written.answer, [...path, "answer"]),
       texts: texts.map((text) => ({ when: true, text })),
-      otherwise: resolver.text(written.otherwise ?? "", [...path, "otherwise"]),
+      otherwise: resolver.words(written.otherwise ?? "", [...path, "otherwise"]),
     };
     this.quotes.push(quote);
     this.writtenQuotes.set(quote, { written, scope, path });

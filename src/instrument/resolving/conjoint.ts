@@ -91,7 +91,7 @@ function drawProfiles(
       const tied = { ...tie, draws: members.map(({ id }) => id) };
       for (const member of members) member.tie = tied;
     }
-    return { name: task.resolver.text(name, [...path, "profiles", index]), resolver: scope.resolver, draws };
+    return { name: task.resolver.words(name, [...path, "profiles", index]), resolver: scope.resolver, draws };
   });
 }
 

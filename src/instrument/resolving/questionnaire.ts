@@ -39,10 +39,13 @@ export function resolverFor(
   return new Resolver(condition, known, layers, notes);
 }
 
-export function scalesOf({ scales }: InstrumentDefinition): Record<string, Omit<Scale, "id">> {
+/** The study's scales, with their labels in the language of `resolver`, or else as written. */
+export function scalesOf({ scales }: InstrumentDefinition, resolver?: Resolver): Record<string, Omit<Scale, "id">> {
   const entries = Object.entries(scales).map(([id, { min, max, labels, ends = ["", ""], descending }]) => {
     const between = () => Array.from({ length: max - min - 1 }, () => "");
-    return [id, { min, max, labels: labels ?? [ends[0], ...between(), ends[1]], ...(descending && { descending }) }];
+    const written = labels ?? [ends[0], ...between(), ends[1]];
+    const words = written.map((label = "") => resolver?.literal(label, ["scales", id]) ?? label);
+    return [id, { min, max, labels: words, ...(descending && { descending }) }];
   });
   return Object.fromEntries(entries);
 }
@@ -54,7 +57,7 @@ export function resolveQuestionnaire(
   demographics: Item[],
   findings: ResolveFindings,
 ): Questionnaire {
-  const scales = scalesOf(definition);
+  const scales = scalesOf(definition, root);
   const branching = new Branching(factorsOf(definition), condition, demographics, root);
   const pageIds = new Set<string>();
   const idParts = new Map<string, string[]>();

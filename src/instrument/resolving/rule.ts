@@ -56,7 +56,17 @@ function wantedBy({ oneOf }: RuleDefinition, resolver: Resolver, path: Path) {
 
 function itemTest(item: Item, id: string, written: RuleDefinition, resolver: Resolver, path: Path) {
   const refuse = (field: string, message: string) => resolver.error([...path, field], message);
-  return answerRule(item, id, { ...written, oneOf: wantedBy(written, resolver, path) }, refuse);
+  // People type their answers in their own language.
+  const isTyped = variablesOf(item).some((variable) => variable.id === id && variable.measure === "text");
+  const oneOf = isTyped
+    ? written.oneOf?.map((value, index) => resolver.words(value, [...path, "oneOf", index]))
+    : wantedBy(written, resolver, path);
+  const contains = written.contains && resolver.literal(written.contains, [...path, "contains"]);
+  // Escapes and classes, such as \d and [a-z], are no words.
+  const hasWords = /\p{L}/u.test(written.matches?.replace(/\\[pP]\{\w+\}|\\.|\[[^\]]*\]|\(\?\w+\)/g, "") ?? "");
+  const matches =
+    written.matches && hasWords ? resolver.literal(written.matches, [...path, "matches"]) : written.matches;
+  return answerRule(item, id, { ...written, oneOf, contains, matches }, refuse);
 }
 
 function resolveTest(written: RuleDefinition, around: Surroundings, path: Path): Rule {

@@ -11,6 +11,8 @@ export interface ResolveLog {
   onText?(characters: number, path: Path): void;
   /** Called with each text once its placeholders are filled. */
   onFilled?(text: string, path: Path): void;
+  /** Gives a text that respondents read in another language, before its placeholders are filled. */
+  translate?(text: string, path: Path): string;
 }
 
 /** Values for placeholders, and where the study file defines them. */
@@ -26,6 +28,7 @@ export const levelKeys = (levels: Record<string, string>) =>
 /** Fills the placeholders in a study's texts for one condition, and logs each error with its place in the file. */
 export class Resolver {
   private readonly resolved = new Map<string, string | null>();
+  private readonly translated = new Map<string, string | null>();
   private depth = 0;
 
   constructor(
@@ -52,19 +55,32 @@ export class Resolver {
     return text;
   }
 
+  /** A filled text that nobody reads, such as an id. It is the same in every language. */
   text(wording: Wording, path: Path): string {
-    const template = this.counted(
-      typeof wording === "string" ? wording : (this.forCondition(wording, path) ?? ""),
-      path,
-    );
-    const text = fill(template, (name) => this.counted(this.variable(name, path), path));
+    return this.filled(wording, path, undefined);
+  }
+
+  /** A filled text that respondents read. It and its placeholders' values are translated. */
+  words(wording: Wording, path: Path): string {
+    return this.filled(wording, path, this.notes.translate);
+  }
+
+  /** Translates words that have no placeholders, such as those that a rule looks for in an answer. */
+  literal(text: string, path: Path): string {
+    return this.notes.translate?.(text, path) ?? text;
+  }
+
+  private filled(wording: Wording, path: Path, translate: ResolveLog["translate"]): string {
+    const written = typeof wording === "string" ? wording : (this.forCondition(wording, path) ?? "");
+    const template = this.counted(translate?.(written, path) ?? written, path);
+    const text = fill(template, (name) => this.counted(this.variable(name, path, translate), path));
     this.notes.onFilled?.(text, path);
     return text.length > MAX_CHARACTERS ? this.error(path, `is longer than ${MAX_CHARACTERS} characters`) : text;
   }
 
   /** The filled text, trimmed because YAML blocks end in a newline. Null if empty. */
   prose(wording: Wording | undefined, path: Path): string | null {
-    return wording === undefined ? null : this.text(wording, path).trim() || null;
+    return wording === undefined ? null : this.words(wording, path).trim() || null;
   }
 
   required(wording: Wording, path: Path): string {
@@ -93,8 +109,9 @@ export class Resolver {
     return wording[key] ?? void this.error(path, `has no text for condition ${id}, and no default`);
   }
 
-  private variable(name: string, usedAt: Path) {
-    if (this.resolved.has(name)) return this.resolved.get(name) ?? this.error(usedAt, `{${name}} is defined by itself`);
+  private variable(name: string, usedAt: Path, translate: ResolveLog["translate"]) {
+    const resolved = translate ? this.translated : this.resolved;
+    if (resolved.has(name)) return resolved.get(name) ?? this.error(usedAt, `{${name}} is defined by itself`);
     const layer = this.layers.find(({ variables }) => Object.hasOwn(variables, name));
     const wording = layer?.variables[name];
     if (!layer || wording === undefined) {
@@ -103,11 +120,11 @@ export class Resolver {
     }
     if (this.depth === MAX_DEPTH)
       return this.error(usedAt, `vars stand inside one another more than ${MAX_DEPTH} deep`);
-    this.resolved.set(name, null);
+    resolved.set(name, null);
     this.depth++;
-    const value = this.text(wording, [...layer.path, name]);
+    const value = this.filled(wording, [...layer.path, name], translate);
     this.depth--;
-    this.resolved.set(name, value);
+    resolved.set(name, value);
     return value;
   }
 }

@@ -32,6 +32,7 @@ const mapOf = <Of extends z.ZodType>(of: Of) =>
   z.array(z.tuple([text, of])).transform((pairs) => new Map(pairs as [string, z.output<Of>][]));
 
 const respondent = {
+  language: text.optional(),
   id: text,
   version: text.optional(),
   answers: mapOf(value),

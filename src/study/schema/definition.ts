@@ -6,7 +6,9 @@ import { corrections } from "../corrections.js";
 import { analysis } from "./analysis.js";
 import { codingSchema } from "./coding.js";
 import { fielding } from "./fielding.js";
+import { languages, languageTag, translations } from "./languages.js";
 import { models } from "./models.js";
+import { population } from "./population.js";
 import { protocolSchema } from "./protocol.js";
 import { simulation } from "./simulation.js";
 import { todo } from "./todo.js";
@@ -16,13 +18,9 @@ export const definitionSchema = z.strictObject({
   format: z.literal(1).default(1),
   id,
   title: z.string().min(1),
-  language: z
-    .string()
-    .regex(
-      /^[a-z]{2,3}(-[A-Za-z]{4})?(-([A-Za-z]{2}|\d{3}))?(-[A-Za-z\d]{5,8})?$/,
-      "must be a language tag such as en or pt-BR",
-    )
-    .default("en"),
+  language: languageTag.default("en"),
+  languages,
+  translations,
   description: z
     .string()
     .optional()
@@ -31,6 +29,7 @@ export const definitionSchema = z.strictObject({
   consent: z.string().min(1),
   debriefing: z.string().min(1),
   ...instrumentFields,
+  population,
   fielding,
   interface: interfaceText,
   models,

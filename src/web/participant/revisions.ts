@@ -1,4 +1,4 @@
-import { listRevisions, readStudy } from "../../store/studies.js";
+import { listEditions, readStudy } from "../../store/studies.js";
 import { type Study, withCorrections } from "../../study/study.js";
 import type { WebContext } from "../context.js";
 
@@ -21,7 +21,7 @@ export function revisionFinder({ store, studies }: WebContext): FindRevision {
     const known = loaded.get(key);
     if (known?.live === live) return known.study;
     let begun = live.revision === revision ? live : known?.begun;
-    if (!begun && (await listRevisions(store.reader, id)).some((row) => row.revision === revision))
+    if (!begun && (await listEditions(store.reader, id)).some((row) => row.revision === revision))
       begun = await readStudy(store.reader, revision);
     if (!begun) return undefined;
     const study = begun === live ? live : withLiveRecruiting(begun, live);
