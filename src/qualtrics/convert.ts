@@ -102,7 +102,7 @@ export function convertSurvey(
   if (primary && study.analysis)
     notes.changed(
       { about: "The report", parts: primary.map((id) => items.get(id)).filter((item) => item !== undefined) },
-      "It takes the questions that follow your manipulation for the main outcomes, which is a guess. Check them, or choose your own, under Analysis.",
+      "It takes the ratings, numbers and single choices that follow your manipulation for the main outcomes, which is a guess. Check them, or choose your own, under Analysis.",
       "analysis.primary",
     );
   for (const { id, step } of drawn.filter(({ step }) => !step.standsFor?.isDrawn))

@@ -1,11 +1,12 @@
 // A study has each item once, whereas Qualtrics repeats a block in each branch, and its users copy a question into each
 // arm. Here those become one again, while each respondent keeps their own order.
+import { groupBy } from "../base/group-by.js";
 import { memoized } from "../base/memoized.js";
 import { isLoop } from "./choices.js";
 import type { Conversion } from "./conversion.js";
 import { quotedQuestions } from "./field-uses.js";
 import { type BlockPart, blocksIn, type FlowPart, type ListPart } from "./flow.js";
-import { likeness, SAME } from "./likeness.js";
+import { likeness, SAME, wordingOf } from "./likeness.js";
 import { blockName, blockTopic, nameOf, questionIdsOf, quoted, tagOf } from "./notes.js";
 import type { QsfQuestion } from "./survey-file.js";
 import type { Unit } from "./units.js";
@@ -61,6 +62,12 @@ export const unitsIn = (parts: FlowPart[]) => blocksIn(parts).flatMap(({ units }
 /** `isEnough` says of a likeness whether two arms' questions are merged by it. */
 function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness: number) => boolean): ListPart {
   const { lotteries, notes, carried, shown } = conversion;
+  const points = new Map<unknown, string>(
+    [...conversion.converter.scales.values()].map(({ id, scale }) => [
+      id,
+      JSON.stringify({ ...scale, descending: undefined }),
+    ]),
+  );
   const quotedIds = quotedQuestions(conversion.survey);
   const ruleOf = memoized((path: When[]) => lotteries.simplify(all(path)));
   const either = (places: { path: When[] }[]) => lotteries.simplify(any(places.map(({ path }) => ruleOf(path))));
@@ -105,7 +112,11 @@ function mergedFlow(root: ListPart, conversion: Conversion, isEnough: (likeness:
     likeness(earlier, later) {
       const [{ question }] = later.versions;
       if (earlier.versions.some((one) => one.question === question)) return IDENTICAL;
-      const score = likeness(carried.get(earlier.versions[0].question.QuestionID), carried.get(question.QuestionID));
+      const score = likeness(
+        carried.get(earlier.versions[0].question.QuestionID),
+        carried.get(question.QuestionID),
+        (id) => points.get(id),
+      );
       const [first, second] = score > 0 ? [armOf(earlier), armOf(later)] : [];
       return first && second && !meet(first, second) && isEnough(score) ? score : 0;
     },
@@ -304,7 +315,7 @@ export function withEachQuestionOnce(root: ListPart, conversion: Conversion): Li
     conversion.decisions.ask({
       id: "similar-questions",
       about: similar.flat().map(({ QuestionID }) => QuestionID),
-      question: `Some questions have the same answers in each arm, and differ in a few words: ${named.join("; ")}${similar.length > MOST_NAMED ? `; and ${similar.length - MOST_NAMED} more sets` : ""}. Is each set one outcome?`,
+      question: `Some questions have the same answers in each arm, and differ in a few words or in the direction of their scale: ${named.join("; ")}${similar.length > MOST_NAMED ? `; and ${similar.length - MOST_NAMED} more sets` : ""}. Is each set one outcome?`,
       options: { together: "Yes, report how the arms differ on it", apart: "No, they are different questions" },
       proposal: "together",
       meanwhile: "apart",
@@ -318,5 +329,29 @@ export function withEachQuestionOnce(root: ListPart, conversion: Conversion): Li
       },
       "In Qualtrics, each condition had its own copy of the question. Here the copies are one question, so that the conditions can be compared. Check that they measure the same thing.",
     );
+  noteCopiesLeftApart(flow, conversion);
   return flow;
+}
+
+/** Without a note, an outcome whose copies could not be merged would just be missing from the report. */
+function noteCopiesLeftApart(flow: ListPart, conversion: Conversion) {
+  const ofArms = unitsIn([flow]).flatMap((unit) => {
+    const [{ question }] = unit.versions;
+    const [carried, arm] = [conversion.carried.get(question.QuestionID), conversion.shown.get(question.QuestionID)];
+    return carried?.rows.length && arm && testsChance(arm) ? { question, arm, wording: wordingOf(carried) } : [];
+  });
+  for (const [wording, [first, ...others]] of groupBy(ofArms, (one) => one.wording)) {
+    const copies = [first, ...others.filter(({ arm }) => !conversion.meet(first.arm, arm))];
+    if (wording && copies.length > 1)
+      conversion.notes.changed(
+        {
+          about: copies
+            .map(({ question }) => nameOf(question))
+            .slice(0, MOST_NAMED)
+            .join(", "),
+          questions: copies.map(({ question }) => question.QuestionID),
+        },
+        "These ask the same in different conditions, but differ in their answers or their place. They stay separate questions, so the report does not compare the conditions on them. If it should, give them the same answers in Qualtrics and convert again.",
+      );
+  }
 }

@@ -98,7 +98,12 @@ export class Placer {
         new Set(rules.map(keyOf)).size === 1
           ? (rules[0] ?? true)
           : any(rules.map((one, at) => all([whens[at] ?? true, one])));
-      const { id, validIf } = rows[0] as WrittenItem;
+      const { id, validIf, scale } = rows[0] as WrittenItem;
+      if (rows.some((row) => row.scale !== scale))
+        notes.changed(
+          question,
+          "In Qualtrics, some conditions saw its scale the other way round. Imported answers keep their meaning, but here everyone sees one direction. If the direction is what you varied, models and new participants do not get that.",
+        );
       const members = new Map(
         rows.map((row, at) => [row.id, { id: row.id, question: versions[at]?.question.QuestionID ?? "" }]),
       );
@@ -111,7 +116,9 @@ export class Placer {
       if (rule === false) return [];
       this.questions.set(id, questions);
       for (const source of sources) this.itemIds.set(source, (this.itemIds.get(source) ?? new Set<string>()).add(id));
-      const item: WrittenItem = unified(rows.map((row) => ({ ...row, id, validIf })));
+      const item: WrittenItem = unified(
+        rows.map((row) => ({ ...row, id, validIf, ...(scale !== undefined && { scale }) })),
+      );
       const required = rows.some((row) => row.required === false) ? false : undefined;
       const text = item.text || (first.items.length > 1 ? `(${index + 1})` : "");
       return [

@@ -274,6 +274,19 @@ export class QuestionConverter {
       note(
         "Qualtrics gave several of its answers the same code, so numeric data cannot tell them apart. When you export your responses from Qualtrics, choose choice text instead of numeric values.",
       );
+    const codes = list.entries.map(({ code }) => Number(code));
+    const isRising = codes.every((code, place) => code > (codes[place - 1] ?? -Infinity));
+    // Codes such as 0, 1, 2, 7 and 30 were given in order to be averaged.
+    if (
+      !scale &&
+      !several &&
+      question.RecodeValues.size > 0 &&
+      isRising &&
+      codes.filter((code, place) => code - (codes[place - 1] ?? code) > 1).length > 1
+    )
+      note(
+        `Qualtrics coded its answers ${codes.join(", ")}. Here they are categories, so the report gives the share of each, and no mean of those numbers.`,
+      );
     if (!scale) return { format: formats.options(question, list, several), words: headingsAbove(question), scale };
 
     const { step, unplaced } = scale;

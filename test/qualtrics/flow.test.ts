@@ -271,3 +271,25 @@ test("a farewell whose display logic is lost does not end the survey for everyon
   expect(study.items.map(({ id }) => id)).toEqual(["later"]);
   expect(JSON.stringify(todo)).toMatch(/skip logic after bye.*?could not be carried over/);
 });
+
+const LIKELY = ["Very unlikely", "Unlikely", "Neither", "Likely", "Very likely"];
+const forgiving = (tag, labels, more = {}) =>
+  block(tag, [single(tag, labels, { QuestionText: "Will you forgive Sam?", ...more })]);
+
+test("an outcome whose scale one arm saw the other way round can be one item, whose codes keep their meaning", async () => {
+  const turned = forgiving("b", LIKELY.toReversed(), { RecodeValues: { 1: "5", 2: "4", 3: "3", 4: "2", 5: "1" } });
+  const { study, todo, decisions } = await converted([randomiser(1, [forgiving("a", LIKELY), turned])], [], {
+    accept: true,
+  });
+  expect(decisions.map(({ id }) => id)).toContain("similar-questions");
+  expect(study.items).toMatchObject([{ id: "a", scale: { min: 1, labels: LIKELY } }]);
+  expect(JSON.stringify(todo)).toContain("saw its scale the other way round");
+});
+
+test("copies of a question that cannot be one item are listed, since the report will not compare them", async () => {
+  const { study, todo } = await converted([randomiser(1, [forgiving("a", LIKELY), forgiving("b", ["Yes", "No"])])]);
+  expect(study.items).toHaveLength(2);
+  expect(todo).toContainEqual(
+    expect.objectContaining({ items: ["a", "b"], text: expect.stringContaining("does not compare the conditions") }),
+  );
+});

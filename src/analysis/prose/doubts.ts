@@ -16,7 +16,7 @@ export function doubtsAbout(rows: SetupCells[], { dataset: { setups } }: Results
       const own = [
         share !== null && share < MOSTLY_READABLE && `gave a readable answer in only ${percent(share)} of calls`,
         setup.calls.pending > 0 && "is unfinished",
-        caveatsOf(setup).length > 0 && "was not run wholly as requested, as the methods explain",
+        caveatsOf(setup).length > 0 && "was not asked wholly as the study describes (setups.csv says how)",
       ].flatMap((error) => error || []);
       return own.length > 0 ? [[setupKey(setup), { setup, own }] as const] : [];
     }),
