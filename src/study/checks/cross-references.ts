@@ -17,6 +17,7 @@ import { checkComparisons } from "./comparisons.js";
 import { checkConjoints } from "./conjoints.js";
 import { checkDemographics, checkFactors } from "./design.js";
 import { checkFielding } from "./fielding.js";
+import { checkPopulation } from "./population.js";
 import { collect, type ReportError, under } from "./report.js";
 import { checkSimulation } from "./simulation.js";
 
@@ -73,6 +74,7 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
     checkSamples(questionnaires[0]?.sections ?? [], under(error, "sections"));
     checkChoiceAnalysis(definition, under(error, "analysis", "choices"));
     checkFielding(instrument, under(error, "fielding"));
+    checkPopulation(instrument, under(error, "population"));
     checkPrompts(definition.models, items, under(error, "models"));
     checkTwins(instrument, under(error, "models", "twins"));
     checkProtocol(definition, under(error, "protocol"));

@@ -4,6 +4,7 @@ import { id } from "../../instrument/schema/fields.js";
 const margins = z
   .record(id, z.record(z.string(), z.number().min(0)))
   .describe("By demographic item, then by option or by range (18-34, 65+): percentages, proportions or counts.");
+export type WrittenMargins = z.infer<typeof margins>;
 
 export const population = z
   .strictObject({
@@ -29,4 +30,3 @@ export const population = z
   })
   .optional()
   .describe("The population that people are weighted to, and that personas are made for.");
-export type Population = NonNullable<z.infer<typeof population>>;
