@@ -6,6 +6,7 @@ import { callsOf } from "../models/asking/cell-calls.js";
 import type { Prompt } from "../models/calls/call.js";
 import { nameOf } from "../models/providers/model-spec.js";
 import { estimateStudy, planNotices, rereadAnswers } from "../models/run-study.js";
+import { editionFor } from "../models/setups/by-edition.js";
 import { describeSetup, isSendable, type PlannedSetup } from "../models/setups/planned-setup.js";
 import { forecastProtocol, type Need, totalNeed } from "../protocol/forecast.js";
 import type { Store } from "../store/store.js";
@@ -55,7 +56,7 @@ function estimatedOf(store: Store | null, study: Study, spec: CallingSpec): Prom
 
 async function aboutSetups(store: Store | null, study: Study, planned: PlannedSetup[]) {
   const first = planned.find(isSendable);
-  const [call] = first ? callsOf(study, first) : [];
+  const [call] = first ? callsOf(editionFor(study, first), first) : [];
   const about = call && `item ${call.item.id} in condition ${call.condition}, ${describeSetup(call.setup)}`;
   return {
     sample: call && about ? { about, prompt: call.prompt } : null,

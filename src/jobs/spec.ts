@@ -23,6 +23,8 @@ const sending = z.strictObject({
 
 const run = sending.extend({
   command: z.literal("run"),
+  /** The study's language tags, or `all`. By default its own language. */
+  languages: names,
   roles: names,
   variants: names,
   /** The path of a CSV file whose rows describe people for the model to play. */

@@ -25,6 +25,10 @@ export interface Persona extends Role {
   /** Its row in the personas file, except `id` and `system`. Absent if it does not come from such a file. */
   columns?: Record<string, string>;
   twin?: Twin;
+  /** The one language in which it is asked, whatever the run's languages are. */
+  language?: string;
+  /** Its system message in the study's further languages. Where it has none, `system` is sent. */
+  translations?: ReadonlyMap<string, string>;
 }
 
 /**

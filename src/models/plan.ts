@@ -1,6 +1,7 @@
 import { canonicalJson, versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
 import { UserError } from "../base/user-error.js";
+import { editionIn, offeredEditions } from "../study/languages/editions.js";
 import { defaultPrompt, promptRoles, promptVariants, type Variant, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { givenToTwins } from "../study/twins.js";
@@ -15,17 +16,20 @@ import { askingProblem, checksProblem, unsettledCaveats } from "./prompts/lost-d
 import { type Caveat, caveatsFor } from "./providers/caveats.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import type { Settings } from "./providers/provider.js";
+import { byEdition, editionFor, namedLanguage } from "./setups/by-edition.js";
 import { withStored } from "./setups/match-stored.js";
 import type { PlannedSetup } from "./setups/planned-setup.js";
 import { askedItems, setupId, surveyPrompts } from "./setups/setup-id.js";
 import { encodeTwin, TWINS_ROLE } from "./twin.js";
 
 /**
- * What to run: every combination of these models, roles, prompt variants and temperatures. Omitted fields take the
- * study's defaults.
+ * What to run: every combination of these models, languages, roles, prompt variants and temperatures. Omitted fields
+ * take the study's defaults.
  */
 export interface PlanChoices {
   models: ModelSpec[];
+  /** The study's language tags, or `all`. A persona or twin that has a language is asked in that one alone. */
+  languages?: string[];
   /** The ids of the study's roles (system prompts), or `all`. Likewise `variants`, for its prompt variants. */
   roles?: string[];
   variants?: string[];
@@ -48,8 +52,44 @@ export interface PlanChoices {
 }
 
 export function planSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
-  const planned = choices.twins ? twinSetups(study, choices, choices.twins) : roleSetups(study, choices);
-  return withStored(study, planned, []);
+  const planned = choices.twins ? twinSetups(study, choices, choices.twins) : setupsInLanguages(study, choices);
+  return byEdition(study, planned).flatMap(([edition, setups]) => withStored(edition, setups, []));
+}
+
+function chosenEditions(study: Study, languages: string[] = []): Study[] {
+  const named = languages.flatMap((tag) => (tag === "all" ? offeredEditions(study) : editionIn(study, tag)));
+  return named.length > 0 ? named : [study];
+}
+
+function setupsInLanguages(study: Study, choices: PlanChoices): PlannedSetup[] {
+  const { personas: everyone = [] } = choices;
+  if (choices.assign && everyone.length === 0) throw new UserError("Only personas can be assigned to conditions.");
+  const editions = chosenEditions(study, choices.languages);
+  const roles = choices.roles ?? (everyone.length > 0 ? [] : undefined);
+  return offeredEditions(study).flatMap((edition) => {
+    const isChosen = editions.includes(edition);
+    const personas = everyone
+      .filter((persona) => (persona.language === undefined ? isChosen : editionFor(study, persona) === edition))
+      .map(({ translations, ...persona }) => ({
+        ...persona,
+        system: translations?.get(edition.definition.language) ?? persona.system,
+      }));
+    const here = { ...choices, roles: isChosen ? roles : [], personas };
+    return here.roles?.length === 0 && personas.length === 0 ? [] : editionSetups(study, edition, here);
+  });
+}
+
+/** An edition is asked in the way that the study's own language is, or the languages could not be compared. */
+function editionSetups(study: Study, edition: Study, choices: PlanChoices): PlannedSetup[] {
+  const { models } = study.definition;
+  const variants = chosen("variant", promptVariants(models), choices.variants ?? [defaultPrompt(models).variant]);
+  const asking = choices.asking ?? usualAsking(study, variants, choices.images ?? false);
+  try {
+    return roleSetups(edition, choices, asking);
+  } catch (error) {
+    if (edition === study || !(error instanceof UserError)) throw error;
+    throw new UserError(`In ${edition.definition.language}: ${error.message}`);
+  }
 }
 
 /**
@@ -62,19 +102,29 @@ function twinSetups(study: Study, choices: PlanChoices, twins: Persona[]): Plann
     throw new UserError(
       "A twin answers once, as its person. So twins go with no roles, personas, assignment or repeats.",
     );
-  const { persona, twinAnswers } = wordingOf(study.definition.models);
-  const system = JSON.stringify([persona, twinAnswers, givenToTwins(study).map(({ id }) => id)]);
-  const anyTwin = { id: `all ${TWINS_ROLE}`, system };
-  return roleSetups(study, { ...choices, personas: [anyTwin], repeats, asking }).flatMap((shared) =>
-    twins.flatMap((role) => {
-      if (!role.twin) return [];
-      const id = versionOf([shared.id, role.id, role.system, encodeTwin(role.twin), role.twin.presentation.condition]);
-      return { ...shared, id, sample: shared.id, role, assigned: role.twin.presentation.condition };
-    }),
+  if (choices.languages?.length)
+    throw new UserError("A twin is asked in its person's language. So twins go with no choice of languages.");
+  const sharedIn = (edition: Study) => {
+    const { persona, twinAnswers } = wordingOf(edition.definition.models);
+    const system = JSON.stringify([persona, twinAnswers, givenToTwins(edition).map(({ id }) => id)]);
+    const anyTwin = { id: `all ${TWINS_ROLE}`, system };
+    return editionSetups(study, edition, { ...choices, personas: [anyTwin], repeats, asking });
+  };
+  // The twins of all languages are one sample, as their people are. It is named after the study's own language.
+  const samples = sharedIn(study);
+  return byEdition(study, twins).flatMap(([edition, speakers]) =>
+    (edition === study ? samples : sharedIn(edition)).flatMap((shared, index) =>
+      speakers.flatMap((role) => {
+        if (!role.twin) return [];
+        const assigned = role.twin.presentation.condition;
+        const id = versionOf([shared.id, role.id, role.system, encodeTwin(role.twin), assigned]);
+        return { ...shared, id, sample: samples[index]?.id, role, assigned };
+      }),
+    ),
   );
 }
 
-function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
+function roleSetups(study: Study, choices: PlanChoices, asking: AskingWay): PlannedSetup[] {
   const { models } = study.definition;
   const usual = defaultPrompt(models);
   const { personas = [], images = false } = choices;
@@ -91,8 +141,6 @@ function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
   if (images && study.pictures.size === 0) throw new UserError(`Study ${study.id} has no pictures to send.`);
   if (askedItems(study).length === 0)
     throw new UserError(`Study ${study.id} has only checks and unsettled items, which models do not get.`);
-  if (choices.assign && personas.length === 0) throw new UserError("Only personas can be assigned to conditions.");
-  const asking = choices.asking ?? usualAsking(study, variants, images);
   const checks = choices.manipulationChecks === true && addsChecks(study, asking);
   refuseDoubles(choices.models);
   for (const variant of variants) {
@@ -142,6 +190,7 @@ function roleSetups(study: Study, choices: PlanChoices): PlannedSetup[] {
           setups.push({
             ...setup,
             id: setupId(study, setup, prompts.digest),
+            language: namedLanguage(study),
             salt: null,
             repeats: choices.repeats ?? models.defaults.repeats,
             callsPerRepeat: 0,

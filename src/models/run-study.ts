@@ -1,4 +1,5 @@
 import { groupBy } from "../base/group-by.js";
+import { memoized } from "../base/memoized.js";
 import { listSetups, type StoredSetup } from "../store/calls/setups.js";
 import { contributorIds, withoutErasedTwins } from "../store/participants/twins.js";
 import type { Store } from "../store/store.js";
@@ -14,6 +15,7 @@ import type { RunOptions } from "./calls/run-options.js";
 import { answerReader } from "./forms/answer-reader.js";
 import type { ModelSpec } from "./providers/model-spec.js";
 import { correctionNotices, withoutAnsweredTwins } from "./setups/across-corrections.js";
+import { byEdition, editionFor } from "./setups/by-edition.js";
 import { withStored } from "./setups/match-stored.js";
 import { describeSetup, isSendable, type PlannedSetup } from "./setups/planned-setup.js";
 import { refreshHints } from "./setups/refresh-hints.js";
@@ -41,8 +43,15 @@ function caveatNotices(setups: PlannedSetup[]) {
 
 /** The warnings to show before a plan is sent. Call `rereadAnswers` first. */
 export async function planNotices(db: Db | null, study: Study, planned: PlannedSetup[]): Promise<string[]> {
-  const again = db ? await replacementNotices(db, study, await setupsToSend(db, study, planned)) : [];
-  return [...caveatNotices(planned), ...again, ...(db ? await correctionNotices(db, study, planned) : [])];
+  const notices = caveatNotices(planned);
+  if (!db) return notices;
+  for (const [edition, setups] of byEdition(study, planned)) {
+    const again = await replacementNotices(db, edition, await setupsToSend(db, edition, setups));
+    const language = setups[0]?.language;
+    for (const notice of [...again, ...(await correctionNotices(db, edition, setups))])
+      notices.push(language ? `In ${language}: ${notice}` : notice);
+  }
+  return notices;
 }
 
 /**
@@ -52,8 +61,13 @@ export async function planNotices(db: Db | null, study: Study, planned: PlannedS
 async function setupsToSend(db: Db | null, study: Study, planned: PlannedSetup[]): Promise<PlannedSetup[]> {
   const people = db && planned.some(({ role }) => role.twin) ? await contributorIds(db, study.id) : null;
   const present = planned.filter(({ role }) => !role.twin || !people || people.has(role.twin.of));
-  const unanswered = db ? await withoutAnsweredTwins(db, study, present) : present;
-  return withStored(study, unanswered.filter(isSendable), db ? await listSetups(db, study.id) : []);
+  const stored = db ? await listSetups(db, study.id) : [];
+  const sendable: PlannedSetup[][] = [];
+  for (const [edition, setups] of byEdition(study, present)) {
+    const unanswered = db ? await withoutAnsweredTwins(db, edition, setups) : setups;
+    sendable.push(withStored(edition, unanswered.filter(isSendable), stored));
+  }
+  return sendable.flat();
 }
 
 /** Stores the planned model configurations, and returns their remaining calls as lazy iterables. */
@@ -70,9 +84,10 @@ export async function prepareStudy(store: Store, study: Study, planned: PlannedS
     const row = rows.get(setup.id);
     if (!row) continue;
     setups.push(row);
-    await noteUnasked(store, study, setup, row.number);
-    await refreshHints(store, study, setup, row.number);
-    const left = await callsLeft(store.reader, study, setup, row.number, retryFailed);
+    const edition = editionFor(study, setup);
+    await noteUnasked(store, edition, setup, row.number);
+    await refreshHints(store, edition, setup, row.number);
+    const left = await callsLeft(store.reader, edition, setup, row.number, retryFailed);
     if (left <= 0) continue;
     pending += left;
     unfinished.push(setup);
@@ -89,24 +104,29 @@ export async function prepareStudy(store: Store, study: Study, planned: PlannedS
       calls: callsOfAll(study, ofModel),
       countPending: () => countPending(store.reader, study, ofModel, rows),
       ...cellLinks(({ id }) => rows.get(id)?.number ?? 0),
-      simulate: simulatedRespondent(study, model.name),
+      simulate: simulatedIn(study, model),
     }),
   );
   return { works, setups, pending, notices: [...new Set(notices)] };
+}
+
+function simulatedIn(study: Study, { name }: ModelSpec): Work<CellCall>["simulate"] {
+  const respondentIn = memoized((edition: Study) => simulatedRespondent(edition, name));
+  return (call, seed) => respondentIn(editionFor(study, call.setup))(call, seed);
 }
 
 /** Skips calls that were erased after planning, as when the participant whom they quote withdrew. */
 async function countPending(db: Db, study: Study, setups: PlannedSetup[], rows: Map<string, StoredSetup>) {
   let pending = 0;
   for (const setup of await withoutErasedTwins(db, setups, ({ id, role }) => role.twin && id))
-    pending += await callsLeft(db, study, setup, rows.get(setup.id)?.number ?? 0);
+    pending += await callsLeft(db, editionFor(study, setup), setup, rows.get(setup.id)?.number ?? 0);
   return pending;
 }
 
 function callsOfAll(study: Study, setups: PlannedSetup[]): Iterable<CellCall> {
   return {
     *[Symbol.iterator]() {
-      for (const setup of setups) yield* callsOf(study, setup);
+      for (const setup of setups) yield* callsOf(editionFor(study, setup), setup);
     },
   };
 }

@@ -57,7 +57,7 @@ export function selectionSetups(
   const choices = { models, roles: [role], variants: [baseline], temperatures: [temperature], repeats };
   const withPictures = pictures && keep.images > 0 && study.pictures.size > 0;
   const sighted = models.filter(({ images }) => images !== false);
-  const rowOf = storedRows(stored);
+  const rowOf = storedRows(study, stored);
   const setups = [
     ...(withPictures && needsPictures(study) && sighted.length > 0 ? [] : planSetups(study, choices)),
     ...(withPictures ? planSetups(study, { ...choices, models: sighted, images: true }).filter(isSendable) : []),

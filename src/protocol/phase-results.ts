@@ -19,7 +19,7 @@ export interface PhaseResults {
 
 /** Reads a model-selection phase's results, without extra repetitions from other runs, so models compete equally. */
 export async function readPhaseResults(db: Db, dataset: Dataset, phaseSetups: PhaseSetup[]): Promise<PhaseResults> {
-  const rowOf = storedRows(await listSetups(db, dataset.study.id));
+  const rowOf = storedRows(dataset.study, await listSetups(db, dataset.study.id));
   const results: PhaseResults = { finished: [], unfinished: [], unsendable: [] };
   for (const phaseSetup of phaseSetups) {
     const { candidate, planned } = phaseSetup;

@@ -48,6 +48,7 @@ export async function modelsOf(flags: ModelFlags): Promise<ModelSpec[]> {
 export interface PlanFlags extends ModelFlags {
   temperature?: number[];
   repeats?: number;
+  language?: string[];
   role?: string[];
   variant?: string[];
   personas?: string;
@@ -68,6 +69,7 @@ export function addPlanOptions(command: Command): Command {
       ),
     )
     .option("--repeats <n>", "how often each item is asked (default: the study's)", numberFrom(1, { max: MAX_REPEATS }))
+    .option("--language <code...>", "languages from the study, or all (default: its own)")
     .option("--role <id...>", "roles from the study, none, or all")
     .option("--variant <id...>", "prompt variants from the study, or all")
     .option("--personas <file>", "a CSV file whose rows become roles")
@@ -82,10 +84,10 @@ export function addPlanOptions(command: Command): Command {
 }
 
 export async function runSpecOf(flags: PlanFlags, models?: ModelSpec[]): Promise<SpecOf<"run">> {
-  const { role: roles, variant: variants, temperature: temperatures } = flags;
+  const { language: languages, role: roles, variant: variants, temperature: temperatures } = flags;
   const { personas, repeats, images, asking, assign, manipulationChecks } = flags;
   const choices = { roles, variants, temperatures, personas, repeats, images, asking, assign, manipulationChecks };
-  return { command: "run", models: models ?? (await modelsOf(flags)), ...choices };
+  return { command: "run", models: models ?? (await modelsOf(flags)), languages, ...choices };
 }
 
 export interface TwinFlags {

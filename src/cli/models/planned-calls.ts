@@ -48,7 +48,7 @@ export async function withPlannedCalls<T>(
 ): Promise<T> {
   const { judge = false } = flags;
   const others = judge
-    ? (["temperature", "personas", "images", "asking", "assign", "twins", "manipulationChecks"] as const)
+    ? (["language", "temperature", "personas", "images", "asking", "assign", "twins", "manipulationChecks"] as const)
     : (["codebook", "of", "final", "subsample"] as const);
   const misplaced = others.find((flag) => flags[flag] !== undefined);
   if (misplaced)

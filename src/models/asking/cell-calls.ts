@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Item } from "../../instrument/item.js";
 import { encodeDetails } from "../../instrument/presentation.js";
 import { itemsOf, questionnaire } from "../../instrument/questionnaire.js";
-import type { Study } from "../../study/study.js";
+import { isTranslated, type Study } from "../../study/study.js";
 import { type Call, callIds, type Prompt } from "../calls/call.js";
 import { conditionsOf, describeSetup, type PlannedSetup } from "../setups/planned-setup.js";
 import { CHARACTERS_PER_TOKEN } from "../spending/cost.js";
@@ -44,11 +44,16 @@ export function* callsOf(study: Study, setup: PlannedSetup): Generator<CellCall>
   for (const condition of conditions) {
     const first = respondentIn(condition, 1);
     for (const call of respondentCalls(study, setup, first)) {
-      const idOf = callIds(setup.model, call.prompt, call.settings, setup.salt);
+      const idOf = callIds(setup.model, call.prompt, call.settings, saltIn(study, setup.salt));
       for (let repeat = 2; repeat <= setup.repeats; repeat++)
         yield { ...call, id: idOf(repeat), repeat, respondent: { ...first, repeat } };
     }
   }
+}
+
+/** Two languages can word a prompt alike, as en-GB and en-US may. Sharing its reply would make them seem to agree. */
+function saltIn({ definition }: Study, salt: string | null) {
+  return isTranslated(definition) ? JSON.stringify([definition.language, salt]) : salt;
 }
 
 /**
@@ -93,7 +98,7 @@ export function respondentCalls(study: Study, setup: PlannedSetup, respondent: P
   const callOf = (request: Request, before: Item[], previous?: Request): CellCall => {
     const { prompt, items, turn } = request;
     const settings = settingsOf(request);
-    const id = callIds(model, prompt, settings, salt)(repeat);
+    const id = callIds(model, prompt, settings, saltIn(study, salt))(repeat);
     const unasked = most - (turn?.number ?? separate);
     const [item] = items;
     const itemsLeft = () => {

@@ -11,23 +11,25 @@ import { conditionsOf, type PlannedSetup } from "./planned-setup.js";
 
 /** Returns a function that finds the stored row of a planned model configuration. */
 export function storedRows(
+  study: Study,
   stored: StoredSetup[],
 ): (planned: Pick<PlannedSetup, "id" | "sample" | "role">) => StoredSetup | undefined {
   const byId = new Map(stored.map((row) => [row.id, row]));
   const byPlannedId = new Map(stored.map((row) => [row.planned_id, row]));
   // Match a twin by the participant it copies too, since rewording its system message changes its id.
   const twinKey = (...parts: unknown[]) => JSON.stringify(parts);
-  const twins = new Map(stored.flatMap((row) => (row.twin ? [[twinKey(row.sample, row.twin_of, row.twin), row]] : [])));
+  const ofVersion = stored.filter(({ twin, version }) => twin && version === study.version);
+  const twins = new Map(ofVersion.map((row) => [twinKey(row.sample, row.twin_of, row.twin), row]));
   return ({ id, sample, role: { twin } }) =>
     byId.get(id) ?? byPlannedId.get(id) ?? (twin && twins.get(twinKey(sample, twin.of, encodeTwin(twin))));
 }
 
 /**
  * Fills in each planned configuration's condition, call count and hash salt. One that is already stored keeps its id,
- * condition and salt.
+ * condition and salt. `study` is the edition in which all of them are asked.
  */
 export function withStored(study: Study, planned: PlannedSetup[], stored: StoredSetup[]): PlannedSetup[] {
-  const rowOf = storedRows(stored);
+  const rowOf = storedRows(study, stored);
   const salt = personaSalts(stored);
   const personas = planned.flatMap(({ role, assigned }) => (assigned === null || role.twin ? [] : role));
   const conditions = assignConditions(study, personas, stored);

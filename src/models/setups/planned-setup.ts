@@ -13,6 +13,8 @@ export interface PlannedSetup {
   id: string;
   model: ModelSpec;
   role: Persona;
+  /** The language of the edition that is asked. Absent if the study has only one. */
+  language?: string;
   asking: AskingWay;
   /** The experimental condition that this respondent is assigned to, or null if it answers several. */
   assigned: string | null;
@@ -41,8 +43,9 @@ export function isSendable(setup: PlannedSetup) {
 }
 
 /** With `amongPersonas`, it names no persona, so that one message serves them all. */
-export function describeSetup({ role, variant, settings, images, asking }: PlannedSetup, amongPersonas = false) {
-  const marks = `${images ? ", with images" : ""}${asking === "item" ? "" : `, by ${asking}`}`;
+export function describeSetup(setup: PlannedSetup, amongPersonas = false) {
+  const { role, variant, settings, images, asking, language } = setup;
+  const marks = `${images ? ", with images" : ""}${asking === "item" ? "" : `, by ${asking}`}${language ? `, language ${language}` : ""}`;
   return `${role.twin ? TWINS_ROLE : amongPersonas ? "personas" : `role ${role.id}`}, variant ${variant.id}, temperature ${settings.temperature}${marks}`;
 }
 

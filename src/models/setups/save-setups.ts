@@ -10,6 +10,7 @@ import type { Study } from "../../study/study.js";
 import { hasChecksInTurns, storedChecks } from "../asking/checks.js";
 import { modelKey } from "../calls/call.js";
 import { encodeTwin, TWINS_ROLE } from "../twin.js";
+import { editionFor } from "./by-edition.js";
 import type { PlannedSetup } from "./planned-setup.js";
 import { personaColumn } from "./stored-setup.js";
 
@@ -43,7 +44,7 @@ export async function saveSetups(
     );
     for (const setup of part) {
       if (setup.role.twin && !people.has(setup.role.twin.of)) known.delete(setup.id);
-      else note(await saveSetup(db, rowOf(study, setup, known.get(setup.id), names)));
+      else note(await saveSetup(db, rowOf(editionFor(study, setup), setup, known.get(setup.id), names)));
     }
     return step + 1 < parts.length ? "more" : "done";
   });

@@ -9,6 +9,7 @@ import { storedChecks, unplannedChecks } from "../asking/checks.js";
 import type { Persona } from "../personas.js";
 import { modelSpec } from "../providers/model-spec.js";
 import { decodeTwin } from "../twin.js";
+import { namedLanguage } from "./by-edition.js";
 import type { PlannedSetup } from "./planned-setup.js";
 
 const storedSettings = z.looseObject({
@@ -28,6 +29,7 @@ export function plannedFrom(study: Study, row: StoredSetup): PlannedSetup {
     id: row.id,
     model: { ...modelSpec(deployment ? row.model.slice(0, -` @ ${deployment}`.length) : row.model), deployment },
     role: storedRole(row),
+    language: namedLanguage(study),
     asking: row.asking,
     assigned: row.assigned,
     salt: row.drawn_as,

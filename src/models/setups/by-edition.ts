@@ -1,0 +1,17 @@
+import { groupBy } from "../../base/group-by.js";
+import { editionIn } from "../../study/languages/editions.js";
+import type { Instrument, Study } from "../../study/study.js";
+
+/** The language by which setups are told apart. A study with one language names none. */
+export function namedLanguage({ definition: { language, languages = [] } }: Instrument): string | undefined {
+  return languages.length > 1 ? language : undefined;
+}
+
+/** The edition in which a setup, a persona or a twin is asked. */
+export function editionFor(study: Study, { language }: { language?: string }): Study {
+  return language === undefined ? study : editionIn(study, language);
+}
+
+export function byEdition<Asked extends { language?: string }>(study: Study, asked: Asked[]): [Study, Asked[]][] {
+  return [...groupBy(asked, (one) => editionFor(study, one))];
+}
