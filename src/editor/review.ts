@@ -2,7 +2,7 @@
 import { dirname, sep } from "node:path";
 import type { Problem } from "../base/problem.js";
 import { assembleStudy } from "../study/load.js";
-import { definitionSchema } from "../study/schema/definition.js";
+import { studyFileSchema } from "../study/schema/definition.js";
 import type { Study } from "../study/study.js";
 import { checkSettings, FileErrors } from "../study/yaml-file.js";
 import { isHolder, type Key, type Part, put, valueAt } from "./tree.js";
@@ -34,12 +34,12 @@ function takeOut(data: Part, problems: Problem[]) {
 }
 
 export async function reviewDraft(data: Part, file: string): Promise<Review> {
-  let checked = checkSettings(data, definitionSchema);
+  let checked = checkSettings(data, studyFileSchema);
   const malformed = "problems" in checked ? checked.problems : null;
   const rest = malformed ? structuredClone(data) : data;
   for (let round = 0; "problems" in checked && round < MOST_ROUNDS; round++) {
     takeOut(rest, checked.problems);
-    checked = checkSettings(rest, definitionSchema);
+    checked = checkSettings(rest, studyFileSchema);
   }
   if ("problems" in checked) return { study: null, errors: malformed ?? [] };
   try {

@@ -51,7 +51,8 @@ export async function writeStudy(
   others: ReadonlyMap<string, string | Uint8Array>,
   replaceable: string[] = [],
 ): Promise<string> {
-  const schema = z.toJSONSchema(definitionSchema, { io: "input", target: "draft-7" });
+  // Translations are written in sheets, so an editor should not propose the setting that holds them once loaded.
+  const schema = z.toJSONSchema(definitionSchema.omit({ translations: true }), { io: "input", target: "draft-7" });
   const files = new Map<string, string | Uint8Array>([
     [STUDY_FILE, text.startsWith(SCHEMA_HINT) ? text : SCHEMA_HINT + text],
     ...others,

@@ -10,8 +10,9 @@ import { checkCodebook } from "./checks/coding.js";
 import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.js";
 import { collect } from "./checks/report.js";
 import { resolveTranslation } from "./languages/editions.js";
+import { openSheet, storedEntries } from "./languages/sheet-file.js";
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";
-import { definitionSchema } from "./schema/definition.js";
+import { studyFileSchema } from "./schema/definition.js";
 import type { TodoEntry } from "./schema/todo.js";
 import { type Instrument, resolveInstrument, type Study, withPictures } from "./study.js";
 import { MAX_YAML_MEGABYTES, openYaml, parseYaml, type YamlFile } from "./yaml-file.js";
@@ -91,7 +92,7 @@ export async function loadStudyText(
   path: string,
   options: LoadOptions = {},
 ): Promise<Study> {
-  const file = parseYaml(Buffer.from(text), path, definitionSchema);
+  const file = parseYaml(Buffer.from(text), path, studyFileSchema);
   const { study, problems } = await assembleStudy(file, path, options);
   if (problems.length > 0) throw file.refuse(problems);
   files.set(study, { path: resolve(path), text: decodeText(Buffer.from(text), path), todo: file.value.todo });
@@ -100,12 +101,12 @@ export async function loadStudyText(
 
 /** The study of a parsed file, as far as its problems allow. One that has any is fit only to be looked at. */
 export async function assembleStudy(
-  file: YamlFile<z.output<typeof definitionSchema>>,
+  file: YamlFile<z.output<typeof studyFileSchema>>,
   path: string,
   { fielded, despiteErrors }: LoadOptions,
 ) {
-  const { todo: _, ...definition } = file.value;
-  definition.language = definition.languages?.[0] ?? definition.language;
+  const { todo: _, ...written } = file.value;
+  const definition = { ...written, language: written.languages?.[0] ?? written.language ?? "en" };
   const findings: ResolveFindings = {
     problems: sizeProblems(definition),
     pictures: new Map(),
@@ -134,6 +135,13 @@ export async function assembleStudy(
     } catch (error) {
       problems.push({ path: usedAt, message: name === "" ? "needs a picture" : messageOf(error) });
     }
+  }
+  for (const [index, language] of [...(definition.languages ?? []).entries()].slice(1)) {
+    const sheet = await openSheet(path, language).catch((error: unknown) => {
+      if (!despiteErrors || !(error instanceof UserError)) throw error;
+      problems.push({ path: ["languages", index], message: error.message });
+    });
+    if (sheet) definition.translations = { ...definition.translations, [language]: storedEntries(sheet.entries) };
   }
   // A translation may show pictures of its own. One that is missing holds back that language alone.
   if (problems.length === 0 && (pictures.size > 0 || definition.markdown)) {

@@ -1,6 +1,7 @@
 import type { Path } from "../../base/problem.js";
 import { fill, placeholdersOf } from "../../instrument/resolving/template.js";
 import type { TranslationEntry } from "../schema/languages.js";
+import { damageTo, entryFor } from "./spreadsheet-cells.js";
 
 /** One text that people or models read, in the study file's language and in another. */
 export interface TranslatedText {
@@ -26,6 +27,8 @@ function hasWords(text: string): boolean {
 
 function faultOf(source: string, entry: Omit<TranslationEntry, "source"> | undefined): string | null {
   if (!entry) return "has no translation";
+  const damage = damageTo(source, entry.translation);
+  if (damage) return damage;
   const [wanted, given] = [new Set(placeholdersOf(source)), new Set(placeholdersOf(entry.translation))];
   const lost = [...wanted].find((name) => !given.has(name));
   if (lost) return `has lost {${lost}} in its translation`;
@@ -52,7 +55,7 @@ export class Translator {
   readonly translate = (text: string, path: Path, shipped?: string): string => {
     const source = sheetForm(text);
     if (!hasWords(source)) return text;
-    const written = this.entries.get(source);
+    const written = entryFor(this.entries, source);
     const entry = written ?? (shipped === undefined ? undefined : { translation: shipped });
     const translation = sheetForm(entry?.translation ?? "");
     const found = { source, path, translation, isShipped: translation === shipped, fault: faultOf(source, entry) };

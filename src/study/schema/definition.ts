@@ -41,6 +41,14 @@ export const definitionSchema = z.strictObject({
   todo,
 });
 
+/** A study file as written. Only a stored edition has a `language` other than the first of `languages`. */
+export const studyFileSchema = definitionSchema
+  .extend({ language: languageTag.optional() })
+  .refine(({ language, languages }) => !language || !languages || language === languages[0], {
+    path: ["language"],
+    error: "must be the first of languages, which is this file's own",
+  });
+
 /**
  * A study's settings. The to-do list is not among them: it stays in the file (see `todoOf`), so that working through it
  * makes no new revision, and private notes reach neither the stored revisions nor a replication package.
