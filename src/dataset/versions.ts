@@ -1,36 +1,64 @@
 import { groupBy } from "../base/group-by.js";
 import { UserError } from "../base/user-error.js";
 import { splitNotice } from "../humans/splits.js";
-import { listRevisions, readInstrument, readStudy } from "../store/studies.js";
+import { listEditions, listRevisions, readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import { answeredVersions } from "../store/versions.js";
-import { type Correction, joinedVersions } from "../study/corrections.js";
+import { joinedVersions } from "../study/corrections.js";
+import { allVersions, editionsOf, withLanguages } from "../study/languages/editions.js";
 import { type Study, withCorrections } from "../study/study.js";
 
+/** A sample's part of the database: one version of the study file with its editions, or an edition that is left over. */
 export interface StoredVersion {
   version: string;
-  /** This version, and those analysed with it because they differ only by corrected wording. */
+  /** This version, those that differ from it only by corrected wording, and the same for each of its `languages`. */
   versions: string[];
-  /** The study file's revision last used with this version. Its analysis rules apply. */
+  /** The revision last used with this version. Its analysis rules apply. */
   revision: string;
   firstUsed: string;
+  /** The further languages whose answers belong here. A translation that outlasted an edit belongs to the later version. */
+  languages: string[];
+  /** Set if these are only the answers to an earlier translation, or in a language that was removed. */
+  language?: string;
 }
 
-/** The questionnaire versions that have answers, the latest first. Those analysed together form one entry. */
-export async function versionsWithData(db: Db, study: string, corrections?: Correction[]): Promise<StoredVersion[]> {
-  const answered = await answeredVersions(db, study);
-  const samples = groupBy(
-    await listRevisions(db, study),
-    ({ version }) => joinedVersions(version, corrections).sort()[0],
-  );
-  return [...samples.values()]
-    .filter((group) => group.some(({ version }) => answered.has(version)))
-    .map((group) => ({
-      version: group[0].version,
-      versions: joinedVersions(group[0].version, corrections),
-      revision: group[0].revision,
-      firstUsed: group.map(({ created_at }) => created_at).sort()[0] ?? "",
-    }));
+/**
+ * The versions that have answers, the latest first. Those analysed together form one entry, and every answer is in
+ * exactly one. `current` is the study as it is today.
+ */
+export async function versionsWithData(db: Db, current: Study): Promise<StoredVersion[]> {
+  const { id, definition } = current;
+  const answered = await answeredVersions(db, id);
+  const rows = await listEditions(db, id);
+  const joined = (version: string) => joinedVersions(version, definition.corrections);
+  const groups = [...groupBy(rows, ({ version }) => joined(version).sort()[0]).values()];
+  const taken = new Set(allVersions(current));
+  const isWaiting = (versions: readonly string[]) => versions.some((one) => answered.has(one) && !taken.has(one));
+  const entryOf = ({ version, revision }: Pick<Study, "version" | "revision">, further: Study[]): StoredVersion => {
+    const versions = [...joined(version), ...further.flatMap((edition) => edition.versions)];
+    for (const one of versions) taken.add(one);
+    const dates = rows.filter((row) => versions.includes(row.version)).map(({ created_at }) => created_at);
+    const languages = further.map((edition) => edition.definition.language);
+    return { version, versions, revision, firstUsed: dates.sort()[0] ?? "", languages };
+  };
+
+  const hasEditions = rows.some(({ language }) => language !== null);
+  const latest = rows.find(({ version }) => current.versions.includes(version));
+  const entries = [entryOf(latest ?? current, editionsOf(current).slice(1))];
+  for (const [row] of groups) {
+    if (row.language !== null || taken.has(row.version)) continue;
+    const earlier = hasEditions && withCorrections(await readStudy(db, row.revision), definition.corrections);
+    const further = (earlier ? editionsOf(earlier).slice(1) : []).filter(({ versions }) => isWaiting(versions));
+    if (isWaiting(joined(row.version)) || further.length > 1) entries.push(entryOf(row, further));
+  }
+  for (const [row] of groups)
+    if (row.language !== null && isWaiting(joined(row.version)))
+      entries.push({ ...entryOf(row, []), language: row.language });
+
+  const recency = ({ versions }: StoredVersion) => rows.findIndex(({ version }) => versions.includes(version));
+  return entries
+    .filter(({ versions }) => versions.some((version) => answered.has(version)))
+    .sort((left, right) => recency(left) - recency(right));
 }
 
 /**
@@ -41,11 +69,16 @@ export async function chooseVersions(db: Db, study: Study | string, wanted?: str
   const current = typeof study === "string" ? null : study;
   const id = typeof study === "string" ? study : study.id;
   const [latest] = current ? [] : await listRevisions(db, id);
-  const corrections = (current ?? (latest && (await readInstrument(db, latest.revision))))?.definition.corrections;
-  const stored = await versionsWithData(db, id, corrections);
-  const list = stored.map(({ version, firstUsed }) => `${version} (since ${firstUsed.slice(0, 10)})`).join(", ");
+  const today = current ?? (latest && (await readStudy(db, latest.revision)));
+  const stored = today ? await versionsWithData(db, today) : [];
+  const list = stored
+    .map(
+      ({ version, language, firstUsed }) =>
+        `${version} (${language ? `in ${language}, ` : ""}since ${firstUsed.slice(0, 10)})`,
+    )
+    .join(", ");
 
-  if (current && (current.versions.includes(wanted ?? "") || (stored.length === 0 && !wanted))) return [current];
+  if (current && (allVersions(current).includes(wanted ?? "") || (stored.length === 0 && !wanted))) return [current];
   if (stored.length === 0) throw new UserError(`The database holds no answers to study ${id}.`);
   if (!wanted && stored.length > 1) {
     const split = current ? `\n${await splitNotice(db, current)}` : "";
@@ -57,9 +90,11 @@ export async function chooseVersions(db: Db, study: Study | string, wanted?: str
   if (chosen.length === 0) throw new UserError(`Version ${wanted} of ${id} holds no data. These do: ${list}.`);
 
   const studies: Study[] = [];
-  for (const { version, revision } of chosen)
+  for (const { version, revision, languages } of chosen)
     studies.push(
-      current?.versions.includes(version) ? current : withCorrections(await readStudy(db, revision), corrections),
+      today?.versions.includes(version)
+        ? today
+        : withLanguages(withCorrections(await readStudy(db, revision), today?.definition.corrections), languages),
     );
   return studies;
 }

@@ -29,7 +29,7 @@ export async function withChosenCorrections(
   draft: Study,
   { join, takeBack }: { join: string[]; takeBack: string[] },
 ): Promise<string> {
-  const chosen = correcting(draft, join).filter((correction) => !takeBack.includes(nameOf(correction)));
+  const chosen = (await correcting(db, draft, join)).filter((correction) => !takeBack.includes(nameOf(correction)));
   await requireJoinable(db, withCorrections(draft, chosen));
   const document = new StudyDocument(text);
   document.set(["corrections"], chosen.length > 0 ? chosen : undefined);

@@ -17,6 +17,7 @@ import {
 import type { Store } from "../store/store.js";
 import { saveStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { allVersions, editionIn } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import { admit } from "./assignment.js";
 import { countProgress } from "./counting.js";
@@ -101,8 +102,8 @@ function continuing({ now }: LiveSurvey, { number, id, ...earlier }: Participant
   return { ...earlier, revisits: earlier.revisits && NO_REVISITS, active_at: time, resumed_at: time };
 }
 
-/** Someone who starts over keeps their condition and randomised texts, which they may already have seen. */
-function restarting({ study, now }: LiveSurvey, earlier: ParticipantRow): ParticipantChanges {
+/** Someone who starts over, in any language, keeps their condition and randomised texts, which they may have seen. */
+function restarting({ study, original = study, now }: LiveSurvey, earlier: ParticipantRow): ParticipantChanges {
   const { condition, presentation, version, active_at } = earlier;
   const resumed_at = now().toISOString();
   // With no condition yet, keep the old `active_at`, or returning would regain a place in a full study.
@@ -111,17 +112,19 @@ function restarting({ study, now }: LiveSurvey, earlier: ParticipantRow): Partic
     resumed_at,
     restarted: 1,
     ...(study.conditions.some(({ id }) => id === condition) && { condition }),
-    ...(study.versions.includes(version) && { presentation }),
+    ...(allVersions(original).includes(version) && { presentation }),
   };
 }
 
 /** Starts a researcher's preview and returns its token. `draws` fixes values that are otherwise random. */
 export async function startPreview(
   store: Store,
-  study: Study,
+  original: Study,
   condition: string,
   draws: ReadonlyMap<string, string> = new Map(),
+  language = original.definition.language,
 ): Promise<string> {
+  const study = editionIn(original, language);
   const asked = questionnaire(study, condition);
   for (const [id, value] of draws) {
     if (!asked.draws.some((draw) => draw.id === id && draw.values.some((known) => known.id === value)))
@@ -133,7 +136,7 @@ export async function startPreview(
   const presentation = encodeDetails({ ...defaultPresentation(asked), draws });
   const token = newToken();
   await store.write(async (db) => {
-    await saveStudy(db, study);
+    await saveStudy(db, original);
     await register(db, { study, now: () => new Date() }, token, { origin: "preview", condition, presentation });
   });
   return token;

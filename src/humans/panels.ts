@@ -37,6 +37,17 @@ export function arrivalQuery({ panel, panelId, parameters }: Arrival): Record<st
   return panel?.idParameter && panelId ? { [panel.idParameter]: panelId, ...parameters } : {};
 }
 
+/** The name under which a link gives the language. It makes way for a panel that sends its IDs as `lang`. */
+export function languageParameter({ definition }: Study): string {
+  return definition.fielding.panels.some(({ idParameter }) => idParameter === "lang") ? "_lang" : "lang";
+}
+
+/** What a link needs in order to lead to this edition. Nothing, if the study has one language. */
+export function languageQuery(edition: Study): Record<string, string> {
+  const { language, languages = [] } = edition.definition;
+  return languages.length > 1 ? { [languageParameter(edition)]: language } : {};
+}
+
 export function lookupOf(study: Study, { panel, panelId }: Arrival): string | null {
   return panel && panelId ? digest(JSON.stringify([study.id, panel.id, panelId])) : null;
 }

@@ -4,7 +4,10 @@ import type { Study } from "../study/study.js";
 
 export interface LiveSurvey {
   store: Store;
+  /** The edition in the participant's language. */
   study: Study;
+  /** The study with all its languages, if it has several. */
+  original?: Study;
   isPublic?: boolean;
   now(): Date;
   /** For conditions and shuffling only. Tokens and codes use cryptographic randomness. */

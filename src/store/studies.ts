@@ -4,7 +4,8 @@ import { type Picture, pictureOf } from "../instrument/picture.js";
 import { withoutFilledMargin } from "../study/analysis-plan.js";
 import { joinedVersions } from "../study/corrections.js";
 import { differenceBetween } from "../study/differences.js";
-import { offeredEditions } from "../study/languages/editions.js";
+import { editionsOf, offeredEditions } from "../study/languages/editions.js";
+import { areOneLanguage } from "../study/languages/matching.js";
 import { definitionSchema } from "../study/schema/definition.js";
 import {
   type Instrument,
@@ -33,7 +34,7 @@ export async function saveStudy(db: Db, study: Study, now = new Date()) {
     .orderBy("recency", "desc")
     .limit(1)
     .executeTakeFirst();
-  if (latest?.revision === study.revision) return;
+  if (latest?.revision === study.revision && (await hasEditions(db, study))) return;
   await requireJoinable(db, study);
 
   for (const { digest, bytes } of study.pictures.values()) await insertMissing(db, "contents", [{ digest, bytes }]);
@@ -54,6 +55,14 @@ export async function saveStudy(db: Db, study: Study, now = new Date()) {
       .onConflict((conflict) => conflict.column("revision").doUpdateSet({ recency }))
       .execute();
   }
+}
+
+/** A later release may ship the words that a language lacked, and so offer one more edition of the same revision. */
+async function hasEditions(db: Db, study: Study) {
+  const further = offeredEditions(study).slice(1);
+  if (further.length === 0) return true;
+  const stored = await revisionsOf(db, study.id).where("translation_of", "=", study.revision).execute();
+  return further.every(({ revision }) => stored.some((row) => row.revision === revision));
 }
 
 const revisionsOf = (db: Db, study: string) =>
@@ -110,11 +119,19 @@ export async function storedWordings(db: Db, study: Study, versions: ReadonlySet
     .reverse()
     .sort((left, right) => Date.parse(left.created_at) - Date.parse(right.created_at));
   const wordings = new Map<string, Study>();
-  for (const { version, revision } of [...revisions, study]) {
+  const current = editionsOf(study);
+  for (const { version, revision } of [...revisions, ...current]) {
     if (versions.has(version) && !wordings.has(version))
-      wordings.set(version, version === study.version ? study : await readStudy(db, revision));
+      wordings.set(version, current.find((one) => one.version === version) ?? (await readStudy(db, revision)));
   }
   return [...wordings.values()];
+}
+
+function obstacleToJoining(study: Study, earlier: Study, later: Study): string | null {
+  if (!areOneLanguage(study, earlier, later))
+    return `they are in different languages, ${earlier.definition.language} and ${later.definition.language}`;
+  const found = differenceBetween(earlier, later);
+  return found.kind === "structure" ? `more than words differ: ${found.difference}` : null;
 }
 
 /** Throws if versions that the study file declares to be wording corrections differ in more than wording. */
@@ -128,10 +145,10 @@ export async function requireJoinable(db: Db, study: Study) {
     const wordings = await storedWordings(db, study, sample);
     for (const [index, later] of wordings.entries()) {
       for (const earlier of wordings.slice(0, index)) {
-        const found = differenceBetween(earlier, later);
-        if (found.kind === "structure")
+        const obstacle = obstacleToJoining(study, earlier, later);
+        if (obstacle)
           throw new UserError(
-            `Versions ${earlier.version} and ${later.version} of ${study.id} cannot be one sample, since more than words differ: ${found.difference}. Take that entry out of corrections in the study file.`,
+            `Versions ${earlier.version} and ${later.version} of ${study.id} cannot be one sample, since ${obstacle}. Take that entry out of corrections in the study file.`,
           );
       }
     }

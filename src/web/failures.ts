@@ -1,12 +1,20 @@
 import type { ErrorRequestHandler, Request, RequestHandler } from "express";
 import { messageOf } from "../base/user-error.js";
+import { offeredEditions } from "../study/languages/editions.js";
+import type { Study } from "../study/study.js";
 import type { WebContext } from "./context.js";
+import { linkedEdition, proposedEdition } from "./participant/language-choice.js";
 import { type Frame, messagePage, sendPage } from "./participant/pages.js";
+import { searchOf } from "./participant/search.js";
 
-/** Layout data for an error page, so that it uses the language of the study in the URL. */
+/** Layout data for an error page, in the language of the person's visit, or else of the link, or else of the browser. */
 export function frameAt({ studies, base }: WebContext, request: Request): Frame {
   const id = /^\/s\/([\w-]+)/.exec(request.originalUrl.slice(base.length))?.[1];
-  return { base, study: studies.get(id ?? "") ?? null };
+  const study = studies.get(id ?? "");
+  if (!study) return { base, study: null };
+  const begun: Study | undefined = request.res?.locals.edition;
+  const edition = begun ?? linkedEdition(study, searchOf(request)) ?? proposedEdition(offeredEditions(study), request);
+  return { base, study: edition ?? study };
 }
 
 export function notFoundPage(context: WebContext): RequestHandler {

@@ -77,3 +77,12 @@ export function editionIn(study: Study, language: string): Study {
   const known = editionsOf(study).map(({ definition }) => definition.language);
   throw new UserError(`Study ${study.id} has no language "${language}". It has ${known.join(", ")}.`);
 }
+
+/** The study with only these of its further languages. */
+export function withLanguages(study: Study, further: readonly string[]): Study {
+  const { definition } = study;
+  if (translationsOf(study).every(({ language }) => further.includes(language))) return study;
+  const sheets = Object.entries(definition.translations ?? {}).filter(([tag]) => further.includes(tag));
+  const kept = { languages: [definition.language, ...further], translations: Object.fromEntries(sheets) };
+  return { ...study, definition: { ...definition, ...kept } };
+}

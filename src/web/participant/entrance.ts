@@ -1,15 +1,18 @@
 import type { Request, RequestHandler, Response } from "express";
 import { messageOf } from "../../base/user-error.js";
 import { enrol, visitsFrom } from "../../humans/enrolment.js";
-import { type Arrival, arrivalOf, arrivalQuery, exitUrl } from "../../humans/panels.js";
+import { type Arrival, arrivalOf, arrivalQuery, exitUrl, languageQuery } from "../../humans/panels.js";
 import { isHeldBack } from "../../humans/readiness.js";
 import { canContinueById, type Reception, receive } from "../../humans/reception.js";
 import type { LiveSurvey } from "../../humans/survey.js";
 import { newToken, TOKEN_PATTERN, visitOf } from "../../humans/tokens.js";
 import { askToWithdraw, isErased } from "../../humans/withdrawal.js";
 import type { InterfaceKey } from "../../instrument/interface-text.js";
+import { offeredEditions } from "../../study/languages/editions.js";
 import type { ExitKind } from "../../study/schema/fielding.js";
+import type { Study } from "../../study/study.js";
 import { participantPath, studyPath, type WebContext } from "../context.js";
+import { languagesPage, linkedEdition, proposedEdition } from "./language-choice.js";
 import { keepToken, keptToken } from "./link-cookie.js";
 import {
   type ConsentForm,
@@ -22,13 +25,16 @@ import {
   sendPage,
   withdrawalPage,
 } from "./pages.js";
-import { formOf, searchOf } from "./requests.js";
+import { formOf } from "./requests.js";
 import type { FindRevision } from "./revisions.js";
+import { searchOf } from "./search.js";
 
 interface Visitor {
   context: WebContext;
   findRevision: FindRevision;
   survey: LiveSurvey;
+  /** The editions to choose from, if the link names none. Until then, `survey` has the proposed one. */
+  choices: Study[];
   arrival: Arrival;
   reception: Reception;
   /** The token in the browser's cookie for this panel ID, or empty. */
@@ -42,14 +48,15 @@ export function entrance(context: WebContext, findRevision: FindRevision) {
   const handler =
     (respond: (visitor: Visitor) => Promise<void> | void): RequestHandler =>
     async (request, response, next) => {
-      const study = context.studies.get(String(request.params.study));
-      if (!study) return next();
+      const original = context.studies.get(String(request.params.study));
+      if (!original) return next();
+      const { study, choices } = editionFor(original, request, context.isPublic);
       const arrival = arrivalOf(study, searchOf(request));
       if (!arrival) return sendPage(response, 400, messagePage({ base: context.base, study }, "incompleteLink"));
-      const [survey, { reader }] = [{ ...context, study }, context.store];
+      const [survey, { reader }] = [{ ...context, study, original }, context.store];
       const kept = keptToken(request, study, arrival) ?? "";
       const reception = await receive(reader, survey, arrival, kept ? await visitOf(reader, kept) : undefined);
-      await respond({ context, findRevision, survey, arrival, reception, kept, request, response });
+      await respond({ context, findRevision, survey, choices, arrival, reception, kept, request, response });
     };
   return {
     welcome: handler(welcome),
@@ -58,6 +65,18 @@ export function entrance(context: WebContext, findRevision: FindRevision) {
     askWithdrawal: handler((visitor) => askWithdrawal(visitor, 200)),
     withdraw: handler(confirmWithdrawal),
   };
+}
+
+function editionFor(original: Study, request: Request, isPublic?: boolean): { study: Study; choices: Study[] } {
+  const query = searchOf(request);
+  // A consent form from before the study had further languages names none.
+  const isOwnForm = query.get("_consent") === original.consentVersion;
+  const linked = linkedEdition(original, query) ?? (isOwnForm && original);
+  if (linked) return { study: linked, choices: [] };
+  const offered = offeredEditions(original);
+  const open = offered.filter((edition) => !isHeldBack(edition, isPublic));
+  const study = proposedEdition(open.length > 0 ? open : offered, request) ?? original;
+  return { study, choices: open.length > 1 ? open : [] };
 }
 
 export function partingOf({ environment }: WebContext, arrival: Arrival, kind: ExitKind): Parting {
@@ -69,7 +88,11 @@ export function partingOf({ environment }: WebContext, arrival: Arrival, kind: E
 }
 
 async function welcome(visitor: Visitor) {
-  const { reception, survey, request, response } = visitor;
+  const { context, reception, survey, choices, request, response } = visitor;
+  if (choices.length > 0 && reception.kind !== "sameBrowser") {
+    const linkTo = (edition: Study) => linkFor(visitor, "", languageQuery(edition));
+    return sendPage(response, 200, languagesPage(context.base, choices, survey.study, linkTo));
+  }
   switch (reception.kind) {
     case "new":
       return askConsent(visitor, 200, {});
@@ -102,10 +125,11 @@ async function visitToContinue({ reception, findRevision }: Visitor): Promise<nu
 async function consent(visitor: Visitor): Promise<void> {
   const { context, survey, arrival, reception, request, response } = visitor;
   await formOf(survey.study, request, response);
-  if (reception.kind === "sameBrowser") return welcome(visitor);
   const query = searchOf(request);
   const secret = query.get("_start") ?? "";
   const returning = query.has("_returning");
+  // Someone who returns goes on in the language in which they began, so only a newcomer has to choose.
+  if (reception.kind === "sameBrowser" || (visitor.choices.length > 0 && !returning)) return welcome(visitor);
   if (!TOKEN_PATTERN.test(secret)) return askConsent(visitor, 422, { notice: "consentMissing" });
   if (!returning && query.get("_consent") !== survey.study.consentVersion)
     return askConsent(visitor, 422, { notice: "consentChanged" });
@@ -170,8 +194,9 @@ function personalPath({ context, survey }: Visitor, token: string) {
   return participantPath(context.base, survey.study.id, token);
 }
 
-function linkFor({ context, survey, arrival }: Visitor, suffix: string, extra: Record<string, string> = {}) {
-  const query = new URLSearchParams({ ...arrivalQuery(arrival), ...extra }).toString();
+function linkFor({ context, survey, choices, arrival }: Visitor, suffix: string, extra: Record<string, string> = {}) {
+  const language = choices.length > 0 ? {} : languageQuery(survey.study);
+  const query = new URLSearchParams({ ...arrivalQuery(arrival), ...language, ...extra }).toString();
   return `${studyPath(context.base, survey.study.id)}${suffix}${query && `?${query}`}`;
 }
 

@@ -5,7 +5,7 @@ import { timeOn } from "../../humans/pages/page-time.js";
 import { savePage } from "../../humans/pages/progress.js";
 import { enteredBefore, wordingOf } from "../../humans/pages/revisits.js";
 import { type PageStep, stepOf } from "../../humans/pages/step.js";
-import { type Arrival, arrivalOf, arrivalQuery, DIRECT_ARRIVAL } from "../../humans/panels.js";
+import { type Arrival, arrivalOf, arrivalQuery, DIRECT_ARRIVAL, languageQuery } from "../../humans/panels.js";
 import { CONSENT_PAGE, type LiveSurvey } from "../../humans/survey.js";
 import { visitOf } from "../../humans/tokens.js";
 import { isErased, otherStoredVisits, withdraw } from "../../humans/withdrawal.js";
@@ -26,8 +26,9 @@ import {
   withdrawalPage,
 } from "./pages.js";
 import { type FailedSubmission, questionPage } from "./question-page.js";
-import { formOf, searchOf } from "./requests.js";
+import { formOf } from "./requests.js";
 import type { FindRevision } from "./revisions.js";
+import { searchOf } from "./search.js";
 
 interface Holder {
   context: WebContext;
@@ -52,6 +53,8 @@ export function personalLink(context: WebContext, findRevision: FindRevision) {
       if (!visit || visit.study !== request.params.study) return next();
       const study = await findRevision(visit.study, visit.revision);
       if (!study) return next();
+      // For the page that reports a failure.
+      response.locals.edition = study;
       const path = participantPath(base, study.id, token);
       const withdrawPath = visit.status === "withdrawn" ? undefined : `${path}/withdraw`;
       const frame = {
@@ -82,7 +85,10 @@ function noticeOf(study: Study, visit: Visit, request: Request): InterfaceKey | 
  * must not open the visit.
  */
 async function toStudyLink(holder: Holder) {
-  const query = new URLSearchParams(arrivalQuery((await panelOf(holder)).arrival));
+  const query = new URLSearchParams({
+    ...arrivalQuery((await panelOf(holder)).arrival),
+    ...languageQuery(holder.survey.study),
+  });
   seeOther(holder.response, `${studyPath(holder.context.base, holder.visit.study)}?${query}`);
 }
 

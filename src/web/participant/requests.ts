@@ -47,10 +47,6 @@ function bodyLimit({ questionnaires, demographics }: Study) {
   return SPARE_BYTES + BYTES_PER_CHARACTER * sizes.reduce((longest, size) => Math.max(longest, size));
 }
 
-export function searchOf({ url }: Request): URLSearchParams {
-  return new URLSearchParams(url.includes("?") ? url.slice(url.indexOf("?")) : "");
-}
-
 /** A rate limiter, by IP address unless `options` give another key. Counts stay in memory for two minutes at most. */
 export function perMinute(context: WebContext, limit: number, options: Partial<Options> = {}): RequestHandler {
   return rateLimit({

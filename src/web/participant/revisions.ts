@@ -1,4 +1,5 @@
 import { listEditions, readStudy } from "../../store/studies.js";
+import { offeredEditions } from "../../study/languages/editions.js";
 import { type Study, withCorrections } from "../../study/study.js";
 import type { WebContext } from "../context.js";
 
@@ -20,11 +21,12 @@ export function revisionFinder({ store, studies }: WebContext): FindRevision {
     const key = `${id}/${revision}`;
     const known = loaded.get(key);
     if (known?.live === live) return known.study;
-    let begun = live.revision === revision ? live : known?.begun;
+    const current = offeredEditions(live).find((edition) => edition.revision === revision);
+    let begun = current ?? known?.begun;
     if (!begun && (await listEditions(store.reader, id)).some((row) => row.revision === revision))
       begun = await readStudy(store.reader, revision);
     if (!begun) return undefined;
-    const study = begun === live ? live : withLiveRecruiting(begun, live);
+    const study = current ?? withLiveRecruiting(begun, live);
     loaded.set(key, { begun, live, study });
     return study;
   };

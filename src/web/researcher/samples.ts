@@ -4,6 +4,7 @@ import { versionsWithData } from "../../dataset/versions.js";
 import { listSamples } from "../../store/participants/reads.js";
 import type { Db } from "../../store/tables.js";
 import type { Correction } from "../../study/corrections.js";
+import { allVersions } from "../../study/languages/editions.js";
 import type { Study } from "../../study/study.js";
 import { field, refusal } from "./forms.js";
 import { studyOf } from "./pages.js";
@@ -15,30 +16,35 @@ interface ListedSample {
   version: string;
   /** The saved state of the study to analyse with: the published one, or the last with this version. */
   revision: string;
-  /** `version`, and those pooled with it since they differ only by minor corrections. */
+  /** `version`, those pooled with it since they differ only by minor corrections, and those of its editions. */
   versions: readonly string[];
   /** Today's list of which questionnaire versions are analysed together. Set only if `revision` is an old one. */
   corrections?: Correction[];
+  /** The further languages whose answers belong to an old `revision`. */
+  languages?: string[];
   origin: Origin;
   hasData: boolean;
 }
 
 export async function sampleChoices(db: Db, study: Study): Promise<ListedSample[]> {
   const stored = await listSamples(db, study.id);
-  const withData = await versionsWithData(db, study.id, study.definition.corrections);
+  const withData = await versionsWithData(db, study);
   const earlier = withData.filter(({ version }) => !study.versions.includes(version));
-  return [{ ...study, firstUsed: null }, ...earlier].flatMap(({ version, versions, revision, firstUsed }) => {
+  const current = { ...study, versions: allVersions(study), firstUsed: null, languages: [], language: null };
+  return [current, ...earlier].flatMap(({ version, versions, revision, firstUsed, languages, language }) => {
     const present = (["real", "simulated"] as const).filter((origin) =>
       stored.some((sample) => versions.includes(sample.version) && sample.origin === origin),
     );
-    const name = firstUsed ? `version ${version} from ${firstUsed.slice(0, 10)}` : "current version";
+    const name = firstUsed
+      ? `version ${version}${language ? ` in ${language}` : ""} from ${firstUsed.slice(0, 10)}`
+      : "current version";
     return (present.length > 0 ? present : (["real"] as const)).map((origin) => ({
       key: `${version}-${origin}`,
       label: `${origin === "real" ? "Real" : "Simulated"} participants, ${name}`,
       version,
       versions,
       revision,
-      ...(firstUsed && { corrections: study.definition.corrections ?? [] }),
+      ...(firstUsed && { corrections: study.definition.corrections ?? [], languages }),
       origin,
       hasData: withData.some((held) => held.versions.includes(version)),
     }));

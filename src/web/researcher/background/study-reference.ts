@@ -1,6 +1,7 @@
 import { readStudy } from "../../../store/studies.js";
 import type { Db } from "../../../store/tables.js";
 import type { Correction } from "../../../study/corrections.js";
+import { withLanguages } from "../../../study/languages/editions.js";
 import { type Study, withCorrections } from "../../../study/study.js";
 
 /** Tells another process which state of a study to work on. */
@@ -8,6 +9,8 @@ export interface StudyReference {
   revision: string;
   /** An old state needs today's corrections, which say which questionnaire versions are analysed together. */
   corrections?: Correction[];
+  /** Those of an old state's further languages whose answers belong to it, and not to a later state. */
+  languages?: string[];
   /** The study itself, where the database may lack it, as it does a draft. */
   whole?: Study;
 }
@@ -17,11 +20,12 @@ export const sentWhole = (study: Study): StudyReference => ({ revision: study.re
 /** `known` keeps the studies that were read, by their revision. */
 export async function referredStudy(
   db: Db,
-  { revision, corrections, whole }: StudyReference,
+  { revision, corrections, languages, whole }: StudyReference,
   known = new Map<string, Study>(),
 ): Promise<Study> {
   if (whole) return whole;
   const study = known.get(revision) ?? (await readStudy(db, revision));
   known.set(revision, study);
-  return corrections ? withCorrections(study, corrections) : study;
+  const corrected = corrections ? withCorrections(study, corrections) : study;
+  return languages ? withLanguages(corrected, languages) : corrected;
 }

@@ -24,14 +24,17 @@ export class ProcessRunner {
   /** `bytes` are an uploaded file's. They go to the child's standard input, since a message would copy them whole. */
   run<Name extends TaskName>(
     name: Name,
-    { revision, corrections, whole }: StudyReference,
+    { revision, corrections, languages, whole }: StudyReference,
     input: TaskInput<Name>,
     bytes: Uint8Array = new Uint8Array(),
   ) {
     return this.queue.add(async () => {
       clearTimeout(this.idle);
       try {
-        const answer = await this.ask({ name, revision, corrections, whole, input, size: bytes.length }, bytes);
+        const answer = await this.ask(
+          { name, revision, corrections, languages, whole, input, size: bytes.length },
+          bytes,
+        );
         if ("error" in answer) throw new (answer.mendable ? UserError : Error)(answer.error);
         return answer.output as TaskOutput<Name>;
       } finally {
