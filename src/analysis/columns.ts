@@ -65,6 +65,7 @@ export const SETUP = [
   number("temperature", "Temperature"),
   yesNo("images", "Images"),
   text("asking", "Asking"),
+  text("language", "Language"),
 ];
 
 export type SetupColumn = (typeof SETUP)[number];

@@ -29,7 +29,7 @@ export interface Respondent {
   condition: string;
   /** The language in which they were asked. Set only if the study has several. */
   language?: string;
-  /** The questionnaire version answered, if it is not the current one but is analysed with it. */
+  /** The questionnaire version answered, if it is not `study.version`: another language's, or one before a correction. */
   version?: string;
   /** On the study's scale and never reverse-scored. An item without a readable answer is absent. */
   answers: Answers;
@@ -100,7 +100,7 @@ export function modelOf({ model, sameModelAs }: Setup): string {
 
 export interface Setup {
   id: string;
-  /** The model's name, with a suffix if its role, variant, temperature, images and asking do not make it unique. */
+  /** The model's name, with a suffix if its role, variant, temperature, images, asking and language do not make it unique. */
   model: string;
   /** The model's name in its first configuration, if that differs from `model`. */
   sameModelAs?: string;
@@ -114,6 +114,8 @@ export interface Setup {
   images: boolean;
   /** How items were put to the model: `item` (one per request), `conversation` and so on; `unknown` if imported. */
   asking: string;
+  /** In a study with several languages: the one in which it was asked. Absent if each respondent has its own. */
+  language?: string;
   kind: SetupKind;
   /** The run asked the manipulation checks too. */
   checks?: boolean;

@@ -13,7 +13,15 @@ export interface PromptFamily {
 export function promptFamilies({ study, models }: Samples): PromptFamily[] {
   const { baseline: baselineId, categories } = variantCategories(study.definition.models);
   const alike = groupBy(models, ({ setup }) =>
-    JSON.stringify([setup.model, setup.role, setup.temperature, setup.images, setup.asking, setup.origin]),
+    JSON.stringify([
+      setup.model,
+      setup.role,
+      setup.temperature,
+      setup.images,
+      setup.asking,
+      setup.language,
+      setup.origin,
+    ]),
   );
   return [...alike.values()].flatMap((group) => {
     const under = (variant: string) => group.find(({ setup }) => setup.variant === variant);

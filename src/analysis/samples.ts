@@ -17,6 +17,7 @@ import type { Columns, Frame } from "./frame/frame.js";
 import { frameOf } from "./frame/frame.js";
 import { type Measure, scoreMeasure, withNulls } from "./frame/measures.js";
 import { sampleColumns } from "./frame/sample-columns.js";
+import { languageName } from "./prose/language-names.js";
 import { NO_MODELS, NO_PEOPLE } from "./tabulate.js";
 
 /** Sums of scores that differ by less than this differ by rounding alone, and count as tied. */
@@ -46,6 +47,7 @@ export interface Sample<R extends Respondent = Respondent> extends Frame<R> {
 type SetupEntry = Pick<Setup, "model" | "role" | "variant" | "asking"> & {
   temperature: number | null;
   images: boolean;
+  language: string | null;
   readable_share: number | null;
   caveat: boolean;
   origin: Origin;
@@ -128,10 +130,10 @@ export function samplesOf(dataset: Dataset): Samples {
   const people = sampleOf(study, { kind: "people", sampled: true, drawn: new Map() }, columns.people);
 
   const models = dataset.setups.map((setup) => {
-    const { model, role, variant, images, asking, origin } = setup;
+    const { model, role, variant, images, asking, language = null, origin } = setup;
     const temperature = setup.imported ? null : setup.temperature;
     const quality = { readable_share: readableShare([setup]), caveat: caveatsOf(setup).length > 0 };
-    const alone = { model, role, variant, temperature, images, asking, ...quality, origin };
+    const alone = { model, role, variant, temperature, images, asking, language, ...quality, origin };
     const lessReal = people.all.length > 0 && ORIGINS.indexOf(dataset.origin) > ORIGINS.indexOf(origin);
     const sampled = isSampled(setup);
     const drawn = sampled ? new Map() : drawnFor(study, setup);
@@ -183,10 +185,11 @@ export function conditionLabel(study: Study, condition: string): string {
   return study.conditions.find(({ id }) => id === condition)?.label ?? condition;
 }
 
-export function setupLabel({ model, role, variant, temperature, images, asking, imported }: Setup): string {
-  if (imported) return `${model} (${role})`;
+export function setupLabel({ model, role, variant, temperature, images, asking, language, imported }: Setup): string {
+  const asked = language ? `, in ${languageName(language)}` : "";
+  if (imported) return `${model} (${role}${asked})`;
   const further = `${images ? ", images" : ""}${asking === "item" || model.includes(`by ${asking}`) ? "" : `, by ${asking}`}`;
-  return `${model} (${role}, ${variant}, temperature ${temperature}${further})`;
+  return `${model} (${role}, ${variant}, temperature ${temperature}${further}${asked})`;
 }
 
 /** The models that can be compared with people, and the message to show if there are none. */

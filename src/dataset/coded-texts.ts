@@ -15,6 +15,7 @@ import { partsWithin } from "../store/samples/cells.js";
 import { judgeDays } from "../store/samples/dates.js";
 import type { Db } from "../store/tables.js";
 import type { Codebook } from "../study/codebook.js";
+import { allVersions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 
 const storedJudge = z.object({ model: z.string(), settings: z.record(z.string(), z.unknown()) });
@@ -43,7 +44,7 @@ export async function readCodedTexts(
 ) {
   if ((await callsReadBefore(db, verdictReader)).length > 0)
     throw new UserError("The stored verdicts must be read again first: run twinpanel judge, or call rereadVerdicts.");
-  const stored = await listCoders(db, { study: study.id, version: study.versions });
+  const stored = await listCoders(db, { study: study.id, version: allVersions(study) });
   const coders = stored.filter(({ origin }) => !realOnly || origin === "real");
   const codebooks: Codebook[] = [];
   const found: StoredCodes[] = [];

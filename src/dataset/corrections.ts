@@ -5,18 +5,25 @@ import { TWINS_ROLE } from "../models/twin.js";
 import { storedWordings } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import { differenceBetween } from "../study/differences.js";
+import { editionsOf } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 
+type Answered = Pick<Dataset, "participants" | "setups" | "realOnly">;
+
 /** The changes of wording among versions analysed together. Undefined if everyone answered the current wording. */
-export async function readCorrections(
-  db: Db,
-  study: Study,
-  { participants, setups, realOnly }: Pick<Dataset, "participants" | "setups" | "realOnly">,
-): Promise<Corrections | undefined> {
+export async function readCorrections(db: Db, study: Study, answered: Answered): Promise<Corrections | undefined> {
+  const found: Corrections[] = [];
+  for (const edition of editionsOf(study)) found.push(...[(await correctionsIn(db, edition, answered)) ?? []].flat());
+  if (found.length === 0) return undefined;
+  return { steps: found.flatMap(({ steps }) => steps), replaced: found.flatMap(({ replaced }) => replaced) };
+}
+
+async function correctionsIn(db: Db, study: Study, { participants, setups, realOnly }: Answered) {
   if (study.versions.length === 1) return undefined;
   const unused = (await setupsOfSample(db, study)).replaced.filter(({ origin }) => !realOnly || origin === "real");
   const respondents = [...participants, ...setups.flatMap((setup) => setup.respondents), ...unused];
-  const met = new Set([study.version, ...respondents.flatMap(({ version }) => version ?? [])]);
+  const answered = new Set(respondents.map(({ version }) => version));
+  const met = new Set(study.versions.filter((version) => version === study.version || answered.has(version)));
   const wordings = await storedWordings(db, study, met);
   const steps = wordings.slice(1).map((later, index) => {
     const earlier = wordings[index] ?? later;

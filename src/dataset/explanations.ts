@@ -13,6 +13,7 @@ import { partsWithin } from "../store/samples/cells.js";
 import { explanationsIn, partsOf } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
 import { phraseFinder, ruleCovers } from "../study/audit-phrases.js";
+import { allVersions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import { readCodedTexts, readVerdicts, type StoredCodes } from "./coded-texts.js";
 import type { WordCounts } from "./columns.js";
@@ -79,7 +80,7 @@ async function readTexts(
     }
   }
 
-  const cohort = { study: study.id, version: study.versions, origin };
+  const cohort = { study: study.id, version: allVersions(study), origin };
   for await (const part of explained?.length === 0 ? [] : partsOf(db, cohort)) {
     for (const [id, texts] of groupBy(await explanationsIn(db, cohort, part), (row) => row.id)) {
       const participant = respondents.get(id);

@@ -23,6 +23,7 @@ import { decodeTwin } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { outcomesIn } from "../store/samples/cells.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered, versionAndLanguage } from "../study/languages/answered.js";
 import { promptVariants } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { answerColumns, type WordCounts } from "./columns.js";
@@ -42,6 +43,7 @@ const NO_DISTRIBUTIONS: ModelRespondent["distributions"] = new Map();
 
 /** A model respondent whose answers are still being read. */
 interface Filling {
+  edition: Study;
   setup: StoredSetup;
   repeat: number;
   presentation: Presentation;
@@ -67,14 +69,14 @@ interface ItemCoder {
  */
 export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
   const [columns, partOf, codable] = [answerColumns(study), partReader(), codableItems(study)];
-  const sharedCoders = sharing((_: StoredSetup["scale"]) => sharing((_: string) => new Map<string, ItemCoder>()));
+  const sharedCoders = sharing((_: string) => new Map<string, ItemCoder>());
   const personaOf = personaReader(study);
 
-  function coderOf({ setup, presentation, coders }: Filling, id: string): ItemCoder {
+  function coderOf({ edition, setup, presentation, coders }: Filling, id: string): ItemCoder {
     const isShuffled = presentation.options.size > 0 && presentation.options.has(id);
     const known = isShuffled ? undefined : coders.get(id);
     if (known) return known;
-    const coder = newCoder(itemAsShown(study, presentation, id), setup.scale);
+    const coder = newCoder(itemAsShown(edition, presentation, id), setup.scale);
     if (!isShuffled) coders.set(id, coder);
     return coder;
   }
@@ -122,7 +124,9 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
       const repeats = open.get(condition) ?? [];
       open.set(condition, repeats);
       const [presentation, answers] = [presentationOf(setup.number, condition, repeat), columns.addRow(condition)];
+      const edition = editionAnswered(study, setup.version);
       const filling = {
+        edition,
         setup,
         repeat,
         presentation,
@@ -130,7 +134,7 @@ export function modelRespondentReader(db: Db, study: Study, words: WordCounts) {
         distributions: new Map(),
         unreadable: new Set<string>(),
         words: undefined,
-        coders: sharedCoders(setup.scale)(condition),
+        coders: sharedCoders(`${edition.version} ${setup.scale} ${condition}`),
       };
       repeats[repeat - 1] = filling;
       return filling;
@@ -189,16 +193,16 @@ function isLeftOut(study: Study, { asking, images, variant: name }: StoredSetup,
 }
 
 function respondentOf(study: Study, filled: Filling, persona?: Persona): ModelRespondent {
-  const { setup, repeat, presentation, answers, distributions, unreadable } = filled;
+  const { edition, setup, repeat, presentation, answers, distributions, unreadable } = filled;
   const { condition } = presentation;
   let exposure: ReturnType<typeof exposureFor> | undefined;
   const unanswered = ({ id, check }: Item) => {
     // An attention check, or an item answered with probabilities, does not count as missing.
     if (check || distributions.has(id)) return null;
-    exposure ??= exposureFor(study, setup.asking, presentation, answers, unreadable, decodeTwin(setup));
-    return exposure(id) === "not_asked" || isLeftOut(study, setup, id) ? "not_shown" : "not_reached";
+    exposure ??= exposureFor(edition, setup.asking, presentation, answers, unreadable, decodeTwin(setup));
+    return exposure(id) === "not_asked" || isLeftOut(edition, setup, id) ? "not_shown" : "not_reached";
   };
-  const missing = missingOf(withScreenersPassed(study), { presentation, answers, unreadable, unanswered });
+  const missing = missingOf(withScreenersPassed(edition), { presentation, answers, unreadable, unanswered });
   return {
     id: respondentId(setup.id, condition, repeat),
     condition,
@@ -209,7 +213,7 @@ function respondentOf(study: Study, filled: Filling, persona?: Persona): ModelRe
     ...(WAYS[setup.asking].inTurns && { pageOrder: presentation.pages }),
     ...drawnOf(presentation),
     ...(missing && { missing }),
-    ...(setup.version !== study.version && { version: setup.version }),
+    ...versionAndLanguage(study, setup.version),
     ...(persona && { persona }),
   };
 }

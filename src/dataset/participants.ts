@@ -22,10 +22,12 @@ import {
   weightsIn,
 } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered, versionAndLanguage } from "../study/languages/answered.js";
+import { allVersions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import { answerColumns } from "./columns.js";
 import { type Completion, missingOfPerson } from "./missing.js";
-import { readWordings } from "./wordings.js";
+import { readWordings, withWordingsOf } from "./wordings.js";
 
 export async function readParticipants(db: Db, study: Study, origin: Origin, span?: Span): Promise<Participant[]> {
   return (await readPeople(db, study, origin, span)).participants;
@@ -34,13 +36,14 @@ export async function readParticipants(db: Db, study: Study, origin: Origin, spa
 /** The participants, the study with every wording that they answered, and the items that they explained. */
 export async function readPeople(db: Db, current: Study, origin: Origin, span?: Span) {
   const { study, filed } = await readWordings(db, current, origin, span);
-  const cohort = { study: study.id, version: study.versions, origin };
+  const cohort = { study: study.id, version: allVersions(study), origin };
   const { fastPages, focusLoss } = study.definition.fielding.quality;
   const answersOf = storedAnswers(study);
   // Participants share one copy of texts such as page ids, and of lists of flags.
   const shared = sharing((text: string | null) => text) as <Text extends string | null>(text: Text) => Text;
   const listOf = sharing<string, string[]>(JSON.parse);
   const sharedList = (texts: string[]) => listOf(JSON.stringify(texts));
+  const editionOf = sharing((edition: Study) => (edition === current ? study : withWordingsOf(study, edition)));
   const repeated = await repeatedVisits(db, study.id);
   const participants: Participant[] = [];
   const explained = new Set<string>();
@@ -57,7 +60,8 @@ export async function readPeople(db: Db, current: Study, origin: Origin, span?: 
       const { id, ended, uncounted } = row;
       const [status, source] = [shared(row.status), shared(row.source)];
       const [stratum, condition] = [shared(row.stratum), shared(row.condition)];
-      const presentation = presentationOf(study, row);
+      const edition = editionOf(editionAnswered(current, row.version));
+      const presentation = presentationOf(edition, row);
       const answers = answersOf(condition, stored.get(row.number));
       const given = demographicsOf(row);
       const { demographics, notAsked } = filed(row.revision, given);
@@ -70,12 +74,12 @@ export async function readPeople(db: Db, current: Study, origin: Origin, span?: 
         restarted: row.restarted === 1,
         repeated: row.status !== "withdrawn" && repeated.has(row.number),
       };
-      const flags = flagsOf(study, Object.assign(conduct, cameBack));
+      const flags = flagsOf(edition, Object.assign(conduct, cameBack));
       const { verdict = "rules", reason = "" } = overrides.get(id) ?? {};
       const missing =
         presentation &&
         status !== "withdrawn" &&
-        missingOfPerson(study, presentation, answers, completionOf(row), given);
+        missingOfPerson(edition, presentation, answers, completionOf(row), given);
       const weight = weights.get(row.number);
       participants.push({
         id,
@@ -93,7 +97,7 @@ export async function readPeople(db: Db, current: Study, origin: Origin, span?: 
         ),
         ...(ended && { ended }),
         ...(uncounted && { uncounted }),
-        ...(row.version !== study.version && { version: shared(row.version) }),
+        ...versionAndLanguage(current, shared(row.version)),
         ...(notAsked && { notAsked }),
         ...(verdict !== "rules" && { override: { verdict, reason } }),
         ...(presentation && drawnOf(presentation)),

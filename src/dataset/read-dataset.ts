@@ -6,6 +6,7 @@ import { listSamples } from "../store/participants/reads.js";
 import { surveyDates } from "../store/samples/dates.js";
 import { requireJoinable } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { allVersions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import { WordCounts } from "./columns.js";
 import { readCorrections } from "./corrections.js";
@@ -46,7 +47,7 @@ function isMixed(dataset: Dataset, asked: Origin | undefined): boolean {
 
 async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnly: boolean) {
   await requireJoinable(db, study);
-  const cohorts = (await listSamples(db, study.id)).filter(({ version }) => study.versions.includes(version));
+  const cohorts = (await listSamples(db, study.id)).filter(({ version }) => allVersions(study).includes(version));
   const has = (wanted: Origin) => cohorts.some(({ origin }) => origin === wanted);
   const chosen = asked ?? (has("simulated") && !has("real") ? "simulated" : "real");
   const people = await readPeople(db, study, chosen);
@@ -69,7 +70,7 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
     };
     const corrections = await readCorrections(db, study, dataset);
     const dates =
-      origin !== "simulated" && (await surveyDates(db, { study: study.id, version: study.versions, origin }));
+      origin !== "simulated" && (await surveyDates(db, { study: study.id, version: allVersions(study), origin }));
     const surveyed = dates && ([dates[0].slice(0, 10), dates[1].slice(0, 10)] satisfies Dataset["surveyed"]);
     const setAside = await readSetAside(db, dataset);
     return {

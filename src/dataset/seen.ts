@@ -20,6 +20,7 @@ import { demographicsOf } from "../store/participants/visits.js";
 import { valuesIn } from "../store/samples/participants.js";
 import { readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered } from "../study/languages/answered.js";
 import type { Study } from "../study/study.js";
 import { storedAnswers } from "./participants.js";
 
@@ -58,9 +59,10 @@ function withoutSamples({ sample: _, ...section }: PageSection): PageSection {
 
 const knownRevisions = new WeakMap<Study, Map<string, Study>>();
 
-/** The study as it was worded when this respondent answered. */
+/** The study in the language and the words in which this respondent answered. */
 async function studyAsAnswered(db: Db, current: Study, { version, revision }: { version: string; revision: string }) {
-  if (version === current.version) return current;
+  const edition = editionAnswered(current, version);
+  if (version === edition.version) return edition;
   const known = knownRevisions.get(current) ?? new Map<string, Study>();
   knownRevisions.set(current, known);
   const study = known.get(revision) ?? (await readStudy(db, revision));

@@ -4,6 +4,7 @@ import { rowKey } from "../humans/import/rows/row-id.js";
 import { countValues } from "../stats/moments.js";
 import { setAsideIn } from "../store/participants/imports.js";
 import type { Db } from "../store/tables.js";
+import { allVersions } from "../study/languages/editions.js";
 import { UNSTORED_KINDS } from "../study/set-aside.js";
 
 const stored = z.record(z.string(), z.enum(UNSTORED_KINDS));
@@ -13,7 +14,7 @@ export async function readSetAside(
   db: Db,
   { study, origin, participants }: Pick<Dataset, "study" | "origin" | "participants">,
 ): Promise<Dataset["setAside"]> {
-  const imports = await setAsideIn(db, { study: study.id, version: study.versions, origin });
+  const imports = await setAsideIn(db, { study: study.id, version: allVersions(study), origin });
   const rows = new Map(imports.flatMap((json) => Object.entries(stored.parse(JSON.parse(json)))));
   // A later import may have kept them after all.
   if (imports.length > 1) for (const { id } of participants) rows.delete(rowKey(id));

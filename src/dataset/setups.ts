@@ -2,11 +2,12 @@ import { z } from "zod";
 import type { Setup } from "../analysis/dataset.js";
 import { groupBy } from "../base/group-by.js";
 import { storedChecks } from "../models/asking/checks.js";
-import { countUnaskedItems, unaskedSentences } from "../models/asking/unasked-items.js";
+import { countUnaskedItems, type UnaskedItems, unaskedSentences } from "../models/asking/unasked-items.js";
 import { sampleCaveats } from "../models/setups/setup-caveats.js";
 import { firstCalls } from "../store/calls/cell-reads.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered } from "../study/languages/answered.js";
 import { variantCategories } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 import type { WordCounts } from "./columns.js";
@@ -24,7 +25,8 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
   const setups: Setup[] = [];
   const respondentsOf = modelRespondentReader(db, study, words);
   const { baseline } = variantCategories(study.definition.models);
-  const respondentOf = ({ model, role, temperature }: StoredSetup) => JSON.stringify([model, role, temperature]);
+  const respondentOf = ({ model, role, temperature, version }: StoredSetup) =>
+    JSON.stringify([model, role, temperature, editionAnswered(study, version).version]);
   const all = samples.flatMap(({ rows }) => rows);
   const ofBaseline = all.filter(({ variant }) => variant === baseline);
   const baselines = groupBy(ofBaseline.length < all.length ? ofBaseline : [], respondentOf);
@@ -33,15 +35,14 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
   for (const sample of samples) {
     const { respondents, account } = await respondentsOf(sample);
     if (respondents.length === 0) continue;
-    const { id, role, kind, rows } = sample;
+    const { id, role, kind, language, rows } = sample;
     // A prompt variant changes the same items for every persona, so use any that also ran the baseline prompt.
     const row = rows.find((one) => one.variant === baseline || baselines.has(respondentOf(one))) ?? rows[0];
     const compared = row.variant === baseline ? undefined : baselines.get(respondentOf(row));
     const unchangedItems = compared ? await itemsSharedWith(db, row, compared) : [];
 
     const { caveats, ownTemperature } = await sampleCaveats(db, rows, account.reportedModels);
-    // Items skipped by branching are part of the design, so they get no warning.
-    const unasked = { ...(await countUnaskedItems(db, study, rows)), ruledOut: 0 };
+    const unasked = await unaskedIn(db, study, rows);
     const firstName = firstNames.get(row.model) ?? row.name;
     firstNames.set(row.model, firstName);
     const { checks: _, checkCalls: __, ...requested } = settings.parse(JSON.parse(row.settings));
@@ -54,6 +55,7 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
       temperature: row.temperature,
       images: row.images === 1,
       asking: row.asking,
+      ...(language && { language }),
       kind,
       origin: row.origin,
       settings: requested,
@@ -69,6 +71,17 @@ export async function readSetups(db: Db, study: Study, samples: StoredSample[], 
     });
   }
   return setups;
+}
+
+/** Items skipped by branching are part of the design, so they are not counted. */
+async function unaskedIn(db: Db, study: Study, rows: StoredSetup[]): Promise<UnaskedItems> {
+  const total = { undecided: 0, screenedOut: 0, ruledOut: 0 };
+  for (const [edition, own] of groupBy(rows, ({ version }) => editionAnswered(study, version))) {
+    const { undecided, screenedOut } = await countUnaskedItems(db, edition, own);
+    total.undecided += undecided;
+    total.screenedOut += screenedOut;
+  }
+  return total;
 }
 
 /** The items whose model calls, in every condition, `setup` shares with `others`: their prompts are identical. */

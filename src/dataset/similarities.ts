@@ -5,6 +5,8 @@ import { repliesOf } from "../models/replies.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import { lastEmbedder, listSimilarities } from "../store/calls/similarities.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered } from "../study/languages/answered.js";
+import { allVersions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import type { StoredSample } from "./stored-samples.js";
 
@@ -39,7 +41,7 @@ export async function readSimilarities(
   study: Study,
   samples: StoredSample[],
 ): Promise<Similarities | undefined> {
-  const embedder = await lastEmbedder(db, study.id, study.versions);
+  const embedder = await lastEmbedder(db, study.id, allVersions(study));
   if (embedder === undefined) return undefined;
   const units: Similarities["units"] = [];
   const outdated = new Set<string>();
@@ -50,7 +52,7 @@ export async function readSimilarities(
     const stored = await listSimilarities(db, setup.number, embedder);
     for (const { texts, ...unit } of stored) units.push({ setup: id, ...unit });
     const embedded = new Map(stored.map(({ condition, item, texts }) => [`${condition} ${item}`, texts]));
-    const now = await explainedUnits(db, study, setup);
+    const now = await explainedUnits(db, editionAnswered(study, setup.version), setup);
     const changed = now.some(({ condition, item, digest }) => embedded.get(`${condition} ${item}`) !== digest);
     if (changed || now.length !== stored.length) outdated.add(id);
   }

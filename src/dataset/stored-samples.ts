@@ -5,27 +5,45 @@ import { setupsOfVersion } from "../models/replies.js";
 import { TWINS_ROLE } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered, LANGUAGE, severalLanguages, versionAndLanguage } from "../study/languages/answered.js";
+import { editionsOf } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 
 /** Stored model configurations that are analysed as one: a single one, or all personas asked with the same settings. */
-export interface StoredSample extends Pick<Setup, "id" | "role" | "kind"> {
+export interface StoredSample extends Pick<Setup, "id" | "role" | "kind" | "language"> {
   rows: [StoredSetup, ...StoredSetup[]];
 }
 
-export async function storedSamples(db: Db, study: Study): Promise<StoredSample[]> {
-  const rows = await setupsOfVersion(db, study);
-  const isPersona = (row: StoredSetup) => row.persona !== null;
-  const role = rows.some((row) => row.role === "personas" && !isPersona(row)) ? "personas (from a file)" : "personas";
-  const keyOf = (row: StoredSetup) =>
-    isPersona(row)
-      ? JSON.stringify([rows[0]?.version, row.origin, row.name, row.variant, row.temperature, row.images, row.asking])
-      : row.id;
+const isPersona = (row: StoredSetup) => row.persona !== null;
 
-  const sampleOf = (row: StoredSetup) => (row.sample === null ? keyOf(row) : `${row.sample} ${row.origin}`);
-  return [...groupBy(rows, sampleOf)].map(([key, own]) => {
-    if (own[0].sample !== null) return { id: versionOf(key), role: TWINS_ROLE, kind: "twins", rows: own };
-    return isPersona(own[0])
-      ? { id: versionOf(key), role, kind: "personas", rows: own }
-      : { id: own[0].id, role: own[0].role, kind: "repeats", rows: own };
+const hasOwnLanguage = ({ persona }: StoredSetup) =>
+  Object.keys(JSON.parse(persona ?? "{}")).some((name) => name.trim().toLowerCase() === LANGUAGE);
+
+/**
+ * The samples of all languages. Twins, and personas that each have a language of their own, are one sample across
+ * languages, as people are. Any other sample is of one language.
+ */
+export async function storedSamples(db: Db, study: Study): Promise<StoredSample[]> {
+  const byEdition = new Map<Study, StoredSetup[]>();
+  for (const edition of editionsOf(study)) byEdition.set(edition, await setupsOfVersion(db, edition));
+  const rows = [...byEdition.values()].flat();
+  const role = rows.some((row) => row.role === "personas" && !isPersona(row)) ? "personas (from a file)" : "personas";
+  const hasSeveral = severalLanguages(study).length > 0;
+  const isMixed = (row: StoredSetup) => hasSeveral && (row.sample !== null || hasOwnLanguage(row));
+
+  function sampleOf(row: StoredSetup) {
+    if (row.sample !== null) return `${row.sample} ${row.origin}`;
+    if (!isPersona(row)) return row.id;
+    const version = isMixed(row) ? LANGUAGE : byEdition.get(editionAnswered(study, row.version))?.[0]?.version;
+    return JSON.stringify([version, row.origin, row.name, row.variant, row.temperature, row.images, row.asking]);
+  }
+
+  return [...groupBy(rows, sampleOf)].map(([key, own]): StoredSample => {
+    const [first] = own;
+    const language = isMixed(first) ? undefined : versionAndLanguage(study, first.version).language;
+    if (first.sample !== null) return { id: versionOf(key), role: TWINS_ROLE, kind: "twins", rows: own };
+    return isPersona(first)
+      ? { id: versionOf(key), role, kind: "personas", language, rows: own }
+      : { id: first.id, role: first.role, kind: "repeats", language, rows: own };
   });
 }

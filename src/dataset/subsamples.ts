@@ -5,6 +5,7 @@ import { listRounds, readStrata, readSubsample } from "../store/coding/subsample
 import type { TextKey } from "../store/coding/tables.js";
 import type { Db } from "../store/tables.js";
 import type { Codebook } from "../study/codebook.js";
+import { allVersions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 
 /** For each codebook with which people have coded: the chances that the texts of `respondents` had to be among theirs. */
@@ -14,7 +15,7 @@ export async function readCodedSubsamples(
   { codebooks, codedTexts }: { codebooks: Codebook[]; codedTexts: CodedTexts[] },
   respondents: ReadonlyMap<string, unknown>,
 ): Promise<CodedSubsample[]> {
-  const rounds = (await listRounds(db, study.id)).filter(({ version }) => study.versions.includes(version));
+  const rounds = (await listRounds(db, study.id)).filter(({ version }) => allVersions(study).includes(version));
   const isAnalysed = ({ respondent }: { respondent: string }) => respondents.has(respondent);
   const found: CodedSubsample[] = [];
   for (const codebook of codebooks) {

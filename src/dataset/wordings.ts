@@ -8,8 +8,9 @@ import { scalesOf } from "../instrument/resolving/questionnaire.js";
 import type { Value } from "../instrument/variable.js";
 import { revisionsTaken } from "../store/participants/wordings.js";
 import type { Span } from "../store/samples/participants.js";
-import { readInstrument } from "../store/studies.js";
+import { listEditions, readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { allVersions } from "../study/languages/editions.js";
 import { withPicturesDescribed } from "../study/prose.js";
 import type { Study } from "../study/study.js";
 
@@ -34,11 +35,21 @@ function idsOf(item: Item): string[] {
   return [...ids, ...ids.map((id) => `${id}_explanation`)];
 }
 
+/**
+ * The revisions that people answered, by first use. `source` is the revision of the study file behind each, since a
+ * translated question is the same variable as its source.
+ */
+export async function revisionsAnswered(db: Db, study: Study, origin: Origin, span?: Span) {
+  const taken = await revisionsTaken(db, { study: study.id, version: allVersions(study), origin }, span);
+  const sources = new Map((await listEditions(db, study.id)).map((row) => [row.revision, row.translation_of]));
+  return taken.map((one) => ({ ...one, source: sources.get(one.revision) ?? one.revision }));
+}
+
 export async function readWordings(db: Db, study: Study, origin: Origin, span?: Span): Promise<Wordings> {
   const asked = new Map<string, Item[]>();
   const answered: Item[] = [];
-  for (const taken of await revisionsTaken(db, { study: study.id, version: study.versions, origin }, span)) {
-    const { demographics } = taken.revision === study.revision ? study : await readInstrument(db, taken.revision);
+  for (const taken of await revisionsAnswered(db, study, origin, span)) {
+    const { demographics } = taken.source === study.revision ? study : await readInstrument(db, taken.source);
     asked.set(taken.revision, demographics);
     if (taken.answered) answered.push(...demographics);
   }
@@ -75,6 +86,13 @@ export async function readWordings(db: Db, study: Study, origin: Origin, span?: 
 export function withWordings(study: Study, answered: Item[]): Study {
   const demographics = [...itemsByWording(study, answered).values()];
   return { ...study, demographics, demographicVariables: withPicturesDescribed(study, answerVariables(demographics)) };
+}
+
+/** An edition with the demographic items of `worded`. A check that is typed keeps the edition's words as its key. */
+export function withWordingsOf(worded: Study, edition: Study): Study {
+  const typed = edition.demographics.filter((item) => variablesOf(item).every(({ measure }) => measure === "text"));
+  const demographics = worded.demographics.map((item) => typed.find(({ id }) => id === item.id) ?? item);
+  return { ...edition, demographics, demographicVariables: answerVariables(demographics) };
 }
 
 /**

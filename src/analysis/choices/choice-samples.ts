@@ -120,8 +120,8 @@ export function choicesOf(source: Samples, design: Design): Choices {
   };
 }
 
-function askedAs({ role, variant, temperature, images, asking, origin }: Setup): Entry {
-  return { role, variant, temperature, images, asking, origin };
+function askedAs({ role, variant, temperature, images, asking, language, origin }: Setup): Entry {
+  return { role, variant, temperature, images, asking, language: language ?? null, origin };
 }
 
 /** Picks one coding model for all rows, so that differences between rows cannot come from different coders. */

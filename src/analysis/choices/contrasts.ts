@@ -36,6 +36,7 @@ function counterpart({ models }: Choices, { setup }: ModelChoices, model: string
       other.role === setup.role &&
       other.images === setup.images &&
       other.asking === setup.asking &&
+      other.language === setup.language &&
       other.origin === setup.origin,
   );
   const alike = candidates.find((other) => other.setup.temperature === setup.temperature);
@@ -79,8 +80,8 @@ function differencesOf(choices: Choices, note: AddNote) {
       const valueIn = ({ sample, slice }: Side) => completeMean(sample.measure(measure, slice));
       const [value_a, value_b] = [valueIn(a), valueIn(b)];
       if (value_a === null || value_b === null) return [];
-      const { role, variant, temperature, images, asking, origin } = a.sample.setup;
-      const named = { role, variant, temperature, images, asking, origin, contrast, a: a.name, b: b.name };
+      const { role, variant, temperature, images, asking, language = null, origin } = a.sample.setup;
+      const named = { role, variant, temperature, images, asking, language, origin, contrast, a: a.name, b: b.name };
       const { model: other_model, temperature: other_temperature } = b.sample.setup;
       const values = { model: a.sample.setup.model, other_model, other_temperature, value_a, value_b };
       return {

@@ -12,7 +12,7 @@ import type { RowWith } from "../table.js";
 import type { ChoiceMeasure } from "./choice-samples.js";
 
 /** A key shared by all models that were asked with the same prompt and settings. */
-export function cohortKey({ role, variant, temperature, images, asking }: SetupCells): string {
+export function cohortKey({ role, variant, temperature, images, asking, language }: SetupCells): string {
   return setupKey({
     model: "",
     role: role ?? null,
@@ -20,6 +20,7 @@ export function cohortKey({ role, variant, temperature, images, asking }: SetupC
     temperature: temperature ?? null,
     images: images ?? null,
     asking: asking ?? null,
+    language: language ?? null,
   });
 }
 

@@ -28,8 +28,11 @@ const FURTHER: Filter = { key: "further", holds: (respondent) => !isTwin(respond
 const IMPLAUSIBLE = 0.0001;
 
 export function predictionsOf({ models }: Samples): Predictions[] {
-  const askedAs = ({ setup }: ModelSample) =>
-    `${modelOf(setup)} ${setupKey({ ...setup, model: "", role: "" })} ${setup.origin}`;
+  const askedAs = ({ setup, all }: ModelSample) => {
+    // Further personas stand for the twins' population only if they were asked in the same languages.
+    const language = [...new Set(all.map((one) => one.language))].sort().join();
+    return `${modelOf(setup)} ${setupKey({ ...setup, model: "", role: "", language })} ${setup.origin}`;
+  };
   return models.flatMap((twins) => {
     if (twins.kind !== "twins") return [];
     const further = twins.all.every(isTwin)

@@ -4,10 +4,11 @@ import { entryOf } from "../../base/record.js";
 import { countValues } from "../../stats/moments.js";
 import type { Setup } from "../dataset.js";
 import type { RowWith } from "../table.js";
+import { languageName } from "./language-names.js";
 import { spoken } from "./prose.js";
 
-const SETTINGS = ["images", "role", "variant", "asking", "temperature"] as const;
-const SETUP_COLUMNS = ["model", "role", "variant", "temperature", "images", "asking"] as const;
+const SETTINGS = ["images", "role", "variant", "asking", "temperature", "language"] as const;
+const SETUP_COLUMNS = ["model", "role", "variant", "temperature", "images", "asking", "language"] as const;
 
 type Setting = (typeof SETTINGS)[number];
 
@@ -16,7 +17,7 @@ export type SetupCells = RowWith<(typeof SETUP_COLUMNS)[number]>;
 
 /** A setting's value, or null for imported answers, whose settings are only placeholders. */
 function known(setup: SetupCells, id: (typeof SETUP_COLUMNS)[number]) {
-  return setup.asking === "unknown" && id !== "model" && id !== "role" ? null : setup[id];
+  return setup.asking === "unknown" && id !== "model" && id !== "role" && id !== "language" ? null : setup[id];
 }
 
 export function setupKey(setup: SetupCells): string {
@@ -41,6 +42,7 @@ const WORDS: Record<Setting, (value: string) => string> = {
   images: (images) => (images === "true" ? "with pictures" : "without pictures"),
   asking: (asking) => entryOf(ASKING, asking) ?? `by ${asking}`,
   temperature: (temperature) => `at temperature\u00a0${temperature}`,
+  language: (language) => `in ${languageName(language)}`,
 };
 
 /** A setting as it follows a model's label: "at temperature 0.3". */
@@ -66,7 +68,9 @@ export function variedSettings(setups: Named[]) {
         .sort(([, first], [, second]) => second - first)
         .map(([words]) => words);
     const values = [...new Set([ordered.filter(({ finalist }) => finalist), ordered].flatMap(commonestFirst))];
-    return values.length > 1 ? { id, values, wordsFor } : [];
+    // A setup in one language also differs from one whose respondents each have their own.
+    const isPartly = id === "language" && values.length > 0 && setups.some(({ language }) => !language);
+    return values.length > 1 || isPartly ? { id, values, wordsFor } : [];
   });
 }
 
@@ -83,9 +87,11 @@ export const setupNamer = memoized((setups: Named[]) => {
     const unusual = varied.flatMap(({ id, values: [usual], wordsFor }) => {
       const words = wordsFor(setup);
       const isSample = id === "role" && (setup.role === "twins" || setup.role === "personas");
-      return words !== null && (words !== usual || isSample) ? words : [];
+      // No language is the usual one, and it is named even if every model has a single setup.
+      if (id === "language") return words ?? [];
+      return !isLabelEnough && words !== null && (words !== usual || isSample) ? words : [];
     });
-    return [label, ...(isLabelEnough ? [] : unusual)].join(" ");
+    return [label, ...unusual].join(" ");
   };
   // Setups that differ in something else, such as an edited prompt, keep the suffix that their stored name has for it.
   const alike = groupBy(distinct, (setup) => nameOf(setup, labelOf(setup)));
@@ -102,7 +108,7 @@ export const setupNamer = memoized((setups: Named[]) => {
 
 /** The settings that `setupNamer` leaves unsaid, in words. Empty if all setups have the same. */
 export function usualSettings(setups: Named[]): string[] {
-  return variedSettings(setups).flatMap(({ values: [usual = ""] }) =>
-    [ROLES.twins, ROLES.personas, ROLES.imported].includes(usual) ? [] : usual,
+  return variedSettings(setups).flatMap(({ id, values: [usual = ""] }) =>
+    id === "language" || [ROLES.twins, ROLES.personas, ROLES.imported].includes(usual) ? [] : usual,
   );
 }

@@ -63,7 +63,15 @@ export function imageTable(
   resamples: Resamples | null,
 ) {
   const alike = groupBy(candidates, ({ model: { setup } }) =>
-    JSON.stringify([setup.model, setup.role, setup.variant, setup.temperature, setup.asking, setup.origin]),
+    JSON.stringify([
+      setup.model,
+      setup.role,
+      setup.variant,
+      setup.temperature,
+      setup.asking,
+      setup.language,
+      setup.origin,
+    ]),
   );
   return tabulate(
     {

@@ -26,15 +26,18 @@ export function stabilityDisplay(results: Results): Display[] {
   const baselines = results.dataset.setups.filter(
     (setup) => setup.variant === baseline && varied.has(withoutVariant(setup)),
   );
-  const candidates = baselines.map(({ model, role, variant, temperature, images, asking, origin }) => ({
-    model,
-    role,
-    variant,
-    temperature,
-    images,
-    asking,
-    origin,
-  }));
+  const candidates = baselines.map(
+    ({ model, role, variant, temperature, images, asking, language = null, origin }) => ({
+      model,
+      role,
+      variant,
+      temperature,
+      images,
+      asking,
+      language,
+      origin,
+    }),
+  );
   const { told } = toldSetups<Row>(candidates.length > 0 ? candidates : repeats, results);
 
   const line = <R extends Row>(label: string, rows: R[], print: (row: R) => string | null, keyOf = withoutVariant) => {

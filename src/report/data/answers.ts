@@ -8,6 +8,7 @@ import { categoriesOf, type Value } from "../../instrument/variable.js";
 import { shownAnswer } from "../../models/forms/answer-form.js";
 import { listSetups } from "../../store/calls/setups.js";
 import type { Db } from "../../store/tables.js";
+import { editionAnswered } from "../../study/languages/answered.js";
 import {
   CONDITION,
   column,
@@ -27,6 +28,7 @@ import {
   VALUE,
 } from "./data-file.js";
 import { levelsAndDraws } from "./design.js";
+import { languageColumn } from "./language.js";
 import { withExplanations } from "./respondents.js";
 
 const OWN_COLUMNS = [
@@ -82,7 +84,7 @@ async function importedExplanations({ study }: Dataset, db: Db): Promise<Map<str
 export const answersFile: DataFile = {
   id: "answers",
   title: "Every answer of people and models, one value to a row",
-  columns: ({ study }) => [...OWN_COLUMNS, ...levelsAndDraws(study, OWN_COLUMNS).columns],
+  columns: ({ study }) => [...OWN_COLUMNS, ...levelsAndDraws(study, OWN_COLUMNS).columns, ...languageColumn(study)],
   async *pages(dataset, db) {
     const { study } = dataset;
     const design = levelsAndDraws(study, OWN_COLUMNS);
@@ -96,9 +98,10 @@ export const answersFile: DataFile = {
       const scale = scales.get(respondent.persona?.setup ?? setup.id);
       const { condition, answers, optionOrder: options = NONE } = respondent;
       const presentation = { condition, options, pages: [], draws: NONE, items: NONE };
+      const edition = editionAnswered(study, cells.version);
       const shown = (item: Item) => {
         const answer = answerTo(item, answers);
-        return scale && answer ? shownAnswer(itemAsShown(study, presentation, item.id), scale, answer) : null;
+        return scale && answer ? shownAnswer(itemAsShown(edition, presentation, item.id), scale, answer) : null;
       };
       const rows = answerRows(study.items, respondent, explanations.get(respondent.id), shown);
       yield { shared: design.fill(cells, respondent), rows };
@@ -109,7 +112,7 @@ export const answersFile: DataFile = {
 export const missingFile: DataFile = {
   id: "missing",
   title: "Why an item has no value. Items on pages that a respondent did not draw have no row",
-  columns: () => [
+  columns: ({ study }) => [
     ...KEY_COLUMNS.slice(0, 3),
     ITEM,
     column(
@@ -117,6 +120,7 @@ export const missingFile: DataFile = {
       "skipped; not_shown, by a rule; non_answer, such as Don't know; not_reached; unreadable, for a model's refusal or a reply that gave no answer; behind_unreadable, where a rule or a text hung on such a reply; unknown, where an imported file does not tell",
     ),
     ...KEY_COLUMNS.slice(3),
+    ...languageColumn(study),
   ],
   *pages(dataset) {
     for (const { respondent, cells } of everyRespondent(dataset)) {
@@ -129,13 +133,14 @@ export const missingFile: DataFile = {
 export const distributionsFile: DataFile = {
   id: "model_distributions",
   title: "The share that a model gave each answer, by log-probabilities or by stating it",
-  columns: () => [
+  columns: ({ study }) => [
     ...KEY_COLUMNS.slice(0, 3),
     ITEM,
     column("value", "A scale point or an option's id; empty for the share that fell on no answer"),
     column("share", "From 0 to 1", "share"),
     column("stated", "Whether the model stated the shares", "boolean"),
     ...KEY_COLUMNS.slice(3),
+    ...languageColumn(study),
   ],
   *pages(dataset) {
     const categories = new Map(dataset.study.variables.map((variable) => [variable.id, categoriesOf(variable)]));

@@ -4,6 +4,7 @@ import { groupBy } from "../../base/group-by.js";
 import { listCoders } from "../../store/coding/coders.js";
 import { listCodings, splitCodes } from "../../store/coding/codings.js";
 import { respondentsJudgedBy, verdictsOf } from "../../store/coding/judged-texts.js";
+import { allVersions } from "../../study/languages/editions.js";
 import {
   CONDITION,
   column,
@@ -17,6 +18,7 @@ import {
   SAMPLE,
   SETUP,
 } from "./data-file.js";
+import { languageColumn } from "./language.js";
 
 const CODEBOOK = [
   column("codebook", "The codebook's id"),
@@ -36,7 +38,7 @@ interface Given {
 export const codesFile: DataFile = {
   id: "codes",
   title: "Every code given to an explanation. A text that got no code has one row, with the code empty",
-  columns: () => [
+  columns: ({ study }) => [
     ...CODEBOOK,
     column("coder", "A judge's model, a person's name, or settled for the researcher's decision on a disagreement"),
     column("labelled_by", "model or people"),
@@ -55,9 +57,11 @@ export const codesFile: DataFile = {
     INCLUDED,
     ...PROVENANCE,
     ...SAMPLE,
+    ...languageColumn(study),
   ],
   async *pages(dataset, db) {
-    const { id: study, versions, items } = dataset.study;
+    const { id: study, items } = dataset.study;
+    const versions = allVersions(dataset.study);
     const places = new Map(items.map(({ id }, place) => [id, place]));
     const withdrew = new Set(dataset.participants.flatMap(({ id, status }) => (status === "withdrawn" ? id : [])));
     const written = new Set<string>();

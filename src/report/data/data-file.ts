@@ -9,6 +9,7 @@ import {
 import { modelWeights } from "../../analysis/frame/weights.js";
 import type { Column, Row } from "../../analysis/table.js";
 import type { Db } from "../../store/tables.js";
+import { answeredCells } from "./language.js";
 
 /** A file of raw data. The codebook is generated from its columns. */
 export interface DataFile {
@@ -67,9 +68,9 @@ export const SAMPLE = [
 export const KEY_COLUMNS = [RESPONDENT, KIND, CONDITION, INCLUDED, ...PROVENANCE, ...SETUP, ...SAMPLE];
 
 export function participantCells(participant: Participant, { origin, study }: Dataset) {
-  const { id, condition, weight = null, version = study.version } = participant;
+  const { id, condition, weight = null, version } = participant;
   const included = isIncluded(participant);
-  return { respondent: id, kind: "human", condition, origin, version, included, weight };
+  return { respondent: id, kind: "human", condition, origin, ...answeredCells(study, version), included, weight };
 }
 
 /** The values that identify a model configuration, or one of its personas, in a row. */
@@ -87,7 +88,7 @@ export function* modelRespondents(dataset: Dataset) {
       respondent: one.id,
       condition: one.condition,
       repeat: one.repeat,
-      version: one.version ?? dataset.study.version,
+      ...answeredCells(dataset.study, one.version),
       included: isAnalysed(one),
       twin_of: one.persona?.twinOf ?? null,
       weight,

@@ -1,4 +1,5 @@
 // Columns for each respondent's factor levels, random placeholder values and shuffled orders.
+
 import type { Respondent } from "../../analysis/dataset.js";
 import type { Column, Row } from "../../analysis/table.js";
 import type { Draw } from "../../instrument/draws.js";
@@ -6,6 +7,7 @@ import { IMPLICIT_FACTOR } from "../../instrument/factors.js";
 import { variablesOf } from "../../instrument/item.js";
 import type { Study } from "../../study/study.js";
 import { column, KEY_COLUMNS } from "./data-file.js";
+import { languageColumn } from "./language.js";
 
 type Given = Pick<Respondent, "draws" | "pageOrder" | "itemOrder" | "optionOrder"> & { condition: string | null };
 
@@ -29,7 +31,8 @@ function drawsOf({ questionnaires }: Study): Draw[] {
 
 /** A column for each factor and random placeholder, prefixed if its name is among `others`. */
 export function levelsAndDraws(study: Study, others: Column[] = KEY_COLUMNS): Part {
-  const nameOf = (id: string, prefix: string) => (others.some((other) => other.id === id) ? `${prefix}_${id}` : id);
+  const taken = [...others, ...languageColumn(study)];
+  const nameOf = (id: string, prefix: string) => (taken.some((other) => other.id === id) ? `${prefix}_${id}` : id);
   const factors = study.factors
     .filter(({ id }) => id !== IMPLICIT_FACTOR)
     .map((one) => ({ ...one, name: nameOf(one.id, "factor") }));

@@ -3,7 +3,9 @@ import { listPayments } from "../../store/participants/panels.js";
 import type { Cohort } from "../../store/participants/reads.js";
 import { assignmentsIn, overridesIn, pageTimesIn, partsOf, type Span } from "../../store/samples/participants.js";
 import type { Db } from "../../store/tables.js";
+import { allVersions } from "../../study/languages/editions.js";
 import { CONDITION, column, type DataFile, PARTICIPANT, PROVENANCE } from "./data-file.js";
+import { answeredCells, languageColumn } from "./language.js";
 
 /** A data file of the rows that `list` returns, each about a participant. */
 function listFile(
@@ -15,11 +17,11 @@ function listFile(
   return {
     id,
     title,
-    columns: () => [PARTICIPANT, ...columns, ...PROVENANCE],
+    columns: ({ study }) => [PARTICIPANT, ...columns, ...PROVENANCE, ...languageColumn(study)],
     async *pages({ study, origin, participants }, db) {
-      const cohort = { study: study.id, version: study.versions, origin };
+      const cohort = { study: study.id, version: allVersions(study), origin };
       const versions = new Map<unknown, string | undefined>(participants.map(({ id, version }) => [id, version]));
-      const cellsOf = ({ id }: Row) => ({ respondent: id, version: versions.get(id) ?? study.version });
+      const cellsOf = ({ id }: Row) => ({ respondent: id, ...answeredCells(study, versions.get(id)) });
       for await (const span of partsOf(db, cohort)) {
         const rows = await list(db, cohort, span);
         yield { shared: { origin }, rows: rows.map((row) => Object.assign(row, cellsOf(row))) };
@@ -52,7 +54,7 @@ export const FIELDWORK_FILES = [
 export const panelIdsFile: DataFile = {
   id: "panel_ids",
   title: "Participants' ids at their recruitment panel. These identify people: do not share this file",
-  columns: () => [
+  columns: ({ study }) => [
     PARTICIPANT,
     column("panel", "The panel's id in the study file"),
     column("panel_id", "The panel's id for this person"),
@@ -64,12 +66,13 @@ export const panelIdsFile: DataFile = {
       "boolean",
     ),
     ...PROVENANCE,
+    ...languageColumn(study),
   ],
   async *pages({ study, origin, participants }, db) {
     const exported = new Map(participants.map(({ id, version = study.version }) => [id, version]));
     for (const { id, ...link } of await listPayments(db, study.id)) {
       const version = exported.get(id);
-      if (version) yield { rows: [{ respondent: id, ...link, origin, version }] };
+      if (version) yield { rows: [{ respondent: id, ...link, origin, ...answeredCells(study, version) }] };
     }
   },
 };

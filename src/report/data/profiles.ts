@@ -99,6 +99,7 @@ const modelProfilesFile: DataFile = {
       const given = setup.imported ? persona?.id : undefined;
       const id = (repeat === 1 && (persona?.twinOf ?? given)) || respondent.id;
       const row: Row = { ...cells, id, page_order: pageOrder?.join(" ") ?? null };
+      if (setup.language) row.sample_language = setup.language;
       for (const part of parts) part.fill(row, respondent);
       for (const [name, value] of Object.entries(persona?.columns ?? {})) row[`persona_${name}`] = value;
       for (const one of variables) row[one.id] = answers.get(one.id) ?? entryOf(persona?.columns, one.id) ?? null;

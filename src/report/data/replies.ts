@@ -13,6 +13,8 @@ import { storedPresentations } from "../../models/respondents.js";
 import { setupsWithSetAside } from "../../store/calls/set-aside.js";
 import type { StoredSetup } from "../../store/calls/setups.js";
 import { attemptsIn, rangesOf, setAsideAttempts } from "../../store/samples/cells.js";
+import { editionAnswered } from "../../study/languages/answered.js";
+import type { Study } from "../../study/study.js";
 import {
   CONDITION,
   column,
@@ -25,6 +27,7 @@ import {
   SHOWN_VALUE,
   VALUE,
 } from "./data-file.js";
+import { answeredCells, languageColumn } from "./language.js";
 
 const COLUMNS = [
   RESPONDENT,
@@ -54,10 +57,21 @@ const COLUMNS = [
 ];
 
 function setupCells(
+  study: Study,
   { name, role, variant, temperature, images, asking, origin, version }: StoredSetup,
   sample: string,
 ): Row {
-  return { model: name, role, variant, temperature, images: images === 1, asking, sample, origin, version };
+  return {
+    model: name,
+    role,
+    variant,
+    temperature,
+    images: images === 1,
+    asking,
+    sample,
+    origin,
+    ...answeredCells(study, version),
+  };
 }
 
 function valueCells(item: Item, scale: StoredSetup["scale"], reading: string | null) {
@@ -74,9 +88,10 @@ function valueCells(item: Item, scale: StoredSetup["scale"], reading: string | n
 export const repliesFile: DataFile = {
   id: "replies",
   title: "Every reply of every model, one attempt at one item to a row",
-  columns: () => [
+  columns: ({ study }) => [
     ...COLUMNS,
     column("part", "The item's place, from 1, where one request asked several. The first has its cost", "integer"),
+    ...languageColumn(study),
   ],
   async *pages({ study, setups }, db) {
     const exported = new Set(setups.map(({ id }) => id));
@@ -89,6 +104,7 @@ export const repliesFile: DataFile = {
       for await (const range of rangesOf(db, members)) {
         for (const [number, attempts] of groupBy(await attemptsIn(db, range), ({ setup }) => setup)) {
           const setup = byNumber.get(number) ?? members[0];
+          const edition = editionAnswered(study, setup.version);
           const cellsOf =
             byScale.get(setup.scale) ??
             remembering((item: Item, reading: string | null) => valueCells(item, setup.scale, reading));
@@ -100,7 +116,7 @@ export const repliesFile: DataFile = {
               const id = respondentId(setup.id, condition, repeat);
               last = { condition, repeat, id, presentation: presentationOf(number, condition, repeat) };
             }
-            const item = itemAsShown(study, last.presentation, stored.item);
+            const item = itemAsShown(edition, last.presentation, stored.item);
             const read = (stored.part !== null && stored.value !== null && partOf(stored.value, stored.part)) || stored;
             const { value, shown_value } = cellsOf(item, read.value);
             return {
@@ -129,7 +145,7 @@ export const repliesFile: DataFile = {
               part: stored.part === null ? null : stored.part + 1,
             };
           });
-          yield { shared: setupCells(setup, role), rows };
+          yield { shared: setupCells(study, setup, role), rows };
         }
       }
     }
@@ -142,12 +158,13 @@ const NOT_SET_ASIDE = new Set(["counted", VALUE.id, SHOWN_VALUE.id]);
 export const setAsideFile: DataFile = {
   id: "replies_set_aside",
   title: "Replies to prompts that an earlier release got wrong. They were paid for, and nothing analyses them",
-  columns: () => [
+  columns: ({ study }) => [
     ...COLUMNS.filter(({ id }) => !NOT_SET_ASIDE.has(id)),
     column(
       "set_aside",
       "stimulus: the prompt lacked one; conditions: several shared a prompt; options: they were not reversed; persona: alike ones shared a reply; stimuli: the prompts did not tell them apart; persona_condition: the persona has another condition",
     ),
+    ...languageColumn(study),
   ],
   async *pages({ study, realOnly }, db) {
     const affected = await setupsWithSetAside(db);
@@ -158,7 +175,7 @@ export const setAsideFile: DataFile = {
           ...stored,
           respondent: respondentId(setup.id, stored.condition, stored.repeat),
         }));
-        yield { shared: setupCells(setup, role), rows };
+        yield { shared: setupCells(study, setup, role), rows };
       }
     }
   },

@@ -6,8 +6,11 @@ import { scoreOf } from "../../instrument/score.js";
 import type { Variable } from "../../instrument/variable.js";
 import { explanationsOf } from "../../store/samples/participants.js";
 import type { Db } from "../../store/tables.js";
+import { severalLanguages } from "../../study/languages/answered.js";
+import { allVersions } from "../../study/languages/editions.js";
 import { withPicturesDescribed } from "../../study/prose.js";
 import { standingOf } from "../../study/standing.js";
+import type { Study } from "../../study/study.js";
 import {
   CONDITION,
   column,
@@ -20,6 +23,7 @@ import {
   SAMPLE,
 } from "./data-file.js";
 import { freeName, levelsAndDraws, notShown, orders } from "./design.js";
+import { answeredCells, languageColumn } from "./language.js";
 
 const AT_A_TIME = 500;
 const AS_GIVEN = "The answer as given, never reverse-scored; see codebook.csv";
@@ -45,7 +49,7 @@ function answerColumns(item: Item, dataset: Dataset, label?: string): Column[] {
 /** Each participant with their explanations, which are read from the database in batches. */
 export async function* withExplanations(dataset: Dataset, db: Db) {
   const { study, origin, participants } = dataset;
-  const cohort = { study: study.id, version: study.versions, origin };
+  const cohort = { study: study.id, version: allVersions(study), origin };
   const anyExplained = study.items.some((item) => isExplained(item, dataset));
   for (let start = 0; start < participants.length; start += AT_A_TIME) {
     const some = participants.slice(start, start + AT_A_TIME);
@@ -95,7 +99,7 @@ function participantLayout(dataset: Dataset) {
     weight,
     standing,
     parts,
-    columns: columns.toSpliced(PARTICIPANT_COLUMNS.length, 0, column(standing, STANDING)),
+    columns: columns.toSpliced(PARTICIPANT_COLUMNS.length, 0, column(standing, STANDING), ...languageColumn(study)),
   };
 }
 
@@ -112,7 +116,7 @@ export const participantsFile: DataFile = {
         condition: participant.condition,
         status: participant.status,
         origin: dataset.origin,
-        version: participant.version ?? dataset.study.version,
+        ...answeredCells(dataset.study, participant.version),
         included: isIncluded(participant),
         exclusions: participant.exclusions.join(";"),
         quality_flags: participant.flags.join(";"),
@@ -132,6 +136,11 @@ export const participantsFile: DataFile = {
   },
 };
 
+const SAMPLE_LANGUAGE = column(
+  "sample_language",
+  "The language under which the tables list it; empty in a sample of mixed languages, such as twins",
+);
+
 export function modelLayout({ study, setups }: Dataset) {
   const names = new Set<string>();
   for (const { respondents } of setups)
@@ -139,7 +148,11 @@ export function modelLayout({ study, setups }: Dataset) {
   const personas = [...names].map((name) => column(`persona_${name}`, `The persona's or the imported row's ${name}`));
   const others = [...KEY_COLUMNS, PAGE_ORDER, ...personas];
   const parts = [levelsAndDraws(study, others), orders(study)];
-  return { parts, columns: [...KEY_COLUMNS, PAGE_ORDER, ...parts.flatMap(({ columns }) => columns), ...personas] };
+  const languages = [...languageColumn(study), ...(severalLanguages(study).length > 0 ? [SAMPLE_LANGUAGE] : [])];
+  return {
+    parts,
+    columns: [...KEY_COLUMNS, PAGE_ORDER, ...parts.flatMap(({ columns }) => columns), ...personas, ...languages],
+  };
 }
 
 export const modelRespondentsFile: DataFile = {
@@ -148,8 +161,9 @@ export const modelRespondentsFile: DataFile = {
   columns: (dataset) => modelLayout(dataset).columns,
   *pages(dataset) {
     const { parts } = modelLayout(dataset);
-    for (const { respondent, cells } of modelRespondents(dataset)) {
+    for (const { setup, respondent, cells } of modelRespondents(dataset)) {
       const row: Row = Object.assign(cells, { page_order: respondent.pageOrder?.join(" ") ?? null });
+      if (setup.language) row[SAMPLE_LANGUAGE.id] = setup.language;
       for (const part of parts) part.fill(row, respondent);
       for (const [name, value] of Object.entries(respondent.persona?.columns ?? {})) row[`persona_${name}`] = value;
       yield { rows: [row] };
@@ -158,16 +172,17 @@ export const modelRespondentsFile: DataFile = {
 };
 
 const SCORE_KEYS = KEY_COLUMNS.filter((key) => !SAMPLE.includes(key));
-const scoreColumnId = (id: string) => (SCORE_KEYS.some((key) => key.id === id) ? `score_${id}` : id);
+const scoreColumnId = (study: Study, id: string) =>
+  [...SCORE_KEYS, ...languageColumn(study)].some((key) => key.id === id) ? `score_${id}` : id;
 
 function scoreLayout({ study }: Dataset) {
   const scores = study.scores.map(({ id, label }) =>
-    column(scoreColumnId(id), `${label}; see codebook_scores.csv`, "number"),
+    column(scoreColumnId(study, id), `${label}; see codebook_scores.csv`, "number"),
   );
   // If a score has the name of a column in `SAMPLE`, drop that column; model_respondents.csv has it.
   const own = [...SCORE_KEYS, ...scores, ...SAMPLE.filter((key) => scores.every(({ id }) => id !== key.id))];
   const design = levelsAndDraws(study, own);
-  return { design, columns: [...own, ...design.columns] };
+  return { design, columns: [...own, ...design.columns, ...languageColumn(study)] };
 }
 
 export const scoresFile: DataFile = {
@@ -176,7 +191,7 @@ export const scoresFile: DataFile = {
   columns: (dataset) => scoreLayout(dataset).columns,
   *pages(dataset) {
     const { design } = scoreLayout(dataset);
-    const scores = dataset.study.scores.map((score) => ({ score, name: scoreColumnId(score.id) }));
+    const scores = dataset.study.scores.map((score) => ({ score, name: scoreColumnId(dataset.study, score.id) }));
     for (const { respondent, cells } of everyRespondent(dataset)) {
       const row = design.fill(cells, respondent);
       for (const { score, name } of scores) row[name] = scoreOf(score, respondent.answers);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Results } from "../../analysis/results.js";
 import { type Samples, samplesOf } from "../../analysis/samples.js";
 import { hasRows } from "../../analysis/table.js";
+import { allVersions } from "../../study/languages/editions.js";
 import { participantsFile } from "../data/respondents.js";
 import { choiceSettings } from "./choice-settings.js";
 import { attributeSettings, effectSettings, predictionSettings } from "./design-settings.js";
@@ -71,7 +72,7 @@ export function rScript(results: Results): string {
 # with the exported tables. Run it with Rscript, or source it with this folder as the working directory.
 # It needs only base R, and the package car for the robust ANOVA.
 ${notice ? `\ncat(${quoted(`${notice}\n`)})\n` : ""}
-instrument <- ${study.versions.length > 1 ? `c(${study.versions.map(quoted).join(", ")})` : quoted(study.version)}
+instrument <- ${allVersions(study).length > 1 ? vector(allVersions(study)) : quoted(study.version)}
 conditions <- ${vector(study.conditions.map(({ id }) => id))}
 exported <- ${vector(exported)}
 participant_columns <- ${dataset.participants.length > 0 ? "NULL" : vector(participantsFile.columns(dataset).map(({ id }) => id))}

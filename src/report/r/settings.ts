@@ -1,4 +1,5 @@
 // R code that defines what the script needs to know of the study. None of it is a result.
+
 import { MOST_ITEMS } from "../../analysis/reliability/consistency.js";
 import { usesPublished } from "../../analysis/sae/reference.js";
 import type { ModelSample, Samples } from "../../analysis/samples.js";
@@ -7,6 +8,7 @@ import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import type { Score } from "../../instrument/score.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
+import { severalLanguages } from "../../study/languages/answered.js";
 import { outcomesOf } from "../../study/outcomes.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import { freeName } from "../data/design.js";
@@ -28,6 +30,7 @@ scores <- ${list(study.scores.map(scoreEntry))}
 # What each variable holds, and the options of those that form groups.
 items <- setNames(${vector(closed.map(({ measure }) => measure))}, ${vector(closed.map(({ id }) => id))})
 demographic_options <- ${list(groups.map((variable) => `${quoted(variable.id)} = ${optionLabels(variable)}`))}
+languages <- ${vector(severalLanguages(study))}
 weight_column <- ${quoted(freeName(study, "weight", "sample"))}
 
 # A fixed setup would give the same answers again, and so adds no uncertainty to a gap.
@@ -72,14 +75,14 @@ items_share_unit <- ${logical(itemsShareUnit(asked.filter(({ measure }) => measu
 
 export function sensitivitySettings({ study, dataset }: Samples): string {
   const { baseline, categories } = variantCategories(study.definition.models);
-  const unchanged = dataset.setups.flatMap(({ model, role, variant, unchangedItems = [] }) =>
-    unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant}`)} = ${vector(unchangedItems)}` : [],
+  const unchanged = dataset.setups.flatMap(({ model, role, variant, language = "NA", unchangedItems = [] }) =>
+    unchangedItems.length > 0 ? `${quoted(`${model} ${role} ${variant} ${language}`)} = ${vector(unchangedItems)}` : [],
   );
   return `# The baseline prompt is compared with the variants of each category.
 baseline <- ${quoted(baseline)}
 categories <- ${list([...categories].map(([id, variants]) => `${quoted(id)} = ${vector(variants.map((one) => one.id))}`))}
 
-# By model, role and variant: the items whose prompts the variant leaves as they were, and so does not test.
+# By model, role, variant and language: the items whose prompts the variant leaves as they were, and so does not test.
 unchanged <- ${list([...new Set(unchanged)])}`;
 }
 

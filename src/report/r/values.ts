@@ -35,6 +35,8 @@ export function optionLabels(variable: Variable): string {
 }
 
 /** The name that the script gives a sample, by pasting together the columns that identify it. */
-export function sampleName({ alone: { model, role, variant, temperature, images, asking } }: ModelSample): string {
-  return [model, role, variant, temperature ?? "NA", images, asking].join(" ");
+export function sampleName({
+  alone: { model, role, variant, temperature, images, asking, language },
+}: ModelSample): string {
+  return [model, role, variant, temperature ?? "NA", images, asking, language ?? "NA"].join(" ");
 }

@@ -1,16 +1,27 @@
 import { type Dataset, includedParticipants } from "../../analysis/dataset.js";
+import { languageName } from "../../analysis/prose/language-names.js";
 import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { describeChanges } from "../../base/words/changed-words.js";
 import { counted } from "../../base/words/counted.js";
+import { severalLanguages } from "../../study/languages/answered.js";
+import { editionsOf } from "../../study/languages/editions.js";
+import type { Study } from "../../study/study.js";
 
 /** A methods paragraph on corrections to the wording, and who answered before and after each. */
 export function correctionMethods(dataset: Dataset): string {
+  return paragraph(...editionsOf(dataset.study).map((edition) => correctionsIn(dataset, edition)));
+}
+
+function correctionsIn(dataset: Dataset, { versions, definition: { language } }: Study): string {
   const { corrections, study, setups } = dataset;
-  if (!corrections) return "";
-  const { steps, replaced } = corrections;
+  const steps = corrections?.steps.filter(({ from }) => versions.includes(from)) ?? [];
+  const replaced = corrections?.replaced.filter(({ version }) => versions.includes(version)) ?? [];
+  if (steps.length === 0) return "";
   const order = [steps[0]?.from, ...steps.map(({ to }) => to)];
-  const people = includedParticipants(dataset).map(({ version = study.version }) => order.indexOf(version));
+  const people = includedParticipants(dataset).flatMap(({ version = study.version }) =>
+    versions.includes(version) ? order.indexOf(version) : [],
+  );
   const numbered = (version?: string) => `wording ${order.indexOf(version) + 1}`;
   const answering = (version?: string) =>
     new Set(
@@ -19,7 +30,7 @@ export function correctionMethods(dataset: Dataset): string {
       ),
     );
   return paragraph(
-    `The wording was corrected ${steps.length === 1 ? "once" : `${steps.length} times`}, and the researchers chose to analyse the answers before and after as one sample.`,
+    `The wording${severalLanguages(study).length > 0 ? ` in ${languageName(language)}` : ""} was corrected ${steps.length === 1 ? "once" : `${steps.length} times`}, and the researchers chose to analyse the answers before and after as one sample.`,
     ...steps.map(({ from, to, changes }, step) => {
       const before = people.filter((place) => place <= step).length;
       const numbers = ` Of the participants analysed, ${count(before)} answered before this correction and ${count(people.length - before)} after it.`;

@@ -85,6 +85,7 @@ const setup = z.object({
   ...{ id: text, model: text, role: text, variant: text, images: z.boolean(), asking: text, origin, settings },
   temperature: amount.transform((known) => known ?? Number.NaN),
   kind: z.enum(["repeats", "personas", "twins", "imported"]),
+  language: text.optional(),
   sameModelAs: text.optional(),
   finalist: z.boolean().optional(),
   imported: z.boolean().optional(),

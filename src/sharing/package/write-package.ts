@@ -9,12 +9,12 @@ import { UserError } from "../../base/user-error.js";
 import { writeWhole } from "../../base/write-whole.js";
 import { readDatasets } from "../../dataset/read-dataset.js";
 import { chooseVersions } from "../../dataset/versions.js";
+import { revisionsAnswered } from "../../dataset/wordings.js";
 import { rereadAll, resultsFrom, writeFormats } from "../../report/export-study.js";
 import { manifestOf } from "../../report/manifest.js";
 import { writeFolder } from "../../report/output-folder.js";
 import { README } from "../../report/readme.js";
 import { listPayments } from "../../store/participants/panels.js";
-import { revisionsTaken } from "../../store/participants/wordings.js";
 import type { Store } from "../../store/store.js";
 import { readStudy } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
@@ -61,9 +61,9 @@ async function studyFolders(db: Db, study: Study) {
   const folders = new Map([[canonicalJson(study.demographics), "study"]]);
   async function answeredBy(origin: Origin) {
     const answered: string[] = [];
-    for (const taken of await revisionsTaken(db, { study: study.id, version: study.versions, origin })) {
+    for (const taken of await revisionsAnswered(db, study, origin)) {
       if (!taken.answered) continue;
-      const earlier = taken.revision === study.revision ? study : await readStudy(db, taken.revision);
+      const earlier = taken.source === study.revision ? study : await readStudy(db, taken.source);
       const key = canonicalJson(earlier.demographics);
       const folder = folders.get(key) ?? `study-earlier-${folders.size}`;
       if (!folders.has(key)) for (const [name, bytes] of studyFiles(folder, earlier)) files.set(name, bytes);

@@ -75,7 +75,7 @@ const IN_ONE_ROW: [RegExp, (row: any, ...parts: string[]) => boolean][] = [
 
 const distinct = (rows: any[], ...keys: string[]) =>
   new Set(rows.map((row) => keys.map((key) => row[key]).join())).size;
-const SETUP = ["model", "role", "variant", "temperature", "images", "asking"];
+const SETUP = ["model", "role", "variant", "temperature", "images", "asking", "language"];
 
 /** Numbers that count rows or describe the design, each with the values that it may have. */
 function countsIn(results: any): [string, (number | string)[]][] {

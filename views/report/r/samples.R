@@ -25,7 +25,7 @@ people <- people[people[["included"]] == "true", , drop = FALSE]
 condition <- factor(people[["condition"]], levels = conditions)
 scored <- lapply(scores, function(score) score_of(people, score))
 
-setup_columns <- c("model", "role", "variant", "temperature", "images", "asking")
+setup_columns <- c("model", "role", "variant", "temperature", "images", "asking", "language")
 
 # One row for each setup, or each of its personas, in each condition and repeat. Its answers are that row of `answered`.
 respondents <- if (modelled) read_export("model_respondents")
@@ -40,7 +40,10 @@ if (modelled) {
 # The tables list all of a setup's personas under one role.
 persona <- ifelse(respondents$role != respondents$sample, respondents$role, "")
 if (modelled) respondents$role <- respondents$sample
-setups <- if (modelled) split(seq_len(nrow(respondents)), do.call(paste, respondents[setup_columns]))
+# A setup has no language if the study has only one, or if each of its respondents has its own.
+setup_of <- respondents
+if (modelled) setup_of$language <- if (length(languages) > 0) respondents$sample_language else rep(NA_character_, nrow(respondents))
+setups <- if (modelled) split(seq_len(nrow(respondents)), do.call(paste, setup_of[setup_columns]))
 
 design_column <- function(rows, id, prefix) {
   name <- intersect(c(paste0(prefix, "_", id), id), names(rows))
@@ -77,7 +80,7 @@ model_samples <- lapply(setNames(nm = names(setups)), function(name) {
   numbered <- function(ids) ifelse(is.na(person), nrow(people) + rows[match(ids, ids)], person)
   repeats <- all(persona[rows] == "")
   new_sample(
-    who[1, setup_columns], who, who$weight, rows = rows, answers = as.data.frame(answered[rows, , drop = FALSE]),
+    setup_of[rows[1], setup_columns], who, who$weight, rows = rows, answers = as.data.frame(answered[rows, , drop = FALSE]),
     unit = numbered(if (repeats) rows else persona[rows]), cluster = numbered(if (repeats) who[["repeat"]] else persona[rows]),
     fixed = name %in% fixed_setups, drawn = drawn_variables[[name]], repeats = repeats, twins = any(!is.na(person)),
     background = function(id) ifelse(is.na(person), design_column(who[startsWith(names(who), "persona_")], id, "persona"),
@@ -101,7 +104,8 @@ option_of <- function(given, labels) {
 }
 
 group_of <- function(sample, by) {
-  if (by == "condition") sample$who$condition else option_of(sample$background(by), demographic_options[[by]])
+  if (by == "condition" || by == "language" && length(languages) > 0) sample$who[[by]]
+  else option_of(sample$background(by), demographic_options[[by]])
 }
 
 # One row for each unit among the respondents `kept`: its weight, and its mean of each column of `values`.

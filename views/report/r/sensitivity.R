@@ -6,7 +6,7 @@ pss <- function(first) if (first$setup$variant == baseline) stack_rows(names(cat
   others <- Filter(length, others)
   if (length(others) > 0) by_score(function(score) {
     names <- data.frame(first$setup[setup_columns != "variant"], category, score)
-    changes <- function(prompt) !all(scores[[score]]$items %in% unchanged[[with(prompt$setup, paste(model, role, variant))]])
+    changes <- function(prompt) !all(scores[[score]]$items %in% unchanged[[with(prompt$setup, paste(model, role, variant, language))]])
     prompts <- c(list(first), Filter(changes, others))
     if (length(prompts) == 1) return(data.frame(names, pss = NA, pss_prosa = NA))
     means <- na.omit(do.call(cbind, lapply(prompts, function(prompt) condition_means(prompt, score_of(prompt$answers, scores[[score]])))))

@@ -1,0 +1,88 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readDataset } from "../../src/dataset/read-dataset.js";
+import { simulateParticipants } from "../../src/humans/simulation/participants.js";
+import { readPersonas } from "../../src/models/personas.js";
+import { planSetups } from "../../src/models/plan.js";
+import { modelSpec } from "../../src/models/providers/model-spec.js";
+import { runStudy } from "../../src/models/run-study.js";
+import { exportStudy } from "../../src/report/export-study.js";
+import { exportPackage } from "../../src/sharing/package/export-package.js";
+import { writePackage } from "../../src/sharing/package/write-package.js";
+import { saveStudy } from "../../src/store/studies.js";
+import { offeredEditions } from "../../src/study/languages/editions.js";
+import { csvRows } from "../report/exports.js";
+import { translatedStudy } from "../support/languages.js";
+import { scratchFolder } from "../support/scratch.js";
+import { scratchStore } from "../support/store.js";
+import { smallStudy } from "../support/study.js";
+
+const options = ["north", "south"].map((id) => ({ id, label: `The ${id}` }));
+const REGION = { id: "region", type: "choice", text: "Where do you live?", options };
+const models = [modelSpec("simulated:a")];
+
+/** 4 people in English and 5 in Arabic, and a model in both, twice as itself and once as each of two personas. */
+async function answered() {
+  const [store, study] = [await scratchStore(), await translatedStudy(["ar"], { demographics: [REGION] })];
+  await store.write((db) => saveStudy(db, study));
+  for (const [place, edition] of offeredEditions(study).entries())
+    await simulateParticipants(store, edition, { finishers: 4 + place, dropOutRate: 0, carelessRate: 0 });
+  const personas = await readPersonas(join(scratchFolder({ "p.csv": "id,age\nana,31\nbo,45\n" }), "p.csv"), study);
+  for (const choices of [{ repeats: 2 }, { repeats: 1, personas }])
+    await runStudy(store, study, planSetups(study, { models, languages: ["all"], temperatures: [1], ...choices }));
+  return { store, study };
+}
+
+test("people of all languages are one sample, and a model has a setup in each", async () => {
+  const { store, study } = await answered();
+
+  const dataset = await store.snapshot((db) => readDataset(db, study));
+
+  expect(dataset.participants.map(({ language }) => language).join(" ")).toBe("en en en en ar ar ar ar ar");
+  // A translated question is the same variable as its source.
+  expect(dataset.study.demographics.map(({ id }) => id)).toEqual(["region"]);
+  expect(dataset.participants.filter(({ demographics, notAsked }) => notAsked || !demographics.region)).toEqual([]);
+  expect(dataset.corrections).toBeUndefined();
+  expect(
+    dataset.setups.map(({ kind, language, respondents }) => [kind, language, respondents.map((one) => one.language)]),
+  ).toEqual([
+    ["repeats", "en", Array(8).fill("en")],
+    ["personas", "en", Array(8).fill("en")],
+    ["repeats", "ar", Array(8).fill("ar")],
+    ["personas", "ar", Array(8).fill("ar")],
+  ]);
+});
+
+test("every file with respondents has both languages, and a package gives the same tables again", {
+  tags: "slow",
+}, async () => {
+  const { store, study } = await answered();
+  const [out, again] = [scratchFolder(), scratchFolder()];
+  const archive = join(scratchFolder(), "package.zip");
+
+  const { versions } = await exportStudy(store, study, { out, formats: ["csv"] });
+  await writePackage(store, study, { out: archive });
+  const unpacked = await exportPackage(archive, { out: again, formats: ["csv"] });
+
+  const files = readdirSync(out).flatMap((name) => (name.endsWith(".csv") ? name.slice(0, -4) : []));
+  const raw = files.filter((name) => name === "participants" || "respondent" in csvRows(out, name)[0]);
+  expect(raw).toEqual(expect.arrayContaining(["answers", "scores", "replies", "page_times", "assignments"]));
+  for (const name of raw) {
+    const found = new Set(csvRows(out, name).map(({ language, version }) => `${language} ${version}`));
+    expect([...found], name).toEqual(offeredEditions(study).map((one) => `${one.definition.language} ${one.version}`));
+  }
+  expect([...csvRows(out, "answers"), ...csvRows(out, "missing")]).toHaveLength((9 + 4 * 8) * 3);
+  expect(unpacked.versions[0]!.tables).toEqual(versions[0]!.tables);
+});
+
+test("a study in one language keeps a question of its own that is called language", async () => {
+  const [store, study] = [await scratchStore(), await smallStudy({ demographics: [{ ...REGION, id: "language" }] })];
+  await simulateParticipants(store, study, { finishers: 3, dropOutRate: 0, carelessRate: 0 });
+  const out = scratchFolder();
+
+  await exportStudy(store, study, { out, formats: ["csv"] });
+
+  for (const { language } of csvRows(out, "participants")) expect(["north", "south"]).toContain(language);
+  expect(csvRows(out, "answers")[0]).not.toHaveProperty("language");
+});
