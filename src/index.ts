@@ -26,6 +26,7 @@ export { type BatchReport, readBatch } from "./models/batch/read-batch.js";
 export { type BatchOptions, writeBatch } from "./models/batch/write-batch.js";
 export type { RunOptions } from "./models/calls/run-options.js";
 export { answerReader } from "./models/forms/answer-reader.js";
+export { type MadePersonas, makePersonas, type PersonaRequest } from "./models/made-personas/make-personas.js";
 export { readPersonas } from "./models/personas.js";
 export { type PlanChoices, planSetups } from "./models/plan.js";
 export { promptFor } from "./models/prompts/prompt.js";

@@ -1,6 +1,7 @@
 import { entryOf } from "../base/record.js";
 import { categoriesOf } from "../instrument/variable.js";
 import { difference } from "../stats/estimate/estimate.js";
+import { optionNamed } from "../study/persona-traits.js";
 import type { Study } from "../study/study.js";
 import { text } from "./columns.js";
 import type { Quantity } from "./compare/quantity.js";
@@ -27,15 +28,6 @@ export interface Grouping {
 const MOST_GROUPS = 20;
 
 const plain = (value: unknown) => String(value).trim().toLowerCase();
-
-/** A persona file may name an option by its id or its label. */
-export function optionNamed<Option extends { id: string; label: string }>(options: Option[], value: string) {
-  return (
-    options.find(({ id }) => id === value) ??
-    options.find(({ id }) => plain(id) === plain(value)) ??
-    options.find(({ label }) => plain(label) === plain(value))
-  );
-}
 
 /** The groupings named in `analysis.effects.by`. */
 export function groupingsOf({ study, people, models }: Samples, note: AddNote): Grouping[] {

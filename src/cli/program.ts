@@ -5,6 +5,7 @@ import { messageOf } from "../base/user-error.js";
 import { addCoders } from "./coding/coders.js";
 import { addJudge } from "./coding/judge.js";
 import { addBatch } from "./models/batch.js";
+import { addPersonas } from "./models/personas.js";
 import { addQueue } from "./models/queue.js";
 import { addRunCommand } from "./models/run.js";
 import { addStatus } from "./models/status.js";
@@ -35,6 +36,7 @@ const COMMANDS = [
   addInit,
   addCheck,
   addPlan,
+  addPersonas,
   addRunCommand,
   addProtocol,
   addEmbed,

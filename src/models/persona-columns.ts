@@ -3,6 +3,7 @@ import { readNumber } from "../base/written-number.js";
 import { type Factor, IMPLICIT_FACTOR } from "../instrument/factors.js";
 import { placeholdersOf } from "../instrument/resolving/template.js";
 import type { Study } from "../study/study.js";
+import { MAKING_COLUMN } from "./made-personas/making.js";
 
 type Columns = Readonly<Record<string, string | number>>;
 
@@ -14,7 +15,8 @@ const OWNERS = "respondent|participant|persona?|response|case|subject|user|worke
 /** Names such as `respondent_id` or `psu`. Not every name that ends in id matches, since `party_id` is a trait. */
 const RECORD_KEEPING = new RegExp(
   `^(?:(?:${OWNERS})[ _.-]?(?:p?id|no|number)|uu?id|pid|index|row|psu|stratum|strata|` +
-    "exclusions|quality_flags|collected_by|total_seconds|page_order)$",
+    "exclusions|quality_flags|collected_by|total_seconds|page_order|" +
+    `${MAKING_COLUMN})$`,
 );
 
 /** A column describes the persona if it is named like a question of the study, or the persona template prints it. */

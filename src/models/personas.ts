@@ -4,8 +4,11 @@ import { fill, placeholdersOf } from "../instrument/resolving/template.js";
 import { promptRoles, type Role, wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { whereWeightless } from "../study/weightless.js";
+import { withoutFormulaEscape } from "../tables/csv-field.js";
+import { MAX_PERSONAS } from "../tables/limits.js";
 import { readSheets } from "../tables/read-sheets.js";
-import { findTable, isFilled, type SheetRow } from "../tables/sheet.js";
+import { findTable, type InputFile, isFilled, type SheetRow } from "../tables/sheet.js";
+import { MAKING_COLUMN } from "./made-personas/making.js";
 import { personaCellReader } from "./persona-cells.js";
 import {
   conditionsFor,
@@ -19,7 +22,6 @@ import {
 import type { Twin } from "./twin.js";
 
 const MAX_MEGABYTES = 5;
-const MAX_PERSONAS = 2000;
 
 export interface Persona extends Role {
   /** Its row in the personas file, except `id` and `system`. Absent if it does not come from such a file. */
@@ -35,8 +37,9 @@ export interface Persona extends Role {
  * Reads one persona from each row of a CSV or Excel file. Its system message is the `system` column if there is one,
  * else the study's `models.persona` with each {column} filled in, else a list of the row's traits.
  */
-export async function readPersonas(path: string, study: Study): Promise<Persona[]> {
-  const [header, ...written] = await readRows(path);
+export async function readPersonas(source: string | InputFile, study: Study): Promise<Persona[]> {
+  const file = typeof source === "string" ? { name: source, bytes: await readBytes(source, MAX_MEGABYTES) } : source;
+  const [path, [header, ...written]] = [file.name, await readRows(file)];
   if (!header || written.length === 0)
     throw new UserError(`${path}: the file needs a row of column names, and then a row for each persona.`);
   if (written.length > MAX_PERSONAS) throw new UserError(`${path}: the limit is ${MAX_PERSONAS} personas.`);
@@ -120,17 +123,19 @@ export async function readPersonas(path: string, study: Study): Promise<Persona[
   return personas;
 }
 
-async function readRows(path: string): Promise<SheetRow[]> {
-  const [sheet, other] = await readSheets({ name: path, bytes: await readBytes(path, MAX_MEGABYTES) }, { trim: true });
-  if (other) throw new UserError(`${path}: several sheets hold data. Save the one with the personas by itself.`);
+async function readRows(file: InputFile): Promise<SheetRow[]> {
+  if (file.bytes.length > MAX_MEGABYTES * 1e6) throw new UserError(`${file.name}: the limit is ${MAX_MEGABYTES} MB.`);
+  const [sheet, other] = await readSheets(file, { trim: true });
+  if (other) throw new UserError(`${file.name}: several sheets hold data. Save the one with the personas by itself.`);
   const { titles, table } = findTable(sheet?.rows ?? [], (cells) => cells.some((cell) => /^\s*id\s*$/i.test(cell)));
   // A row above the header that is as wide as the header may be a persona. It is kept, so that the file is refused.
   const widthOf = (row?: SheetRow) => row?.cells.filter(isFilled).length ?? 0;
   const rows = [...titles.filter((title) => widthOf(title) >= widthOf(table[0])), ...table];
+  const unescaped = table[0]?.cells.includes(MAKING_COLUMN) ? withoutFormulaEscape : (cell: string) => cell;
   // A persona's text is hashed into each call's id, so line endings and Unicode forms are normalised.
   return withoutRowNames(rows).map(({ number, cells }) => ({
     number,
-    cells: cells.map((cell) => cell.replace(/\r\n?/g, "\n").normalize("NFC").trim()),
+    cells: cells.map((cell) => unescaped(cell).replace(/\r\n?/g, "\n").normalize("NFC").trim()),
   }));
 }
 

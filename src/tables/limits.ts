@@ -7,6 +7,7 @@ export const MAX_WORKBOOK_MEGABYTES = 20;
 export const MAX_UNPACKED_MEGABYTES = 250;
 export const MAX_CELLS = 10_000_000;
 export const MAX_ROWS = 500_000;
+export const MAX_PERSONAS = 2000;
 /** The most rows of an Excel sheet. Excel may save them all, even if blank. */
 export const SHEET_ROWS = 1_048_576;
 export const SHEET_COLUMNS = 16_384;

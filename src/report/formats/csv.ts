@@ -3,31 +3,13 @@ import { hasRows } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import type { Db } from "../../store/tables.js";
+import { csvField } from "../../tables/csv-field.js";
 import { codebookTables } from "../data/codebook.js";
 import { dataFiles } from "../data/data-files.js";
 import { type Export, fileName } from "../format.js";
 import { rScript } from "../r/script.js";
 
 const CHARACTERS_AT_A_TIME = 100_000;
-
-/**
- * Text that a spreadsheet would run as a formula. It is escaped with an apostrophe; leading ones match too, so that
- * this can be undone.
- */
-const FORMULA = /^'*(\s*[=+\-@]|[\t\r])/;
-const SIGNED_NUMBER = /^[+-]\d+(\.\d+)?$/;
-const NEEDS_QUOTES = /[",\r\n]/;
-const NEEDS_CARE = /^[\s'=+\-@]|[",\r\n\0]/;
-
-/** RFC 4180. Raw data has millions of fields, on which a general CSV library spent most of an export's time. */
-function field(cell: Cell | undefined): string {
-  if (typeof cell !== "string") return typeof cell === "number" && !Number.isFinite(cell) ? "" : String(cell ?? "");
-  if (!NEEDS_CARE.test(cell)) return cell;
-  // R and many other programs stop reading at a NUL.
-  const clean = cell.replaceAll("\0", "\uFFFD");
-  const text = FORMULA.test(clean) && !SIGNED_NUMBER.test(clean) ? `'${clean}` : clean;
-  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
 
 export function csvText(columns: string[], rows: Iterable<Row>): AsyncGenerator<string> {
   return pagesText(columns, [{ rows }]);
@@ -45,7 +27,7 @@ function lineWith(shared: Row, columns: string[]) {
   // Use `join`: a string built with += would be traversed again for every line that includes it.
   let pieces: string[] = [];
   for (const id of columns) {
-    if (Object.hasOwn(shared, id)) pieces.push(field(shared[id]));
+    if (Object.hasOwn(shared, id)) pieces.push(csvField(shared[id]));
     else {
       const before = [...pieces, ""].join(",");
       own.push({ id, before, cell: undefined, text: before });
@@ -56,7 +38,7 @@ function lineWith(shared: Row, columns: string[]) {
 }
 
 async function* pagesText(columns: string[], pages: Iterable<Page> | AsyncIterable<Page>): AsyncGenerator<string> {
-  let text = `${columns.map(field).join(",")}\n`;
+  let text = `${columns.map(csvField).join(",")}\n`;
   const unshared = lineWith({}, columns);
   for await (const { shared, rows } of pages) {
     const { own, end } = shared ? lineWith(shared, columns) : unshared;
@@ -65,7 +47,7 @@ async function* pagesText(columns: string[], pages: Iterable<Page> | AsyncIterab
         const cell = entryOf(row, place.id);
         if (cell !== place.cell) {
           place.cell = cell;
-          place.text = place.before + field(cell);
+          place.text = place.before + csvField(cell);
         }
         text += place.text;
       }

@@ -14,6 +14,8 @@ export const FIELD_LABELS = {
   asking: "Ask",
   confirmConsent: "I confirm that imported participants agreed to twins",
   writers: "Explanations by",
+  weightColumn: "Column of weights",
+  traitColumns: "Columns to take",
 };
 
 export const ASKING_LABELS = {
@@ -38,7 +40,10 @@ const WORDS: RemedyWords = {
   images: quoted(FIELD_LABELS.images),
   asking: (way) => quoted(Object.entries(ASKING_LABELS).find(([id]) => id === way)?.[1] ?? FIELD_LABELS.asking),
   variant: (id) => `the prompt variant ${quoted(id)}`,
-  personas: "a personas.csv in the server's folder, which the form then offers",
+  personas: "personas from the Personas page",
+  records: "“Draw from real records”",
+  weightColumn: quoted(FIELD_LABELS.weightColumn),
+  traitColumns: quoted(FIELD_LABELS.traitColumns),
   confirmConsent: quoted(FIELD_LABELS.confirmConsent),
   writers: quoted(FIELD_LABELS.writers),
   baseUrl: "it as baseUrl in the models file",
