@@ -16,6 +16,20 @@ addEventListener("touchend", () => {
 /** Whether the page is still scrolling after a swipe. A touch then is meant to stop it, and is no answer. */
 const isGliding = (now) => scrolls.length === 3 && now - scrolls[0] < 200;
 
+/** A typed number in ASCII, as the server reads it. Unicode puts each script's digits in a row from 0 to 9. */
+const inAscii = (typed) =>
+  typed
+    .replace(/\p{Cf}/gu, "")
+    .replace(/[\u066b\uff0e]/g, ".")
+    .replace(/[\u060c\uff0c]/g, ",")
+    .replace(/\u066c/g, "'")
+    .replace(/\u2212/g, "-")
+    .replace(/\p{Nd}/gu, (digit) => {
+      let before = 0;
+      while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - before - 1))) before++;
+      return before % 10;
+    });
+
 /** Shows a slider and syncs it with the number box that holds the answer. Returns a function that redraws it. */
 function startSlider(range, box) {
   /** The touch in progress on the slider, with the answer from before it began. */
@@ -24,7 +38,8 @@ function startSlider(range, box) {
 
   /** A starting position pulls answers towards it, so there is no handle before an answer unless the study sets one. */
   const followBox = () => {
-    const number = box.value.trim() === "" ? Number.NaN : Number(box.value.replace(range.dataset.mark, "."));
+    const typed = inAscii(box.value);
+    const number = typed.trim() === "" ? Number.NaN : Number(typed.replace(range.dataset.mark, "."));
     const answered = number >= Number(range.min) && number <= Number(range.max);
     range.classList.toggle("untouched", !answered);
     if (answered || range.dataset.start) range.value = answered ? number : range.dataset.start;
@@ -110,7 +125,11 @@ function startSum(line, boxes) {
   const amountIn = ({ value, inputMode }) => {
     // Separators of thousands are dropped. The server has the last word on what a number means.
     const ungrouped = (found) => (found === mark && inputMode === "decimal" ? found : "");
-    return Number(value.replace(/[\s']|[.,](?=\d{3}(?!\d))/g, ungrouped).replace(",", "."));
+    return Number(
+      inAscii(value)
+        .replace(/[\s']|[.,](?=\d{3}(?!\d))/g, ungrouped)
+        .replace(",", "."),
+    );
   };
   const redraw = () => {
     const total = boxes.reduce((before, box) => before + amountIn(box), 0);

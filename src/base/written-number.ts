@@ -11,9 +11,6 @@ type WrittenNumber =
   | { kind: "ambiguous"; plainBy: Record<DecimalMark, string> }
   | { kind: "none" };
 
-/** The zeros of the Arabic, Persian, Devanagari, Bengali, Thai and full-width digits, which phone keyboards type. */
-const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
-
 /** Thousands are separated by `other` (the mark that is not the decimal one), by spaces, or by Swiss apostrophes. */
 const THOUSANDS = (other: DecimalMark) =>
   String.raw`[1-9]\d{0,2}(?<separator>[${other} '])\d{3}(?:\k<separator>\d{3})*`;
@@ -44,16 +41,20 @@ function plainBy(mark: DecimalMark, text: string): string | null {
 /** Maps digits, signs and separators to ASCII. Unicode normalisation (NFKC) would wrongly turn 10² into 102. */
 function inAscii(written: string) {
   return written
-    .replace(/[\u200b-\u200f\u061c\ufeff]/g, "")
+    .replace(/[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c\ufeff]/g, "")
     .trim()
     .replace(/^[\u2212\u2010\u2013\u2014\uff0d]/, "-")
     .replace(/[\u066b\uff0e]/g, ".")
-    .replace(/\uff0c/g, ",")
+    .replace(/[\uff0c\u060c]/g, ",")
     .replace(/[\u066c\u2019]/g, "'")
     .replace(/\p{Zs}/gu, " ")
-    .replace(/\p{Nd}/gu, (digit) => {
-      const code = digit.charCodeAt(0);
-      const zero = ZEROS.find((start) => code >= start && code <= start + 9);
-      return zero === undefined ? digit : String(code - zero);
-    });
+    .replace(/(?![0-9])\p{Nd}/gu, asciiDigit);
+}
+
+/** Unicode puts each script's digits in a row from 0 to 9. Some scripts have several such rows on end. */
+function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0) ?? 0;
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - before - 1))) before++;
+  return String(before % 10);
 }

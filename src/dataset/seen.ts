@@ -20,7 +20,7 @@ import { demographicsOf } from "../store/participants/visits.js";
 import { valuesIn } from "../store/samples/participants.js";
 import { readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { editionAnswered } from "../study/languages/answered.js";
+import { editionAnswered, severalLanguages } from "../study/languages/answered.js";
 import type { Study } from "../study/study.js";
 import { storedAnswers } from "./participants.js";
 
@@ -91,17 +91,30 @@ export async function seenByModel(db: Db, current: Study, setup: StoredSetup, au
   return seenOn(withScreenersPassed(study), way);
 }
 
-/** What the author of an explanation was shown. If the author cannot be found, the condition's default. */
-export async function seenByWriter(
-  db: Db,
-  study: Study,
-  { respondent, condition }: { respondent: string; condition: string },
-): Promise<Seen> {
-  const ofParticipant = await seenByParticipant(db, study, respondent);
-  if (ofParticipant) return ofParticipant;
+interface TextWriter {
+  respondent: string;
+  condition: string;
+}
+
+async function modelWriter(db: Db, study: Study, { respondent, condition }: TextWriter) {
   for (const setup of await listSetups(db, study.id))
     for (let repeat = 1; repeat <= setup.repeats; repeat++)
-      if (respondentId(setup.id, condition, repeat) === respondent)
-        return seenByModel(db, study, setup, { condition, repeat });
+      if (respondentId(setup.id, condition, repeat) === respondent) return { setup, repeat };
+  return undefined;
+}
+
+/** The language in which the author of an explanation was asked. */
+export async function languageOfWriter(db: Db, study: Study, writer: TextWriter): Promise<string> {
+  if (severalLanguages(study).length === 0) return study.definition.language;
+  const row = (await findParticipant(db, study.id, writer.respondent)) ?? (await modelWriter(db, study, writer))?.setup;
+  return editionAnswered(study, row?.version ?? study.version).definition.language;
+}
+
+/** What the author of an explanation was shown. If the author cannot be found, the condition's default. */
+export async function seenByWriter(db: Db, study: Study, { respondent, condition }: TextWriter): Promise<Seen> {
+  const ofParticipant = await seenByParticipant(db, study, respondent);
+  if (ofParticipant) return ofParticipant;
+  const model = await modelWriter(db, study, { respondent, condition });
+  if (model) return seenByModel(db, study, model.setup, { condition, repeat: model.repeat });
   return seenOn(study, { presentation: defaultPresentation(questionnaire(study, condition)), answers: new Map() });
 }

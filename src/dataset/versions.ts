@@ -55,7 +55,8 @@ export async function versionsWithData(db: Db, current: Study): Promise<StoredVe
     if (row.language !== null && isWaiting(joined(row.version)))
       entries.push({ ...entryOf(row, []), language: row.language });
 
-  const recency = ({ versions }: StoredVersion) => rows.findIndex(({ version }) => versions.includes(version));
+  // A version that is not stored yet has no row, and so comes first.
+  const recency = (entry: StoredVersion) => rows.findIndex(({ version }) => version === entry.version);
   return entries
     .filter(({ versions }) => versions.some((version) => answered.has(version)))
     .sort((left, right) => recency(left) - recency(right));

@@ -8,6 +8,8 @@ import type { Persona } from "../models/personas.js";
 import { twinOf } from "../models/twin-persona.js";
 import { EVERYONE, participantsIn } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered } from "../study/languages/answered.js";
+import { allVersions } from "../study/languages/editions.js";
 import { wordingOf } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 
@@ -20,11 +22,17 @@ export async function simulatedTwins(db: Db, study: Study): Promise<Persona[]> {
   const origin = "simulated";
   const participants = await readParticipants(db, study, origin);
   const analysed = new Set(includedParticipants({ participants }).map(({ id }) => id));
-  const rows = await participantsIn(db, { study: study.id, version: study.versions, origin }, EVERYONE);
+  const rows = await participantsIn(db, { study: study.id, version: allVersions(study), origin }, EVERYONE);
   return rows.flatMap((row) => {
     const presentation = analysed.has(row.id) && presentationOf(study, row);
     return presentation
-      ? twinOf(study, { id: row.id, origin, presentation, answers: new Map(), demographics: [] })
+      ? twinOf(editionAnswered(study, row.version), {
+          id: row.id,
+          origin,
+          presentation,
+          answers: new Map(),
+          demographics: [],
+        })
       : [];
   });
 }

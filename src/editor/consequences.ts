@@ -4,7 +4,10 @@ import { fieldingWarnings } from "../humans/readiness.js";
 import { versionsWithOutcomes } from "../store/calls/setups.js";
 import { participantsIn } from "../store/samples/participants.js";
 import type { Db } from "../store/tables.js";
-import { type Standing, standingOf } from "../study/standing.js";
+import { answeredVersions } from "../store/versions.js";
+import { allVersions, editionsOf, offeredEditions } from "../study/languages/editions.js";
+import { successorOf } from "../study/languages/matching.js";
+import { standingOf } from "../study/standing.js";
 import type { Study } from "../study/study.js";
 
 interface Consequence {
@@ -23,21 +26,27 @@ export async function consequencesOf(db: Db, live: Study | undefined, draft: Stu
     );
   else if (live.revision === draft.revision) say("Nothing changes for participants, models or results.");
   else {
-    const people = await participantsIn(db, { study: live.id, version: live.versions, origin: "real" });
-    const count = (standing: Standing) => people.filter((person) => standingOf(person) === standing).length;
-    const [finished, unfinished] = [count("finished"), count("unfinished")];
-    const asked = (await versionsWithOutcomes(db, live.id)).some((version) => live.versions.includes(version));
+    const people = await participantsIn(db, { study: live.id, version: allVersions(live), origin: "real" });
+    const parted = people.filter(({ version }) => !allVersions(draft).includes(version));
+    const finished = parted.filter((person) => standingOf(person) === "finished").length;
+    const unfinished = people.filter((person) => standingOf(person) === "unfinished").length;
+    const asked = (await versionsWithOutcomes(db, live.id)).some((version) => allVersions(live).includes(version));
     const hasData = people.length > 0 || asked;
     const tone = hasData ? "warning" : "plain";
     const differs = (part: (study: Study) => unknown) => canonicalJson(part(live)) !== canonicalJson(part(draft));
 
+    const reads =
+      offeredEditions(live).length > 1
+        ? `In ${live.definition.language}, the questionnaire reads`
+        : "The questionnaire reads";
     if (live.version === draft.version)
-      say(`The questionnaire reads as before, so old and new answers stay together (version ${live.version}).`);
+      say(`${reads} as before, so old and new answers stay together (version ${live.version}).`);
     else if (draft.versions.includes(live.version))
       say(`The new wording is declared a correction, so old and new answers stay together (version ${draft.version}).`);
-    else if (!hasData) say("The questionnaire changes. Nobody has answered its present version, so no data are split.");
+    else if (parted.length === 0 && !asked)
+      say("The questionnaire changes. Nobody has answered its present version, so no data are split.");
     else {
-      const whose = [people.length > 0 && counted(finished, "finished participant"), asked && "the models"]
+      const whose = [parted.length > 0 && counted(finished, "finished participant"), asked && "the models"]
         .filter(Boolean)
         .join(" and ");
       say(
@@ -48,9 +57,15 @@ export async function consequencesOf(db: Db, live: Study | undefined, draft: Stu
     }
     if (asked && (live.version !== draft.version || differs(({ definition }) => definition.models)))
       say("Models' replies are kept. A run asks, and pays, again for each prompt that has changed.", tone);
-    const parted = live.versions.filter((version) => !draft.versions.includes(version));
-    if (draft.versions.includes(live.version) && parted.length > 0)
-      say(`A correction is taken back, so the answers to version ${parted.join(", ")} are analysed separately.`, tone);
+    const takenBack = editionsOf(live)
+      .filter(({ version }) => allVersions(draft).includes(version))
+      .flatMap(({ versions }) => versions.filter((version) => !allVersions(draft).includes(version)));
+    if (takenBack.length > 0)
+      say(
+        `A correction is taken back, so the answers to version ${takenBack.join(", ")} are analysed separately.`,
+        tone,
+      );
+    said.push(...(await languageConsequences(db, live, draft)));
     if (unfinished > 0)
       say(
         `Unfinished: ${counted(unfinished, "participant")}. Whoever goes on gets the study as it was when they began.`,
@@ -74,4 +89,22 @@ export async function consequencesOf(db: Db, live: Study | undefined, draft: Stu
   }
   for (const text of fieldingWarnings(draft)) say(text, "warning");
   return said;
+}
+
+/** What becomes of each further language that is offered now. */
+async function languageConsequences(db: Db, live: Study, draft: Study): Promise<Consequence[]> {
+  const further = offeredEditions(live).slice(1);
+  const answered = further.length > 0 ? await answeredVersions(db, live.id) : new Map();
+  return further.flatMap((edition): Consequence | [] => {
+    const { language } = edition.definition;
+    const later = successorOf(draft, edition);
+    const isOffered = later && offeredEditions(draft).includes(later);
+    const isSplit = !later?.versions.includes(edition.version) && edition.versions.some((one) => answered.has(one));
+    if (isOffered && !isSplit) return [];
+    const change = isOffered
+      ? `The questionnaire in ${language} changes, from version ${edition.version} to ${later.version}.`
+      : `The study is no longer offered in ${language}${later ? ", until that translation is finished" : ""}.`;
+    const kept = ` The answers in ${language} are kept under version ${edition.version}, and are analysed apart from new ones.`;
+    return { tone: "warning", text: change + (isSplit ? kept : "") };
+  });
 }

@@ -2,6 +2,7 @@ import { memoized } from "../base/memoized.js";
 import { BLANK, LABELLED_BLANK } from "../instrument/blanks.js";
 import { ENGLISH_INTERFACE } from "../instrument/interface-text.js";
 import { textsIn } from "../instrument/shown-page.js";
+import { offeredEditions } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 
 export const NEW_QUESTION = "New question";
@@ -55,11 +56,17 @@ export function isHeldBack(study: Study, isPublic = false): boolean {
   return isPublic && placeholdersLeft(study).length > 0;
 }
 
+/** Whether that holds in every language, so that nobody at all can start. */
+export const isWhollyHeldBack = (study: Study, isPublic = false) =>
+  offeredEditions(study).every((edition) => isHeldBack(edition, isPublic));
+
 export function fieldingWarnings(study: Study): string[] {
   const { language, fielding, interface: translated } = study.definition;
-  const warnings = placeholdersLeft(study).map(
-    (left) =>
-      `The ${left.id ? `text of ${left.in} ${left.id}` : `${left.in} text`} still has a placeholder: ${left.text}`,
+  const warnings = offeredEditions(study).flatMap((edition) =>
+    placeholdersLeft(edition).map((left) => {
+      const text = left.id ? `text of ${left.in} ${left.id}` : `${left.in} text`;
+      return `The ${text}${edition === study ? "" : ` in ${edition.definition.language}`} still has a placeholder: ${left.text}`;
+    }),
   );
   for (const { id, unsettled } of [...study.demographics, ...study.items])
     if (unsettled) warnings.push(`Item ${id} is marked unsettled: ${unsettled}`);

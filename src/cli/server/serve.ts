@@ -49,7 +49,7 @@ export function addServe(program: Command) {
 /** Starts the server and prints its links. Returns after SIGINT or SIGTERM, once pending requests are answered. */
 async function serveUntilStopped(store: Store, studies: Study[], options: ServeOptions) {
   const { startServer } = await import("../../web/server.js");
-  const { fieldingWarnings, isHeldBack } = await import("../../humans/readiness.js");
+  const { fieldingWarnings, isWhollyHeldBack } = await import("../../humans/readiness.js");
   const { recruitingQuery } = await import("../../humans/panels.js");
   const { splitNotice } = await import("../../humans/splits.js");
   const { readRecruitmentState } = await import("../../store/participants/places.js");
@@ -73,7 +73,7 @@ async function serveUntilStopped(store: Store, studies: Study[], options: ServeO
     if (warnings.length > 0) console.error([`Before you recruit for ${study.id}:`, ...warnings].join("\n  "));
     if ((await readRecruitmentState(store.reader, study.id)) === "notOpen")
       console.error(`${study.id} takes nobody until you press "Open to participants" in the dashboard.`);
-    if (isHeldBack(study, server.context.isPublic))
+    if (isWhollyHeldBack(study, server.context.isPublic))
       console.error(
         `${study.id} is not open yet: others can reach this server, and people would see a placeholder. ` +
           "Replace those listed above, under Edit in the dashboard. Previews work meanwhile.",

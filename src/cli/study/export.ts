@@ -59,6 +59,7 @@ async function fromDatabase(name: string, flags: Flags) {
 
 async function runExport(name: string, flags: Flags) {
   const { out, origin } = flags;
+  const { isTranslated } = await import("../../study/study.js");
   const { includedParticipants } = await import("../../analysis/dataset.js");
   const { versions, files, removed, outdated, kept, stored } = await (isPackage(name) ? fromPackage : fromDatabase)(
     name,
@@ -67,7 +68,8 @@ async function runExport(name: string, flags: Flags) {
 
   for (const { dataset, notice } of versions) {
     const people = `${includedParticipants(dataset).length} of ${countedVisits(dataset.participants).length}`;
-    const about = `${dataset.study.id}, version ${dataset.study.version}`;
+    const { id, version, definition } = dataset.study;
+    const about = `${id}, version ${version}${isTranslated(definition) ? ` in ${definition.language}` : ""}`;
     console.log(`${about} (participants analysed: ${people}, model setups: ${dataset.setups.length}).`);
     if (notice) console.log(notice);
     const hasRealPeople = dataset.origin === "real" && dataset.participants.length > 0;

@@ -5,6 +5,8 @@ import {
   readKnownParticipants,
 } from "../../store/participants/imports.js";
 import type { Db } from "../../store/tables.js";
+import { editionAnswered } from "../../study/languages/answered.js";
+import { allVersions } from "../../study/languages/editions.js";
 import type { Study } from "../../study/study.js";
 import type { ImportErrors } from "./errors.js";
 import { aspectsOf } from "./fields.js";
@@ -38,6 +40,7 @@ export async function findNewcomers(
   const aspects: Aspect[] = [
     ["condition", ({ condition }) => condition],
     ["status", ({ status }) => status],
+    ["language", ({ edition }) => (plan.language.isTold ? edition?.definition.language : null)],
     ["origin", ({ origin }) => origin],
     ["weight", (participant) => (weight ? (participant.weight ?? 1) : null)],
     ...levels
@@ -65,6 +68,7 @@ export async function findNewcomers(
   // The same file may have been imported before without its id column, under ids generated from row numbers.
   const byRow = [...distinct.values()].map((participant) => [rowId(fileDigest, participant.row), participant] as const);
   const byAnyId = new Map([...byRow, ...distinct]);
+  const versions = allVersions(study);
   const claimed = new Set<string>();
   const ids = [...byAnyId.keys()];
   const known = db && (model ? readKnownModelRows(db, study, model, ids) : readKnownParticipants(db, study, ids));
@@ -72,10 +76,12 @@ export async function findNewcomers(
     const participant = byAnyId.get(stored.id);
     claimed.add(stored.id);
     if (!participant || !distinct.delete(participant.id)) continue;
+    const isCurrent = versions.includes(stored.version);
+    const edition = isCurrent ? editionAnswered(study, stored.version) : participant.edition;
     // A withdrawn person's answers were erased, so their row is skipped without comparison.
-    if (stored.status !== "withdrawn") compare(participant, stored, "already stored");
+    if (stored.status !== "withdrawn") compare(participant, { ...stored, edition }, "already stored");
     found.known++;
-    if (!study.versions.includes(stored.version)) found.inOtherVersion++;
+    if (!isCurrent) found.inOtherVersion++;
   }
   const fresh = [...distinct.values()];
   const none: Lookalikes = { rows: new Set(), untraceable: 0 };

@@ -6,6 +6,7 @@ import { itemRule } from "../../instrument/flow.js";
 import { allowedValue } from "../../instrument/variable.js";
 import type { Study } from "../../study/study.js";
 import { absentFields, formatOf, type ImportField, importFields } from "./fields.js";
+import { type LanguageSource, languageSource } from "./languages.js";
 import { type ColumnFinder, type FileColumn, type FileLayout, holdsValue } from "./layout.js";
 import { type LevelSource, levelCodes, levelSources } from "./levels.js";
 import type { ImportMap } from "./map/map-file.js";
@@ -41,6 +42,7 @@ export interface ImportPlan {
   finished: FileColumn | undefined;
   weight: FileColumn | undefined;
   condition: ConditionSource;
+  language: LanguageSource;
   levels: LevelSource[];
   tables: ProfileTables[];
   fields: PlannedField[];
@@ -163,10 +165,9 @@ export function planImport(
   const condition = conditionSource(study, map, fields, levels, finder);
   const tables = planProfileTables(study, map, finder);
   const undecided = openQuestions(map, finder);
-  return {
-    plan: { layout, map, id, finished, weight, condition, levels, tables, fields, absent, undecided, metadata, bound },
-    problems,
-  };
+  const language = languageSource(study, layout, map, finder);
+  const columns = { id, finished, weight, condition, language, levels, tables, fields };
+  return { plan: { layout, map, ...columns, absent, undecided, metadata, bound }, problems };
 }
 
 function doubtAbout(column: FileColumn, ids: string[]) {

@@ -5,6 +5,7 @@ import { counted } from "../../base/words/counted.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { countValues } from "../../stats/moments.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
+import { severalLanguages } from "../../study/languages/answered.js";
 import { withoutMarkdown } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { isEligible } from "../strata.js";
@@ -119,6 +120,7 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
       `Taken as finished, though most required items are unanswered: ${rowList(sparse.map(({ row }) => row))}. Check whether they were screened out or left early.`,
     ...layout.notes,
     ...(layout.platform === "Qualtrics" ? lackingMetadata(plan) : []),
+    languageNote(study, plan, newcomers.fresh),
     ...designNotes(study, plan, read, newcomers.fresh),
     absent.length > 0 && `No column, so left unanswered: ${listed(absent, MOST_ABSENT)}.`,
     missing > 0 && `Read as no answer: ${counted(missing, "cell")} with a missing code.`,
@@ -138,6 +140,14 @@ function notesOn(study: Study, plan: ImportPlan, read: ReadRows, newcomers: Newc
       `${newcomers.inOtherVersion} of those already stored answered another version of the study, and stay with it.`,
   ];
   return notes.filter((note) => note !== false);
+}
+
+function languageNote(study: Study, { language }: ImportPlan, fresh: ReadParticipant[]): string | false {
+  if (severalLanguages(study).length === 0 || fresh.length === 0) return false;
+  if (!language.isTold && fresh.every(({ edition }) => edition === study))
+    return `No column tells the language, so everyone is stored under ${study.definition.language}. If that is wrong, name the column under "language:" in a map, or write "language: { always: TAG }".`;
+  const counts = countValues(fresh.map(({ edition }) => edition.definition.language).sort());
+  return `Languages: ${[...counts].map((entry) => entry.join(" ")).join(", ")}.`;
 }
 
 /** Says what was assumed because Qualtrics's own columns were deleted or blanked. */

@@ -4,6 +4,7 @@ import { itemsOf } from "../../instrument/questionnaire.js";
 import { countPeople } from "../../store/participants/reads.js";
 import type { Store } from "../../store/store.js";
 import { saveStudy } from "../../store/studies.js";
+import { offeredEditions } from "../../study/languages/editions.js";
 import { avoidInvalid, avoidScreenOut } from "../../study/simulated-screening.js";
 import type { Study } from "../../study/study.js";
 import { enrol } from "../enrolment.js";
@@ -33,31 +34,34 @@ const HOUR_MS = 3_600_000;
 
 /**
  * Runs made-up people through the real enrolment and saving code. They are marked `simulated` and do not count towards
- * recruiting. The same seed and database give the same people.
+ * recruiting. They take the offered languages in turn. The same seed and database give the same people.
  */
 export async function simulateParticipants(store: Store, study: Study, simulation: Simulation) {
   const { finishers, seed = 1, means = {}, dropOutRate = 0.06, carelessRate = 0.03 } = simulation;
   if (!(dropOutRate >= 0 && dropOutRate <= 0.9)) throw new UserError("The drop-out rate must be from 0 to 0.9.");
   await store.write((db) => saveStudy(db, study));
-  const fillIn = simulatedAnswers(study, String(seed), means);
+  const editions = offeredEditions(study).map((edition) => ({
+    edition,
+    fillIn: simulatedAnswers(edition, String(seed), means),
+  }));
   const earlier = await countPeople(store.reader, study.id, "simulated");
   // Batches of people are backdated, and spaced so that one batch's drop-outs count as inactive in the next.
   const sessionInterval = 6 * HOUR_MS + study.definition.fielding.idleMinutes * 60_000;
   let sessionStart = Date.now() - sessionInterval * (Math.ceil(finishers / SESSION_SIZE / (1 - dropOutRate)) + 20);
 
   /** Fills in a page with answers that keep the person in the study. Only careless people may be screened out. */
-  function entriesFor(step: PageStep, person: SimulatedPerson) {
+  function entriesFor({ edition, fillIn }: (typeof editions)[0], step: PageStep, person: SimulatedPerson) {
     const { page, presentation } = step;
     for (let attempt = 1; ; attempt++) {
       const drawn = fillIn(itemsOf(page), person, presentation);
       const entries = drawn.map((entry) =>
         presentation && !person.careless
-          ? { ...entry, answer: avoidScreenOut(study, presentation, entry.item, entry.answer, person.random) }
+          ? { ...entry, answer: avoidScreenOut(edition, presentation, entry.item, entry.answer, person.random) }
           : { ...entry, answer: avoidInvalid(entry.item, entry.answer, person.random) },
       );
       const staysIn = presentation
-        ? person.careless || nextAfter(study, { ...step, presentation }, entries).ending !== "screened_out"
-        : isEligible(study, valuesByField(entries));
+        ? person.careless || nextAfter(edition, { ...step, presentation }, entries).ending !== "screened_out"
+        : isEligible(edition, valuesByField(entries));
       if (staysIn || attempt === MAX_ATTEMPTS) return entries;
     }
   }
@@ -70,7 +74,9 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
     const careless = random() < carelessRate;
     const leavesAt = random() < dropOutRate ? random() : Infinity;
     let time = sessionStart;
-    const survey = { store, study, random, now: () => new Date(time) };
+    const language = editions[index % editions.length] as (typeof editions)[0];
+    const { edition } = language;
+    const survey = { store, study: edition, original: study, random, now: () => new Date(time) };
     const token = newToken();
     const id = newCode("SIM", (below) => Math.floor(random() * below));
     const person: SimulatedPerson = { id, random, seed: String(index), careless };
@@ -78,20 +84,20 @@ export async function simulateParticipants(store: Store, study: Study, simulatio
 
     for (;;) {
       const visit = await visitOf(store.reader, token);
-      const step = visit && (await stepOf(store.reader, study, visit));
+      const step = visit && (await stepOf(store.reader, edition, visit));
       if (!step) {
         if (visit?.status === "complete") return "finished";
         if (visit?.condition) return "screenedOut";
         throw new UserError(`No simulated participant meets the eligibility rules of ${study.id}.`);
       }
-      const { page, pages } = progressOf(study, step);
+      const { page, pages } = progressOf(edition, step);
       if (page >= leavesAt * pages) return "droppedOut";
       const { length } = itemsOf(step.page);
       const seconds = (person.careless ? 1 + 0.8 * length : 15 + 8 * length) * Math.exp(0.35 * normal(random));
       const { minSeconds = 0, maxSeconds = Infinity } = step.page;
       time += Math.round(1000 * Math.max(Math.min(seconds, maxSeconds), Math.ceil(minSeconds)));
       yield;
-      const form = filledForm(entriesFor(step, person), study.definition.language);
+      const form = filledForm(entriesFor(language, step, person), edition.definition.language);
       const { outcome } = await savePage(survey, visit, { page: step.page.id }, form);
       if (outcome !== "saved") throw new Error(`Page ${step.page.id} did not take a simulated participant's answers.`);
     }

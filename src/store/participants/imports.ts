@@ -1,6 +1,7 @@
 import { type CompiledQuery, sql } from "kysely";
 import type { Origin } from "../../base/origin.js";
 import type { Value } from "../../instrument/variable.js";
+import { allVersions } from "../../study/languages/editions.js";
 import type { Study } from "../../study/study.js";
 import { BATCH_SIZE, chunks } from "../rows.js";
 import type { Db } from "../tables.js";
@@ -12,6 +13,8 @@ import { addOverride, demographicsOf } from "./visits.js";
 /** One row of an imported file: the answers of a person or a model. */
 export interface ImportedParticipant {
   id: string;
+  /** The study in the row's language. Absent for the study file's own. */
+  edition?: Study;
   origin: Origin;
   status: ParticipantStatus;
   condition: string | null;
@@ -76,7 +79,7 @@ export async function* readKnownModelRows(db: Db, study: Study, model: string, i
     const rows = await modelRowsOf(db, study.id)
       .select(["id", "version", "origin", "condition", "weight", "details", "demographics", "answers"])
       .where("model", "=", model)
-      .where("version", "in", study.versions)
+      .where("version", "in", allVersions(study))
       .where("id", "in", batch)
       .execute();
     for (const row of rows) {
@@ -101,7 +104,8 @@ export interface HiddenImport {
   study: string;
 }
 
-function sharedColumns({ revision, version }: Study, { id, origin, pageOrder, demographics }: ImportedParticipant) {
+function sharedColumns(study: Study, { edition = study, id, origin, pageOrder, demographics }: ImportedParticipant) {
+  const { revision, version } = edition;
   const page_order = pageOrder && JSON.stringify(pageOrder);
   return { revision, version, id, origin, page_order, demographics: JSON.stringify(demographics) };
 }

@@ -137,7 +137,7 @@ export async function pageConductIn(db: Db, cohort: Cohort, span: Span, fastSeco
 export function assignmentsIn(db: Db, cohort: Cohort, span: Span) {
   return inSpan(db, cohort, span)
     .innerJoin("assignments", "assignments.participant", "participants.number")
-    .select(["id", "condition", "stratum", "assigned_at", "counts"])
+    .select(["id", "version", "condition", "stratum", "assigned_at", "counts"])
     .orderBy("participants.number")
     .execute();
 }

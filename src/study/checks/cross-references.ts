@@ -40,6 +40,11 @@ export const RESERVED_COLUMNS = new Set([
   "page_order",
 ]);
 
+/** Studies from before there were several languages may have a question called language, and keep it. */
+function reservedColumns({ languages = [] }: Definition): Set<string> {
+  return new Set([...RESERVED_COLUMNS, ...(languages.length > 1 ? ["language"] : [])]);
+}
+
 /** Checks a study's size before it is expanded, so that an oversized design is refused at once. */
 export function sizeProblems(definition: Definition): Problem[] {
   const conditions = conditionCount(definition);
@@ -66,7 +71,7 @@ export function crossReferenceProblems(instrument: Instrument): Problem[] {
   return collect((error) => {
     checkIds(definition, error);
     checkColumns(instrument, error);
-    checkConjoints(instrument, RESERVED_COLUMNS, error);
+    checkConjoints(instrument, reservedColumns(definition), error);
     checkFactors(instrument, error);
     checkDemographics(definition, under(error, "demographics"));
     checkSimulation(instrument, under(error, "simulation"));
@@ -96,7 +101,7 @@ function checkIds(definition: Definition, error: ReportError) {
 }
 
 function checkColumns({ items, demographics, definition, questionnaires }: Instrument, error: ReportError) {
-  const taken = new Set(RESERVED_COLUMNS);
+  const taken = reservedColumns(definition);
   const claim = (id: string, what: string, path: Path) => {
     if (taken.has(id)) error(path, `${id} cannot be ${what}'s id, because exports have another column of that name`);
     taken.add(id);

@@ -2,7 +2,7 @@ import type { Request } from "express";
 import { questionToCode } from "../../coding/judge/question.js";
 import { MAX_NOTE_LENGTH, type Ticks } from "../../coding/people.js";
 import { openCodes, type Scheme } from "../../coding/round.js";
-import { seenByWriter } from "../../dataset/seen.js";
+import { languageOfWriter, seenByWriter } from "../../dataset/seen.js";
 import { type Coding, splitCodes } from "../../store/coding/codings.js";
 import type { SubsampleText } from "../../store/coding/subsamples.js";
 import type { Db } from "../../store/tables.js";
@@ -47,7 +47,7 @@ export async function codingForm(db: Db, scheme: Scheme, drawn: SubsampleText, t
   const codes = openCodes(scheme, item).map((code, index) => ({ ...code, key: SHORTCUTS[index] }));
   return {
     text,
-    language: study.definition.language,
+    language: await languageOfWriter(db, study, drawn),
     simulated: origin === "simulated",
     question: codebook.showQuestion ? questionToCode(study, await seenByWriter(db, study, drawn), item) : null,
     prose: describingProse(study),

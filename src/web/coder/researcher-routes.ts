@@ -10,6 +10,7 @@ import { splitCodes } from "../../store/coding/codings.js";
 import { listRounds, readSubsample } from "../../store/coding/subsamples.js";
 import type { Round } from "../../store/coding/tables.js";
 import { chooseCodebook, codebooksOf } from "../../study/codebook.js";
+import { allVersions } from "../../study/languages/editions.js";
 import { rootUrl, type WebContext } from "../context.js";
 import { field, fields } from "../researcher/forms.js";
 import { framed, studyOf } from "../researcher/pages.js";
@@ -58,7 +59,9 @@ export function codingRoutes(context: WebContext): Router {
     const current = await Promise.all(codebooks.map((codebook) => currentRound(store.reader, { study, codebook })));
     const isCurrent = (round: Round, codebook: string) =>
       round.codebook === codebook && current.some((one) => one.codebook === codebook && one.version === round.version);
-    const setups = (await listSetups(store.reader, study.id)).filter(({ version }) => study.versions.includes(version));
+    const setups = (await listSetups(store.reader, study.id)).filter(({ version }) =>
+      allVersions(study).includes(version),
+    );
     send(response, "study", `Coding by people: ${study.definition.title}`, {
       codebooks: codebooks.map((codebook) => ({
         ...codebook,

@@ -10,6 +10,7 @@ import type { WebContext } from "../context.js";
 import { failedSavesOf } from "../failed-saves.js";
 import { renderView } from "../views.js";
 import { field } from "./forms.js";
+import { languageLabel } from "./language-label.js";
 import { navigationOf, studyHome } from "./navigation.js";
 import { withRemedies } from "./remedies.js";
 import { storageNotice } from "./storage-notice.js";
@@ -61,6 +62,7 @@ function sharedValues(response: Response) {
     query: (values = {}) => queryString({ sample, ...values }),
     /** The current query string with some values replaced. */
     changed: (values = {}) => queryString({ ...request.query, ...values }) || "?",
+    languageLabel,
     conditionLabel: (id: string | null) => study?.conditions.find((condition) => condition.id === id)?.label ?? id,
     ...{ count, counted, dollars, duration, moment, percent, wordFor },
   };

@@ -7,6 +7,7 @@ import type { Correction } from "../../study/corrections.js";
 import { allVersions } from "../../study/languages/editions.js";
 import type { Study } from "../../study/study.js";
 import { field, refusal } from "./forms.js";
+import { languageLabel } from "./language-label.js";
 import { studyOf } from "./pages.js";
 
 /** A selectable data set: the real or simulated participants of one questionnaire version, plus its models' answers. */
@@ -22,6 +23,8 @@ interface ListedSample {
   corrections?: Correction[];
   /** The further languages whose answers belong to an old `revision`. */
   languages?: string[];
+  /** Set for the answers to an earlier translation. */
+  language?: string;
   origin: Origin;
   hasData: boolean;
 }
@@ -36,7 +39,7 @@ export async function sampleChoices(db: Db, study: Study): Promise<ListedSample[
       stored.some((sample) => versions.includes(sample.version) && sample.origin === origin),
     );
     const name = firstUsed
-      ? `version ${version}${language ? ` in ${language}` : ""} from ${firstUsed.slice(0, 10)}`
+      ? `version ${version}${language ? ` in ${languageLabel(language)}` : ""} from ${firstUsed.slice(0, 10)}`
       : "current version";
     return (present.length > 0 ? present : (["real"] as const)).map((origin) => ({
       key: `${version}-${origin}`,
@@ -45,6 +48,7 @@ export async function sampleChoices(db: Db, study: Study): Promise<ListedSample[
       versions,
       revision,
       ...(firstUsed && { corrections: study.definition.corrections ?? [], languages }),
+      ...(language && { language }),
       origin,
       hasData: withData.some((held) => held.versions.includes(version)),
     }));

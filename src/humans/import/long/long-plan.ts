@@ -1,6 +1,8 @@
 // Tells whether a file has a row for each task and profile of a conjoint, and finds its columns.
+
 import { entryOf } from "../../../base/record.js";
 import { UserError } from "../../../base/user-error.js";
+import { offeredEditions } from "../../../study/languages/editions.js";
 import { type LongColumn, type LongConjoint, longConjoints } from "../../../study/long-format.js";
 import { withoutMarks } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
@@ -153,7 +155,9 @@ function valueNames(
   codes: Record<string, string>,
 ) {
   const drawId = first ? wideId(first) : "";
-  const values = study.questionnaires.flatMap(({ draws }) => draws.find((draw) => draw.id === drawId)?.values ?? []);
+  const values = offeredEditions(study)
+    .flatMap(({ questionnaires }) => questionnaires)
+    .flatMap(({ draws }) => draws.find((draw) => draw.id === drawId)?.values ?? []);
   const labelled = values.flatMap((value) => {
     const text = value.words[drawId] ?? value.id;
     return [text, withoutMarks(study, text)].map((label) => ({ id: value.id, label }));

@@ -1,5 +1,6 @@
 import { groupBy } from "../../../base/group-by.js";
 import { IMPLICIT_FACTOR } from "../../../instrument/factors.js";
+import { offeredEditions } from "../../../study/languages/editions.js";
 import type { Study } from "../../../study/study.js";
 import { absentFields, formatOf, type ImportField, importFields } from "../fields.js";
 import type { FileColumn, FileLayout } from "../layout.js";
@@ -96,6 +97,7 @@ export function draftMap(study: Study, layout: FileLayout, ofLongFile: string[] 
       .filter((field) => !columnsOf(field)[0]?.madeFrom)
       .map((field) => `  ${scalar(field.id)}: ${columnEntry(field, matches.get(field.id), study, layout)}`),
     ...codeLines(
+      study,
       layout,
       new Map(fields.map((field) => [field, columnsOf(field).flatMap((c) => distinctCells(layout, c))])),
     ),
@@ -134,13 +136,16 @@ function columnEntry(
   return match.byOrder ? `${entry}   # CHECK: several columns have this text, and were taken in order` : entry;
 }
 
-function codeLines(layout: FileLayout, cells: Map<ImportField, string[]>) {
+function codeLines(study: Study, layout: FileLayout, cells: Map<ImportField, string[]>) {
+  const translated = groupBy(offeredEditions(study).slice(1).flatMap(importFields), ({ id }) => id);
   const faulty = new Map<ImportField, string[]>();
   const missing = new Set<string>();
   for (const [field, values] of cells) {
-    const read = cellReader(field, layout, {});
+    const readers = [field, ...(translated.get(field.id) ?? [])].map((worded) => cellReader(worded, layout, {}));
     const unread =
-      formatOf(field).measure === "text" ? [] : [...new Set(values)].filter((cell) => "error" in read(cell));
+      formatOf(field).measure === "text"
+        ? []
+        : [...new Set(values)].filter((cell) => readers.every((read) => "error" in read(cell)));
     for (const cell of unread) if (MISSING_CODE.test(cell)) missing.add(cell);
     const open = unread.filter((cell) => !MISSING_CODE.test(cell));
     if (open.length > 0) faulty.set(field, open);

@@ -82,6 +82,14 @@ const mapSchema = z.strictObject({
   orders: recordOf(recordOf(z.array(text))).optional(),
   conjoints: recordOf(profileTables).optional(),
   condition: condition.optional(),
+  language: z
+    .union(
+      [text, z.strictObject({ column: text, codes: recordOf(text).optional() }), z.strictObject({ always: text })],
+      {
+        error: "must be a column, { column: NAME, codes: { VALUE: TAG } } or { always: TAG }",
+      },
+    )
+    .optional(),
   missing: z.array(text).optional(),
   decimalMark: z.enum([".", ","]).optional(),
   columns: z

@@ -34,6 +34,8 @@ export function codeOf(cell: string): string {
   return NUMBER.test(text) ? String(Number(text)) : text;
 }
 
+export const isNumeral = (cell: string) => NUMBER.test(folded(cell));
+
 type Table = Record<string, string | null>;
 
 /** What the map says that a column's cells mean. `own` is the key of its tables, if they are not its item's. */

@@ -13,6 +13,7 @@ import type { ImportErrors } from "../errors.js";
 import { holdsValue } from "../layout.js";
 import type { ImportPlan } from "../plan.js";
 import { readProfileTables } from "../profile-tables.js";
+import { translatedPlan } from "../translated-plan.js";
 import type { RowsAtStake } from "../undecided.js";
 import { isGiven, itemReader, type ReadColumn, takeCell } from "./answers.js";
 import { type FlowCheck, flowChecker } from "./row-flow.js";
@@ -48,6 +49,7 @@ export interface ReadParticipant
   /** The file's `included` column, if it has one. */
   included: boolean | undefined;
   irregular: string[];
+  edition: Study;
 }
 
 export interface ReadRows {
@@ -68,22 +70,38 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
   const read: ReadRows = {
     participants: [],
     setAside: { ...none, totals: plan.layout.totals },
-    columns: plan.fields.flatMap((field) => field.sources.map((source) => ({ ...source, field, cells: new Map() }))),
+    columns: [],
     unstored: new Map(),
     maskedIds: 0,
     unassigned: [],
     atStake: { rows: [], screensOut: false },
   };
-  const answerColumns = read.columns.filter(({ field }) => field.kind === "answer");
-  const byPlace = groupBy(answerColumns, ({ field }) => field.place);
+  const readersFor = (edition: Study, worded: ImportPlan) => {
+    const columns = worded.fields.flatMap((field) =>
+      field.sources.map((source): ReadColumn => ({ ...source, field, cells: new Map() })),
+    );
+    read.columns = read.columns.concat(columns);
+    const answerColumns = columns.filter(({ field }) => field.kind === "answer");
+    return {
+      answerColumns,
+      byPlace: groupBy(answerColumns, ({ field }) => field.place),
+      profileTables: worded.tables,
+      designOf: designReader(edition, worded, errors),
+      responseOf: responseReader(edition, worded, columns, errors),
+      checkFlow: flowChecker(edition, worded),
+    };
+  };
+  const readers = new Map([[study, readersFor(study, plan)]]);
+  const readersOf = (edition: Study) => {
+    const found = readers.get(edition) ?? readersFor(edition, translatedPlan(plan, edition));
+    readers.set(edition, found);
+    return found;
+  };
   const places = new Map(study.items.map(({ id }, place) => [id, place]));
   // Twinpanel's export has a status column, and its rows are kept even if they have no answers.
   const statesStatus = plan.layout.platform === "plain" && plan.metadata("status") !== undefined;
   const statusOf = statusReader(study, plan, errors);
-  const designOf = designReader(study, plan, errors);
   const ordersOf = orderReader(plan, errors);
-  const responseOf = responseReader(study, plan, read.columns, errors);
-  const checkFlow = flowChecker(study, plan);
   const weightOf = weightReader(plan, errors);
   const idOf = idReader(study, plan, fileDigest, errors);
 
@@ -91,18 +109,26 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
     const stated = statusOf(row);
     if ("setAside" in stated) return stated.setAside;
     const { status, origin, included } = stated;
+    const told = plan.language.of(row);
+    const edition = typeof told === "string" ? study : told;
+    const { answerColumns, byPlace, profileTables, designOf, responseOf, checkFlow } = readersOf(edition);
     const answered = answerColumns.some((column) => isGiven(column, row));
     if (!answered && !statesStatus) return "empty";
+    if (typeof told === "string" && answered && plan.language.column) {
+      errors.inCell(row, plan.language.column, told);
+      // The file is refused. Read in the wrong language, every label of this row would be one more error.
+      return "excluded";
+    }
 
     const isAnswered = (place = -1) => byPlace.get(place)?.some((column) => isGiven(column, row)) ?? false;
     const { condition, untold, ...design } = designOf(row, answered || status === "complete", isAnswered);
     const isKept = status !== "withdrawn";
     const response = isKept ? responseOf(row, condition) : emptyResponse(study);
-    const asked = isKept && condition !== null && questionnaire(study, condition);
+    const asked = isKept && condition !== null && questionnaire(edition, condition);
     const { pages: pageOrder, ...orders } = asked
       ? ordersOf(row, asked, (id) => isAnswered(places.get(id)))
       : NO_ORDERS;
-    const tables = readProfileTables(asked ? plan.tables : [], row, errors);
+    const tables = readProfileTables(asked ? profileTables : [], row, errors);
     design.draws = new Map([...design.draws, ...tables.draws]);
     orders.items = new Map([...orders.items, ...tables.orders]);
     const { screenedOut, ...flow } = checkFlow({ ...response, pageOrder }, condition, design.draws);
@@ -123,8 +149,9 @@ export function readRows(study: Study, plan: ImportPlan, fileDigest: string, err
       stratum: asked ? stratumOf(study, response.demographics) : null,
       weight: isKept ? weightOf(row, status === "complete" && included !== false) : null,
       verdict: null,
+      edition,
     };
-    if (included !== undefined) participant.verdict = verdictFor(study, participant, included);
+    if (included !== undefined) participant.verdict = verdictFor(edition, participant, included);
     return participant;
   }
 

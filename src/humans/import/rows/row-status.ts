@@ -1,5 +1,6 @@
 import { ORIGINS, type Origin } from "../../../base/origin.js";
 import type { ParticipantStatus } from "../../../store/participants/tables.js";
+import { allVersions } from "../../../study/languages/editions.js";
 import type { Study } from "../../../study/study.js";
 import type { SheetRow } from "../../../tables/sheet.js";
 import type { ImportErrors } from "../errors.js";
@@ -54,6 +55,7 @@ export function statusReader(study: Study, plan: ImportPlan, errors: ImportError
     names.map((name) => (layout.platform === platform ? metadata(name) : undefined));
   const [type, channel] = metadataOf("Qualtrics", "Status", "DistributionChannel");
   const [status, version, included] = metadataOf("plain", "status", "version", "included");
+  const versions = allVersions(study);
   const terminated = metadata("Q_TerminateFlag");
   const isFinished = finishReader(plan, errors);
   const origin = map.importIds ? undefined : metadata("origin");
@@ -80,7 +82,7 @@ export function statusReader(study: Study, plan: ImportPlan, errors: ImportError
       return { setAside: "declined" };
 
     const answered = version && row.cells[version.index]?.trim();
-    if (version && answered && VERSION.test(answered) && !study.versions.includes(answered)) {
+    if (version && answered && VERSION.test(answered) && !versions.includes(answered)) {
       const advice = 'If the wording may count as the same, put "ignore: [version]" in a map';
       errors.inCell(row, version, `is not the study's instrument version, ${study.version}. ${advice}`);
     }

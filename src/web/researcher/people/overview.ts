@@ -2,7 +2,7 @@ import express, { type RequestHandler, type Router } from "express";
 import { count } from "../../../analysis/prose/numbers.js";
 import { studiesMadeHere } from "../../../editor/deletion.js";
 import { draftTitle } from "../../../editor/titles.js";
-import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
+import { fieldingWarnings, isWhollyHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf } from "../../../humans/recruitment.js";
 import { listSetups } from "../../../store/calls/setups.js";
 import { listStudyFiles, studiesWithDrafts } from "../../../store/dashboard/drafts.js";
@@ -37,7 +37,7 @@ export function studiesPage(context: WebContext): RequestHandler {
       cards.push({
         ...study,
         recruitment: await recruitmentOf(store.reader, study, now()),
-        heldBack: isHeldBack(study, isPublic),
+        heldBack: isWhollyHeldBack(study, isPublic),
         warnings: fieldingWarnings(study).length,
         models: models("real"),
         simulatedModels: models("simulated"),
@@ -79,7 +79,7 @@ export function overviewRoutes({ store, now, isPublic }: WebContext, { quick }: 
       ...progress,
       recruitment,
       warnings,
-      heldBack: isHeldBack(study, isPublic),
+      heldBack: isWhollyHeldBack(study, isPublic),
       unerased: await listUnerased(store.reader, study.id),
       steps: FIRST_STEPS.map(([id, page, name, text]) => ({ done: done[id], page, name, text })),
       largestCondition: Math.max(...conditions.map(({ all }) => all)),

@@ -33,6 +33,7 @@ export function rosterRoutes({ store }: WebContext, { quick }: TaskRunners): Rou
     const filter = {
       group: field(query, "group"),
       condition: field(query, "condition"),
+      language: field(query, "language"),
       page: field(query, "page"),
       stretch: field(query, "stretch"),
     };
@@ -73,6 +74,7 @@ export function rosterRoutes({ store }: WebContext, { quick }: TaskRunners): Rou
     show(response, "participant", `Participant ${row.id}`, {
       banner: bannerFor(row.origin),
       person,
+      language: person.language ?? sample.language,
       row,
       unerased: (await listUnerased(store.reader, study.id, row.id))[0],
       otherVisits: (await visitsWithSameId(store.reader, row))

@@ -9,12 +9,15 @@ import { categoriesOf, isReversed, valueRange } from "../../../instrument/variab
 import { usualAsking } from "../../../models/asking/usual-way.js";
 import { type PromptSetup, promptFor } from "../../../models/prompts/prompt.js";
 import { ruleInWords } from "../../../report/data/codebook-design.js";
+import { editionIn, offeredEditions } from "../../../study/languages/editions.js";
 import { picturesServedAt } from "../../../study/markdown-pictures.js";
 import { defaultPrompt, promptRoles, promptVariants } from "../../../study/prompt-variants.js";
 import { type Prose, proseOf, withPicturesDescribed } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
 import { participantPath, picturesPath, type WebContext } from "../../context.js";
+import { languageOf } from "../../participant/language.js";
 import { field } from "../forms.js";
+import { languageLabel } from "../language-label.js";
 import { show, studyOf } from "../pages.js";
 
 const drawField = (id: string) => `draw_${id}`;
@@ -45,17 +48,26 @@ export function previewRoutes(siteOf: PreviewSite, offered: PreviewPages): Route
     const { store, base } = await siteOf(study);
     const condition = field(body, "condition");
     const chosen = questionnaire(study, condition).draws.map(({ id }) => [id, field(body, drawField(id))] as const);
-    const token = await startPreview(store, study, condition, new Map(chosen.filter(([, value]) => value !== "")));
+    const draws = new Map(chosen.filter(([, value]) => value !== ""));
+    const token = await startPreview(store, study, condition, draws, field(body, "language") || undefined);
     response.redirect(303, participantPath(base, study.id, token));
   });
   return routes;
 }
 
 /** Null if the query names something that the study lacks. */
-function previewView(study: Study, base: string, query: object) {
-  const { models } = study.definition;
+function previewView(original: Study, base: string, query: object) {
   const choose = <T extends { id: string }>(name: string, among: T[], usual?: string) =>
     among.find(({ id }) => id === (field(query, name) || usual));
+  const offered = offeredEditions(original).map(({ definition: { language: id } }) => ({
+    id,
+    label: languageLabel(id),
+  }));
+  const language = choose("language", offered, original.definition.language);
+  if (!language) return null;
+  const study = editionIn(original, language.id);
+  const { models } = study.definition;
+  const languages = offered.length > 1 ? [select("Language", "language", language.id, offered)] : [];
   const [roles, variants, usual] = [promptRoles(models), promptVariants(models), defaultPrompt(models)];
   const role = choose("role", roles, usual.role);
   const variant = choose("variant", variants, usual.variant);
@@ -70,11 +82,13 @@ function previewView(study: Study, base: string, query: object) {
   const picture = study.pictures.get(page.image?.file ?? "");
   const numbered = pages.map(({ id }, index) => ({ id, label: `${index + 1}. ${id}` }));
   return {
+    ...{ languages, lang: language.id, dir: languageOf(study).direction },
     ...{ pages, page, prose, place: pages.indexOf(page) },
     draws: asked.draws.map(({ id, label, values }) =>
       select(label, drawField(id), "", [{ id: "", label: "By lot" }, ...values]),
     ),
     selects: [
+      ...languages,
       select("Condition", "condition", condition.id, study.conditions),
       select("Page", "page", page.id, numbered),
       select("Model's role", "role", role.id, roles),

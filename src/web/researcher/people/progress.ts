@@ -5,13 +5,15 @@ import { quantile } from "../../../stats/descriptives.js";
 import { type ParticipantRow, pageOrderOf } from "../../../store/participants/visits.js";
 import { participantsIn } from "../../../store/samples/participants.js";
 import type { Store } from "../../../store/store.js";
+import { editionAnswered, severalLanguages } from "../../../study/languages/answered.js";
+import { allVersions } from "../../../study/languages/editions.js";
 import { countedVisits, type Standing, standingOf } from "../../../study/standing.js";
 import type { Study } from "../../../study/study.js";
 
 const FUNNEL_PAGES = 10;
 
 export async function readProgress(store: Store, study: Study, { origin, now }: { origin: Origin; now: Date }) {
-  const visits = await participantsIn(store.reader, { study: study.id, version: study.versions, origin });
+  const visits = await participantsIn(store.reader, { study: study.id, version: allVersions(study), origin });
   const everyone = countedVisits(visits);
   const since = activeSince(study, now).toISOString();
   const tally = (people: ParticipantRow[]) => {
@@ -39,6 +41,10 @@ export async function readProgress(store: Store, study: Study, { origin, now }: 
     finishedAndWithdrew: tally(everyone.filter(({ status }) => status === "withdrawn")).finished,
     imported: tally(everyone.filter(({ source }) => source === "import")),
     conditions: byCondition(everyone),
+    languages: severalLanguages(study).map((language) => {
+      const people = everyone.filter(({ version }) => editionAnswered(study, version).definition.language === language);
+      return { language, ...tally(people), conditions: byCondition(people) };
+    }),
     strata: [...groupBy(stratified, ({ stratum }) => stratum ?? "")]
       .sort(([a], [b]) => compare(order(a), order(b)))
       .map(([stratum, people]) => ({ stratum, ...tally(people), conditions: byCondition(people) })),

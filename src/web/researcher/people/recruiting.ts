@@ -1,9 +1,11 @@
 import express, { type Router } from "express";
 import { counted } from "../../../base/words/counted.js";
 import { publishTarget } from "../../../editor/target.js";
-import { recruitingQuery } from "../../../humans/panels.js";
-import { fieldingWarnings, isHeldBack } from "../../../humans/readiness.js";
+import { languageQuery, recruitingQuery } from "../../../humans/panels.js";
+import { fieldingWarnings, isHeldBack, isWhollyHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf, setRecruitmentState } from "../../../humans/recruitment.js";
+import { severalLanguages } from "../../../study/languages/answered.js";
+import { editionsOf, offeredEditions } from "../../../study/languages/editions.js";
 import { rootUrl, type WebContext } from "../../context.js";
 import { choiceIn, field, refusal, typedNumber } from "../forms.js";
 import { act, show, studyOf } from "../pages.js";
@@ -37,18 +39,28 @@ export function recruitingRoutes(context: WebContext): Router {
     const study = studyOf(response);
     const link = `${rootUrl(context, request)}/s/${study.id}`;
     const recruitment = await recruitmentOf(store.reader, study, now());
-    const heldBack = isHeldBack(study, context.isPublic);
+    const heldBack = isWhollyHeldBack(study, context.isPublic);
+    const editions = severalLanguages(study).length > 0 ? editionsOf(study) : [];
+    const linksOf = (query: string) => ({
+      link: link + query,
+      inLanguages: editions.map((edition) => ({
+        language: edition.definition.language,
+        link: `${link}${query ? `${query}&` : "?"}${new URLSearchParams(languageQuery(edition))}`,
+        isReady: offeredEditions(study).includes(edition),
+        heldBack: isHeldBack(edition, context.isPublic),
+      })),
+    });
     show(response, "recruiting", "Recruiting", {
       recruitment,
       arrivals: ARRIVALS[heldBack ? "heldBack" : recruitment.recruiting],
       warnings: fieldingWarnings(study),
       heldBack,
-      openLink: { link, label: "Anyone with this link can start" },
+      openLink: { ...linksOf(""), label: "Anyone with this link can start" },
       local: /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(link),
       panels: study.definition.fielding.panels.map((panel) => ({
         ...panel,
         label: LINK_LABELS[panel.type] ?? `Panel ${panel.id}`,
-        link: link + recruitingQuery(panel),
+        ...linksOf(recruitingQuery(panel)),
       })),
     });
   });
@@ -58,7 +70,7 @@ export function recruitingRoutes(context: WebContext): Router {
       const state = choiceIn(request.body, "state", ["open", "paused", "closed"]);
       if (!state) throw refusal(422, "Recruiting can be open, paused or closed.");
       await setRecruitmentState(store, studyOf(response).id, state);
-      const isHeld = state === "open" && isHeldBack(studyOf(response), context.isPublic);
+      const isHeld = state === "open" && isWhollyHeldBack(studyOf(response), context.isPublic);
       return isHeld ? `Recruiting opens once the placeholders are mended. ${ARRIVALS.heldBack}` : STATE_SET[state];
     }),
   );

@@ -18,6 +18,8 @@ import {
 } from "../../../store/samples/participants.js";
 import type { Store } from "../../../store/store.js";
 import type { Db } from "../../../store/tables.js";
+import { editionAnswered, severalLanguages, versionAndLanguage } from "../../../study/languages/answered.js";
+import { allVersions } from "../../../study/languages/editions.js";
 import { withoutMarks } from "../../../study/prose.js";
 import { standingOf } from "../../../study/standing.js";
 import type { Study } from "../../../study/study.js";
@@ -38,7 +40,7 @@ const GROUPS: Record<string, { label: string; has(participant: Participant): boo
   unfinished: { label: "Did not finish", has: (one) => !one.uncounted && standingOf(one) !== "finished" },
 };
 
-const sampleOf = ({ id, versions }: Study, origin: Origin) => ({ study: id, version: versions, origin });
+const sampleOf = (study: Study, origin: Origin) => ({ study: study.id, version: allVersions(study), origin });
 
 function summaryOf(participant: Participant) {
   const { id, status, source, condition, stratum, seconds, flags, exclusions, override } = participant;
@@ -48,6 +50,7 @@ function summaryOf(participant: Participant) {
     source,
     condition,
     stratum,
+    language: participant.language,
     seconds,
     flags,
     exclusions,
@@ -79,17 +82,20 @@ async function readStretch(db: Db, study: Study, origin: Origin, wanted: string)
 export async function readRoster(
   store: Store,
   study: Study,
-  { origin, ...filter }: { origin: Origin } & Record<"group" | "condition" | "page" | "stretch", string>,
+  { origin, ...filter }: { origin: Origin } & Record<"group" | "condition" | "language" | "page" | "stretch", string>,
 ) {
-  const { group, condition, page, stretch } = filter;
+  const { group, condition, language, page, stretch } = filter;
   const { everyone, stretches } = await store.snapshot((db) => readStretch(db, study, origin, stretch));
-  const inCondition = everyone.filter((participant) => !condition || participant.condition === condition);
+  const inCondition = everyone
+    .filter((participant) => !condition || participant.condition === condition)
+    .filter((participant) => !language || participant.language === language);
   const groups = Object.entries(GROUPS).map(([id, { label, has }]) => ({ id, label, people: inCondition.filter(has) }));
   const chosen = groups.find(({ id }) => id === group)?.people ?? inCondition;
   return {
     anyone: everyone.length > 0,
     stretches,
     conditions: study.conditions,
+    languages: severalLanguages(study),
     groups: groups.map(({ people, ...named }) => ({ ...named, size: people.length, current: people === chosen })),
     list: pageOf(chosen.toReversed().map(summaryOf), page, PAGE_SIZE),
   };
@@ -105,7 +111,7 @@ function newIn(story: string[], before: string[] = []) {
 export function readRecord(store: Store, study: Study, { origin, id }: { origin: Origin; id: string }) {
   return store.snapshot(async (db) => {
     const sample = sampleOf(study, origin);
-    const number = (await findParticipant(db, study.id, id))?.number ?? 0;
+    const { number = 0, version = "" } = (await findParticipant(db, study.id, id)) ?? {};
     const span = { first: number, last: number };
     const [participant] = await readParticipants(db, study, origin, span);
     if (!participant) return null;
@@ -113,7 +119,7 @@ export function readRecord(store: Store, study: Study, { origin, id }: { origin:
     const { demographics: wordings } = (await readWordings(db, study, origin, span)).study;
     const demographics = new Map(Object.entries(participant.demographics));
     const reasons = await listExplanations(db, sample, { participant: id });
-    const asked = condition === null ? undefined : questionnaire(study, condition);
+    const asked = condition === null ? undefined : questionnaire(editionAnswered(study, version), condition);
     const drawn = asked?.draws.map(({ id, label, values }) => ({
       label,
       words: values.find((value) => value.id === draws?.get(id))?.words ?? {},
@@ -145,6 +151,10 @@ export function readRecord(store: Store, study: Study, { origin, id }: { origin:
 
 export async function readAssignments(store: Store, study: Study, { origin, page }: { origin: Origin; page: string }) {
   const log = pageOf((await assignmentsIn(store.reader, sampleOf(study, origin), EVERYONE)).reverse(), page, PAGE_SIZE);
-  const rows = log.rows.map((row) => ({ ...row, counts: JSON.parse(row.counts) as ConditionCount[] }));
-  return { conditions: study.conditions, list: { ...log, rows } };
+  const rows = log.rows.map((row) => ({
+    ...row,
+    ...versionAndLanguage(study, row.version),
+    counts: JSON.parse(row.counts) as ConditionCount[],
+  }));
+  return { conditions: study.conditions, languages: severalLanguages(study), list: { ...log, rows } };
 }

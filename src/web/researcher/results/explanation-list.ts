@@ -10,6 +10,7 @@ import { rereadAnswers } from "../../../models/run-study.js";
 import { TWINS_ROLE } from "../../../models/twin.js";
 import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
+import { allVersions } from "../../../study/languages/editions.js";
 import { withoutMarks } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
 import { asShown, setupInWords, wholeAnswer } from "../wording.js";
@@ -41,7 +42,7 @@ interface Entry {
 export async function explanationPage(store: Store, study: Study, filter: Filter & { origin: Origin }) {
   await rereadAnswers(store);
   const setups = await setupsOfVersion(store.reader, study);
-  const sample = { study: study.id, version: study.versions, origin: filter.origin };
+  const sample = { study: study.id, version: allVersions(study), origin: filter.origin };
   const peopleExplain = (await listExplanations(store.reader, sample, { limit: 1 })).length > 0;
   const writer = filter.writer || (setups.length === 0 ? "people" : "");
   const where = { condition: filter.condition || undefined, item: filter.item || undefined };
