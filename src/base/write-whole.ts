@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { flushing } from "./flushing.js";
@@ -36,4 +37,38 @@ export function writeWhole(path: string, content: string | Uint8Array | AsyncIte
   return makeWhole(path, (partial) =>
     writeFile(partial, isWhole ? content : flushing(partial, content), { flush: true }),
   );
+}
+
+/** Puts finished files in their places, all in one moment. If one fails, the others are put back. */
+export function swapIn(pairs: [from: string, to: string][]): void {
+  const earlier = new Map(pairs.map(([, to]) => [to, existsSync(to) ? readFileSync(to) : null]));
+  for (const [index, [from, to]] of pairs.entries())
+    try {
+      renameSync(from, to);
+    } catch (error) {
+      for (const [path, bytes] of [...earlier].slice(0, index))
+        if (bytes) writeFileSync(path, bytes);
+        else rmSync(path);
+      throw error;
+    }
+}
+
+/** Writes files that belong together, by their paths. None takes its place until all are on disk. */
+export async function writeTogether(files: ReadonlyMap<string, string>): Promise<void> {
+  const pairs: [string, string][] = [];
+  try {
+    for (const [path, content] of files) {
+      const partial = `${path}.${process.pid}.${randomUUID()}.partial`;
+      await mkdir(dirname(path), { recursive: true });
+      clearPartials(dirname(path), (name) => name === basename(path));
+      pairs.push([partial, path]);
+      await writeFile(partial, content, { flush: true });
+    }
+    swapIn(pairs);
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    throw new UserError(`${[...files.keys()].join(" and ")} cannot be written: ${messageOf(error)}`, { cause: error });
+  } finally {
+    for (const [partial] of pairs) removeIfPermitted(partial);
+  }
 }

@@ -4,7 +4,7 @@ import type { Problem } from "../base/problem.js";
 import { removeIfPermitted } from "../base/temporary-files.js";
 import { UserError } from "../base/user-error.js";
 import { IdSet } from "../base/words/names.js";
-import { writeWhole } from "../base/write-whole.js";
+import { writeTogether, writeWhole } from "../base/write-whole.js";
 import { pictureOf } from "../instrument/picture.js";
 import { listDeletedStudies } from "../store/dashboard/deletion.js";
 import {
@@ -22,10 +22,12 @@ import { saveRecruitmentState } from "../store/participants/places.js";
 import { addPublication, lastPublication } from "../store/publications.js";
 import type { Store } from "../store/store.js";
 import { listStudies, requireJoinable } from "../store/studies.js";
+import type { Db } from "../store/tables.js";
+import { parseSheet, sheetPath } from "../study/languages/sheet-file.js";
 import { BUNDLED, bundledStudies, loadStudyText, MAX_PICTURE_MEGABYTES, STUDY_FILE } from "../study/load.js";
 import type { Study } from "../study/study.js";
 import { FileErrors, MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
-import { type Extras, mapConflicts, mapFileOf, readExtras } from "./extras.js";
+import { type Extras, mapConflicts, mapFileOf, readExtras, stateOf } from "./extras.js";
 import {
   claimFolder,
   currentText,
@@ -35,6 +37,8 @@ import {
   readText,
   restorePictures,
 } from "./study-files.js";
+import { CurrentSheets } from "./translations/current-sheets.js";
+import { DraftSheets } from "./translations/draft-sheets.js";
 import { unnamedUploads } from "./uploaded-pictures.js";
 
 /** A study being edited: the file on disk until the first change, and from then on the draft in the database. */
@@ -67,13 +71,22 @@ const SAME_STEP_MS = 20_000;
 
 /** Stores drafts in the database. Only `publish` changes a study file or what participants get. */
 export class Drafts {
+  private readonly sheets: CurrentSheets;
+
   constructor(
     private readonly store: Store,
     private readonly served: Map<string, Study>,
     /** The parent folder of new studies and of copies of built-in ones. */
     readonly workspace: string,
     private readonly now: () => Date,
-  ) {}
+  ) {
+    this.sheets = new CurrentSheets(store.reader);
+  }
+
+  /** The draft's translations. `languages` are its further ones. */
+  async sheetsOf({ id, file, extras }: Draft, languages: string[] = []): Promise<DraftSheets> {
+    return new DraftSheets(await this.sheets.read(file, languages, this.served.get(id)), extras.translations);
+  }
 
   async open(id: string): Promise<Draft | null> {
     const { reader } = this.store;
@@ -165,7 +178,7 @@ export class Drafts {
       extras: JSON.stringify(extras),
     };
     await this.store.write(async (db) => {
-      if (((await lastStep(db, draft.id))?.text ?? draft.text) !== draft.text) throw new UserError(CHANGED_ELSEWHERE);
+      if (await hasMovedOn(db, draft)) throw new UserError(CHANGED_ELSEWHERE);
       await addStep(db, step);
       await addSpentIds(db, draft.id, spent);
     });
@@ -190,9 +203,12 @@ export class Drafts {
     return stored;
   }
 
-  async check({ id, text, file }: Draft): Promise<Checked> {
+  async check(draft: Draft): Promise<Checked> {
+    const { id, text, file } = draft;
+    const sheetOf = async (_file: string, language: string) =>
+      (await this.sheetsOf(draft, [language])).open(file, language);
     try {
-      const study = await loadStudyText(text, file);
+      const study = await loadStudyText(text, file, { sheetOf });
       return study.id === id
         ? { study, errors: [] }
         : { study: null, errors: [{ path: ["id"], message: `must stay ${id}` }] };
@@ -210,29 +226,54 @@ export class Drafts {
     return (digest(current) !== draft.base && current !== draft.text) || (await mapConflicts(draft));
   }
 
-  /** Writes the file before the database, so that after a crash the draft survives and can be published again. */
-  async publish(draft: Draft, study: Study): Promise<void> {
+  /**
+   * Writes the files before the database, so that after a crash the draft survives and can be published again.
+   * `replacing` is the mark of the translations on disk that the researcher has agreed to replace.
+   */
+  async publish(draft: Draft, checked: Study, replacing = ""): Promise<void> {
     const { id, file, text } = draft;
     await this.store.write(async (db) => {
-      if (((await lastStep(db, id))?.text ?? text) !== text) throw new UserError(CHANGED_ELSEWHERE);
+      if (await hasMovedOn(db, draft)) throw new UserError(CHANGED_ELSEWHERE);
     });
     if (await this.conflicts(draft))
       throw new UserError(
         `${file}, or its import map, was changed elsewhere after this draft began, so it is not overwritten.`,
       );
+    const sheets = await this.sheetsOf(draft, checked.definition.languages?.slice(1));
+    const [clash] = sheets.clashes;
+    if (clash && replacing !== sheets.clashMark)
+      throw new UserError(
+        `${sheetPath(file, clash.language)} was changed elsewhere in a row that this draft changes too, so nothing is published. The Publish page shows both translations.`,
+      );
+    const sheetTexts = new Map(sheets.unwritten.map((language) => [language, sheets.text(checked, language)]));
+    // Writing a sheet fills in the shipped words, and the study that is served must be the one that its files give.
+    const sheetOf = (name: string, language: string) =>
+      sheetTexts.has(language)
+        ? parseSheet({ name: sheetPath(name, language), bytes: Buffer.from(sheetTexts.get(language) ?? "") })
+        : sheets.open(name, language);
+    const study = sheetTexts.size > 0 ? await loadStudyText(text, file, { sheetOf }) : checked;
     await requireJoinable(this.store.reader, study);
     const replaces = await readText(file);
-    const written = replaces === text ? file : await editableFile(this.store, this.workspace, draft);
-    if (draft.extras.map) await writeWhole(mapFileOf(written), draft.extras.map.text);
-    if (replaces !== text) await writeWhole(written, text);
+    const isAsItWas = replaces === text && sheetTexts.size === 0;
+    const written = isAsItWas ? file : await editableFile(this.store, this.workspace, draft);
+    const files = new Map([...sheetTexts].map(([language, sheet]) => [sheetPath(written, language), sheet]));
+    if (draft.extras.map) files.set(mapFileOf(written), draft.extras.map.text);
+    if (replaces !== text) files.set(written, text);
+    await writeTogether(files);
     await this.store.write(async (db) => {
       await addPublication(db, study, { source: "dashboard", text, replaces, now: this.now() });
       await markPublished(db, this.workspace, { id, file: written });
       await rebaseDraft(db, id, digest(text));
-      if ((await lastStep(db, id))?.text === text) await dropSteps(db, id);
+      if (!(await hasMovedOn(db, draft))) await dropSteps(db, id);
     });
     this.served.set(id, study);
   }
+}
+
+/** Whether the stored draft is no longer this one. */
+async function hasMovedOn(db: Db, draft: Draft): Promise<boolean> {
+  const last = await lastStep(db, draft.id);
+  return last !== undefined && stateOf({ text: last.text, extras: readExtras(last.extras) }) !== stateOf(draft);
 }
 
 export const CHANGED_ELSEWHERE = "The draft has been changed in another tab since this page was opened.";

@@ -52,10 +52,20 @@ function outdatedSince(history: History, digest: string): string | null {
   return (isEarlier && history[place]?.published_at) || null;
 }
 
+/** The same for a study file that is as the dashboard published it, but whose sheets are as they were before. */
+function sheetsOutdatedSince(history: History, named: Study): string | null {
+  const place = history.findLastIndex(({ source }) => source === "dashboard");
+  const last = history.findLastIndex((row) => row.revision === named.revision && row.digest === digestOf(named));
+  return (named.definition.languages && last >= 0 && last < place && history[place]?.published_at) || null;
+}
+
 /** Returns `named`, unless the dashboard has published a newer edit of it: then returns that. */
 export async function inForce(db: Db, named: Study, report: Report): Promise<Study> {
   const history = await listPublications(db, named.id);
-  const [last, since] = [history.at(-1), outdatedSince(history, digestOf(named))];
+  const [last, since] = [
+    history.at(-1),
+    outdatedSince(history, digestOf(named)) ?? sheetsOutdatedSince(history, named),
+  ];
   if (!last || !since || last.revision === named.revision) return named;
   report(
     `${fileOf(named) ?? named.id} is older than what was published in the dashboard on ${since.slice(0, 10)}, so the published study is used. ` +

@@ -5,6 +5,7 @@ import { assembleStudy } from "../study/load.js";
 import { studyFileSchema } from "../study/schema/definition.js";
 import type { Study } from "../study/study.js";
 import { checkSettings, FileErrors } from "../study/yaml-file.js";
+import { DraftSheets } from "./translations/draft-sheets.js";
 import { isHolder, type Key, type Part, put, valueAt } from "./tree.js";
 
 /** Each round takes out one more level around what is wrong, and a study's parts are nested no deeper than this. */
@@ -16,6 +17,7 @@ export interface Review {
   /** Null if not even a part of it can be shown. With errors, it is fit only for the live view. */
   study: Study | null;
   errors: Problem[];
+  sheets: DraftSheets;
 }
 
 /** Takes out each value that has a problem, or where that is a missing value, what lacks it. */
@@ -33,7 +35,7 @@ function takeOut(data: Part, problems: Problem[]) {
   for (const key of NEEDED) data[key] ??= " ";
 }
 
-export async function reviewDraft(data: Part, file: string): Promise<Review> {
+export async function reviewDraft(data: Part, file: string, sheets = new DraftSheets()): Promise<Review> {
   let checked = checkSettings(data, studyFileSchema);
   const malformed = "problems" in checked ? checked.problems : null;
   const rest = malformed ? structuredClone(data) : data;
@@ -41,15 +43,18 @@ export async function reviewDraft(data: Part, file: string): Promise<Review> {
     takeOut(rest, checked.problems);
     checked = checkSettings(rest, studyFileSchema);
   }
-  if ("problems" in checked) return { study: null, errors: malformed ?? [] };
+  if ("problems" in checked) return { study: null, errors: malformed ?? [], sheets };
   try {
     const refuse = (problems: Problem[]) => new FileErrors("", file, problems);
-    const { study, problems } = await assembleStudy({ value: checked.value, refuse }, file, { despiteErrors: true });
+    const { study, problems } = await assembleStudy({ value: checked.value, refuse }, file, {
+      despiteErrors: true,
+      sheetOf: sheets.open,
+    });
     // What is wrong with a draft from which parts were taken out may be only that they are gone.
     const brief = problems.map(({ path, message }) => ({ path, message: message.replace(dirname(file) + sep, "") }));
-    return { study, errors: malformed ?? brief };
+    return { study, errors: malformed ?? brief, sheets };
   } catch (error) {
-    if (error instanceof FileErrors) return { study: null, errors: malformed ?? error.problems };
+    if (error instanceof FileErrors) return { study: null, errors: malformed ?? error.problems, sheets };
     throw error;
   }
 }

@@ -1,12 +1,14 @@
 // Carries out what was sent from a screen: its changed fields, and then a button.
 import { UserError } from "../base/user-error.js";
 import { placeholdersOf } from "../instrument/resolving/template.js";
+import type { SheetEntry } from "../study/languages/sheet-rows.js";
 import { spellingsOut } from "./changes/variants.js";
 import { applyEdit, type Edit, type IdHistory } from "./edit.js";
 import { Layout } from "./layout.js";
 import type { DraftData } from "./references/mentions.js";
 import { Names } from "./references/names.js";
 import { placeholdersIn } from "./references/placeholders.js";
+import type { Review } from "./review.js";
 import { addressOf, screenAt } from "./screens/index.js";
 import { shortId } from "./screens/question.js";
 import type { Screen } from "./screens/screen.js";
@@ -19,6 +21,8 @@ export interface Submission {
   changed: [name: string, value: string][];
   /** The names of stored pictures, by the field into which each was uploaded. */
   pictures?: [name: string, file: string][];
+  /** The rows of a sheet of translations, by the field into which it was uploaded. */
+  sheets?: [name: string, entries: SheetEntry[]][];
   button?: string;
   /** Reads what was sent along with the button. */
   sent(name: string): string;
@@ -42,8 +46,8 @@ const GONE = "That is no longer on this page of the editor. Reload it.";
 const quoteName = (id: string) => `answer_to_${shortId(id).replaceAll("-", "_")}`;
 
 /** The screen as it is shown: with a slot for each picture, also where the file derives their names from ids. */
-export function shownScreen(names: Names, at: string): Screen | undefined {
-  const screen = screenAt(names, at);
+export function shownScreen(names: Names, at: string, review?: Review): Screen | undefined {
+  const screen = screenAt(names, at, review);
   if (!screen?.shown || spellingsOut(names).length === 0) return screen;
   const study = structuredClone(names.layout.study);
   const none = new Set<string>();
@@ -96,8 +100,9 @@ export function submit(
   history: IdHistory,
   at: string,
   submission: Submission,
+  review?: Review,
 ): Outcome {
-  const { changed, pictures = [], button, sent } = submission;
+  const { changed, pictures = [], sheets = [], button, sent } = submission;
   const outcome: Outcome = {
     names: before,
     at,
@@ -124,7 +129,7 @@ export function submit(
     });
   };
   const find = (name: string): { widget: Widget; screen: Screen } => {
-    let screen = screenAt(outcome.names, outcome.at);
+    let screen = screenAt(outcome.names, outcome.at, review);
     if ((screen?.needsSpellingOut || /(^|\.)(image|check)\b/.test(name)) && spellingsOut(outcome.names).length > 0) {
       run(spellOut);
       screen = screenAt(outcome.names, outcome.at);
@@ -153,6 +158,13 @@ export function submit(
     });
     describe("Change", widget);
     outcome.isTyping &&= widget.kind === "line" || widget.kind === "area";
+  }
+  for (const [name, entries] of sheets) {
+    const { widget } = find(name);
+    if (!isField(widget) || !widget.take) throw new UserError(GONE);
+    run((edit) => widget.take?.(entries, edit));
+    describe("", widget);
+    outcome.isTyping = false;
   }
   if (button !== undefined) {
     const { widget, screen } = find(button);

@@ -5,16 +5,18 @@ import { UserError } from "../base/user-error.js";
 import { listSpentIds } from "../store/dashboard/drafts.js";
 import { listRevisions, readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
+import { languages } from "../study/schema/languages.js";
 import { parseYaml } from "../study/yaml-file.js";
 import { StudyDocument } from "./document.js";
 import type { Draft, Drafts } from "./drafts.js";
 import { type IdHistory, idsOf } from "./edit.js";
-import { mapFileOf } from "./extras.js";
+import { mapFileOf, stateOf } from "./extras.js";
 import { Layout } from "./layout.js";
 import { Names } from "./references/names.js";
 import { type Review, reviewDraft } from "./review.js";
 import { readText } from "./study-files.js";
 import { type Outcome, type Submission, submit } from "./submit.js";
+import { followTexts } from "./translations/follow-texts.js";
 
 interface Parsed {
   text: string;
@@ -23,6 +25,7 @@ interface Parsed {
 
 export interface WorkingCopy extends Parsed {
   file: string;
+  state: string;
   names: Names;
   review: Promise<Review>;
 }
@@ -39,7 +42,7 @@ export const changeInWords = ({ change }: Draft) => (change ?? "").replace(/ \([
 export class WorkingCopies {
   private last?: WorkingCopy;
   private lastMap?: Parsed;
-  /** By study: the steps that were undone on this server, each with the text that undoing it left. */
+  /** By study: the steps that were undone on this server, each with the state that undoing it left. */
   private readonly undone = new Map<string, { step: Draft; left: string }[]>();
   private readonly publishedIds = new Map<string, string[]>();
 
@@ -48,14 +51,22 @@ export class WorkingCopies {
     private readonly db: Db,
   ) {}
 
-  open({ text, file }: Draft): WorkingCopy {
-    if (this.last?.text !== text || this.last.file !== file) this.last = copyOf(parsed(text, file), file);
+  /** `afresh` checks it again, since its pictures, codebooks and sheets may have changed on disk. */
+  open(draft: Draft, { afresh = false } = {}): WorkingCopy {
+    const { text, file } = draft;
+    const known = this.last?.text === text && this.last.file === file ? this.last : undefined;
+    if (known?.state === stateOf(draft) && !afresh) return known;
+    this.last = this.copyOf(draft, known ?? parsed(text, file), known?.names);
     return this.last;
   }
 
-  /** Checks the last draft again, since its pictures and codebooks may have changed on disk. */
-  refresh(): void {
-    if (this.last) this.last = copyOf(this.last, this.last.file, this.last.names);
+  private copyOf(draft: Draft, { text, document }: Parsed, names = new Names(new Layout(document.data))): WorkingCopy {
+    const { data } = document;
+    const further = languages.safeParse(data.languages).data?.slice(1) ?? [];
+    const review = this.drafts.sheetsOf(draft, further).then((sheets) => reviewDraft(data, draft.file, sheets));
+    // Whoever shows the draft awaits this and meets the failure. Until then it must not count as unhandled.
+    review.catch(() => {});
+    return { text, document, file: draft.file, state: stateOf(draft), names, review };
   }
 
   /** Applies what was sent. It is saved unless something would be lost and that is not `confirmed`. */
@@ -67,6 +78,8 @@ export class WorkingCopies {
   ): Promise<Outcome> {
     const history = await this.historyOf(draft.id);
     const { map, problem } = await this.mapOf(draft);
+    const reviewed = await this.open(draft).review;
+    const review = { ...reviewed, sheets: reviewed.sheets.copy() };
     const { document, names } = this.open(draft);
     // Both are changed in place, so nobody else may take them for the stored draft from here on.
     [this.last, this.lastMap] = [undefined, undefined];
@@ -76,20 +89,24 @@ export class WorkingCopies {
       map: map?.document.data,
       setAside: structuredClone(draft.extras.setAside ?? {}),
     };
-    const outcome = submit(data, names, history, at, submission);
+    const follow = followTexts(names.layout, review.sheets);
+    const outcome = submit(data, names, history, at, submission, review);
     if (outcome.losses.length > 0 && !confirmed) return outcome;
+    follow(outcome.names.layout);
     const [text, newMap] = [document.toString(), map?.document.toString()];
     const base = draft.extras.map?.base ?? digest(map?.text ?? "");
     const extras = {
       map: newMap && newMap !== map?.text ? { text: newMap, base } : draft.extras.map,
+      translations: review.sheets.rows,
       setAside: data.setAside,
       request,
       at,
     };
     const change = `${outcome.change} (${submission.changed.map(([name]) => name)})`;
-    if (text !== draft.text)
+    const edited = { ...draft, text, extras };
+    if (stateOf(edited) !== stateOf(draft))
       await this.drafts.save(draft, text, change, { typing: outcome.isTyping, extras, spent: outcome.spent });
-    this.last = copyOf({ text, document }, draft.file, outcome.names);
+    this.last = this.copyOf(edited, { text, document }, outcome.names);
     this.lastMap = map && newMap ? { text: newMap, document: map.document } : undefined;
     return { ...outcome, losses: [], remarks: [...outcome.remarks, ...(problem ? [problem] : [])] };
   }
@@ -99,13 +116,13 @@ export class WorkingCopies {
     if (draft.step === 0) return {};
     const earlier = this.canRedo(draft) ? (this.undone.get(draft.id) ?? []) : [];
     await this.drafts.undo(draft);
-    const left = (await this.drafts.open(draft.id))?.text ?? "";
+    const left = stateOf((await this.drafts.open(draft.id)) ?? draft);
     this.undone.set(draft.id, [...earlier, { step: draft, left }]);
     return { remarks: [`Undone: ${changeInWords(draft)}.`], ...(draft.extras.at && { at: draft.extras.at }) };
   }
 
-  canRedo({ id, text }: Draft): boolean {
-    return this.undone.get(id)?.at(-1)?.left === text;
+  canRedo(draft: Draft): boolean {
+    return this.undone.get(draft.id)?.at(-1)?.left === stateOf(draft);
   }
 
   async redo(draft: Draft) {
@@ -139,11 +156,4 @@ export class WorkingCopies {
     }
     return { published, spent: new Set(await listSpentIds(this.db, study)) };
   }
-}
-
-function copyOf({ text, document }: Parsed, file: string, names = new Names(new Layout(document.data))): WorkingCopy {
-  const review = reviewDraft(document.data, file);
-  // Whoever shows the draft awaits this and meets the failure. Until then it must not count as unhandled.
-  review.catch(() => {});
-  return { text, document, file, names, review };
 }

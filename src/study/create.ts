@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/user-error.js";
+import { swapIn } from "../base/write-whole.js";
 import { ID_PATTERN } from "../instrument/schema/fields.js";
 import { BUNDLED, bundledStudies, STUDY_FILE } from "./load.js";
 import { definitionSchema } from "./schema/definition.js";
@@ -86,16 +87,4 @@ export async function writeStudy(
     throw new UserError(`${folder} cannot be written: ${messageOf(error)}`, { cause: error });
   }
   return join(folder, STUDY_FILE);
-}
-
-/** Puts finished files in the place of earlier ones, all in one moment. If one fails, the others are put back. */
-function swapIn(pairs: [from: string, to: string][]): void {
-  const earlier = new Map(pairs.map(([, to]) => [to, readFileSync(to)]));
-  for (const [index, [from, to]] of pairs.entries())
-    try {
-      renameSync(from, to);
-    } catch (error) {
-      for (const [path, bytes] of [...earlier].slice(0, index)) writeFileSync(path, bytes);
-      throw error;
-    }
 }

@@ -11,6 +11,7 @@ import { crossReferenceProblems, sizeProblems } from "./checks/cross-references.
 import { collect } from "./checks/report.js";
 import { resolveTranslation } from "./languages/editions.js";
 import { openSheet, storedEntries } from "./languages/sheet-file.js";
+import type { SheetEntry } from "./languages/sheet-rows.js";
 import { type CodebookDefinition, codebookSchema } from "./schema/codebook.js";
 import { studyFileSchema } from "./schema/definition.js";
 import type { TodoEntry } from "./schema/todo.js";
@@ -47,6 +48,8 @@ interface LoadOptions {
   fielded?: boolean;
   /** Goes on after errors where it can, so that the editor can show the rest. */
   despiteErrors?: boolean;
+  /** Gives a language's translations in place of its file, as a draft does. */
+  sheetOf?(studyFile: string, language: string): Promise<{ entries: SheetEntry[] } | null>;
 }
 
 export function loadStudy(name: string): Promise<Study> {
@@ -103,7 +106,7 @@ export async function loadStudyText(
 export async function assembleStudy(
   file: YamlFile<z.output<typeof studyFileSchema>>,
   path: string,
-  { fielded, despiteErrors }: LoadOptions,
+  { fielded, despiteErrors, sheetOf = openSheet }: LoadOptions,
 ) {
   const { todo: _, ...written } = file.value;
   const definition = { ...written, language: written.languages?.[0] ?? written.language ?? "en" };
@@ -137,7 +140,7 @@ export async function assembleStudy(
     }
   }
   for (const [index, language] of [...(definition.languages ?? []).entries()].slice(1)) {
-    const sheet = await openSheet(path, language).catch((error: unknown) => {
+    const sheet = await sheetOf(path, language).catch((error: unknown) => {
       if (!despiteErrors || !(error instanceof UserError)) throw error;
       problems.push({ path: ["languages", index], message: error.message });
     });

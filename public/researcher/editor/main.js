@@ -96,6 +96,8 @@ document.addEventListener("click", async (event) => {
   const { href } = link;
   isLeaving = await saveFields();
   if (isLeaving) location.assign(href);
+  // A download leaves the page open, so later changes must be guarded again.
+  if (link.hasAttribute("download")) isLeaving = false;
 });
 
 // Enter in a one-line field does what its button does, or else saves it.

@@ -40,6 +40,8 @@ const isAsked = (named: Named) =>
   !isDemographic(named) && !isOfOneTask(named) && !named.question?.part.check && named.question?.type !== "text";
 const numbers = { offers: (named: Named) => isAsked(named) && (named.kind === "score" || named.isNumeric === true) };
 const groups = { offers: (named: Named) => isDemographic(named) && named.question?.type !== "text" };
+const hasMargin = (named: Named) =>
+  isDemographic(named) && named.kind === "item" && (named.isNumeric === true || named.question?.type === "choice");
 const conditions = { of: "conditions" };
 
 const filters = (patterns: string): Naming[] =>
@@ -59,6 +61,14 @@ export const IN_STUDY: Naming[] = [
   names("fielding.strata.*.item", VARIABLE, groups),
   names("fielding.eligibility.*.item", "item", { offers: isDemographic }),
   names("fielding.eligibility.*.oneOf.*", "answer", { isNeeded, of: of("fielding.eligibility.*.item", "item") }),
+
+  names("population.by", "item", { offers: (named) => isDemographic(named) && named.question?.type === "choice" }),
+  names("population.groups.<>", "answer", { of: of("population.by", "item") }),
+  ["population.margins", "population.groups.*.margins"].flatMap((margins) => [
+    // A group without margins still has its share.
+    ...names(`${margins}.<>`, VARIABLE, { offers: hasMargin, staysEmpty: true }),
+    ...names(`${margins}.*.<>`, "answer", { of: of(`${margins}.<>`, "item") }),
+  ]),
 
   names("analysis.primary.* analysis.effects.within.*.levels.*.of.*", OUTCOME, { offers: isAsked }),
   names("analysis.scoreMargins.<>", ["score", ...VARIABLE], numbers),

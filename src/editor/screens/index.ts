@@ -4,21 +4,25 @@ import { addPage, eachStep, type Step, stepsIn, stepTitle } from "../changes/blo
 import { lastList, moveQuestions } from "../changes/questions.js";
 import type { Layout } from "../layout.js";
 import type { Names } from "../references/names.js";
+import type { Review } from "../review.js";
 import { startsWith } from "../tree.js";
 import { moreSettings, otherSettings, setting, settings } from "../widgets/settings.js";
 import { box, button, type Widget } from "../widgets/widget.js";
 import { blockScreen } from "./block.js";
 import { conjointScreen } from "./conjoint.js";
 import { designScreen } from "./design.js";
+import { languagesScreen } from "./languages.js";
 import { demographicsScreen, introductionScreen, pageScreen } from "./page.js";
 import { pagesScreen } from "./pages.js";
+import { populationScreen } from "./population.js";
 import { recruitingScreen } from "./recruiting.js";
 import { scalesScreen } from "./scales.js";
 import { scoresScreen } from "./scores.js";
 import type { Screen } from "./screen.js";
 import { todoCount, todoScreen } from "./todo.js";
+import { translationScreen } from "./translation.js";
 
-const BASICS = ["title", "consent", "debriefing", "description", "language", "markdown", "references"];
+const BASICS = ["title", "consent", "debriefing", "description", "markdown", "references"];
 
 function basicsScreen(names: Names): Screen {
   const { root } = names.layout;
@@ -28,7 +32,6 @@ function basicsScreen(names: Names): Screen {
     hinted("consent", root.at("consent").text.includes("[") ? "Replace what stands in [square brackets]." : undefined),
     hinted("debriefing", undefined),
     hinted("description", "This opens the report's results. Participants do not see it."),
-    hinted("language", "Its code, such as en or es."),
     hinted("markdown", undefined),
     setting(names, root.at("references")),
   ];
@@ -74,7 +77,7 @@ function modelsScreen(names: Names): Screen {
 }
 
 /** The screens that every study has, each with the top-level settings that it edits. */
-const FIXED: Record<string, { settings: string[]; screen(names: Names): Screen }> = {
+const FIXED: Record<string, { settings: string[]; screen(names: Names, review?: Review): Screen }> = {
   todo: { settings: ["todo"], screen: todoScreen },
   basics: { settings: BASICS, screen: basicsScreen },
   design: { settings: ["factors", "conditions", "vars", "draws"], screen: designScreen },
@@ -83,7 +86,9 @@ const FIXED: Record<string, { settings: string[]; screen(names: Names): Screen }
   introduction: { settings: ["introduction"], screen: introductionScreen },
   scales: { settings: ["scales"], screen: scalesScreen },
   scores: { settings: ["scores"], screen: (names) => scoresScreen(names, "") },
+  languages: { settings: ["language", "languages", "translations"], screen: languagesScreen },
   recruiting: { settings: ["fielding"], screen: recruitingScreen },
+  population: { settings: ["population"], screen: populationScreen },
   analysis: { settings: ["analysis", "simulation"], screen: analysisScreen },
   models: { settings: ["models"], screen: modelsScreen },
 };
@@ -112,7 +117,8 @@ export function addressOf(layout: Layout, path: readonly PropertyKey[]): string 
   );
 }
 
-function ownScreen(names: Names, at: string): Screen | undefined {
+function ownScreen(names: Names, at: string, review?: Review): Screen | undefined {
+  if (at.startsWith("languages:")) return translationScreen(at, review) ?? languagesScreen(names, review);
   const { layout } = names;
   const isHere = ({ place }: { place: { name: string } }) => place.name === at;
   const question = layout.questions.find(isHere);
@@ -122,12 +128,12 @@ function ownScreen(names: Names, at: string): Screen | undefined {
   const section = blocksOf(layout).find(isHere);
   if (section) return (section.part.conjoint ? conjointScreen : blockScreen)(names, section);
   if (layout.root.at("scores").entries.some(({ name }) => name === at)) return scoresScreen(names, at);
-  return at === "other" ? otherScreen(names) : entryOf(FIXED, at)?.screen(names);
+  return at === "other" ? otherScreen(names) : entryOf(FIXED, at)?.screen(names, review);
 }
 
 /** The screen at an address, with the commands that the outline sends. Undefined if the draft has nothing there. */
-export function screenAt(names: Names, at: string): Screen | undefined {
-  const screen = ownScreen(names, at);
+export function screenAt(names: Names, at: string, review?: Review): Screen | undefined {
+  const screen = ownScreen(names, at, review);
   const { layout } = names;
   const commands: Widget[] = [
     button("add-page", "Add page", (edit) => addPage(edit), { style: "command" }),
@@ -187,7 +193,9 @@ export function outlineOf(layout: Layout): [OutlineEntry[], OutlineEntry[]] {
     entries(0, {
       scales: "Rating scales",
       scores: "Scores",
+      languages: "Languages",
       recruiting: "Recruiting",
+      population: "Population",
       analysis: "Analysis",
       models: "Models",
       other: "Other settings",

@@ -1,5 +1,6 @@
 // A screen of the editor is a tree of these. Each field and button carries its own change, so the page only sends names.
 import { UserError } from "../../base/user-error.js";
+import type { SheetEntry } from "../../study/languages/sheet-rows.js";
 import type { Edit } from "../edit.js";
 import type { Key } from "../tree.js";
 
@@ -10,6 +11,14 @@ export interface Option {
   label: string;
   group?: string;
 }
+
+/** What a text is written in, for browsers and screen readers. */
+interface Language {
+  tag: string;
+  direction: string;
+}
+
+type NoteStyle = "hint" | "tag" | "flagged" | "warning" | "strong" | "plain" | "source";
 
 /** Reads another field of the form that was sent with a button. */
 export type Sent = (name: string) => string;
@@ -23,7 +32,7 @@ interface Placed {
 }
 
 export interface Field extends Placed {
-  kind: "line" | "area" | "pick" | "flag" | "picture";
+  kind: "line" | "area" | "pick" | "flag" | "picture" | "sheet";
   name: string;
   label: string;
   /** Tells it from others with the same label. Only screen readers get it. */
@@ -35,6 +44,7 @@ export interface Field extends Placed {
   hint?: string;
   example?: string;
   isNarrow?: boolean;
+  language?: Language;
   /** Saves when the field is left, since half-typed words would do harm. */
   savesWhenDone?: boolean;
   takesPlaceholders?: boolean;
@@ -42,6 +52,8 @@ export interface Field extends Placed {
   look?: { slot?: string; row?: number };
   /** A field without it stores nothing, and is read by the button whose name its own starts with. */
   set?(value: string, edit: Edit): void;
+  /** What a `sheet` does with the rows that are uploaded. */
+  take?(entries: SheetEntry[], edit: Edit): void;
 }
 
 export interface Button {
@@ -58,7 +70,20 @@ export interface Button {
 export interface Box extends Placed {
   kind: "box";
   /** `list` holds `entry` boxes, which can be dragged to any list of the same `family`. */
-  style: "row" | "stack" | "set" | "card" | "fold" | "ticks" | "list" | "entry" | "head" | "tools" | "bar";
+  style:
+    | "row"
+    | "stack"
+    | "set"
+    | "card"
+    | "fold"
+    | "ticks"
+    | "list"
+    | "entry"
+    | "head"
+    | "tools"
+    | "bar"
+    | "pair"
+    | "numbers";
   name?: string;
   title?: string;
   family?: string;
@@ -79,7 +104,8 @@ export type Widget =
   | Box
   | Table
   | { kind: "link"; at: string; label: string; about?: string; name?: string }
-  | { kind: "note"; text: string; style?: "hint" | "tag" | "warning" | "strong" | "plain" }
+  | { kind: "note"; text: string; style?: NoteStyle; language?: Language }
+  | { kind: "download"; file: string; label: string }
   | { kind: "handle" };
 
 export type Children = (Widget | Widget[] | false | null | undefined | "")[];
@@ -92,7 +118,7 @@ export function box(style: Box["style"], children: Children, more: Partial<Box> 
 
 export const row = (...children: Children) => box("row", children);
 
-export const note = (text: string, style: "hint" | "tag" | "warning" | "strong" | "plain" = "hint"): Widget => ({
+export const note = (text: string, style: NoteStyle = "hint"): Widget => ({
   kind: "note",
   text,
   style,

@@ -1,14 +1,13 @@
 import { memoized } from "../../base/memoized.js";
+import { directionOf } from "../../base/words/languages.js";
 import { ENGLISH_INTERFACE, type InterfaceKey } from "../../instrument/interface-text.js";
 import { fill } from "../../instrument/resolving/template.js";
 import type { Study } from "../../study/study.js";
 
-const RIGHT_TO_LEFT_SCRIPTS = new Set(["Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"]);
-
 function languageFor(tag: string, translated: Partial<Record<InterfaceKey, string>>) {
   return {
     tag,
-    direction: RIGHT_TO_LEFT_SCRIPTS.has(new Intl.Locale(tag).maximize().script ?? "") ? "rtl" : "ltr",
+    direction: directionOf(tag),
     say(key: InterfaceKey, values: Record<string, string | number> = {}) {
       const text = translated[key] ?? ENGLISH_INTERFACE[key];
       // If the translation lacks the {example} placeholder, append the example in brackets.

@@ -1,6 +1,6 @@
-import { digest } from "../../../base/digest.js";
 import type { Draft } from "../../../editor/drafts.js";
 import { distinctErrors, errorLinks, placeErrors } from "../../../editor/errors.js";
+import { stateOf } from "../../../editor/extras.js";
 import { addressOf, outlineOf } from "../../../editor/screens/index.js";
 import { todoCount } from "../../../editor/screens/todo.js";
 import { insertions, shownScreen } from "../../../editor/submit.js";
@@ -29,7 +29,8 @@ export async function editorPage(
   editor: string,
   wanted: AfterChange & { look: Look },
 ) {
-  const { study, errors: found } = await copy.review;
+  const review = await copy.review;
+  const { study, errors: found } = review;
   const { names } = copy;
   const { layout } = names;
   const addresses = [
@@ -38,7 +39,7 @@ export async function editorPage(
     todoCount(layout) > 0 ? "todo" : "basics",
   ];
   let [at, screen] = ["", undefined as ReturnType<typeof shownScreen>];
-  for (const address of addresses) if (!screen) [at, screen] = [address, shownScreen(names, address)];
+  for (const address of addresses) if (!screen) [at, screen] = [address, shownScreen(names, address, review)];
   if (!screen) throw new Error("Every draft has a screen for its title.");
 
   // That a new study has no question yet is no mistake. Publishing says it.
@@ -57,7 +58,7 @@ export async function editorPage(
     ...{ losses: [], remarks: [], refusal: "", refused: "", focus: "", ...wanted },
     ...{ draft, editor, at, current, screen },
     studyTitle: textOf(layout.study.title) || draft.id,
-    shown: digest(draft.text),
+    shown: stateOf(draft),
     undo: draft.step > 0 && changeInWords(draft),
     elsewhere,
     errorCount: here.size + elsewhere.length,

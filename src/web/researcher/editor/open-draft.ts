@@ -1,7 +1,7 @@
 import type { Request, Response } from "express";
-import { digest } from "../../../base/digest.js";
 import { CHANGED_ELSEWHERE, type Checked, type Draft } from "../../../editor/drafts.js";
 import { errorLinks } from "../../../editor/errors.js";
+import { stateOf } from "../../../editor/extras.js";
 import { Layout } from "../../../editor/layout.js";
 import { Names } from "../../../editor/references/names.js";
 import { textOf } from "../../../editor/tree.js";
@@ -17,7 +17,7 @@ export const homeOf = (response: Response) => editorHome(adminOf(response), draf
 
 /** Throws 409 if the draft has changed since the form was shown. */
 export function requireFresh({ body }: Request, draft: Draft): void {
-  if (field(body, "shown") !== digest(draft.text))
+  if (field(body, "shown") !== stateOf(draft))
     throw refusal(409, `${CHANGED_ELSEWHERE} Copy what you typed, and reload.`);
 }
 

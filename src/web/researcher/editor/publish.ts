@@ -1,14 +1,16 @@
 import express, { type Router } from "express";
-import { digest } from "../../../base/digest.js";
+import { listedName } from "../../../base/words/languages.js";
 import { consequencesOf } from "../../../editor/consequences.js";
 import { correctionChoices, withChosenCorrections } from "../../../editor/corrections.js";
 import { studiesMadeHere } from "../../../editor/deletion.js";
 import type { Drafts } from "../../../editor/drafts.js";
+import { stateOf } from "../../../editor/extras.js";
 import { textGaps } from "../../../editor/text-gaps.js";
+import { offeringChanges } from "../../../editor/translations/offering.js";
 import { requireExitUrls } from "../../../humans/panels.js";
 import { readRecruitmentState } from "../../../store/participants/places.js";
 import type { WebContext } from "../../context.js";
-import { fields as fieldValues } from "../forms.js";
+import { field, fields as fieldValues } from "../forms.js";
 import { studyHome } from "../navigation.js";
 import { adminOf, redirectSaying, show } from "../pages.js";
 import { draftOf, errorsOf, homeOf, namesOf, requireFresh } from "./open-draft.js";
@@ -29,17 +31,23 @@ export function publishRoutes(context: WebContext, drafts: Drafts): Router {
     const draft = draftOf(response);
     const checked = await drafts.check(draft);
     const live = context.studies.get(draft.id);
+    const sheets = await drafts.sheetsOf(draft, checked.study?.definition.languages?.slice(1));
     show(response, "editor/publish", "Publish", {
       draft,
       editor: homeOf(response),
-      shown: digest(draft.text),
+      shown: stateOf(draft),
       audience: AUDIENCE[live ? await readRecruitmentState(context.store.reader, draft.id) : "notOpen"],
       isMadeHere: (await studiesMadeHere(context)).has(draft.id),
       errors: checked.study ? [] : errorsOf(draft, checked).errors,
       corrections: checked.study && (await correctionChoices(context.store.reader, checked.study, live)),
       gaps: checked.study && textGaps(namesOf(draft), checked.study),
+      sheets,
+      listedName,
       conflict: await drafts.conflicts(draft),
-      consequences: checked.study && (await consequencesOf(context.store.reader, live, checked.study)),
+      consequences: checked.study && [
+        ...offeringChanges(live, checked.study),
+        ...(await consequencesOf(context.store.reader, live, checked.study)),
+      ],
     });
   });
 
@@ -60,7 +68,7 @@ export function publishRoutes(context: WebContext, drafts: Drafts): Router {
     if (!study) return response.redirect(303, `${homeOf(response)}/publish`);
     requireExitUrls(study, context.environment);
     await drafts.keepShutAtFirst(draft);
-    await drafts.publish(draft, study);
+    await drafts.publish(draft, study, field(request.body, "replace"));
     await drafts.removeUnusedPictures(draft);
     await redirectSaying(
       response,

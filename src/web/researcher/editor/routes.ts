@@ -1,8 +1,10 @@
 import express, { type Request, type Response, type Router } from "express";
 import { UserError } from "../../../base/user-error.js";
 import { type Draft, Drafts } from "../../../editor/drafts.js";
+import { SHEET_UPLOAD } from "../../../editor/screens/translation.js";
 import type { Submission } from "../../../editor/submit.js";
 import { WorkingCopies } from "../../../editor/working-copy.js";
+import { parseSheet } from "../../../study/languages/sheet-file.js";
 import type { WebContext } from "../../context.js";
 import { field } from "../forms.js";
 import { show } from "../pages.js";
@@ -43,7 +45,7 @@ export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
   }
 
   routes.get("/:draft", async (request, response) => {
-    copies.refresh();
+    copies.open(draftOf(response), { afresh: true });
     await showEditor(request, response, draftOf(response));
   });
 
@@ -90,6 +92,12 @@ export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
     return picture ? response.type(picture.mediaType).send(picture.bytes) : next();
   });
 
+  routes.get("/:draft/translations/:language.csv", async ({ params: { language } }, response, next) => {
+    const { study, sheets } = await copies.open(draftOf(response), { afresh: true }).review;
+    if (!study || !sheets.languages.includes(language)) return next();
+    response.attachment(`${language}.csv`).send(sheets.text(study, language));
+  });
+
   routes.use("/:draft", publishRoutes(context, drafts), trialRoutes(context, drafts, runners));
   return routes;
 }
@@ -98,10 +106,11 @@ export function editorRoutes(context: WebContext, runners: TrialMeans): Router {
 async function submissionIn(body: Record<string, unknown>, drafts: Drafts, draft: Draft): Promise<Submission> {
   const sent = (name: string) => field(body, name).replace(/\r\n?/g, "\n").normalize("NFC");
   if (sent("do")) return { changed: [], button: sent("do"), sent };
-  const submission = { changed: [] as [string, string][], pictures: [] as [string, string][], sent };
+  const submission: Required<Omit<Submission, "button">> = { changed: [], pictures: [], sheets: [], sent };
   for (const name of Object.keys(body).filter((one) => !ENVELOPE.has(one))) {
     const upload = uploadedFile(body, name);
-    if (upload) submission.pictures.push([name, await drafts.addPicture(draft, upload.name, upload.bytes)]);
+    if (upload && name === SHEET_UPLOAD) submission.sheets.push([name, (await parseSheet(upload)).entries]);
+    else if (upload) submission.pictures.push([name, await drafts.addPicture(draft, upload.name, upload.bytes)]);
     else submission.changed.push([name, sent(name)]);
   }
   return submission;
