@@ -116,7 +116,13 @@ export class DraftSheets {
   text(study: Study, language: string): string {
     const sheet = this.sheets.get(language);
     if (sheet instanceof UserError) throw sheet;
-    return sheetText(sheetRows(translationOf(study, language), this.entries(language)), sheet?.delimiter);
+    const rows = sheetRows(translationOf(study, language), this.entries(language));
+    // A wording that was only a step in typing is of no use to a translator.
+    const isPassing = ({ source, changed }: SheetEntry) => changed && !this.written.get(language)?.has(source);
+    return sheetText(
+      rows.filter((row) => row.text || !isPassing(row)),
+      sheet?.delimiter,
+    );
   }
 
   /** The languages whose files publishing has to write. */

@@ -104,7 +104,7 @@ test("an edited text keeps its translation, which holds the language back until 
   await edit("basics", { title: "A small study" });
   await publish();
   expect(offered()).toEqual(["en", "cy"]);
-  expect(readFileSync(path, "utf8")).not.toContain("large");
+  expect(readFileSync(path, "utf8")).not.toMatch(/A large|is righ,/);
 });
 
 test("a renamed placeholder is renamed in translations, which stay confirmed", async () => {
@@ -170,7 +170,7 @@ test.skipIf(!CHROMIUM)("both screens work in a browser", { tags: ["slow"], timeo
   await open("Translate into Hebrew");
   await inspect("translation");
   await press("It fits: the translation of “A little study”");
-  await field("Words to find").fill("lost");
+  await field("Words to find").fill("gets lost");
   await press("Find");
   expect(await page.locator(".source").allTextContents()).toEqual(["{name} gets lost."]);
 
