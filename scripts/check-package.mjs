@@ -54,7 +54,7 @@ async function checkServer() {
     const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
     const [url] = /http:\S+/.exec(line) ?? assert.fail("serve printed no address");
     const assets = ["base.css", "vendor/sortable.js"].map((name) => `/assets/${name}`);
-    for (const path of ["/healthz", "/s/pma", "/s/morallens", "/admin", ...assets])
+    for (const path of ["/healthz", "/s/pma", "/s/morallens", "/s/precios?lang=es", "/admin", ...assets])
       assert.equal((await fetch(url + path)).status, 200, path);
   } finally {
     server.kill();

@@ -25,6 +25,7 @@ import { addImports } from "./study/imports.js";
 import { addInit } from "./study/init.js";
 import { addPackage } from "./study/package.js";
 import { addPlan } from "./study/plan.js";
+import { addTranslate } from "./study/translate.js";
 
 // A command's file imports only commander and its neighbours at the top, and loads the rest
 // in its action, so that --help does not wait for the database driver or a provider's client.
@@ -35,6 +36,7 @@ const COMMANDS = [
   addBackup,
   addInit,
   addCheck,
+  addTranslate,
   addPlan,
   addPersonas,
   addRunCommand,

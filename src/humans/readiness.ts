@@ -3,6 +3,7 @@ import { BLANK, LABELLED_BLANK } from "../instrument/blanks.js";
 import { ENGLISH_INTERFACE } from "../instrument/interface-text.js";
 import { textsIn } from "../instrument/shown-page.js";
 import { offeredEditions } from "../study/languages/editions.js";
+import { interfaceOf } from "../study/languages/shipped-words.js";
 import type { Study } from "../study/study.js";
 
 export const NEW_QUESTION = "New question";
@@ -61,7 +62,7 @@ export const isWhollyHeldBack = (study: Study, isPublic = false) =>
   offeredEditions(study).every((edition) => isHeldBack(edition, isPublic));
 
 export function fieldingWarnings(study: Study): string[] {
-  const { language, fielding, interface: translated } = study.definition;
+  const { language, fielding } = study.definition;
   const warnings = offeredEditions(study).flatMap((edition) =>
     placeholdersLeft(edition).map((left) => {
       const text = left.id ? `text of ${left.in} ${left.id}` : `${left.in} text`;
@@ -74,8 +75,9 @@ export function fieldingWarnings(study: Study): string[] {
     if ((type === "prolific" || type === "sona") && !exits.complete)
       warnings.push(`Panel ${id} has no exit "complete", so its finishers cannot be credited.`);
   }
+  const translated = interfaceOf(study.definition);
   const english = Object.keys(ENGLISH_INTERFACE).filter((key) => !Object.hasOwn(translated, key));
-  if (!/^en\b/.test(language) && english.length > 0)
+  if (english.length > 0)
     warnings.push(`The language is ${language}, but "interface" leaves these in English: ${english.join(", ")}.`);
   return warnings;
 }

@@ -1,11 +1,11 @@
-# An example, not a validated instrument. It is in Spanish to show a study translated whole, buttons included.
+# An example, not a validated instrument. It is written in Spanish, and translations/en.csv has its English.
 # Between subjects: why a shop raised its price. Within subjects: whether the product is a necessity or a treat.
 id: precios
 title: ¿Cuándo es justo subir un precio?
-language: es
+languages: [es, en]
 description: >-
-  Is a price rise fairer when costs went up than when demand did? An example in Spanish, with two rating scales,
-  choice, number and text items, and attention and manipulation checks.
+  Is a price rise fairer when costs went up than when demand did? An example in Spanish and English, with two
+  rating scales, choice, number and text items, and attention and manipulation checks.
 
 consent: |
   Le invitamos a participar en un estudio sobre cómo se juzgan los precios. Leerá dos situaciones breves y dará su
@@ -107,138 +107,7 @@ fielding:
     manipulation: { exclude: false }
     focusLoss: { disclosure: Contamos cuántas veces sale de esta ventana., maxTimes: 3, exclude: false }
 
-interface:
-  consentTitle: Antes de empezar
-  agree: Acepto y quiero participar
-  decline: No quiero participar
-  consentChanged: Esta información ha cambiado desde que abrió la página. Léala de nuevo.
-  consentMissing: Para participar, lea esta página y acepte.
-  returningTitle: Hola de nuevo
-  returning: Ya estuvo aquí. Puede seguir donde lo dejó.
-  startAnew: "No fui yo: empezar desde el principio"
-  startingAnew: >-
-    Este estudio se empezó con su identificador en otro navegador. Para seguir donde lo dejó, ábralo en ese navegador.
-    Aquí solo puede empezar desde el principio.
-  usedTitle: Este identificador ya se ha usado
-  used: >-
-    Alguien ya abrió este estudio con su identificador. Para proteger esa visita, no se muestra aquí. Si fue usted, abra
-    el estudio en el navegador que usó. Si no puede, o si no fue usted, escriba a la persona responsable.
-  demographicsTitle: Sobre usted
-  progress: Progreso
-  pageOf: Página {page} de {pages}
-  pageOfAtMost: Página {page} de {pages} como máximo
-  continue: Continuar
-  finish: Terminar
-  back: Atrás
-  optional: Opcional
-  noAnswer: Prefiero no responder
-  explain: Explique su respuesta.
-  specify: Especifique
-  tickAll: Marque todas las que correspondan.
-  rankAll: Asigne a cada opción un puesto distinto, del 1 (primero) al {max} (último).
-  rankDrag: >-
-    Arrastre las opciones para ordenarlas, con la primera arriba, o use las flechas. En una pantalla táctil, mantenga
-    pulsado y arrastre.
-  rankUp: "Subir: {option}"
-  rankDown: "Bajar: {option}"
-  rankPlace: "{option}: puesto {place} de {max}"
-  rankKeep: Mantener este orden
-  rankKept: Este orden es su respuesta.
-  rankClear: Borrar el orden
-  numberRange: Indique un número de {min} a {max}.
-  allocate: Las cantidades deben sumar {total}. Una casilla vacía cuenta como 0.
-  runningTotal: Suma
-  timeLimit: Esta página avanzará sola tras {seconds} segundos. Se guardará lo que haya respondido hasta entonces.
-  timeLimitByHand: Tiene {seconds} segundos para esta página. Cuando pasen, continúe aunque no haya terminado.
-  readingTime: Podrá continuar tras {seconds} segundos en esta página.
-  waitLeft: Tiempo de espera
-  waitOver: Ya puede continuar.
-  timeLeft: Tiempo restante
-  secondsLeft: Quedan {seconds} segundos.
-  tooSoon: Dedique un poco más de tiempo a esta página. Podrá continuar en {seconds} s. Sus respuestas se conservan.
-  keepLink: Para hacer una pausa, guarde esta página en sus marcadores. Es su enlace personal; no lo comparta.
-  pagesFinal: Al continuar, las respuestas de esta página se guardan y no se pueden cambiar.
-  alreadySaved: >-
-    Ya había enviado esa página, quizá en otra pestaña. Las páginas guardadas son definitivas, así que conservamos sus
-    primeras respuestas.
-  alreadySavedBack: Ya había enviado esa página, quizá en otra pestaña. Conservamos las respuestas que envió entonces.
-  problemsTitle: Revise sus respuestas
-  answerMissing: Responda a esta pregunta.
-  explanationMissing: Indique sus motivos.
-  answerInvalid: Esta no es una de las respuestas posibles.
-  numberInvalid: "Escriba un número de esta forma: {example}"
-  wholeNumberInvalid: Escriba un número entero, solo con cifras.
-  numberTooLow: Escriba {min} o más.
-  numberTooHigh: Escriba {max} o menos.
-  numberOffStep: "Escriba un número en pasos de {step}, a partir de {min}."
-  tickAtLeast: "Marque al menos {min}."
-  tickAtMost: "Marque como máximo {max}."
-  optionStandsAlone: "«{option}» no se puede combinar con otra respuesta."
-  specifiedUnchosen: "Ha escrito algo junto a «{option}». Elija esa respuesta o vacíe la casilla."
-  specifiedMissing: "Ha elegido «{option}». Escriba su respuesta en la casilla que hay al lado."
-  typedBesideNonAnswer: "Ha elegido «{option}» y también ha escrito una respuesta. Vacíe la casilla o desmarque «{option}»."
-  explanationAlone: Ha escrito sus razones, pero no ha respondido. Responda a la pregunta o borre las razones.
-  wrongTotal: Sus cantidades suman {sum}. Deben sumar {total}.
-  answerNotValid: Esta respuesta no se admite aquí. Revísela, por favor.
-  rankEachOnce: "Use una sola vez cada puesto del 1 al {max}."
-  textTooShort: "Escriba al menos {min} caracteres."
-  textTooLong: No use más de {max} caracteres.
-  wrongPage: Lo enviado no corresponde a esta página y no se ha guardado. Responda a las preguntas siguientes.
-  notSaved: No hemos podido guardar esta página. No se ha perdido nada. Espere un momento e inténtelo de nuevo.
-  completeTitle: Ha terminado
-  complete: Sus respuestas están guardadas.
-  declinedTitle: No ha participado
-  declined: No hemos guardado nada sobre usted. Gracias por su interés.
-  screenedOutTitle: Este estudio no es para usted
-  screenedOut: Por sus respuestas, este estudio no puede incluirle. Gracias por su tiempo.
-  fullTitle: El estudio está completo
-  full: Por ahora tenemos todos los participantes que necesitamos. Gracias por su interés.
-  closedTitle: El estudio ha cerrado
-  closed: Ya no admite participantes. Gracias por su interés.
-  pausedTitle: El estudio está en pausa
-  paused: En este momento no admite participantes. Vuelva más tarde.
-  notOpenTitle: El estudio aún no está abierto
-  notOpen: Todavía se está preparando. Vuelva más tarde.
-  withdrawnTitle: Se ha retirado
-  withdrawn: Ha dejado el estudio y hemos borrado las respuestas que dio con este enlace.
-  withdrawnKeptTitle: Se ha retirado
-  withdrawnKept: Ha dejado el estudio y no se analizará ninguna de sus respuestas. Algunas siguen guardadas.
-  withdrawRest: Borrar las respuestas que quedan
-  yourCode: Su código
-  returnToPanel: Volver al sitio de reclutamiento
-  returnForPayment: Siga este enlace para que conste su participación.
-  reference: Su número de participante es {id}. Indíquelo si escribe a la persona responsable.
-  withdraw: Retirarse del estudio
-  withdrawTitle: ¿Quiere retirarse del estudio?
-  withdrawWarning: >-
-    Sus respuestas se borrarán y no podrá continuar. No se puede deshacer. Las copias de seguridad y las exportaciones
-    anteriores aún las contienen; pida a la persona responsable que las borre también.
-  withdrawEarlier: >-
-    Las respuestas dadas con su identificador en otro navegador no se pueden borrar desde aquí, así que pediremos a la
-    persona responsable que las borre. Para borrarlas ahora, retírese en ese navegador.
-  withdrawalAsked: >-
-    Alguien ha pedido, con su identificador, su retirada del estudio. Si fue usted, retírese abajo para borrar sus
-    respuestas. Si no, puede continuar y cobrar como siempre. Avise a la persona responsable.
-  withdrawConfirm: Retirarme y borrar mis respuestas
-  withdrawOnlyWarning: Sus respuestas quedarán fuera de los análisis.
-  withdrawOnly: Retirarme
-  withdrawDeclined: >-
-    Alguien ya aceptó participar en este navegador y lo que envió está guardado. Si fue usted, puede retirarse aquí. Si
-    no, cierre esta página.
-  withdrawCancel: Volver
-  withdrawConsent: Lo que usted aceptó
-  incompleteLinkTitle: El enlace está incompleto
-  incompleteLink: Abra el estudio desde el sitio de reclutamiento para que conste su participación.
-  notFoundTitle: Esta página no existe
-  notFound: Compruebe que tiene el enlace entero.
-  tooManyTitle: Demasiadas solicitudes
-  tooMany: Espere un minuto y vuelva a cargar la página.
-  tooLargeTitle: El envío es demasiado largo
-  tooLarge: No se ha guardado nada. Vuelva atrás y acorte sus respuestas.
-  failedTitle: Algo ha fallado
-  failed: Las páginas que terminó están guardadas. Espere un momento y vuelva a cargar la página.
-  preview: "Vista previa: estas respuestas nunca se cuentan y no se muestran enlaces al sitio de reclutamiento."
-
+# The buttons are Twinpanel's own Spanish ones. Prompts keep their English words unless the file gives others.
 models:
   wording:
     rating: Puntuación

@@ -89,9 +89,9 @@ test("reloading, going back and reopening leave a person screened out", async ()
 
 test("placeholders, missing exits and untranslated text are reported, and citations are not", async () => {
   const study = await fieldedStudy({
-    language: "de",
+    language: "nl",
     consent: "As shown before [3]. Ask [your\nname].",
-    interface: { continue: "Weiter" },
+    interface: { continue: "Verder" },
     fielding: { panels: [{ id: "pool", type: "sona" }] },
   });
   expect(placeholdersLeft(study)).toEqual([{ in: "consent", text: "[your name]" }]);

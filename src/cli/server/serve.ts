@@ -50,6 +50,7 @@ export function addServe(program: Command) {
 async function serveUntilStopped(store: Store, studies: Study[], options: ServeOptions) {
   const { startServer } = await import("../../web/server.js");
   const { fieldingWarnings, isWhollyHeldBack } = await import("../../humans/readiness.js");
+  const { languageNotices } = await import("../../humans/language-notices.js");
   const { recruitingQuery } = await import("../../humans/panels.js");
   const { splitNotice } = await import("../../humans/splits.js");
   const { readRecruitmentState } = await import("../../store/participants/places.js");
@@ -71,6 +72,7 @@ async function serveUntilStopped(store: Store, studies: Study[], options: ServeO
     if (split) console.error(split);
     const warnings = fieldingWarnings(study);
     if (warnings.length > 0) console.error([`Before you recruit for ${study.id}:`, ...warnings].join("\n  "));
+    for (const notice of await languageNotices(study)) console.error(notice);
     if ((await readRecruitmentState(store.reader, study.id)) === "notOpen")
       console.error(`${study.id} takes nobody until you press "Open to participants" in the dashboard.`);
     if (isWhollyHeldBack(study, server.context.isPublic))

@@ -11,6 +11,8 @@ export function addCheck(program: Command) {
     .addOption(databaseOption())
     .action(async (names: string[], { db }: { db: string }) => {
       const { fieldingWarnings } = await import("../../humans/readiness.js");
+      const { languageNotices } = await import("../../humans/language-notices.js");
+      const { englishPromptNotices } = await import("../../study/languages/shipped-words.js");
       const { askingProblems } = await import("../../models/asking/usual-way.js");
       const { todoOf } = await import("../../study/load.js");
       for (const name of await namesOrDefault(names)) {
@@ -29,7 +31,8 @@ export function addCheck(program: Command) {
           console.error(`${id} has ${counted(left, "thing")} left to do: see the editor, or "todo" in its study file.`);
         const warnings = fieldingWarnings(study);
         if (warnings.length > 0) console.error([`Before you recruit for ${id}:`, ...warnings].join("\n  "));
-        const problems = askingProblems(study);
+        for (const notice of await languageNotices(study)) console.error(notice);
+        const problems = [...askingProblems(study), ...englishPromptNotices(study.definition)];
         if (problems.length > 0)
           console.error(
             [`Before you give ${id} to models:`, ...problems.map((problem) => inFlags(problem))].join("\n  "),

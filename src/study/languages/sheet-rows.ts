@@ -2,6 +2,7 @@
 import { groupBy } from "../../base/group-by.js";
 import type { TranslationEntry } from "../schema/languages.js";
 import type { Translation } from "./editions.js";
+import { isEnglish } from "./shipped-words.js";
 import { entryFor, guarded } from "./spreadsheet-cells.js";
 import { inReadingOrder, isBuiltIn, placeInWords } from "./text-places.js";
 import { sheetForm, type TranslatedText } from "./translator.js";
@@ -59,7 +60,7 @@ export function sheetRows(
     const row = { source, where, text, notes: entry?.notes };
     const remark = entry ? lastingStatus(entry) : "";
     // Twinpanel's English words are the originals.
-    const label = isShipped && !/^en\b/.test(language) ? STATUS.shipped : "";
+    const label = isShipped && !isEnglish(language) ? STATUS.shipped : "";
     if (entry && isFilled(entry)) {
       const isRewritten = remark === STATUS.shipped && isBuiltIn(text.path) && !isShipped;
       const status = isRewritten ? "" : remark || label;

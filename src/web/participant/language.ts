@@ -2,6 +2,7 @@ import { memoized } from "../../base/memoized.js";
 import { directionOf } from "../../base/words/languages.js";
 import { ENGLISH_INTERFACE, type InterfaceKey } from "../../instrument/interface-text.js";
 import { fill } from "../../instrument/resolving/template.js";
+import { interfaceOf } from "../../study/languages/shipped-words.js";
 import type { Study } from "../../study/study.js";
 
 function languageFor(tag: string, translated: Partial<Record<InterfaceKey, string>>) {
@@ -18,6 +19,6 @@ function languageFor(tag: string, translated: Partial<Record<InterfaceKey, strin
 }
 
 const ENGLISH = languageFor("en", {});
-const translated = memoized(({ definition }: Study) => languageFor(definition.language, definition.interface));
+const translated = memoized(({ definition }: Study) => languageFor(definition.language, interfaceOf(definition)));
 
 export const languageOf = (study: Study | null) => (study ? translated(study) : ENGLISH);

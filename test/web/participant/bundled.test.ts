@@ -5,6 +5,8 @@ import { fieldingWarnings } from "../../../src/humans/readiness.js";
 import { setRecruitmentState } from "../../../src/humans/recruitment.js";
 import { ENGLISH_INTERFACE } from "../../../src/instrument/interface-text.js";
 import { questionnaire } from "../../../src/instrument/questionnaire.js";
+import { withLanguages } from "../../../src/study/languages/editions.js";
+import { shippedWords } from "../../../src/study/languages/shipped-words.js";
 import { loadStudy } from "../../../src/study/load.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { startSurvey, tally } from "../../support/survey.js";
@@ -48,7 +50,7 @@ function wordsOf({ document }: Visitor): string[] {
 const wordsIn = (text: string) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
 test("the Spanish example shows no English on any page, and reads a decimal comma", async () => {
-  const study = await loadStudy("precios");
+  const study = withLanguages(await loadStudy("precios"), []);
   const survey = await startSurvey({}, { study, rateLimit: 12 });
   const [shown, headings] = [new Set<string>(), new Set<string>()];
   const read = (person: Visitor) => {
@@ -85,7 +87,8 @@ test("the Spanish example shows no English on any page, and reads a decimal comm
   while (read(await survey.arrive()).status !== 429);
 
   // A word that a view holds in itself would be in none of the study's Spanish texts.
-  const { title, consent, debriefing, interface: translated } = study.definition;
+  const { title, consent, debriefing } = study.definition;
+  const translated = shippedWords("es").interface;
   const spanish = [title, consent, debriefing, ...Object.values(translated)];
   for (const { text, title, groups } of study.questionnaires.flatMap(({ pages }) => [...pages.values()]))
     spanish.push(text ?? "", title ?? "", ...groups.map(({ instruction }) => instruction ?? ""));
