@@ -5,7 +5,7 @@ import type { Samples } from "./samples.js";
 import type { Table } from "./table.js";
 
 /** The parts of a results section, in their order. */
-export const PARTS = ["participants", "checks", "people", "models", "setups"] as const;
+export const PARTS = ["participants", "checks", "people", "models", "languages", "setups"] as const;
 export type Part = (typeof PARTS)[number];
 
 /** A table made for the report, or a figure by its id. */

@@ -2,6 +2,7 @@ import type { Origin } from "../base/origin.js";
 import type { Answers, Value } from "../instrument/variable.js";
 import type { Codebook } from "../study/codebook.js";
 import type { WordChange } from "../study/differences.js";
+import { severalLanguages } from "../study/languages/variable.js";
 import type { Unstored } from "../study/set-aside.js";
 import type { History } from "../study/standing.js";
 import type { Study } from "../study/study.js";
@@ -229,6 +230,18 @@ export function modelInclusion(dataset: Pick<Dataset, "participants" | "setups">
   const hasTwins = dataset.setups.some(({ kind }) => kind === "twins");
   const included = new Set(hasTwins ? includedParticipants(dataset).map(({ id }) => id) : []);
   return ({ persona }) => persona?.twinOf === undefined || included.has(persona.twinOf);
+}
+
+/** The languages in which the analysed people or any model answered, in the study's order. */
+export function languagesAnswered({ study, participants, setups }: Dataset): string[] {
+  const samples = () => [includedParticipants({ participants }), ...setups.map(({ respondents }) => respondents)];
+  return severalLanguages(study).filter((tag) => samples().some((all) => all.some(({ language }) => language === tag)));
+}
+
+/** Gives a test of whether some people answered in a language in which a setup was not asked. */
+export function lacksLanguages(dataset: Dataset): (setup: Setup) => boolean {
+  const spoken = languagesAnswered({ ...dataset, setups: [] });
+  return ({ respondents }) => spoken.some((tag) => respondents.every(({ language }) => language !== tag));
 }
 
 export function hasSimulatedData({ origin, participants, setups, codedTexts = [] }: Dataset): boolean {

@@ -1,16 +1,18 @@
 import { entryOf } from "../base/record.js";
 import { categoriesOf } from "../instrument/variable.js";
 import { difference } from "../stats/estimate/estimate.js";
+import { backgroundVariables, LANGUAGE } from "../study/languages/variable.js";
 import { optionNamed } from "../study/persona-traits.js";
 import type { Study } from "../study/study.js";
 import { text } from "./columns.js";
 import type { Quantity } from "./compare/quantity.js";
 import { EMPTY_CELL, isEstimated } from "./compare/quantity.js";
+import { languagesAnswered } from "./dataset.js";
 import type { Background, Filter } from "./frame/frame.js";
 import { variablePhrase } from "./prose/outcome-names.js";
 import { spoken } from "./prose/prose.js";
 import { labelOf } from "./results.js";
-import type { Sample, Samples } from "./samples.js";
+import type { ModelSample, Sample, Samples } from "./samples.js";
 import type { AddNote } from "./tabulate.js";
 
 export const BY = text("by", "By");
@@ -29,14 +31,20 @@ const MOST_GROUPS = 20;
 
 const plain = (value: unknown) => String(value).trim().toLowerCase();
 
-/** The groupings named in `analysis.effects.by`. */
-export function groupingsOf({ study, people, models }: Samples, note: AddNote): Grouping[] {
-  return (study.definition.analysis.effects?.by ?? []).flatMap((by) => {
+/** What results are split by: all that `analysis.effects.by` names, and the language if the data have several. */
+export function groupingIds({ dataset, study }: Samples): string[] {
+  const named = study.definition.analysis.effects?.by ?? [];
+  return languagesAnswered(dataset).length > 1 && !named.includes(LANGUAGE) ? [...named, LANGUAGE] : named;
+}
+
+export function groupingsOf(samples: Samples, note: AddNote): Grouping[] {
+  const { study, people, models } = samples;
+  return groupingIds(samples).flatMap((by) => {
     const given = new Set<string>();
     for (const { backgrounds } of [people, ...models])
       for (const background of backgrounds) if (Object.hasOwn(background, by)) given.add(String(background[by]));
     const values = [...given].filter(plain);
-    const variable = study.demographicVariables.find(({ id }) => id === by);
+    const variable = backgroundVariables(study).find(({ id }) => id === by);
     const groups = variable
       ? categoriesOf(variable).map(({ value, label }) => ({ id: String(value), label: label || String(value) }))
       : values.sort().map((id) => ({ id, label: id }));
@@ -68,6 +76,13 @@ export function scopeCells({ grouping, group, minus }: Scope) {
   return { by: grouping.by, group, minus: minus ?? null };
 }
 
+/** Each group that has anyone in it, without the differences between them. */
+export function singleGroups(samples: Samples, note: AddNote): { by: string; group: string; filter: Filter }[] {
+  return scopesOf(samples, groupingsOf(samples, note)).flatMap(({ grouping, group, minus }) =>
+    minus === undefined ? { by: grouping.by, group, filter: grouping.filter(group) } : [],
+  );
+}
+
 /** Each group that has anyone in it, and then each later group minus the first. */
 export function scopesOf(samples: Samples, groupings: Scope["grouping"][]): Scope[] {
   const all: Sample[] = [samples.people, ...samples.models];
@@ -82,12 +97,16 @@ export function scopesOf(samples: Samples, groupings: Scope["grouping"][]): Scop
   });
 }
 
+const isOfOneLanguage = (sample: Sample | ModelSample) => "setup" in sample && sample.setup.language !== undefined;
+
 /** A quantity within a scope, from a function that gives it among those who pass some filters. */
 export function inScope({ grouping, group, minus }: Scope, among: (filters: Filter[]) => Quantity): Quantity {
   const own = among([grouping.filter(group)]);
   if (minus === undefined) return own;
   const subtracted = among([grouping.filter(minus)]);
   return (sample) => {
+    // A setup in one language has no difference between languages to lack.
+    if (grouping.by === LANGUAGE && isOfOneLanguage(sample)) return null;
     const [first, second] = [own(sample), subtracted(sample)];
     if (!isEstimated(first) || !isEstimated(second)) {
       const obstacle = isEstimated(first) ? second : first;
@@ -108,6 +127,6 @@ export function groupingLabel(study: Study, by: string | null): string {
 
 export function groupLabel(study: Study, by: string | null, group: string | null): string {
   if (by === "condition") return labelOf(study.conditions, group);
-  const variable = study.demographicVariables.find(({ id }) => id === by);
+  const variable = backgroundVariables(study).find(({ id }) => id === by);
   return (variable && categoriesOf(variable).find(({ value }) => String(value) === group)?.label) || String(group);
 }

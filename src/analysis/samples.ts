@@ -1,5 +1,6 @@
 import { groupBy } from "../base/group-by.js";
 import { ORIGINS, type Origin } from "../base/origin.js";
+import { languageName } from "../base/words/language-name.js";
 import { variablesReachedByChance } from "../instrument/chance.js";
 import type { Score } from "../instrument/score.js";
 import { sum } from "../stats/descriptives.js";
@@ -7,6 +8,7 @@ import type { Study } from "../study/study.js";
 import {
   CALL_STATES,
   type Dataset,
+  lacksLanguages,
   type ModelRespondent,
   type Participant,
   type Respondent,
@@ -17,7 +19,6 @@ import type { Columns, Frame } from "./frame/frame.js";
 import { frameOf } from "./frame/frame.js";
 import { type Measure, scoreMeasure, withNulls } from "./frame/measures.js";
 import { sampleColumns } from "./frame/sample-columns.js";
-import { languageName } from "./prose/language-names.js";
 import { NO_MODELS, NO_PEOPLE } from "./tabulate.js";
 
 /** Sums of scores that differ by less than this differ by rounding alone, and count as tied. */
@@ -58,7 +59,7 @@ export interface ModelSample extends Sample<ModelRespondent> {
   /** The identifying values for a table row about this model alone. */
   alone: SetupEntry;
   /** The identifying values for a table row that compares it with people; marked simulated if either side is. */
-  compared: SetupEntry;
+  compared: SetupEntry & { lacks_languages?: true };
 }
 
 export interface Samples {
@@ -69,7 +70,7 @@ export interface Samples {
   models: ModelSample[];
 }
 
-function sampleOf<R extends Respondent>(
+export function sampleOf<R extends Respondent>(
   study: Study,
   about: Pick<Sample, "kind" | "sampled" | "drawn">,
   columns: Columns<R>,
@@ -129,6 +130,7 @@ export function samplesOf(dataset: Dataset): Samples {
   const columns = sampleColumns(dataset);
   const people = sampleOf(study, { kind: "people", sampled: true, drawn: new Map() }, columns.people);
 
+  const isNarrower = lacksLanguages(dataset);
   const models = dataset.setups.map((setup) => {
     const { model, role, variant, images, asking, language = null, origin } = setup;
     const temperature = setup.imported ? null : setup.temperature;
@@ -141,7 +143,11 @@ export function samplesOf(dataset: Dataset): Samples {
       ...sampleOf(study, { kind: setup.kind, sampled, drawn }, columns.ofModel(setup)),
       setup,
       alone,
-      compared: lessReal ? { ...alone, origin: dataset.origin } : alone,
+      compared: {
+        ...alone,
+        ...(lessReal && { origin: dataset.origin }),
+        ...(isNarrower(setup) && { lacks_languages: true as const }),
+      },
     };
   });
   return { dataset, study, conditions: study.conditions.map(({ id }) => id), people, models };

@@ -35,10 +35,19 @@ export interface Layout<C extends Column = Column, Id extends string = string>
 export const NO_PEOPLE = "There are no completed responses from people to analyse.";
 export const NO_MODELS = "No model has answered.";
 
+export const OTHER_LANGUAGES =
+  "Some setups were not asked in all the languages of the people with whom they are compared. The tables by group compare them within each language.";
+
+/** Whether a row sets a model against people who answered in a language that it was not asked in. */
+function crossesLanguages(entry: Entry | Block): boolean {
+  const [shared, rows = [{}]]: [Row, Row[]?] = Array.isArray(entry) ? entry : [entry];
+  return shared.lacks_languages === true && rows.some((row) => (shared.by ?? row.by) !== "language");
+}
+
 const ORIGIN = text("origin", "Origin");
 
 /** Keys that a row may have even if its table has no such column. */
-type Optional = (SetupColumn | (typeof SETUP_QUALITY)[number] | typeof ORIGIN)["id"];
+type Optional = (SetupColumn | (typeof SETUP_QUALITY)[number] | typeof ORIGIN)["id"] | "lacks_languages";
 
 type KeysOf<E> = E extends [infer Shared, (infer Each)[]]
   ? (string extends keyof Shared ? never : KeysOf<Shared>) | KeysOf<Each>
@@ -72,10 +81,9 @@ export function tabulate({ notes, empty, ...layout }: Layout, entries: (note: Ad
   const remarks = new Set<string>();
   let rows: Row[];
   try {
-    rows = rowsOf(
-      ids,
-      entries((note) => remarks.add(note)),
-    );
+    const given = entries((note) => remarks.add(note));
+    rows = rowsOf(ids, given);
+    if (given.some(crossesLanguages)) remarks.add(OTHER_LANGUAGES);
   } catch (error) {
     // The statistics refuse data that they cannot handle, such as a reply so large that its square overflows.
     if (!(error instanceof StatisticsError)) throw error;

@@ -5,8 +5,9 @@ import { setupsOfVersion } from "../models/replies.js";
 import { TWINS_ROLE } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
-import { editionAnswered, LANGUAGE, severalLanguages, versionAndLanguage } from "../study/languages/answered.js";
+import { editionAnswered, versionAndLanguage } from "../study/languages/answered.js";
 import { editionsOf } from "../study/languages/editions.js";
+import { LANGUAGE, severalLanguages } from "../study/languages/variable.js";
 import type { Study } from "../study/study.js";
 
 /** Stored model configurations that are analysed as one: a single one, or all personas asked with the same settings. */

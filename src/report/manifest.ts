@@ -4,8 +4,10 @@ import { includedParticipants } from "../analysis/dataset.js";
 import type { Results } from "../analysis/results.js";
 import { canonicalJson } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
+import { languageName } from "../base/words/language-name.js";
 import { variablesOf } from "../instrument/item.js";
 import { READER_VERSION } from "../models/reading/index.js";
+import { translationsOf } from "../study/languages/editions.js";
 import { countedVisits } from "../study/standing.js";
 import type { Export } from "./format.js";
 import { SOFTWARE } from "./software.js";
@@ -68,6 +70,10 @@ export function settingsOf({ dataset: { study, setups, origin } }: Results): [st
     ["Study", study.id],
     ["Study file's revision", study.revision],
     ["Instrument version", study.version],
+    ...translationsOf(study).map(({ language, edition }): [string, string] => [
+      `Instrument version in ${languageName(language)}`,
+      edition.version,
+    ]),
     ["Consent version", study.consentVersion],
     ["Version of the analysis rules", study.analysisVersion],
     ["Origin of participants", origin],

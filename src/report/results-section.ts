@@ -1,9 +1,11 @@
 import type { Finding, Part } from "../analysis/analysis.js";
 import { PARTS } from "../analysis/analysis.js";
 import type { Display } from "../analysis/display.js";
+import { otherLanguagesWarning } from "../analysis/prose/other-languages.js";
 import type { Results } from "../analysis/results.js";
 import type { StudyKind } from "../analysis/study-kind.js";
 import { studyKind } from "../analysis/study-kind.js";
+import { OTHER_LANGUAGES } from "../analysis/tabulate.js";
 import { groupBy } from "../base/group-by.js";
 import type { DrawnFigure } from "./figures/figures.js";
 import { analysesOf, openingOf, paragraphsOf } from "./text/findings.js";
@@ -23,6 +25,7 @@ const TITLES: Record<Part, string> = {
   checks: "Manipulation checks",
   people: "Results among people",
   models: "Results of the models",
+  languages: "Differences between languages",
   setups: "How far the results depend on the setup",
 };
 
@@ -47,6 +50,11 @@ export interface ResultsSection {
   told: Set<Finding>;
 }
 
+function comparesAcrossLanguages({ table }: Finding, part: Part, { tables }: Results): boolean {
+  const isNoted = tables.some(({ id, notes }) => id === table && notes.includes(OTHER_LANGUAGES));
+  return part === "models" || (part !== "people" && isNoted);
+}
+
 export function resultsSection(all: Results, figures: DrawnFigure[]): ResultsSection {
   const results = all.withoutRehearsals ?? all;
 
@@ -64,8 +72,14 @@ export function resultsSection(all: Results, figures: DrawnFigure[]): ResultsSec
 
   const parts = PARTS.flatMap((id) => {
     const passages: Passage[] = [];
+    let warning = otherLanguagesWarning(results);
     for (const finding of findings.get(id) ?? []) {
       const paragraphs = paragraphsOf(finding, results);
+      // Each part says it once, where it first compares models with people.
+      if (warning && paragraphs.length > 0 && comparesAcrossLanguages(finding, id, results)) {
+        paragraphs.unshift(warning);
+        warning = false;
+      }
       const exhibits = (finding.show?.(results) ?? []).flatMap((exhibit): ShownExhibit | [] => {
         if (!("figure" in exhibit)) return { table: exhibit };
         const drawn = paragraphs.length > 0 && take(exhibit.figure);

@@ -1,6 +1,7 @@
 import type { Path, Problem } from "../base/problem.js";
 import { resolveScores, type Score } from "../instrument/score.js";
 import { hasId, type ReportError, repeatsId } from "./checks/report.js";
+import { backgroundVariables } from "./languages/variable.js";
 import { outcomesNamed } from "./outcomes.js";
 import type { ItemSetDefinition } from "./schema/analysis.js";
 import type { Instrument } from "./study.js";
@@ -43,7 +44,7 @@ export function checkAnalysis(instrument: Instrument, report: ReportError): void
     if (!outcomesNamed(instrument, name).some(({ option }) => option === null)) scoreAt(["scoreMargins", name], name);
 
   anova.forEach(({ factor, levels = [] }, index) => {
-    const item = instrument.demographicVariables.find(({ id }) => id === factor);
+    const item = backgroundVariables(instrument).find(({ id }) => id === factor);
     if (item?.measure !== "category") error(["anova", index, "factor"], `${factor} is not a demographic choice item`);
     for (const [at, level] of levels.entries()) {
       if (item?.measure === "category" && !hasId(item.options, level))

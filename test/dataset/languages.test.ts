@@ -10,7 +10,6 @@ import { runStudy } from "../../src/models/run-study.js";
 import { exportStudy } from "../../src/report/export-study.js";
 import { exportPackage } from "../../src/sharing/package/export-package.js";
 import { writePackage } from "../../src/sharing/package/write-package.js";
-import { saveStudy } from "../../src/store/studies.js";
 import { offeredEditions } from "../../src/study/languages/editions.js";
 import { csvRows } from "../report/exports.js";
 import { translatedStudy } from "../support/languages.js";
@@ -22,12 +21,10 @@ const options = ["north", "south"].map((id) => ({ id, label: `The ${id}` }));
 const REGION = { id: "region", type: "choice", text: "Where do you live?", options };
 const models = [modelSpec("simulated:a")];
 
-/** 4 people in English and 5 in Arabic, and a model in both, twice as itself and once as each of two personas. */
+/** Nine people in English and Arabic, and a model in both, twice as itself and once as each of two personas. */
 async function answered() {
   const [store, study] = [await scratchStore(), await translatedStudy(["ar"], { demographics: [REGION] })];
-  await store.write((db) => saveStudy(db, study));
-  for (const [place, edition] of offeredEditions(study).entries())
-    await simulateParticipants(store, edition, { finishers: 4 + place, dropOutRate: 0, carelessRate: 0 });
+  await simulateParticipants(store, study, { finishers: 9, dropOutRate: 0, carelessRate: 0 });
   const personas = await readPersonas(join(scratchFolder({ "p.csv": "id,age\nana,31\nbo,45\n" }), "p.csv"), study);
   for (const choices of [{ repeats: 2 }, { repeats: 1, personas }])
     await runStudy(store, study, planSetups(study, { models, languages: ["all"], temperatures: [1], ...choices }));
@@ -39,7 +36,10 @@ test("people of all languages are one sample, and a model has a setup in each", 
 
   const dataset = await store.snapshot((db) => readDataset(db, study));
 
-  expect(dataset.participants.map(({ language }) => language).join(" ")).toBe("en en en en ar ar ar ar ar");
+  const stored = await store.reader.selectFrom("participants").select("version").orderBy("number").execute();
+  const languages = stored.map(({ version }) => (version === study.version ? "en" : "ar"));
+  expect(new Set(languages).size).toBe(2);
+  expect(dataset.participants.map(({ language }) => language)).toEqual(languages);
   // A translated question is the same variable as its source.
   expect(dataset.study.demographics.map(({ id }) => id)).toEqual(["region"]);
   expect(dataset.participants.filter(({ demographics, notAsked }) => notAsked || !demographics.region)).toEqual([]);
@@ -70,7 +70,9 @@ test("every file with respondents has both languages, and a package gives the sa
   expect(raw).toEqual(expect.arrayContaining(["answers", "scores", "replies", "page_times", "assignments"]));
   for (const name of raw) {
     const found = new Set(csvRows(out, name).map(({ language, version }) => `${language} ${version}`));
-    expect([...found], name).toEqual(offeredEditions(study).map((one) => `${one.definition.language} ${one.version}`));
+    expect(found, name).toEqual(
+      new Set(offeredEditions(study).map((one) => `${one.definition.language} ${one.version}`)),
+    );
   }
   expect([...csvRows(out, "answers"), ...csvRows(out, "missing")]).toHaveLength((9 + 4 * 8) * 3);
   expect(unpacked.versions[0]!.tables).toEqual(versions[0]!.tables);

@@ -11,7 +11,7 @@ import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import { COMPARED, comparedRows, HOLM } from "../compare/rows.js";
 import type { Filter } from "../frame/frame.js";
 import { selectionKey } from "../frame/frame.js";
-import { groupingsOf, inScope, SCOPE, SCOPE_NOTE, scopeCells, scopesOf } from "../groups.js";
+import { groupingIds, groupingsOf, inScope, SCOPE, SCOPE_NOTE, scopeCells, scopesOf } from "../groups.js";
 import type { RowIn } from "../results.js";
 import { rowsFrom } from "../results.js";
 import type { Sample, Samples } from "../samples.js";
@@ -112,7 +112,7 @@ export function amceTables(samples: Samples) {
         primary ? { names, quantity: among([filter]).effect(attribute, level) } : [],
       ),
   );
-  if (study.conditions.length < 2 && !study.definition.analysis.effects?.by.length) return [overall, ...bySetup];
+  if (study.conditions.length < 2 && groupingIds(samples).length === 0) return [overall, ...bySetup];
 
   const byGroup = tabulate(
     {

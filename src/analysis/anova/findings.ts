@@ -1,4 +1,5 @@
 import { categoriesOf } from "../../instrument/variable.js";
+import { backgroundVariables } from "../../study/languages/variable.js";
 import type { Study } from "../../study/study.js";
 import { ALPHA, type Finding } from "../analysis.js";
 import { holmAdjusted } from "../compare/holm.js";
@@ -16,7 +17,7 @@ const MOST_NAMED = 4;
 
 /** Names the answers that were compared, where the study file leaves others out. */
 function groupsCompared(study: Study, factor: string, levels: string[] | undefined): string | false {
-  const variable = study.demographicVariables.find(({ id }) => id === factor);
+  const variable = backgroundVariables(study).find(({ id }) => id === factor);
   const named = (variable ? categoriesOf(variable) : []).filter(({ value }) => levels?.includes(String(value)));
   return (
     named.length > 0 && `Only people who answered ${named.map(({ label }) => `“${label}”`).join(" or ")} were included.`

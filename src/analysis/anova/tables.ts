@@ -2,6 +2,7 @@ import { groupBy } from "../../base/group-by.js";
 import { entryOf } from "../../base/record.js";
 import { type Hc3Obstacle, hc3Obstacles, type TwoWayInput, twoWayAnova } from "../../stats/index.js";
 import { coefficient, DF, integer, number, P, SCORE, text } from "../columns.js";
+import { backgroundOf } from "../frame/frame.js";
 import { listOf } from "../prose/prose.js";
 import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
@@ -22,8 +23,8 @@ function fitAll({ study, people, conditions, dataset: { origin } }: Samples, not
   const everyone = conditions.flatMap((condition) => people.respondents(condition));
   const a = everyone.map(({ condition }) => condition);
   return study.definition.analysis.anova.flatMap(({ factor, levels }) => {
-    const b = everyone.map(({ demographics }) => {
-      const level = entryOf(demographics, factor);
+    const b = everyone.map((person) => {
+      const level = entryOf(backgroundOf(person, person.demographics), factor);
       return level !== undefined && (levels?.includes(String(level)) ?? true) ? level : null;
     });
     const notAsked = everyone.filter((person) => person.notAsked?.includes(factor)).length;

@@ -8,6 +8,7 @@ import { ofCells } from "../../stats/estimate/means.js";
 import { at } from "../../stats/input.js";
 import { sum } from "../../stats/moments.js";
 import { covariateVariables } from "../../study/covariates.js";
+import { backgroundVariables } from "../../study/languages/variable.js";
 import type { OutcomeMeasure } from "../../study/outcomes.js";
 import { optionNamed } from "../../study/persona-traits.js";
 import type { Study } from "../../study/study.js";
@@ -32,7 +33,7 @@ export interface Covariate {
 function covariateOf(study: Study, id: string): Covariate {
   const score = study.scores.find((one) => one.id === id);
   if (score) return { id, isChoice: false, measures: [scoreMeasure(score)] };
-  const demographic = study.demographicVariables.find((one) => one.id === id);
+  const demographic = backgroundVariables(study).find((one) => one.id === id);
   const variable = demographic ?? study.variables.find((one) => one.id === id);
   const measureOf = (numberOf: (given: string) => number | null): Measure => {
     const known = new Map<Value, number | null>();

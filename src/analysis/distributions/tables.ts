@@ -13,7 +13,7 @@ import {
   WEIGHTED,
   yesNo,
 } from "../columns.js";
-import { BY, GROUP, groupingsOf } from "../groups.js";
+import { BY, GROUP, groupingIds, groupingsOf } from "../groups.js";
 import { type ClosedItem, closedItems } from "../items/tables.js";
 import { rowsFrom } from "../results.js";
 import { LEAST_PEOPLE } from "../sae/reference.js";
@@ -216,7 +216,7 @@ export function distanceTables(samples: Samples) {
         ),
       ],
     ),
-    ...(study.definition.analysis.effects?.by.length ? groupTables(samples, items, empty) : []),
+    ...(groupingIds(samples).length > 0 ? groupTables(samples, items, empty) : []),
   ];
 }
 

@@ -4,7 +4,7 @@ import { setupTables } from "../compare/across-setups.js";
 import { marginOf, SHARE_MARGIN } from "../compare/margins.js";
 import type { Quantity } from "../compare/quantity.js";
 import { COMPARED, comparedRows, HOLM } from "../compare/rows.js";
-import { groupingsOf, inScope, SCOPE, SCOPE_NOTE, scopeCells, scopesOf } from "../groups.js";
+import { groupingIds, groupingsOf, inScope, SCOPE, SCOPE_NOTE, scopeCells, scopesOf } from "../groups.js";
 import type { RowIn } from "../results.js";
 import { rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
@@ -138,7 +138,7 @@ export function effectTables(samples: Samples) {
     ),
     ...factorialTables(samples, primary),
     ...(crossed.length > 0 ? [simple()] : []),
-    ...(samples.study.definition.analysis.effects?.by.length ? [byGroup()] : []),
+    ...(groupingIds(samples).length > 0 ? [byGroup()] : []),
   ];
   for (const table of tables) if (table.rows.length > MOST_PRINTED_ROWS) table.detail = true;
   return tables;

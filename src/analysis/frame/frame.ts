@@ -5,8 +5,12 @@ import { average } from "../../stats/moments.js";
 import type { Respondent } from "../dataset.js";
 import { columnReader } from "./coded-columns.js";
 
-/** A participant's demographics, or a persona's columns. */
+/** A participant's demographics, or a persona's columns, with the language if the study has several. */
 export type Background = Record<string, Value>;
+
+export function backgroundOf({ language }: Pick<Respondent, "language">, given: Background): Background {
+  return language === undefined ? given : { ...given, language };
+}
 
 /** One sample as columns, with an entry for each respondent in `all`. */
 export interface Columns<R extends Respondent = Respondent> {

@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { type Dataset, includedParticipants, type ModelRespondent, modelInclusion, type Setup } from "../dataset.js";
 import type { Columns } from "./frame.js";
+import { backgroundOf } from "./frame.js";
 import { modelWeights, sampleWeights } from "./weights.js";
 
 /** The columns of the analysed people, and a function that gives a model's. Units are numbered across all of them. */
@@ -14,7 +15,7 @@ export function sampleColumns(dataset: Dataset) {
   const people = {
     ...{ all: persons, units, clusters: units },
     weights: sampleWeights(persons.map(({ weight }) => weight)),
-    backgrounds: persons.map(({ demographics }) => demographics),
+    backgrounds: persons.map((one) => backgroundOf(one, one.demographics)),
   };
 
   const hasTwins = dataset.setups.some(({ kind }) => kind === "twins");
@@ -38,7 +39,9 @@ export function sampleColumns(dataset: Dataset) {
     return {
       ...{ all, clusters, units: kind === "repeats" ? numbered(all, ({ id }) => id) : clusters },
       weights: sampleWeights(all.map(weightsAmong(all))),
-      backgrounds: all.map((one) => persons[personRow(one)]?.demographics ?? one.persona?.columns ?? {}),
+      backgrounds: all.map((one) =>
+        backgroundOf(one, persons[personRow(one)]?.demographics ?? one.persona?.columns ?? {}),
+      ),
     };
   }
   return { people, ofModel };

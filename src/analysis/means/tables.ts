@@ -1,4 +1,5 @@
 import { entryOf } from "../../base/record.js";
+import { severalLanguages } from "../../study/languages/variable.js";
 import { outcomesOf } from "../../study/outcomes.js";
 import {
   CONDITION,
@@ -21,11 +22,13 @@ import type { DesignCell } from "../effects/contrasts.js";
 import { cellFinder } from "../effects/estimates.js";
 import type { PlannedOutcome } from "../effects/plan.js";
 import { effectsPlan } from "../effects/plan.js";
+import type { Filter } from "../frame/frame.js";
 import { outcomeMeasure } from "../frame/measures.js";
+import { BY, GROUP, groupingIds, singleGroups } from "../groups.js";
 import type { RowIn } from "../results.js";
 import { rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
-import { tabulate } from "../tabulate.js";
+import { type AddNote, tabulate } from "../tabulate.js";
 
 /** The limit for each sample. */
 const MOST_CELLS = 400;
@@ -62,67 +65,64 @@ function* cellsByOutcome({ study, conditions }: Samples): Generator<NamedCell[]>
   }
 }
 
-export function meanTables(samples: Samples) {
-  const { study, dataset } = samples;
-  if (study.definition.sections.some(({ pairs }) => pairs)) return [];
-  const table = tabulate(
-    {
-      id: "means",
-      title: "Means and shares of the primary outcomes",
-      detail: true,
-      narrowed: true,
-      columns: [
-        ...[
-          OUTCOME,
-          CONDITION,
-          text("level", "Level"),
-          KIND,
-          ...SETUP,
-          N,
-          number("estimate", "M"),
-          ...interval(),
-          SD,
-          SE,
-        ],
-        ...[number("gap", "Gap"), number("gap_ci_low", "Gap lower"), number("gap_ci_high", "Gap upper"), ...WEIGHTING],
-      ],
-      notes: ["Means, or shares from 0 to 1, not adjusted for covariates. Gap = the model's minus the people's."],
-      empty: "Neither people nor models have answered.",
-    },
-    (note) => {
-      const rows = [];
-      let room = MOST_CELLS;
-      for (const cells of cellsByOutcome(samples)) {
-        if (room <= 0) {
-          note("Only the first outcomes are given. Name those that you need in analysis.primary.");
-          break;
-        }
-        room -= cells.length;
-        for (const { names, cell } of cells) {
-          for (const { model, own, gap, unweighted } of compare(samples, contrastOf([{ ...cell, weight: 1 }]))) {
-            if (!own) continue;
-            rows.push({
-              ...((model && (gap ? model.compared : model.alone)) ?? { origin: dataset.origin }),
-              ...{ ...names, kind: model ? "model" : "people", n: own.n, estimate: own.estimate, se: own.se },
-              ...{
-                ci_low: own.ciLow,
-                ci_high: own.ciHigh,
-                sd: cellMeans(model ?? samples.people, [cell])?.[0]?.sd ?? null,
-              },
-              ...{
-                gap: gap?.estimate ?? null,
-                gap_ci_low: gap?.ciLow ?? null,
-                gap_ci_high: gap?.ciHigh ?? null,
-              },
-              ...weightingCells(unweighted),
-            });
-          }
-        }
+const CELL = [OUTCOME, CONDITION, text("level", "Level")];
+const ESTIMATES = [
+  ...[KIND, ...SETUP, N, number("estimate", "M"), ...interval(), SD, SE],
+  ...[number("gap", "Gap"), number("gap_ci_low", "Gap lower"), number("gap_ci_high", "Gap upper"), ...WEIGHTING],
+];
+const LAYOUT = {
+  detail: true,
+  notes: ["Means, or shares from 0 to 1, not adjusted for covariates. Gap = the model's minus the people's."],
+  empty: "Neither people nor models have answered.",
+};
+
+/** The rows of every sample, among the respondents who pass the filters. */
+function rowsAmong(samples: Samples, filters: Filter[], note: AddNote) {
+  const rows = [];
+  let room = MOST_CELLS;
+  for (const cells of cellsByOutcome(samples)) {
+    if (room <= 0) {
+      note("Only the first outcomes are given. Name those that you need in analysis.primary.");
+      break;
+    }
+    room -= cells.length;
+    for (const { names, cell: whole } of cells) {
+      const cell = { ...whole, filters: [...(whole.filters ?? []), ...filters] };
+      for (const { model, own, gap, unweighted } of compare(samples, contrastOf([{ ...cell, weight: 1 }]))) {
+        if (!own) continue;
+        rows.push({
+          ...((model && (gap ? model.compared : model.alone)) ?? { origin: samples.dataset.origin }),
+          ...{ ...names, kind: model ? "model" : "people", n: own.n, estimate: own.estimate, se: own.se },
+          ...{
+            ci_low: own.ciLow,
+            ci_high: own.ciHigh,
+            sd: cellMeans(model ?? samples.people, [cell])?.[0]?.sd ?? null,
+          },
+          ...{ gap: gap?.estimate ?? null, gap_ci_low: gap?.ciLow ?? null, gap_ci_high: gap?.ciHigh ?? null },
+          ...weightingCells(unweighted),
+        });
       }
-      return rows;
-    },
+    }
+  }
+  return rows;
+}
+
+export function meanTables(samples: Samples) {
+  if (samples.study.definition.sections.some(({ pairs }) => pairs)) return [];
+  const title = "Means and shares of the primary outcomes";
+  const overall = tabulate(
+    { id: "means", title, narrowed: true, columns: [...CELL, ...ESTIMATES], ...LAYOUT },
+    (note) => rowsAmong(samples, [], note),
   );
-  return [table];
+  if (groupingIds(samples).length === 0 || severalLanguages(samples.study).length === 0) return [overall];
+  const byGroup = tabulate(
+    { id: "means_by_group", title: `${title} in each group`, columns: [...CELL, BY, GROUP, ...ESTIMATES], ...LAYOUT },
+    (note) =>
+      singleGroups(samples, note).flatMap(({ filter, ...group }) =>
+        rowsAmong(samples, [filter], note).map((row) => ({ ...row, ...group })),
+      ),
+  );
+  return [overall, byGroup];
 }
 
 export const meanRows = rowsFrom<typeof meanTables>();

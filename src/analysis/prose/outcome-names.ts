@@ -3,6 +3,7 @@ import { fillOpen } from "../../instrument/draws.js";
 import type { Variable } from "../../instrument/variable.js";
 import { categoriesOf, valueRange } from "../../instrument/variable.js";
 import { countValues } from "../../stats/moments.js";
+import { LANGUAGE, severalLanguages } from "../../study/languages/variable.js";
 import { outcomesNamed, repeatedOutcomesOf } from "../../study/outcomes.js";
 import type { Instrument } from "../../study/study.js";
 import { labelOf } from "../results.js";
@@ -84,6 +85,7 @@ export function questionLabel(study: Instrument, name: string, ids = [name]): st
 
 /** A score by its label, or else a question by its wording in quotation marks. */
 export function variablePhrase(study: Instrument, id: string): string {
+  if (id === LANGUAGE && severalLanguages(study).length > 0) return LANGUAGE;
   return study.scores.some((score) => score.id === id)
     ? outcomeName(study, id).phrase
     : `“${questionLabel(study, id)}”`;

@@ -1,10 +1,10 @@
 import { groupBy } from "../../base/group-by.js";
 import { memoized } from "../../base/memoized.js";
 import { entryOf } from "../../base/record.js";
+import { languageName } from "../../base/words/language-name.js";
 import { countValues } from "../../stats/moments.js";
 import type { Setup } from "../dataset.js";
 import type { RowWith } from "../table.js";
-import { languageName } from "./language-names.js";
 import { spoken } from "./prose.js";
 
 const SETTINGS = ["images", "role", "variant", "asking", "temperature", "language"] as const;

@@ -4,6 +4,7 @@ import type { Variable } from "../../instrument/variable.js";
 import { centred } from "../../stats/comparison/columns.js";
 import { correlationsOf } from "../../stats/comparison/components.js";
 import { cronbachOfItems } from "../../stats/reliability.js";
+import type { Filter } from "../frame/frame.js";
 import { completeRows, itemMeasure, joined, type Measure } from "../frame/measures.js";
 import type { Sample, Samples } from "../samples.js";
 
@@ -11,13 +12,23 @@ import type { Sample, Samples } from "../samples.js";
 export const MOST_ITEMS = 300;
 
 /** A measure's values in all conditions, one condition after another. A persona's repeats are averaged. */
-export function pooledColumn({ conditions }: Samples, sample: Sample, measure: Measure): Float64Array {
-  return joined(conditions.map((condition) => measure.column(sample.subset({ condition }))));
+export function pooledColumn(
+  { conditions }: Samples,
+  sample: Sample,
+  measure: Measure,
+  filters?: Filter[],
+): Float64Array {
+  return joined(conditions.map((condition) => measure.column(sample.subset({ condition, filters }))));
 }
 
 /** Each item's answers after reverse scoring, from those who answered all items. */
-export function completeAnswers(samples: Samples, sample: Sample, items: Variable[]): Float64Array[] {
-  return completeRows(items.map((item) => pooledColumn(samples, sample, itemMeasure(item))));
+export function completeAnswers(
+  samples: Samples,
+  sample: Sample,
+  items: Variable[],
+  filters?: Filter[],
+): Float64Array[] {
+  return completeRows(items.map((item) => pooledColumn(samples, sample, itemMeasure(item), filters)));
 }
 
 function consistency(samples: Samples, sample: Sample, score: Score) {

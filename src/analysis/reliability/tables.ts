@@ -1,11 +1,15 @@
 import { isReversed } from "../../instrument/variable.js";
+import { centred } from "../../stats/comparison/columns.js";
 import type { Cronbach } from "../../stats/index.js";
+import { cronbachOfItems } from "../../stats/reliability.js";
+import { severalLanguages } from "../../study/languages/variable.js";
 import { coefficient, ITEM, integer, interval, MEAN, N, SCORE, SD, yesNo } from "../columns.js";
+import { BY, GROUP, groupingIds, singleGroups } from "../groups.js";
 import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
 import type { Samples } from "../samples.js";
 import { NO_PEOPLE, tabulate } from "../tabulate.js";
-import { consistencyOf } from "./consistency.js";
+import { completeAnswers, consistencyOf } from "./consistency.js";
 
 const POOLED =
   "Computed over all conditions, after reverse scoring, from participants who answered every item of the score.";
@@ -13,6 +17,36 @@ const POOLED =
 function obstacle({ n, k }: Cronbach): string {
   if (n < 2) return "fewer than two participants answered all its items";
   return k < 2 ? "it has one item" : "its total does not vary";
+}
+
+const ALPHA = [
+  SCORE,
+  integer("items", "Items"),
+  N,
+  coefficient("alpha", "Cronbach's alpha"),
+  ...interval(95, coefficient),
+];
+
+function byGroup(samples: Samples) {
+  const { study, people, dataset } = samples;
+  return tabulate(
+    {
+      id: "reliability_by_group",
+      title: "Internal consistency of the scores in each group",
+      columns: [BY, GROUP, ...ALPHA],
+      notes: [POOLED, "CI = Feldt interval.", ...unweightedNote(people)],
+      empty: NO_PEOPLE,
+    },
+    (note) =>
+      singleGroups(samples, note).flatMap(({ filter, ...group }) =>
+        study.scores.flatMap(({ id, items }) => {
+          const answers = completeAnswers(samples, people, items, [filter]);
+          const { n, alpha, ciLow, ciHigh } = cronbachOfItems(answers.map((column) => centred(column)));
+          const cells = { score: id, items: items.length, n, alpha, ci_low: ciLow, ci_high: ciHigh };
+          return n > 0 ? { ...group, ...cells, origin: dataset.origin } : [];
+        }),
+      ),
+  );
 }
 
 export function reliabilityTables(samples: Samples) {
@@ -25,13 +59,7 @@ export function reliabilityTables(samples: Samples) {
       {
         id: "reliability",
         title: "Internal consistency of the scores",
-        columns: [
-          SCORE,
-          integer("items", "Items"),
-          N,
-          coefficient("alpha", "Cronbach's alpha"),
-          ...interval(95, coefficient),
-        ],
+        columns: ALPHA,
         notes: [POOLED, "CI = Feldt interval.", ...unweightedNote(people)],
         empty: NO_PEOPLE,
       },
@@ -78,6 +106,7 @@ export function reliabilityTables(samples: Samples) {
           }),
         ),
     ),
+    ...(severalLanguages(study).length > 0 && groupingIds(samples).length > 0 ? [byGroup(samples)] : []),
   ];
 }
 

@@ -1,7 +1,9 @@
 import { counted } from "../../base/words/counted.js";
+import { languageName } from "../../base/words/language-name.js";
 import { percent } from "../../base/words/percent.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { sum } from "../../stats/moments.js";
+import { LANGUAGE, severalLanguages } from "../../study/languages/variable.js";
 import { UNSTORED, UNSTORED_KINDS } from "../../study/set-aside.js";
 import type { Finding } from "../analysis.js";
 import { ALPHA } from "../analysis.js";
@@ -68,6 +70,14 @@ function demographicSentences(results: Results): string[] {
   });
 }
 
+function languageSentence(results: Results): string | false {
+  const rows = sampleRows(results, "sample").filter((row) => row.variable === LANGUAGE && row.condition === null);
+  const parts = rows.map(
+    ({ n, level }, place) => `${count(n ?? 0)}${place === 0 ? " answered" : ""} in ${languageName(String(level))}`,
+  );
+  return severalLanguages(results.dataset.study).length > 0 && parts.length > 0 && `Of these, ${listOf(parts)}.`;
+}
+
 function analysedIn(results: Results, condition: string): number {
   return (
     sampleRows(results, "sample").find((row) => row.variable === "participants" && row.condition === condition)?.n ?? 0
@@ -96,6 +106,7 @@ function peopleParagraph(results: Results): string {
     began === analysed
       ? `The analysis included ${isRest ? "the remaining " : analysed > 2 ? "all " : ""}${counted(analysed, noun)}${where}.`
       : `Of ${isRest ? `the remaining ${counted(began, noun)}` : `${counted(began, noun)} who began`}, ${lossClauses(results)}. That left ${count(analysed)} for the analysis${where}.`,
+    languageSentence(results),
     unequalLoss(results, "attrition_test")?.sentence,
     unequalLoss(results, "exclusion_test")?.sentence,
     ...demographicSentences(results),

@@ -4,9 +4,11 @@ import { counted } from "../../base/words/counted.js";
 import type { Variable } from "../../instrument/variable.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { mean, quantile, sampleSd } from "../../stats/index.js";
+import { backgroundVariables } from "../../study/languages/variable.js";
 import { countedVisits, type Standing, standingOf } from "../../study/standing.js";
 import { CONDITION, integer, MEAN, N, number, SD, share, text } from "../columns.js";
 import { isIncluded, type Participant } from "../dataset.js";
+import { backgroundOf } from "../frame/frame.js";
 import { unweightedNote } from "../prose/unweighted.js";
 import { rowsFrom } from "../results.js";
 import { present, type Samples } from "../samples.js";
@@ -33,7 +35,7 @@ function numberSummary(variable: string, values: (number | null)[]) {
 
 function demographicRows(item: Variable, everyone: Participant[]) {
   const group = everyone.filter(({ notAsked }) => !notAsked?.includes(item.id));
-  const given = group.map(({ demographics }) => entryOf(demographics, item.id) ?? null);
+  const given = group.map((person) => entryOf(backgroundOf(person, person.demographics), item.id) ?? null);
   if (item.measure === "text" || group.length === 0) return [];
   if (item.measure !== "category")
     return numberSummary(
@@ -55,7 +57,7 @@ function sampleTable({ study, conditions, people, dataset }: Samples) {
   ].filter(({ group }) => group.length > 0);
   const variables = [
     (group: Participant[]) => [{ variable: "participants", n: group.length, share: group.length / people.all.length }],
-    ...study.demographicVariables.map((item) => (group: Participant[]) => demographicRows(item, group)),
+    ...backgroundVariables(study).map((item) => (group: Participant[]) => demographicRows(item, group)),
     (group: Participant[]) =>
       numberSummary(
         "minutes",

@@ -8,6 +8,7 @@ import { textWithTable } from "../../instrument/profile-table.js";
 import type { ItemGroup } from "../../instrument/questionnaire.js";
 import { possiblePictures } from "../../instrument/text-pictures.js";
 import { isReversed, type Variable } from "../../instrument/variable.js";
+import { translationsOf } from "../../study/languages/editions.js";
 import { withPicturesDescribed } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import type { Export } from "../format.js";
@@ -236,6 +237,27 @@ function scoreTable({ scores }: Study): Table {
   };
 }
 
+function translationTable(study: Study): Table {
+  return {
+    id: "codebook_translations",
+    title: "Every text in the study's further languages",
+    columns: [
+      column("language", "The language of the translation"),
+      column("place", "Where the text first stands in the study file"),
+      column("source", "The text in the study file's language, before its placeholders are filled"),
+      column("translation", "Its current translation; empty if it has none"),
+      column("model_translated", "Whether the translation is Twinpanel's own, which a language model wrote", "boolean"),
+    ],
+    rows: translationsOf(study).flatMap(({ language, texts }) =>
+      texts.map(({ path, source, translation, isShipped }) => ({
+        ...{ language, place: path.join("."), source, translation },
+        model_translated: isShipped,
+      })),
+    ),
+    notes: [],
+  };
+}
+
 function columnTable(files: { id: string; title: string; columns: Column[]; notes?: string[] }[]): Table {
   const columns = [
     column("file", "The CSV file's or the sheet's name"),
@@ -268,6 +290,7 @@ export function codebookTables({ dataset, tables }: Results, options: Pick<Expor
     scaleTable(study),
     scoreTable(study),
     ...(hasDesign ? [design] : []),
+    translationTable(study),
   ]
     .filter(hasRows)
     .map((table) => ({ ...table, rows: withPicturesDescribed(study, table.rows) }));

@@ -10,8 +10,10 @@ import { listOf, spoken } from "../../analysis/prose/prose.js";
 import type { Row } from "../../analysis/table.js";
 import { memoized } from "../../base/memoized.js";
 import { entryOf } from "../../base/record.js";
+import { languageName } from "../../base/words/language-name.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { attributeDesigns } from "../../study/attribute-designs.js";
+import { backgroundVariables } from "../../study/languages/variable.js";
 import { outcomesOfVariables } from "../../study/outcomes.js";
 import type { Study } from "../../study/study.js";
 
@@ -43,7 +45,7 @@ function outcomeLabel(id: string, row: Row, study: Study): string {
 }
 
 function answerLabel(value: string, variableId: unknown, study: Study): string | undefined {
-  const variable = [...study.variables, ...study.demographicVariables].find(({ id }) => id === variableId);
+  const variable = [...study.variables, ...backgroundVariables(study)].find(({ id }) => id === variableId);
   const label = variable && categoriesOf(variable).find((one) => String(one.value) === value)?.label;
   return label && variable.measure === "rating" && label !== value ? `${value} (${label})` : label || value;
 }
@@ -72,6 +74,7 @@ const WORDS: Record<string, Words> = {
   ...{ condition, against: condition, a: conditionOrScore, b: conditionOrScore, item: question, variable: question },
   ...{ value: answer, answer, group, minus: group, measure, x: measure, y: measure },
   score: (id, _, study) => labelIn(study.scores, id),
+  language: languageName,
   outcome: outcomeLabel,
   attribute: (id, row, study) => labelIn(designOf(row, study)?.attributes, id),
   level(id, row, study) {

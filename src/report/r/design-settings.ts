@@ -11,11 +11,12 @@ import { entryOf } from "../../base/record.js";
 import type { Score } from "../../instrument/score.js";
 import { type AttributeDesign, attributeDesigns } from "../../study/attribute-designs.js";
 import { covariateVariables } from "../../study/covariates.js";
+import { backgroundVariables } from "../../study/languages/variable.js";
 import type { Study } from "../../study/study.js";
 import { frame, list, logical, optionLabels, outcomeList, quoted, sampleName, vector } from "./values.js";
 
 /** The margin of a score, or of a share if there is none. NA stands for a margin that depends on the people's SD. */
-function marginFields(study: Study, score: Score | null): string {
+export function marginFields(study: Study, score: Score | null): string {
   const margin = score ? knownMargin(study, score) : SHARE_MARGIN.size;
   return `margin = ${margin ?? "NA"}, stated = ${logical(score !== null && isMarginStated(study, score))}`;
 }
@@ -47,7 +48,7 @@ function crossing({ design: { factors, within, cells } }: PlannedOutcome): strin
 function covariateEntry(study: Study, id: string): string {
   const [variable] = covariateVariables(study, id);
   if (study.scores.some((score) => score.id === id)) return `${quoted(id)} = list(score = TRUE)`;
-  const demographic = logical(study.demographicVariables.some((one) => one === variable));
+  const demographic = logical(backgroundVariables(study).some((one) => one === variable));
   const options = variable?.measure === "category" ? optionLabels(variable) : "NULL";
   return `${quoted(id)} = list(demographic = ${demographic}, options = ${options})`;
 }

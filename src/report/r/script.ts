@@ -6,6 +6,7 @@ import { allVersions } from "../../study/languages/editions.js";
 import { participantsFile } from "../data/respondents.js";
 import { choiceSettings } from "./choice-settings.js";
 import { attributeSettings, effectSettings, predictionSettings } from "./design-settings.js";
+import { languageSettings } from "./language-settings.js";
 import {
   consistencySettings,
   distributionSettings,
@@ -28,7 +29,7 @@ interface Part {
 }
 
 const EFFECTS = ["effects", "simple_effects", "effects_by_group"];
-const COMPARED = [...EFFECTS, "factorial_anova", "amce"];
+const COMPARED = [...EFFECTS, "factorial_anova", "amce", "language_differences"];
 
 /** A part may use whatever an earlier one defines. */
 const PARTS: Part[] = [
@@ -44,10 +45,15 @@ const PARTS: Part[] = [
   { template: "choices", settings: choiceSettings, tables: ["moral_reasoning"] },
   { settings: outcomeSettings, tables: [...COMPARED, "corrected", "twins"] },
   { template: "comparing", tables: COMPARED },
-  { template: "designs", settings: effectSettings, tables: [...EFFECTS, "factorial_anova", "corrected"] },
+  {
+    template: "designs",
+    settings: effectSettings,
+    tables: [...EFFECTS, "factorial_anova", "corrected", "language_differences"],
+  },
   { template: "effects", tables: EFFECTS },
   { template: "factorial", tables: ["factorial_anova"] },
   { template: "amce", settings: attributeSettings, tables: ["amce"] },
+  { template: "languages", settings: languageSettings, tables: ["language_differences"] },
   { template: "corrected", settings: predictionSettings, tables: ["corrected"] },
   { template: "twins", tables: ["twins"] },
   { template: "distributions", settings: distributionSettings, tables: ["answer_shares"] },

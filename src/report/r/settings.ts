@@ -8,7 +8,7 @@ import { itemsShareUnit, shareUnit } from "../../analysis/units.js";
 import type { Score } from "../../instrument/score.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
-import { severalLanguages } from "../../study/languages/answered.js";
+import { backgroundVariables, severalLanguages } from "../../study/languages/variable.js";
 import { outcomesOf } from "../../study/outcomes.js";
 import { variantCategories } from "../../study/protocol-phases.js";
 import { freeName } from "../data/design.js";
@@ -23,7 +23,7 @@ function drawnEntry(model: ModelSample): string {
 
 export function sampleSettings({ study, models }: Samples): string {
   const closed = study.variables.filter(({ measure }) => measure !== "text");
-  const groups = study.demographicVariables.filter(({ id }) => study.definition.analysis.effects?.by.includes(id));
+  const groups = backgroundVariables(study).filter(({ id }) => study.definition.analysis.effects?.by.includes(id));
   return `# A reverse-scored answer counts as mirror - answer.
 scores <- ${list(study.scores.map(scoreEntry))}
 
@@ -47,7 +47,7 @@ export function outcomeSettings({ study }: Samples): string {
 
 export function peopleTestSettings({ study }: Samples): string {
   const factors = study.definition.analysis.anova.map(({ factor, levels }) => {
-    const item = study.demographicVariables.find(({ id }) => id === factor);
+    const item = backgroundVariables(study).find(({ id }) => id === factor);
     const options = item?.measure === "category" ? item.options.map(({ id }) => id) : [];
     return `${quoted(factor)} = ${vector(levels ?? options)}`;
   });

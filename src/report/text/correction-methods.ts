@@ -1,11 +1,11 @@
 import { type Dataset, includedParticipants } from "../../analysis/dataset.js";
-import { languageName } from "../../analysis/prose/language-names.js";
 import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
 import { describeChanges } from "../../base/words/changed-words.js";
 import { counted } from "../../base/words/counted.js";
-import { severalLanguages } from "../../study/languages/answered.js";
+import { languageName } from "../../base/words/language-name.js";
 import { editionsOf } from "../../study/languages/editions.js";
+import { severalLanguages } from "../../study/languages/variable.js";
 import type { Study } from "../../study/study.js";
 
 /** A methods paragraph on corrections to the wording, and who answered before and after each. */

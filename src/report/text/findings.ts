@@ -1,6 +1,7 @@
 import { ANALYSES } from "../../analysis/analyse.js";
 import type { Analysis, Finding } from "../../analysis/analysis.js";
 import { punctuated } from "../../analysis/prose/apa.js";
+import { otherLanguagesWarning } from "../../analysis/prose/other-languages.js";
 import type { Results } from "../../analysis/results.js";
 
 export const paragraphsOf = (finding: Finding, results: Results) =>
@@ -18,7 +19,10 @@ export function openingOf(results: Results): { opening: string[]; cautions: stri
   const sentences = analyses.flatMap(({ headline }) => headline?.(results) ?? []).filter(Boolean);
   return {
     opening: sentences.slice(0, MOST_OPENING_SENTENCES).map(punctuated),
-    cautions: analyses.flatMap(({ cautions }) => cautions?.(results) ?? []).flatMap((caution) => caution || []),
+    cautions: [
+      ...analyses.flatMap(({ cautions }) => cautions?.(results) ?? []),
+      otherLanguagesWarning(results),
+    ].flatMap((caution) => caution || []),
   };
 }
 

@@ -9,6 +9,7 @@ import { groupBy } from "../../base/group-by.js";
 import { correctionMethods } from "./correction-methods.js";
 import { designMethods } from "./design-methods.js";
 import { analysesOf, paragraphsOf } from "./findings.js";
+import { languageMethods } from "./language-methods.js";
 import type { MethodsSection } from "./methods-section.js";
 import { blockText, section } from "./methods-section.js";
 import { accessSentence, apiSentence, settingsInWords } from "./model-access.js";
@@ -27,6 +28,7 @@ export function methodsOf(results: Results): MethodsSection[] {
   const sections = [
     ...section("participants", "Participants and recruiting", ...participantMethods(dataset)),
     ...section("design", "Design and materials", ...designMethods(dataset.study), correctionMethods(dataset)),
+    ...section("languages", "Languages", ...languageMethods(dataset)),
     ...section("models", "Language models", ...modelMethods(dataset)),
     ...section("prompts", "Prompts", ...promptMethods(dataset)),
     ...section("replies", "Reading the replies", replyMethods(dataset)),

@@ -1,10 +1,11 @@
 import type { CallState, Dataset, Setup } from "../../analysis/dataset.js";
 import { count } from "../../analysis/prose/numbers.js";
 import { listOf, paragraph, spoken } from "../../analysis/prose/prose.js";
-import { setupNamer } from "../../analysis/prose/setup-names.js";
+import { setupKey, setupNamer } from "../../analysis/prose/setup-names.js";
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
 import { counted } from "../../base/words/counted.js";
+import { languageName } from "../../base/words/language-name.js";
 import type { Variant } from "../../study/prompt-variants.js";
 import { promptVariants } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
@@ -12,6 +13,7 @@ import type { Written } from "./methods-section.js";
 import { fillIn } from "./methods-section.js";
 
 const MOST_SYSTEM_MESSAGES = 4;
+const MOST_TRANSLATIONS = 3;
 
 /** One real prompt in full, the other roles' system messages, and where the remaining prompts are. */
 export function promptMethods({ setups, study }: Dataset): Written[] {
@@ -37,7 +39,12 @@ export function promptMethods({ setups, study }: Dataset): Written[] {
   if (!first?.example) return [where];
 
   const { system, user, pictures } = first.example;
-  const roles = [...groupBy(others, ({ role }) => role)].flatMap(([role, [{ example, kind }]]) => {
+  const roles = [
+    ...groupBy(
+      others.filter(({ language }) => !language || language === first.language),
+      ({ role }) => role,
+    ),
+  ].flatMap(([role, [{ example, kind }]]) => {
     const whose = kind === "twins" ? "a twin" : kind === "personas" ? "one persona" : `the role “${spoken(role)}”`;
     return role !== first.role && example?.system && example.system !== system
       ? { caption: `System message for ${whose}`, verbatim: example.system }
@@ -58,8 +65,20 @@ export function promptMethods({ setups, study }: Dataset): Written[] {
     },
     user !== null && { caption: "User message", verbatim: user },
     ...roles.slice(0, MOST_SYSTEM_MESSAGES),
+    ...translatedExamples(first, others),
     variantSentence(study, asked),
   ];
+}
+
+/** The example in the other languages in which the same model was asked alike. */
+function translatedExamples(first: Setup, others: Setup[]): Written[] {
+  const keyOf = (setup: Setup) => setupKey({ ...setup, language: null });
+  const alike = others.filter((setup) => setup.language !== first.language && keyOf(setup) === keyOf(first));
+  return alike.slice(0, MOST_TRANSLATIONS).flatMap(({ language, example }) => {
+    const shown = (message: string, verbatim?: string | null) =>
+      language && verbatim && { caption: `${message} in ${languageName(language)}`, verbatim };
+    return [shown("System message", example?.system), shown("User message", example?.user)];
+  });
 }
 
 const SCALES = {

@@ -1,5 +1,6 @@
 import { categoriesOf } from "../../instrument/variable.js";
 import { attributeDesigns } from "../attribute-designs.js";
+import { backgroundVariables } from "../languages/variable.js";
 import { haveOneUnit, outcomesNamed, repeatedOutcomesOf } from "../outcomes.js";
 import type { Instrument } from "../study.js";
 import { checkCovariates } from "./covariates.js";
@@ -66,7 +67,7 @@ function checkWithin(study: Instrument, error: ReportError) {
 function checkGroupsAndDraws(study: Instrument, error: ReportError) {
   const { by = [], draws = [] } = study.definition.analysis.effects ?? {};
   for (const name of by) {
-    const demographic = study.demographicVariables.find(({ id }) => id === name);
+    const demographic = backgroundVariables(study).find(({ id }) => id === name);
     if (demographic && categoriesOf(demographic).length === 0)
       error(["by"], `${name} has no options to make groups of; use a demographic choice item`);
     if (!demographic && hasId(study.variables, name))

@@ -1,15 +1,9 @@
 // A stored row names the version that was answered, and that tells its language.
+
 import { memoized } from "../../base/memoized.js";
 import type { Study } from "../study.js";
 import { editionsOf } from "./editions.js";
-
-/** The name of a respondent's language in data files, groupings and margins. */
-export const LANGUAGE = "language";
-
-/** The study's languages, its file's own first. Empty if it has only one, where language is no variable. */
-export function severalLanguages({ definition: { languages = [] } }: Pick<Study, "definition">): string[] {
-  return languages.length > 1 ? languages : [];
-}
+import { LANGUAGE, severalLanguages } from "./variable.js";
 
 const byVersion = memoized(
   (study: Study) => new Map(editionsOf(study).flatMap((edition) => edition.versions.map((one) => [one, edition]))),
@@ -25,3 +19,4 @@ export function versionAndLanguage(study: Study, version: string): { version?: s
     ...(severalLanguages(study).length > 0 && { language: editionAnswered(study, version).definition.language }),
   };
 }
+export { LANGUAGE, severalLanguages };

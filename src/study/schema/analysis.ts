@@ -14,6 +14,7 @@ export const ANALYSIS_NAMES = [
   "twins",
   "distributions",
   "structure",
+  "languages",
   "descriptives",
   "items",
   "conditionTests",

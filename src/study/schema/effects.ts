@@ -26,7 +26,7 @@ export const effects = z.strictObject({
   by: names
     .or(z.array(words).length(0))
     .default([])
-    .describe("Demographic choice items or persona columns: results are given for each group too."),
+    .describe("Demographic choice items, persona columns or language: results are given for each group too."),
   within: z.array(within).default([]).describe("Factors whose levels every respondent answers."),
   draws: z.array(id).default([]).describe("Draws whose values are contrasted like a factor's levels."),
   covariates: z

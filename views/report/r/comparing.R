@@ -17,7 +17,7 @@ variance_ratios <- function(sample) ratios_cache(sample$name, {
 # multiple starts from 1, with the weight of four degrees of freedom.
 least_variance <- function(sample, variance, df, of_people) {
   if (!sample$repeats || !isTRUE(of_people > 0)) return(0)
-  cells <- variance_ratios(sample)
+  cells <- if (is.null(sample$own_floor)) variance_ratios(sample)
   if (is.null(cells)) cells <- list(df = df, ratio = variance / of_people)
   of_people * weighted.mean(c(cells$ratio, 1), c(cells$df, 4))
 }
@@ -58,12 +58,12 @@ verdict <- function(human, model, gap, margin) {
 
 # A row for each sample. `quantity` gives a sample's `estimate`, the `means` behind it and the number of `answers_each`
 # unit gave, or NULL if it has none. A margin that the study does not state is at most half of an effect that people show.
-compared_rows <- function(names, quantity, margin, stated, primary, beside = function(sample) NULL) {
+compared_rows <- function(names, quantity, margin, stated, primary, beside = function(sample) NULL, among = samples) {
   human <- quantity(participants)
   of_people <- if (!is.null(human)) infer(human$estimate)
   their_sd <- pooled_sd(human$means)
   if (!is.null(human) && !stated && shows(of_people)) margin <- min(margin, abs(of_people$estimate) / 2)
-  lapply(samples, function(sample) {
+  lapply(among, function(sample) {
     row <- c(names, sample$setup, beside(sample))
     is_model <- sample$name != participants$name
     found <- if (is_model) quantity(sample) else human

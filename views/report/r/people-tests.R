@@ -26,8 +26,8 @@ dunn <- function(id) {
 }
 
 # Cronbach's alpha with Feldt's (1965) interval, from those who answered every item.
-reliability <- function(id) {
-  items <- na.omit(keyed_items(people, scores[[id]]))
+reliability <- function(id, among = TRUE) {
+  items <- na.omit(keyed_items(people[among, , drop = FALSE], scores[[id]]))
   k <- ncol(items)
   n <- nrow(items)
   if (k < 2 || n < 2) return(NULL)
@@ -51,6 +51,13 @@ two_way <- function(id, robust) stack_rows(names(factors), function(name) {
 check_table("kruskal_wallis", "score", by_score(kruskal))
 check_table("dunn", c("score", "a", "b"), by_score(dunn))
 check_table("reliability", "score", by_score(reliability))
+if ("reliability_by_group" %in% exported) {
+  listed <- unique(read_export("reliability_by_group")[c("by", "group")])
+  check_table("reliability_by_group", c("by", "group", "score"), stack_rows(seq_len(nrow(listed)), function(i) {
+    found <- by_score(reliability, among = group_of(participants, listed$by[i]) %in% listed$group[i])
+    if (!is.null(found)) data.frame(listed[i, ], found, row.names = NULL)
+  }))
+}
 check_table("anova_type_1", c("score", "factor", "effect"), by_score(two_way, robust = FALSE))
 if ("anova_hc3" %in% exported && !requireNamespace("car", quietly = TRUE)) {
   cat("\nanova_hc3.csv was not checked. It needs the package car: install.packages(\"car\").\n")

@@ -83,8 +83,10 @@ model_samples <- lapply(setNames(nm = names(setups)), function(name) {
     setup_of[rows[1], setup_columns], who, who$weight, rows = rows, answers = as.data.frame(answered[rows, , drop = FALSE]),
     unit = numbered(if (repeats) rows else persona[rows]), cluster = numbered(if (repeats) who[["repeat"]] else persona[rows]),
     fixed = name %in% fixed_setups, drawn = drawn_variables[[name]], repeats = repeats, twins = any(!is.na(person)),
-    background = function(id) ifelse(is.na(person), design_column(who[startsWith(names(who), "persona_")], id, "persona"),
-                                     participants$background(id)[person]))
+    background = function(id) {
+      if (id == "language" && length(languages) > 0) return(who$language)
+      ifelse(is.na(person), design_column(who[startsWith(names(who), "persona_")], id, "persona"), participants$background(id)[person])
+    })
 })
 samples <- c(setNames(list(participants), participants$name), model_samples)
 most_units <- nrow(people) + NROW(respondents)
@@ -104,8 +106,7 @@ option_of <- function(given, labels) {
 }
 
 group_of <- function(sample, by) {
-  if (by == "condition" || by == "language" && length(languages) > 0) sample$who[[by]]
-  else option_of(sample$background(by), demographic_options[[by]])
+  if (by == "condition") sample$who$condition else option_of(sample$background(by), demographic_options[[by]])
 }
 
 # One row for each unit among the respondents `kept`: its weight, and its mean of each column of `values`.
