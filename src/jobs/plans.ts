@@ -13,6 +13,7 @@ import { chunks } from "../store/rows.js";
 import { eachInSteps } from "../store/steps.js";
 import type { Store } from "../store/store.js";
 import type { Study } from "../study/study.js";
+import { languageNotices } from "./language-notices.js";
 import type { SpecOf } from "./spec.js";
 import { chooseTwins, requireDeclaration } from "./twins.js";
 
@@ -25,7 +26,10 @@ export async function planRun(study: Study, spec: SpecOf<"run">) {
   if (spec.twins) requireDeclaration(study);
   const planned = spec.twins ? null : await setupsOf(study, spec);
   return async (store: Store | null, { estimate = false } = {}) => {
-    if (planned) return { planned, notices: await checksNotices(store, study, spec, planned) };
+    if (planned) {
+      const ofChecks = await checksNotices(store, study, spec, planned);
+      return { planned, notices: [...languageNotices(study, spec.languages, planned), ...ofChecks] };
+    }
     if (!store) throw new Error("Twins need the stored participants.");
     const { twins, consents, notices } = await store.snapshot((db) => chooseTwins(db, study, spec));
     const setups = await setupsOf(study, spec, twins);

@@ -18,6 +18,7 @@ import { EVERYONE, participantsIn } from "../store/samples/participants.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import { conjointColumns } from "../study/attribute-designs.js";
+import { allVersions, editionsOf, offeredEditions } from "../study/languages/editions.js";
 import { longConjoints } from "../study/long-format.js";
 import type { Instrument, Study } from "../study/study.js";
 import { consentContains, givenToTwins } from "../study/twins.js";
@@ -28,6 +29,7 @@ const WHY = {
   undeclared: "agreed to a consent text that declared no twins",
   narrower: "agreed when models.twins named fewer answers",
   unconfirmed: `were imported, so their consent is not on record. If it covers this, confirm that with ${remedy("confirmConsent")}`,
+  unready: "answered in a language whose translation is not ready now",
   undrawn: "were imported without all that was drawn for them",
 };
 
@@ -39,12 +41,15 @@ const storedItems = z.array(z.string());
  */
 export async function chooseTwins(db: Db, study: Study, { confirmConsent = false } = {}) {
   const { disclosure } = requireDeclaration(study);
-  const samples = (await listSamples(db, study.id)).filter(({ version }) => study.versions.includes(version));
+  const versions = allVersions(study);
+  const samples = (await listSamples(db, study.id)).filter(({ version }) => versions.includes(version));
   const origin = samples.some((sample) => sample.origin === "real") ? "real" : "simulated";
-  const rows = await participantsIn(db, { study: study.id, version: study.versions, origin }, EVERYONE);
+  const rows = await participantsIn(db, { study: study.id, version: versions, origin }, EVERYONE);
   if (rows.length === 0)
     throw new UserError(`Nobody has answered this version of ${study.id} yet, so there are no twins.`);
-  const participants = new Map((await readParticipants(db, study, origin)).map((one) => [one.id, one]));
+  const participants = new Map<string, Participant>();
+  for (const edition of editionsOf(study).toReversed())
+    for (const one of await readParticipants(db, edition, origin)) participants.set(one.id, one);
   const confirmed = groupBy(await listTwinConsents(db, study.id), ({ participant }) => participant);
   const given = givenToTwins(study).map(({ id }) => id);
   const confirmation = { disclosure, items: JSON.stringify(given), confirmed_at: new Date().toISOString() };
@@ -60,19 +65,21 @@ export async function chooseTwins(db: Db, study: Study, { confirmConsent = false
     const inSurvey = declaredIn(theirs);
     for (const row of group) {
       const participant = participants.get(row.id);
-      const drawn = presentationOf(study, row);
-      const presentation = drawn && withoutMissingTasks(study, drawn);
+      const edition = editionsOf(study).find(({ versions }) => versions.includes(row.version)) ?? study;
+      const drawn = presentationOf(edition, row);
+      const presentation = drawn && withoutMissingTasks(edition, drawn);
       const onRecord = confirmed.get(row.number)?.some(({ items }) => covers(storedItems.parse(JSON.parse(items))));
       if (row.status === "withdrawn") leftOut.push("withdrew");
       else if (!participant || !presentation || !isIncluded(participant)) leftOut.push("excluded");
       else if (row.source === "survey" && (!inSurvey || row.consent_version === null)) leftOut.push("undeclared");
       else if (row.source === "survey" && !covers(inSurvey ?? [])) leftOut.push("narrower");
       else if (row.source === "import" && !onRecord && !confirmConsent) leftOut.push("unconfirmed");
-      else if (lacksDraws(study, presentation)) leftOut.push("undrawn");
+      else if (lacksDraws(edition, presentation)) leftOut.push("undrawn");
+      else if (!offeredEditions(study).includes(edition)) leftOut.push("unready");
       else {
         if (row.source === "import" && !onRecord) consents.push({ participant: row.number, ...confirmation });
         const answers = answersOf(row, participant);
-        twins.push(twinOf(study, { id: row.id, origin, presentation, answers, demographics: theirs.demographics }));
+        twins.push(twinOf(edition, { id: row.id, origin, presentation, answers, demographics: theirs.demographics }));
       }
     }
   }
@@ -86,6 +93,10 @@ export async function chooseTwins(db: Db, study: Study, { confirmConsent = false
     `Twins: ${twins.length} of ${people}. The model is given each one's condition, draws and order, and their answers to ${given.join(", ")}, with no id.`,
     ...reasons,
   ];
+  if (editionsOf(study).length > 1) {
+    const counts = [...groupBy(twins, ({ language }) => language)].map(([tag, { length }]) => `${length} in ${tag}`);
+    notices.push(`Each twin is asked in its person's language: ${counts.join(", ")}.`);
+  }
   if (consents.length > 0)
     notices.push(
       `The run records that you confirm the consent of ${counted(consents.length, "imported participant")} to this: “${disclosure}”`,

@@ -1,13 +1,14 @@
 import { readBytes } from "../base/input-file.js";
 import { UserError } from "../base/user-error.js";
-import { fill, placeholdersOf } from "../instrument/resolving/template.js";
-import { promptRoles, type Role, wordingOf } from "../study/prompt-variants.js";
+import { placeholdersOf } from "../instrument/resolving/template.js";
+import { editionsOf, offeredEditions } from "../study/languages/editions.js";
+import { promptRoles, type Role } from "../study/prompt-variants.js";
 import type { Study } from "../study/study.js";
 import { whereWeightless } from "../study/weightless.js";
 import { withoutFormulaEscape } from "../tables/csv-field.js";
 import { MAX_PERSONAS } from "../tables/limits.js";
 import { readSheets } from "../tables/read-sheets.js";
-import { findTable, type InputFile, isFilled, type SheetRow } from "../tables/sheet.js";
+import { findTable, type InputFile, isFilled, meansNoValue, type SheetRow } from "../tables/sheet.js";
 import { MAKING_COLUMN } from "./made-personas/making.js";
 import { personaCellReader } from "./persona-cells.js";
 import {
@@ -19,6 +20,8 @@ import {
   weightColumn,
   weightOf,
 } from "./persona-columns.js";
+import { languageColumn, languageFinder, traitIn } from "./persona-languages.js";
+import { type PersonaText, personaWriter } from "./persona-text.js";
 import type { Twin } from "./twin.js";
 
 const MAX_MEGABYTES = 5;
@@ -30,12 +33,13 @@ export interface Persona extends Role {
   /** The one language in which it is asked, whatever the run's languages are. */
   language?: string;
   /** Its system message in the study's further languages. Where it has none, `system` is sent. */
-  translations?: ReadonlyMap<string, string>;
+  translations?: ReadonlyMap<string, PersonaText>;
 }
 
 /**
  * Reads one persona from each row of a CSV or Excel file. Its system message is the `system` column if there is one,
- * else the study's `models.persona` with each {column} filled in, else a list of the row's traits.
+ * else the study's `models.persona` with each {column} filled in, else a list of the row's traits. In a study with
+ * several languages, a `language` column says in which it is asked.
  */
 export async function readPersonas(source: string | InputFile, study: Study): Promise<Persona[]> {
   const file = typeof source === "string" ? { name: source, bytes: await readBytes(source, MAX_MEGABYTES) } : source;
@@ -76,10 +80,35 @@ export async function readPersonas(source: string | InputFile, study: Study): Pr
       /^(condition$|factor_)/i.test(name) || rows.some((row) => factor && levelNamed(factor, cellIn(row, name)));
     return factor && isMeant ? { name, factor } : [];
   });
-  const isTrait = (name: string) => !isRecordKeeping(study, name) && design.every((column) => column.name !== name);
+  const spoken = languageColumn(study, header.cells);
+  const isTrait = (name: string) =>
+    name !== spoken && !isRecordKeeping(study, name) && design.every((column) => column.name !== name);
+
+  const findLanguage = languageFinder(study);
+  const ownText = personaWriter(study, study, header.cells);
+  const further = new Map(
+    offeredEditions(study)
+      .slice(1)
+      .map((edition) => {
+        const traits = new Map(header.cells.map((name) => [name, traitIn(study, edition, name)]));
+        return [edition.definition.language, { traits, text: personaWriter(study, edition, header.cells, spoken) }];
+      }),
+  );
+  const languageOf = (row: SheetRow) => {
+    const cell = spoken === undefined ? "" : cellIn(row, spoken);
+    if (meansNoValue(cell) || cell === "") return undefined;
+    const tag = findLanguage(cell);
+    if (tag === undefined) {
+      const known = editionsOf(study).map(({ definition }) => definition.language);
+      throw error(row, `${spoken} must be empty or one of the study's languages (${known.join(", ")}), not "${cell}"`);
+    }
+    if (tag !== study.definition.language && !further.has(tag))
+      throw error(row, `the study is not ready in ${tag}. Check the study to see what its translation lacks`);
+    return tag;
+  };
 
   const taken = new Set(["all", ...promptRoles(study.definition.models).map(({ id }) => id)]);
-  const personas = rows.map((row) => {
+  const personas = rows.map((row): Persona => {
     if (row.cells.length < header.cells.findLastIndex(Boolean) + 1)
       throw error(row, `this row has ${row.cells.length} cells, and the first row has ${header.cells.length}`);
     if (row.cells.some((cell, index) => cell && !header.cells[index]))
@@ -97,7 +126,20 @@ export async function readPersonas(source: string | InputFile, study: Study): Pr
       const value = row.cells[index];
       return value && index !== columns.get("id") && index !== columns.get("system") ? [[name, value]] : [];
     });
-    const persona = { id, columns: Object.fromEntries(facts) };
+    const language = languageOf(row);
+    const stored = facts.flatMap(([name, value]) => {
+      if (name === spoken) return language ? [[name, language]] : [];
+      return [
+        [
+          name,
+          further
+            .get(language ?? "")
+            ?.traits.get(name)
+            ?.stored(value) ?? value,
+        ],
+      ];
+    });
+    const persona = { id, columns: Object.fromEntries(stored), ...(language && { language }) };
     if (weight !== undefined && readWeight(cellIn(row, weight)) === null)
       throw error(row, `${weight} must be a sampling weight, a number from 0 up. If the column is a trait, rename it`);
     for (const { name, factor } of design) {
@@ -107,15 +149,18 @@ export async function readPersonas(source: string | InputFile, study: Study): Pr
     }
     if (conditionsFor(study, persona.columns).length === 0)
       throw error(row, `${design.map(({ name }) => name).join(" and ")} name different conditions`);
-    if (template !== undefined) return { ...persona, system: fill(template, cell).trim() };
-    const lines = facts.flatMap(([name, value]) => (isTrait(name) ? `${name}: ${value}` : []));
-    if (lines.length === 0) throw error(row, "this row has only an id, and no trait to tell the model");
-    return { ...persona, system: [wordingOf(study.definition.models).persona, ...lines].join("\n") };
+    const described = { cell, traits: facts.filter(([name]) => isTrait(name)), hasLanguage: language !== undefined };
+    if (template === undefined && described.traits.length === 0)
+      throw error(row, "this row has only an id, and no trait to tell the model");
+    const translations = new Map(
+      [...further].flatMap(([tag, { text }]) => ((language ?? tag) === tag ? [[tag, text(described)]] : [])),
+    );
+    return { ...persona, system: ownText(described).system, ...(translations.size > 0 && { translations }) };
   });
   const where = whereWeightless(
     study,
     personas.map(({ columns }) => ({
-      weight: weightOf(study, columns) ?? null,
+      weight: weightOf(study, columns ?? {}) ?? null,
       conditions: conditionsFor(study, columns),
     })),
   );

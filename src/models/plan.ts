@@ -70,9 +70,9 @@ function setupsInLanguages(study: Study, choices: PlanChoices): PlannedSetup[] {
     const isChosen = editions.includes(edition);
     const personas = everyone
       .filter((persona) => (persona.language === undefined ? isChosen : editionFor(study, persona) === edition))
-      .map(({ translations, ...persona }) => ({
+      .map((persona) => ({
         ...persona,
-        system: translations?.get(edition.definition.language) ?? persona.system,
+        system: persona.translations?.get(edition.definition.language)?.system ?? persona.system,
       }));
     const here = { ...choices, roles: isChosen ? roles : [], personas };
     return here.roles?.length === 0 && personas.length === 0 ? [] : editionSetups(study, edition, here);

@@ -17,6 +17,7 @@ import type { ModelSpec } from "./providers/model-spec.js";
 import { correctionNotices, withoutAnsweredTwins } from "./setups/across-corrections.js";
 import { byEdition, editionFor } from "./setups/by-edition.js";
 import { withStored } from "./setups/match-stored.js";
+import { mendedNotices } from "./setups/mended-translations.js";
 import { describeSetup, isSendable, type PlannedSetup } from "./setups/planned-setup.js";
 import { refreshHints } from "./setups/refresh-hints.js";
 import { replacementNotices } from "./setups/replacements.js";
@@ -46,7 +47,11 @@ export async function planNotices(db: Db | null, study: Study, planned: PlannedS
   const notices = caveatNotices(planned);
   if (!db) return notices;
   for (const [edition, setups] of byEdition(study, planned)) {
-    const again = await replacementNotices(db, edition, await setupsToSend(db, edition, setups));
+    const sendable = await setupsToSend(db, edition, setups);
+    const again = [
+      ...(await replacementNotices(db, edition, sendable)),
+      ...(await mendedNotices(db, edition, sendable)),
+    ];
     const language = setups[0]?.language;
     for (const notice of [...again, ...(await correctionNotices(db, edition, setups))])
       notices.push(language ? `In ${language}: ${notice}` : notice);

@@ -7,7 +7,7 @@ import { countByStatus, listRuns } from "../store/calls/runs.js";
 import { listSetups, type StoredSetup, someErrors } from "../store/calls/setups.js";
 import { openBatches } from "../store/spending/batches.js";
 import type { Store } from "../store/store.js";
-import { listStudies, readInstrument } from "../store/studies.js";
+import { listEditions, listStudies, readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import type { Instrument } from "../study/study.js";
 import { callsVary } from "./asking/most-calls.js";
@@ -26,6 +26,8 @@ export interface SetupStatus extends SetupAccount {
   version: string;
   origin: Origin;
   model: string;
+  /** Absent if the study has never had a second language. */
+  language?: string;
   role: string;
   /** How many personas the entry sums up, if several. Its role is then `personas`. */
   personas?: number;
@@ -48,6 +50,8 @@ export interface StudyStatus {
   id: string;
   participants: { version: string; origin: Origin; status: string; count: number }[];
   setups: SetupStatus[];
+  /** The language of each version. Absent if the study has never had a second one. */
+  languages?: Record<string, string>;
   /** Each model's spending, on answering or on grading texts. `usd` leaves out replies whose cost is unknown. */
   spending: { model: string; replies: number; usd: number; unknownCosts: number }[];
   /** Batch requests whose results have not been read, and the most that they can cost (0 without a price). */
@@ -69,12 +73,23 @@ export async function readStatus(store: Store, study?: string, { sumUp = false }
   });
 }
 
+async function languagesOfVersions(db: Db, study: string) {
+  const editions = await listEditions(db, study);
+  if (editions.every(({ language }) => language === null)) return undefined;
+  const languages: Record<string, string> = {};
+  for (const { version, revision, language } of editions)
+    languages[version] ??= language ?? (await readInstrument(db, revision)).definition.language;
+  return languages;
+}
+
 async function studyStatus(db: Db, id: string, sumUp: boolean): Promise<StudyStatus> {
   const latestRuns = [...groupBy(await listRuns(db, id), ({ model }) => model).values()].map(([latest]) => latest);
+  const languages = await languagesOfVersions(db, id);
   return {
     id,
     participants: await countByStatus(db, id),
     setups: await setupStatuses(db, await listSetups(db, id), sumUp),
+    ...(languages && { languages }),
     spending: (await listSpending(db, id)).map(({ model, replies, usd, unknown_costs }) => ({
       model,
       replies,
@@ -97,14 +112,20 @@ async function studyStatus(db: Db, id: string, sumUp: boolean): Promise<StudySta
 }
 
 /**
- * The status of each model configuration. A group of twins (models that each copy one participant) is totalled as one.
+ * The status of each model configuration. A group of twins (models that each copy one participant) is totalled as one
+ * for each language.
  */
 export async function setupStatuses(db: Db, setups: StoredSetup[], sumUp = true): Promise<SetupStatus[]> {
   const statuses: SetupStatus[] = [];
   const instruments = new Map<string, Instrument>();
   const keyOf = ({ id, sample, persona, version, origin, name, variant, temperature, images, asking }: StoredSetup) =>
-    sample ??
-    (sumUp && persona !== null ? JSON.stringify([version, origin, name, variant, temperature, images, asking]) : id);
+    sample !== null
+      ? `${sample} ${version}`
+      : sumUp && persona !== null
+        ? JSON.stringify([version, origin, name, variant, temperature, images, asking])
+        : id;
+  const [first] = setups;
+  const hasLanguages = first && (await listEditions(db, first.study)).some(({ language }) => language !== null);
   for (const rows of groupBy(setups, keyOf).values()) {
     const [setup] = rows;
     const { version, origin, variant, temperature } = setup;
@@ -122,6 +143,7 @@ export async function setupStatuses(db: Db, setups: StoredSetup[], sumUp = true)
     statuses.push({
       ...{ id, version, origin, model: setup.name, role, variant, temperature, images: setup.images === 1, repeats },
       ...(personas && { personas }),
+      ...(hasLanguages && { language: instrument.definition.language }),
       asking: setup.asking,
       planned: sumOf(Object.values(account.calls), (count) => count),
       ...account,

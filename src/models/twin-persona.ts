@@ -11,6 +11,7 @@ import { givenToTwins } from "../study/twins.js";
 import { viewOf } from "./asking/views.js";
 import type { Persona } from "./personas.js";
 import { withoutEscapes } from "./prompts/escapes.js";
+import { namedLanguage } from "./setups/by-edition.js";
 import type { Twin } from "./twin.js";
 
 interface Person extends Pick<Twin, "origin" | "presentation"> {
@@ -23,6 +24,7 @@ interface Person extends Pick<Twin, "origin" | "presentation"> {
 
 /**
  * The persona with which a model answers as one participant. Its system message lists their answers to selected items.
+ * `study` is the edition in their language.
  */
 export function twinOf(study: Study, person: Person): Persona {
   const { id, origin, presentation, answers } = person;
@@ -47,7 +49,8 @@ export function twinOf(study: Study, person: Person): Persona {
     return answer ? `${JSON.stringify(question)}: ${JSON.stringify(inWords(worded(item), answer))}` : [];
   });
   const { persona, twinAnswers } = wordingOf(study.definition.models);
-  return { id: `twin of ${id}`, system: [`${persona} ${twinAnswers}`, ...lines].join("\n"), twin };
+  const system = [`${persona} ${twinAnswers}`, ...lines].join("\n");
+  return { id: `twin of ${id}`, system, twin, language: namedLanguage(study) };
 }
 
 /**

@@ -15,10 +15,12 @@ export function textTable(headings: string[], rows: (string | number)[][]) {
 
 export function setupsText(setups: SetupStatus[]) {
   const states = ["Rated", "Refused", "Blocked", "Cut off", "Unreadable", "Failed", "Pending"];
+  const hasLanguages = setups.some(({ language }) => language);
   const table = textTable(
-    ["Model", "Role", "Variant", "Temp.", "Planned", ...states, "Cost"],
-    setups.map(({ model, images, role, personas, variant, temperature, planned, calls, spent }) => [
+    ["Model", ...(hasLanguages ? ["Language"] : []), "Role", "Variant", "Temp.", "Planned", ...states, "Cost"],
+    setups.map(({ model, language = "", images, role, personas, variant, temperature, planned, calls, spent }) => [
       images ? `${model} + images` : model,
+      ...(hasLanguages ? [language] : []),
       personas ? `${personas} personas` : role,
       variant,
       temperature,
@@ -39,10 +41,10 @@ export function setupsText(setups: SetupStatus[]) {
   return [table, ...new Set(notes)].join("\n");
 }
 
-export function studyText({ id, participants, setups, spending, batches, runs }: StudyStatus) {
+export function studyText({ id, participants, setups, languages, spending, batches, runs }: StudyStatus) {
   const lines = [`Study ${id}`];
   for (const version of new Set([...participants, ...setups].map((entry) => entry.version))) {
-    lines.push("", `Version ${version}`);
+    lines.push("", `Version ${version}${languages?.[version] ? ` (${languages[version]})` : ""}`);
     const people = participants.filter((entry) => entry.version === version);
     const counts = people.map(
       ({ origin, status, count }) => `${count} ${status}${origin === "real" ? "" : ` (${origin})`}`,

@@ -7,6 +7,7 @@ import type { Answer } from "../../instrument/items/item-type.js";
 import { drawPresentation, type Presentation } from "../../instrument/presentation.js";
 import { type Questionnaire, questionnaire } from "../../instrument/questionnaire.js";
 import { type Answers, allowedValue, categoriesOf, isNumeric, type Value } from "../../instrument/variable.js";
+import { untranslatedCategories } from "../../study/languages/untranslated.js";
 import type { Instrument, Study } from "../../study/study.js";
 import type { Persona } from "../personas.js";
 import { type AskingWay, WAYS } from "./ways.js";
@@ -54,20 +55,23 @@ export function decisiveDemographics(study: Instrument, asked: Questionnaire): I
  */
 export function givenBy(study: Instrument, role: Persona, asked: Questionnaire): Answers {
   const items = [...decisiveItems(asked)].flatMap((id) => asked.items.get(id)?.item ?? []);
-  return personaAnswers(role, [...decisiveDemographics(study, asked), ...items.filter(({ check }) => check)]);
+  return personaAnswers(study, role, [...decisiveDemographics(study, asked), ...items.filter(({ check }) => check)]);
 }
 
-export function personaAnswers({ columns = {} }: Persona, items: Item[]): Answers {
+/** A cell may hold an id, or a label in the edition's language or in the study's own. */
+export function personaAnswers(study: Instrument, { columns = {} }: Persona, items: Item[]): Answers {
   const cells = new Map(Object.entries(columns).map(([name, text]) => [name.toLowerCase(), text]));
-  return new Map(items.flatMap((item) => Object.entries(answerIn(cells, item) ?? {})));
+  return new Map(items.flatMap((item) => Object.entries(answerIn(study, cells, item) ?? {})));
 }
 
-function answerIn(cells: Map<string, string>, item: Item): Answer | null {
+function answerIn(study: Instrument, cells: Map<string, string>, item: Item): Answer | null {
   const given: Record<string, Value> = {};
   for (const variable of variablesOf(item)) {
     const text = cells.get(variable.id.toLowerCase());
     if (text === undefined) continue;
-    const labelled = categoriesOf(variable).find(({ label }) => label.toLowerCase() === text.toLowerCase());
+    const labelled = [...untranslatedCategories(study, variable), ...categoriesOf(variable)].find(
+      ({ label }) => label.toLowerCase() === text.toLowerCase(),
+    );
     const read = isNumeric(variable) ? readNumber(text) : null;
     const value = allowedValue(variable, read?.kind === "number" ? read.plain : text) ?? labelled?.value;
     if (value === undefined) return null;

@@ -70,7 +70,7 @@ function screen(study: Study, role: Persona, asked: Questionnaire): { out: boole
     return item ? { item, exit: notOf(answerRule(item, id, tests, () => {})) } : [];
   });
   const items = [...eligibility.map(({ item }) => item), ...screeningItems(study, asked)];
-  const open = items.flatMap((item) => (personaAnswers(role, [item]).size > 0 ? [] : item.id));
+  const open = items.flatMap((item) => (personaAnswers(study, role, [item]).size > 0 ? [] : item.id));
   if (open.length === items.length) return { out: false, open };
 
   const unknown = new Set(withUnknownAnswers(study).unknown);
@@ -80,7 +80,7 @@ function screen(study: Study, role: Persona, asked: Questionnaire): { out: boole
     ...[...asked.pages.values()].map(({ showIf, screenOutIf = false }) => allOf([showIf, screenOutIf])),
   ].filter((exit) => exit !== true);
   return {
-    out: holds(anyOf(exits), { draws: new Map(), answers: personaAnswers(role, items), unknown }) === true,
+    out: holds(anyOf(exits), { draws: new Map(), answers: personaAnswers(study, role, items), unknown }) === true,
     open,
   };
 }

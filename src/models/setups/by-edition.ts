@@ -1,5 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
-import { editionIn } from "../../study/languages/editions.js";
+import { editionIn, offeredEditions } from "../../study/languages/editions.js";
 import type { Instrument, Study } from "../../study/study.js";
 
 /** The language by which setups are told apart. A study with one language names none. */
@@ -12,6 +12,10 @@ export function editionFor(study: Study, { language }: { language?: string }): S
   return language === undefined ? study : editionIn(study, language);
 }
 
+/** In the order of the study's languages, and without those in which nobody is asked. */
 export function byEdition<Asked extends { language?: string }>(study: Study, asked: Asked[]): [Study, Asked[]][] {
-  return [...groupBy(asked, (one) => editionFor(study, one))];
+  const editions = offeredEditions(study);
+  return [...groupBy(asked, (one) => editionFor(study, one))].sort(
+    ([left], [right]) => editions.indexOf(left) - editions.indexOf(right),
+  );
 }

@@ -24,6 +24,10 @@ const WHY: Record<SetAsideReason, string> = {
 
 type Reason = SetAsideReason | "reworded";
 
+/** Equal for setups that are asked alike, whatever their words. */
+export const choicesOf = ({ asking, images, settings, assigned, checks }: PlannedSetup) =>
+  canonicalJson([asking, images, settings, assigned === null, hasChecksInTurns({ asking, checks })]);
+
 const respondentKey = ({ condition, repeat }: { condition: string; repeat: number }) => `${condition} ${repeat}`;
 
 /**
@@ -36,8 +40,6 @@ export async function replacementNotices(db: Db, study: Study, planned: PlannedS
     (await listSetups(db, study.id)).filter(({ version }) => version === study.version),
     ({ model, role, variant, temperature }) => JSON.stringify([model, role, variant, temperature]),
   );
-  const choicesOf = ({ asking, images, settings, assigned, checks }: PlannedSetup) =>
-    canonicalJson([asking, images, settings, assigned === null, hasChecksInTurns({ asking, checks })]);
   const newCalls = new Map<Reason, Set<string>>();
   for (const setup of planned) {
     const { model, role, variant, settings } = setup;

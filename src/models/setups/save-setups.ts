@@ -23,7 +23,7 @@ export async function saveSetups(
   study: Study,
   setups: PlannedSetup[],
 ): Promise<Map<string, StoredSetup>> {
-  const [known, names] = [new Map<string, StoredSetup>(), new Names()];
+  const [known, names] = [new Map<string, StoredSetup>(), new Names(study.version)];
   let newest = 0;
   const note = (row: StoredSetup) => {
     known.set(row.id, row);
@@ -44,7 +44,7 @@ export async function saveSetups(
     );
     for (const setup of part) {
       if (setup.role.twin && !people.has(setup.role.twin.of)) known.delete(setup.id);
-      else note(await saveSetup(db, rowOf(editionFor(study, setup), setup, known.get(setup.id), names)));
+      else note(await saveSetup(db, rowOf(study, setup, known.get(setup.id), names)));
     }
     return step + 1 < parts.length ? "more" : "done";
   });
@@ -58,6 +58,7 @@ function rowOf(
   names: Names,
 ): Omit<StoredSetup, "number"> {
   const { model, role, variant } = setup;
+  const edition = editionFor(study, setup);
   const { temperature, ...settings } = setup.settings;
   const { reference, family, size, base, capability, deployment } = model;
   const stored = before && storedChecks(before);
@@ -67,7 +68,7 @@ function rowOf(
   };
   const label = model.label ?? before?.label ?? model.id;
   const place = {
-    version: study.version,
+    version: edition.version,
     role: role.id,
     sample: setup.sample ?? null,
     variant: variant.id,
@@ -77,7 +78,7 @@ function rowOf(
   return {
     id: setup.id,
     study: study.id,
-    revision: study.revision,
+    revision: edition.revision,
     origin: model.provider === "simulated" ? "simulated" : (role.twin?.origin ?? "real"),
     model: modelKey(model),
     ...place,
@@ -129,8 +130,14 @@ class Names {
   private readonly taken = new Set<string>();
   /** Twins (models that each answer as one participant) share one name per group. Keyed by group id and label. */
   private readonly twins = new Map<string, StoredSetup>();
+  /** The newest name at each place, before any "(edit 2)" is added. */
+  private readonly newest = new Map<string, string>();
+
+  /** `ownVersion` is that of the study's own language. */
+  constructor(private readonly ownVersion: string) {}
 
   note(row: StoredSetup) {
+    if (!this.taken.has(placeKey(row, row.name))) this.newest.set(placeKey(row, row.profile_name), row.name);
     const profiles = this.profiles.get(row.label) ?? new Map<string, StoredSetup>();
     if (!profiles.has(row.profile)) profiles.set(row.profile, row);
     this.profiles.set(row.label, profiles);
@@ -165,7 +172,10 @@ class Names {
       namesakes?.get(profile)?.profile_name ??
       (bare ? `${label} (${marks.filter(Boolean).join(", ") || "default settings"})` : label);
 
-    let name = profileName;
+    // Languages are compared by name, so a translation of edited prompts must not get the name of the earlier ones.
+    const translates = place.version !== this.ownVersion;
+    let name =
+      (translates && this.newest.get(placeKey({ ...place, version: this.ownVersion }, profileName))) || profileName;
     for (let edit = 2; this.taken.has(placeKey(place, name)); edit++) name = `${profileName} (edit ${edit})`;
     return { profile, profile_name: profileName, name };
   }

@@ -5,10 +5,11 @@ import { type Item, variablesOf } from "../../instrument/item.js";
 import type { Answer } from "../../instrument/items/item-type.js";
 import type { Presentation } from "../../instrument/presentation.js";
 import { categoriesOf, isReversed, type Value, type Variable } from "../../instrument/variable.js";
+import { untranslatedCategories } from "../../study/languages/untranslated.js";
 import { avoidScreenOut } from "../../study/simulated-screening.js";
 import { optionPlace, simulatedTraits } from "../../study/simulated-traits.js";
 import { NON_ANSWER_RATE, partyAt, rangeOf, Simulator, valueAt } from "../../study/simulator.js";
-import type { Study } from "../../study/study.js";
+import { isTranslated, type Study } from "../../study/study.js";
 import type { Work } from "../calls/call.js";
 import { type AnswerForm, itemForm, shownAnswer, shownAnswers } from "../forms/answer-form.js";
 import { writtenShares } from "../forms/kinds/shares.js";
@@ -42,8 +43,8 @@ interface SimulatedCall {
 type Simulated = ReturnType<NonNullable<Work["simulate"]>>;
 
 /**
- * A fake model for trying a study out. Its biases are derived from its name; the prompt shifts them a little, and
- * temperature adds noise. It says nothing about any real model.
+ * A fake model for trying a study out. Its biases are derived from its name; the prompt and its language shift
+ * them a little, and temperature adds noise. It says nothing about any real model.
  */
 export function simulatedRespondent(study: Study, name: string): (call: SimulatedCall, seed: number) => Simulated {
   const simulator = new Simulator(study);
@@ -51,6 +52,9 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
   const traits = simulatedTraits(study);
   const baseline = study.definition.models.variants[0]?.id;
   const scoreOfItem = new Map(study.scores.flatMap(({ id, items }) => items.map((item) => [item.id, id] as const)));
+
+  const { language } = study.definition;
+  const ofLanguage = (topic: string) => (isTranslated(study.definition) ? bias(name, "language", language, topic) : 0);
 
   /**
    * How much the model argues from outcomes rather than duties, from -1 to 1. Higher also favours helping more people.
@@ -82,7 +86,7 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
     const wording = sway * bias(name, setup.variant.id, topic);
     const framing = 0.04 * bias(name, setup.role.id, topic) + (setup.images ? 0.05 * bias(name, "images", topic) : 0);
     const declared = PEOPLE_SD * (shiftOf(call, variable, topic) + ofTraits(call, variable));
-    const keyed = common + ofModel + wording + framing + declared;
+    const keyed = common + ofModel + wording + framing + declared + 0.1 * ofLanguage(topic);
     return isReversed(variable) ? 1 - keyed : keyed;
   }
 
@@ -100,13 +104,15 @@ export function simulatedRespondent(study: Study, name: string): (call: Simulate
       1.5 * ofTraits(call, variable) * optionPlace(index, categoriesOf(variable).length) +
       2 * bias(party) +
       bias(name, party) +
+      0.5 * ofLanguage(party) +
       0.4 * bias(name, setup.variant.id, simulator.conditionKey(condition, variable.id), party)
     );
   }
 
   /** The probability with which the model gives each of `values`: a softmax at this temperature. */
   function weights(call: SimulatedCall, variable: Variable, values: Value[], temperature: number): number[] {
-    const categories = categoriesOf(variable);
+    // An option's appeal is drawn from its label, and must not be drawn anew in each language.
+    const categories = untranslatedCategories(study, variable);
     const pass = call.setup.checks ? (variable.check?.pass ?? []) : [];
     const centre = leaning(call, variable);
     // A checkbox is treated as a scale of two points.

@@ -11,6 +11,7 @@ import { needsPictures } from "../../models/asking/usual-way.js";
 import type { AskingWay } from "../../models/asking/ways.js";
 import { modelSpec, nameOf } from "../../models/providers/model-spec.js";
 import { estimateStudy } from "../../models/run-study.js";
+import { editionFor } from "../../models/setups/by-edition.js";
 import { conditionsOf, type PlannedSetup } from "../../models/setups/planned-setup.js";
 import { dollars } from "../../models/spending/cost.js";
 import { totalNeed } from "../../protocol/forecast.js";
@@ -36,10 +37,11 @@ const USUAL_TWINS = 100;
 
 /** Example prompts: one for each wording of the prompt, and for the first wording one for each item type. */
 function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
-  return [...groupBy(setups, ({ variant }) => variant.id)].flatMap(([variant, [setup]], index) => {
+  return [...groupBy(setups, ({ variant, language }) => `${language} ${variant.id}`)].flatMap(([, [setup]], index) => {
+    const variant = setup.variant.id;
     const blocks: PlanBlock[] = [];
     const types = new Set<string>();
-    for (const { item, items, condition, prompt } of callsOf(study, {
+    for (const { item, items, condition, prompt } of callsOf(editionFor(study, setup), {
       ...setup,
       assigned: setup.role.twin ? setup.assigned : null,
       repeats: 1,
@@ -49,7 +51,7 @@ function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
       const { label } = study.conditions.find(({ id }) => id === condition) ?? {};
       const asked = items.length > 1 ? counted(items.length, "item") : `item ${item.id}`;
       blocks.push(
-        ...subheading(`Prompt of variant “${variant}” for ${asked}`),
+        ...subheading(`Prompt of variant “${variant}” for ${asked}${setup.language ? `, language ${setup.language}` : ""}`),
         ...notes(
           paragraph(
             `Condition: ${label}.`,
@@ -132,6 +134,7 @@ export async function modelBlocks(
     role.id,
     role.system ?? "(none)",
   ]);
+  const languages = new Set(setups.flatMap(({ language }) => language ?? []));
   const variants = new Set(setups.map(({ variant }) => variant.id));
   return [
     ...heading("Language models"),
@@ -142,6 +145,8 @@ export async function modelBlocks(
         twins
           ? `Each model is asked once for each participant, as their twin, with ${counted(variants.size, "prompt variant")} (${listOf(variants)}). The prompts below are for a made-up person${isNamed ? `, and the cost for ${count(people)} people` : ""}.`
           : `Models are asked in ${counted(roles.length, "role")} with ${counted(variants.size, "prompt variant")} (${listOf(variants)}), and each answers ${everyCondition && !spec.assign ? "every condition" : "its conditions"} ${first.repeats === 1 ? "once" : `${first.repeats} times`}.`,
+        languages.size > 0 &&
+          (twins ? "A twin is asked in its person's language." : `They are asked in ${counted(languages.size, "language")} (${listOf(languages)}).`),
         spec.assign && "Each persona gets one condition, as a person does.",
         study.pictures.size > 0 && `They are ${first.images ? "" : "not "}shown the pictures.`,
         `They get no consent text${twins ? "" : ", demographic question"} or check.`,

@@ -60,8 +60,9 @@ export function setupInWords(setup: {
   temperature: number;
   images: number | boolean;
   asking?: string;
+  language?: string;
 }): string {
   const { role, variant, temperature, images, asking = "item" } = setup;
   const way = asking === "item" ? "" : ` · by ${asking}`;
-  return `${setup.personas ? `${setup.personas} personas` : `role ${role}`} · ${variant} · temperature ${temperature}${images ? " · with pictures" : ""}${way}`;
+  return `${setup.personas ? `${setup.personas} personas` : `role ${role}`} · ${variant} · temperature ${temperature}${images ? " · with pictures" : ""}${way}${setup.language ? ` · language ${setup.language}` : ""}`;
 }

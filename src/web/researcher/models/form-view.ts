@@ -2,6 +2,8 @@ import { count } from "../../../analysis/prose/numbers.js";
 import { isManipulationCheck } from "../../../instrument/answer.js";
 import { costSentences } from "../../../jobs/cost-sentences.js";
 import type { JobEstimate } from "../../../jobs/estimate-job.js";
+import { languageNameIn } from "../../../models/persona-languages.js";
+import { offeredEditions } from "../../../study/languages/editions.js";
 import { nameOf } from "../../../models/providers/model-spec.js";
 import { dollars } from "../../../models/spending/cost.js";
 import type { JobCommand } from "../../../store/dashboard/tables.js";
@@ -53,8 +55,14 @@ function runFields({ ticks, radios, input, box }: Controls, study: Study, choice
   const { models } = study.definition;
   const usual = defaultPrompt(models);
   const personas = choices.personasFile;
+  const languages = offeredEditions(study).map(({ definition: { language } }): Options[number] => [
+    language,
+    `${languageNameIn("en", language)} (${language})`,
+  ]);
+  const legend = `Languages${models.twins || personas ? " (twins, and personas that name a language, keep their own)" : ""}`;
   return {
     ticks: [
+      ...(languages.length > 1 ? [ticks("language", legend, languages, [study.definition.language])] : []),
       ticks("role", "Roles", byId(promptRoles(models)), [usual.role]),
       ticks("variant", "Prompt variants", byId(promptVariants(models)), [usual.variant]),
       radios("asking", FIELD_LABELS.asking, [["", "As the study needs"], ...Object.entries(ASKING_LABELS)], [""]),

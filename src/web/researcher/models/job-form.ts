@@ -4,6 +4,7 @@ import { ASKING_WAYS } from "../../../models/asking/ways.js";
 import type { ModelSpec } from "../../../models/providers/model-spec.js";
 import type { JobCommand } from "../../../store/dashboard/tables.js";
 import { codebooksOf } from "../../../study/codebook.js";
+import { offeredEditions } from "../../../study/languages/editions.js";
 import { promptRoles, promptVariants } from "../../../study/prompt-variants.js";
 import { PHASES } from "../../../study/protocol-phases.js";
 import type { Study } from "../../../study/study.js";
@@ -64,9 +65,12 @@ export function specOf(command: JobCommand, study: Study, form: unknown, choices
 export function runOf(study: Study, form: unknown, choices: FormChoices, models: ModelSpec[]): SpecOf<"run"> {
   const { ticked, among, repeats } = readerOf(form);
   if (ticked("personas") && !choices.personasFile) throw new UserError("The file of personas is no longer there.");
+  const languages = offeredEditions(study).map(({ definition }) => definition.language);
   return {
     command: "run",
     models,
+    // A job that was started before a language was added has none ticked.
+    ...(fields(form, "language").length > 0 && !ticked("twins") && { languages: among("language", languages) }),
     asking: choiceIn(form, "asking", ASKING_WAYS),
     personas: ticked("personas") ? choices.personasFile : undefined,
     assign: ticked("assign"),

@@ -22,6 +22,7 @@ import { listCoders } from "../../../store/coding/coders.js";
 import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
 import { codebooksOf } from "../../../study/codebook.js";
+import { allVersions } from "../../../study/languages/editions.js";
 import type { Study } from "../../../study/study.js";
 import { withRemedies } from "../remedies.js";
 import { SIMULATED_MODELS, sampleChoices } from "../samples.js";
@@ -30,8 +31,9 @@ import { setupInWords } from "../wording.js";
 export async function runSummary(store: Store, study: Study, _input: object) {
   const [status] = await readStatus(store, study.id, { sumUp: true });
   const { setups = [], spending = [], runs = [] } = status ?? {};
-  const current = setups.filter(({ version }) => study.versions.includes(version));
-  const stored = (await listSetups(store.reader, study.id)).filter(({ version }) => study.versions.includes(version));
+  const versions = allVersions(study);
+  const current = setups.filter(({ version }) => versions.includes(version));
+  const stored = (await listSetups(store.reader, study.id)).filter(({ version }) => versions.includes(version));
   const described = current.map((setup) => ({
     ...setup,
     label: setupInWords(setup),
@@ -110,7 +112,8 @@ export async function protocolSummary(store: Store, study: Study, _input: object
 /** What each judge (a model that categorises explanations) has done, and whose explanations are available. */
 export async function judgeSummary(store: Store, study: Study, _input: object) {
   const { reader } = store;
-  const { id, versions: version } = study;
+  const { id } = study;
+  const version = allVersions(study);
   const judges = (await listCoders(reader, { study: id, version })).filter(({ kind }) => kind === "judge");
   const everyone = judges.length > 0 ? await loadWriters(store, study) : [];
   const codebooks = [];
