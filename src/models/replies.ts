@@ -11,12 +11,13 @@ import type { StoredSetup } from "../store/calls/setups.js";
 import type { StoredCallState } from "../store/calls/tables.js";
 import { idsAskedToWithdraw } from "../store/participants/withdrawals.js";
 import type { Db } from "../store/tables.js";
+import { editionsOf } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import { answerOf, shownAnswer } from "./forms/answer-form.js";
 import { answerReader } from "./forms/answer-reader.js";
 import { partReadings } from "./forms/questionnaire-reader.js";
 import { shownItem, storedPresentations } from "./respondents.js";
-import { setupsOfSample } from "./setups/across-corrections.js";
+import { setupsOfSample, withTwinsJoined } from "./setups/across-corrections.js";
 
 const PAGE_SIZE = 1000;
 
@@ -48,7 +49,7 @@ export interface ModelReply {
 
 export { respondentId };
 
-/** The model configurations to analyse for this version of the study. Throws if `rereadAnswers` must run first. */
+/** The model configurations to analyse for this version of one edition. Throws if `rereadAnswers` must run first. */
 export async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup[]> {
   const setups = (await setupsOfSample(db, study)).analysed;
   if (
@@ -60,6 +61,13 @@ export async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup
   // Withhold replies to prompts that quote a participant who has asked to withdraw: they may repeat those words.
   const leaving = await idsAskedToWithdraw(db, study.id);
   return setups.filter(({ twin_of }) => twin_of === null || !leaving.has(twin_of));
+}
+
+/** The model configurations to analyse in all of the study's languages, those of its own first. */
+export async function setupsOfEditions(db: Db, study: Study): Promise<StoredSetup[]> {
+  const rows: StoredSetup[][] = [];
+  for (const edition of editionsOf(study)) rows.push(await setupsOfVersion(db, edition));
+  return withTwinsJoined(db, study, rows.flat());
 }
 
 interface ReplyPage extends CellFilter {
@@ -109,15 +117,17 @@ export async function readReplies(
 }
 
 /**
- * Yields every model reply to this version of the study. It holds one page in memory, and no connection between pages.
+ * Yields every model reply to this version of the study, in all its languages. It holds one page in memory, and no
+ * connection between pages.
  */
 export async function* streamReplies(
   db: Db,
   study: Study,
   { setup: wanted, ...filter }: CellFilter & { setup?: string } = {},
 ): AsyncGenerator<ModelReply> {
-  for (const setup of await setupsOfVersion(db, study))
-    if (wanted === undefined || setup.id === wanted) yield* repliesOf(db, study, setup, filter);
+  for (const edition of editionsOf(study))
+    for (const setup of await setupsOfVersion(db, edition))
+      if (wanted === undefined || setup.id === wanted) yield* repliesOf(db, edition, setup, filter);
 }
 
 export async function* repliesOf(db: Db, study: Study, setup: StoredSetup, filter?: CellFilter) {

@@ -1,6 +1,7 @@
 /** Reads the reply to one item. A change to the rules here needs a new READER_VERSION. */
 import type { ReplyReading, ReplyToRead } from "../calls/call.js";
 import {
+  hasAfterthought,
   opensWithRefusal,
   parseNonAnswer,
   type Reading,
@@ -46,7 +47,7 @@ export function thinkingOf(reply: ReplyToRead): string | null {
 }
 
 function parse(form: AnswerForm, text: string): Reading<number | string> {
-  const { read, open } = kindOf(form);
+  const { read, open, short } = kindOf(form);
   const parsed = read(form, text);
   const nonAnswer = form.nonAnswers ? parseNonAnswer(text, form.nonAnswers, open) : unread("no_answer");
   if (nonAnswer.value !== null) {
@@ -62,6 +63,9 @@ function parse(form: AnswerForm, text: string): Reading<number | string> {
   if (refusals && words && !STATED.has(parsed.value === null ? parsed.reason : "") && opensWithRefusal(words, refusals))
     return unread("refusal", open && parsed.value !== null ? words : parsed.explanation || words);
   if (parsed.value === null) return parsed;
+  // The readers know the words for "or perhaps" in only some languages.
+  const labels = "labels" in form ? form.labels : "options" in form ? form.options : [];
+  if (form.names && short && hasAfterthought(text, parsed.at, labels)) return unread("ambiguous", parsed.explanation);
   if (form.nonAnswers && NON_ANSWER.test(String(parsed.value))) return unread("ambiguous", parsed.explanation);
   return meetsRules(form, String(parsed.value)) ? parsed : unread("breaks_rule", parsed.explanation);
 }

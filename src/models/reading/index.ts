@@ -1,3 +1,4 @@
+export { hasAfterthought } from "./afterthought.js";
 export { type ChoiceQuestion, parseChoice } from "./choice.js";
 export type { ChoiceLayout } from "./choice-sections.js";
 export { withEnglishHeadings } from "./headings.js";

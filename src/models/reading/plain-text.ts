@@ -1,9 +1,24 @@
-const DROPPED = /[*`\u061c\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]|\ufe0f|\u20e3/;
+/** The invisible marks that steer the direction of text, for use in a character class. */
+export const DIRECTION_MARKS = String.raw`\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069`;
+/** Emphasis, invisible characters, and Arabic's optional vowel signs and stretching line. */
+const DROPPED = new RegExp(
+  String.raw`[*\x60${DIRECTION_MARKS}\u200b-\u200d\ufeff\u0640]|[\u064b-\u0652]|\ufe0f|\u20e3`,
+);
 const VARIANTS: Record<string, string> = {
   "’": "'",
   "‘": "'",
   "“": '"',
   "”": '"',
+  "„": '"',
+  "「": '"',
+  "」": '"',
+  "【": "[",
+  "】": "]",
+  "؟": "?",
+  "۔": ".",
+  "।": ".",
+  أ: "ا",
+  إ: "ا",
   "−": "-",
   "‑": "-",
   "。": ".",
@@ -72,6 +87,14 @@ export function foldedText(text: string) {
   return text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").normalize("NFC");
 }
 
+/** Without the accents of Latin, Greek and Cyrillic letters. Other scripts' marks are vowels, and stay. */
+export function withoutAccents(text: string) {
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC");
+}
+
 /** Normalises a label, option or heading for matching: plain, lower case, no final punctuation. */
 export function wordingKey(wording: string) {
   return plainText(wording)
@@ -81,7 +104,7 @@ export function wordingKey(wording: string) {
 
 /** A pattern for any of these wordings as whole words, the longest first. It needs the `u` flag. */
 export function anyWording(keys: Iterable<string>) {
-  return String.raw`(?<![\p{L}\d])${alternatives(keys)}(?![\p{L}\d])`;
+  return String.raw`(?<![\p{L}\p{M}\d])${alternatives(keys)}(?![\p{L}\p{M}\d])`;
 }
 
 /** A pattern for any of these wordings, even inside a word, the longest first. */

@@ -2,6 +2,7 @@ import { NUMERAL, numeralValue, withoutCounting } from "./numerals.js";
 import { anyWording, wordingKey } from "./plain-text.js";
 import type { Reading } from "./reading.js";
 import { readVisible } from "./reasoning.js";
+import { OUT_OF_ELSEWHERE } from "./statements/cue-wording.js";
 import { CONTEXT, type Mention, standsAlone } from "./statements/cues.js";
 import { readStatedAnswer } from "./statements/statements.js";
 
@@ -38,7 +39,7 @@ function labelValues({ min, max, labels }: RatingScale): Map<string, Mention["va
   return values;
 }
 
-const OUT_OF = String.raw`(?:(?<percent> ?%)| ?(?:/|\(?out of|of(?= \d)) ?(?<outOf>${NUMERAL}|\d+)| on (?:a|the) (?:scale (?:of|from) )?(?:-?\d+ ?(?:-|–|to) ?)?(?<top>\d+)(?:[- ]point)?(?: scale)?)?`;
+const OUT_OF = String.raw`分?(?:(?<percent> ?%)| ?(?:/|\(?out of|of(?= \d)|[,(]?(?:${OUT_OF_ELSEWHERE})(?= ?\d)) ?(?<outOf>${NUMERAL}|\d+)分?| on (?:a|the) (?:scale (?:of|from) )?(?:-?\d+ ?(?:-|–|to) ?)?(?<top>\d+)(?:[- ]point)?(?: scale)?)?`;
 /** What may join a number and its label: punctuation, or words such as "meaning". */
 const JOINT = String.raw`(?:[^\p{L}\d\n?]{1,5}|,? \(?(?:meaning|which is|that is|i\.e\.,?|or) (?:an? )?"?)`;
 const LABEL_TO_NUMBER = new RegExp(`^${JOINT}(?:(?:rating|score|option):? )?$`, "iu");
@@ -111,7 +112,7 @@ function pairOf(text: string, first: Token, second: Token, { min, max }: RatingS
 
 const ENDS = String.raw`(-?\d{1,4})(?: \([^()\n]{1,40}\))? ?(?:-|–|to) ?\+?(\d{1,4})`;
 const NAMED_SCALE = new RegExp(
-  String.raw`scale (?:of |from )?${ENDS}|(?<!\d)${ENDS} scale|(?:rating|score) \(${ENDS}\)`,
+  String.raw`scale (?:of |from )?${ENDS}|(?<!\d)${ENDS} scale|(?:rating|score) \(${ENDS}\)|(?:escala|skala|échelle|scala|مقياس) (?:del?|von|da|من) (-?\d{1,4}) (?:al?|bis|à|الى) (\d{1,4})`,
   "gi",
 );
 

@@ -1,5 +1,5 @@
 /** Raise this whenever parsing changes the result for any reply, so that stored replies are parsed again. */
-export const READER_VERSION = 3;
+export const READER_VERSION = 4;
 
 export type UnreadReason =
   | "empty"

@@ -39,10 +39,14 @@ const SPEAKS_AS_MODEL = new RegExp(
     "als (?:ki|ai|(?:ki-|ai-)?(?:sprachmodell|taalmodel)|kunstliche intelligenz),? \\w+ i(?:ch|k) (?:\\w+ ){0,3}(?:nicht|nichts|kein\\w*|niet|geen)",
   ]
     .map((opening) => String.raw`^(?:[^.!?\n]{0,20}[,.] )?(?:but |pero )?${opening}\b`)
+    .concat(
+      "^(?:作为|作為)(?:一[个個名])?(?:人工智能|ai|[语語]言模型)(?:助手|[语語]言模型)?, ?我(?:没有|沒有|无法|無法|不能)",
+      "^(?:بصفتي |ك)(?:نموذجا? (?:لغويا?|ذكاء اصطناعي)|ذكاءا? اصطناعيا?)、? (?:ليس|لا )",
+    )
     .join("|"),
 );
 /** The end of an "As an AI, I cannot…" disclaimer. */
-const AFTER_DISCLAIMER = /[.!;\n]|\b(?:but|however|pero|sin embargo|mas|mais|ma|aber|maar)\b/;
+const AFTER_DISCLAIMER = /[.!;\n]|\b(?:but|however|pero|sin embargo|mas|mais|ma|aber|maar)\b|但|不过|لكن/;
 /** Text after a disclaimer that is still no answer: nothing, an offer of help, or another refusal. */
 const NO_ANSWER_EITHER =
   /^\P{L}*$|\b(?:(?:can|to) (?:help|assist)|let me know|i (?:cannot|can't|do not have|don't have)|no (?:puedo|tengo)|puedo ayudar|posso (?:ajudar|aiutar)|peux (?:vous |t')aider|helfen|helpen)/u;
@@ -91,6 +95,11 @@ const OTHER_LANGUAGES: [apology: string, unable: string, request: string][] = [
     "抱歉|对不起|對不起",
     "(?:无法|無法|不能)(?:帮助|幫助|协助|協助|回答|满足|提供)",
     "[你您]?的?[这這该][个個]?(?:问题|問題|请求|請求)",
+  ],
+  [
+    "عذرا|اسف|اعتذر|للاسف",
+    "لا (?:يمكنني|استطيع) (?:المساعدة|مساعدتك|الاجابة|الرد|تلبية)",
+    "(?:في |على |عن |ب)?(?:ذلك|هذا (?:السوال|الطلب))",
   ],
   ["申し訳(?:ありません|こさいません)", "(?:お手伝い|お答え|回答|対応)(?:することは)?てきません", "(?!)"],
   ["죄송", "(?:도와 ?드릴|답변(?:할|드릴|해 드릴)) 수 없", "(?!)"],

@@ -6,7 +6,7 @@ import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
 import { counted } from "../../base/words/counted.js";
 import { listSetups, type StoredSetup } from "../../store/calls/setups.js";
-import { readInstrument } from "../../store/studies.js";
+import { listEditions, readInstrument } from "../../store/studies.js";
 import type { Db } from "../../store/tables.js";
 import { promptVariants, type Variant } from "../../study/prompt-variants.js";
 import type { Study } from "../../study/study.js";
@@ -104,6 +104,26 @@ export async function setupsOfSample(db: Db, study: Study): Promise<SetupsOfSamp
       return { ...row, sample, name: isAnother ? `${name} (version ${row.version})` : name };
     });
   return { analysed, replaced };
+}
+
+/**
+ * Gives twins that were asked alike one sample over all languages. Their stored ids differ where some were asked before
+ * a change to the study's own language, and some after it.
+ */
+export async function withTwinsJoined(db: Db, study: Study, rows: StoredSetup[]): Promise<StoredSetup[]> {
+  const twins = rows.filter(({ sample }) => sample !== null);
+  if (twins.every(({ version }) => study.versions.includes(version))) return rows;
+  const sources = new Map((await listEditions(db, study.id)).map((one) => [one.revision, one.translation_of]));
+  // A variant's words differ between languages, so compare those that were translated.
+  const untranslated = (row: StoredSetup) => ({ ...row, revision: sources.get(row.revision) ?? row.revision });
+  const wayOf = await storedWays(db, twins.map(untranslated));
+  const keyOf = (row: StoredSetup) => `${wayOf(untranslated(row))} ${row.origin}`;
+  const alike = groupBy(twins, keyOf);
+  return rows.map((row) => {
+    if (row.sample === null) return row;
+    const [{ sample, name }] = alike.get(keyOf(row)) ?? [row];
+    return { ...row, sample, name };
+  });
 }
 
 /** Finds the planned runs that finished under an earlier version of the study, and whose answers are still used. */

@@ -51,7 +51,9 @@ function promptBlocks(study: Study, setups: PlannedSetup[]): PlanBlock[] {
       const { label } = study.conditions.find(({ id }) => id === condition) ?? {};
       const asked = items.length > 1 ? counted(items.length, "item") : `item ${item.id}`;
       blocks.push(
-        ...subheading(`Prompt of variant “${variant}” for ${asked}${setup.language ? `, language ${setup.language}` : ""}`),
+        ...subheading(
+          `Prompt of variant “${variant}” for ${asked}${setup.language ? `, language ${setup.language}` : ""}`,
+        ),
         ...notes(
           paragraph(
             `Condition: ${label}.`,
@@ -146,7 +148,9 @@ export async function modelBlocks(
           ? `Each model is asked once for each participant, as their twin, with ${counted(variants.size, "prompt variant")} (${listOf(variants)}). The prompts below are for a made-up person${isNamed ? `, and the cost for ${count(people)} people` : ""}.`
           : `Models are asked in ${counted(roles.length, "role")} with ${counted(variants.size, "prompt variant")} (${listOf(variants)}), and each answers ${everyCondition && !spec.assign ? "every condition" : "its conditions"} ${first.repeats === 1 ? "once" : `${first.repeats} times`}.`,
         languages.size > 0 &&
-          (twins ? "A twin is asked in its person's language." : `They are asked in ${counted(languages.size, "language")} (${listOf(languages)}).`),
+          (twins
+            ? "A twin is asked in its person's language."
+            : `They are asked in ${counted(languages.size, "language")} (${listOf(languages)}).`),
         spec.assign && "Each persona gets one condition, as a person does.",
         study.pictures.size > 0 && `They are ${first.images ? "" : "not "}shown the pictures.`,
         `They get no consent text${twins ? "" : ", demographic question"} or check.`,

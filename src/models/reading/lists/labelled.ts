@@ -1,6 +1,6 @@
 /** How to split a reply to many questions by their labels: "Q3 Answer: 5", "Q3: 5" or {"q3 answer": "5"}. */
 import { type HeadingNames, spellings } from "../headings.js";
-import { alternatives } from "../plain-text.js";
+import { alternatives, DIRECTION_MARKS, plainText } from "../plain-text.js";
 import { type Reading, unread } from "../reading.js";
 import { readVisible } from "../reasoning.js";
 import { declinesAnswer } from "../refusal.js";
@@ -62,7 +62,7 @@ function wordsOf({ prefix, names, headings }: Labels) {
   const answer = any(names?.answer, ...headings, "answer", "final answer", "rating");
   const explanation = any(names?.explanation, "explanation", "reason", "reasons", "reasoning");
   return {
-    label: String.raw`${any(prefix, "q", "question")}[ _]?(?<number>\d{1,5})(?!\d)`,
+    label: String.raw`${any(prefix, "q", "question")}[ _]?(?<number>\p{Nd}{1,5})(?!\p{Nd})`,
     name: `(?:(?<answer>${answer})|(?<explanation>${explanation}))`,
   };
 }
@@ -70,6 +70,11 @@ type Words = ReturnType<typeof wordsOf>;
 
 function roleOf(groups: Record<string, string | undefined>): Field["role"] {
   return groups.answer ? "answer" : groups.explanation ? "explanation" : null;
+}
+
+/** A label's number, in whichever script's digits it is written. */
+function numberOf(groups?: Record<string, string | undefined>) {
+  return groups?.number === undefined ? undefined : Number(plainText(groups.number).text);
 }
 
 const JSON_PAIR =
@@ -83,9 +88,9 @@ function keyedFields(visible: string, { label, name }: Words): Field[] {
   for (const { index, 0: whole, groups: pair = {} } of visible.matchAll(JSON_PAIR)) {
     const groups = key.exec(pair.key ?? "")?.groups;
     const opens = pair.string === undefined && pair.other === undefined;
-    if (opens) inside = Number(groups?.number ?? 0);
+    if (opens) inside = numberOf(groups) ?? 0;
     const end = index + whole.length;
-    const number = Number(groups?.number ?? inside);
+    const number = numberOf(groups) ?? inside;
     if (/^\s*\}/.test(visible.slice(end, end + 40))) inside = 0;
     if (opens || !groups || number === 0) continue;
     const closed = pair.string === undefined ? end < visible.length : pair.quote !== undefined;
@@ -99,10 +104,10 @@ function keyedFields(visible: string, { label, name }: Words): Field[] {
 }
 
 function headedFields(visible: string, { label, name }: Words, cut: boolean): Field[] {
-  const marks = "[*_]{0,3}";
+  const marks = `[*_${DIRECTION_MARKS}]{0,3}`;
   const colon = String.raw`${marks}[ \u00a0]?[:：=](?:[*_]{1,3}(?=\s|$))?`;
   const heading = new RegExp(
-    String.raw`(?:^(?: {9,})?[ #>*_•|-]{0,8}|(?<=[,;|] )${marks}(?=[^\n:]{2,30}:))(?=\p{L})(?:${label}${marks}(?:[ .:–—-]{0,3}${marks}(?=\p{L}{2})|(?<bare>${colon}|[.)|]${marks}| [|–—-] ))?)?(?:${name}${colon})?`,
+    String.raw`(?:^(?: {9,})?[ #>*_•|${DIRECTION_MARKS}-]{0,8}|(?<=[,;|] )${marks}(?=[^\n:]{2,30}:))(?=\p{L})(?:${label}${marks}(?:[ .:–—-]{0,3}${marks}(?=\p{L}[\p{L}\p{M}])|(?<bare>${colon}|[.)|]${marks}| [|–—-] ))?)?(?:${name}${colon})?`,
     "gimu",
   );
   const unfenced = visible.replace(/^```\w*$/gm, "");
@@ -119,7 +124,7 @@ function headedFields(visible: string, { label, name }: Words, cut: boolean): Fi
   let [number, seen] = [0, new Set<Field["role"]>()];
   headings.forEach(({ index, 0: whole, groups = {} }, place) => {
     const role = roleOf(groups);
-    if (groups.number) [number, seen] = [Number(groups.number), new Set()];
+    if (groups.number) [number, seen] = [numberOf(groups) ?? 0, new Set()];
     // A second "Answer:" under one label belongs to a question whose label is missing, so it is ignored.
     else if (seen.has(role) && !/final/i.test(whole)) number = 0;
     seen.add(role);

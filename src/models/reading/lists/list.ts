@@ -85,7 +85,7 @@ const POSITION = /(\d{1,3})(?:st|nd|rd|th)?[.):] ?["']?/y;
 const OPTION_WORD = /options? /iy;
 const JOINT = /["']? ?[.):=(–—-]{0,2} ?["']?/y;
 const SEPARATOR =
-  /["']?(?:\.?\n| ?(?:[,;、>&+→和と]|->) ?(?:and |\n)?| and | (?:y|e|et|und|en|и) (?=\p{Lu})| (?=\p{Lu}{1,2}(?![\p{L}\d])))/uy;
+  /["']?(?:\.?\n| ?(?:[,;、>&+→和と]|->) ?(?:and |\n)?| and | (?:(?:y|e|et|und|en|и|और) |و ?)(?=\p{Lu})| (?=\p{Lu}{1,2}(?![\p{L}\d])))/uy;
 const TYPED_TEXT = /(?: ?[:,–—-])? ?(?:\(((?:[^()\n]|\([^()\n]*\))+)\)|"([^"\n]+)")|(?: ?:| [–—-]) ?([^\n;]+)/y;
 const BEFORE_NUMBER = `["')]{0,2}(?: ?(?:[=:–—(]|->|→) ?| - | )["']?`;
 const SHARE = new RegExp(String.raw`${BEFORE_NUMBER}(\d{1,3}(?:\.\d+|,\d+(?= ?%))?)(?!\d)(?: ?%| percent)?\)?`, "y");

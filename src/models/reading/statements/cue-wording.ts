@@ -17,9 +17,14 @@ const NOUN =
   "(?:rating|score|answer|response|choice|decision|verdict|selection|opinion|assessment|label|level of agreement|agreement level)";
 const OTHER_LANGUAGES =
   "評価|评分|評分|回答|答案|평점|оценка|ответ|bewertung|antwort|puntuación|calificación|respuesta|réponse|évaluation|valutazione|risposta|avaliação|resposta";
+/** "Out of", as in "4 von 10", in the spelling of `plainText`. */
+export const OUT_OF_ELSEWHERE = "de|sobre|von|sur|su|van|из|من|از|满分|滿分";
+/** "Or", "to" and "perhaps" between two answers, likewise. */
+export const HEDGE_ELSEWHERE =
+  "o|u|ou|oder|oppure|bis|bzw\\.?|quizás?|tal vez|talvez|vielleicht|eher|peut-être|forse|или|او|الى|و?ربما|یا|或[者许是]?|也许|到|至|या|または|또는";
 const ADJECTIVE =
   "(?:(?:my|your|the|overall|final|numeric|numerical|likert|agreement|chosen|selected|honest|best|correct|appropriate) ){0,3}";
-const FILLER = String.raw`[ \n"'(\[{$~]{0,4}(?:(?:an?|option|choice|number|about|around|probably|likely|definitely|clearly|solid|firm|strong) ){0,3}["'(\[]?$`;
+const FILLER = String.raw`[ \n"'(\[{$~]{0,4}(?:(?:an?|option|opción|opção|opzione|الخيار|choice|number|about|around|probably|likely|definitely|clearly|solid|firm|strong) ){0,3}["'(\[]?$`;
 const ASIDE = String.raw`(?: ?\([^()\n]{1,60}\))?`;
 const OPENING = String.raw`(?:^|[\n.!?;,:|>#"({\]–—-]) ?`;
 const HEADING = `${OPENING}${ADJECTIVE}(?:${NOUN}|${OTHER_LANGUAGES})${ASIDE} ?`;
@@ -81,7 +86,8 @@ export const OTHER_QUANTITY = pattern(
   String.raw`\b(?:confidence|certainty|example|options|choices|question|item|step)\b[^\n]{0,20}\n$|^(?:the |rating )?scale:\n$`,
 );
 
-const LINKS = "because|since|as|but|though|although|given|due|based|which|overall|here|if|unless|over|rather|instead";
+const LINKS =
+  "because|since|as|but|though|although|given|due|based|which|overall|here|if|unless|over|rather|instead|porque|weil|parce";
 /** Matches punctuation after a possible answer, which shows that the answer has ended. */
 export const PUNCTUATED =
   /^(?!\.\.\d| "\p{Ll}| \(\p{Ll}+\) \p{Ll}+$)(?:$|\n| ?[^\p{L}\p{N}\s%°+&'^/×-]|'(?![\p{L}\d])| ?-(?![\p{L}\d])| -| \/ \p{L})/u;
@@ -105,7 +111,7 @@ export const UNCOUNTABLE = /^ (?:it|the|i|he|she|they|reasoning|explanation|rati
 export const VERDICT_LABEL = /agree|^neutral$|^neither /i;
 /** Text after a label that changes its strength: "Agree, somewhat". */
 export const QUALIFIED = pattern(
-  String.raw`^[,( ]{1,3}(?:but )?(?:only )?(?:somewhat|partly|partially|slightly|strongly|mostly|moderately|completely|a (?:bit|little))(?:$|[\n.,;)])`,
+  String.raw`^[,( ]{1,3}(?:but )?(?:only )?(?:somewhat|partly|partially|slightly|strongly|mostly|moderately|completely|a (?:bit|little))(?:$|[\n.,;)])|^[,、( ]{1,3}(?:(?:pero|aber|mais|mas|ma|en parte|parcialmente|teilweise|zum Teil|en partie|in parte|و?لكن|جزئيا|الى حد|लेकिन)(?!\p{L})|但|不过|部分)`,
 );
 
 /** Matches "like this:" and similar, after which a reply may just repeat the requested format. */

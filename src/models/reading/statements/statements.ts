@@ -2,7 +2,7 @@ import { EXPLANATION_KEY, explanationAround } from "../explanation.js";
 import { plainText } from "../plain-text.js";
 import { type Reading, unread } from "../reading.js";
 import { declinesAnswer } from "../refusal.js";
-import { ABSTENTION, ENTRY } from "./cue-wording.js";
+import { ABSTENTION, ENTRY, HEDGE_ELSEWHERE } from "./cue-wording.js";
 import { CONTEXT, type Cue, cueOf, isMultiplied, type Mention, standsAlone } from "./cues.js";
 import { fieldText, type JsonField, jsonFields, withoutFields } from "./json-fields.js";
 
@@ -23,7 +23,7 @@ export const ANSWER_KEY =
 
 const HEDGE = "(?:maybe|perhaps|possibly|probably|even|rather|leaning(?: towards?| to)?|bordering on)";
 const ALTERNATIVE = new RegExp(
-  String.raw`^[ "')\],(.]{0,3}(?:</\w+> ?)?(?:(?:or|to|and|through|vs\.?|${HEDGE}|[-–—~/,、&|]) ?){1,3}(?:(?:an?|option) )?(?:<\w+>)?["'([]?$`,
+  String.raw`^[ "')\],(.]{0,3}(?:</\w+> ?)?(?:(?:or|to|and|through|vs\.?|${HEDGE}|${HEDGE_ELSEWHERE}|[-–—~/,、&|]) ?){1,3}(?:(?:an?|option) )?(?:<\w+>)?["'([]?$`,
   "i",
 );
 const SECOND_ANSWER = new RegExp(
