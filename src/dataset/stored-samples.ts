@@ -1,12 +1,11 @@
 import type { Setup } from "../analysis/dataset.js";
 import { versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
-import { setupsOfVersion } from "../models/replies.js";
+import { setupsOfEditions } from "../models/replies.js";
 import { TWINS_ROLE } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
 import type { Db } from "../store/tables.js";
 import { editionAnswered, versionAndLanguage } from "../study/languages/answered.js";
-import { editionsOf } from "../study/languages/editions.js";
 import { LANGUAGE, severalLanguages } from "../study/languages/variable.js";
 import type { Study } from "../study/study.js";
 
@@ -25,9 +24,8 @@ const hasOwnLanguage = ({ persona }: StoredSetup) =>
  * languages, as people are. Any other sample is of one language.
  */
 export async function storedSamples(db: Db, study: Study): Promise<StoredSample[]> {
-  const byEdition = new Map<Study, StoredSetup[]>();
-  for (const edition of editionsOf(study)) byEdition.set(edition, await setupsOfVersion(db, edition));
-  const rows = [...byEdition.values()].flat();
+  const rows = await setupsOfEditions(db, study);
+  const byEdition = groupBy(rows, ({ version }) => editionAnswered(study, version));
   const role = rows.some((row) => row.role === "personas" && !isPersona(row)) ? "personas (from a file)" : "personas";
   const hasSeveral = severalLanguages(study).length > 0;
   const isMixed = (row: StoredSetup) => hasSeveral && (row.sample !== null || hasOwnLanguage(row));

@@ -18,6 +18,7 @@ import { EVERYONE, participantsIn } from "../store/samples/participants.js";
 import { readInstrument } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
 import { conjointColumns } from "../study/attribute-designs.js";
+import { editionAnswered } from "../study/languages/answered.js";
 import { allVersions, editionsOf, offeredEditions } from "../study/languages/editions.js";
 import { longConjoints } from "../study/long-format.js";
 import type { Instrument, Study } from "../study/study.js";
@@ -47,9 +48,7 @@ export async function chooseTwins(db: Db, study: Study, { confirmConsent = false
   const rows = await participantsIn(db, { study: study.id, version: versions, origin }, EVERYONE);
   if (rows.length === 0)
     throw new UserError(`Nobody has answered this version of ${study.id} yet, so there are no twins.`);
-  const participants = new Map<string, Participant>();
-  for (const edition of editionsOf(study).toReversed())
-    for (const one of await readParticipants(db, edition, origin)) participants.set(one.id, one);
+  const participants = new Map((await readParticipants(db, study, origin)).map((one) => [one.id, one]));
   const confirmed = groupBy(await listTwinConsents(db, study.id), ({ participant }) => participant);
   const given = givenToTwins(study).map(({ id }) => id);
   const confirmation = { disclosure, items: JSON.stringify(given), confirmed_at: new Date().toISOString() };
@@ -65,7 +64,7 @@ export async function chooseTwins(db: Db, study: Study, { confirmConsent = false
     const inSurvey = declaredIn(theirs);
     for (const row of group) {
       const participant = participants.get(row.id);
-      const edition = editionsOf(study).find(({ versions }) => versions.includes(row.version)) ?? study;
+      const edition = editionAnswered(study, row.version);
       const drawn = presentationOf(edition, row);
       const presentation = drawn && withoutMissingTasks(edition, drawn);
       const onRecord = confirmed.get(row.number)?.some(({ items }) => covers(storedItems.parse(JSON.parse(items))));

@@ -11,6 +11,7 @@ import type { StoredSetup } from "../store/calls/setups.js";
 import type { StoredCallState } from "../store/calls/tables.js";
 import { idsAskedToWithdraw } from "../store/participants/withdrawals.js";
 import type { Db } from "../store/tables.js";
+import { editionAnswered } from "../study/languages/answered.js";
 import { editionsOf } from "../study/languages/editions.js";
 import type { Study } from "../study/study.js";
 import { answerOf, shownAnswer } from "./forms/answer-form.js";
@@ -50,7 +51,7 @@ export interface ModelReply {
 export { respondentId };
 
 /** The model configurations to analyse for this version of one edition. Throws if `rereadAnswers` must run first. */
-export async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup[]> {
+async function setupsOfVersion(db: Db, study: Study): Promise<StoredSetup[]> {
   const setups = (await setupsOfSample(db, study)).analysed;
   if (
     setups.some(({ rules_version }) => rules_version < RULES_VERSION) ||
@@ -84,13 +85,14 @@ export async function readReplies(
   setup: StoredSetup,
   { after = 0, limit = PAGE_SIZE, presentations, ...filter }: ReplyPage = {},
 ): Promise<ModelReply[]> {
-  const presentationOf = presentations ?? (await storedPresentations(db, study, [setup.number]));
+  const edition = editionAnswered(study, setup.version);
+  const presentationOf = presentations ?? (await storedPresentations(db, edition, [setup.number]));
   const parts = new Map<number, StoredReading[]>();
   return (await pageOfReplies(db, setup.number, filter, after, limit)).map((stored) => {
     if (stored.part !== null && stored.value !== null && !parts.has(stored.call))
       parts.set(stored.call, partReadings(stored.value));
     const row = { ...stored, ...parts.get(stored.call)?.[stored.part ?? 0] };
-    const item = shownItem(study, presentationOf(setup.number, row.condition, row.repeat), row.item);
+    const item = shownItem(edition, presentationOf(setup.number, row.condition, row.repeat), row.item);
     const answer = item && row.value !== null ? answerOf(item, setup.scale, row.value) : null;
     const value = item && answer ? (entryOf(answer, item.id) ?? encodeAnswer(item, answer)) : null;
     return {
@@ -125,13 +127,12 @@ export async function* streamReplies(
   study: Study,
   { setup: wanted, ...filter }: CellFilter & { setup?: string } = {},
 ): AsyncGenerator<ModelReply> {
-  for (const edition of editionsOf(study))
-    for (const setup of await setupsOfVersion(db, edition))
-      if (wanted === undefined || setup.id === wanted) yield* repliesOf(db, edition, setup, filter);
+  for (const setup of await setupsOfEditions(db, study))
+    if (wanted === undefined || setup.id === wanted) yield* repliesOf(db, study, setup, filter);
 }
 
 export async function* repliesOf(db: Db, study: Study, setup: StoredSetup, filter?: CellFilter) {
-  const presentations = await storedPresentations(db, study, [setup.number]);
+  const presentations = await storedPresentations(db, editionAnswered(study, setup.version), [setup.number]);
   for (let after: number | undefined = 0; after !== undefined; ) {
     const page = await readReplies(db, study, setup, { ...filter, after, presentations });
     yield* page;

@@ -3,7 +3,7 @@ import { explainedUnits } from "../dataset/similarities.js";
 import { modelKey } from "../models/calls/call.js";
 import { INTERRUPTED, type Stop, Stopped } from "../models/calls/stop.js";
 import type { ModelSpec } from "../models/providers/model-spec.js";
-import { setupsOfVersion } from "../models/replies.js";
+import { setupsOfEditions } from "../models/replies.js";
 import { rereadAnswers } from "../models/run-study.js";
 import { isFree } from "../models/spending/cost-model.js";
 import type { StoredSetup } from "../store/calls/setups.js";
@@ -83,7 +83,7 @@ export function embedExplanations(store: Store, study: Study, model: ModelSpec, 
 }
 
 async function repeatedSetups(store: Store, study: Study): Promise<StoredSetup[]> {
-  return (await setupsOfVersion(store.reader, study)).filter(({ repeats }) => repeats > 1);
+  return (await setupsOfEditions(store.reader, study)).filter(({ repeats }) => repeats > 1);
 }
 
 /** A model's explanations by item and condition, their stored similarities, and a filter for texts still to embed. */

@@ -8,6 +8,8 @@ const SECOND_VALUE =
 const TRAILING_MINUS = /^\d+(?:\.\d+)?-$/;
 /** "4 (von 5)", whose second number the reader of ratings checks against the scale. */
 const OUT_OF = new RegExp(String.raw`^\d+ ?\((?:out of|${OUT_OF_ELSEWHERE}) ?\d`, "iu");
+/** A full-width comma between plain digits may divide two numbers as well as thousands. */
+const LISTED = /^\d+，\d/;
 const LONGEST_LINE = 80;
 
 /**
@@ -17,7 +19,7 @@ const LONGEST_LINE = 80;
 export function hasAfterthought(reply: string, at: number, labels: readonly string[]): boolean {
   const [written = ""] = reply.slice(at, at + LONGEST_LINE).split("\n", 1);
   const line = plainText(written).text;
-  if (TRAILING_MINUS.test(line)) return true;
+  if (TRAILING_MINUS.test(line) || LISTED.test(written)) return true;
   const { first, second } = SECOND_VALUE.exec(line)?.groups ?? {};
   if (second === undefined || second === first || OUT_OF.test(line)) return false;
   return !labels.map(wordingKey).some((key) => key.includes(second.toLowerCase()) && line.toLowerCase().includes(key));

@@ -39,7 +39,9 @@ function labelValues({ min, max, labels }: RatingScale): Map<string, Mention["va
   return values;
 }
 
-const OUT_OF = String.raw`分?(?:(?<percent> ?%)| ?(?:/|\(?out of|of(?= \d)|[,(]?(?:${OUT_OF_ELSEWHERE})(?= ?\d)) ?(?<outOf>${NUMERAL}|\d+)分?| on (?:a|the) (?:scale (?:of|from) )?(?:-?\d+ ?(?:-|–|to) ?)?(?<top>\d+)(?:[- ]point)?(?: scale)?)?`;
+/** A label may itself begin like the top of a scale, as "De 3 a 5 horas" does. */
+const outOf = (label: string) =>
+  String.raw`分?(?:(?<percent> ?%)| ?(?:/|\(?out of|of(?= \d)|[,(]?(?!${label})(?:${OUT_OF_ELSEWHERE})(?= ?\d)) ?(?<outOf>${NUMERAL}|\d+)分?| on (?:a|the) (?:scale (?:of|from) )?(?:-?\d+ ?(?:-|–|to) ?)?(?<top>\d+)(?:[- ]point)?(?: scale)?)?`;
 /** What may join a number and its label: punctuation, or words such as "meaning". */
 const JOINT = String.raw`(?:[^\p{L}\d\n?]{1,5}|,? \(?(?:meaning|which is|that is|i\.e\.,?|or) (?:an? )?"?)`;
 const LABEL_TO_NUMBER = new RegExp(`^${JOINT}(?:(?:rating|score|option):? )?$`, "iu");
@@ -53,7 +55,8 @@ type Token = Mention & { kind: "symbol" | "words" };
 
 function ratingMentions(scale: RatingScale): (text: string) => Mention[] {
   const labels = labelValues(scale);
-  const token = new RegExp(`(?<label>${anyWording(labels.keys())})|(?<number>${NUMERAL})${OUT_OF}`, "giu");
+  const label = anyWording(labels.keys());
+  const token = new RegExp(`(?<label>${label})|(?<number>${NUMERAL})${outOf(label)}`, "giu");
 
   return (text) => {
     const tokens = [...text.matchAll(token)].map(({ index: start, 0: whole, groups = {} }): Token => {

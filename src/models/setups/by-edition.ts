@@ -1,10 +1,11 @@
 import { groupBy } from "../../base/group-by.js";
+import { severalLanguages } from "../../study/languages/variable.js";
 import { editionIn, offeredEditions } from "../../study/languages/editions.js";
 import type { Instrument, Study } from "../../study/study.js";
 
 /** The language by which setups are told apart. A study with one language names none. */
-export function namedLanguage({ definition: { language, languages = [] } }: Instrument): string | undefined {
-  return languages.length > 1 ? language : undefined;
+export function namedLanguage(edition: Instrument): string | undefined {
+  return severalLanguages(edition).length > 0 ? edition.definition.language : undefined;
 }
 
 /** The edition in which a setup, a persona or a twin is asked. */

@@ -76,7 +76,9 @@ test("within each group the file meets the margins, and is read back as the same
       const { csv } = await makePersonas(study, { size, seed: size });
       const personas = await readPersonas(join(scratchFolder({ "p.csv": csv }), "p.csv"), study);
       const members = personas.map(({ columns }) => memberOf(study, columns).demographics);
-      expect(personas.map((one) => Object.fromEntries(personaAnswers(one, study.demographics)))).toEqual(members);
+      expect(personas.map((one) => Object.fromEntries(personaAnswers(study, one, study.demographics)))).toEqual(
+        members,
+      );
 
       const sizes = hamilton(shares.slice(0, 2), size);
       for (const [place, gender] of ["f", "m"].entries()) {

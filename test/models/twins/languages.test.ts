@@ -12,14 +12,12 @@ const TWINNED = {
   demographics: [{ id: "age", type: "number", text: "Your age?", min: 18, max: 99 }],
   models: { twins: { disclosure: DISCLOSURE } },
 };
-const careful = { finishers: 2, dropOutRate: 0, carelessRate: 0 };
 
 /** Two simulated people in English and two in Greek. */
 async function startInTwoLanguages() {
   const study = await translatedStudy(["el"], TWINNED);
   const lab = await startTwins(study, []);
-  await simulateParticipants(lab.store, study, { ...careful, language: "en" });
-  await simulateParticipants(lab.store, study, { ...careful, language: "el", seed: 2 });
+  await simulateParticipants(lab.store, study, { finishers: 4, dropOutRate: 0, carelessRate: 0 });
   return { study, lab, greek: editionIn(study, "el") };
 }
 

@@ -5,11 +5,12 @@ import { seenByModel, seenByWriter } from "../../../dataset/seen.js";
 import { decodeAnswer } from "../../../instrument/answer.js";
 import { fillOpen } from "../../../instrument/draws.js";
 import type { Value } from "../../../instrument/variable.js";
-import { readReplies, setupsOfVersion } from "../../../models/replies.js";
+import { readReplies, setupsOfEditions } from "../../../models/replies.js";
 import { rereadAnswers } from "../../../models/run-study.js";
 import { TWINS_ROLE } from "../../../models/twin.js";
 import { listExplanations } from "../../../store/participants/search.js";
 import type { Store } from "../../../store/store.js";
+import { versionAndLanguage } from "../../../study/languages/answered.js";
 import { allVersions } from "../../../study/languages/editions.js";
 import { withoutMarks } from "../../../study/prose.js";
 import type { Study } from "../../../study/study.js";
@@ -41,8 +42,11 @@ interface Entry {
 
 export async function explanationPage(store: Store, study: Study, filter: Filter & { origin: Origin }) {
   await rereadAnswers(store);
-  const setups = await setupsOfVersion(store.reader, study);
   const sample = { study: study.id, version: allVersions(study), origin: filter.origin };
+  // The paging cursor goes by a setup's number.
+  const setups = (await setupsOfEditions(store.reader, study))
+    .map((setup) => ({ ...setup, language: versionAndLanguage(study, setup.version).language }))
+    .sort((left, right) => left.number - right.number);
   const peopleExplain = (await listExplanations(store.reader, sample, { limit: 1 })).length > 0;
   const writer = filter.writer || (setups.length === 0 ? "people" : "");
   const where = { condition: filter.condition || undefined, item: filter.item || undefined };
@@ -93,7 +97,7 @@ export async function explanationPage(store: Store, study: Study, filter: Filter
     setups: [...groupBy(setups, ({ id, sample }) => sample ?? id)].map(([id, [setup]]) => ({
       id,
       model: setup.name,
-      label: setupInWords(setup.sample === null ? setup : { ...setup, role: TWINS_ROLE }),
+      label: setupInWords(setup.sample === null ? setup : { ...setup, role: TWINS_ROLE, language: undefined }),
     })),
     conditions: study.conditions,
     items: study.items
