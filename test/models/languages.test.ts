@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { languageNotices } from "../../src/jobs/language-notices.js";
+import { runJob } from "../../src/jobs/run-job.js";
 import { readPersonas } from "../../src/models/personas.js";
 import { planSetups } from "../../src/models/plan.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
@@ -12,7 +13,8 @@ import { twinpanel } from "../support/command.js";
 import { pseudo, pseudoTranslations, translatedFolder, translatedStudy } from "../support/languages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { smallStudy } from "../support/study.js";
-import { startMock } from "./providers/mock-servers.js";
+import { replyTo, startBatches } from "./batch/batches.js";
+import { mockKeys, startMock } from "./providers/mock-servers.js";
 import { rating, SMALL_CALLS, startLab } from "./running.js";
 
 const PRICE = { price: { input: 1000, output: 1000 } };
@@ -97,6 +99,47 @@ test("the command asks a simulated model in the chosen languages, and names them
   expect(stdout).toMatch(/simulated:one +ar +none +baseline +0 +12 +12 /);
   expect(stdout).toMatch(/simulated:one +cy +none +baseline +0 +12 +12 /);
   expect((await twinpanel(["status"], { cwd })).stdout).toMatch(/Version \w+ \(ar\)/);
+});
+
+test("conversations in batch files go on in their own language", async () => {
+  const study = await translatedStudy(["el"]);
+  const batches = await startBatches({ languages: ["all"], asking: "conversation" }, study);
+
+  for (const turn of [1, 2, 3]) {
+    const { requests } = await batches.write();
+    const asked = requests.map(({ body }) => body.messages.filter(({ role }) => role === "user"));
+    const scripts = asked.map((turns) => turns.map(({ content }) => (isGreek({ user: content }) ? "el" : "en")).join());
+    expect(scripts).toEqual(["en", "el"].flatMap((language) => Array(4).fill(Array(turn).fill(language).join())));
+    await batches.read([requests.map((request) => replyTo(request))]);
+  }
+
+  expect((await batches.write()).requests).toEqual([]);
+});
+
+test("a simulated model's ratings shift a little with the language", async () => {
+  const lab = await startLab(await translatedStudy(["el", "cy", "ar"]));
+  await lab.run(modelSpec("simulated:one"), { languages: ["all"] });
+
+  const [own, ...others] = await Promise.all([0, 1, 2, 3].map((setup) => lab.values(setup) as Promise<number[]>));
+
+  // The shift is at most a tenth of the scale, which can move a rating by one point.
+  const shifts = others.flatMap((values) => values.map((value, place) => Math.abs(value - own[place])));
+  expect([shifts.length, Math.max(...shifts)]).toEqual([3 * SMALL_CALLS, 1]);
+});
+
+test("judges and embeddings take the explanations of every language", async () => {
+  const codes = ["outcome", "duty"].map((id) => ({ id, label: id, definition: `It argues from ${id}.` }));
+  const codebooks = [{ id: "reasons", title: "Reasons", instructions: "Give each code that fits.", codes }];
+  const lab = await startLab(await translatedStudy(["el"], { coding: { codebooks } }));
+  await lab.run((await startMock("openai", rating(4))).spec(), { languages: ["all"], repeats: 2 });
+  const events: any[] = [];
+  const job = (spec) =>
+    runJob(spec, (one) => events.push(one), { study: lab.study, database: lab.store.location, env: mockKeys });
+
+  await job({ command: "judge", models: [modelSpec("simulated:judge")] });
+  expect(events.at(-1).judges).toMatchObject([{ coded: 2 * 2 * SMALL_CALLS, left: 0 }]);
+  await job({ command: "embed", embedder: (await startMock("openai")).spec("vectors") });
+  expect(events.at(-1).embedding.units).toBe(2 * SMALL_CALLS);
 });
 
 describe("personas", () => {
