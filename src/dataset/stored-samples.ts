@@ -1,6 +1,7 @@
 import type { Setup } from "../analysis/dataset.js";
 import { versionOf } from "../base/digest.js";
 import { groupBy } from "../base/group-by.js";
+import { languageColumn } from "../models/persona-languages.js";
 import { setupsOfEditions } from "../models/replies.js";
 import { TWINS_ROLE } from "../models/twin.js";
 import type { StoredSetup } from "../store/calls/setups.js";
@@ -16,8 +17,8 @@ export interface StoredSample extends Pick<Setup, "id" | "role" | "kind" | "lang
 
 const isPersona = (row: StoredSetup) => row.persona !== null;
 
-const hasOwnLanguage = ({ persona }: StoredSetup) =>
-  Object.keys(JSON.parse(persona ?? "{}")).some((name) => name.trim().toLowerCase() === LANGUAGE);
+const hasOwnLanguage = (study: Study, { persona }: StoredSetup) =>
+  languageColumn(study, Object.keys(JSON.parse(persona ?? "{}"))) !== undefined;
 
 /**
  * The samples of all languages. Twins, and personas that each have a language of their own, are one sample across
@@ -28,7 +29,7 @@ export async function storedSamples(db: Db, study: Study): Promise<StoredSample[
   const byEdition = groupBy(rows, ({ version }) => editionAnswered(study, version));
   const role = rows.some((row) => row.role === "personas" && !isPersona(row)) ? "personas (from a file)" : "personas";
   const hasSeveral = severalLanguages(study).length > 0;
-  const isMixed = (row: StoredSetup) => hasSeveral && (row.sample !== null || hasOwnLanguage(row));
+  const isMixed = (row: StoredSetup) => hasSeveral && (row.sample !== null || hasOwnLanguage(study, row));
 
   function sampleOf(row: StoredSetup) {
     if (row.sample !== null) return `${row.sample} ${row.origin}`;

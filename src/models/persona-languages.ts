@@ -1,8 +1,8 @@
 /** Which language a persona is asked in, and its traits in the words of that language. */
 import { type Item, variablesOf } from "../instrument/item.js";
 import { categoriesOf } from "../instrument/variable.js";
-import { LANGUAGE } from "../study/languages/variable.js";
 import { editionsOf } from "../study/languages/editions.js";
+import { LANGUAGE } from "../study/languages/variable.js";
 import { withoutMarks } from "../study/prose.js";
 import type { Study } from "../study/study.js";
 import { foldedText } from "./reading/plain-text.js";

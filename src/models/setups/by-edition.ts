@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/group-by.js";
-import { severalLanguages } from "../../study/languages/variable.js";
 import { editionIn, offeredEditions } from "../../study/languages/editions.js";
+import { severalLanguages } from "../../study/languages/variable.js";
 import type { Instrument, Study } from "../../study/study.js";
 
 /** The language by which setups are told apart. A study with one language names none. */

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
-import { pseudo, pseudoTranslations } from "../../support/languages.js";
-import { smallStudy } from "../../support/study.js";
+import { pseudo, translatedStudy } from "../../support/languages.js";
 import { HOME, simulatedRun, startDashboard } from "./dashboard.js";
 
 const RUNS = `${HOME}/runs`;
 
 test("a run's form offers the languages, and the pages name each setup's", { tags: ["slow"] }, async () => {
-  const { researcher } = await startDashboard(pseudoTranslations(await smallStudy(), ["el", "cy"]));
+  const { researcher } = await startDashboard({}, { study: await translatedStudy(["el", "cy"]) });
   await researcher.open(`${RUNS}/new`);
   expect(researcher.text()).toMatch(/English \(en\) Greek \(el\) Welsh \(cy\)/);
   await researcher.post(`${RUNS}/new`, { ...simulatedRun(), language: "fr" });
