@@ -65,6 +65,8 @@ export interface Participant extends Omit<Respondent, "condition">, History {
   seconds: number | null;
   /** Absent where the participants carry no weights. */
   weight?: number;
+  /** In a study with a population: the imported weight, from which `weight` is raked. */
+  startingWeight?: number;
 }
 
 export interface ModelRespondent extends Respondent {

@@ -1,4 +1,5 @@
 import { type Dataset, hasSimulatedData, type Participant, type Setup } from "../analysis/dataset.js";
+import { weightedToPopulation } from "../analysis/population/raking.js";
 import { withFinalists } from "../analysis/protocol/decisions.js";
 import type { Origin } from "../base/origin.js";
 import { listSpending } from "../store/calls/attempts.js";
@@ -57,7 +58,9 @@ async function readOnce(db: Db, study: Study, asked: Origin | undefined, realOnl
   const similarities = await readSimilarities(db, study, samples);
 
   async function answersOf(origin: Origin, realOnly: boolean): Promise<Dataset> {
-    const { participants, ...about } = origin === chosen ? people : await readPeople(db, study, origin);
+    const { participants, ...about } = weightedToPopulation(
+      origin === chosen ? people : await readPeople(db, study, origin),
+    );
     const decisions = await readDecisions(db, study, realOnly ? "real" : undefined);
     const setups = withTwinsOf(participants, models).filter((setup) => !realOnly || setup.origin === "real");
     const dataset = {

@@ -36,6 +36,8 @@ function withTargetLine(text: string, target: number | undefined) {
 export async function publishTarget(server: Server, live: Study, target: number | undefined): Promise<string> {
   if (target !== undefined && !(Number.isInteger(target) && target >= 1 && target <= MAX_TARGET))
     throw new UserError(`The target must be a whole number from 1 to ${MAX_TARGET}.`);
+  if (target === undefined && live.definition.population?.quotas)
+    throw new UserError("The quotas are shares of the target, so the study needs one. Turn the quotas off first.");
   const { store, studies, workspace } = server;
   const { id, definition, pictures } = live;
   const located = await locateFile(store.reader, workspace, id, live);

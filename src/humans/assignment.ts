@@ -6,6 +6,7 @@ import { logAssignment } from "../store/participants/places.js";
 import type { ParticipantChanges, ParticipantRow } from "../store/participants/visits.js";
 import type { Db } from "../store/tables.js";
 import { changesOnReaching } from "./pages/step.js";
+import { isOverQuota } from "./quotas.js";
 import { activeSince, placesTaken, recruitmentStatus, totalOf } from "./recruitment.js";
 import { type Demographics, isEligible, stratumOf } from "./strata.js";
 import type { LiveSurvey } from "./survey.js";
@@ -44,6 +45,8 @@ export async function admit(
   const needsPlace = lapsed && participant.origin === "real" && participant.condition === null;
   if (needsPlace && ["full", "closed"].includes(await recruitmentStatus(db, study, now)))
     return { status: "full", next_page: null };
+  const isNew = participant.origin === "real" && participant.condition === null;
+  if (isNew && (await isOverQuota(db, survey, demographics))) return { status: "full", next_page: null };
 
   const stratum = stratumOf(study, demographics);
   const condition = participant.condition ?? (await assign(db, survey, participant, stratum));

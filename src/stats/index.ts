@@ -46,6 +46,7 @@ export { chiSquaredUpperTail, fUpperTail, tQuantile, tTwoSided } from "./distrib
 export { type Contrast, type ContrastCell, type ContrastInput, contrast } from "./estimate/contrast.js";
 export { type Categories, type Category, StatisticsError, type Values } from "./input.js";
 export { type MultilabelInput, type MultilabelScores, multilabelPRF, type PrecisionRecall } from "./multilabel.js";
+export { designEffect, type Raked, type RakingInput, type RakingTarget, rake } from "./raking.js";
 export { ranks } from "./ranks.js";
 export { type Cronbach, type CronbachInput, cronbach, type FeldtInterval, feldtCI } from "./reliability.js";
 export { benjaminiHochberg, bonferroni, holm } from "./significance/adjustments.js";

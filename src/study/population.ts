@@ -34,6 +34,7 @@ export interface PopulationGroup {
   label: string;
   /** Of the whole population. The shares of the groups add up to 1. */
   share: number;
+  /** In the order of the demographic items. */
   margins: Margin[];
 }
 
@@ -62,13 +63,16 @@ export function parseRange(written: string): Range | null {
   return min === undefined ? null : { min: Number(min), max: open ? Infinity : Number(max) };
 }
 
-/** A margin's categories, with the amounts as written in place of shares. Those that name nothing are left out. */
+/** A margin's categories, with the amounts as written in place of shares. */
 export function writtenCategories(variable: Variable, amounts: Record<string, number>): Category[] {
-  if (!isNumeric(variable))
-    return categoriesOf(variable).flatMap(({ value, label }) => {
-      const share = entryOf(amounts, String(value));
-      return share === undefined ? [] : { id: String(value), label: label || String(value), share };
+  if (!isNumeric(variable)) {
+    const labels = new Map(categoriesOf(variable).map(({ value, label }) => [String(value), label]));
+    // An option can be newer than the wording that people answered. It must then show up as empty.
+    return [...new Set([...labels.keys(), ...Object.keys(amounts)])].flatMap((id) => {
+      const share = entryOf(amounts, id);
+      return share === undefined ? [] : { id, label: labels.get(id) || id, share };
     });
+  }
   return Object.entries(amounts)
     .flatMap(([id, share]) => {
       const range = parseRange(id);
@@ -93,9 +97,9 @@ export const populationOf = memoized((study: Instrument): Population | null => {
   const written = study.definition.population;
   if (!written) return null;
   const marginsOf = (margins: WrittenMargins = {}) =>
-    Object.entries(margins).flatMap(([item, amounts]) => {
-      const variable = study.demographicVariables.find(({ id }) => id === item);
-      return variable ? { variable, categories: normalised(writtenCategories(variable, amounts)) } : [];
+    study.demographicVariables.flatMap((variable) => {
+      const amounts = entryOf(margins, variable.id);
+      return amounts ? { variable, categories: normalised(writtenCategories(variable, amounts)) } : [];
     });
   const by = groupedBy(study);
   const options = by && by !== "language" ? categoriesOf(by) : [];

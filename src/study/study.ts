@@ -133,6 +133,7 @@ export function withPictures(instrument: Instrument, pictures: ReadonlyMap<strin
       quality: definition.fielding.quality,
       analysis: definition.analysis,
       coding: definition.coding,
+      ...(definition.population && { population: definition.population }),
     }),
   };
 }

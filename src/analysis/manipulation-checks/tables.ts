@@ -13,6 +13,7 @@ import { effectsOn } from "../effects/estimates.js";
 import { planner } from "../effects/plan.js";
 import { CONTRAST } from "../effects/tables.js";
 import type { Measure } from "../frame/measures.js";
+import { withRakedWeights } from "../population/raking.js";
 import { rowsFrom } from "../results.js";
 import { type Samples, samplesOf } from "../samples.js";
 import { type AddNote, tabulate } from "../tabulate.js";
@@ -28,7 +29,7 @@ function beforeExclusions(samples: Samples): Samples {
   const counted = countedVisits(dataset.participants);
   if (counted.every(({ exclusions }) => exclusions.length === 0)) return samples;
   const participants = counted.map((person) => (person.exclusions.length > 0 ? { ...person, exclusions: [] } : person));
-  return samplesOf({ ...dataset, participants });
+  return samplesOf(withRakedWeights({ ...dataset, participants }));
 }
 
 function passRates(samples: Samples, id: string) {

@@ -1,4 +1,6 @@
 import { defineAnalysis } from "../analysis.js";
+import { populationFinding } from "../population/findings.js";
+import { populationTables } from "../population/tables.js";
 import { withNumbers } from "../results.js";
 import { sampleCautions, sampleFinding } from "./findings.js";
 import { modelRespondentTables } from "./models.js";
@@ -6,8 +8,8 @@ import { sampleRows, sampleTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Participants",
-  tables: (samples) => [...sampleTables(samples), ...modelRespondentTables(samples)],
-  findings: [sampleFinding],
+  tables: (samples) => [...sampleTables(samples), ...populationTables(samples), ...modelRespondentTables(samples)],
+  findings: [sampleFinding, populationFinding],
   cautions: sampleCautions,
   methods: (results) =>
     (["attrition_test", "exclusion_test"] as const).some(

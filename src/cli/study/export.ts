@@ -94,4 +94,7 @@ async function runExport(name: string, flags: Flags) {
   for (const { name, replacement } of kept)
     console.error(`${name} was edited, so it is kept, though out of date. The new one is ${replacement}.`);
   if (outdated.length > 0) console.error(`Out of date, but kept because they were edited: ${outdated.join(", ")}.`);
+  const { rakingError } = await import("../../analysis/population/words.js");
+  const [error] = versions.flatMap((one) => rakingError((one.withoutRehearsals ?? one).dataset) ?? []);
+  if (error) throw new UserError(error);
 }

@@ -18,6 +18,7 @@ import {
 } from "../../study/simulator.js";
 import type { Study } from "../../study/study.js";
 import { type ItemResponse, MAX_EXPLANATION_LENGTH } from "../pages/form.js";
+import { simulatedCategory } from "./population.js";
 
 /** Target means, by condition and then by score or item id. They apply after reverse-scoring. */
 export type Means = Readonly<Record<string, Readonly<Record<string, number>>>>;
@@ -27,7 +28,7 @@ export interface SimulatedPerson {
   id: string;
   random: Random;
   careless: boolean;
-  /** Seeds the person's stable traits, which make their answers correlate across items. */
+  /** The person's number, which seeds their stable traits, so that their answers correlate across items. */
   seed: string;
 }
 
@@ -137,7 +138,7 @@ export function simulatedAnswers(study: Study, seed: string, means: Means) {
 
   function answer(item: Variable, person: SimulatedPerson, presentation: Presentation | null) {
     if (item.check && !person.careless) return pick(item.check.pass, person.random);
-    if (presentation === null) return demographic(study, item, person.random, traits.levelBehind(item.id, person.id));
+    if (presentation === null) return demographic(study, item, person, traits.levelBehind(item.id, person.id));
     if (item.measure === "text") return reason(person, item.maxLength);
     if (item.measure === "category") return choice(item, person, presentation);
     return String(rating(item, person, presentation));
@@ -164,9 +165,11 @@ function reason({ random, careless }: SimulatedPerson, maxLength: number) {
  * An answer to a demographic question that meets the study's eligibility rules for it. The first options and the low
  * end of a range are made the most common, as in most real samples. The answer to a covariate rises with its `trait`.
  */
-function demographic(study: Study, item: Variable, random: Random, trait: number | null) {
+function demographic(study: Study, item: Variable, { random, seed }: SimulatedPerson, trait: number | null) {
   const rank = trait === null ? null : normalBelow(trait);
   const choose = <T>(list: T[]) => pick(list, rank === null ? random : () => rank);
+  const category = simulatedCategory(study, item.id, Number(seed), rank);
+  if (category && !category.range) return category.id;
   const rules = study.definition.fielding.eligibility.filter((rule) => rule.item === item.id);
   const accepted = rules.find(({ oneOf }) => oneOf)?.oneOf?.filter((value) => allowedValue(item, value) !== null);
   if (accepted?.length) return choose(accepted);
@@ -174,8 +177,8 @@ function demographic(study: Study, item: Variable, random: Random, trait: number
   if (item.measure === "category") return choose(random() < 0.85 ? item.options.slice(0, 2) : item.options).id;
   const { min, max, integer } = rangeOf(item);
   const range = {
-    min: Math.max(min, ...rules.map((rule) => rule.min ?? min)),
-    max: Math.min(max, ...rules.map((rule) => rule.max ?? max)),
+    min: Math.max(min, category?.range?.min ?? min, ...rules.map((rule) => rule.min ?? min)),
+    max: Math.min(max, category?.range?.max ?? max, ...rules.map((rule) => rule.max ?? max)),
     integer,
   };
   const lowEnd = () => (rank === null ? 0.12 * Math.abs(normal(random)) : rank / 2);

@@ -62,7 +62,7 @@ export const SAMPLE = [
   column("asking", "How the model was asked: item, conversation or questionnaire; unknown for imported answers"),
   column("sample", "The role under which the tables list it: its own, or personas, twins or imported"),
   column("twin_of", "For a twin, its participant's id"),
-  column("weight", "The respondent's weight, where an import or a file of personas gave one", "number"),
+  column("weight", "The respondent's weight, where an import, raking or a file of personas gave one", "number"),
 ];
 
 export const KEY_COLUMNS = [RESPONDENT, KIND, CONDITION, INCLUDED, ...PROVENANCE, ...SETUP, ...SAMPLE];

@@ -1,4 +1,5 @@
 import { type Dataset, isIncluded } from "../../analysis/dataset.js";
+import { isRaked, rakingOf } from "../../analysis/population/raking.js";
 import type { Column, Row } from "../../analysis/table.js";
 import { groupBy } from "../../base/group-by.js";
 import { type Item, variablesOf } from "../../instrument/item.js";
@@ -87,7 +88,14 @@ function participantLayout(dataset: Dataset) {
     ...study.demographics.flatMap((item) => answerColumns(item, dataset)),
     ...study.items.flatMap((item) => answerColumns(item, dataset, AS_GIVEN)),
   ];
-  const weights = weight ? [column(weight, "The participant's weight, from an import", "number")] : [];
+  const starting =
+    participants.some((one) => one.startingWeight !== undefined) && freeName(study, "starting_weight", "sample");
+  const raking = rakingOf(dataset);
+  const made = raking && isRaked(raking) ? "raked to the population" : "from an import";
+  const weights = [
+    ...(weight ? [column(weight, `The participant's weight, ${made}`, "number")] : []),
+    ...(starting ? [column(starting, "The imported weight, from which raking starts", "number")] : []),
+  ];
   const shown = [orders(study), notShown(study)];
   const others = [...PARTICIPANT_COLUMNS, ...weights, ...shown.flatMap(({ columns }) => columns), ...answers];
   const parts = [levelsAndDraws(study, others), ...shown];
@@ -97,6 +105,7 @@ function participantLayout(dataset: Dataset) {
   while (columns.some(({ id }) => id === standing)) standing = `visit_${standing}`;
   return {
     weight,
+    starting,
     standing,
     parts,
     columns: columns.toSpliced(PARTICIPANT_COLUMNS.length, 0, column(standing, STANDING), ...languageColumn(study)),
@@ -109,7 +118,7 @@ export const participantsFile: DataFile = {
   title: "Participants, one to a row",
   columns: (dataset) => participantLayout(dataset).columns,
   async *pages(dataset, db) {
-    const { weight, standing, parts } = participantLayout(dataset);
+    const { weight, starting, standing, parts } = participantLayout(dataset);
     for await (const { participant, explanations } of withExplanations(dataset, db)) {
       const row: Row = {
         id: participant.id,
@@ -128,6 +137,7 @@ export const participantsFile: DataFile = {
         ...participant.demographics,
       };
       if (weight) row[weight] = participant.weight ?? null;
+      if (starting) row[starting] = participant.startingWeight ?? null;
       for (const part of parts) part.fill(row, participant);
       for (const [variable, value] of participant.answers) row[variable] = value;
       for (const [item, explanation] of explanations) row[`${item}_explanation`] = explanation;

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { rakingOf } from "../../analysis/population/raking.js";
 import type { Results } from "../../analysis/results.js";
 import { type Samples, samplesOf } from "../../analysis/samples.js";
 import { hasRows } from "../../analysis/table.js";
@@ -7,6 +8,7 @@ import { participantsFile } from "../data/respondents.js";
 import { choiceSettings } from "./choice-settings.js";
 import { attributeSettings, effectSettings, predictionSettings } from "./design-settings.js";
 import { languageSettings } from "./language-settings.js";
+import { populationSettings } from "./population-settings.js";
 import {
   consistencySettings,
   distributionSettings,
@@ -26,6 +28,8 @@ interface Part {
   settings?(samples: Samples, results: Results): string;
   /** The part is left out if the export has none of these tables. */
   tables?: string[];
+  /** The part is left out unless this holds. */
+  when?(results: Results): boolean;
 }
 
 const EFFECTS = ["effects", "simple_effects", "effects_by_group"];
@@ -36,6 +40,7 @@ const PARTS: Part[] = [
   { template: "reading" },
   { template: "checking" },
   { template: "samples", settings: sampleSettings },
+  { template: "raking", settings: populationSettings, when: ({ dataset }) => rakingOf(dataset) !== null },
   { template: "estimates" },
   { template: "descriptives", tables: ["descriptives", "comparison"] },
   { template: "people-tests", settings: peopleTestSettings, tables: ["descriptives"] },
@@ -73,7 +78,9 @@ export function rScript(results: Results): string {
   const { study } = dataset;
   const samples = samplesOf(dataset);
   const exported = tables.filter(hasRows).map(({ id }) => id);
-  const parts = PARTS.filter((part) => part.tables?.some((id) => exported.includes(id)) ?? true);
+  const parts = PARTS.filter(
+    (part) => part.when?.(results) ?? part.tables?.some((id) => exported.includes(id)) ?? true,
+  );
   return `# Recomputes the main tests of study ${study.id} from the exported raw data, and compares the results
 # with the exported tables. Run it with Rscript, or source it with this folder as the working directory.
 # It needs only base R, and the package car for the robust ANOVA.

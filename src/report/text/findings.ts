@@ -1,5 +1,6 @@
 import { ANALYSES } from "../../analysis/analyse.js";
 import type { Analysis, Finding } from "../../analysis/analysis.js";
+import { populationCautions } from "../../analysis/population/findings.js";
 import { punctuated } from "../../analysis/prose/apa.js";
 import { otherLanguagesWarning } from "../../analysis/prose/other-languages.js";
 import type { Results } from "../../analysis/results.js";
@@ -20,6 +21,8 @@ export function openingOf(results: Results): { opening: string[]; cautions: stri
   return {
     opening: sentences.slice(0, MOST_OPENING_SENTENCES).map(punctuated),
     cautions: [
+      // The weights bear on every analysis, whichever the study asks for.
+      ...populationCautions(results.dataset),
       ...analyses.flatMap(({ cautions }) => cautions?.(results) ?? []),
       otherLanguagesWarning(results),
     ].flatMap((caution) => caution || []),

@@ -1,5 +1,6 @@
 import type { Dataset } from "../../analysis/dataset.js";
 import { includedParticipants } from "../../analysis/dataset.js";
+import { rakingMethods } from "../../analysis/population/findings.js";
 import { count } from "../../analysis/prose/numbers.js";
 import { variablePhrase } from "../../analysis/prose/outcome-names.js";
 import { listOf, paragraph } from "../../analysis/prose/prose.js";
@@ -30,7 +31,7 @@ export function participantMethods(dataset: Dataset): string[] {
     paragraph(
       (isSimulated || imported < participants.length) && eligibility(dataset.study),
       exclusions(dataset),
-      weights(dataset),
+      rakingMethods(dataset) || weights(dataset),
     ),
   ];
 }
@@ -43,6 +44,8 @@ function surveyed({ study, surveyed: days }: Dataset): string {
     `Participants gave their consent and answered the questionnaire in a web browser${days ? ` ${during(days)}` : ""}.`,
     sites.size > 0 && `The survey was set up for recruiting through ${listOf(sites)}.`,
     target !== undefined && `Its target was ${counted(target, "participant")}.`,
+    study.definition.population?.quotas &&
+      "The population's margins served as quotas: people were turned away once their category had its share of the target.",
     study.conditions.length > 1 &&
       `Each person was assigned at random to one condition, in a way that kept the groups similar in size${within && `, also within each answer to ${within}`}.`,
   );

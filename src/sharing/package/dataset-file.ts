@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Dataset, Participant, Respondent, Setup } from "../../analysis/dataset.js";
+import { withRakedWeights } from "../../analysis/population/raking.js";
 import { FIRST_MISTAKE_ONLY } from "../../base/first-mistake.js";
 import { UserError } from "../../base/user-error.js";
 import { withWordings } from "../../dataset/wordings.js";
@@ -124,5 +125,5 @@ export async function readDatasetFile(
     else if (setup) setup.respondents.push(read.respondent);
     else throw wrong("a model's respondent comes before any setup");
   }
-  return dataset;
+  return withRakedWeights(dataset);
 }

@@ -58,6 +58,7 @@ const participant = z.object({
   pageOrder: texts.nullable(),
   seconds: z.number().nullable(),
   weight: z.number().nonnegative().optional(),
+  startingWeight: z.number().nonnegative().optional(),
 } satisfies AllFields<Participant>);
 
 const persona = z.object({

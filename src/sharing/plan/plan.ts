@@ -7,6 +7,7 @@ import { dataProtectionBlocks } from "./data-protection.js";
 import { designBlocks, exclusionBlocks, outcomeBlocks } from "./design.js";
 import type { PlanFormat } from "./formats.js";
 import { modelBlocks } from "./models.js";
+import { populationBlocks } from "./population.js";
 import { questionnaireBlocks } from "./questionnaire.js";
 import { sampleSizeBlocks } from "./sample-size.js";
 
@@ -28,6 +29,7 @@ async function planOf(study: Study, { assumptions, run }: PlanOptions): Promise<
     ),
     ...designBlocks(study),
     ...exclusionBlocks(study),
+    ...populationBlocks(study),
     ...outcomeBlocks(study),
     ...sampleSizeBlocks(study, assumptions),
     ...dataProtectionBlocks(study, run),

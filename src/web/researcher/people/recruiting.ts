@@ -2,6 +2,7 @@ import express, { type Router } from "express";
 import { counted } from "../../../base/words/counted.js";
 import { publishTarget } from "../../../editor/target.js";
 import { languageQuery, recruitingQuery } from "../../../humans/panels.js";
+import { quotaCounts } from "../../../humans/quotas.js";
 import { fieldingWarnings, isHeldBack, isWhollyHeldBack } from "../../../humans/readiness.js";
 import { recruitmentOf, setRecruitmentState } from "../../../humans/recruitment.js";
 import { severalLanguages } from "../../../study/languages/answered.js";
@@ -52,6 +53,7 @@ export function recruitingRoutes(context: WebContext): Router {
     });
     show(response, "recruiting", "Recruiting", {
       recruitment,
+      quotas: await quotaCounts(store.reader, study, now()),
       arrivals: ARRIVALS[heldBack ? "heldBack" : recruitment.recruiting],
       warnings: fieldingWarnings(study),
       heldBack,
