@@ -43,5 +43,8 @@ export function addPackage(program: Command) {
           ? "It holds what people typed. Read that before you share it."
           : "People's free text is withheld. Rare combinations of demographics can still identify someone.",
       );
+      const { rakingError } = await import("../../analysis/population/words.js");
+      const error = rakingError((withoutRehearsals ?? { dataset }).dataset);
+      if (error) throw new UserError(error);
     });
 }

@@ -9,6 +9,7 @@ import { scratchFolder } from "../../support/scratch.js";
 test.each([
   ["covariates", "adjusted for “How far should carers answer for their mistakes?” and “How old are you?”"],
   ["weights", "Without the weights, the Frame–Control difference would have the opposite sign, 0.27"],
+  ["raking", "The participants were weighted to the population by"],
   ["mixed", "adjusted for “How old are you?” and “Where do you live?”"],
   ["restricted", "Job had the largest clear effect"],
 ])("the case %s gives R's numbers, and says how it got them", async (name, words) => {

@@ -34,7 +34,7 @@ const straysIn = (results: any) =>
   toldIn(results).flatMap((told) => strayNumbers(told, results).map((number) => `${number} in: ${told.text}`));
 
 test.each([
-  ...["covariates", "weights", "mixed", "restricted"].map((name) => `estimates/${name}`),
+  ...["covariates", "weights", "raking", "mixed", "restricted"].map((name) => `estimates/${name}`),
   ...["factorial", "fairness"].map((name) => `comparisons/${name}`),
 ])("each number in the sentences on %s is in a table, and would not be if it were changed", async (name) => {
   const results = await imported(name);
