@@ -65,7 +65,9 @@ test("those without a category keep their part, twins take their person's weight
   expect(readFileSync(join(cwd, "plan.html"), "utf8")).toContain("Made up, 2020");
 });
 
-test("imported weights are the start, an excluded person has no part, and a package gives the same", async () => {
+test("imported weights are the start, an excluded person has no part, and a package gives the same", {
+  tags: "slow",
+}, async () => {
   const people = [3, 1, 0, 10, 50].map((weight, row) => ({ gender: "fffmm"[row], weight, included: row < 4 }));
   const cwd = folderOf(HALVES, people);
   const out = await exportAfter(cwd, [IMPORT, "package . --out all.zip", "export all.zip --out again --format csv"]);
@@ -74,6 +76,13 @@ test("imported weights are the start, an excluded person has no part, and a pack
   expect(csvRows(out, "participants").map((row) => row.starting_weight)).toEqual(["3", "1", "0", "10", "50"]);
   for (const table of ["weights", "population", "means"])
     expect(csvRows(join(cwd, "again"), table)).toEqual(csvRows(out, table));
+});
+
+test("the real people keep their weights beside a simulated model, and without it", { tags: "slow" }, async () => {
+  const cwd = folderOf(HALVES, genders("f", "f", "m"));
+  const real = "export . --out real --format csv --real-only";
+  const out = await exportAfter(cwd, [IMPORT, "run . --model simulated:a --repeats 2", real]);
+  for (const folder of [out, join(cwd, "real")]) expect(weightsIn(folder)).toEqual(near([0.75, 0.75, 1.5]));
 });
 
 test("groups are raked within, and then to their shares", async () => {
@@ -129,8 +138,12 @@ test.each([
 const AGES = { "18-34": 30, "35-64": 49, "65-89": 20, "90+": 1 };
 
 test("simulated people fill every category, however rare", async () => {
-  const margins = { gender: { f: 50, m: 49, y: 1 }, age: AGES };
-  const study = await smallStudy(settings({ by: "land", groups: { north: { margins }, other: { margins } } }));
+  const margins = { gender: { f: 50, m: 49, y: 1 }, age: AGES, pay: { "0-1999": 60, "2000+": 40 } };
+  const demographics = [...SURVEY.demographics, { id: "pay", type: "number", text: "Your pay?" }];
+  const study = await smallStudy({
+    ...settings({ by: "land", groups: { north: { margins }, other: { margins } } }),
+    demographics,
+  });
   const store = await scratchStore();
   await simulateParticipants(store, study, { finishers: 80 });
   const dataset = await store.snapshot((db) => readDataset(db, study));
@@ -173,6 +186,7 @@ describe.skipIf(!RSCRIPT)("analysis.R", () => {
     const cwd = studyFolder({ ...settings({ by: "language", groups }), ...translated }, { "people.csv": file });
     const out = await exportAfter(cwd, [IMPORT]);
     const welsh = csvRows(out, "participants").filter(({ language }) => language === "cy");
+    expect(await reportOf(cwd)).toContain("within each language");
     expect(welsh.reduce((sum, { weight }) => sum + Number(weight), 0)).toBeCloseTo(89 / 4, 8);
     expectAgreement(out, { participants: 1, weights: 5 });
   });

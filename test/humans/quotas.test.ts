@@ -114,5 +114,7 @@ test("while a category is empty, the dashboard shows the counts, and says that r
     ["gender: female", "1", "1", "2", "Full"],
     ["gender: male", "0", "0", "18", "18"],
   ]);
-  expect((await researcher.open(`${HOME}/report`)).html).toContain("The results are not weighted to the population.");
+  expect((await researcher.open(`${HOME}/report/page`)).html).toContain(
+    "The results are not weighted to the population.",
+  );
 });

@@ -24,6 +24,11 @@ const LOSSES: { label: string; stages: Stage[]; words(were: string): string }[] 
   { label: "Excluded", stages: ["excluded"], words: (were) => `${were} excluded` },
 ];
 
+const OVER_QUOTA = {
+  label: "Came when the study or their quota was full",
+  words: () => "came when the study or their quota was full",
+};
+
 /** Each kind of loss that occurred, with the people lost. Those who were excluded are also listed under each reason. */
 function lossesOf({ dataset }: Results) {
   const visits = countedVisits(dataset.participants);
@@ -35,7 +40,8 @@ function lossesOf({ dataset }: Results) {
         reason: spoken(reason),
         people: people.filter(({ exclusions }) => exclusions.includes(reason)),
       }));
-    return people.length > 0 ? { ...loss, people, reasons } : [];
+    const mayBeQuota = loss.stages.includes("full") && dataset.study.definition.population?.quotas;
+    return people.length > 0 ? { ...loss, ...(mayBeQuota && OVER_QUOTA), people, reasons } : [];
   });
 }
 

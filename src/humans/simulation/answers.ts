@@ -18,7 +18,7 @@ import {
 } from "../../study/simulator.js";
 import type { Study } from "../../study/study.js";
 import { type ItemResponse, MAX_EXPLANATION_LENGTH } from "../pages/form.js";
-import { simulatedCategory } from "./population.js";
+import { reaching, simulatedCategory } from "./population.js";
 
 /** Target means, by condition and then by score or item id. They apply after reverse-scoring. */
 export type Means = Readonly<Record<string, Readonly<Record<string, number>>>>;
@@ -175,7 +175,7 @@ function demographic(study: Study, item: Variable, { random, seed }: SimulatedPe
   if (accepted?.length) return choose(accepted);
   if (item.measure === "text") return "Simulated".slice(0, item.maxLength);
   if (item.measure === "category") return choose(random() < 0.85 ? item.options.slice(0, 2) : item.options).id;
-  const { min, max, integer } = rangeOf(item);
+  const { min, max, integer } = rangeOf(reaching(item, category?.range));
   const range = {
     min: Math.max(min, category?.range?.min ?? min, ...rules.map((rule) => rule.min ?? min)),
     max: Math.min(max, category?.range?.max ?? max, ...rules.map((rule) => rule.max ?? max)),

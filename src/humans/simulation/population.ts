@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/group-by.js";
 import { sumOf } from "../../base/sum-of.js";
-import { type Category, populationOf } from "../../study/population.js";
+import { type Category, populationOf, type Range } from "../../study/population.js";
+import type { NumericVariable } from "../../study/simulator.js";
 import type { Study } from "../../study/study.js";
 
 /** Multiples of their square roots spread evenly, and those of two primes do so independently (Weyl, 1916). */
@@ -30,4 +31,11 @@ export function simulatedCategory(study: Study, item: string, person: number, ra
     if (left < 0) return same[0];
   }
   return all.at(-1);
+}
+
+/** Where a number has no limit of its own, a range's end stands in, since simulations otherwise assume 0 to 100. */
+export function reaching(item: NumericVariable, range: Range | undefined): NumericVariable {
+  if (!range || item.measure !== "number") return item;
+  const top = Number.isFinite(range.max) ? range.max : range.min + Math.abs(range.min) + 1;
+  return { ...item, min: item.min ?? range.min, max: item.max ?? top };
 }

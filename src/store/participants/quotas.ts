@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Db } from "../tables.js";
-import { askedToWithdraw, contributors } from "./withdrawals.js";
+import { contributors } from "./withdrawals.js";
 
 /** How many real people gave the same demographic answers in one language, which is null for the study file's own. */
 export interface Answered {
@@ -26,6 +26,9 @@ function byAnswers(people: ReturnType<typeof contributors>): Promise<Answered[]>
 const STARTED = sql.lit("started" as const);
 const WITHDRAWN = sql.lit("withdrawn" as const);
 
+/** The index on the study would lead through all its visits. An expression cannot use it, so a narrower one is taken. */
+const UNINDEXED_STUDY = sql<string>`participants.study || ''`;
+
 export function answersOfActive(db: Db, study: string, since: Date): Promise<Answered[]> {
   return byAnswers(
     contributors(db)
@@ -38,8 +41,7 @@ export function answersOfActive(db: Db, study: string, since: Date): Promise<Ans
 /** Of the finishers whose visits have numbers from `from` to under `below`. */
 export function answersOfFinishers(db: Db, study: string, from: number, below: number): Promise<Answered[]> {
   const finishers = contributors(db)
-    // As an expression the study uses no index, so that the far narrower range of numbers does.
-    .where(sql`participants.study || ''`, "=", study)
+    .where(UNINDEXED_STUDY, "=", study)
     .where("number", ">=", from)
     .where("number", "<", below);
   return byAnswers(finishers.where("status", "=", "complete"));
@@ -63,8 +65,12 @@ export async function visitNumbers(db: Db, study: string, since: Date) {
 /** How many visits were withdrawn, or asked to be. */
 export async function countWithdrawals(db: Db, study: string): Promise<number> {
   const withdrawn = db.selectFrom("participants").where("study", "=", study).where("status", "=", WITHDRAWN);
+  const asked = db
+    .selectFrom("participants")
+    .where(UNINDEXED_STUDY, "=", study)
+    .where("withdrawal_asked_at", "is not", null);
   let total = 0;
-  for (const visits of [withdrawn, askedToWithdraw(db, study)])
+  for (const visits of [withdrawn, asked])
     total += (await visits.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow()).total;
   return total;
 }

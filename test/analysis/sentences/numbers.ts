@@ -49,6 +49,10 @@ const F_COLUMNS = [
 /** Statistics that must stand together in one row. */
 const IN_ONE_ROW: [RegExp, (row: any, ...parts: string[]) => boolean][] = [
   [
+    pattern("design effect was #, so the effective sample size was #"),
+    (row, effect, size) => roundsTo(effect, row.design_effect) && roundsTo(size, row.effective_n),
+  ],
+  [
     pattern(String.raw`F\(#, #\) = #, p ([=<>]) #(?:, η²p ([=<]) #)?`),
     (row, df1, df2, f, sign, p, etaSign, eta) =>
       F_COLUMNS.some(
