@@ -10,6 +10,7 @@ import { estimateStudy } from "../../src/models/run-study.js";
 import { editionIn } from "../../src/study/languages/editions.js";
 import { wordingOf } from "../../src/study/prompt-variants.js";
 import { twinpanel } from "../support/command.js";
+import { EVERY_WIDGET } from "../support/every-widget.js";
 import { pseudo, pseudoTranslations, translatedFolder, translatedStudy } from "../support/languages.js";
 import { scratchFolder } from "../support/scratch.js";
 import { smallStudy } from "../support/study.js";
@@ -125,6 +126,19 @@ test("a simulated model's ratings shift a little with the language", async () =>
   // The shift is at most a tenth of the scale, which can move a rating by one point.
   const shifts = others.flatMap((values) => values.map((value, place) => Math.abs(value - own[place])));
   expect([shifts.length, Math.max(...shifts)]).toEqual([3 * SMALL_CALLS, 1]);
+});
+
+test("every kind of item is answered and read under the shipped words", { tags: ["slow"] }, async () => {
+  const languages = ["es", "de", "fr", "pt", "ar", "zh"];
+  const lab = await startLab(await translatedStudy(languages, EVERY_WIDGET));
+
+  for (const asking of ["item", "conversation", "questionnaire"] as const)
+    await lab.run(modelSpec("simulated:one"), { languages, asking });
+
+  const states = new Map<string, Set<string>>();
+  for await (const { setup, state } of streamReplies(lab.store.reader, lab.study))
+    states.set(setup, (states.get(setup) ?? new Set()).add(state === "refused" ? "rated" : state));
+  expect([...states.values()]).toEqual(Array(3 * languages.length).fill(new Set(["rated"])));
 });
 
 test("judges and embeddings take the explanations of every language", async () => {

@@ -1,8 +1,8 @@
 import { count } from "../../../analysis/prose/numbers.js";
+import { listedName } from "../../../base/words/languages.js";
 import { isManipulationCheck } from "../../../instrument/answer.js";
 import { costSentences } from "../../../jobs/cost-sentences.js";
 import type { JobEstimate } from "../../../jobs/estimate-job.js";
-import { languageNameIn } from "../../../models/persona-languages.js";
 import { nameOf } from "../../../models/providers/model-spec.js";
 import { dollars } from "../../../models/spending/cost.js";
 import type { JobCommand } from "../../../store/dashboard/tables.js";
@@ -57,7 +57,7 @@ function runFields({ ticks, radios, input, box }: Controls, study: Study, choice
   const personas = choices.personasFile;
   const languages = offeredEditions(study).map(({ definition: { language } }): Options[number] => [
     language,
-    `${languageNameIn("en", language)} (${language})`,
+    `${listedName(language)} (${language})`,
   ]);
   const legend = `Languages${models.twins || personas ? " (twins, and personas that name a language, keep their own)" : ""}`;
   return {
