@@ -168,6 +168,8 @@ async function branching(password) {
     const question = { do: "add-questions", "add-questions|lines": "A made-up question?" };
     const shown = researcher.attribute("[name=shown]", "value");
     await researcher.post("?at=sections.0.pages.0", { shown, ...question });
+    const file = new File(["id,age\nyoung,20\n"], "made-up.csv");
+    await researcher.upload(`${server}/admin/studies/${BRANCHING}/personas`, { from: "file", file });
   });
   write("personas.csv", "id,age\nyoung,20\nold,70\n");
   const run = (...choices) => twinpanel("run", BRANCHING, "--model", "simulated:made-up", ...choices);

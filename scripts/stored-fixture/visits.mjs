@@ -26,6 +26,13 @@ class Tab {
     return this.open(address, new URLSearchParams({ ...(token && { _csrf: token }), ...fields }));
   }
 
+  upload(address, fields) {
+    const form = new FormData();
+    for (const [name, value] of Object.entries({ _csrf: this.attribute("[name=_csrf]", "value"), ...fields }))
+      form.set(name, value);
+    return this.open(address, form);
+  }
+
   /** Saves at most `pages` pages of the survey, each with those of the `answers` that it asks for. */
   async answer(answers, pages = Number.POSITIVE_INFINITY) {
     for (let left = pages; left > 0 && this.attribute("main form", "action"); left--) {

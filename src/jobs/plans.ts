@@ -62,7 +62,9 @@ async function checksNotices(
 }
 
 export async function setupsOf(study: Study, spec: SpecOf<"run">, twins?: Persona[]): Promise<PlannedSetup[]> {
-  const personas = spec.personas === undefined ? undefined : await readPersonas(spec.personas, study);
+  const given = spec.personas;
+  const file = typeof given === "object" ? { name: given.name, bytes: Buffer.from(given.base64, "base64") } : given;
+  const personas = file === undefined ? undefined : await readPersonas(file, study);
   const planned = planSetups(study, { ...spec, personas, twins });
   if (planned.some(isSendable)) return planned;
   const causes = planned.flatMap(({ caveats }) => caveats.filter(({ blocking }) => blocking));

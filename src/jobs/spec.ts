@@ -27,8 +27,8 @@ const run = sending.extend({
   languages: names,
   roles: names,
   variants: names,
-  /** The path of a CSV file whose rows describe people for the model to play. */
-  personas: z.string().optional(),
+  /** A file whose rows describe people for the model to play: its path, or its name and content. */
+  personas: z.union([z.string(), z.strictObject({ name: z.string(), base64: z.string() })]).optional(),
   asking: z.enum(ASKING_WAYS).optional(),
   assign: choice,
   twins: choice,

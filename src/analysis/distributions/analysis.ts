@@ -1,13 +1,14 @@
 import { defineAnalysis } from "../analysis.js";
 import { studyKind } from "../study-kind.js";
 import { distributionsFinding, distributionsHeadline } from "./findings.js";
+import { servedFinding } from "./served.js";
 import { distanceRows, distanceTables } from "./tables.js";
 
 export default defineAnalysis({
   title: "Distributions of the answers",
   tables: distanceTables,
   figures: () => import("./figures.js"),
-  findings: [distributionsFinding],
+  findings: [distributionsFinding, servedFinding],
   headline: (results) => (studyKind(results) === "survey" ? distributionsHeadline(results) : []),
   methods(results) {
     const rows = distanceRows(results, "distribution_distance");

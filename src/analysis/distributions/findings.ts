@@ -1,6 +1,5 @@
 import { groupBy } from "../../base/group-by.js";
 import type { Finding } from "../analysis.js";
-import { groupingLabel, groupLabel } from "../groups.js";
 import { inSentence } from "../prose/apa.js";
 import { doubtsAbout } from "../prose/doubts.js";
 import { count, decimal, percent } from "../prose/numbers.js";
@@ -10,6 +9,7 @@ import { setupKey, setupNamer } from "../prose/setup-names.js";
 import { labelOf, mostReal, type Results, withNumbers } from "../results.js";
 import { TIE } from "../samples.js";
 import { studyKind } from "../study-kind.js";
+import { servedSentences } from "./served.js";
 import { distanceRows } from "./tables.js";
 
 /** Orders models by how many items they cover, so that one with a few easy items does not lead, then by distance. */
@@ -90,17 +90,8 @@ export const distributionsFinding: Finding = {
     const { best, closest, name } = rivalsIn(results);
     if (!best) return "";
     const second = best.total_variation_second_sample;
-    const groups = distanceRows(results, "distance_by_group").filter((row) => setupKey(row) === setupKey(best));
-    const served = [...groupBy(groups, ({ by }) => by)].map(([by, own]) => {
-      const [most, least] = ["best", "worst"].map((rank) => own.find((row) => row.served === rank));
-      const named = (row: (typeof own)[number]) =>
-        `${inSentence(groupLabel(study, by, row.group))} (${percent(row.total_variation ?? 0)})`;
-      return (
-        most &&
-        least &&
-        `With people grouped by ${groupingLabel(study, by)}, it was closest to the group ${named(most)} and furthest from the group ${named(least)}.`
-      );
-    });
+    // With a population, the groups have a passage of their own.
+    const served = study.definition.population ? [] : servedSentences(results, setupKey(best));
     return paragraph(
       closest && `${closest}.`,
       `For ${name(best)}, ${toMatch(best, "the answers")} (total variation distance).`,

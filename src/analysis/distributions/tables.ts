@@ -15,6 +15,7 @@ import {
 } from "../columns.js";
 import { BY, GROUP, groupingIds, groupingsOf } from "../groups.js";
 import { type ClosedItem, closedItems } from "../items/tables.js";
+import { populationGroupings } from "../population-groups.js";
 import { rowsFrom } from "../results.js";
 import { LEAST_PEOPLE } from "../sae/reference.js";
 import type { Samples } from "../samples.js";
@@ -68,7 +69,9 @@ const alikeUnits = (units: Measured[]) => [
 
 function groupTables(samples: Samples, items: ClosedItem[], empty: string) {
   const remarks: string[] = [];
-  const measured = groupingsOf(samples, (remark) => remarks.push(remark)).flatMap((grouping) => {
+  const named = groupingsOf(samples, (remark) => remarks.push(remark));
+  const ofMargins = populationGroupings(samples.study).filter(({ by }) => !named.some((one) => one.by === by));
+  const measured = [...named, ...ofMargins].flatMap((grouping) => {
     const groups = grouping.groups.map(({ id }) => ({ id, targets: targetsOf(samples, items, { grouping, id }) }));
     return samples.models.map((model) => {
       const hasGroups = model.backgrounds.some((background) => grouping.groupOf(background) !== undefined);
@@ -216,7 +219,7 @@ export function distanceTables(samples: Samples) {
         ),
       ],
     ),
-    ...(groupingIds(samples).length > 0 ? groupTables(samples, items, empty) : []),
+    ...(groupingIds(samples).length > 0 || study.definition.population ? groupTables(samples, items, empty) : []),
   ];
 }
 

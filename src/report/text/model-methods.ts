@@ -15,6 +15,7 @@ import { dayRange } from "./date-words.js";
 import type { Written } from "./methods-section.js";
 import { fillIn } from "./methods-section.js";
 import { accessOf, accessSentence, apiSentence, settingsInWords } from "./model-access.js";
+import { personaOrigins } from "./persona-methods.js";
 
 const WAYS: Record<string, string> = {
   item: "each item was sent in a request of its own, together with the material that participants had read before it, so the model had no memory of other items or of its own answers",
@@ -172,7 +173,8 @@ function settingsTable(models: Models): Display {
   };
 }
 
-function personas({ study }: Dataset, setups: Setup[]): string | false {
+function personas(dataset: Dataset, setups: Setup[]): string | false {
+  const { study } = dataset;
   if (setups.length === 0) return false;
   const conditions = study.conditions.length;
   const sizes = new Set<number>();
@@ -191,7 +193,7 @@ function personas({ study }: Dataset, setups: Setup[]): string | false {
     `In ${setups.length === 1 ? "one setup" : `each of ${setups.length} setups`} the model answered as ${rangeOf([...sizes], count)} ${Math.max(...sizes) > 1 ? "personas, which counted as one sample" : "persona"}. A persona is a description of a person in the system message.`,
     conditions > 1 && `Each persona answered ${designs.join(" or, in other setups, ")}.`,
     setups.some((setup) => repeatsOf(setup) > 1) && "A persona's repeats were averaged first.",
-    fillIn("where the personas came from"),
+    personaOrigins(dataset, setups),
   );
 }
 

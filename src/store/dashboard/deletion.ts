@@ -18,6 +18,7 @@ export const STUDY_TABLES = [
   "coders",
   "decisions",
   "jobs",
+  "persona_files",
   "draft_steps",
   "spent_ids",
   "study_files",

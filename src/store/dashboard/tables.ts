@@ -40,6 +40,18 @@ export interface DashboardTables {
     /** As on the command line: 0 finished, 1 failed, 2 stopped. Null while it runs, and if its process died. */
     exit_code: number | null;
   };
+  /** Personas made or uploaded in the dashboard, by the SHA-256 of the file. A job's form names that digest. */
+  persona_files: {
+    study: string;
+    digest: string;
+    name: string;
+    bytes: Uint8Array;
+    /** How many personas it holds. */
+    size: number;
+    /** What the researcher should know about how they were made, a sentence on each line. */
+    notes: string;
+    saved_at: string;
+  };
   /** Study files created in the dashboard. Published ones are served whenever the server starts. */
   study_files: { study: string; file: string; published: 0 | 1 };
   /** The history of each draft, for undo. The last step is the current draft. */

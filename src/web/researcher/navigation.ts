@@ -4,7 +4,7 @@ const SECTIONS = [
     heading: "People",
     pages: { "/preview": "Preview", "/recruiting": "Recruiting", "/participants": "Participants", "/import": "Import" },
   },
-  { heading: "Models", pages: { "/runs": "Runs", "/protocol": "Protocol" } },
+  { heading: "Models", pages: { "/personas": "Personas", "/runs": "Runs", "/protocol": "Protocol" } },
   {
     heading: "Reasons",
     pages: { "/explanations": "Explanations", "/judges": "Judges", "/coding": "Coding by people" },

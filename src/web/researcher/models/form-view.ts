@@ -15,8 +15,13 @@ import { field, fields } from "../forms.js";
 import { ASKING_LABELS, FIELD_LABELS, withRemedies } from "../remedies.js";
 import { wordFor } from "../wording.js";
 import { type modelsOffered, typedRows } from "./model-choice.js";
+import type { PersonasOffered } from "./persona-choice.js";
 
-export type FormChoices = Awaited<ReturnType<typeof modelsOffered>> & { writers: string[]; usualWriters: string[] };
+export type FormChoices = Awaited<ReturnType<typeof modelsOffered>> & {
+  writers: string[];
+  usualWriters: string[];
+  personas: PersonasOffered;
+};
 
 type Options = [id: string, label: string][];
 
@@ -54,28 +59,31 @@ const TWINS_LABEL =
 function runFields({ ticks, radios, input, box }: Controls, study: Study, choices: FormChoices) {
   const { models } = study.definition;
   const usual = defaultPrompt(models);
-  const personas = choices.personasFile;
+  // A new form has personas chosen only if their page led to it. Each then answers once, in place of the usual role.
+  const { options: personas, value: chosen } = choices.personas;
   const languages = offeredEditions(study).map(({ definition: { language } }): Options[number] => [
     language,
     `${listedName(language)} (${language})`,
   ]);
-  const legend = `Languages${models.twins || personas ? " (twins, and personas that name a language, keep their own)" : ""}`;
+  const legend = `Languages${models.twins || personas.length > 0 ? " (twins, and personas that name a language, keep their own)" : ""}`;
   return {
     ticks: [
+      ...(personas.length > 0 ? [radios("personas", "Personas", [["", "None"], ...personas], [chosen])] : []),
       ...(languages.length > 1 ? [ticks("language", legend, languages, [study.definition.language])] : []),
-      ticks("role", "Roles", byId(promptRoles(models)), [usual.role]),
+      ticks("role", "Roles", byId(promptRoles(models)), chosen ? [] : [usual.role]),
       ticks("variant", "Prompt variants", byId(promptVariants(models)), [usual.variant]),
       radios("asking", FIELD_LABELS.asking, [["", "As the study needs"], ...Object.entries(ASKING_LABELS)], [""]),
     ],
     inputs: [
       input("temperatures", "Temperatures", "With spaces between, such as 0 0.7. Empty for the study's own.", null),
-      input("repeats", "Repeats", "How often each item is asked.", 1, String(models.defaults.repeats)),
+      input("repeats", "Repeats", "How often each item is asked.", 1, String(chosen ? 1 : models.defaults.repeats)),
     ],
     boxes: [
       ...(study.pictures.size > 0 ? [box("images", FIELD_LABELS.images)] : []),
       ...(study.items.some(isManipulationCheck) ? [box("manipulationChecks", "Ask the manipulation checks too")] : []),
-      ...(personas ? [box("personas", `Also ask the personas of ${personas}`)] : []),
-      ...(personas ? [box("assign", "Give each persona one condition, as a person gets")] : []),
+      ...(personas.length > 0 && study.conditions.length > 1
+        ? [box("assign", "Give each persona one condition, as a person gets")]
+        : []),
       ...(models.twins ? [box("twins", TWINS_LABEL), box("confirmConsent", FIELD_LABELS.confirmConsent)] : []),
     ],
   };

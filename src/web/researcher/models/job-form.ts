@@ -12,6 +12,7 @@ import { choiceIn, field, fields, typedNumber } from "../forms.js";
 import { FIELD_LABELS } from "../remedies.js";
 import type { FormChoices } from "./form-view.js";
 import { chosenModels } from "./model-choice.js";
+import { chosenPersonas } from "./persona-choice.js";
 
 /** Keeps the cost estimate fast, since it loops over every planned model call. */
 const MAX_REPEATS = 1000;
@@ -64,7 +65,7 @@ export function specOf(command: JobCommand, study: Study, form: unknown, choices
 
 export function runOf(study: Study, form: unknown, choices: FormChoices, models: ModelSpec[]): SpecOf<"run"> {
   const { ticked, among, repeats } = readerOf(form);
-  if (ticked("personas") && !choices.personasFile) throw new UserError("The file of personas is no longer there.");
+  const personas = chosenPersonas(choices.personas);
   const languages = offeredEditions(study).map(({ definition }) => definition.language);
   return {
     command: "run",
@@ -72,13 +73,13 @@ export function runOf(study: Study, form: unknown, choices: FormChoices, models:
     // A job that was started before a language was added has none ticked.
     ...(fields(form, "language").length > 0 && !ticked("twins") && { languages: among("language", languages) }),
     asking: choiceIn(form, "asking", ASKING_WAYS),
-    personas: ticked("personas") ? choices.personasFile : undefined,
+    personas,
     assign: ticked("assign"),
     ...(ticked("manipulationChecks") && { manipulationChecks: true }),
     ...(ticked("twins") && { twins: true }),
     ...(ticked("confirmConsent") && { confirmConsent: true }),
     roles:
-      ticked("twins") || (ticked("personas") && fields(form, "role").length === 0)
+      ticked("twins") || (personas && fields(form, "role").length === 0)
         ? undefined
         : among("role", ids(promptRoles(study.definition.models))),
     variants: among("variant", ids(promptVariants(study.definition.models))),

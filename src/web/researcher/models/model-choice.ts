@@ -32,13 +32,11 @@ export async function modelsOffered(environment: Environment) {
     return { id, label, missingKey: keys.some((name) => variables[name]?.trim()) ? undefined : keys[0] };
   });
   const file = variables.TWINPANEL_MODELS || "models.yaml";
-  const personas = "personas.csv";
-  const personasFile = existsSync(personas) ? personas : undefined;
   try {
     const listed = variables.TWINPANEL_MODELS || existsSync(file) ? await readModelsFile(file) : [];
-    return { providers, personasFile, file, listed, fileError: null };
+    return { providers, file, listed, fileError: null };
   } catch (error) {
-    return { providers, personasFile, file, listed: [], fileError: messageOf(error) };
+    return { providers, file, listed: [], fileError: messageOf(error) };
   }
 }
 

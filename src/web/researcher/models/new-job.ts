@@ -20,10 +20,12 @@ import { specOf } from "./job-form.js";
 import { type JobPage, jobAt } from "./job-pages.js";
 import type { Jobs } from "./jobs.js";
 import { modelsOffered } from "./model-choice.js";
+import { personasOffered } from "./persona-choice.js";
 
-async function formChoices(context: WebContext, quick: TaskRunner, study: Study, command: JobCommand) {
+async function formChoices(context: WebContext, quick: TaskRunner, study: Study, command: JobCommand, form: unknown) {
   const { writers = [], usualWriters = [] } = command === "judge" ? await quick.run("judges", study, {}) : {};
-  return { ...(await modelsOffered(context.environment)), writers, usualWriters };
+  const personas = await personasOffered(context.store.reader, study, form);
+  return { ...(await modelsOffered(context.environment)), writers, usualWriters, personas };
 }
 
 /** Whether a stopped job still has model calls to send. Another job may have sent them meanwhile. */
@@ -34,8 +36,9 @@ export async function canResume(
   job: Pick<StoredJob, "command" | "form">,
 ): Promise<boolean> {
   try {
-    const choices = await formChoices(context, quick, study, job.command);
-    return await quick.run("callsToSend", study, specOf(job.command, study, JSON.parse(job.form), choices));
+    const form = JSON.parse(job.form);
+    const choices = await formChoices(context, quick, study, job.command, form);
+    return await quick.run("callsToSend", study, specOf(job.command, study, form, choices));
   } catch (error) {
     // Offer to resume anyway: the form then shows the problem, such as a model missing from the models file.
     if (error instanceof UserError) return true;
@@ -46,7 +49,7 @@ export async function canResume(
 /** The form that starts a job. The first POST shows an estimate, and a second with the same settings starts the job. */
 export function newJobRoutes(context: WebContext, { quick, slow }: TaskRunners, jobs: Jobs, page: JobPage): Router {
   const { command, path, start: title } = page;
-  const choicesFor = (study: Study) => formChoices(context, quick, study, command);
+  const choicesFor = (study: Study, form: unknown) => formChoices(context, quick, study, command, form);
 
   function showForm(response: Response, form: object, choices: FormChoices, shown: object = {}) {
     const view = formView(command, studyOf(response), form, choices);
@@ -57,12 +60,13 @@ export function newJobRoutes(context: WebContext, { quick, slow }: TaskRunners, 
   routes.get(`${path}/new`, async ({ query }, response) => {
     const job = query.again ? await jobAt(context, response, query.again) : null;
     const budget = job?.budget_usd?.toFixed(2) ?? "";
-    showForm(response, job ? JSON.parse(job.form) : {}, await choicesFor(studyOf(response)), { budget });
+    const form = job ? JSON.parse(job.form) : {};
+    showForm(response, form, await choicesFor(studyOf(response), job ? form : query), { budget });
   });
 
   routes.post(`${path}/new`, async ({ body }, response) => {
     const study = studyOf(response);
-    const choices = await choicesFor(study);
+    const choices = await choicesFor(study, body);
     const { _csrf, budget: _budget, confirmed, ...form } = body;
     const budget = field(body, "budget");
     try {
@@ -95,7 +99,8 @@ async function termsOf(db: Db, study: Study, spec: CallingSpec) {
     throw new UserError(
       `The budget depends on the price of ${nameOf(unpriced)}. Give it one in the models file, if only 0.`,
     );
-  const personas = spec.command === "run" && spec.personas ? await readFile(spec.personas, "base64") : null;
+  const personas =
+    spec.command === "run" && typeof spec.personas === "string" ? await readFile(spec.personas, "base64") : null;
   const { spent, inBatches } = await readCommitments(db, study.id);
   return {
     checked: versionOf([study.revision, spec, personas]),

@@ -11,10 +11,11 @@ import { JOB_PAGES, jobAt } from "./job-pages.js";
 import { jobView } from "./job-view.js";
 import type { Jobs } from "./jobs.js";
 import { canResume, newJobRoutes } from "./new-job.js";
+import { personaRoutes } from "./persona-routes.js";
 
 export function modelRoutes(context: WebContext, runners: TaskRunners, jobs: Jobs): Router {
   const { store, now } = context;
-  const routes = express.Router();
+  const routes = express.Router().use(personaRoutes(context, runners));
 
   for (const page of JOB_PAGES) {
     const { command, path, title, start, task } = page;

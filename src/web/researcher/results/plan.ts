@@ -10,6 +10,7 @@ import { choiceIn, field, fields, typedNumber } from "../forms.js";
 import { type FormChoices, formView } from "../models/form-view.js";
 import { runOf } from "../models/job-form.js";
 import { chosenModels, modelsOffered, typedRows } from "../models/model-choice.js";
+import { personasOffered } from "../models/persona-choice.js";
 import { show, studyOf } from "../pages.js";
 import { withRemedies } from "../remedies.js";
 import { send } from "./downloads.js";
@@ -56,12 +57,18 @@ function plannedRun(study: Study, form: object, choices: FormChoices) {
   return runOf(study, form, choices, namesModels ? chosenModels(form, choices) : []);
 }
 
-export function planRoutes({ environment }: WebContext, { slow }: TaskRunners): Router {
+export function planRoutes({ environment, store }: WebContext, { slow }: TaskRunners): Router {
   /** Writing a study plan calls no model, so providers without an API key are offered too. */
-  async function choicesOf(): Promise<FormChoices> {
+  async function choicesOf(response: Response, form: unknown): Promise<FormChoices> {
     const offered = await modelsOffered(environment);
     const providers = offered.providers.map((provider) => ({ ...provider, missingKey: undefined }));
-    return { ...offered, providers, writers: [], usualWriters: [] };
+    return {
+      ...offered,
+      providers,
+      writers: [],
+      usualWriters: [],
+      personas: await personasOffered(store.reader, studyOf(response), form),
+    };
   }
 
   function showForm(response: Response, form: object, choices: FormChoices, error: string | null) {
@@ -72,9 +79,9 @@ export function planRoutes({ environment }: WebContext, { slow }: TaskRunners): 
   }
 
   const routes = express.Router();
-  routes.get("/plan", async (_request, response) => showForm(response, {}, await choicesOf(), null));
+  routes.get("/plan", async (_request, response) => showForm(response, {}, await choicesOf(response, {}), null));
   routes.post("/plan", async ({ body }, response) => {
-    const [study, choices] = [studyOf(response), await choicesOf()];
+    const [study, choices] = [studyOf(response), await choicesOf(response, body)];
     try {
       const format = choiceIn(body, "format", PLAN_FORMATS) ?? "docx";
       const options = { assumptions: assumptionsOf(body), run: plannedRun(study, body, choices) };
