@@ -196,6 +196,12 @@ describe("a sheet that a spreadsheet has saved", () => {
     expect(rowFor(folder, "'True")).toMatchObject({ translation: "'Wahr", status: "" });
   });
 
+  test("an apostrophe that the translator copied from the source is dropped, and a word's own is kept", async () => {
+    const bytes = Buffer.from("source,translation\n'True,'Stimmt\nIn the morning,'s Morgens\n");
+    const { entries } = await parseSheet({ name: "de.csv", bytes });
+    expect(entries.map(({ translation }) => translation)).toEqual(["Stimmt", "'s Morgens"]);
+  });
+
   test("any texts come back as they were written", async () => {
     const piece = fc.constantFrom(..."'=+-@\",;\t\n 1.aé語", "True", "May");
     const text = fc.array(piece, { maxLength: 5 }).map((pieces) => sheetForm(pieces.join("")));

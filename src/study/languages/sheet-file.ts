@@ -48,7 +48,8 @@ export async function parseSheet(file: InputFile): Promise<TranslationSheet> {
   for (const { number: row, cells } of rowsBelow([...table, ...totals], 1)) {
     if (cells.slice(headings.length).some(isFilled))
       throw refuse(row, "it has more cells than there are headings. Put quotes around a text that holds a comma");
-    const texts = cells.map((cell) => unguarded(sheetForm(cell)));
+    const beside = (index: number) => (names[index] === "translation" ? cells[names.indexOf("source")] : "");
+    const texts = cells.map((cell, index) => unguarded(sheetForm(cell), sheetForm(beside(index) ?? "")));
     const [source = "", translation = "", status = "", where] = COLUMNS.map((name) => texts[names.indexOf(name)]);
     if (!source && translation) throw refuse(row, "it has a translation but no source");
     const known = entries.get(source);

@@ -89,11 +89,13 @@ export function sheetRows(
 /** The rows as a CSV file. Without its byte order mark, Excel would not read it as UTF-8. */
 export function sheetText(rows: SheetEntry[], delimiter = ","): string {
   const added = [...new Set(rows.flatMap(({ notes }) => [...(notes?.keys() ?? [])]))];
-  const lines = rows.map((row) => {
-    const status = row.changed && !saysChanged(row.status ?? "") ? STATUS.changed : row.status;
-    return [...COLUMNS.map((name) => ({ ...row, status })[name]), ...added.map((name) => row.notes?.get(name))];
+  const lines = rows.map(({ source, translation, status = "", changed, where, notes }) => {
+    const mark = changed && !saysChanged(status) ? STATUS.changed : status;
+    const others = [mark, where, ...added.map((name) => notes?.get(name))];
+    return [guarded(source), guarded(translation, source), ...others.map((text = "") => guarded(text))];
   });
   // LibreOffice splits at commas, semicolons and tabs alike.
-  const field = (text = "") => (/[",;\t\r\n]/.test(text) ? `"${guarded(text).replaceAll('"', '""')}"` : guarded(text));
-  return `\uFEFF${[[...COLUMNS, ...added], ...lines].map((cells) => `${cells.map((cell) => field(cell)).join(delimiter)}\r\n`).join("")}`;
+  const field = (text: string) => (/[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  const table = [[...COLUMNS, ...added], ...lines].map((cells) => `${cells.map(field).join(delimiter)}\r\n`);
+  return `\uFEFF${table.join("")}`;
 }

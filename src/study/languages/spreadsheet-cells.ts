@@ -3,9 +3,9 @@
 const FORMULA = /^[=+\-@]/;
 /** The words that a spreadsheet, depending on its own language, takes for a truth value and writes in capitals. */
 const TRUTH = /^(true|false|wahr|falsch|vrai|faux|verdadero|verdadeiro|vero|falso|waar|onwaar|истина|ложь)$/iu;
-/** Words that can be part of a number, a time or a date, as in 1e5, 9 am and May 1. */
+/** Words that can be part of a number, a time or a date, as in 1e5, 9 am, May 1 and 1 de mayo. */
 const PART_OF_VALUE =
-  /^([et]|[ap]m?|(jan|ene|gen|f[eé][bv]|m[aä]r|maa|a[pbv]r|ma[yig]|mei|ju[nil]|giu|lug|aug|ago|aoû|se[pt]|o[ckut]t|nov|d[eéi][cz]).*)$/iu;
+  /^([et年月日]|de|[ap]m?|(jan|ene|gen|f[eé][bv]|m[aä]r|maa|a[pbv]r|ma[yig]|mei|ju[nil]|giu|lug|aug|ago|aoû|se[pt]|o[ckut]t|nov|d[eéi][cz]).*)$/iu;
 const ERROR = /^(#[¡¿]?[\p{Lu}/0]+[!?]|#N\/A|#NV|Err:\d{3})$/u;
 
 function wouldChange(cell: string): boolean {
@@ -15,10 +15,14 @@ function wouldChange(cell: string): boolean {
   return isValue || FORMULA.test(text) || TRUTH.test(text);
 }
 
-/** A leading apostrophe keeps a spreadsheet from running a text as a formula, or rewriting it as a number or date. */
-export const guarded = (text: string) => (wouldChange(text) ? `'${text}` : text);
+/** A translator who sees an apostrophe before the `source` may copy it, whether or not the translation needs one. */
+const isGuardable = (text: string, source: string) =>
+  wouldChange(text) || (text.startsWith("'") && wouldChange(source));
 
-export const unguarded = (cell: string) => (cell.startsWith("'") && wouldChange(cell) ? cell.slice(1) : cell);
+/** A leading apostrophe keeps a spreadsheet from running a text as a formula, or rewriting it as a number or date. */
+export const guarded = (text: string, source = "") => (isGuardable(text, source) ? `'${text}` : text);
+
+export const unguarded = (cell: string, source = "") => (isGuardable(cell, source) ? cell.replace(/^'/, "") : cell);
 
 /** The entry for a text, also where a spreadsheet has turned True into TRUE, or the translator's Vrai into VRAI. */
 export function entryFor<Entry extends { translation: string }>(entries: ReadonlyMap<string, Entry>, source: string) {
