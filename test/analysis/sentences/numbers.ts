@@ -70,7 +70,7 @@ const IN_ONE_ROW: [RegExp, (row: any, ...parts: string[]) => boolean][] = [
     (row, mean, sd, low, high) =>
       roundsTo(mean, row.estimate) && roundsTo(sd, row.sd) && (!low || hasInterval(row, mean, low, high)),
   ],
-  [pattern(String.raw`#[%a-z ]*(?:, 95% (?:CI|bounds) | \((?:95% CI )?| )\[#,\s#\]`), hasInterval],
+  [pattern(String.raw`#[%a-z ]*(?:, 9[05]% (?:CI|bounds) | \((?:95% CI )?| )\[#,\s#\]`), hasInterval],
   [
     pattern(String.raw`\bp ([=<>]) #`),
     (row, sign, p) => Object.keys(row).some((key) => /^p(_|$)/.test(key) && isP(sign, p, row[key])),
@@ -110,7 +110,7 @@ function countsIn(results: any): [string, (number | string)[]][] {
 
 /** Fixed words, and counts of named things, which `words.ts` checks along with the names. */
 const NOT_RESULTS = pattern(
-  String.raw`95%(?= (?:CI|interval|bounds))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|from −1,? (?:\(all|for only)|# other|# outcomes compared|for #(?= of the)`,
+  String.raw`9[05]%(?= (?:CI|interval|bounds))|\(1 = first\)|(?:above|below) 0\b|with \.70 as|at least 10 pairs|from −1,? (?:\(all|for only)|# other|# outcomes compared|for #(?= of the)`,
 );
 
 function labelsIn(value: any): string[] {

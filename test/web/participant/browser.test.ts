@@ -97,10 +97,10 @@ describe.skipIf(!CHROMIUM || onPostgres)("in Chromium", () => {
       await setRecruitmentState(mixed.store, "small", "paused");
       await inspect(mixed.link);
 
-      for (const id of ["morallens", "precios"]) {
+      for (const [id, query] of Object.entries({ morallens: "", precios: "?lang=es" })) {
         const survey = await startSurvey({}, { study: await loadStudy(id) });
         await inspect(survey.link);
-        await inspect((await survey.join()).url);
+        await inspect((await survey.join(query)).url);
       }
     });
 
