@@ -16,6 +16,8 @@ const recordSchema = z.object({
   /** How many fields' values the export supplied. Null if none was given. */
   fields: z.number().nullable(),
   decided: recordOf(z.string()),
+  /** The digest of each sheet of translations, by its path. A sheet has no place for a comment of its own. */
+  sheets: recordOf(z.string()).optional(),
 });
 
 export type ConversionRecord = z.output<typeof recordSchema>;
@@ -24,15 +26,15 @@ const RECORD = "# Converted with: ";
 const SEAL = "# Digest before any edit: ";
 
 /** Git may change a file's line endings, which is no edit. */
-const sealOf = (text: string) => `${SEAL}${digest(text.replaceAll("\r", "")).slice(0, 16)}`;
+export const sealOf = (text: string) => digest(text.replaceAll("\r", "")).slice(0, 16);
 
-export const sealed = (text: string) => `${text}${sealOf(text)}\n`;
+export const sealed = (text: string) => `${text}${SEAL}${sealOf(text)}\n`;
 
 export const withRecord = (study: string, record: ConversionRecord) => `${study}\n${RECORD}${JSON.stringify(record)}\n`;
 
 function isUnedited(text: string): boolean {
   const start = text.lastIndexOf(SEAL);
-  return start >= 0 && text.slice(start).trimEnd() === sealOf(text.slice(0, start));
+  return start >= 0 && text.slice(start).trimEnd() === SEAL + sealOf(text.slice(0, start));
 }
 
 /** The conversion that `folder` holds, or null if it has no study. Refuses one that holds anyone's own work. */
@@ -45,15 +47,19 @@ export async function earlierConversion(folder: string) {
     throw new UserError(
       `${studyFile} exists already, and is no conversion that can be replaced. Choose another folder.`,
     );
-  const edited = !isUnedited(study)
-    ? studyFile
-    : existsSync(mapFile) && !isUnedited(await readFile(mapFile, "utf8")) && mapFile;
-  if (edited)
-    throw new UserError(
-      `${edited} has been edited since it was converted, so nothing is replaced. Convert into another folder, and copy your edits there.`,
+  const edited = (file: string) =>
+    new UserError(
+      `${file} has been edited since it was converted, so nothing is replaced. Convert into another folder, and copy your edits there.`,
     );
+  if (!isUnedited(study)) throw edited(studyFile);
+  if (existsSync(mapFile) && !isUnedited(await readFile(mapFile, "utf8"))) throw edited(mapFile);
+  const record = recordSchema.parse(JSON.parse(line.slice(RECORD.length)));
+  for (const [name, seal] of Object.entries(record.sheets ?? {})) {
+    const sheet = join(folder, name);
+    if (existsSync(sheet) && sealOf(await readFile(sheet, "utf8")) !== seal) throw edited(sheet);
+  }
   return {
-    ...recordSchema.parse(JSON.parse(line.slice(RECORD.length))),
+    ...record,
     pictures: [...new Set(study.match(/(?<=\]\()pictures\/\w+\.(png|jpg)/g))],
   };
 }

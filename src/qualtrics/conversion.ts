@@ -40,6 +40,8 @@ export interface ConversionInput extends Answers {
   pictures?: GatheredPictures;
   /** Makes draws of all randomisers, for a survey that would be too large with a questionnaire for each condition. */
   withoutFactors?: boolean;
+  /** Saves converting each further language, where only the decisions or the pictures are wanted. */
+  withoutTranslations?: boolean;
 }
 
 /** The state of one survey's conversion. All questions get their ids first, so that any logic can refer to any. */

@@ -17,12 +17,15 @@ import { itemsIn, partsIn, repair, type Written } from "./repair.js";
 import { SectionWriter } from "./sections.js";
 import { isAsking, type QsfSurvey, questionsIn } from "./survey-file.js";
 import { todoList } from "./todo.js";
+import { addTranslations } from "./translations.js";
 import { testsOf, type When } from "./when.js";
 import { yamlOf } from "./yaml-text.js";
 
 export interface ConvertedSurvey {
   study: string;
   map: string;
+  /** The text of each further language's sheet, by its tag. */
+  sheets: Map<string, string>;
   notes: ConversionNote[];
 
   decisions: Decision[];
@@ -35,14 +38,8 @@ export interface ConvertedSurvey {
 /** A draw with more values than this is taken for a sample of stimuli, whose effects are not reported by default. */
 const MOST_ARMS = 8;
 
-export function convertSurvey(
-  survey: QsfSurvey,
-  fileName: string,
-  id: string,
-  input: ConversionInput,
-): ConvertedSurvey {
-  const conversion = new Conversion(survey, input);
-  const { notes, lotteries, piping } = conversion;
+function writeSurvey(conversion: Conversion, id: string) {
+  const { survey, lotteries, piping } = conversion;
   const writer = new SectionWriter(conversion);
   const main = writer.list(withEachQuestionOnce(followFlow(conversion), conversion));
   const drawn = lotteries.all.filter(({ kind }) => kind === "draw");
@@ -58,6 +55,7 @@ export function convertSurvey(
     id,
     title: fromHtml(survey.title).plain || id,
     language: /^[a-z]{2,3}/.exec(survey.language?.toLowerCase() ?? "")?.[0] ?? "en",
+    languages: undefined,
     markdown: true,
     consent: consentText(conversion),
     debriefing: "Thank you for taking part.",
@@ -70,6 +68,17 @@ export function convertSurvey(
     fielding: survey.options.BackButton ? { back: true } : undefined,
   };
   restateRules(study, writer.placer, conversion);
+  return { study, conversion, writer, factors, drawn };
+}
+
+export function convertSurvey(
+  survey: QsfSurvey,
+  fileName: string,
+  id: string,
+  input: ConversionInput,
+): ConvertedSurvey {
+  const { study, conversion, writer, factors, drawn } = writeSurvey(new Conversion(survey, input), id);
+  const { notes, piping } = conversion;
   const arms = armsAmong(drawn, study);
   const written = new Set(itemsIn(study).map(({ id }) => id));
   // Everyone who is analysed has passed the screeners, so their answers hardly vary.
@@ -110,6 +119,9 @@ export function convertSurvey(
       { about: `The randomiser “${id}”`, randomiser: step },
       "Here it picks purely by chance for each person, so its groups may differ in size: it cannot be combined with the others into balanced conditions. Check it under Conditions, where it is called a draw.",
     );
+  const sheets = input.withoutTranslations
+    ? new Map<string, string>()
+    : addTranslations({ study, conversion, writer }, input, (translated) => writeSurvey(translated, id));
   const links = new StudyLinks(study, writer, conversion);
   const questions = accountFor(conversion, links);
   const decisions = conversion.decisions.all;
@@ -120,7 +132,7 @@ export function convertSurvey(
       importMap(conversion, writer, new Set(items.keys())),
       "Reads this survey's export from Qualtrics, with codes or with choice text. docs/qualtrics.md explains each part.",
     ),
-    ...{ notes: notes.all, decisions, questions, pictures: [...piping.wanted.values()] },
+    ...{ notes: notes.all, sheets, decisions, questions, pictures: [...piping.wanted.values()] },
   };
 }
 
@@ -194,11 +206,6 @@ function accountFor({ survey, notes, consent, conjoints, carried, shown }: Conve
     { about: "The last page", setting: "debriefing" },
     "Qualtrics's closing message and any redirect are not carried over. Write the debriefing. If you recruit on a panel such as Prolific, add its completion link under Recruiting.",
   );
-  if (questions.some(({ Language }) => Language.size > 0))
-    notes.leftOut(
-      "Translations",
-      "Only the survey's main language came over, since a study has one language. If you need the others, make a study for each.",
-    );
   for (const part of ["Header", "Footer"] as const) {
     const { plain, lost } = fromHtml(survey.options[part]);
     if (plain || lost.length > 0)

@@ -4,11 +4,13 @@ import { digest } from "../base/digest.js";
 import { decodeText, readBytes } from "../base/input-file.js";
 import { UserError } from "../base/user-error.js";
 import { idForFolder, SCHEMA_FILE, SCHEMA_HINT, writeStudy } from "../study/create.js";
+import { sheetName } from "../study/languages/sheet-file.js";
 import { fileOf, loadStudy, STUDY_FILE } from "../study/load.js";
 import type { Study } from "../study/study.js";
 import { MAX_YAML_MEGABYTES } from "../study/yaml-file.js";
 import type { InputFile } from "../tables/sheet.js";
-import { type ConversionRecord, MAP_FILE, sealed, withRecord } from "./conversion-record.js";
+import type { ConversionInput } from "./conversion.js";
+import { type ConversionRecord, MAP_FILE, sealed, sealOf, withRecord } from "./conversion-record.js";
 import { type ConvertedSurvey, convertSurvey } from "./convert.js";
 import type { Answers, Decision } from "./decisions.js";
 import { fieldUses } from "./field-uses.js";
@@ -38,7 +40,7 @@ export interface OpenedSurvey {
   source: Omit<ConversionRecord, "decided">;
   /** The fields that its texts show, and whose values neither it nor the export holds. */
   unknownFields: string[];
-  convert(id: string, answers?: Answers): SurveyFiles;
+  convert(id: string, answers?: Answers & Pick<ConversionInput, "withoutTranslations">): SurveyFiles;
 }
 
 /** `known` are the answers so far, on which it can depend which pictures are looked for. */
@@ -52,7 +54,11 @@ export async function openSurvey(
   const fields = outside.map(([field]) => field);
   const values = responses && (await readFieldValues(responses, fields));
   const pictures =
-    supply && (await gatherPictures(convertSurvey(survey, name, "study", { ...known, values }).pictures, supply));
+    supply &&
+    (await gatherPictures(
+      convertSurvey(survey, name, "study", { ...known, values, withoutTranslations: true }).pictures,
+      supply,
+    ));
   const isExported = (field: string) => values?.columns.get(field)?.some(Boolean);
   return {
     source: { survey: digest(bytes).slice(0, 16), fields: values ? fields.filter(isExported).length : null },
@@ -70,27 +76,30 @@ export async function openSurvey(
 }
 
 /** The options that were chosen, by their decision's id. */
-const decidedIn = (decisions: Decision[]): Record<string, string> =>
+export const decidedIn = (decisions: Decision[]): Record<string, string> =>
   Object.fromEntries(decisions.flatMap(({ id, answer }) => (answer === null ? [] : [[id, answer]])));
 
 export const createFromQualtrics = (folder: string, opened: OpenedSurvey, answers?: Answers) =>
   writeConversion(folder, opened, opened.convert(idForFolder(folder), answers));
 
 /**
- * `replace` allows it to take the place of an earlier conversion, which the caller has checked. `errors` in the result
+ * `replaces` is an earlier conversion whose place it may take, which the caller has checked. `errors` in the result
  * are those that the `check` command would report for the new study, if any.
  */
 export async function writeConversion(
   folder: string,
   { source, unknownFields }: OpenedSurvey,
-  { study, map, files, missingPictures, notes, questions, decisions }: SurveyFiles,
-  { replace = false } = {},
+  { study, map, sheets, files, missingPictures, notes, questions, decisions }: SurveyFiles,
+  { replaces }: { replaces?: ConversionRecord } = {},
 ) {
+  const sheetFiles = [...sheets].map(([language, text]) => [sheetName(language), text] as const);
+  const seals =
+    sheets.size > 0 ? Object.fromEntries(sheetFiles.map(([name, text]) => [name, sealOf(text)])) : undefined;
   const studyFile = await writeStudy(
     folder,
-    sealed(withRecord(SCHEMA_HINT + study, { ...source, decided: decidedIn(decisions) })),
-    new Map<string, string | Uint8Array>([[MAP_FILE, sealed(`${map}\n`)], ...files]),
-    replace ? [STUDY_FILE, MAP_FILE, SCHEMA_FILE] : [],
+    sealed(withRecord(SCHEMA_HINT + study, { ...source, decided: decidedIn(decisions), sheets: seals })),
+    new Map<string, string | Uint8Array>([[MAP_FILE, sealed(`${map}\n`)], ...sheetFiles, ...files]),
+    replaces ? [STUDY_FILE, MAP_FILE, SCHEMA_FILE, ...Object.keys(replaces.sheets ?? {})] : [],
   );
   const loaded = await loadStudy(studyFile).then(
     ({ conditions }) => ({ conditions: conditions.length, errors: null }),

@@ -35,6 +35,13 @@ function isOff(value: unknown): boolean {
 /** Qualtrics writes the file with PHP, which turns an object that is empty, or has keys 0, 1, 2…, into an array. */
 export const asObject = (value: unknown) => (Array.isArray(value) ? { ...value } : OFF.has(value) ? {} : value);
 
+export type Raw = Record<string, unknown>;
+
+export const rawOf = (value: unknown): Raw => {
+  const found = asObject(value);
+  return typeof found === "object" ? (found as Raw) : {};
+};
+
 /** Pasted text can hold control characters, which a browser does not show and a study file may not hold. */
 const CONTROL = /[^\P{Cc}\s]/gu;
 

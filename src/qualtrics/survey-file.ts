@@ -2,8 +2,9 @@ import { FIRST_MISTAKE_ONLY } from "../base/first-mistake.js";
 import { decodeText } from "../base/input-file.js";
 import { jsonExcess } from "../base/json-size.js";
 import { messageOf, UserError } from "../base/user-error.js";
-import { asObject } from "./lenient.js";
+import { type Raw, rawOf } from "./lenient.js";
 import { markupCounter } from "./markup-size.js";
+import { availableCodes, questionIn, titleIn } from "./survey-languages.js";
 import type { FlowStep, QsfBlock, QsfQuestion } from "./survey-schema.js";
 import * as schemas from "./survey-schema.js";
 
@@ -26,6 +27,11 @@ export interface QsfSurvey {
   questions: Map<string, QsfQuestion>;
   /** The blocks and questions that the flow names, but the file does not hold. */
   lacking: string[];
+  translations: {
+    available: string[];
+    /** The survey as Qualtrics showed it in one language, and the translations that it is made with. */
+    read(code: string): { survey: QsfSurvey; given: string[] };
+  };
 }
 
 export function isBlock({ Type }: FlowStep): boolean {
@@ -50,13 +56,6 @@ export function questionsIn(survey: QsfSurvey, flow: FlowStep[]): QsfQuestion[] 
 export function isAsking({ QuestionType }: QsfQuestion): boolean {
   return !["DB", "Timing", "Meta", "Captcha"].includes(QuestionType);
 }
-
-type Raw = Record<string, unknown>;
-
-const rawOf = (value: unknown): Raw => {
-  const found = asObject(value);
-  return typeof found === "object" ? (found as Raw) : {};
-};
 
 /** Separates the parts of a question that each have their own answers. */
 function withParts(raw: Raw): { whole: Raw; parts: Raw[] } {
@@ -107,6 +106,17 @@ export function readSurvey(bytes: Uint8Array, name: string): QsfSurvey {
     throw refuse(`the file is not as Qualtrics writes it (${issue?.path.join(".")}: ${issue?.message}).`);
   }
 
+  return surveyIn(file.data, refuse);
+}
+
+/** Qualtrics fills in the browser tab's title with its own name. */
+const isOwnTitle = (title = "qualtrics") => !/qualtrics|survey software/i.test(title);
+
+function surveyIn(
+  file: ReturnType<typeof schemas.surveyFile.parse>,
+  refuse: (why: string) => UserError,
+  language?: { code: string; given: string[] },
+): QsfSurvey {
   const countMarkup = markupCounter();
   let elements = 0;
   const measured = <T>(part: T, what: string, size = 0) => {
@@ -120,7 +130,7 @@ export function readSurvey(bytes: Uint8Array, name: string): QsfSurvey {
     return part;
   };
 
-  const { SurveyEntry, SurveyElements } = file.data;
+  const { SurveyEntry, SurveyElements } = file;
   const payloads = (kind: string) =>
     SurveyElements.filter(({ Element }) => Element === kind).map(({ Payload }) => rawOf(Payload));
   const by = (key: string, parts: Raw[]) => new Map(parts.map((part) => [String(part[key]), part]));
@@ -138,24 +148,29 @@ export function readSurvey(bytes: Uint8Array, name: string): QsfSurvey {
       Flow: stepsIn(rawOf(raw)),
     }));
   const options = measured(schemas.surveyOptions.parse(payloads("SO")[0]), "the survey's options");
+  const titles = [language && titleIn(language.code, payloads("SO")[0]), options.SurveyTitle];
   const survey: QsfSurvey = {
-    // Qualtrics fills in the browser tab's title with its own name.
-    title: /qualtrics|survey software/i.test(options.SurveyTitle ?? "qualtrics")
-      ? SurveyEntry.SurveyName
-      : options.SurveyTitle,
-    language: SurveyEntry.SurveyLanguage,
+    title: isOwnTitle(options.SurveyTitle) ? titles.find((title) => isOwnTitle(title)) : SurveyEntry.SurveyName,
+    language: language?.code ?? SurveyEntry.SurveyLanguage,
     brand: SurveyEntry.SurveyBrandID,
     options,
     flow: stepsIn(root),
     blocks: new Map(),
     questions: new Map(),
     lacking: [],
+    translations: {
+      available: availableCodes(payloads("SO")[0]),
+      read(code) {
+        const given: string[] = [];
+        return { survey: surveyIn(file, refuse, { code, given }), given };
+      },
+    },
   };
 
   function addQuestion(id: string) {
     const raw = allQuestions.get(id);
     if (!raw) return void survey.lacking.push(`The question with the Qualtrics id ${id}`);
-    const { whole, parts } = withParts(raw);
+    const { whole, parts } = withParts(language ? questionIn(language.code, raw, language.given) : raw);
     const read = (one: Raw, size: number) => ({
       ...measured(schemas.question.parse(one), `question ${id}`, size),
       parts: [],

@@ -6,6 +6,7 @@ import { counted } from "../../base/words/counted.js";
 import { type EarlierConversion, earlierConversion } from "../../qualtrics/conversion-record.js";
 import {
   type CreatedStudy,
+  decidedIn,
   type OpenedSurvey,
   openSurvey,
   type SurveyFiles,
@@ -52,25 +53,26 @@ export async function initFromSurvey(folder: string, file: string, options: Surv
     },
     { decided, accept },
   );
-  const convert = (typed = {}) => opened.convert(idForFolder(folder), { decided: { ...decided, ...typed }, accept });
+  const canAsk = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  // Each answer converts the survey anew, so its translations wait for the last.
+  const convert = (typed = {}, withoutTranslations = canAsk) =>
+    opened.convert(idForFolder(folder), { decided: { ...decided, ...typed }, accept, withoutTranslations });
   const first = convert();
   if (earlier) checkNothingLost(folder, earlier, opened, first);
   checkIds(Object.keys(decide), first, opened);
 
-  const converted =
-    process.stdin.isTTY && process.stdout.isTTY && first.decisions.some(isOpen)
-      ? await askDecisions(first, convert)
-      : first;
-  if (!converted) {
+  const answered = canAsk && first.decisions.some(isOpen) ? await askDecisions(first, convert) : first;
+  if (!answered) {
     console.error("Stopped. Nothing was written.");
     process.exitCode = 130;
     return;
   }
+  const converted = canAsk ? convert(decidedIn(answered.decisions), false) : answered;
   // The files may have been edited during a download or the questions.
-  const replace = earlier !== null && (await earlierConversion(folder)) !== null;
-  const created = await writeConversion(folder, opened, converted, { replace });
+  const replaces = (earlier && (await earlierConversion(folder))) ?? undefined;
+  const created = await writeConversion(folder, opened, converted, { replaces });
   const parts = [
-    describeSummary(created, replace),
+    describeSummary(created, replaces !== undefined),
     describeMending(created, options),
     describeList(created),
     created.errors && `Mend these before you use the study:\n${created.errors}`,
@@ -99,7 +101,7 @@ function checkIds(given: string[], { decisions }: SurveyFiles, opened: OpenedSur
   const ids = new Set(decisions.map(({ id }) => id));
   if (given.every((id) => ids.has(id))) return;
   // One answer can make another decision needless, and then that one's id is no mistake.
-  for (const { id } of opened.convert("study").decisions) ids.add(id);
+  for (const { id } of opened.convert("study", { withoutTranslations: true }).decisions) ids.add(id);
   const unknown = given.find((id) => !ids.has(id));
   const known = ids.size > 0 ? `Its decisions are ${[...ids].join(", ")}.` : "It leaves nothing to decide.";
   if (unknown) throw new UserError(`The survey has no decision "${unknown}". ${known}`);

@@ -1,5 +1,6 @@
 // The sheet that a translator fills in: one row for each text, which keeps what an earlier sheet held.
 import { groupBy } from "../../base/group-by.js";
+import type { Definition } from "../schema/definition.js";
 import type { TranslationEntry } from "../schema/languages.js";
 import type { Translation } from "./editions.js";
 import { isEnglish } from "./shipped-words.js";
@@ -45,7 +46,11 @@ function lastingStatus({ status = "", changed }: SheetEntry): string {
 
 /** The study's texts in reading order, then buttons and prompt words, then translations that are no longer used. */
 export function sheetRows(
-  { language, edition: { definition }, texts }: Translation,
+  {
+    language,
+    edition: { definition },
+    texts,
+  }: Pick<Translation, "language" | "texts"> & { edition: { definition: Definition } },
   earlier: SheetEntry[] = definition.translations?.[language] ?? [],
 ): TranslationRow[] {
   const entries = new Map(earlier.map((entry) => [sheetForm(entry.source), entry]));

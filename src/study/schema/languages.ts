@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const MAX_LANGUAGES = 50;
+export const MAX_LANGUAGES = 50;
 
 export const languageTag = z
   .string()

@@ -32,7 +32,7 @@ export function newStudyRoutes(drafts: Drafts, now: () => Date): Router {
   /** Creates the study, unless a decision is open. An answer can raise a new one, so the page may come again. */
   async function convert(survey: WaitingSurvey, decided = {}, token?: string): Promise<Reply> {
     const { title, opened, asked } = survey;
-    const { decisions } = opened.convert("study", { decided });
+    const { decisions } = opened.convert("study", { decided, withoutTranslations: true });
     if (decisions.some(({ answer }) => answer === null)) {
       asked.push(...decisions.map(({ id }) => id).filter((id) => !asked.includes(id)));
       const view = {
