@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tagOfCode } from "../../src/qualtrics/survey-languages.js";
 import { translationOf } from "../../src/study/languages/editions.js";
-import { twinpanel } from "../support/cli.js";
+import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
 import { AGREEMENT, block, converted, numbered, pipe, qsf, question, randomiser, single, text } from "./surveys.js";
 
@@ -68,7 +68,7 @@ test("the words in which arms differ are paired with the text around them", asyn
       ]),
     ],
     [],
-    { decided: { "similar-questions": "merge" } },
+    { decided: { "similar-questions": "together" } },
   ).then(({ study }) => translationOf(study, "es-ES"));
   expect(edition.items).toHaveLength(1);
   expect(edition.questionnaires.map(({ items }) => [...items.values()][0].item.text.replace(/ +/g, " "))).toEqual([

@@ -208,3 +208,12 @@ test.skipIf(!CHROMIUM)("both screens work in a browser", { tags: ["slow"], timeo
   });
   expect(errors).toEqual([]);
 });
+
+test("a copy of a study keeps its sheets, and asks only about its new title", async () => {
+  const { researcher } = await startEditor();
+  await researcher.open("/edit/new");
+  await researcher.post("/edit/new", { title: "Tarifas", from: "precios" });
+  await researcher.open("/edit/tarifas?at=languages:en:1");
+  expect(researcher.text("#screen .notice")).toMatch(/not offered: “Tarifas” has no translation\.$/);
+  expect(researcher.texts("#screen .tag.danger")).toEqual(["Changed"]);
+});
