@@ -7,6 +7,7 @@ import { offeredEditions, translationOf } from "../../../src/study/languages/edi
 import { parseSheet, sheetPath } from "../../../src/study/languages/sheet-file.js";
 import { sheetRows, sheetText } from "../../../src/study/languages/sheet-rows.js";
 import { fileOf, loadStudy } from "../../../src/study/load.js";
+import { block, qsf, single } from "../../qualtrics/surveys.js";
 import { CHROMIUM } from "../../support/browser.js";
 import { pseudo } from "../../support/languages.js";
 import { scratchFolder } from "../../support/scratch.js";
@@ -216,4 +217,13 @@ test("a copy of a study keeps its sheets, and asks only about its new title", as
   await researcher.open("/edit/tarifas?at=languages:en:1");
   expect(researcher.text("#screen .notice")).toMatch(/not offered: “Tarifas” has no translation\.$/);
   expect(researcher.texts("#screen .tag.danger")).toEqual(["Changed"]);
+});
+
+test("a survey converted in the dashboard shows its translations", async () => {
+  const { researcher } = await startEditor();
+  const Language = { "PT-BR": { QuestionText: "Qual?" } };
+  const survey = new File([qsf([block("one", [single("a", ["Cat", "Dog"], { Language })])])], "s.qsf");
+  await researcher.open("/edit/new");
+  await researcher.post("/edit/new", { title: "Pets", from: "qualtrics", survey });
+  expect((await researcher.open("/edit/pets?at=languages:pt-BR:1")).texts('textarea[lang="pt-BR"]')).toContain("Qual?");
 });
