@@ -1,6 +1,7 @@
 import { translationOf } from "../../src/study/languages/editions.js";
 import { loadStudy } from "../../src/study/load.js";
 import type { Study } from "../../src/study/study.js";
+import { studyFrom } from "./generated-study.js";
 import { smallStudy, studyFolder } from "./study.js";
 
 const SHIFTS = { ar: 0x0627, he: 0x05d0, ru: 0x0430, el: 0x03b1 };
@@ -37,3 +38,15 @@ export async function translatedFolder(languages: string[], changes: object = {}
 
 export const translatedStudy = async (languages: string[], changes: object = {}, files = {}) =>
   loadStudy(await translatedFolder(languages, changes, files));
+
+/** A study that was generated in memory, in these further languages too. */
+export const inLanguages = (study: Study, languages: string[]): Study =>
+  studyFrom({ ...study.definition, ...pseudoTranslations(study, languages) });
+
+/** The numbers of a generated study's marks that a text holds in one language, in order, and then those of its labels. */
+export function numberedTexts(text: string, language: string): string[] {
+  const [mark, label] = ["w", "label"].map((word) => (language === "en" ? word : pseudo(word, language)));
+  const marks = new RegExp(`\\(${mark}(\\d+)-[^)]*\\)`, "gu");
+  const labels = text.replace(marks, "").matchAll(new RegExp(`${label}(\\d+)`, "gu"));
+  return [...text.matchAll(marks), ...labels].map(([, number]) => number);
+}

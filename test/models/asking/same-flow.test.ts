@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { decisiveItems, nextPage } from "../../../src/instrument/flow.js";
 import { itemsOf } from "../../../src/instrument/questionnaire.js";
 import { type CellCall, callsOf } from "../../../src/models/asking/cell-calls.js";
+import { withScreenersPassed } from "../../../src/models/asking/screeners.js";
 import { answerOf } from "../../../src/models/forms/answer-form.js";
 import { answerReader } from "../../../src/models/forms/answer-reader.js";
 import { partReadings } from "../../../src/models/forms/questionnaire-reader.js";
@@ -10,8 +11,11 @@ import { planSetups } from "../../../src/models/plan.js";
 import { askingProblem } from "../../../src/models/prompts/lost-differences.js";
 import { modelSpec } from "../../../src/models/providers/model-spec.js";
 import { simulatedRespondent } from "../../../src/models/simulation/respondent.js";
+import { editionIn } from "../../../src/study/languages/editions.js";
 import { promptVariants } from "../../../src/study/prompt-variants.js";
+import { ENGLISH_PROMPT } from "../../../src/study/prompt-words.js";
 import { branchingPlans, branchingStudyOf } from "../../support/generated-study.js";
+import { inLanguages, numberedTexts } from "../../support/languages.js";
 
 const MARK = /\(w\d+-[^)]*\)/g;
 const textsIn = (text: string) => ({
@@ -101,6 +105,47 @@ test.each(["conversation", "questionnaire"] as const)(
     });
     fc.assert(property, { seed: 12, endOnFailure: true, numRuns: 60 });
     expect(lengths.size).toBeGreaterThanOrEqual(3);
+  },
+);
+
+const SCRIPTS = { en: /label|\(w/, ar: /\p{Script=Arabic}/u, el: /\p{Script=Greek}/u };
+/** The phrases of an English prompt. A single word might also be an id. */
+const PHRASES = Object.values(ENGLISH_PROMPT).flatMap((text) => text.match(/(?<!\{)\b[A-Za-z]+ [a-z]+/g) ?? []);
+
+test.each(["conversation", "questionnaire", "item"] as const)(
+  "by %s, a model is shown a person's texts in every language, and no word of another",
+  { tags: ["slow"], timeout: 300_000 },
+  (asking) => {
+    let texts = 0;
+    const property = fc.property(branchingPlans, (plan) => {
+      const study = inLanguages(branchingStudyOf(plan), ["ar", "el"]);
+      const setups = plannedUnlessRefused(study, {
+        models: [modelSpec("simulated:a")],
+        languages: ["all"],
+        asking: asking === "item" ? "conversation" : asking,
+        temperatures: [1],
+        repeats: 2,
+      });
+      expect(setups.map(({ language }) => language)).toEqual(Object.keys(SCRIPTS));
+      for (const setup of setups) {
+        const edition = editionIn(study, setup.language);
+        const numbers = (text: string) => numberedTexts(text, setup.language);
+        for (const first of callsOf(edition, { ...setup, asking })) {
+          const went = asking === "item" ? null : asModel(edition, first);
+          const text = `${first.prompt.system ?? ""} ${went?.text ?? first.prompt.user}`;
+          for (const [language, script] of Object.entries(SCRIPTS))
+            expect(script.test(text), `${language} in ${text}`).toBe(language === setup.language);
+          if (edition !== study) expect(PHRASES.filter((phrase) => text.includes(phrase))).toEqual([]);
+          // A model passes the screeners that are about the person, whatever it replies.
+          const read = went && asPerson(withScreenersPassed(edition), first.respondent.presentation, went);
+          if (went) expect(numbers(went.text)).toEqual(numbers(read));
+          else expect(numbers(text)).toEqual(expect.arrayContaining(numbers(JSON.stringify(first.item))));
+          texts += numbers(text).length;
+        }
+      }
+    });
+    fc.assert(property, { seed: 12, endOnFailure: true, numRuns: 25 });
+    expect(texts).toBeGreaterThan(1000);
   },
 );
 
