@@ -1,10 +1,19 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { roundOf } from "../../../src/coding/round.js";
+import { simulateParticipants } from "../../../src/humans/simulation/participants.js";
+import { readSubsample } from "../../../src/store/coding/subsamples.js";
 import { saveStudy } from "../../../src/store/studies.js";
 import { editionIn } from "../../../src/study/languages/editions.js";
-import { pseudo, pseudoTranslations, translatedStudy } from "../../support/languages.js";
+import { codedStudy } from "../../coding/codebooks.js";
+import { startCoding } from "../../coding/explained.js";
+import { inLanguages, pseudo, pseudoTranslations, translatedStudy } from "../../support/languages.js";
 import { smallStudy } from "../../support/study.js";
 import { PROLIFIC } from "../../support/survey.js";
+import { Visitor } from "../../support/visitor.js";
 import { HOME, startDashboard } from "./dashboard.js";
+import { startEditor } from "./editing.js";
 
 test("the dashboard counts, lists and logs people in every language", async () => {
   const { researcher, join } = await startDashboard({}, { study: await translatedStudy(["ar", "es"]) });
@@ -56,4 +65,35 @@ test("each language has a link for every panel, and a preview, also as a draft",
     await researcher.post(`${home}/preview`, { condition: "a", language: "ar" });
     expect(researcher.text()).toContain(pseudo("You may stop at any time.", "ar"));
   }
+});
+
+test("coders get the texts of every language, each marked with its own", async () => {
+  const { join, draw, linkFor, store, scheme } = await startCoding(inLanguages(await codedStudy(), ["ar"]));
+  for (const language of ["en", "ar"]) {
+    const fields = [1, 2, 3].map((item) => [`trust_${item}_explanation`, `Written in ${language}.`]);
+    await (await join(`?lang=${language}`)).finish(Object.fromEntries(fields));
+  }
+  await draw();
+  const link = await linkFor("Ann");
+  const shown = new Set();
+  for (const { handle } of await readSubsample(store.reader, roundOf(scheme))) {
+    const text = (await new Visitor().open(`${link}/${handle}`)).document.querySelector("blockquote");
+    shown.add(`${text.getAttribute("lang")}: ${text.textContent}`);
+  }
+  expect(shown).toEqual(new Set(["en: Written in en.", "ar: Written in ar."]));
+});
+
+test("a copy of a study has its languages, and is deleted with all of them", async () => {
+  const { researcher, publish, server, store, rows, workspace } = await startEditor();
+  await researcher.open("/edit/new");
+  await researcher.post("/edit/new", { title: "Prices", from: "precios", once: researcher.valueOf("once") });
+  await publish("/edit/prices");
+  await simulateParticipants(store, server.context.studies.get("prices"), { finishers: 2, dropOutRate: 0 });
+  const stored = async (table: string) => (await rows(table)).filter(({ study }) => study === "prices");
+  expect(new Set((await stored("revisions")).map(({ language }) => language))).toEqual(new Set([null, "en"]));
+
+  await researcher.open("/edit/prices/delete");
+  await researcher.post("/edit/prices/delete");
+  expect([await stored("revisions"), await stored("participants")]).toEqual([[], []]);
+  expect(existsSync(join(workspace, "prices"))).toBe(false);
 });
