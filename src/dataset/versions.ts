@@ -51,15 +51,13 @@ export async function versionsWithData(db: Db, current: Study): Promise<StoredVe
     const further = (earlier ? editionsOf(earlier).slice(1) : []).filter(({ versions }) => isWaiting(versions));
     if (isWaiting(joined(row.version)) || further.length > 1) entries.push(entryOf(row, further));
   }
+  // A version that is not stored yet has no row, and so comes first.
+  const recency = (entry: StoredVersion) => rows.findIndex(({ version }) => version === entry.version);
+  entries.sort((left, right) => recency(left) - recency(right));
   for (const [row] of groups)
     if (row.language !== null && isWaiting(joined(row.version)))
       entries.push({ ...entryOf(row, []), language: row.language });
-
-  // A version that is not stored yet has no row, and so comes first.
-  const recency = (entry: StoredVersion) => rows.findIndex(({ version }) => version === entry.version);
-  return entries
-    .filter(({ versions }) => versions.some((version) => answered.has(version)))
-    .sort((left, right) => recency(left) - recency(right));
+  return entries.filter(({ versions }) => versions.some((version) => answered.has(version)));
 }
 
 /**
