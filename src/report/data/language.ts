@@ -1,3 +1,4 @@
+import { longConjoints } from "../../study/long-format.js";
 import type { Column } from "../../analysis/table.js";
 import { memoized } from "../../base/memoized.js";
 import { variablesOf } from "../../instrument/item.js";
@@ -11,7 +12,8 @@ const COLUMN: Column = { id: LANGUAGE, label: "The language in which the respond
 const usesTheName = memoized((study: Study) => {
   const { items, demographics, factors, scores, questionnaires } = study;
   const draws = questionnaires.flatMap(({ draws }) => draws);
-  const own = [...[...items, ...demographics].flatMap(variablesOf), ...factors, ...scores, ...draws];
+  const ofConjoints = longConjoints(study).flatMap(({ columns }) => columns);
+  const own = [...[...items, ...demographics].flatMap(variablesOf), ...factors, ...scores, ...draws, ...ofConjoints];
   return severalLanguages(study).length === 0 && own.some(({ id }) => id === LANGUAGE);
 });
 
