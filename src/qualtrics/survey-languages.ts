@@ -1,16 +1,5 @@
 // A survey's further languages, as its file holds them: each question has its translations under `Language`.
-import { knownTag } from "../base/words/languages.js";
-import { languageTag } from "../study/schema/languages.js";
 import { type Raw, rawOf, setting } from "./lenient.js";
-
-/** Qualtrics's codes that are no language tags. Its three-letter ones, such as SQI, are. */
-const TAGS = new Map(Object.entries({ "ZH-S": "zh-Hans", "ZH-T": "zh-Hant", TGL: "tl" }));
-
-/** Null for a code that an account made up for itself. */
-export function tagOfCode(code: string): string | null {
-  const tag = knownTag(TAGS.get(code.toUpperCase()) ?? code);
-  return languageTag.safeParse(tag).data ?? null;
-}
 
 /** The codes of the languages that people could choose. A survey keeps the texts of those that were switched off. */
 export const availableCodes = (options: Raw | undefined) => Object.keys(rawOf(options?.AvailableLanguages));

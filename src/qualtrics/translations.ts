@@ -4,6 +4,7 @@ import { UserError } from "../base/user-error.js";
 import { counted } from "../base/words/counted.js";
 import { listedName } from "../base/words/languages.js";
 import { resolveTranslation } from "../study/languages/editions.js";
+import { tagOfCode } from "../study/languages/qualtrics-codes.js";
 import { type SheetEntry, STATUS, sheetRows, sheetText } from "../study/languages/sheet-rows.js";
 import { isBuiltIn } from "../study/languages/text-places.js";
 import { sheetForm } from "../study/languages/translator.js";
@@ -13,7 +14,6 @@ import { Conversion, type ConversionInput } from "./conversion.js";
 import { withFirstWords } from "./notes.js";
 import { ownPieces, type Pair, Pairing, piecesIn, type WrittenSurvey } from "./pairing.js";
 import { firstFew } from "./summary.js";
-import { tagOfCode } from "./survey-languages.js";
 
 type Write = (conversion: Conversion) => WrittenSurvey;
 

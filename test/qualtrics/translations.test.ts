@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { tagOfCode } from "../../src/qualtrics/survey-languages.js";
 import { translationOf } from "../../src/study/languages/editions.js";
+import { tagOfCode } from "../../src/study/languages/qualtrics-codes.js";
 import { twinpanel } from "../support/command.js";
 import { scratchFolder } from "../support/scratch.js";
 import { AGREEMENT, block, converted, numbered, pipe, qsf, question, randomiser, single, text } from "./surveys.js";

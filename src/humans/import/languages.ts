@@ -1,7 +1,9 @@
 // Tells the language of each imported row, and reads its cells in that language.
+
 import { editionAnswered, LANGUAGE, severalLanguages } from "../../study/languages/answered.js";
 import { editionsOf, offeredEditions } from "../../study/languages/editions.js";
 import { editionMeant } from "../../study/languages/matching.js";
+import { tagOfCode } from "../../study/languages/qualtrics-codes.js";
 import type { Study } from "../../study/study.js";
 import { isFilled, type SheetRow } from "../../tables/sheet.js";
 import type { ColumnFinder, FileColumn, FileLayout } from "./layout.js";
@@ -17,13 +19,10 @@ export interface LanguageSource {
   of(row: SheetRow): Study | string;
 }
 
-/** Qualtrics's other codes, such as ES-ES or PT-BR, are language tags in capitals. */
-const QUALTRICS_CODES = new Map(Object.entries({ "ZH-S": "zh-Hans", "ZH-T": "zh-Hant", TGL: "tl" }));
-
 /** The edition that a tag or one of Qualtrics's codes names, or else why none can be used. */
 function editionNamed(study: Study, name: string): Study | string {
   const editions = editionsOf(study);
-  const edition = editionMeant(editions, QUALTRICS_CODES.get(name.toUpperCase()) ?? name);
+  const edition = editionMeant(editions, name) ?? editionMeant(editions, tagOfCode(name) ?? "");
   const tags = listed(editions.map(({ definition }) => definition.language));
   if (!edition) return `is not one of the study's languages (${tags})`;
   if (offeredEditions(study).includes(edition)) return edition;

@@ -1,9 +1,9 @@
-import { longConjoints } from "../../study/long-format.js";
 import type { Column } from "../../analysis/table.js";
 import { memoized } from "../../base/memoized.js";
 import { variablesOf } from "../../instrument/item.js";
 import { editionAnswered } from "../../study/languages/answered.js";
 import { LANGUAGE, severalLanguages } from "../../study/languages/variable.js";
+import { longConjoints } from "../../study/long-format.js";
 import type { Study } from "../../study/study.js";
 
 const COLUMN: Column = { id: LANGUAGE, label: "The language in which the respondent was asked", type: "text" };

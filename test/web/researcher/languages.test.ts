@@ -6,6 +6,7 @@ import { simulateParticipants } from "../../../src/humans/simulation/participant
 import { readSubsample } from "../../../src/store/coding/subsamples.js";
 import { saveStudy } from "../../../src/store/studies.js";
 import { editionIn } from "../../../src/study/languages/editions.js";
+import { loadStudy } from "../../../src/study/load.js";
 import { codedStudy } from "../../coding/codebooks.js";
 import { startCoding } from "../../coding/explained.js";
 import { inLanguages, pseudo, pseudoTranslations, translatedStudy } from "../../support/languages.js";
@@ -86,14 +87,17 @@ test("coders get the texts of every language, each marked with its own", async (
 test("a copy of a study has its languages, and is deleted with all of them", async () => {
   const { researcher, publish, server, store, rows, workspace } = await startEditor();
   await researcher.open("/edit/new");
-  await researcher.post("/edit/new", { title: "Prices", from: "precios", once: researcher.valueOf("once") });
-  await publish("/edit/prices");
-  await simulateParticipants(store, server.context.studies.get("prices"), { finishers: 2, dropOutRate: 0 });
-  const stored = async (table: string) => (await rows(table)).filter(({ study }) => study === "prices");
+  // Another title would need translating first.
+  const { title } = (await loadStudy("precios")).definition;
+  await researcher.post("/edit/new", { title, from: "precios", once: researcher.valueOf("once") });
+  const [, id] = /\/edit\/([^/?]+)/.exec(researcher.url);
+  await publish(`/edit/${id}`);
+  await simulateParticipants(store, server.context.studies.get(id), { finishers: 2, dropOutRate: 0 });
+  const stored = async (table: string) => (await rows(table)).filter(({ study }) => study === id);
   expect(new Set((await stored("revisions")).map(({ language }) => language))).toEqual(new Set([null, "en"]));
 
-  await researcher.open("/edit/prices/delete");
-  await researcher.post("/edit/prices/delete");
+  await researcher.open(`/edit/${id}/delete`);
+  await researcher.post(`/edit/${id}/delete`);
   expect([await stored("revisions"), await stored("participants")]).toEqual([[], []]);
-  expect(existsSync(join(workspace, "prices"))).toBe(false);
+  expect(existsSync(join(workspace, id))).toBe(false);
 });
