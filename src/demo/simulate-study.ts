@@ -16,6 +16,7 @@ import { runProtocol } from "../protocol/run-protocol.js";
 import { countPeople } from "../store/participants/reads.js";
 import type { Store } from "../store/store.js";
 import { codebooksOf } from "../study/codebook.js";
+import { offeredEditions } from "../study/languages/editions.js";
 import { longConjoints } from "../study/long-format.js";
 import { Simulator } from "../study/simulator.js";
 import type { Study } from "../study/study.js";
@@ -135,7 +136,8 @@ export async function simulateStudy(store: Store, study: Study, onStep: (step: s
 
 /** Fills an empty store with a few simulated people and one simulated model, without the protocol or any coding. */
 export async function simulateBriefly(store: Store, study: Study): Promise<void> {
-  const finishers = Math.max(BRIEF.finishers, BRIEF.perCondition * study.conditions.length);
+  const cells = study.conditions.length * offeredEditions(study).length;
+  const finishers = Math.max(BRIEF.finishers, BRIEF.perCondition * cells);
   await simulateParticipants(store, study, { finishers, means: meansOf(study) });
   if (askedItems(study).length === 0) return;
   const models = [simulated(study, "model", { label: "Simulated model" })];
