@@ -1,15 +1,12 @@
 import type { ModelRespondent, Setup } from "../analysis/dataset.js";
 import { versionOf } from "../base/digest.js";
 import type { Origin } from "../base/origin.js";
-import { sharing } from "../base/sharing.js";
 import { decodeDetails } from "../instrument/presentation.js";
 import { questionnaire } from "../instrument/questionnaire.js";
 import { listModelSamples, type ModelRow, streamModelRows } from "../store/participants/imported-samples.js";
-import type { Cohort } from "../store/participants/reads.js";
 import type { Db } from "../store/tables.js";
 import { editionAnswered, versionAndLanguage } from "../study/languages/answered.js";
 import { allVersions } from "../study/languages/editions.js";
-import { severalLanguages } from "../study/languages/variable.js";
 import type { Study } from "../study/study.js";
 import { missingOfPerson } from "./missing.js";
 import { drawnOf, storedAnswers } from "./participants.js";
@@ -27,32 +24,13 @@ function setupIdOf(version: string, origin: Origin, model: string): string {
 function distinctRows(study: Study): (row: ModelRow) => ModelRow | null {
   const seen = new Map<string, string>();
   return (row) => {
-    const { version, versions } = editionAnswered(study, row.version);
-    if (versions.length === 1) return row;
-    const [key, answers] = [JSON.stringify([row.model, row.id, version]), versionOf([row.condition, row.answers])];
+    if (editionAnswered(study, row.version).versions.length === 1) return row;
+    const [key, answers] = [JSON.stringify([row.model, row.id]), versionOf([row.condition, row.answers])];
     const earlier = seen.get(key);
     if (earlier === undefined) seen.set(key, answers);
     if (earlier === answers) return null;
     return earlier === undefined ? row : { ...row, model: `${row.model} (version ${row.version})` };
   };
-}
-
-/**
- * Gives the language of the sample to which a row belongs. A model's rows in several languages are one sample, which
- * has none, unless an id occurs in two languages: then the same respondents were asked in each.
- */
-async function sampleLanguages(db: Db, study: Study, cohort: Cohort): Promise<(row: ModelRow) => string | undefined> {
-  if (severalLanguages(study).length === 0) return () => undefined;
-  const languageOf = ({ version }: ModelRow) => editionAnswered(study, version).definition.language;
-  const models = new Map<string, Map<string, string>>();
-  const askedInEach = new Set<string>();
-  for await (const row of streamModelRows(db, cohort)) {
-    const byId = models.get(row.model) ?? new Map<string, string>();
-    if ((byId.get(row.id) ?? languageOf(row)) !== languageOf(row)) askedInEach.add(row.model);
-    models.set(row.model, byId.set(row.id, languageOf(row)));
-  }
-  const isMixed = sharing((model: string) => !askedInEach.has(model) && new Set(models.get(model)?.values()).size > 1);
-  return (row) => (isMixed(row.model) ? undefined : languageOf(row));
 }
 
 /** Every imported row of model answers to this study version, with its ids in the dataset. */
@@ -61,16 +39,12 @@ export async function* importedRows(db: Db, study: Study) {
   for (const origin of [...new Set(stored.map((sample) => sample.origin))].sort()) {
     const ids = new Map<string, string>();
     const rowsOf = distinctRows(study);
-    const cohort = { study: study.id, version: allVersions(study), origin };
-    const languageOf = await sampleLanguages(db, study, cohort);
-    for await (const stored of streamModelRows(db, cohort)) {
+    for await (const stored of streamModelRows(db, { study: study.id, version: allVersions(study), origin })) {
       const row = rowsOf(stored);
       if (!row) continue;
-      const language = languageOf(stored);
-      const key = JSON.stringify([row.model, language]);
-      const setup = ids.get(key) ?? setupIdOf(row.version, origin, row.model);
-      ids.set(key, setup);
-      yield { row, origin, setup, language, respondent: `${setup}-${row.condition}-${row.id}` };
+      const setup = ids.get(row.model) ?? setupIdOf(row.version, origin, row.model);
+      ids.set(row.model, setup);
+      yield { row, origin, setup, respondent: `${setup}-${row.condition}-${row.id}` };
     }
   }
 }
@@ -78,8 +52,8 @@ export async function* importedRows(db: Db, study: Study) {
 export async function readImportedModels(db: Db, study: Study): Promise<Setup[]> {
   const answersOf = storedAnswers(study);
   const setups = new Map<string, Setup>();
-  for await (const { row, origin, setup: id, language, respondent } of importedRows(db, study)) {
-    const setup = setups.get(id) ?? { ...emptySetup(id, row.model, origin), ...(language && { language }) };
+  for await (const { row, origin, setup: id, respondent } of importedRows(db, study)) {
+    const setup = setups.get(id) ?? emptySetup(id, row.model, origin);
     setups.set(id, setup);
     if (row.twinOf !== null) Object.assign(setup, { kind: "twins", role: "twins" });
     const { condition, pageOrder } = row;
@@ -104,7 +78,13 @@ export async function readImportedModels(db: Db, study: Study): Promise<Setup[]>
       ...(missing && { missing }),
     });
   }
-  return [...setups.values()];
+  return [...setups.values()].map(withSharedLanguage);
+}
+
+/** A model's rows in several languages are one sample, which has no language of its own. */
+function withSharedLanguage(setup: Setup): Setup {
+  const [language, ...others] = new Set(setup.respondents.map((one) => one.language));
+  return language && others.length === 0 ? { ...setup, language } : setup;
 }
 
 function personaOf({ id, demographics, twinOf, weight }: ModelRow) {

@@ -2,15 +2,17 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readDataset } from "../../src/dataset/read-dataset.js";
+import { importFile } from "../../src/humans/import/import-file.js";
 import { simulateParticipants } from "../../src/humans/simulation/participants.js";
 import { readPersonas } from "../../src/models/personas.js";
 import { planSetups } from "../../src/models/plan.js";
 import { modelSpec } from "../../src/models/providers/model-spec.js";
 import { runStudy } from "../../src/models/run-study.js";
 import { exportStudy } from "../../src/report/export-study.js";
+import { correctionMethods } from "../../src/report/text/correction-methods.js";
 import { exportPackage } from "../../src/sharing/package/export-package.js";
 import { writePackage } from "../../src/sharing/package/write-package.js";
-import { offeredEditions } from "../../src/study/languages/editions.js";
+import { editionIn, offeredEditions } from "../../src/study/languages/editions.js";
 import { csvRows } from "../report/exports.js";
 import { translatedStudy } from "../support/languages.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -68,7 +70,8 @@ test("every file with respondents has both languages, and a package gives the sa
   const files = readdirSync(out).flatMap((name) => (name.endsWith(".csv") ? name.slice(0, -4) : []));
   const raw = files.filter((name) => name === "participants" || "respondent" in csvRows(out, name)[0]);
   expect(raw).toEqual(expect.arrayContaining(["answers", "scores", "replies", "page_times", "assignments"]));
-  for (const name of raw) {
+  // Nothing need be missing in a language.
+  for (const name of raw.filter((name) => name !== "missing")) {
     const found = new Set(csvRows(out, name).map(({ language, version }) => `${language} ${version}`));
     expect(found, name).toEqual(
       new Set(offeredEditions(study).map((one) => `${one.definition.language} ${one.version}`)),
@@ -87,4 +90,46 @@ test("a study in one language keeps a question of its own that is called languag
 
   for (const { language } of csvRows(out, "participants")) expect(["north", "south"]).toContain(language);
   expect(csvRows(out, "answers")[0]).not.toHaveProperty("language");
+});
+
+test("an imported file of mixed languages is one sample, and a file in one language a setup in it", async () => {
+  const [store, study] = [await scratchStore(), await translatedStudy(["ar"])];
+  const add = (model: string, ...lines: string[]) => {
+    const text = ["id,language,condition,trust_1,trust_2,trust_3", ...lines.map((line) => `${line},a,1,2,3`)].join(
+      "\n",
+    );
+    return importFile(store, { study, model, file: { name: "data.csv", bytes: Buffer.from(text) } });
+  };
+  await add("Mixed", "1,en", "2,ar");
+  await add("Arabic", "1,ar", "2,ar");
+
+  const { setups } = await store.snapshot((db) => readDataset(db, study));
+
+  expect(
+    setups.map(({ model, language, respondents }) => [model, language, respondents.map((one) => one.language)]),
+  ).toEqual([
+    ["Mixed", undefined, ["en", "ar"]],
+    ["Arabic", "ar", ["ar", "ar"]],
+  ]);
+});
+
+test("a mended translation is a correction of that language alone", async () => {
+  const [store, first] = [await scratchStore(), await translatedStudy(["ar"])];
+  const { languages, translations } = first.definition;
+  const mend = (entry: any) => (entry.source === "I would follow." ? { ...entry, translation: "سأتبعه." } : entry);
+  const mended = { languages, translations: { ar: translations.ar.map(mend) } };
+  const [from, to] = [first, await smallStudy(mended)].map((study) => editionIn(study, "ar").version);
+  const study = await smallStudy({ ...mended, corrections: [{ from, to }] });
+  for (const [seed, one] of [first, study].entries())
+    await simulateParticipants(store, one, { finishers: 4, dropOutRate: 0, carelessRate: 0, seed });
+
+  const dataset = await store.snapshot((db) => readDataset(db, study));
+
+  const answering = (version: string) => dataset.participants.filter((one) => one.version === version);
+  expect(dataset.participants).toHaveLength(8);
+  expect(new Set([...answering(from), ...answering(to)].map(({ language }) => language))).toEqual(new Set(["ar"]));
+  expect(correctionMethods(dataset)).toMatch(/^The wording in Arabic was corrected once/);
+  expect(correctionMethods(dataset)).toContain(
+    `${answering(from).length} answered before this correction and ${answering(to).length} after it`,
+  );
 });

@@ -4,11 +4,11 @@ import type { Study } from "../../src/study/study.js";
 import { studyFrom } from "./generated-study.js";
 import { smallStudy, studyFolder } from "./study.js";
 
-const SHIFTS = { ar: 0x0627, he: 0x05d0, ru: 0x0430, el: 0x03b1 };
+const SHIFTS = { ar: 0x0627, he: 0x05d0, ru: 0x0430, el: 0x03b1, zh: 0x4e00 };
 
 /**
  * A made-up translation that shares no word with its source, and keeps placeholders, picture files and Markdown.
- * For ar, he, ru and el, each letter becomes one of that script. Otherwise each word gets the tag as its ending.
+ * For ar, he, ru, el and zh, each letter becomes one of that script. Otherwise each word gets the tag as its ending.
  */
 export function pseudo(text: string, language: string): string {
   const first = SHIFTS[language];

@@ -29,13 +29,15 @@ const REPLACEMENTS = new Map<string, string>([
   ["\u00a0", "~"],
 ]);
 
+export const codePointOf = (character: string) =>
+  (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+
 /** Escapes text for LaTeX. */
 export function latexText(text: string): string {
   const oneLine = withoutControls(text.normalize()).replace(/[^\S\u00a0]+/g, " ");
   return oneLine.replace(/[^A-Za-z0-9 .,:;()/=+'!?@-]|-(?=-)|,(?=,)|'(?=')/gu, (character) => {
-    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
     if ("-,'".includes(character)) return `${character}{}`;
-    return REPLACEMENTS.get(character) ?? `\\unichar{${code}}{${character}}\\allowbreak{}`;
+    return REPLACEMENTS.get(character) ?? `\\unichar{${codePointOf(character)}}{${character}}\\allowbreak{}`;
   });
 }
 

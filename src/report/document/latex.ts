@@ -1,8 +1,9 @@
 import { WIDTH } from "../../analysis/drawing/figure.js";
 import type { Block, Document, FigureBlock, PrintedTable, TextKind } from "./blocks.js";
-import { breakable, latexSpans, latexText } from "./latex-text.js";
+import { breakable, codePointOf, latexSpans, latexText } from "./latex-text.js";
 import { contentsOf, numberPrefix } from "./numbering.js";
 import { FONT_POINTS, PADDING_POINTS, PAGE_POINTS, type Panel, panelsOf, UNDIVIDED_ROWS } from "./panels.js";
+import { foreignLetterOf } from "./scripts.js";
 import { type Place, spansOf } from "./spans.js";
 
 const PREAMBLE = String.raw`\documentclass{article}
@@ -10,11 +11,14 @@ const PREAMBLE = String.raw`\documentclass{article}
 % To use a table in a paper, copy its block, and the lines from here to "End of what the tables need".
 \usepackage{array,booktabs,color,longtable,iftex}
 % \unichar{code point}{character} prints the character if the font has it, and else its code point.
+% \ifunichar{code point}{character}{text}{other} prints the text if the font has the character, and else the other.
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   \usepackage{lmodern}
+  \newcommand{\ifunichar}[4]{\ifcsname u8:\detokenize{#2}\endcsname#3\else#4\fi}
   \DeclareRobustCommand{\unichar}[2]{\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi}
 \else
+  \newcommand{\ifunichar}[4]{\iffontchar\font"#1\relax#3\else#4\fi}
   \DeclareRobustCommand{\unichar}[2]{\iffontchar\font"#1\relax#2\else[U+#1]\fi}
 \fi
 \newcommand{\fillin}[1]{\textcolor[rgb]{0.64,0.23,0}{\textbf{#1}}}
@@ -107,7 +111,16 @@ function figureOf({ figure: { id, title, caption } }: FigureBlock, picture: stri
 }
 
 /** Each line keeps its indent, and a long one wraps. */
+const NO_FONT = "[The font lacks this text's script. The text is in report.html and report.docx.]";
+
+/** A passage in a script that the font lacks would be pages of code points, so a note stands in for it. */
 function verbatimOf(text: string): string {
+  const letter = foreignLetterOf(text);
+  if (!letter) return linesOf(text);
+  return `\\ifunichar{${codePointOf(letter)}}{${letter}}{${linesOf(text)}}{${linesOf(NO_FONT)}}`;
+}
+
+function linesOf(text: string): string {
   const lines = text.split("\n").map((line) => `\\mbox{}${plain(line.replace(/ (?= )|^ /g, "\u00a0"))}\\par`);
   return ["{\\small\\ttfamily\\frenchspacing\\leftskip=18pt\\smallskip\\setlength{\\parskip}{0pt}", ...lines, "}"].join(
     "\n",

@@ -1,12 +1,23 @@
 import { type IRunOptions, TextRun } from "docx";
 import { parseHTML } from "linkedom/worker";
 import { withoutControls } from "../../analysis/prose/prose.js";
+import { stretchesOf } from "./scripts.js";
 import type { Span } from "./spans.js";
 
 export function runs(text: string, marks: IRunOptions = {}): TextRun[] {
   return withoutControls(text)
     .split("\n")
-    .map((line, index) => new TextRun({ ...marks, text: line, break: index > 0 ? 1 : undefined }));
+    .flatMap((line, index) =>
+      stretchesOf(line).map(
+        ({ text, rightToLeft }, place) =>
+          new TextRun({
+            ...marks,
+            text,
+            ...(rightToLeft && { rightToLeft }),
+            break: index > 0 && place === 0 ? 1 : undefined,
+          }),
+      ),
+    );
 }
 
 const MARKS = { italic: { italics: true }, subscript: { subScript: true }, gap: { shading: { fill: "FFE9A8" } } };

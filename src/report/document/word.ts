@@ -22,6 +22,7 @@ import { undated } from "../formats/undated-zip.js";
 import type { Document, PlanBlock, PrintedTable, TextKind } from "./blocks.js";
 import { contentsOf, labeller } from "./numbering.js";
 import { PADDING_POINTS, type Panel, panelsOf, UNDIVIDED_ROWS } from "./panels.js";
+import { isRightToLeft } from "./scripts.js";
 import { type Span, spansOf } from "./spans.js";
 import { STYLES, twips } from "./word-styles.js";
 import { runs, shownLines, spanRuns } from "./word-text.js";
@@ -157,8 +158,11 @@ export async function wordOf(document: Document<PlanBlock>): Promise<Buffer> {
           (text, index) => new Paragraph({ style: "Shown", children: index === 0 ? [...lead, ...text] : text }),
         );
       }
-      default:
-        return [new Paragraph({ style: TEXT_STYLES[block.kind], children: spanRuns(spansOf(block.text, block.kind)) })];
+      default: {
+        const direction = block.kind === "verbatim" && isRightToLeft(block.text) && { bidirectional: true };
+        const children = spanRuns(spansOf(block.text, block.kind));
+        return [new Paragraph({ style: TEXT_STYLES[block.kind], ...direction, children })];
+      }
     }
   }
   const { title, warning, blocks } = document;

@@ -15,6 +15,8 @@ const CHANGES = {
     ...SMALL_STUDY.sections,
     { id: "more", pages: [page("tip", { id: "tip", type: "choice", text: "A tip?", options: options("no", "yes") })] },
   ],
+  consent: "A model may answer as you.",
+  models: { twins: { disclosure: "A model may answer as you." } },
   analysis: { effects: { by: "region", covariates: ["language"] }, anova: [{ factor: "language" }] },
 };
 const FILES = {

@@ -20,7 +20,7 @@ export function csvOf(size: number, rowOf: (row: number) => object): string {
 /** Runs the commands in a study's folder, and gives the folder of its export. */
 export async function exportAfter(cwd: string, commands: string[]): Promise<string> {
   for (const command of [...commands, "export . --out out --format csv"])
-    expect(await twinpanel(command.split(" "), { cwd })).toMatchObject({ code: 0 });
+    expect(await twinpanel(command.split(" "), { cwd }), command).toMatchObject({ code: 0 });
   return join(cwd, "out");
 }
 
