@@ -20,7 +20,8 @@ import { demographicsOf } from "../store/participants/visits.js";
 import { valuesIn } from "../store/samples/participants.js";
 import { readStudy } from "../store/studies.js";
 import type { Db } from "../store/tables.js";
-import { editionAnswered, severalLanguages } from "../study/languages/answered.js";
+import { editionAnswered } from "../study/languages/answered.js";
+import { severalLanguages } from "../study/languages/variable.js";
 import type { Study } from "../study/study.js";
 import { storedAnswers } from "./participants.js";
 

@@ -59,7 +59,7 @@ test.skipIf(!CHROMIUM || !PDFLATEX)(
     );
     const choices = { models: [mock.spec("quince")], languages: ["all"], repeats: 2, temperatures: [0] };
     await runStudy(store, study, planSetups(study, choices), { env: mockKeys });
-    const out = process.env.KEEP ?? scratchFolder();
+    const out = scratchFolder();
 
     await exportStudy(store, study, { out });
 

@@ -125,11 +125,11 @@ test("replies from several hosts are flagged beside the model's numbers, in the 
     ["far", false],
   ]);
   expect(findings(data)).toMatch(
-    /Several hosts or model versions answered for near.*Take care: near was not run wholly as requested/,
+    /Several hosts or model versions answered for near.*Take care: near was not asked wholly as the study describes/,
   );
   expect(methods(data)).toContain("the replies of near came from 2 hosts (East, West).");
   expect((await figuresOf(results)).find(({ id }) => id === "sae")?.caption).toContain(
-    "near was not run wholly as requested",
+    "near was not asked wholly as the study describes",
   );
 });
 

@@ -1,9 +1,10 @@
 // Tells the language of each imported row, and reads its cells in that language.
 
-import { editionAnswered, LANGUAGE, severalLanguages } from "../../study/languages/answered.js";
+import { editionAnswered } from "../../study/languages/answered.js";
 import { editionsOf, offeredEditions } from "../../study/languages/editions.js";
 import { editionMeant } from "../../study/languages/matching.js";
 import { tagOfCode } from "../../study/languages/qualtrics-codes.js";
+import { LANGUAGE, severalLanguages } from "../../study/languages/variable.js";
 import type { Study } from "../../study/study.js";
 import { isFilled, type SheetRow } from "../../tables/sheet.js";
 import type { ColumnFinder, FileColumn, FileLayout } from "./layout.js";

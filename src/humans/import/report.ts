@@ -5,7 +5,7 @@ import { counted } from "../../base/words/counted.js";
 import { categoriesOf } from "../../instrument/variable.js";
 import { countValues } from "../../stats/moments.js";
 import { conjointColumns } from "../../study/attribute-designs.js";
-import { severalLanguages } from "../../study/languages/answered.js";
+import { severalLanguages } from "../../study/languages/variable.js";
 import { withoutMarkdown } from "../../study/prose.js";
 import type { Study } from "../../study/study.js";
 import { isEligible } from "../strata.js";

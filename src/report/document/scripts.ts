@@ -1,4 +1,5 @@
-const RIGHT_TO_LEFT = String.raw`[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]`;
+/** U+0640 is the stroke that lengthens an Arabic word, which Unicode gives to no one script. */
+const RIGHT_TO_LEFT = String.raw`[\u0640\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]`;
 const STRETCH = new RegExp(`(${RIGHT_TO_LEFT}(?:\\P{L}*${RIGHT_TO_LEFT})*)`, "u");
 const OPENING = new RegExp(`^\\P{L}*${RIGHT_TO_LEFT}`, "u");
 

@@ -3,7 +3,7 @@
 import { memoized } from "../../base/memoized.js";
 import type { Study } from "../study.js";
 import { editionsOf } from "./editions.js";
-import { LANGUAGE, severalLanguages } from "./variable.js";
+import { severalLanguages } from "./variable.js";
 
 const byVersion = memoized(
   (study: Study) => new Map(editionsOf(study).flatMap((edition) => edition.versions.map((one) => [one, edition]))),
@@ -19,4 +19,3 @@ export function versionAndLanguage(study: Study, version: string): { version?: s
     ...(severalLanguages(study).length > 0 && { language: editionAnswered(study, version).definition.language }),
   };
 }
-export { LANGUAGE, severalLanguages };

@@ -5,8 +5,9 @@ import { quantile } from "../../../stats/descriptives.js";
 import { type ParticipantRow, pageOrderOf } from "../../../store/participants/visits.js";
 import { participantsIn } from "../../../store/samples/participants.js";
 import type { Store } from "../../../store/store.js";
-import { editionAnswered, severalLanguages } from "../../../study/languages/answered.js";
+import { editionAnswered } from "../../../study/languages/answered.js";
 import { allVersions } from "../../../study/languages/editions.js";
+import { severalLanguages } from "../../../study/languages/variable.js";
 import { countedVisits, type Standing, standingOf } from "../../../study/standing.js";
 import type { Study } from "../../../study/study.js";
 

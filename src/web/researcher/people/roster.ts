@@ -18,8 +18,9 @@ import {
 } from "../../../store/samples/participants.js";
 import type { Store } from "../../../store/store.js";
 import type { Db } from "../../../store/tables.js";
-import { editionAnswered, severalLanguages, versionAndLanguage } from "../../../study/languages/answered.js";
+import { editionAnswered, versionAndLanguage } from "../../../study/languages/answered.js";
 import { allVersions } from "../../../study/languages/editions.js";
+import { severalLanguages } from "../../../study/languages/variable.js";
 import { withoutMarks } from "../../../study/prose.js";
 import { standingOf } from "../../../study/standing.js";
 import type { Study } from "../../../study/study.js";

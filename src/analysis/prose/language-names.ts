@@ -1,1 +1,0 @@
-export { languageName } from "../../base/words/language-name.js";
