@@ -13,6 +13,7 @@ import { rereadAnswers, runStudy } from "../models/run-study.js";
 import { listSetups } from "../store/calls/setups.js";
 import { listSamples } from "../store/participants/reads.js";
 import type { Store } from "../store/store.js";
+import { allVersions } from "../study/languages/editions.js";
 import { PHASES, type Phase } from "../study/protocol-phases.js";
 import type { Study } from "../study/study.js";
 import { originOfModels, type PhaseSetup, type ProtocolRequest, selectionSetups } from "./candidates.js";
@@ -59,7 +60,7 @@ export async function runProtocol(
   if (alone !== "selection") checkOverrides(study, field, opening.decisions);
   const basis = basisOf(opening);
   const samples = await listSamples(store.reader, study.id);
-  if (samples.some((sample) => sample.origin === "real" && !study.versions.includes(sample.version)))
+  if (samples.some((sample) => sample.origin === "real" && !allVersions(study).includes(sample.version)))
     options.onNotice?.(`Some people answered another version of ${study.id}. They are not compared with these models.`);
   const followed = checkedDecisions(opening).filter(({ question }) => alone && FOLLOWS[alone].includes(question));
   if (basis) options.onBegin?.(basis, followed);
