@@ -1,7 +1,7 @@
 import { groupBy } from "../base/group-by.js";
 import { sharing } from "../base/sharing.js";
 import { isNumeric, type Value } from "../instrument/variable.js";
-import { traitIn } from "../study/persona-traits.js";
+import { traitOf } from "../study/persona-traits.js";
 import { type Category, categoryOf, type Margin, populationOf } from "../study/population.js";
 import type { Study } from "../study/study.js";
 import type { Background } from "./frame/frame.js";
@@ -46,7 +46,7 @@ export function populationGroupings(study: Study): Grouping[] {
   return pooledMargins(study).map((margin) => {
     const by = margin.variable.id;
     const groupFor = sharing((value: Value) => categoryOf(margin, { [by]: value })?.id ?? null);
-    const groupOf = (background: Background) => groupFor(traitIn(background, margin.variable) ?? "") ?? undefined;
+    const groupOf = (background: Background) => groupFor(traitOf(background, margin.variable) ?? "") ?? undefined;
     return {
       by,
       groups: margin.categories,

@@ -23,7 +23,7 @@ function cellNamed(columns: Columns, name: string): Value | undefined {
 }
 
 /** The option's id or the number in the column that is named like the question. A person's answers pass unchanged. */
-export function traitIn(columns: Columns, variable: Variable): Value | undefined {
+export function traitOf(columns: Columns, variable: Variable): Value | undefined {
   const cell = cellNamed(columns, variable.id);
   if (cell === undefined || plain(cell) === "") return undefined;
   if (typeof cell === "number" && isNumeric(variable)) return cell;
@@ -40,7 +40,7 @@ export function traitIn(columns: Columns, variable: Variable): Value | undefined
 /** What places a persona in the study's population. */
 export function memberOf({ demographicVariables, definition }: Instrument, columns: Columns): Member {
   const demographics = demographicVariables.flatMap((variable): [string, Value][] => {
-    const value = traitIn(columns, variable);
+    const value = traitOf(columns, variable);
     return value === undefined ? [] : [[variable.id, value]];
   });
   const language = definition.languages?.find((tag) => plain(tag) === plain(cellNamed(columns, "language")));

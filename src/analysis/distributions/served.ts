@@ -103,7 +103,11 @@ export const servedFinding: Finding = {
           doubtsAbout([rows[0]], results),
         ),
       );
-    return all.length > told.length ? [...told, "The other setups are in distance_by_group.csv."] : told;
+    const closing = paragraph(
+      "Differences between the groups were not tested, and small ones may be chance.",
+      all.length > told.length && "The other setups are in distance_by_group.csv.",
+    );
+    return told.length > 0 ? [...told, closing] : [];
   },
   show(results) {
     const { study, setups } = results.dataset;

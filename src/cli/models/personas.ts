@@ -27,7 +27,7 @@ export function addPersonas(program: Command) {
     .option("--seed <n>", "the same seed gives the same file (default: 1)", numberFrom(0, { max: 1e9 }))
     .option(
       "--from <file>",
-      `records to draw by their weights: up to ${records}, as CSV (${MAX_TEXT_MEGABYTES} MB) or Excel (${MAX_WORKBOOK_MEGABYTES} MB)`,
+      `records to draw by their weights: up to ${records} rows, as CSV (${MAX_TEXT_MEGABYTES} MB) or Excel (${MAX_WORKBOOK_MEGABYTES} MB)`,
     )
     .option("--weight <column>", "the records' column of weights, or none (default: weight)")
     .option("--columns <names...>", "the records' traits to take (default: the study's demographic items)")
@@ -63,7 +63,7 @@ async function writePersonas(name: string, { size, out, seed, from, weight, colu
     ],
     [
       `Wrote ${out}. To try them at no cost:`,
-      `  npx twinpanel run ${shellWord(name)} --model simulated:trial --personas ${shellWord(out)} --repeats 1`,
+      `  npx twinpanel run ${shellWord(name)} --model simulated:trial --personas ${shellWord(out)} --repeats 1 --temperature 1`,
     ],
   ];
   console.log(paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n"));

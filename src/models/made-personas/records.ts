@@ -9,10 +9,10 @@ import { editionsOf } from "../../study/languages/editions.js";
 import { optionNamed } from "../../study/persona-traits.js";
 import { populationOf } from "../../study/population.js";
 import type { Study } from "../../study/study.js";
-import { MAX_ROWS } from "../../tables/limits.js";
 import { readSheets } from "../../tables/read-sheets.js";
 import { findTable, type InputFile, isFilled, meansNoValue, rowsBelow, type SheetRow } from "../../tables/sheet.js";
 import { isRecordKeeping, weightColumn } from "../persona-columns.js";
+import { languageColumn, languageFinder } from "../persona-languages.js";
 import { cellFor, eligibleRange, isAdmitted, printedColumns } from "./traits.js";
 
 export interface RecordChoices {
@@ -68,7 +68,7 @@ export async function readRecords(study: Study, { file, ...choices }: RecordChoi
     if (place === weightPlace || ["id", "system"].includes(folded(name)) || isRecordKeeping(study, name))
       throw error(header, `${name} is not a trait. Drawn personas get ids of their own, and no weight`);
     const variable = study.demographicVariables.find(({ id }) => folded(id) === folded(name));
-    const isLanguage = !variable && folded(name) === "language" && editionsOf(study).length > 1;
+    const isLanguage = languageColumn(study, [name]) !== undefined;
     const read = variable
       ? answerReader(study, variable, () => numberReader(cellsAt(place), delimiter))
       : isLanguage
@@ -127,8 +127,7 @@ export async function readRecords(study: Study, { file, ...choices }: RecordChoi
 }
 
 async function tableIn(study: Study, file: InputFile, { weight, columns = [] }: Omit<RecordChoices, "file">) {
-  const rowLimit = { rows: MAX_ROWS, unit: "records" };
-  const [sheet, other] = await readSheets(file, { trim: true, rowLimit });
+  const [sheet, other] = await readSheets(file, { trim: true });
   if (other) throw new UserError(`${file.name}: several sheets hold data. Save the one with the records by itself.`);
   const expected = [...study.demographicVariables.map(({ id }) => id), ...printedColumns(study), ...columns];
   const known = new Set([...expected, weight ?? "weight"].map(folded));
@@ -143,7 +142,7 @@ async function tableIn(study: Study, file: InputFile, { weight, columns = [] }: 
 function traitNames(study: Study, names: string[], chosen?: string[]): string[] {
   const usual = [
     ...study.demographicVariables.map(({ id }) => id),
-    ...(editionsOf(study).length > 1 ? ["language"] : []),
+    ...(languageColumn(study, names) ? ["language"] : []),
   ];
   const present = usual.filter((id) => names.some((name) => folded(name) === folded(id)));
   const needed = populationOf(study)?.by === "language" ? ["language"] : [];
@@ -210,8 +209,6 @@ function notAllowed(variable: Variable): string {
 }
 
 function languageReader(study: Study) {
-  const tags = editionsOf(study).map(({ definition }) => definition.language);
-  return (cell: string): Reading =>
-    tags.find((tag) => folded(tag) === folded(cell)) ??
-    new Fault(`is none of the study's languages (${tags.join(", ")})`);
+  const [find, tags] = [languageFinder(study), editionsOf(study).map(({ definition }) => definition.language)];
+  return (cell: string): Reading => find(cell) ?? new Fault(`is none of the study's languages (${tags.join(", ")})`);
 }

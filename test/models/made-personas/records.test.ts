@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import writeExcelFile from "write-excel-file/node";
 import { seededRandom } from "../../../src/base/random.js";
 import { makePersonas } from "../../../src/index.js";
 import { drawSystematically } from "../../../src/models/made-personas/from-records.js";
@@ -115,4 +116,15 @@ test("the command sets the drawn shares beside the margins", async () => {
   expect(stdout).toMatch(/gender +Woman +7 +70\.0% +51\.0%/);
   expect(stdout).toMatch(/age +65\+ +3 +30\.0% +20\.0%/);
   expect((await twinpanel([...args, "census.csv", "--overwrite"], { cwd })).stderr).toContain("holds the records");
+});
+
+test("a workbook is read like a CSV file, with its empty cells as no value", async () => {
+  const sheet = [
+    ["age", "weight", "gender"],
+    [20, 1.125, "f"],
+    [30, 0.375, null],
+  ];
+  const file = { name: "census.xlsx", bytes: await writeExcelFile(sheet).toBuffer() };
+  const { csv } = await makePersonas(await populatedStudy(), { size: 4, from: { file } });
+  expect(tally(rowsOf(csv).map(({ age, gender }) => `${age} ${gender}`))).toEqual({ "20 Woman": 3, "30 ": 1 });
 });

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/analysis/analyse.js";
 import { servedFinding } from "../../../src/analysis/distributions/served.js";
@@ -6,7 +8,12 @@ import { resultsOf } from "../../../src/analysis/results.js";
 import { makePersonas } from "../../../src/index.js";
 import { personaOrigins } from "../../../src/report/text/persona-methods.js";
 import { dataset, person, rows, setup, trust } from "../../analysis/datasets.js";
-import { fileOf, MARGINS, populatedStudy, rowsOf } from "./studies.js";
+import { twinpanel } from "../../support/command.js";
+import { pseudoTranslations } from "../../support/languages.js";
+import { scratchFolder } from "../../support/scratch.js";
+import { studyFolder } from "../../support/study.js";
+import { tally } from "../../support/survey.js";
+import { fileOf, MARGINS, populated, populatedStudy, rowsOf } from "./studies.js";
 
 const oneCondition = (changes = {}) => populatedStudy({ conditions: [{ id: "a", vars: { name: "A" } }], ...changes });
 
@@ -102,4 +109,45 @@ test("groups that divide a number differently are compared on ranges that fit th
   expect([17, 29, "30", 34.5, 35, 90].map((value) => age.groupOf({ age: value }))).toEqual([
     ...[undefined, "18-29", "30 to under 35", "30 to under 35", "35-64", "65+"],
   ]);
+});
+
+test("personas of two languages are asked each in their own, and meet the margins as one sample", {
+  tags: "slow",
+}, async () => {
+  const groups = {
+    en: { share: 3, margins: { gender: { f: 50, m: 50 } } },
+    cy: { share: 1, margins: { gender: { f: 75, m: 25 } } },
+  };
+  const translations = pseudoTranslations(await populatedStudy(), ["cy"]);
+  const study = studyFolder(populated({ ...translations, population: { source: "Made up", by: "language", groups } }));
+  const cwd = scratchFolder();
+  await twinpanel(["personas", study, "--size", "16", "--out", "p.csv"], { cwd });
+  await twinpanel(["run", study, "--model", "simulated:trial", "--personas", "p.csv", "--repeats", "1"], { cwd });
+  await twinpanel(["export", study, "--out", "out", "--format", "html", "csv"], { cwd });
+  const read = (name: string) => readFileSync(join(cwd, "out", name), "utf8");
+  expect(read("report.html")).toMatch(
+    /The analysed personas, over all conditions together, met the population.{1,6}s margins \(Made up\) exactly/,
+  );
+  const asked = new Map(
+    rowsOf(read("model_respondents.csv")).map((row) => [row.role, `${row.language} ${row.persona_gender}`]),
+  );
+  expect(tally([...asked.values()])).toEqual({ "en Woman": 6, "en Man": 6, "cy Woman": 3, "cy Man": 1 });
+});
+
+test("the walk-through in the manual works as it is written", { tags: "slow" }, async () => {
+  const page = readFileSync(join(import.meta.dirname, "../../../docs/populations.md"), "utf8");
+  const blocks = (kind: string) =>
+    [...page.matchAll(new RegExp(`\`\`\`${kind}\\n(.*?)\`\`\``, "gs"))].map(([, text]) => text);
+  const cwd = scratchFolder({ "opinions/study.yaml": blocks("yaml")[0], "opinions/extract.csv": blocks("csv")[0] });
+  for (const command of blocks("sh")) {
+    const result = await twinpanel(command.trim().split(" ").slice(2), { cwd });
+    expect(result, command).toMatchObject({ code: 0 });
+  }
+  const report = readFileSync(join(cwd, "data/opinions-results/report.html"), "utf8");
+  for (const words of [
+    "Groups served best and worst",
+    "The group that simulated:trial served worst was",
+    "(Made-up census) exactly",
+  ])
+    expect(report).toContain(words);
 });
