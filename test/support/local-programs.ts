@@ -27,7 +27,12 @@ export function localRunner({ store: { location } }: WebContext): TaskRunner {
         const task: any = await TASKS[name]();
         return copyOf(await task(store, study, copyOf(input), Buffer.from(bytes)));
       }),
-    close: () => queue.onIdle().then(() => store?.close()),
+    async close() {
+      await queue.onIdle();
+      await store?.close();
+      // A test that restarts its server closes it once more when it ends.
+      store = undefined;
+    },
   };
 }
 
