@@ -146,6 +146,7 @@ test("what people wrote before withdrawing is in no export, page, twin or judge'
     digest: ["none"],
     job: ["1"],
     draft: ["none"],
+    language: ["es"],
     id: [study.id],
   };
   const fill = (path: string): string[] => {

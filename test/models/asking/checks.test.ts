@@ -153,7 +153,7 @@ test.each(["item", "conversation", "questionnaire"] as const)("twins answer the 
 
 test("the dashboard's run form offers the checks only where the study has some, and passes them on", async () => {
   const { lab } = await start();
-  const choices = { providers: [], listed: [] } as any;
+  const choices = { providers: [], listed: [], personas: { options: [], value: "" } } as any;
   const boxes = (study) => formView("run", study, {}, choices).main.boxes.map(({ name }) => name);
   const form = { role: "none", variant: "baseline", manipulationChecks: "yes" };
 
